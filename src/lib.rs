@@ -1,0 +1,6 @@
+//! x
+pub mod handicap;
+mod names;
+mod points;
+mod store;
+mod text;

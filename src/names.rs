@@ -1,0 +1,99 @@
+//! When two spellings are the same name. Names are stored as typed and compared by these keys.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Each group is one character, in its common form and then its older or variant forms.
+const VARIANT_KANJI: &str = "高髙 崎﨑嵜碕 辺邊邉 斉齋齊斎 沢澤 浜濱濵 島嶋嶌 広廣 国國 桜櫻 吉𠮷 徳德 恵惠 真眞 竜龍 滝瀧 \
+    栄榮 条條 関關 蔵藏 実實 寿壽 万萬 富冨 柳栁 瀬瀨 黒黑 渕淵渊 峰峯 野埜 館舘 槙槇 桧檜 曽曾 藪薮籔 亀龜 与與 来來 \
+    礼禮 豊豐 学學 円圓 弥彌 会會 団團 塩鹽 横橫 緒緖 薫薰 寛寬 増增 静靜 浅淺 稲稻 穂穗 鉄鐵 伝傳 児兒 桑桒 土圡 松枩 ケヶ";
+
+/// A name without its width, case, spaces, or the difference between katakana and hiragana.
+pub fn key(name: &str) -> String {
+    let mut key = String::with_capacity(name.len());
+    for c in name.nfkc().filter(|&c| !is_blank(c)).flat_map(char::to_lowercase) {
+        match c {
+            'ß' => key.push_str("ss"),
+            'ς' => key.push('σ'),
+            'ァ'..='ヶ' | 'ヽ' | 'ヾ' => key.extend(char::from_u32(c as u32 - 0x60)),
+            _ => key.push(c),
+        }
+    }
+    key
+}
+
+/// [`key`], and with variant kanji folded too. Names with the same key have the same loose key.
+pub fn loose_key(name: &str) -> String {
+    static COMMON_FORM: LazyLock<HashMap<char, char>> = LazyLock::new(|| {
+        let groups = VARIANT_KANJI.split_whitespace().map(|group| key(group).chars().collect::<Vec<_>>());
+        groups.flat_map(|group| group.iter().map(|&form| (form, group[0])).collect::<Vec<_>>()).collect()
+    });
+    key(name).chars().map(|c| *COMMON_FORM.get(&c).unwrap_or(&c)).collect()
+}
+
+/// A name without its word order or accents: enough to suspect a match, never to make one.
+pub fn resemblance_key(name: &str) -> String {
+    // Only Latin accents go: a voiced kana is another letter.
+    let is_accent = |c: char| is_combining_mark(c) && c < '\u{370}';
+    let plain: String = name.nfkd().filter(|&c| !is_accent(c)).collect();
+    let mut words: Vec<String> = plain.split([' ', ',', '・', '-', '_']).map(loose_key).collect();
+    words.sort();
+    words.concat().replace('ı', "i").replace('ł', "l").replace('ø', "o")
+}
+
+/// A card number without its width, case or leading zeros.
+pub fn number_key(number: &str) -> String {
+    let key = key(number);
+    if !is_digits(&key) {
+        return key;
+    }
+    key[key.bytes().take(key.len() - 1).take_while(|&digit| digit == b'0').count()..].to_owned()
+}
+
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Spaces, and what shows as nothing: zero-width and direction marks, and variation selectors.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
+        || matches!(c, '\u{feff}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}' | '\u{1160}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn width_case_spaces_and_kana_do_not_tell_names_apart() {
+        assert_eq!(key("ｱｵｷﾞ　ケン"), key("あおぎけん"));
+        assert_eq!(key("ＭＡＲＩＡ  Weiß"), key("maria weiss"));
+        assert_eq!(key("葛\u{e0100}西"), key("葛西"));
+        assert_eq!(key("\u{200b} \u{3000}\u{3164}"), "");
+    }
+
+    #[test]
+    fn variant_kanji_match_only_loosely() {
+        for (one, other) in [("髙木", "高木"), ("川﨑", "川崎"), ("渡邊", "渡邉"), ("齋藤", "斉藤"), ("小澤", "小沢")]
+        {
+            assert_ne!(key(one), key(other));
+            assert_eq!(loose_key(one), loose_key(other));
+        }
+    }
+
+    #[test]
+    fn reordered_and_unaccented_names_only_resemble_each_other() {
+        assert_eq!(resemblance_key("Lefèvre, Zoé"), resemblance_key("zoe LEFEVRE"));
+        assert_ne!(loose_key("Zoé"), loose_key("Zoe"));
+        assert_ne!(resemblance_key("かと"), resemblance_key("かど"));
+    }
+
+    #[test]
+    fn card_numbers_match_whatever_their_width_or_zeros() {
+        assert_eq!(["００７", "7", "000", "Ａ-07"].map(number_key), ["7", "7", "0", "a-07"]);
+    }
+}

@@ -1,0 +1,61 @@
+//! Changes of points that are not games.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+
+use super::column::args;
+use super::games::Period;
+use super::record::record;
+use super::{Connection, Result};
+use crate::points::calendar::Moment;
+use crate::points::card::{Entry, EntryKind};
+
+record! {
+    Adjustment in "adjustments" {
+        id: i64,
+        seq: i64,
+        member_id: i64,
+        at: Timestamp,
+        day: Date,
+        timed: bool,
+        /// Exactly one of `delta` and `points` is given.
+        delta: Option<i64>,
+        points: Option<i64>,
+        reason: String,
+        voided: bool,
+        /// The club-wide shift that this is part of.
+        shift_id: Option<i64>,
+    }
+}
+
+impl Adjustment {
+    pub fn when(&self) -> Moment {
+        Moment { at: self.at, day: self.day, timed: self.timed }
+    }
+
+    pub fn entry(&self) -> Entry {
+        let kind = self.points.map_or(EntryKind::Add(self.delta.unwrap_or(0)), EntryKind::Set);
+        Entry { when: self.when(), seq: self.seq, kind }
+    }
+}
+
+impl Connection {
+    /// The voided ones too.
+    pub async fn adjustments_of(&mut self, member: i64) -> Result<Vec<Adjustment>> {
+        self.select("WHERE member_id = $1 ORDER BY id", args![member]).await
+    }
+
+    pub async fn adjustments_of_shift(&mut self, shift: i64) -> Result<Vec<Adjustment>> {
+        self.select("WHERE shift_id = $1 ORDER BY id", args![shift]).await
+    }
+
+    /// By how much each adjustment of the period moved its member.
+    pub async fn adjusted(&mut self, period: Period) -> Result<Vec<(i64, i64)>> {
+        let (clause, arguments) = period.conditions().finish("");
+        let sql = format!(
+            "SELECT member_id, points_after - points_before
+             FROM (SELECT member_id, at, seq FROM adjustments {clause}) AS made JOIN card_lines USING (member_id, at, seq)"
+        );
+        self.all(&sql, arguments).await
+    }
+}

@@ -1,0 +1,121 @@
+//! The stored cards and their lines: a cache of the fold, written with whatever changes it.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+
+use super::column::args;
+use super::connection::Conditions;
+use super::games::{Bound, Game};
+use super::record::{Record, record};
+use super::{Connection, Result};
+use crate::points::balance::{Balance, Unsettled};
+use crate::points::card::{Card, Meeting, NotCounted};
+
+record! {
+    CardRow in "cards" {
+        member_id: i64,
+        total: i64,
+        unsettled: Vec<Unsettled>,
+        wins: i64,
+        losses: i64,
+        jigo: i64,
+        rated_games: i64,
+        recent_meetings: Vec<Meeting>,
+        last_entry_at: Option<Timestamp>,
+    }
+}
+
+impl CardRow {
+    pub fn new(member_id: i64, card: Card) -> Self {
+        let Card {
+            balance: Balance { total, unsettled },
+            wins,
+            losses,
+            jigo,
+            rated_games,
+            recent_meetings,
+            last_entry_at,
+        } = card;
+        Self { member_id, total, unsettled, wins, losses, jigo, rated_games, recent_meetings, last_entry_at }
+    }
+}
+
+impl From<CardRow> for Card {
+    fn from(row: CardRow) -> Self {
+        let CardRow { total, unsettled, wins, losses, jigo, rated_games, recent_meetings, last_entry_at, .. } = row;
+        Self { balance: Balance { total, unsettled }, wins, losses, jigo, rated_games, recent_meetings, last_entry_at }
+    }
+}
+
+record! {
+    CardLine in "card_lines" {
+        member_id: i64,
+        at: Timestamp,
+        seq: i64,
+        day: Date,
+        /// `None` for an adjustment.
+        game_id: Option<i64>,
+        points_before: i64,
+        points_after: i64,
+        unsettled: Vec<Unsettled>,
+        not_counted: Option<NotCounted>,
+    }
+}
+
+impl CardLine {
+    pub fn balance(&self) -> Balance {
+        Balance { total: self.points_after, unsettled: self.unsettled.clone() }
+    }
+}
+
+impl Connection {
+    /// A member's lines past a place on the card, oldest first.
+    pub async fn lines_of(
+        &mut self,
+        member: i64,
+        after: Option<(Timestamp, i64)>,
+        limit: i64,
+    ) -> Result<Vec<CardLine>> {
+        let (at, seq) = after.unwrap_or((Timestamp::MIN, 0));
+        let clause = "WHERE member_id = $1 AND (at, seq) > ($2, $3) ORDER BY at, seq LIMIT $4";
+        self.select(clause, args![member, at, seq, limit]).await
+    }
+
+    /// The lines that these games made on their players' cards.
+    pub async fn lines_of_games(&mut self, games: &[Game]) -> Result<Vec<CardLine>> {
+        let sql = format!(
+            "SELECT {} FROM games JOIN card_lines ON card_lines.member_id IN (first_id, second_id)
+             AND card_lines.at = games.at AND card_lines.seq = games.seq WHERE games.id IN (..)",
+            CardLine::ALL
+        );
+        self.all_in(&sql, &games.iter().map(|game| game.id).collect::<Vec<_>>()).await
+    }
+
+    /// The last line up to a bound, of one member or else of each who has one.
+    pub async fn last_lines(&mut self, member: Option<i64>, bound: Bound) -> Result<Vec<CardLine>> {
+        let mut earlier = Conditions::default();
+        earlier.add("member_id = members.id");
+        bound.as_latest(&mut earlier);
+        let of_member = member.map(|id| format!("WHERE members.id = {}", earlier.bind(&id))).unwrap_or_default();
+        let (earlier, arguments) = earlier.finish("ORDER BY at DESC, seq DESC LIMIT 1");
+        let sql = format!(
+            "SELECT {} FROM (SELECT id, (SELECT at FROM card_lines {earlier}) AS at, (SELECT seq FROM card_lines {earlier}) AS seq
+                             FROM members {of_member} LIMIT {}) AS latest
+             JOIN card_lines ON member_id = latest.id AND card_lines.at = latest.at AND card_lines.seq = latest.seq",
+            CardLine::ALL,
+            // A limit keeps either planner from folding the subquery into the join.
+            i64::MAX,
+        );
+        self.all(&sql, arguments).await
+    }
+
+    /// Deletes a line and all that follow it on its card.
+    pub async fn delete_lines_from(&mut self, line: &CardLine) -> Result<()> {
+        let sql = "DELETE FROM card_lines WHERE member_id = $1 AND (at, seq) >= ($2, $3)";
+        self.execute(sql, args![line.member_id, line.at, line.seq]).await.map(drop)
+    }
+
+    pub async fn members_with_entries_since(&mut self, at: Timestamp) -> Result<Vec<i64>> {
+        self.all("SELECT member_id FROM cards WHERE last_entry_at >= $1", args![at]).await
+    }
+}

@@ -1,0 +1,207 @@
+//! One transaction on either database, and the few shapes of query that the store uses.
+
+use futures_util::TryStreamExt;
+use sqlx::{AssertSqlSafe, Postgres, Sqlite, Transaction};
+use tokio::sync::OwnedMutexGuard;
+
+use super::Result;
+use super::column::{Column, Value, args};
+use super::record::{Fields, FromRow, Record, Row};
+
+/// Rows to an `INSERT`, and keys to an `IN`. A statement costs a thread hop or a round trip, so rows travel together.
+const ROWS_PER_INSERT: usize = 32;
+const KEYS_PER_LIST: usize = 256;
+
+pub(super) enum Driver {
+    Sqlite(Transaction<'static, Sqlite>),
+    Postgres(Transaction<'static, Postgres>),
+}
+
+/// A snapshot to read from, or the one writer's transaction. Dropping it rolls back.
+pub struct Connection {
+    pub(super) driver: Driver,
+    pub(super) _turn_to_write: Option<OwnedMutexGuard<()>>,
+}
+
+/// Binds the arguments, then runs the same code for either driver.
+macro_rules! run {
+    ($connection:expr, $sql:expr, $arguments:expr, |$query:ident, $executor:ident, $wrap:pat_param| $body:expr) => {
+        match &mut $connection.driver {
+            Driver::Sqlite(transaction) => run!(@on transaction, Row::Sqlite, $sql, $arguments, $query, $executor, $wrap, $body),
+            Driver::Postgres(transaction) => run!(@on transaction, Row::Postgres, $sql, $arguments, $query, $executor, $wrap, $body),
+        }
+    };
+    (@on $transaction:ident, $row:path, $sql:expr, $arguments:expr, $query:ident, $executor:ident, $wrap:pat, $body:expr) => {{
+        // The text is made of this module's literals alone. Whatever a user gave is an argument.
+        let $query = $arguments.into_iter().fold(sqlx::query(AssertSqlSafe($sql)), |query, value| match value {
+            Value::Int(number) => query.bind(number),
+            Value::Bool(flag) => query.bind(flag),
+            Value::Text(text) => query.bind(text),
+        });
+        let ($executor, $wrap) = (&mut **$transaction, $row);
+        $body
+    }};
+}
+
+impl Connection {
+    pub async fn commit(self) -> Result<()> {
+        match self.driver {
+            Driver::Sqlite(transaction) => Ok(transaction.commit().await?),
+            Driver::Postgres(transaction) => Ok(transaction.commit().await?),
+        }
+    }
+
+    pub(super) async fn execute(&mut self, sql: &str, arguments: Vec<Value>) -> Result<u64> {
+        Ok(run!(self, sql, arguments, |query, executor, _| query.execute(executor).await?.rows_affected()))
+    }
+
+    /// Hands over the rows one by one, for results too large to hold.
+    pub(super) async fn each<T: FromRow>(
+        &mut self,
+        sql: &str,
+        arguments: Vec<Value>,
+        mut visit: impl FnMut(T),
+    ) -> Result<()> {
+        run!(self, sql, arguments, |query, executor, wrap| {
+            let mut rows = query.fetch(executor);
+            while let Some(row) = rows.try_next().await? {
+                visit(Fields::read(wrap(row))?);
+            }
+            Ok(())
+        })
+    }
+
+    pub(super) async fn all<T: FromRow>(&mut self, sql: &str, arguments: Vec<Value>) -> Result<Vec<T>> {
+        let mut rows = Vec::new();
+        self.each(sql, arguments, |row| rows.push(row)).await?;
+        Ok(rows)
+    }
+
+    /// The row of a query that gives at most one.
+    pub(super) async fn optional<T: FromRow>(&mut self, sql: &str, arguments: Vec<Value>) -> Result<Option<T>> {
+        Ok(self.all(sql, arguments).await?.pop())
+    }
+
+    /// Runs `sql` with its `(..)` standing for the keys.
+    pub(super) async fn all_in<T: FromRow, K: Column + Sync>(&mut self, sql: &str, keys: &[K]) -> Result<Vec<T>> {
+        let mut rows = Vec::new();
+        for keys in keys.chunks(KEYS_PER_LIST) {
+            // Padding keeps the number of prepared statements small.
+            let mut arguments: Vec<Value> = keys.iter().map(K::to_value).collect();
+            arguments.resize(keys.len().next_power_of_two(), K::NULL);
+            let sql = sql.replace("(..)", &self.placeholders(1, arguments.len()));
+            self.each(&sql, arguments, |row| rows.push(row)).await?;
+        }
+        Ok(rows)
+    }
+
+    /// The records that a `WHERE`, `ORDER BY` or `JOIN` clause picks.
+    pub(super) async fn select<R: Record>(&mut self, clause: &str, arguments: Vec<Value>) -> Result<Vec<R>> {
+        self.all(&format!("SELECT {} FROM {} {clause}", R::ALL, R::TABLE), arguments).await
+    }
+
+    /// Up to `limit` records that meet the conditions, highest id first.
+    pub(super) async fn newest<R: Record>(&mut self, mut conditions: Conditions, limit: i64) -> Result<Vec<R>> {
+        let limit = conditions.bind(&limit);
+        let (clause, arguments) = conditions.finish(&format!("ORDER BY id DESC LIMIT {limit}"));
+        self.select(&clause, arguments).await
+    }
+
+    /// The record with this id.
+    pub async fn get<R: Record>(&mut self, id: i64) -> Result<Option<R>> {
+        Ok(self.select(&format!("WHERE {} = $1", R::COLUMNS[0]), args![id]).await?.pop())
+    }
+
+    /// The records with these ids, in no set order.
+    pub async fn get_many<R: Record>(&mut self, ids: &[i64]) -> Result<Vec<R>> {
+        self.all_in(&format!("SELECT {} FROM {} WHERE {} IN (..)", R::ALL, R::TABLE, R::COLUMNS[0]), ids).await
+    }
+
+    /// Up to `limit` records with ids past `after`, by id.
+    pub async fn page<R: Record>(&mut self, after: i64, limit: i64) -> Result<Vec<R>> {
+        self.select(&format!("WHERE {0} > $1 ORDER BY {0} LIMIT $2", R::COLUMNS[0]), args![after, limit]).await
+    }
+
+    pub async fn delete<R: Record>(&mut self, ids: &[i64]) -> Result<()> {
+        let sql = format!("DELETE FROM {} WHERE {} IN (..)", R::TABLE, R::COLUMNS[0]);
+        self.all_in::<i64, _>(&sql, ids).await.map(drop)
+    }
+
+    pub async fn insert<R: Record>(&mut self, records: &[R]) -> Result<()> {
+        self.write(records, "").await
+    }
+
+    /// Inserts the records, replacing any with the same key.
+    pub async fn save<R: Record>(&mut self, records: &[R]) -> Result<()> {
+        let updates: Vec<String> =
+            R::COLUMNS[1..].iter().map(|column| format!("{column} = excluded.{column}")).collect();
+        self.write(records, &format!("ON CONFLICT ({}) DO UPDATE SET {}", R::COLUMNS[0], updates.join(", "))).await
+    }
+
+    pub async fn save_one<R: Record>(&mut self, record: &R) -> Result<()> {
+        self.save(std::slice::from_ref(record)).await
+    }
+
+    async fn write<R: Record>(&mut self, records: &[R], on_conflict: &str) -> Result<()> {
+        let (mut sql, mut rows_in_sql) = (String::new(), 0);
+        for records in records.chunks(ROWS_PER_INSERT) {
+            if records.len() != rows_in_sql {
+                let rows = self.placeholders(records.len(), R::COLUMNS.len());
+                sql = format!("INSERT INTO {} ({}) VALUES {rows} {on_conflict}", R::TABLE, R::COLUMNS.join(", "));
+                rows_in_sql = records.len();
+            }
+            let mut values = Vec::with_capacity(records.len() * R::COLUMNS.len());
+            records.iter().for_each(|record| record.push_values(&mut values));
+            self.execute(&sql, values).await?;
+        }
+        Ok(())
+    }
+
+    /// `($1, $2), ($3, $4)`. SQLite gets `?`, as it finds a numbered one by linear search.
+    fn placeholders(&self, rows: usize, columns: usize) -> String {
+        let mut list = String::from("(");
+        for position in 0..rows * columns {
+            if position > 0 {
+                list.push_str(if position % columns == 0 { "), (" } else { ", " });
+            }
+            match self.driver {
+                Driver::Sqlite(_) => list.push('?'),
+                Driver::Postgres(_) => list.push_str(&format!("${}", position + 1)),
+            }
+        }
+        list + ")"
+    }
+}
+
+/// A `WHERE` clause built from the conditions that apply, so that each database can pick the right index.
+#[derive(Default)]
+pub(super) struct Conditions {
+    clauses: Vec<String>,
+    arguments: Vec<Value>,
+}
+
+impl Conditions {
+    /// Gives the placeholder for a value.
+    pub fn bind(&mut self, value: &impl Column) -> String {
+        self.arguments.push(value.to_value());
+        format!("${}", self.arguments.len())
+    }
+
+    pub fn add(&mut self, clause: impl Into<String>) {
+        self.clauses.push(clause.into());
+    }
+
+    /// Adds the clause if there is a value, which each `?` then stands for.
+    pub fn when(&mut self, clause: &str, value: &Option<impl Column>) {
+        if let Some(value) = value {
+            let placeholder = self.bind(value);
+            self.add(clause.replace('?', &placeholder));
+        }
+    }
+
+    /// The clause with an ending such as `ORDER BY`, and its arguments.
+    pub fn finish(self, ending: &str) -> (String, Vec<Value>) {
+        let conditions = if self.clauses.is_empty() { "TRUE".to_owned() } else { self.clauses.join(" AND ") };
+        (format!("WHERE {conditions} {ending}"), self.arguments)
+    }
+}

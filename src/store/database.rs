@@ -1,0 +1,187 @@
+//! Connecting, migrating and taking turns to write: the only places where the two databases differ.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use sqlx::migrate::{MigrateError, Migrator};
+use sqlx::pool::PoolOptions;
+use sqlx::postgres::PgConnectOptions;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
+use sqlx::{ConnectOptions, Connection as _, PgPool, SqlitePool};
+use tokio::sync::{Mutex, Semaphore};
+
+use super::connection::{Connection, Driver};
+use super::{Error, Result};
+
+static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
+static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
+
+/// How long a change waits behind another, which may be a large import.
+const PATIENCE: Duration = Duration::from_secs(120);
+/// How long a request waits for a connection, so that a lost database is reported promptly.
+const CONNECTION_PATIENCE: Duration = Duration::from_secs(3);
+const WAITING_WRITERS: usize = 512;
+const PREPARED_STATEMENTS: usize = 256;
+
+/// Where a club's data is.
+#[derive(Clone)]
+pub enum Location {
+    Sqlite(PathBuf),
+    Postgres(Box<PgConnectOptions>),
+}
+
+impl FromStr for Location {
+    type Err = String;
+
+    fn from_str(url: &str) -> std::result::Result<Self, String> {
+        match url.split_once(':') {
+            Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres(Box::new(
+                url.parse().map_err(|error| format!("the Postgres URL is not valid: {error}"))?,
+            ))),
+            Some(("sqlite", path)) if !path.contains('?') && !path.contains(":memory:") => {
+                Ok(Self::Sqlite(path.strip_prefix("//").unwrap_or(path).into()))
+            }
+            _ => Err("a database URL is postgres://user:password@host/name, or sqlite: and the path of a file".into()),
+        }
+    }
+}
+
+/// Never shows a password.
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Sqlite(path) => write!(f, "SQLite, {}", path.display()),
+            Self::Postgres(options) => {
+                let name = options.get_database().unwrap_or(options.get_username());
+                write!(f, "Postgres, {name} on {}:{}", options.get_host(), options.get_port())
+            }
+        }
+    }
+}
+
+enum Pools {
+    Sqlite { writer: SqlitePool, readers: SqlitePool },
+    Postgres { writer: PgPool, readers: PgPool },
+}
+
+pub struct Database {
+    pools: Pools,
+    /// This process's writers queue here, in order, and not in the database.
+    turn_to_write: Arc<Mutex<()>>,
+    places_in_queue: Semaphore,
+}
+
+impl Database {
+    /// Connects, and brings the schema up to date.
+    pub async fn open(location: &Location) -> Result<Self> {
+        let pools = match location {
+            Location::Sqlite(path) => open_sqlite(path.clone()).await?,
+            Location::Postgres(options) => open_postgres(*options.clone()).await?,
+        };
+        Ok(Self { pools, turn_to_write: Arc::default(), places_in_queue: Semaphore::new(WAITING_WRITERS) })
+    }
+
+    /// A snapshot that holds every commit made before this call.
+    pub async fn read(&self) -> Result<Connection> {
+        let driver = match &self.pools {
+            Pools::Sqlite { readers, .. } => Driver::Sqlite(readers.begin().await?),
+            Pools::Postgres { readers, .. } => {
+                Driver::Postgres(readers.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?)
+            }
+        };
+        Ok(Connection { driver, _turn_to_write: None })
+    }
+
+    /// Waits to be the only writer, among all the processes that use this database.
+    pub async fn write(&self) -> Result<Connection> {
+        let _place = self.places_in_queue.try_acquire().map_err(|_| Error::Busy)?;
+        let turn =
+            tokio::time::timeout(PATIENCE, self.turn_to_write.clone().lock_owned()).await.map_err(|_| Error::Busy)?;
+        let driver = match &self.pools {
+            Pools::Sqlite { writer, .. } => Driver::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?),
+            Pools::Postgres { writer, .. } => {
+                let mut transaction = writer.begin().await?;
+                // This mode shuts out other writers and lets readers through.
+                sqlx::query("LOCK TABLE counters IN EXCLUSIVE MODE").execute(&mut *transaction).await?;
+                Driver::Postgres(transaction)
+            }
+        };
+        Ok(Connection { driver, _turn_to_write: Some(turn) })
+    }
+
+    /// Closes every connection. SQLite then folds its log into the one database file.
+    pub async fn close(&self) {
+        match &self.pools {
+            Pools::Sqlite { writer, readers } => (readers.close().await, writer.close().await),
+            Pools::Postgres { writer, readers } => (readers.close().await, writer.close().await),
+        };
+    }
+}
+
+fn pool<D: sqlx::Database>(connections: u32) -> PoolOptions<D> {
+    PoolOptions::new().max_connections(connections).acquire_timeout(CONNECTION_PATIENCE)
+}
+
+async fn open_sqlite(path: PathBuf) -> Result<Pools> {
+    let options = SqliteConnectOptions::new()
+        .filename(&path)
+        .synchronous(SqliteSynchronous::Full)
+        .busy_timeout(PATIENCE)
+        .statement_cache_capacity(PREPARED_STATEMENTS)
+        .disable_statement_logging();
+    let writing = options
+        .clone()
+        .create_if_missing(true)
+        .journal_mode(SqliteJournalMode::Wal)
+        // What an erasure deletes must not linger in free pages.
+        .pragma("secure_delete", "ON")
+        .pragma("journal_size_limit", "16777216");
+
+    // sqlx does not lock SQLite while it migrates, and a command may start beside a server.
+    let lock = tokio::task::spawn_blocking(move || {
+        let mut name = path.into_os_string();
+        name.push("-lock");
+        let file = std::fs::File::create(name)?;
+        file.lock().map(|()| file)
+    });
+    let _lock = lock.await.map_err(std::io::Error::other).flatten().map_err(sqlx::Error::Io)?;
+    let writer = pool(1).test_before_acquire(false).idle_timeout(None).max_lifetime(None).connect_with(writing).await?;
+    SQLITE_MIGRATIONS.run(&writer).await.map_err(refused)?;
+
+    let readers = pool(4).acquire_timeout(PATIENCE).test_before_acquire(false);
+    Ok(Pools::Sqlite { writer, readers: readers.connect_lazy_with(options.pragma("query_only", "ON")) })
+}
+
+async fn open_postgres(options: PgConnectOptions) -> Result<Pools> {
+    let options =
+        options.application_name("teai").statement_cache_capacity(PREPARED_STATEMENTS).disable_statement_logging();
+    // A connection of its own, because a pool would hide the cause of a failure behind its timeout.
+    let mut first = options.connect().await?;
+    POSTGRES_MIGRATIONS.run_direct(None, &mut first, false).await.map_err(refused)?;
+    first.close().await?;
+
+    let writer = pool(1).after_connect(|connection: &mut sqlx::PgConnection, _| {
+        Box::pin(async {
+            let patience = format!("{}s", PATIENCE.as_secs());
+            sqlx::query("SELECT set_config('lock_timeout', $1, FALSE)")
+                .bind(patience)
+                .execute(connection)
+                .await
+                .map(drop)
+        })
+    });
+    Ok(Pools::Postgres {
+        writer: writer.connect_lazy_with(options.clone()),
+        readers: pool(8).connect_lazy_with(options),
+    })
+}
+
+fn refused(error: MigrateError) -> Error {
+    match error {
+        MigrateError::VersionMissing(version) => Error::Newer(version),
+        other => Error::Migration(other),
+    }
+}

@@ -1,0 +1,59 @@
+//! All the SQL. Each query is written once and runs on SQLite and on Postgres.
+
+pub mod adjustments;
+pub mod audit;
+pub mod cards;
+mod column;
+mod connection;
+pub mod counters;
+mod database;
+pub mod games;
+pub mod members;
+pub mod receipts;
+mod record;
+pub mod series;
+pub mod settings;
+pub mod tokens;
+
+pub use connection::Connection;
+pub use database::{Database, Location};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Sql(#[from] sqlx::Error),
+    #[error("the database could not be migrated: {0}")]
+    Migration(sqlx::migrate::MigrateError),
+    #[error("the database was written by a newer release of teai (schema {0}); nothing was changed")]
+    Newer(i64),
+    #[error("the database holds something unreadable: {0}")]
+    Corrupt(String),
+    #[error("too many changes are waiting for their turn")]
+    Busy,
+}
+
+impl Error {
+    /// Whether the same request may well succeed later: the database is away, locked or out of room.
+    pub fn is_passing(&self) -> bool {
+        match self {
+            Self::Busy => true,
+            Self::Sql(sqlx::Error::Database(error)) => {
+                let code = error.code().unwrap_or_default();
+                if error.try_downcast_ref::<sqlx::sqlite::SqliteError>().is_some() {
+                    // Busy, locked, read-only, I/O error, full, cannot open.
+                    code.parse::<u32>().is_ok_and(|code| matches!(code & 0xff, 5 | 6 | 8 | 10 | 13 | 14))
+                } else {
+                    // Connection, read-only standby, resources, lock timeout, shutdown, I/O.
+                    ["08", "25006", "53", "55P03", "57", "58"].iter().any(|class| code.starts_with(class))
+                }
+            }
+            Self::Sql(error) => {
+                use sqlx::Error::{Io, PoolClosed, PoolTimedOut, Protocol, Tls};
+                matches!(error, Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed)
+            }
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! The club's own row, and the versions of its rules.
+
+use jiff::Timestamp;
+use jiff::civil::Time;
+
+use super::record::record;
+use super::{Connection, Result};
+use crate::handicap::Language;
+use crate::points::rules::{Rules, RulesHistory, RulesVersion};
+
+pub const THE_CLUB: i64 = 1;
+
+record! {
+    Settings in "club" {
+        id: i64,
+        name: String,
+        time_zone: String,
+        language: Language,
+        day_starts_at: Time,
+    }
+}
+
+record! {
+    RulesRow in "rules" {
+        id: i64,
+        effective_at: Option<Timestamp>,
+        rules: Rules,
+    }
+}
+
+impl Connection {
+    pub async fn rules_history(&mut self) -> Result<RulesHistory> {
+        let rows: Vec<RulesRow> = self.select("", Vec::new()).await?;
+        let version = |RulesRow { id, effective_at, rules }| RulesVersion { id, effective_at, rules };
+        Ok(RulesHistory::new(rows.into_iter().map(version).collect()))
+    }
+}

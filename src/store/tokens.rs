@@ -1,0 +1,45 @@
+//! Access tokens. Only their hashes are kept.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr};
+use utoipa::ToSchema;
+
+use super::column::{args, code_columns};
+use super::record::record;
+use super::{Connection, Result};
+
+/// `admin` may do everything, `desk` reads and keeps members, games and series,
+/// `import` only imports under its own sources, and `read` only reads.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, Display, EnumString, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Role {
+    Admin,
+    Desk,
+    Import,
+    Read,
+}
+code_columns!(Role);
+
+record! {
+    Token in "tokens" {
+        id: i64,
+        name: String,
+        role: Role,
+        sources: Vec<String>,
+        hash: String,
+        created_at: Timestamp,
+        revoked_at: Option<Timestamp>,
+    }
+}
+
+impl Connection {
+    pub async fn live_token(&mut self, hash: String) -> Result<Option<Token>> {
+        Ok(self.select("WHERE hash = $1 AND revoked_at IS NULL", args![hash]).await?.pop())
+    }
+
+    pub async fn has_had_admin_token(&mut self) -> Result<bool> {
+        Ok(!self.select::<Token>("WHERE role = $1 LIMIT 1", args![Role::Admin]).await?.is_empty())
+    }
+}

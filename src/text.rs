@@ -1,0 +1,144 @@
+//! Text for people, always in both languages.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// A language that teai speaks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Language {
+    /// English.
+    #[default]
+    #[serde(rename = "en")]
+    English,
+    /// Japanese.
+    #[serde(rename = "ja")]
+    Japanese,
+}
+
+impl Language {
+    /// The language of a tag or locale such as `ja`, `en-GB` or `ja_JP.UTF-8`.
+    pub fn from_tag(tag: &str) -> Option<Self> {
+        let primary = tag.trim().split(['-', '_', '.']).next()?;
+        match primary.to_ascii_lowercase().as_str() {
+            "en" => Some(Self::English),
+            "ja" => Some(Self::Japanese),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn pick<T>(self, english: T, japanese: T) -> T {
+        match self {
+            Self::English => english,
+            Self::Japanese => japanese,
+        }
+    }
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.pick("en", "ja"))
+    }
+}
+
+impl FromStr for Language {
+    type Err = InvalidValue;
+
+    fn from_str(tag: &str) -> Result<Self, InvalidValue> {
+        Self::from_tag(tag).ok_or_else(|| InvalidValue::not_one_of(tag, &["en", "ja"]))
+    }
+}
+
+/// One message in both languages. Built with [`text!`], so a missing translation does not compile.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Text {
+    pub en: Cow<'static, str>,
+    pub ja: Cow<'static, str>,
+}
+
+impl Text {
+    pub fn new(en: fmt::Arguments<'_>, ja: fmt::Arguments<'_>) -> Self {
+        let keep = |words: fmt::Arguments<'_>| words.as_str().map_or_else(|| words.to_string().into(), Cow::Borrowed);
+        Self { en: keep(en), ja: keep(ja) }
+    }
+
+    pub fn get(&self, language: Language) -> &str {
+        language.pick(&self.en, &self.ja)
+    }
+
+    /// This message, then another sentence.
+    pub fn then(&self, next: &Text) -> Text {
+        Self::new(format_args!("{} {}", self.en, next.en), format_args!("{}{}", self.ja, next.ja))
+    }
+
+    /// This message under the name of the field or column that it is about.
+    pub fn about(&self, subject: &str) -> Text {
+        Self::new(format_args!("{subject}: {}", self.en), format_args!("{subject}: {}", self.ja))
+    }
+}
+
+/// A [`Text`] from an English and a Japanese format string.
+macro_rules! text {
+    ($en:literal, $ja:literal $(,)?) => {
+        $crate::text::Text::new(format_args!($en), format_args!($ja))
+    };
+}
+pub(crate) use text;
+
+/// Someone's input, made short and printable so that a message can repeat it.
+pub fn excerpt(input: &str) -> String {
+    const LONGEST: usize = 100;
+    let printable = |c: char| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c };
+    let mut shown: String = input.chars().take(LONGEST).map(printable).collect();
+    if input.chars().nth(LONGEST).is_some() {
+        shown.push('…');
+    }
+    shown
+}
+
+/// Why a value was refused, in words for the person who gave it.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .0.en)]
+pub struct InvalidValue(pub(crate) Text);
+
+impl InvalidValue {
+    /// The reason in the given language.
+    pub fn message(&self, language: Language) -> &str {
+        self.0.get(language)
+    }
+
+    pub(crate) fn not_one_of(given: &str, choices: &[&str]) -> Self {
+        let (given, choices) = (excerpt(given), choices.join(", "));
+        Self(text!(
+            "\"{given}\" is not one of: {choices}.",
+            "「{given}」は使えません。{choices} のいずれかを指定してください。"
+        ))
+    }
+}
+
+impl From<InvalidValue> for Text {
+    fn from(invalid: InvalidValue) -> Text {
+        invalid.0
+    }
+}
+
+/// Gives a type that parses and prints itself the same form in JSON.
+macro_rules! serde_as_string {
+    ($type:ty) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                <String as serde::Deserialize>::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+pub(crate) use serde_as_string;
