@@ -1,6 +1,40 @@
-//! x
+//! teai (手合) is a rating server for Go clubs. As a library it is the [`handicap`] core:
+//! ranks, komi, stone placement, and every handicap system of the tradition.
+//!
+//! ```
+//! use teai::handicap::{Language, System};
+//!
+//! // Two members have 150 and 171 points. The weaker takes Black.
+//! let terms = System::preset("ryokuseikai").unwrap().terms(171 - 150, 0);
+//! assert_eq!(terms.summary(Language::English), "3 stones, Black gives 1");
+//! assert_eq!(terms.summary(Language::Japanese), "三子・黒コミ1目");
+//! ```
+
+#[warn(missing_docs)]
 pub mod handicap;
+
+mod api;
+mod app;
+mod cli;
+mod club;
+mod formats;
+mod jobs;
+mod metrics;
 mod names;
 mod points;
+mod server;
 mod store;
 mod text;
+
+/// For this package's own binary, tests and benchmarks. Nothing here is promised to stay.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::app::{App, Options};
+    pub use crate::cli::main;
+    pub use crate::club::Club;
+    pub use crate::club::tokens::hash_of;
+    pub use crate::formats::{ReadOptions, cells, read};
+    pub use crate::jobs::{Source, Sources};
+    pub use crate::server::serve;
+    pub use crate::store::Location;
+}

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `teai` program.
+
+fn main() -> std::process::ExitCode {
+    teai::internal::main()
+}

@@ -34,6 +34,11 @@ pub fn loose_key(name: &str) -> String {
     key(name).chars().map(|c| *COMMON_FORM.get(&c).unwrap_or(&c)).collect()
 }
 
+/// A character, with any others that are forms of the same kanji.
+pub fn variants_of(c: char) -> String {
+    VARIANT_KANJI.split_whitespace().find(|group| group.contains(c)).map_or_else(|| c.to_string(), str::to_owned)
+}
+
 /// A name without its word order or accents: enough to suspect a match, never to make one.
 pub fn resemblance_key(name: &str) -> String {
     // Only Latin accents go: a voiced kana is another letter.

@@ -20,7 +20,8 @@ pub(super) enum Shape {
 }
 
 impl Name {
-    pub(super) const EVEN: Self = Self(Shape::Even);
+    /// 互先, the even game.
+    pub const EVEN: Self = Self(Shape::Even);
 
     /// The name of a single game in which the weaker player takes Black with these stones.
     pub const fn of(stones: Stones) -> Self {

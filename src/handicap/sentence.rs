@@ -7,9 +7,14 @@ use super::{Komi, Language, Name, Stones, Terms};
 impl Terms {
     /// The terms as a sentence about the player who takes Black.
     pub fn sentence(&self, black: &str, language: Language) -> String {
+        self.sentence_about(&language.pick(black.to_owned(), format!("{black}さん")), language)
+    }
+
+    /// With a subject that is not a name, and takes no honorific.
+    pub(crate) fn sentence_about(&self, black: &str, language: Language) -> String {
         match language {
             Language::English => self.in_english(black),
-            Language::Japanese => self.in_japanese(&format!("{black}さん")),
+            Language::Japanese => self.in_japanese(black),
         }
     }
 
@@ -54,7 +59,7 @@ impl Terms {
     }
 
     fn in_english(&self, black: &str) -> String {
-        let opening = if self.nigiri { "Even game, colours by nigiri or in turn: " } else { "" };
+        let opening = if self.nigiri { "An even game, by nigiri or in turn. " } else { "" };
         let stones = match (self.stones.count(), self.stones.free()) {
             (0, _) => String::new(),
             (count, 0) => format!(" with {count} stones"),

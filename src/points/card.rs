@@ -16,7 +16,7 @@ use crate::handicap::Color;
 use crate::text::{Text, text};
 
 /// How a card starts.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Opening {
     pub points: i64,
     /// Entries before this are already in the opening points.

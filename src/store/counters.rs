@@ -22,7 +22,9 @@ pub enum Counter {
     Audit,
     Token,
     Import,
-    SourceRow,
+    ImportRow,
+    ImportChange,
+    Binding,
 }
 code_columns!(Counter);
 
@@ -55,6 +57,10 @@ impl Counters {
 impl Connection {
     pub async fn counters(&mut self) -> Result<Counters> {
         self.select("", Vec::new()).await.map(Counters)
+    }
+
+    pub async fn revision(&mut self) -> Result<i64> {
+        Ok(self.optional("SELECT last FROM counters WHERE name = 'revision'", Vec::new()).await?.unwrap_or(0))
     }
 
     pub async fn save_counters(&mut self, counters: &Counters) -> Result<()> {

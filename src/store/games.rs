@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::column::args;
 use super::connection::Conditions;
-use super::record::record;
+use super::record::{Record, record};
 use super::{Connection, Result};
 use crate::handicap::{Color, Komi, Stones};
 use crate::points::calendar::Moment;
@@ -125,6 +125,11 @@ impl Game {
         [self.first_id, self.second_id] = players;
         self.colors_known = colors_known;
         (self.outcome, self.winner_id, self.margin) = (result.outcome(), result.winner(), result.margin());
+    }
+
+    /// Means something only where the colours are known or no one won.
+    pub fn result_by_color(&self) -> GameResult<Color> {
+        self.contest().result.map(|winner| if winner == self.first_id { Color::Black } else { Color::White })
     }
 
     pub fn opponent_of(&self, member: i64) -> i64 {
@@ -252,9 +257,24 @@ impl Connection {
         self.select(&clause, arguments).await
     }
 
+    /// Goes through the games that the filter picks, in the order played, without holding them all.
+    pub async fn each_game(&mut self, filter: &GameFilter, visit: impl FnMut(Game)) -> Result<()> {
+        let (clause, arguments) = filter.conditions().finish("ORDER BY at, seq");
+        self.each(&format!("SELECT {} FROM games {clause}", Game::ALL), arguments, visit).await
+    }
+
+    /// The voided ones too.
+    pub async fn games_with_moves(&mut self, hashes: &[i64]) -> Result<Vec<Game>> {
+        self.all_in(&format!("SELECT {} FROM games WHERE moves_hash IN (..)", Game::ALL), hashes).await
+    }
+
     /// A member's games, the voided ones too.
     pub async fn every_game_of(&mut self, member: i64) -> Result<Vec<Game>> {
         self.select("WHERE first_id = $1 OR second_id = $1 ORDER BY id", args![member]).await
+    }
+
+    pub async fn games_with_text(&mut self) -> Result<Vec<Game>> {
+        self.select("WHERE note IS NOT NULL OR event IS NOT NULL", Vec::new()).await
     }
 
     /// For each member, outcome and whether it was won: how many games the period has.

@@ -1,6 +1,6 @@
 //! Members, the keys that find them, and merges.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -195,8 +195,12 @@ impl Connection {
         self.page(0, i64::MAX).await
     }
 
-    pub async fn names(&mut self, ids: &[i64]) -> Result<Vec<(i64, String)>> {
-        self.all_in("SELECT id, name FROM members WHERE id IN (..)", ids).await
+    pub async fn names(&mut self, ids: &[i64]) -> Result<HashMap<i64, String>> {
+        Ok(self
+            .all_in::<(i64, String), _>("SELECT id, name FROM members WHERE id IN (..)", ids)
+            .await?
+            .into_iter()
+            .collect())
     }
 
     pub async fn members_merged_into(&mut self, id: i64) -> Result<Vec<Member>> {

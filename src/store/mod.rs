@@ -2,15 +2,18 @@
 
 pub mod adjustments;
 pub mod audit;
+pub mod bindings;
 pub mod cards;
 mod column;
 mod connection;
 pub mod counters;
 mod database;
 pub mod games;
+pub mod imports;
 pub mod members;
 pub mod receipts;
 mod record;
+pub mod schedules;
 pub mod series;
 pub mod settings;
 pub mod tokens;
@@ -30,6 +33,8 @@ pub enum Error {
     Newer(i64),
     #[error("the database holds something unreadable: {0}")]
     Corrupt(String),
+    #[error("a file could not be written: {0}")]
+    File(std::io::Error),
     #[error("too many changes are waiting for their turn")]
     Busy,
 }
@@ -38,7 +43,7 @@ impl Error {
     /// Whether the same request may well succeed later: the database is away, locked or out of room.
     pub fn is_passing(&self) -> bool {
         match self {
-            Self::Busy => true,
+            Self::Busy | Self::File(_) => true,
             Self::Sql(sqlx::Error::Database(error)) => {
                 let code = error.code().unwrap_or_default();
                 if error.try_downcast_ref::<sqlx::sqlite::SqliteError>().is_some() {

@@ -1,0 +1,176 @@
+//! Imports.
+
+use axum::Json;
+use axum::extract::{FromRequest, Multipart, Request, State};
+use axum::http::header;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::extract::{self, Body, Id, Params, path_segment};
+use super::routes::{Access, Routes};
+use crate::club::imports::{
+    ImportParams, ImportQuery, ImportReport, ImportSummary, RowQuery, RowView, Ruling, UndoReport, Upload,
+};
+use crate::club::{Caller, Club, Error, Kind, Page, Paging, Result};
+use crate::text::{excerpt, text};
+
+pub fn add_to(routes: &mut Routes) {
+    routes
+        .add(Access::Import, routes!(import_file))
+        .add(Access::AnyToken, routes!(list_imports))
+        .add(Access::AnyToken, routes!(get_import))
+        .add(Access::AnyToken, routes!(list_import_rows))
+        .add(Access::Import, routes!(settle_row))
+        .add(Access::Admin, routes!(undo_import));
+}
+
+path_segment! {
+    /// The `id` of a row of the report.
+    Row(i64 as i64) = "row", extract::id
+}
+
+#[derive(ToSchema)]
+#[schema(value_type = String, format = Binary)]
+#[expect(dead_code, reason = "it only describes the body")]
+struct File(Vec<u8>);
+
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes the form")]
+struct FileForm {
+    file: File,
+}
+
+/// The file is the raw body, or the one part of a form.
+impl<S: Send + Sync> FromRequest<S> for Upload {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let [content_type, disposition] = [header::CONTENT_TYPE, header::CONTENT_DISPOSITION].map(|name| {
+            request.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
+        });
+        if !content_type.as_deref().is_some_and(|kind| kind.to_ascii_lowercase().starts_with("multipart/")) {
+            let file_name = disposition.and_then(|value| {
+                Some(value.split_once("filename=")?.1.split(';').next()?.trim_matches('"').to_owned())
+            });
+            return Ok(Self { bytes: extract::buffered(request).await, file_name, content_type });
+        }
+
+        let malformed = |cause: String| {
+            Error::new(
+                Kind::Malformed,
+                "malformed",
+                text!("The form cannot be read: {cause}", "フォームを読み取れません（{cause}）。"),
+            )
+        };
+        let mut form = Multipart::from_request(request, state).await.map_err(|cause| malformed(cause.body_text()))?;
+        let mut upload = None;
+        while let Some(part) = form.next_field().await.map_err(|cause| malformed(cause.body_text()))? {
+            // Passing over a part such as dry_run would do what the caller did not ask for.
+            if upload.is_some() || (part.file_name().is_none() && part.name() != Some("file")) {
+                let message = text!(
+                    "Send one file and nothing else. Parameters go in the query.",
+                    "送れるのはファイル1つだけです。パラメータはクエリで指定してください。"
+                );
+                return Err(Error::invalid(&excerpt(part.name().unwrap_or("file")), message));
+            }
+            let (file_name, content_type) =
+                (part.file_name().map(str::to_owned), part.content_type().map(str::to_owned));
+            upload = Some(Self {
+                bytes: part.bytes().await.map_err(|cause| malformed(cause.body_text()))?,
+                file_name,
+                content_type,
+            });
+        }
+        upload.ok_or_else(|| Error::invalid("file", text!("The form has no file.", "フォームにファイルがありません。")))
+    }
+}
+
+/// Import a roster or games
+///
+/// The format, encoding and kind are found from the content. The good rows go in together, and the report has the rest.
+#[utoipa::path(
+    post, path = "/api/v1/imports", tag = "imports",
+    params(ImportParams),
+    request_body(content((File = "application/octet-stream"), (FileForm = "multipart/form-data"))),
+    responses((status = 200, body = ImportReport)),
+)]
+async fn import_file(
+    State(club): State<Club>,
+    caller: Caller,
+    Params(params): Params<ImportParams>,
+    upload: Upload,
+) -> Result<Json<ImportReport>> {
+    club.import(&caller, upload, &params).await.map(Json)
+}
+
+/// List imports, newest first
+#[utoipa::path(
+    get, path = "/api/v1/imports", tag = "imports",
+    params(ImportQuery, Paging),
+    responses((status = 200, body = Page<ImportSummary>)),
+)]
+async fn list_imports(
+    State(club): State<Club>,
+    caller: Caller,
+    Params(query): Params<ImportQuery>,
+    Params(paging): Params<Paging>,
+) -> Result<Json<Page<ImportSummary>>> {
+    club.imports(&caller, query, paging).await.map(Json)
+}
+
+/// Read an import's report, as it now stands
+#[utoipa::path(
+    get, path = "/api/v1/imports/{id}", tag = "imports",
+    params(Id),
+    responses((status = 200, body = ImportReport)),
+)]
+async fn get_import(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Json<ImportReport>> {
+    club.import_report(&caller, id).await.map(Json)
+}
+
+/// Page through the rows of an import's report
+#[utoipa::path(
+    get, path = "/api/v1/imports/{id}/rows", tag = "imports",
+    params(Id, RowQuery, Paging),
+    responses((status = 200, body = Page<RowView>)),
+)]
+async fn list_import_rows(
+    State(club): State<Club>,
+    caller: Caller,
+    Id(id): Id,
+    Params(query): Params<RowQuery>,
+    Params(paging): Params<Paging>,
+) -> Result<Json<Page<RowView>>> {
+    club.import_rows(&caller, id, query, paging).await.map(Json)
+}
+
+/// Settle a held row
+///
+/// The answer is the row as it now stands: it stays held if it has another question.
+#[utoipa::path(
+    post, path = "/api/v1/imports/{id}/rows/{row}/settle", tag = "imports",
+    params(Id, Row),
+    request_body = Ruling,
+    responses((status = 200, body = RowView)),
+)]
+async fn settle_row(
+    State(club): State<Club>,
+    caller: Caller,
+    Id(id): Id,
+    Row(row): Row,
+    Body(ruling): Body<Ruling>,
+) -> Result<Json<RowView>> {
+    club.settle_row(&caller, id, row, ruling).await.map(Json)
+}
+
+/// Undo a whole import
+///
+/// Its games are voided, its members removed, and what it updated or withdrew is put back.
+#[utoipa::path(
+    post, path = "/api/v1/imports/{id}/undo", tag = "imports",
+    params(Id),
+    responses((status = 200, body = UndoReport)),
+)]
+async fn undo_import(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Json<UndoReport>> {
+    club.undo_import(&caller, id).await.map(Json)
+}

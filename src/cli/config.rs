@@ -1,0 +1,213 @@
+//! The settings of a process: a flag, else a variable, else `teai.toml`, else the default.
+
+use std::collections::HashSet;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use axum::http::HeaderValue;
+use clap::Args;
+use clap::builder::BoolishValueParser;
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use crate::app::Options;
+use crate::club::settings::machine_language;
+use crate::club::tokens::hash_of;
+use crate::club::{Caller, Club};
+use crate::handicap::Language;
+use crate::jobs::{INBOX, Source};
+use crate::store::Location;
+
+const SHORTEST_ADMIN_TOKEN: usize = 20;
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Settings")]
+pub struct Flags {
+    /// The address to serve on [default: 127.0.0.1:8080]
+    #[arg(long, global = true, env = "TEAI_LISTEN", value_name = "HOST:PORT")]
+    listen: Option<String>,
+    /// The folder for the database, inbox/ and teai.toml
+    #[arg(long, global = true, env = "TEAI_DATA_DIR", default_value = "teai-data", value_name = "FOLDER")]
+    data_dir: PathBuf,
+    /// postgres://… [default: SQLite in the data folder]
+    #[arg(long, global = true, env = "TEAI_DATABASE_URL", hide_env_values = true, value_name = "URL")]
+    database_url: Option<String>,
+    /// The address that other devices use
+    #[arg(long, global = true, env = "TEAI_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<String>,
+    /// Let anyone read handicaps, members, games, standings and series
+    #[arg(long, global = true, env = "TEAI_PUBLIC_READ", num_args = 0..=1, require_equals = true, value_name = "BOOL")]
+    #[arg(default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    public_read: Option<bool>,
+    /// An origin whose pages may call the API; repeat it, or put commas between
+    #[arg(
+        long = "cors-origin",
+        global = true,
+        env = "TEAI_CORS_ORIGINS",
+        value_delimiter = ',',
+        value_name = "ORIGIN"
+    )]
+    cors_origins: Vec<String>,
+    /// Write the log as JSON lines
+    #[arg(long, global = true, env = "TEAI_LOG_JSON", value_parser = BoolishValueParser::new())]
+    log_json: bool,
+    /// The language of a command's output: ja or en [default: the machine's, else the club's]
+    #[arg(long, global = true, env = "TEAI_LANG")]
+    lang: Option<Language>,
+}
+
+impl Flags {
+    pub fn language(&self) -> Option<Language> {
+        self.lang.or_else(machine_language)
+    }
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields, rename_all = "snake_case")]
+struct File {
+    listen: Option<String>,
+    database_url: Option<String>,
+    public_url: Option<String>,
+    public_read: Option<bool>,
+    cors_origins: Vec<String>,
+    admin_token: Option<String>,
+    log_json: bool,
+    lang: Option<Language>,
+    source: Vec<toml::Table>,
+}
+
+pub struct Config {
+    pub listen: String,
+    pub data_dir: PathBuf,
+    database_url: Option<String>,
+    pub options: Options,
+    pub log_json: bool,
+    pub language: Option<Language>,
+    sources: Vec<toml::Table>,
+}
+
+impl Config {
+    pub fn load(flags: Flags) -> Result<Self> {
+        let path = flags.data_dir.join("teai.toml");
+        let file = read_file(&path).with_context(|| path.display().to_string())?;
+        Self::new(flags, file)
+    }
+
+    pub fn without_file(flags: Flags) -> Result<Self> {
+        Self::new(flags, File::default())
+    }
+
+    fn new(flags: Flags, file: File) -> Result<Self> {
+        // Compose passes a variable that is not set as an empty one.
+        let either = |first: Option<String>, second| first.filter(|value| !value.is_empty()).or(second);
+        let admin_token =
+            either(std::env::var("TEAI_ADMIN_TOKEN").ok(), file.admin_token).map(|token| token.trim().to_owned());
+        if let Some(token) = &admin_token {
+            ensure!(
+                token.len() >= SHORTEST_ADMIN_TOKEN && token.is_ascii(),
+                "TEAI_ADMIN_TOKEN must have {SHORTEST_ADMIN_TOKEN} ASCII characters or more"
+            );
+        }
+        let origins =
+            if flags.cors_origins.iter().all(String::is_empty) { &file.cors_origins } else { &flags.cors_origins };
+        let options = Options {
+            public_read: flags.public_read.or(file.public_read) == Some(true),
+            cors_origins: origins.iter().map(|given| origin(given.trim())).collect::<Result<_>>()?,
+            admin_token_hash: admin_token.as_deref().map(hash_of),
+            public_url: either(flags.public_url, file.public_url)
+                .map(|url| web_origin(&url, "--public-url"))
+                .transpose()?,
+        };
+        Ok(Self {
+            listen: either(flags.listen, file.listen).unwrap_or_else(|| "127.0.0.1:8080".to_owned()),
+            database_url: either(flags.database_url, file.database_url),
+            options,
+            log_json: flags.log_json || file.log_json,
+            language: flags.lang.or(file.lang).or_else(machine_language),
+            data_dir: flags.data_dir,
+            sources: file.source,
+        })
+    }
+
+    pub fn location(&self) -> Result<Location> {
+        let url = self.database_url.as_deref();
+        url.map_or(Ok(Location::Sqlite(self.data_dir.join("teai.db"))), str::parse)
+            .map_err(|cause| anyhow!("--database-url: {cause}"))
+    }
+
+    /// The inbox, and the sources of the file.
+    pub fn sources(&self) -> Result<Vec<Source>> {
+        let (mut sources, mut names) = (vec![Source::inbox(&self.data_dir)], HashSet::from([INBOX.to_owned()]));
+        for table in &self.sources {
+            let source =
+                Source::from_toml(table.clone(), &self.data_dir).map_err(|cause| anyhow!("teai.toml: {cause}"))?;
+            ensure!(
+                names.insert(source.name.clone()),
+                "teai.toml: there is already a source called \"{}\"",
+                source.name
+            );
+            sources.push(source);
+        }
+        Ok(sources)
+    }
+
+    /// Opens the club, and founds it if there is none.
+    pub async fn open_or_found(&self) -> Result<Club> {
+        let location = self.location()?;
+        if self.database_url.is_none() {
+            create_private_folder(&self.data_dir)?;
+        }
+        Club::open(&location, Arc::new(Timestamp::now))
+            .await
+            .map_err(|cause| anyhow!("the database ({location}) cannot be opened: {cause}"))
+    }
+
+    /// For a command that only reads, which in the wrong folder should say so and not answer for an empty club.
+    pub async fn open(&self) -> Result<Club> {
+        match self.location()? {
+            Location::Sqlite(path) if !path.exists() => {
+                bail!("there is no database at {}; name its folder with --data-dir", path.display())
+            }
+            _ => self.open_or_found().await,
+        }
+    }
+
+    pub fn caller(&self) -> Caller {
+        Caller { language: self.language, ..Caller::local("command line") }
+    }
+}
+
+/// The error gives a line and never quotes it, as it may hold a secret.
+fn read_file(path: &Path) -> Result<File> {
+    let text = match std::fs::read_to_string(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(File::default()),
+        text => text?,
+    };
+    toml::from_str(&text).map_err(|cause| {
+        let line =
+            1 + text.bytes().take(cause.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
+        anyhow!("line {line}: {}", cause.message())
+    })
+}
+
+fn origin(given: &str) -> Result<HeaderValue> {
+    Ok(if given == "*" { given.parse()? } else { web_origin(given, "--cors-origin")?.parse()? })
+}
+
+/// In the form that a browser sends it.
+fn web_origin(given: &str, flag: &str) -> Result<String> {
+    let url =
+        reqwest::Url::parse(given).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/");
+    let url = url.with_context(|| format!("{flag}: \"{given}\" is not like https://desk.example.org, with no path"))?;
+    Ok(url.origin().ascii_serialization())
+}
+
+/// Members' details are for this account alone.
+pub fn create_private_folder(path: &Path) -> Result<()> {
+    let mut folder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+    folder.recursive(true).create(path).with_context(|| format!("the folder {} cannot be made", path.display()))
+}

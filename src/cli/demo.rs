@@ -1,0 +1,144 @@
+//! `teai demo`: an invented club with a year of games.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use fastrand::Rng;
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+
+use super::config::Config;
+use super::say;
+use super::serve::{listen, stop_signal};
+use crate::app::{App, Options};
+use crate::club::games::GameDraft;
+use crate::club::members::{MemberRef, NewMember};
+use crate::club::series::NewSeries;
+use crate::club::settings::ClubPatch;
+use crate::club::{Caller, Club};
+use crate::handicap::{Formula, RankBands};
+use crate::jobs::Sources;
+use crate::server;
+use crate::store::Location;
+
+const ZONE: &str = "Asia/Tokyo";
+const MEMBERS: &str = "青柳 宗一 あおやぎ そういち,石塚 文代 いしづか ふみよ,上原 辰夫 うえはら たつお,榎本 澄江 えのもと すみえ,\
+    大貫 耕作 おおぬき こうさく,柏木 志津 かしわぎ しづ,桐生 武雄 きりゅう たけお,久保寺 章 くぼでら あきら,小金井 春子 こがねい はるこ,\
+    真田 喜八 さなだ きはち,篠崎 千代 しのざき ちよ,須賀 勘治 すが かんじ,瀬戸口 稔 せとぐち みのる,高瀬 和枝 たかせ かずえ,\
+    津村 源三 つむら げんぞう,戸倉 芳江 とくら よしえ,成瀬 陽太 なるせ ようた,野々村 巌 ののむら いわお,早乙女 葵 さおとめ あおい,\
+    日下部 昇 くさかべ のぼる,藤代 敏子 ふじしろ としこ,真壁 正吾 まかべ しょうご,望月 蓮 もちづき れん,和久井 節 わくい せつ";
+const GAMES_PER_MEETING: i64 = 12;
+
+pub async fn serve(config: &Config) -> Result<()> {
+    let (listener, address) = listen(config).await?;
+    let folder = tempfile::Builder::new().prefix("teai-demo-").tempdir()?;
+    let club = Club::open(&Location::Sqlite(folder.path().join("teai.db")), Arc::new(Timestamp::now)).await?;
+    invent(&club, config).await?;
+    let (token, stop) = (club.first_admin_token().await?.unwrap_or_default(), stop_signal()?);
+
+    say!("teai is serving an invented club at {address}")?;
+    say!("Reading needs no token, and nothing is kept when it stops.")?;
+    say!("  API reference  {address}/api/docs\n  Admin token    {token}\n")?;
+    say!("curl -H 'Accept: text/plain' '{address}/api/v1/handicap?a=青柳宗一&b=柏木志津'")?;
+    say!("curl '{address}/api/v1/standings?limit=5'")?;
+    let options = Options { public_read: true, ..config.options.clone() };
+    server::serve(App::new(club.clone(), options, Sources::default()), listener, stop).await;
+    club.close().await;
+    Ok(())
+}
+
+/// A member's points, and the strength that they are trying to follow.
+struct Player {
+    id: i64,
+    points: i64,
+    strength: i64,
+}
+
+async fn invent(club: &Club, config: &Config) -> Result<()> {
+    let (caller, mut rng) = (Caller::local("demo"), Rng::with_seed(19));
+    let language = config.language.unwrap_or_default();
+    let name = Some(language.pick("Kotori Go Club", "ことり囲碁クラブ").to_owned());
+    club.change_settings(
+        &caller,
+        ClubPatch { name, time_zone: Some(ZONE.into()), language: Some(language.to_string()), day_starts_at: None },
+    )
+    .await?;
+
+    let mut players = Vec::new();
+    for (index, words) in (0..).zip(MEMBERS.split(',').map(|member| member.split(' ').collect::<Vec<_>>())) {
+        let points = 250 - 5 * index + rng.i64(-6..=6);
+        let new = NewMember {
+            name: words[..2].join(" "),
+            reading: Some(words[2..].join(" ")),
+            number: Some((index + 1).to_string()),
+            points: Some(points),
+            rank: Some(RankBands::default().rank(points).to_string()),
+            newcomer: Some(false),
+            ..NewMember::default()
+        };
+        players.push(Player {
+            id: club.add_member(&caller, new).await?.facts.id,
+            points,
+            strength: points + rng.i64(-14..=14),
+        });
+    }
+
+    let mut games = Vec::new();
+    let afternoon = club
+        .now()
+        .to_zoned_datetime(TimeZone::get(ZONE)?)
+        .with()
+        .time(jiff::civil::time(13, 0, 0, 0))
+        .build()?
+        .timestamp();
+    for days_ago in (1..=365).rev().filter(|day| matches!(day % 7, 1 | 4)) {
+        for game in 0..GAMES_PER_MEETING {
+            let at = afternoon - SignedDuration::from_hours(24 * days_ago) + SignedDuration::from_mins(20 * game);
+            games.push((caller.clone(), play(&mut players, at, &mut rng)));
+        }
+    }
+    let (a, b) = (MemberRef::Id(1), MemberRef::Id(2));
+    let match_of_ten = NewSeries {
+        a,
+        b,
+        system: None,
+        step: Some(0),
+        margin: None,
+        order: None,
+        first_black: None,
+        length: Some(10),
+        stop_on_change: None,
+    };
+    let series = Some(Some(club.start_series(&caller, match_of_ten).await?.id));
+    for (weeks_ago, winner) in (1..=5).rev().zip([1, 2, 1, 1, 1]) {
+        let played_at = Some(Some((afternoon - SignedDuration::from_hours(24 * 7 * weeks_ago)).to_string()));
+        let (winner, loser) = (Some(MemberRef::Id(winner)), Some(MemberRef::Id(3 - winner)));
+        games.push((caller.clone(), GameDraft { winner, loser, series, played_at, ..GameDraft::default() }));
+    }
+    club.record_games(games).await?.into_iter().try_for_each(|game| game.map(drop))?;
+    Ok(())
+}
+
+/// Two members near in strength play at the table's terms, and the one who is under-rated is likelier to win.
+fn play(players: &mut [Player], at: Timestamp, rng: &mut Rng) -> GameDraft {
+    let distance = rng.usize(1..=6);
+    let first = rng.usize(..players.len() - distance);
+    let mut pair = players.get_disjoint_mut([first, first + distance]).expect("two different members");
+    pair.sort_by_key(|player| player.points);
+    let [black, white] = pair;
+    let terms = Formula::RYOKUSEIKAI.terms(black.points.abs_diff(white.points) as u32);
+    let edge = (black.strength - black.points) - (white.strength - white.points);
+    let black_wins = rng.f64() < 1.0 / (1.0 + (-0.06 * edge as f64).exp());
+    let step = if black_wins { 1 } else { -1 };
+    (black.points, white.points) = (black.points + step, white.points - step);
+    let margin = if rng.bool() { "R".to_owned() } else { rng.u32(1..20).to_string() };
+    GameDraft {
+        black: Some(MemberRef::Id(black.id)),
+        white: Some(MemberRef::Id(white.id)),
+        result: Some(format!("{}+{margin}", if black_wins { 'B' } else { 'W' })),
+        stones: Some(Some(terms.stones.count().into())),
+        komi: Some(Some(terms.komi.points())),
+        played_at: Some(Some(at.to_string())),
+        ..GameDraft::default()
+    }
+}

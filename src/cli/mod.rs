@@ -1,0 +1,100 @@
+//! The command line.
+
+mod config;
+mod demo;
+mod handicap;
+mod serve;
+mod token;
+mod transfer;
+mod verify;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use tracing_subscriber::EnvFilter;
+
+use self::config::{Config, Flags};
+use crate::club;
+
+/// A rating server for Go clubs. With no command, it serves.
+#[derive(Parser)]
+#[command(name = "teai", version)]
+struct Cli {
+    #[command(flatten)]
+    flags: Flags,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the club, and run its schedules
+    Serve,
+    /// Serve an invented club from a throwaway database
+    Demo,
+    /// Print the terms for two members, two totals of points or two ranks
+    Handicap(handicap::HandicapArgs),
+    /// Print a system's table
+    Table(handicap::TableArgs),
+    /// Import rosters and games; the exit status is 1 if a row is held or invalid
+    Import(Box<transfer::ImportArgs>),
+    /// Export the roster or the games
+    Export(transfer::ExportArgs),
+    /// Create, list or revoke tokens
+    #[command(subcommand)]
+    Token(token::Command),
+    /// Replay every card against what is stored; the exit status is 1 on any difference
+    Verify(verify::VerifyArgs),
+}
+
+/// Runs the program, and gives its exit status.
+pub fn main() -> ExitCode {
+    let Cli { flags, command } = Cli::parse();
+    let language = flags.language().unwrap_or_default();
+    let runtime = tokio::runtime::Runtime::new().map_err(Into::into);
+    runtime.and_then(|runtime| runtime.block_on(run(flags, command.unwrap_or(Command::Serve)))).unwrap_or_else(
+        |error| {
+            match error.downcast_ref() {
+                Some(club::Error::Refused(refusal)) => eprintln!("teai: {}", refusal.detail.get(language)),
+                // Whoever was reading the output has seen enough.
+                _ if error
+                    .downcast_ref::<std::io::Error>()
+                    .is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe) => {}
+                _ => eprintln!("teai: {error:#}"),
+            }
+            ExitCode::FAILURE
+        },
+    )
+}
+
+async fn run(flags: Flags, command: Command) -> Result<ExitCode> {
+    let config = if matches!(command, Command::Demo) { Config::without_file(flags)? } else { Config::load(flags)? };
+    start_logging(config.log_json);
+    match command {
+        Command::Serve => serve::serve(&config).await?,
+        Command::Demo => demo::serve(&config).await?,
+        Command::Handicap(args) => handicap::handicap(&config, args).await?,
+        Command::Table(args) => handicap::table(&config, args).await?,
+        Command::Import(args) => return transfer::import(&config, *args).await,
+        Command::Export(args) => transfer::export(&config, args).await?,
+        Command::Token(command) => token::run(&config, command).await?,
+        Command::Verify(args) => return verify::verify(&config, args).await,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn start_logging(as_json: bool) {
+    let filter = EnvFilter::try_from_env("TEAI_LOG").unwrap_or_else(|_| EnvFilter::new("warn,teai=info"));
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).with_target(false);
+    if as_json { logs.json().init() } else { logs.with_ansi(std::io::stderr().is_terminal()).init() }
+}
+
+/// `println!` that gives an error, where that would panic, when the reader has gone.
+macro_rules! say {
+    ($($words:tt)*) => {
+        std::io::Write::write_fmt(&mut std::io::stdout(), format_args!("{}\n", format_args!($($words)*)))
+    };
+}
+use say;

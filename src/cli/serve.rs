@@ -1,0 +1,82 @@
+//! `teai serve`.
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use anyhow::{Context, Result};
+use tokio::net::TcpListener;
+
+use super::config::{Config, create_private_folder};
+use super::say;
+use crate::app::App;
+use crate::jobs::{INBOX, Sources};
+use crate::server;
+
+pub async fn serve(config: &Config) -> Result<()> {
+    let sources = Sources::new(config.sources()?);
+    // Before the token is made: it is printed just once, so nothing may fail in between.
+    let (listener, address) = listen(config).await?;
+    let club = config.open_or_found().await?;
+    if let Err(error) = create_private_folder(&config.data_dir.join(INBOX)) {
+        tracing::warn!("there is no inbox: {error:#}");
+    }
+    let stop = stop_signal()?;
+
+    say!("teai is serving at {address}")?;
+    say!("  API reference  {address}/api/docs")?;
+    say!("  Database       {}", config.location()?)?;
+    say!("  Time zone      {}", club.settings().await?.time_zone)?;
+    if config.options.admin_token_hash.is_none()
+        && let Some(token) = club.first_admin_token().await?
+    {
+        say!("{}", first_steps(&address, &token))?;
+    }
+    let schedules = sources.start(&club);
+    server::serve(App::new(club.clone(), config.options.clone(), sources), listener, stop).await;
+    drop(schedules);
+    club.close().await;
+    Ok(())
+}
+
+/// With the address to print.
+pub async fn listen(config: &Config) -> Result<(TcpListener, String)> {
+    let listener = TcpListener::bind(&config.listen)
+        .await
+        .with_context(|| format!("cannot listen on {}; choose another address with --listen", config.listen))?;
+    let bound = listener.local_addr()?;
+    let reachable =
+        if bound.ip().is_unspecified() { SocketAddr::new(Ipv4Addr::LOCALHOST.into(), bound.port()) } else { bound };
+    Ok((listener, format!("http://{reachable}")))
+}
+
+fn first_steps(address: &str, token: &str) -> String {
+    let curl = format!("curl -H 'Authorization: Bearer {token}'");
+    format!(
+        r#"
+Admin token: {token}
+It is shown only now. `teai token create` makes another.
+
+To try it, paste these into another terminal. They add two members and ask for their handicap:
+
+{curl} {address}/api/v1/members -d '{{"name": "見本 一郎", "points": 171}}'
+{curl} {address}/api/v1/members -d '{{"name": "見本 二郎", "rank": "5k"}}'
+{curl} -H 'Accept: text/plain' '{address}/api/v1/handicap?a=見本一郎&b=見本二郎'
+"#
+    )
+}
+
+/// Listens from now on for Ctrl-C, and on Unix for SIGTERM.
+pub fn stop_signal() -> Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let (mut interrupt, mut terminate) = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
+    };
+    #[cfg(windows)]
+    let (mut interrupt, mut terminate) = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}

@@ -1,0 +1,72 @@
+//! `teai token`.
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use super::config::Config;
+use super::say;
+use crate::club::Paging;
+use crate::club::tokens::{NewToken, Role};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make a token and print it; this is also the way back in after losing one
+    Create {
+        /// admin, desk, import or read
+        #[arg(long, default_value = "admin")]
+        role: Role,
+        /// Who or what will use it, as the audit log will show it
+        #[arg(long)]
+        name: Option<String>,
+        /// A source that an import token may import under; it repeats
+        #[arg(long = "source", value_name = "SOURCE")]
+        sources: Vec<String>,
+    },
+    /// List the tokens, without their secrets
+    List,
+    /// Revoke a token
+    Revoke {
+        /// Its id, from the list
+        id: i64,
+    },
+}
+
+pub async fn run(config: &Config, command: Command) -> Result<()> {
+    match command {
+        Command::Create { role, name, sources } => {
+            let issued =
+                config.open_or_found().await?.create_token(&config.caller(), NewToken { name, role, sources }).await?;
+            // The token alone is on standard output, for a script to take.
+            eprintln!("Token {} ({role}). It is shown only now.", issued.details.id);
+            say!("{}", issued.token.unwrap_or_default())?;
+        }
+        Command::List => {
+            let (club, mut paging) = (config.open().await?, Some(Paging::default()));
+            say!("  id  role    created     revoked     name")?;
+            while let Some(page) = paging.take() {
+                let page = club.tokens(page).await?;
+                for token in page.items {
+                    let revoked = token.revoked_at.unwrap_or_default();
+                    let sources = if token.sources.is_empty() {
+                        String::new()
+                    } else {
+                        format!(" ({})", token.sources.join(", "))
+                    };
+                    say!(
+                        "{:>4}  {:<6}  {:.10}  {revoked:<10.10}  {}{sources}",
+                        token.id,
+                        token.role,
+                        token.created_at,
+                        token.name
+                    )?;
+                }
+                paging = page.next.map(|next| Paging { cursor: Some(next), limit: None });
+            }
+        }
+        Command::Revoke { id } => {
+            let token = config.open().await?.revoke_token(&config.caller(), id).await?;
+            say!("Token {id} ({}) is revoked.", token.name)?;
+        }
+    }
+    Ok(())
+}

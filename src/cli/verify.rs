@@ -1,0 +1,41 @@
+//! `teai verify`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::config::Config;
+use super::say;
+use crate::club::verify::Verification;
+use crate::text::text;
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    /// First write every card anew from the games and adjustments
+    #[arg(long)]
+    repair: bool,
+}
+
+pub async fn verify(config: &Config, args: VerifyArgs) -> Result<ExitCode> {
+    let club = config.open().await?;
+    if args.repair {
+        club.rebuild_cards(&config.caller()).await?;
+    }
+    let Verification { cards, lines, differences } = club.verify().await?;
+    let (language, count) = (config.language.unwrap_or(club.settings().await?.language), differences.len());
+    let verdict = match count {
+        0 => text!(
+            "All {cards} cards, with {lines} lines, are right.",
+            "{cards}人分のカード（{lines}行）はすべて記録と一致しています。"
+        ),
+        _ => text!(
+            "{count} difference(s). `teai verify --repair` writes the cards anew.",
+            "{count}件の不一致があります。teai verify --repair でカードを作り直せます。"
+        ),
+    };
+    for line in differences.iter().chain([&verdict]) {
+        say!("{}", line.get(language))?;
+    }
+    Ok(if count == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -1,0 +1,189 @@
+//! The roster and the games as sheets. Imported in that order, the two give a new club the same points and games.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+use strum::{Display, EnumString};
+use utoipa::ToSchema;
+
+use super::imports::directory::Directory;
+use super::{Caller, Club, Error, Kind, Result, Session};
+use crate::formats::export::{self, Cell};
+use crate::handicap::Language;
+use crate::points::calendar::{Calendar, TICK};
+use crate::points::card::Opening;
+use crate::points::result::{GameResult, Margin};
+use crate::store::games::{Game, GameFilter};
+use crate::store::members::Holder;
+use crate::text::text;
+
+const MEMBER_HEADINGS: [&str; 2] = [
+    "number name reading aliases rank points points_as_of wins losses jigo guest active note",
+    "会員番号 氏名 ふりがな 別名 段級位 持ち点 基準日 勝数 負数 持碁数 ゲスト 在籍 備考",
+];
+const GAME_HEADINGS: [&str; 2] = [
+    "game_id date played_at black white player1 player2 result stones komi board rated event note",
+    "対局ID 対局日 対局日時 黒番 白番 対局者1 対局者2 結果 置石 コミ 路盤 点数対象 大会 備考",
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, ToSchema, Display, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Sheet {
+    Members,
+    Games,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, ToSchema, Display, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum SheetFormat {
+    Csv,
+    Xlsx,
+}
+
+type Rows = Box<dyn Iterator<Item = Vec<Cell>> + Send>;
+
+impl Club {
+    pub async fn export(&self, caller: &Caller, sheet: Sheet, format: SheetFormat) -> Result<Vec<u8>> {
+        let mut session = self.read(caller).await?;
+        let (language, holders) = (session.language(), session.db.every_listed_holder().await?);
+        let labels = labels(&holders);
+        let ([english, japanese], title, rows): (_, _, Rows) = match sheet {
+            Sheet::Members => (
+                MEMBER_HEADINGS,
+                language.pick("Members", "会員名簿"),
+                Box::new(session.member_rows(holders, &labels).await?.into_iter()),
+            ),
+            Sheet::Games => {
+                let (games, calendar) =
+                    (session.db.games(&GameFilter::default()).await?, session.club.calendar.clone());
+                let rows = games.into_iter().map(move |game| game_row(game, &labels, &calendar, language));
+                (GAME_HEADINGS, language.pick("Games", "対局記録"), Box::new(rows))
+            }
+        };
+        drop(session);
+
+        let rows = [language.pick(english, japanese).split(' ').map(Cell::from).collect()].into_iter().chain(rows);
+        let written = tokio::task::spawn_blocking(move || match format {
+            SheetFormat::Csv => Ok(Some(export::csv(rows))),
+            SheetFormat::Xlsx => export::xlsx(title, rows),
+        });
+        let written = written.await.expect("writing a sheet does not panic");
+        written.map_err(|cause| crate::store::Error::File(std::io::Error::other(cause)))?.ok_or_else(|| {
+            let detail = text!(
+                "There are more rows than a worksheet holds. Export CSV instead.",
+                "行数が多すぎて1枚のシートに収まりません。CSV で書き出してください。"
+            );
+            Error::new(Kind::Conflict, "too_many_rows", detail)
+        })
+    }
+}
+
+/// What the games call each member: the name, with the id where the name alone would find someone else too.
+fn labels(holders: &[Holder]) -> HashMap<i64, String> {
+    let directory = Directory::new(holders.iter().map(|holder| holder.member.clone()).collect());
+    let label = |Holder { member, .. }: &Holder| match directory.find(&member.name, None) {
+        Ok(Some(id)) if id == member.id && !crate::formats::cells::is_ditto(&member.name) => (id, member.name.clone()),
+        _ => (member.id, format!("#{} {}", member.id, member.name.chars().take(80).collect::<String>())),
+    };
+    holders.iter().map(label).collect()
+}
+
+impl Session {
+    async fn member_rows(&mut self, holders: Vec<Holder>, labels: &HashMap<i64, String>) -> Result<Vec<Vec<Cell>>> {
+        let (language, as_of) = (self.language(), self.club.calendar.moment(self.now + TICK));
+        let mut rows = Vec::new();
+        for Holder { member, card } in holders {
+            // A game dated ahead of now will count again in the new club, so it is left out of the points.
+            let (mut points, opening) = (card.balance.total, Opening { as_of: Some(as_of), ..member.opening() });
+            let has_lines_ahead = card.last_entry_at > Some(self.now);
+            let ahead = if has_lines_ahead {
+                self.db.lines_of(member.id, Some((self.now, i64::MAX)), i64::MAX).await?
+            } else {
+                Vec::new()
+            };
+            for line in ahead {
+                if let Some(game) = line.game_id
+                    && !opening.includes(self.game(game).await?.when())
+                {
+                    points -= line.points_after - line.points_before;
+                }
+            }
+            let label = Some(&labels[&member.id]).filter(|label| **label != member.name);
+            let aliases: Vec<&str> = member.aliases.iter().chain(label).map(String::as_str).collect();
+            rows.push(vec![
+                member.number.as_deref().into(),
+                member.name.as_str().into(),
+                member.reading.as_deref().into(),
+                Some(aliases.join("; ")).filter(|aliases| !aliases.is_empty()).into(),
+                member.rank().map(|rank| rank.label(language)).into(),
+                points.into(),
+                self.club.calendar.show(as_of.at).into(),
+                card.wins.into(),
+                card.losses.into(),
+                card.jigo.into(),
+                yes_or_no(member.guest, language),
+                yes_or_no(member.active, language),
+                member.note.as_deref().into(),
+            ]);
+        }
+        Ok(rows)
+    }
+}
+
+/// Where the colours are unknown the players stand under other headings, and the result is the first one's.
+fn game_row(game: Game, labels: &HashMap<i64, String>, calendar: &Calendar, language: Language) -> Vec<Cell> {
+    let [first, second] = game.players().map(|id| labels.get(&id).map(String::as_str));
+    let (by_color, by_seat) = (
+        |name: Option<&str>| name.filter(|_| game.colors_known).into(),
+        |name: Option<&str>| name.filter(|_| !game.colors_known).into(),
+    );
+    vec![
+        game.id.into(),
+        Cell::Date(game.day),
+        game.timed.then(|| calendar.show(game.at)).into(),
+        by_color(first),
+        by_color(second),
+        by_seat(first),
+        by_seat(second),
+        result_in_words(&game, language).into(),
+        game.stones.map(|stones| i64::from(stones.count())).into(),
+        game.komi.map_or(Cell::Blank, |komi| Cell::Number(komi.points())),
+        game.board.into(),
+        yes_or_no(game.rated, language),
+        game.event.into(),
+        game.note.into(),
+    ]
+}
+
+pub fn result_in_words(game: &Game, language: Language) -> String {
+    let (result, first_won) = (game.contest().result, game.winner_id == Some(game.first_id));
+    if language == Language::English && (game.colors_known || game.winner_id.is_none()) {
+        return game.result_by_color().to_string();
+    }
+    let manner = match result {
+        GameResult::Jigo => return "持碁".to_owned(),
+        GameResult::NoResult => return "無勝負".to_owned(),
+        GameResult::Forfeit(_) => language.pick(" by forfeit", "不戦").to_owned(),
+        GameResult::Win(_, Some(Margin::Resignation)) => language.pick(" by resignation", "中押し").to_owned(),
+        GameResult::Win(_, Some(Margin::Time)) => language.pick(" on time", "時間切れ").to_owned(),
+        GameResult::Win(_, Some(Margin::Points(points))) => {
+            language.pick(format!(" by {points}"), points.in_japanese())
+        }
+        GameResult::Win(_, None) => String::new(),
+    };
+    let is_forfeit = matches!(result, GameResult::Forfeit(_));
+    match (language, game.colors_known, first_won) {
+        (Language::English, _, won) => format!("{}{manner}", if won { "win" } else { "loss" }),
+        (_, true, black_won) => {
+            format!("{}{manner}{}", if black_won { "黒" } else { "白" }, if is_forfeit { "勝" } else { "勝ち" })
+        }
+        (_, false, true) => format!("{manner}{}", if is_forfeit { "勝" } else { "勝ち" }),
+        (_, false, false) => format!("{manner}{}", if is_forfeit { "敗" } else { "負け" }),
+    }
+}
+
+fn yes_or_no(flag: bool, language: Language) -> Cell {
+    if flag { language.pick("yes", "はい") } else { language.pick("no", "いいえ") }.into()
+}

@@ -1,0 +1,149 @@
+//! Recording results. Those that arrive together share one commit, and each gets its own answer.
+
+use std::sync::Weak;
+
+use tokio::sync::{mpsc, oneshot};
+
+use super::draft::Checked;
+use super::{GameDraft, GameView};
+use crate::club::{Caller, Club, Error, Result, Session, Shared, limits};
+use crate::handicap::{Board, Terms};
+use crate::store;
+use crate::store::audit::{Action, Subject};
+use crate::store::games::Game;
+use crate::store::members::Holder;
+
+const WAITING_RESULTS: usize = 4096;
+const RESULTS_PER_COMMIT: usize = 256;
+
+type Submission = (Caller, GameDraft, oneshot::Sender<Result<GameView>>);
+
+pub struct Queue(mpsc::Sender<Submission>);
+
+impl Queue {
+    /// The task ends with the last handle on the club.
+    pub(in crate::club) fn start(club: Weak<Shared>) -> Self {
+        let (sender, mut receiver) = mpsc::channel::<Submission>(WAITING_RESULTS);
+        tokio::spawn(async move {
+            let mut waiting = Vec::new();
+            while receiver.recv_many(&mut waiting, RESULTS_PER_COMMIT).await > 0
+                && let Some(club) = club.upgrade().map(Club)
+            {
+                let (drafts, callers): (Vec<_>, Vec<_>) =
+                    waiting.drain(..).map(|(caller, draft, reply)| ((caller, draft), reply)).unzip();
+                // In a task of its own, so that a panic costs one batch and not the queue.
+                let Ok(outcome) = tokio::spawn(async move { club.record_games(drafts).await }).await else { continue };
+                let answers = outcome.unwrap_or_else(|error| vec![Err(error); callers.len()]);
+                callers.into_iter().zip(answers).for_each(|(caller, answer)| drop(caller.send(answer)));
+            }
+        });
+        Self(sender)
+    }
+}
+
+impl Club {
+    /// Answers once the game is committed.
+    pub async fn record_game(&self, caller: &Caller, draft: GameDraft) -> Result<GameView> {
+        let (reply, answer) = oneshot::channel();
+        self.0.results.0.try_send((caller.clone(), draft, reply)).map_err(|_| store::Error::Busy)?;
+        answer.await.expect("the batch that held this game panicked")
+    }
+
+    /// Records the games as if one after another, in one commit. A refusal of one leaves the others standing.
+    pub async fn record_games(&self, drafts: Vec<(Caller, GameDraft)>) -> Result<Vec<Result<GameView>>> {
+        let mut batch =
+            Batch { session: self.begin(&Caller::default()).await?, unposted: Vec::new(), answers: Vec::new() };
+        for (position, (caller, draft)) in drafts.into_iter().enumerate() {
+            match batch.take(position, caller, draft).await {
+                Err(Error::Refused(refusal)) => batch.answers.push((position, Err(Error::Refused(refusal)))),
+                other => other?,
+            }
+        }
+        batch.post().await?;
+        batch.session.commit().await?;
+        batch.answers.sort_by_key(|(position, _)| *position);
+        Ok(batch.answers.into_iter().map(|(_, answer)| answer).collect())
+    }
+}
+
+struct Batch {
+    session: Session,
+    /// Games that have no player in common, so none depends on another and they can be written together.
+    unposted: Vec<(usize, Caller, Game)>,
+    answers: Vec<(usize, Result<GameView>)>,
+}
+
+impl Batch {
+    async fn take(&mut self, position: usize, caller: Caller, draft: GameDraft) -> Result<()> {
+        if self.unposted.iter().any(|(_, earlier, _)| earlier.shares_key_with(&caller)) {
+            self.post().await?;
+        }
+        self.session.caller = caller.clone();
+        if let Some(answer) = self.session.earlier_answer().await? {
+            self.answers.push((position, Ok(answer)));
+            return Ok(());
+        }
+        let mut checked = self.session.check_draft(draft).await?;
+        let named: Vec<i64> = checked.holders.iter().map(|holder| holder.member.id).collect();
+        if self.unposted.iter().flat_map(|(.., game)| game.players()).any(|player| named.contains(&player)) {
+            self.post().await?;
+            checked.holders = self.session.db.holders(&named).await?;
+        }
+        let game = self.session.new_game(checked).await?;
+        self.unposted.push((position, caller, game));
+        Ok(())
+    }
+
+    async fn post(&mut self) -> Result<()> {
+        let (callers, mut games): (Vec<_>, Vec<_>) =
+            self.unposted.drain(..).map(|(position, caller, game)| ((position, caller), game)).unzip();
+        let session = &mut self.session;
+        session.post_games(&mut games).await?;
+        let views = session.game_views(&games).await?;
+        for (((position, caller), game), view) in callers.into_iter().zip(&games).zip(views) {
+            session.caller = caller;
+            session.audit(Action::Create, (Subject::Game, game.id), (), session.logged_game(game));
+            session.save_answer(&view);
+            self.answers.push((position, Ok(view)));
+        }
+        Ok(())
+    }
+}
+
+impl Session {
+    async fn new_game(&mut self, Checked { statement, holders, details }: Checked) -> Result<Game> {
+        let given_time = details.when.flatten();
+        let when = given_time.map_or(self.this_moment(), |when| self.club.calendar.place(when, self.now));
+        let mut game = Game::new(statement.contest(None)?, when, self.now);
+        details.apply(&mut game);
+
+        if let Some(series) = game.series_id {
+            let (black, terms) = self.admit_to_series(series, &game).await?;
+            assume(&mut game, Some(black), terms);
+        } else if given_time.is_none()
+            && (game.stones, game.komi) == (None, None)
+            && let Ok(board) = Board::try_from(game.board)
+        {
+            let holder = |id| {
+                holders.iter().find(|holder: &&Holder| holder.member.id == id).expect("a new game names both players")
+            };
+            let (black, terms) = self.club_terms(game.players().map(holder), board).await?;
+            assume(&mut game, black, terms);
+        }
+        Ok(game)
+    }
+}
+
+/// Fills in what a game lacks from the terms that were due, unless it was played the other way round.
+fn assume(game: &mut Game, black: Option<i64>, terms: Terms) {
+    let mut contest = game.contest();
+    let absurd = limits::stones(terms.stones.count().into()).is_err() || limits::komi(terms.komi.points()).is_err();
+    if absurd || black.zip(contest.black()).is_some_and(|(due, played)| due != played) {
+        return;
+    }
+    black.into_iter().for_each(|black| contest.give_black_to(black));
+    game.set_contest(contest);
+    game.terms_assumed = game.stones.is_none() || game.komi.is_none();
+    game.stones.get_or_insert(terms.stones);
+    game.komi.get_or_insert(terms.komi);
+}

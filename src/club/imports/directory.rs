@@ -1,0 +1,163 @@
+//! The club's members, in hand, for matching the many names of a file.
+
+use std::collections::HashMap;
+
+use super::report::Remark;
+use crate::club::members::MemberRef;
+use crate::club::members::reference::{NearNames, ambiguous, best_matches, not_found};
+use crate::formats::cells::pattern;
+use crate::names;
+use crate::store::members::Member;
+use crate::text::{excerpt, text};
+
+/// Looking for near names is slow, and a file with more unknown names than this is simply the wrong file.
+const NAMES_WITH_SUGGESTIONS: usize = 200;
+
+/// Members that the file would create have negative ids until they are written.
+pub struct Directory {
+    members: HashMap<i64, Member>,
+    by_name: HashMap<String, Vec<i64>>,
+    by_resemblance: HashMap<String, Vec<i64>>,
+    by_number: HashMap<String, i64>,
+    unknown_names: usize,
+    pub planned: i64,
+}
+
+impl Directory {
+    pub fn new(members: Vec<Member>) -> Self {
+        let (by_name, by_resemblance, by_number) = Default::default();
+        let mut directory =
+            Self { members: HashMap::new(), by_name, by_resemblance, by_number, unknown_names: 0, planned: 0 };
+        members.into_iter().for_each(|member| directory.put(member));
+        directory
+    }
+
+    /// Adds a member, or takes a changed one. The indexes only grow, so each look-up checks what it finds.
+    pub fn put(&mut self, member: Member) {
+        let note = |index: &mut HashMap<String, Vec<i64>>, key| {
+            let ids = index.entry(key).or_default();
+            ids.extend((!ids.contains(&member.id)).then_some(member.id));
+        };
+        member.keys().into_iter().for_each(|key| note(&mut self.by_name, key.loose_key));
+        note(&mut self.by_resemblance, names::resemblance_key(&member.name));
+        self.by_number.extend(member.number_key.clone().map(|key| (key, member.id)));
+        self.members.insert(member.id, member);
+    }
+
+    /// Adds a member who is yet to be created.
+    pub fn plan(&mut self, member: Member) -> i64 {
+        self.planned += 1;
+        self.put(Member { id: -self.planned, ..member });
+        -self.planned
+    }
+
+    pub fn member(&self, id: i64) -> &Member {
+        &self.members[&id]
+    }
+
+    /// The member whom this one has become through merges.
+    pub fn current(&self, mut id: i64) -> i64 {
+        while let Some(into) = self.members.get(&id).and_then(|member| member.merged_into) {
+            id = into;
+        }
+        id
+    }
+
+    pub fn with_number(&self, number: &str) -> Option<&Member> {
+        let key = names::number_key(number);
+        let holder = self.member(*self.by_number.get(&key)?);
+        (holder.number_key == Some(key)).then(|| self.member(self.current(holder.id)))
+    }
+
+    pub fn called(&self, name: &str) -> Vec<&Member> {
+        let key = names::loose_key(name);
+        let members = self.by_name.get(&key).into_iter().flatten().map(|&id| self.member(id));
+        let still_called =
+            members.filter(|member| member.spellings().any(|spelling| names::loose_key(spelling) == key));
+        best_matches(name, still_called.collect(), |member| member)
+    }
+
+    /// The member that a game's player is, or `None` for a name that no one has.
+    pub fn find(&self, name: &str, pin: Option<u32>) -> Result<Option<i64>, Remark> {
+        if let Some([member]) = pin.map(|pin| self.called(&pin_alias(pin))).as_deref() {
+            return Ok(Some(member.id));
+        }
+        let mut called = match MemberRef::from_person(name) {
+            MemberRef::Number(number) => Vec::from_iter(self.with_number(&number)),
+            MemberRef::NumberOrName(digits) => {
+                self.with_number(&digits).map_or_else(|| self.called(&digits), |member| vec![member])
+            }
+            _ => self.called(name),
+        };
+        // A card number such as A-07 is not all digits.
+        called.extend(self.with_number(name).filter(|_| called.is_empty()));
+        // Someone of the same name with another PIN is someone else.
+        called.retain(|member| pin.is_none() || !has_pin(member));
+        match called.as_slice() {
+            [] => Ok(None),
+            [member] => Ok(Some(member.id)),
+            _ => Err(ambiguous(name, called.into_iter()).into()),
+        }
+    }
+
+    /// Why a name that no one has should not simply become a new member.
+    pub fn doubt_about(&self, name: &str) -> Option<Remark> {
+        let shown = excerpt(name);
+        if is_broken(name) {
+            return Some(Remark::held(
+                "broken_name",
+                text!(
+                    "The name \"{shown}\" has broken or missing characters. Check the file's encoding, or say who it is.",
+                    "氏名「{shown}」に文字化けか欠けた文字があります。文字コードを確認するか、どの会員かを指定してください。"
+                ),
+            ));
+        }
+        let similar =
+            self.by_resemblance.get(&names::resemblance_key(name)).into_iter().flatten().map(|&id| self.member(id));
+        let similar: Vec<&Member> = similar
+            .filter(|member| member.is_listed() && names::loose_key(&member.name) != names::loose_key(name))
+            .collect();
+        let other = &similar.first()?.name;
+        let message = text!(
+            "{shown} may be {other}, in another order or without accents. Say whether they are the same.",
+            "「{shown}」は「{other}」さんの表記違いかもしれません。同じ方かどうかを指定してください。"
+        );
+        Some(Remark {
+            member_ids: similar.iter().map(|member| member.id).collect(),
+            ..Remark::held("similar_name", message)
+        })
+    }
+
+    pub fn unknown(&mut self, name: &str) -> Remark {
+        self.unknown_names += 1;
+        let members = self.members.values().filter(|member| member.id > 0);
+        let near =
+            if self.unknown_names <= NAMES_WITH_SUGGESTIONS { NearNames::among(members) } else { NearNames::among([]) };
+        not_found(&MemberRef::from_person(name), &near).into()
+    }
+}
+
+/// Replacement characters, the `?` that Excel saves for a kanji it cannot encode, and UTF-8 read as Latin-1.
+pub fn is_broken(name: &str) -> bool {
+    pattern!(r"[\x{fffd}?\x{80}-\x{9f}]|[ÃÂÄÅ][\x{a0}-\x{bf}]|[ãäåæçèé][\x{a0}-\x{bf}‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ€]{2}")
+        .is_match(name)
+}
+
+pub fn pin_alias(pin: u32) -> String {
+    format!("{pin:08}")
+}
+
+pub fn has_pin(member: &Member) -> bool {
+    member.aliases.iter().any(|alias| alias.len() == 8 && names::is_digits(alias))
+}
+
+pub fn no_points(name: &str) -> Remark {
+    let name = excerpt(name);
+    Remark::held(
+        "no_points",
+        text!(
+            "{name} would be a new member, but has neither points nor a rank. Give them, or import with default_points.",
+            "「{name}」さんは新しい会員ですが、持ち点も段級位もありません。どちらかを書くか、default_points を指定してください。"
+        ),
+    )
+}

@@ -1,0 +1,223 @@
+//! Carrying out a plan.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::{Fate, Plan};
+use crate::club::imports::directory::pin_alias;
+use crate::club::imports::hash;
+use crate::club::imports::undo::Change;
+use crate::club::ledger::Posting;
+use crate::club::{Result, Session};
+use crate::handicap::Stones;
+use crate::points::calendar::{Moment, When};
+use crate::points::card::NotCounted;
+use crate::store::audit::{Action, Subject};
+use crate::store::bindings::{Binding, BindingState};
+use crate::store::counters::Counter;
+use crate::store::games::Game;
+use crate::store::imports::Import;
+use crate::store::members::Member;
+
+const GAMES_IN_HAND: usize = 50_000;
+
+#[derive(Default)]
+pub struct Applied {
+    /// The index and game id of each added row, in the file's order.
+    pub added: Vec<(usize, i64)>,
+    pub not_counted: Vec<(i64, NotCounted)>,
+}
+
+impl Plan {
+    pub async fn apply(&mut self, session: &mut Session, import: &mut Import) -> Result<Applied> {
+        self.create_members(session, import).await?;
+        self.note_pins(session, import).await?;
+        let mut posting = Posting::default();
+        self.change_games(session, import, &mut posting).await?;
+
+        // Ids follow the file, and the cards follow the order of play.
+        let added: Vec<(usize, i64)> = self.open().map(|index| (index, session.ids.next(Counter::Game))).collect();
+        let mut in_order = added.clone();
+        in_order.sort_by_cached_key(|&(index, _)| (self.moment(session, index).at, self.rows[index].round));
+        for rows in in_order.chunks(GAMES_IN_HAND) {
+            let game =
+                |&(index, id): &(usize, i64)| Game { id, import_id: Some(import.id), ..self.new_game(session, index) };
+            let mut games: Vec<Game> = rows.iter().map(game).collect();
+            session.post_more_games(&mut games, &mut posting).await?;
+            let bindings: Vec<Binding> = rows
+                .iter()
+                .map(|&(index, id)| self.binding(session, import, index, BindingState::Bound, Some(id)))
+                .collect();
+            session.db.save(&bindings).await?;
+        }
+        Ok(Applied { added, not_counted: session.finish_posting(posting).await? })
+    }
+
+    /// Creates the planned members who have a game that goes in, in the order that the file first names them.
+    async fn create_members(&mut self, session: &mut Session, import: &mut Import) -> Result<()> {
+        let goes_in = |item: &&super::Item| matches!(item.fate, Fate::Open | Fate::Update(..));
+        let needed: BTreeSet<i64> =
+            self.items.iter().filter(goes_in).flat_map(|item| item.players).flatten().filter(|&id| id < 0).collect();
+        let as_of = self.policy.points_as_of.map(|when| session.club.calendar.beginning(when));
+        let (mut members, mut ids) = (Vec::new(), HashMap::new());
+        for &planned in needed.iter().rev() {
+            let id = *ids.entry(planned).or_insert(session.ids.next(Counter::Member));
+            members.push(Member {
+                id,
+                import_id: Some(import.id),
+                points_as_of: as_of,
+                ..self.directory.member(planned).clone()
+            });
+        }
+        session.enrol(&members).await?;
+        import.members_created += members.len() as i64;
+        for item in &mut self.items {
+            item.players = item.players.and_then(|players| {
+                let [first, second] = players.map(|id| if id < 0 { ids.get(&id).copied() } else { Some(id) });
+                Some([first?, second?])
+            });
+        }
+        Ok(())
+    }
+
+    async fn note_pins(&self, session: &mut Session, import: &Import) -> Result<()> {
+        let mut members = session.db.get_many::<Member>(&self.new_pins.keys().copied().collect::<Vec<_>>()).await?;
+        members.sort_by_key(|member| member.id);
+        for was in members {
+            let mut became = was.clone();
+            became.aliases.push(pin_alias(self.new_pins[&was.id]));
+            session.update_member(&was, &became).await?;
+            session.log_changes(import, vec![Change::Member { was, became, binding: None }]).await?;
+        }
+        Ok(())
+    }
+
+    /// Updates and withdraws games, and remembers the rows that change nothing else.
+    async fn change_games(&self, session: &mut Session, import: &Import, posting: &mut Posting) -> Result<()> {
+        let (mut bindings, mut changes) = (Vec::new(), Vec::new());
+        for (index, item) in self.items.iter().enumerate() {
+            match item.fate {
+                Fate::Bind(state, game) => bindings.push(self.binding(session, import, index, state, game)),
+                Fate::Update(state, id) => {
+                    let (was, binding) = (&self.games[&id], self.binding(session, import, index, state, Some(id)));
+                    let game = Game {
+                        voided: was.voided && !self.comes_back(index),
+                        ..self.rewritten(session, index, was, state)
+                    };
+                    changes.push((
+                        if was.voided == game.voided { Action::Update } else { Action::Restore },
+                        was,
+                        game,
+                        binding.id,
+                    ));
+                    bindings.push(binding);
+                }
+                _ => {}
+            }
+        }
+        for binding in self.withdrawals.iter().map(|&index| &self.bindings[index]) {
+            changes.extend(
+                binding
+                    .game_id
+                    .map(|id| &self.games[&id])
+                    .map(|was| (Action::Void, was, Game { voided: true, ..was.clone() }, binding.id)),
+            );
+            bindings.push(Binding { state: BindingState::Withdrawn, ..binding.clone() });
+        }
+        session.db.save(&bindings).await?;
+
+        session.db.save(&changes.iter().map(|(_, _, game, _)| game.clone()).collect::<Vec<_>>()).await?;
+        let mut log = Vec::new();
+        for (action, was, became, binding) in changes {
+            posting.stale.extend(was.players().into_iter().chain(became.players()));
+            session.audit(action, (Subject::Game, was.id), session.logged_game(was), session.logged_game(&became));
+            log.push(Change::Game { was: was.clone(), became, binding });
+        }
+        session.log_changes(import, log).await
+    }
+
+    fn when(&self, index: usize) -> When {
+        self.rows[index].when.expect("a row with no date has a problem")
+    }
+
+    fn moment(&self, session: &Session, index: usize) -> Moment {
+        session.club.calendar.place(self.when(index), session.now)
+    }
+
+    fn new_game(&self, session: &Session, index: usize) -> Game {
+        let (row, contest) =
+            (&self.rows[index], self.contest(index).expect("a row with unknown players has a problem"));
+        Game {
+            stones: row.stones.map(|stones| Stones::new(stones.unsigned_abs())),
+            komi: row.komi,
+            board: row.board.map_or(19, i64::from),
+            rated: row.rated,
+            event: row.event.as_deref().map(str::to_owned),
+            note: row.rare().note.clone(),
+            event_ends: row.event_ends,
+            moves_hash: row.rare().moves_hash,
+            ..Game::new(contest, self.moment(session, index), session.now)
+        }
+    }
+
+    /// A stored game as the row would have it. One that the source only shares keeps what the row does not say.
+    pub(super) fn rewritten(&self, session: &Session, index: usize, was: &Game, state: BindingState) -> Game {
+        let (new, mut game) = (self.new_game(session, index), was.clone());
+        let same_pair = new.players().iter().all(|player| was.players().contains(player));
+        let mut contest = new.contest();
+        if state == BindingState::Shared && same_pair {
+            was.contest()
+                .black()
+                .filter(|_| !new.colors_known)
+                .into_iter()
+                .for_each(|black| contest.give_black_to(black));
+            (game.stones, game.komi) = (new.stones.or(was.stones), new.komi.or(was.komi));
+            game.board = self.rows[index].board.map_or(was.board, i64::from);
+            (game.event, game.rated) = (new.event.or(game.event), new.rated && was.rated);
+        } else {
+            (game.stones, game.komi, game.board, game.event, game.rated) =
+                (new.stones, new.komi, new.board, new.event, new.rated);
+        }
+        game.set_contest(contest);
+        if state != BindingState::Shared || new.timed || new.day != was.day {
+            session.move_game(&mut game, self.when(index));
+        }
+        game.terms_assumed &= new.stones.is_none() && new.komi.is_none();
+        (game.note, game.moves_hash) = (new.note.or(game.note), new.moves_hash.or(was.moves_hash));
+        (game.event_ends, game.series_id) = (new.event_ends, was.series_id.filter(|_| same_pair));
+        // A league's last day moves as it runs on, and that alone is no change to its games.
+        if (Game { event_ends: was.event_ends, ..game.clone() }) == *was { was.clone() } else { game }
+    }
+
+    fn binding(
+        &self,
+        session: &mut Session,
+        import: &Import,
+        index: usize,
+        state: BindingState,
+        game_id: Option<i64>,
+    ) -> Binding {
+        let (row, item, earlier) = (&self.rows[index], &self.items[index], self.binding_of(index));
+        let contest = self.contest(index);
+        Binding {
+            id: earlier.map_or_else(|| session.ids.next(Counter::Binding), |earlier| earlier.id),
+            source_hash: hash(&import.source),
+            key_hash: item.identity.key_hash,
+            row_hash: item.identity.row_hash,
+            content_hash: item.identity.content_hash,
+            turn: item.identity.turn,
+            day: item.day,
+            round: row.round.map(i32::from),
+            first_id: contest.map(|contest| contest.players[0]),
+            second_id: contest.map(|contest| contest.players[1]),
+            winner_id: contest.and_then(|contest| contest.result.winner()),
+            outcome: Some(row.result.outcome()),
+            moves_hash: row.rare().moves_hash,
+            game_id,
+            member_id: None,
+            state,
+            import_id: earlier
+                .filter(|earlier| earlier.game_id == game_id)
+                .map_or(import.id, |earlier| earlier.import_id),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! How a row is known again. These hashes are stored, so what goes into them must never change.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use jiff::tz::Offset;
+use serde::{Deserialize, Serialize};
+
+use super::{Fate, Plan};
+use crate::club::imports::hash;
+use crate::club::imports::report::Remark;
+use crate::formats::{GameRow, Status};
+use crate::names;
+use crate::points::calendar::When;
+use crate::text::{excerpt, text};
+
+/// Made from the file's own words, so that no renaming, merge or erasure of a member changes it.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Identity {
+    pub key_hash: Option<i64>,
+    pub row_hash: i64,
+    pub content_hash: i64,
+    pub turn: i32,
+}
+
+impl Plan {
+    pub(super) fn identify_rows(&mut self) {
+        let mut name_keys: HashMap<Arc<str>, Arc<str>> = HashMap::new();
+        let (mut turns, mut lines_by_key) = (HashMap::<i64, i32>::new(), HashMap::new());
+        for (row, item) in self.rows.iter().zip(&mut self.items).filter(|(_, item)| matches!(item.fate, Fate::Open)) {
+            let mut key = |name: &Arc<str>| {
+                name_keys.entry(name.clone()).or_insert_with(|| names::number_key(name).into()).clone()
+            };
+            let names = row.players.each_ref().map(|player| key(&player.name));
+            let named_winner = row.rare().winner_name.as_ref().map(key);
+            let (row_hash, content_hash) = hashes(row, &names, named_winner.as_deref());
+            let turn = *turns.entry(row_hash).and_modify(|turn| *turn += 1).or_default();
+            let key_hash = row.rare().id.as_deref().map(|id| hash(&names::number_key(id)));
+            item.identity = Identity { key_hash, row_hash, content_hash, turn };
+
+            if let Some(line) = key_hash.and_then(|key| lines_by_key.insert(key, row.place.line)) {
+                let id = excerpt(row.rare().id.as_deref().unwrap_or_default());
+                let message = text!(
+                    "Line {line} has the id {id} too. If the column does not identify games, import with columns=ignore:id.",
+                    "ID {id} が{line}行目と重複しています。対局を区別する列でなければ、columns=ignore:id を指定してください。"
+                );
+                item.fate = Fate::Out(Arc::new(Remark::new(Status::Invalid, "duplicate_id", message)));
+            }
+        }
+    }
+}
+
+/// Of the date, pair and result; and of all that the row says.
+fn hashes(row: &GameRow, names: &[Arc<str>; 2], named_winner: Option<&str>) -> (i64, i64) {
+    fn or_blank(value: Option<impl ToString>) -> String {
+        value.map(|value| value.to_string()).unwrap_or_default()
+    }
+    let (date, time) = match row.when {
+        Some(When::Day(day)) => (Some(day), None),
+        Some(When::Local(local)) => (Some(local.date()), Some(local.time().to_string())),
+        Some(When::Instant(at)) => (Some(Offset::UTC.to_datetime(at).date()), Some(at.to_string())),
+        None => (None, None),
+    };
+    let winner = named_winner.or(row.result.winner().flatten().map(|seat| &*names[usize::from(seat)]));
+    let game: [&str; 6] = [
+        &or_blank(date),
+        std::cmp::min(&*names[0], &*names[1]),
+        std::cmp::max(&*names[0], &*names[1]),
+        row.result.outcome().into(),
+        winner.unwrap_or_default(),
+        &or_blank(row.rare().moves_hash),
+    ];
+    let game = game.join("\n");
+    let details: [&str; 10] = [
+        &game,
+        if row.colors_known { &*names[0] } else { "" },
+        &time.unwrap_or_default(),
+        &or_blank(row.result.margin()),
+        &or_blank(row.stones),
+        &or_blank(row.komi),
+        &or_blank(row.board),
+        if row.rated { "" } else { "unrated" },
+        row.event.as_deref().unwrap_or_default(),
+        row.rare().note.as_deref().unwrap_or_default(),
+    ];
+    (hash(&game), hash(&details.join("\n")))
+}

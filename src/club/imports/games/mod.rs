@@ -1,0 +1,198 @@
+//! The planner for a file of games. Each step settles the fate of some rows, and leaves the rest open for the next.
+
+mod apply;
+mod duplicates;
+mod identity;
+mod matching;
+mod mirror;
+mod people;
+mod sync;
+mod warnings;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use self::identity::Identity;
+use super::directory::Directory;
+use super::hash;
+use super::params::Policy;
+use super::report::{Remark, Report};
+use crate::club::{Result, Session, to_json};
+use crate::formats::{Drafts, GameRow, Status};
+use crate::points::calendar::When;
+use crate::store::bindings::{Binding, BindingState};
+use crate::store::games::{Contest, Game};
+use crate::store::imports::Import;
+
+#[derive(Debug, Clone)]
+pub enum Fate {
+    /// Not decided yet. A row that stays open is added.
+    Open,
+    /// The second mention of a game, which is in no count.
+    Mirror,
+    Unchanged,
+    /// Nothing changes but what is remembered of the row.
+    Bind(BindingState, Option<i64>),
+    /// The row rewrites this game, which the source owns or else shares.
+    Update(BindingState, i64),
+    Out(Arc<Remark>),
+}
+
+/// What the planner knows of the row at the same index.
+pub struct Item {
+    pub identity: Identity,
+    /// The members, once both are known.
+    pub players: Option<[i64; 2]>,
+    pub day: Option<Date>,
+    /// Why the row cannot go in as it is. That matters only if it is not in already.
+    pub problem: Option<Arc<Remark>>,
+    /// The index of the source's earlier row that this one is, or may correct.
+    pub binding: Option<u32>,
+    pub fate: Fate,
+}
+
+/// All that is needed to settle a held row without its file.
+#[derive(Serialize, Deserialize)]
+pub struct HeldGame {
+    pub row: GameRow,
+    pub identity: Identity,
+    /// The members that a person picked for the two names.
+    pub chosen: [Option<i64>; 2],
+    pub binding: Option<i64>,
+}
+
+pub struct Plan {
+    pub rows: Vec<GameRow>,
+    pub items: Vec<Item>,
+    pub policy: Policy,
+    pub directory: Directory,
+    /// The source's earlier rows, and whether each is still in the file.
+    pub bindings: Vec<Binding>,
+    is_present: Vec<bool>,
+    /// The stored games that the plan may change.
+    pub games: HashMap<i64, Game>,
+    /// Indexes into `bindings`.
+    withdrawals: Vec<usize>,
+    /// Members who are first seen with a PIN.
+    new_pins: HashMap<i64, u32>,
+}
+
+impl Plan {
+    pub async fn new(session: &mut Session, import: &Import, policy: Policy, mut rows: Vec<GameRow>) -> Result<Self> {
+        rows.iter_mut()
+            .for_each(|row| row.when = row.when.or(policy.date.map(When::Day).filter(|_| takes_default_date(row))));
+        rows.shrink_to_fit();
+        let bindings = session.db.bindings(hash(&import.source), true).await?;
+        Ok(Self {
+            items: Vec::with_capacity(rows.len()),
+            rows,
+            policy,
+            directory: Directory::new(session.db.every_member().await?),
+            is_present: vec![false; bindings.len()],
+            bindings,
+            games: HashMap::new(),
+            withdrawals: Vec::new(),
+            new_pins: HashMap::new(),
+        })
+    }
+
+    /// The rows that are still open, with nothing against them.
+    fn open(&self) -> impl Iterator<Item = usize> {
+        (0..self.items.len())
+            .filter(|&index| matches!(self.items[index].fate, Fate::Open) && self.items[index].problem.is_none())
+    }
+
+    /// The row's players and result, if all of that is known.
+    fn contest(&self, index: usize) -> Option<Contest> {
+        let (row, players) = (&self.rows[index], self.items[index].players?);
+        let is_told = row.result.winner() != Some(None);
+        let result = row.result.map(|seat| players[usize::from(seat.unwrap_or(0))]);
+        is_told.then_some(Contest { players, colors_known: row.colors_known, result })
+    }
+
+    /// An open row that has a problem stays out.
+    pub fn hold_back_problems(&mut self) {
+        for item in &mut self.items {
+            if let (Fate::Open, Some(problem)) = (&item.fate, &item.problem) {
+                item.fate = Fate::Out(problem.clone());
+            }
+        }
+    }
+
+    pub fn status(&self, index: usize) -> Option<Status> {
+        Some(match &self.items[index].fate {
+            Fate::Mirror => return None,
+            Fate::Open => Status::Added,
+            Fate::Update(..) if self.comes_back(index) => Status::Added,
+            Fate::Update(..) => Status::Updated,
+            Fate::Bind(BindingState::Ignored, _) => Status::Skipped,
+            Fate::Unchanged | Fate::Bind(..) => Status::Unchanged,
+            Fate::Out(remark) => remark.status,
+        })
+    }
+
+    /// Whether the row's game was withdrawn, and returns with it.
+    fn comes_back(&self, index: usize) -> bool {
+        self.binding_of(index).is_some_and(|binding| {
+            binding.state == BindingState::Withdrawn
+                && binding.game_id.and_then(|id| self.games.get(&id)).is_some_and(|game| game.voided)
+        })
+    }
+
+    fn binding_of(&self, index: usize) -> Option<&Binding> {
+        self.items[index].binding.map(|binding| &self.bindings[binding as usize])
+    }
+
+    pub fn held(&self, index: usize) -> HeldGame {
+        let binding = self.binding_of(index).map(|binding| binding.id);
+        HeldGame { row: self.rows[index].clone(), identity: self.items[index].identity, chosen: [None; 2], binding }
+    }
+
+    pub async fn load_games(&mut self, session: &mut Session, ids: Vec<i64>) -> Result<()> {
+        self.games.extend(session.db.get_many::<Game>(&ids).await?.into_iter().map(|game| (game.id, game)));
+        Ok(())
+    }
+}
+
+/// A date that is there but in doubt is not a missing one.
+fn takes_default_date(row: &GameRow) -> bool {
+    row.rare().doubt.as_ref().is_none_or(|doubt| doubt.code != "ambiguous_date")
+}
+
+impl Session {
+    pub(super) async fn import_games(&mut self, drafts: Drafts, report: &mut Report) -> Result<()> {
+        let mut plan = Plan::new(self, &report.import, report.policy.clone(), drafts.games).await?;
+        plan.identify_people(self, |_| [None; 2]);
+        if drafts.from_cards {
+            plan.pair_mirrored_rows();
+        }
+        plan.identify_rows();
+        plan.match_earlier_rows();
+        plan.judge_earlier_rows(self).await?;
+        plan.find_known_records(self).await?;
+        plan.hold_corrections();
+        plan.hold_duplicates(self).await?;
+        plan.hold_back_problems();
+
+        for (index, item) in plan.items.iter().enumerate() {
+            match &item.fate {
+                Fate::Out(remark) => report.leave_out(plan.rows[index].place.clone(), remark.clone(), Some(index)),
+                _ => plan.status(index).into_iter().for_each(|status| report.count(status)),
+            }
+        }
+        plan.plan_withdrawals(self, report).await?;
+        report.enforce_strict();
+        if drafts.has_bare_komi {
+            plan.warn_of_komi_sign(self, report).await?;
+        }
+        if !report.refused {
+            self.supersede(&report.import.source, plan.items.iter().map(|item| item.identity.row_hash)).await?;
+            let applied = plan.apply(self, &mut report.import).await?;
+            plan.warn_of_rows(applied, report);
+        }
+        self.store_remarks(report, |index| (plan.items[index].identity.row_hash, to_json(&plan.held(index)))).await
+    }
+}

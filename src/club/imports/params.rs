@@ -1,0 +1,158 @@
+//! The parameters of an import, the same at every door.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use strum::EnumString;
+use utoipa::{IntoParams, ToSchema};
+
+use crate::club::{Faults, Result, limits};
+use crate::formats::{self, DateOrder, Format, KomiSign, ReadOptions};
+use crate::points::calendar::When;
+use crate::text::{Text, excerpt, text};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = ImportMode)]
+pub enum Mode {
+    #[default]
+    Append,
+    Sync,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Duplicates {
+    #[default]
+    Hold,
+    Add,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, IntoParams, clap::Args)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ImportParams {
+    /// The name under which the rows are remembered. By default the file's name, else a hash of its bytes.
+    #[arg(long)]
+    pub source: Option<String>,
+    /// `append` adds what is new. `sync` also updates and withdraws, and needs a source.
+    #[arg(long)]
+    #[param(inline)]
+    pub mode: Option<Mode>,
+    /// Give the report and write nothing.
+    #[arg(long)]
+    #[serde(default)]
+    pub dry_run: bool,
+    /// Write nothing if a row is held or invalid.
+    #[arg(long)]
+    #[serde(default)]
+    pub strict: bool,
+    /// Let a file of games create the members that it names.
+    #[arg(long)]
+    #[serde(default)]
+    pub create_members: bool,
+    /// The points of a new member for whom the file has neither points nor a rank.
+    #[arg(long, allow_negative_numbers = true)]
+    pub default_points: Option<i64>,
+    /// The date or time at which a roster's points stood. Earlier games then move nothing.
+    #[arg(long)]
+    pub points_as_of: Option<String>,
+    /// The date of rows that have none.
+    #[arg(long)]
+    pub date: Option<String>,
+    /// `hold` or `add` a row with the date and pair of a game that came in another way.
+    #[arg(long)]
+    #[param(inline)]
+    pub duplicates: Option<Duplicates>,
+    /// Sync even if much of the source would change. For an administrator.
+    #[arg(long)]
+    #[serde(default)]
+    pub force: bool,
+    /// csv, tsv, xlsx, json, jsonl, sgf, zip, egd or opengotha. By default, found from the content.
+    #[arg(long)]
+    #[param(inline)]
+    pub format: Option<Format>,
+    /// Such as cp932 or euc-jp. By default, found from the content.
+    #[arg(long)]
+    pub encoding: Option<String>,
+    /// dmy, mdy or ymd, for dates like 03/04/2026.
+    #[arg(long)]
+    #[param(inline)]
+    pub date_order: Option<DateOrder>,
+    /// Who gives a komi written as a bare positive number: black_gives (the default) or white_gives.
+    #[arg(long)]
+    #[param(inline)]
+    pub komi_sign: Option<KomiSign>,
+    /// The name or position of the worksheet. By default, the first that has a header.
+    #[arg(long)]
+    pub sheet: Option<String>,
+    /// Headings that are not known, as in `black:First,white:Second`.
+    #[arg(long)]
+    pub columns: Option<String>,
+}
+
+/// The parameters that decide what happens to a row. They are stored with the import.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Policy {
+    pub mode: Mode,
+    pub strict: bool,
+    pub force: bool,
+    pub create_members: bool,
+    pub default_points: Option<i64>,
+    pub points_as_of: Option<When>,
+    pub date: Option<Date>,
+    pub duplicates: Duplicates,
+    /// A schedule does not redo what a person undid.
+    pub scheduled: bool,
+}
+
+impl ImportParams {
+    pub fn check(&self) -> Result<(Policy, ReadOptions)> {
+        let mut faults = Faults::default();
+        let mode = self.mode.unwrap_or_default();
+        faults.check("source", self.source.clone(), limits::title);
+        if mode == Mode::Sync && self.source.is_none() {
+            faults
+                .add("source", text!("sync needs a named source.", "sync には取り込み元の名前（source）が必要です。"));
+        }
+        let policy = Policy {
+            mode,
+            strict: self.strict,
+            force: self.force,
+            create_members: self.create_members,
+            default_points: faults.check("default_points", self.default_points, limits::points),
+            points_as_of: faults.check("points_as_of", self.points_as_of.as_deref(), str::parse),
+            date: faults.check("date", self.date.as_deref(), day),
+            duplicates: self.duplicates.unwrap_or_default(),
+            scheduled: false,
+        };
+        let options = ReadOptions {
+            format: self.format,
+            encoding: faults.check("encoding", self.encoding.as_deref(), |label| {
+                let shown = excerpt(label);
+                formats::encoding_for(label).ok_or(text!(
+                    "\"{shown}\" is not an encoding. Try cp932, euc-jp or utf-8.",
+                    "「{shown}」という文字コードはありません。cp932、euc-jp、utf-8 などを指定してください。"
+                ))
+            }),
+            date_order: self.date_order,
+            komi_sign: self.komi_sign,
+            sheet: self.sheet.clone(),
+            columns: faults.check("columns", self.columns.as_deref(), str::parse).unwrap_or_default(),
+            ..ReadOptions::default()
+        };
+        faults.finish().map(|()| (policy, options))
+    }
+}
+
+pub(super) fn day(input: &str) -> std::result::Result<Date, Text> {
+    match input.parse()? {
+        When::Day(day) => Ok(day),
+        _ => Err(text!(
+            "Give a date with no time, such as 2026-01-10.",
+            "2026-01-10 のように、時刻のない日付を指定してください。"
+        )),
+    }
+}

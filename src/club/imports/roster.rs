@@ -1,0 +1,340 @@
+//! The planner for a roster. It creates members and updates their details, but never an existing member's points.
+
+use std::collections::{HashMap, HashSet};
+
+use super::directory::{Directory, no_points};
+use super::hash;
+use super::params::Policy;
+use super::report::{Remark, Report};
+use super::undo::Change;
+use crate::club::members::reference::ambiguous;
+use crate::club::{Result, Session, limits, to_json};
+use crate::formats::{MemberRow, Status};
+use crate::names;
+use crate::store::bindings::{Binding, BindingState};
+use crate::store::counters::Counter;
+use crate::store::imports::Import;
+use crate::store::members::Member;
+use crate::text::{excerpt, text};
+
+pub struct Roster {
+    pub directory: Directory,
+    policy: Policy,
+    /// The source's earlier rows, by the hash of their name.
+    bindings: HashMap<i64, Vec<Binding>>,
+    /// Members who have a row already, with its line.
+    claimed: HashMap<i64, u32>,
+    /// What the whole file has, so that one row does not take a member who has a row of their own further down.
+    names_in_file: HashSet<String>,
+    numbers_in_file: HashSet<String>,
+    changes: Vec<(Member, Member, Binding)>,
+    remembered: Vec<Binding>,
+}
+
+impl Roster {
+    pub async fn new(session: &mut Session, import: &Import, policy: Policy, rows: &[MemberRow]) -> Result<Self> {
+        let mut bindings: HashMap<i64, Vec<Binding>> = HashMap::new();
+        for binding in session.db.bindings(hash(&import.source), false).await? {
+            bindings.entry(binding.row_hash).or_default().push(binding);
+        }
+        Ok(Self {
+            directory: Directory::new(session.db.every_member().await?),
+            policy,
+            bindings,
+            claimed: HashMap::new(),
+            names_in_file: rows.iter().map(|row| names::key(&row.name)).collect(),
+            numbers_in_file: rows.iter().filter_map(|row| row.number.as_deref()).map(names::number_key).collect(),
+            changes: Vec::new(),
+            remembered: Vec::new(),
+        })
+    }
+
+    fn plan(&mut self, session: &mut Session, import: &Import, row: &MemberRow) -> std::result::Result<Status, Remark> {
+        let mut binding = self.binding(session, import, row);
+        let is_same_row = binding.content_hash == content_hash(row);
+        let known = binding.member_id.map(|id| self.directory.member(self.directory.current(id)));
+        let redo = !self.policy.scheduled;
+        let member = match known {
+            None if binding.state == BindingState::Ignored && is_same_row => return Err(Remark::ignored()),
+            Some(member) if member.removed && redo && !member.erased => self.find(row)?,
+            // Someone who was erased, removed or merged away is not brought back by a file that still lists them.
+            Some(member) if member.erased || member.removed || Some(member.id) != binding.member_id => {
+                return Ok(Status::Unchanged);
+            }
+            Some(member) if is_same_row && !(redo && binding.state == BindingState::UpdateUndone) => {
+                self.claimed.insert(member.id, row.place.line);
+                return Ok(Status::Unchanged);
+            }
+            Some(member) => Some(member.id),
+            None => self.find(row)?,
+        };
+        binding.content_hash = content_hash(row);
+        match member {
+            Some(id) => self.update(session, id, row, binding),
+            None => {
+                self.directory.doubt_about(&row.name).map_or_else(|| self.create(session, import, row, binding), Err)
+            }
+        }
+    }
+
+    /// What is remembered of this row: the earlier one of this name and number, or else a blank.
+    pub fn binding(&mut self, session: &mut Session, import: &Import, row: &MemberRow) -> Binding {
+        let (row_hash, key_hash) =
+            (row_hash(row), row.number.as_deref().map(|number| hash(&names::number_key(number))));
+        let earlier = self.bindings.entry(row_hash).or_default();
+        let same_row = earlier.iter().position(|binding| binding.content_hash == content_hash(row));
+        let same_number = || {
+            earlier
+                .iter()
+                .position(|binding| binding.key_hash == key_hash && (key_hash.is_some() || earlier.len() == 1))
+        };
+        let one_has_no_number = || (earlier.len() == 1 && earlier[0].key_hash.zip(key_hash).is_none()).then_some(0);
+        let found = same_row.or_else(same_number).or_else(one_has_no_number).map(|position| earlier.remove(position));
+        let blank = || {
+            let (day, round, first_id, second_id, winner_id, outcome, moves_hash, game_id, member_id) =
+                Default::default();
+            let (id, source_hash, state) =
+                (session.ids.next(Counter::Binding), hash(&import.source), BindingState::Bound);
+            Binding {
+                id,
+                source_hash,
+                key_hash,
+                row_hash,
+                content_hash: 0,
+                turn: 0,
+                day,
+                round,
+                first_id,
+                second_id,
+                winner_id,
+                outcome,
+                moves_hash,
+                game_id,
+                member_id,
+                state,
+                import_id: import.id,
+            }
+        };
+        Binding { key_hash, ..found.unwrap_or_else(blank) }
+    }
+
+    /// The existing member that a row is, or `None` for a new one.
+    fn find(&self, row: &MemberRow) -> std::result::Result<Option<i64>, Remark> {
+        let (name, mut called) = (&row.name, self.directory.called(&row.name));
+        if let Some(holder) = row.number.as_deref().and_then(|number| self.directory.with_number(number)) {
+            let is_someone_else = called.iter().any(|other| !self.is_elsewhere_in_file(other, row))
+                || self.names_in_file.contains(&names::key(&holder.name));
+            if called.iter().all(|member| member.id != holder.id) && is_someone_else {
+                let ids = called.iter().chain([&holder]).map(|member| member.id).collect();
+                return Err(Remark { member_ids: ids, ..number_of_another(row, holder) });
+            }
+            return Ok(Some(holder.id));
+        }
+        called.retain(|member| !self.is_elsewhere_in_file(member, row));
+        let has_alias = |member: &&Member| row.aliases.iter().any(|alias| member.aliases.contains(alias));
+        if called.iter().any(has_alias) {
+            called.retain(has_alias);
+        }
+        match (called.as_slice(), &row.number) {
+            ([], _) => Ok(None),
+            ([Member { id, number: Some(held), .. }], Some(number)) => {
+                let message = text!(
+                    "{name} has the card number {held}, not {number}. Say whether this row is the same member.",
+                    "{name}さんの会員番号は {held} ですが、この行は {number} です。同じ会員かどうかを指定してください。"
+                );
+                Err(Remark { member_ids: vec![*id], ..Remark::held("number_conflict", message) })
+            }
+            ([member], _) => Ok(Some(member.id)),
+            _ => Err(ambiguous(name, called.into_iter()).into()),
+        }
+    }
+
+    /// Whether the file shows that this member, though called like the row, is another person.
+    fn is_elsewhere_in_file(&self, member: &Member, row: &MemberRow) -> bool {
+        let has_own_row = |key: &String| {
+            Some(key) != row.number.as_deref().map(names::number_key).as_ref() && self.numbers_in_file.contains(key)
+        };
+        let own_name = names::key(&member.name);
+        let differs_in_detail = !row.aliases.is_empty()
+            && !member.aliases.is_empty()
+            && row.aliases.iter().all(|alias| !member.aliases.contains(alias))
+            || row
+                .reading
+                .as_ref()
+                .zip(member.reading.as_ref())
+                .is_some_and(|(one, other)| names::key(one) != names::key(other));
+        member.number_key.as_ref().is_some_and(has_own_row)
+            || (own_name != names::key(&row.name) && self.names_in_file.contains(&own_name))
+            || (self.claimed.contains_key(&member.id) && (differs_in_detail || row.number.is_some()))
+    }
+
+    pub fn create(
+        &mut self,
+        session: &Session,
+        import: &Import,
+        row: &MemberRow,
+        binding: Binding,
+    ) -> std::result::Result<Status, Remark> {
+        let by_rank = row.rank.map(|rank| session.rules().bands().starting_points(rank));
+        let points =
+            row.points.map(i64::from).or(by_rank).or(self.policy.default_points).ok_or_else(|| no_points(&row.name))?;
+        let as_of = row.points_as_of.or(self.policy.points_as_of).map(|when| session.since(when));
+        let mut member = Member {
+            name: limits::name(row.name.clone()).map_err(Remark::beyond_limit("name"))?,
+            opening_points: limits::points(points).map_err(Remark::beyond_limit("points"))?,
+            points_as_of: as_of.transpose().map_err(Remark::beyond_limit("points_as_of"))?,
+            newcomer: row.newcomer == Some(true),
+            import_id: Some(import.id),
+            ..session.blank_member()
+        };
+        row.rank.into_iter().for_each(|rank| member.set_rank(Some(rank), None, false));
+        self.take_details(&mut member, row)?;
+        let id = self.directory.plan(member);
+        self.claimed.insert(id, row.place.line);
+        self.remembered.push(Binding {
+            member_id: Some(id),
+            state: BindingState::Bound,
+            import_id: import.id,
+            ..binding
+        });
+        Ok(Status::Added)
+    }
+
+    pub fn update(
+        &mut self,
+        session: &Session,
+        id: i64,
+        row: &MemberRow,
+        binding: Binding,
+    ) -> std::result::Result<Status, Remark> {
+        let was = self.directory.member(id).clone();
+        if let Some(line) = self.claimed.get(&id) {
+            let name = &was.name;
+            let message = text!(
+                "Line {line} is {name} too. Say whether this row is someone else.",
+                "{line}行目も{name}さんです。この行が別の方かどうかを指定してください。"
+            );
+            return Err(Remark { member_ids: vec![id], ..Remark::held("duplicate_row", message) });
+        }
+        let mut member = was.clone();
+        if member.spellings().all(|spelling| names::loose_key(spelling) != names::loose_key(&row.name)) {
+            member.name = limits::name(row.name.clone()).map_err(Remark::beyond_limit("name"))?;
+        }
+        if row.rank.is_some() && row.rank != was.rank() {
+            member.set_rank(row.rank, Some(session.this_moment()), false);
+        }
+        self.take_details(&mut member, row)?;
+        self.claimed.insert(id, row.place.line);
+        let binding = Binding { member_id: Some(id), state: BindingState::Bound, ..binding };
+        self.remembered.push(binding.clone());
+        if member == was {
+            return Ok(Status::Unchanged);
+        }
+        self.directory.put(member.clone());
+        self.changes.push((was, member, binding));
+        Ok(Status::Updated)
+    }
+
+    fn take_details(&self, member: &mut Member, row: &MemberRow) -> std::result::Result<(), Remark> {
+        if let Some(number) = row.number.clone().filter(|number| member.number_key != Some(names::number_key(number))) {
+            match self.directory.with_number(&number) {
+                // It is the number of someone who was merged into this member.
+                Some(holder) if holder.id == member.id => {}
+                Some(holder) => return Err(number_of_another(row, holder)),
+                None => member.set_number(Some(limits::number(number).map_err(Remark::beyond_limit("number"))?)),
+            }
+        }
+        member.reading = row
+            .reading
+            .clone()
+            .map(limits::name)
+            .transpose()
+            .map_err(Remark::beyond_limit("reading"))?
+            .or(member.reading.take());
+        member.note = row
+            .note
+            .clone()
+            .map(limits::note)
+            .transpose()
+            .map_err(Remark::beyond_limit("note"))?
+            .or(member.note.take());
+        for alias in limits::aliases(row.aliases.clone()).map_err(Remark::beyond_limit("aliases"))? {
+            member.aliases.extend((!member.aliases.contains(&alias)).then_some(alias));
+        }
+        (member.active, member.guest) = (row.active.unwrap_or(member.active), row.guest.unwrap_or(member.guest));
+        Ok(())
+    }
+
+    pub fn ignore(&mut self, binding: Binding) -> Status {
+        self.remembered.push(Binding {
+            state: if binding.member_id.is_some() { binding.state } else { BindingState::Ignored },
+            ..binding
+        });
+        Status::Skipped
+    }
+
+    pub async fn apply(mut self, session: &mut Session, import: &mut Import) -> Result<()> {
+        let mut log = Vec::new();
+        // Before the new members, one of whom may take a number that a change gives up.
+        for (was, became, binding) in self.changes {
+            session.update_member(&was, &became).await?;
+            log.push(Change::Member { was, became, binding: Some(binding.id) });
+        }
+        session.log_changes(import, log).await?;
+
+        let first_id = session.ids.last(Counter::Member);
+        let new =
+            |planned: i64| Member { id: session.ids.next(Counter::Member), ..self.directory.member(-planned).clone() };
+        let members: Vec<Member> = (1..=self.directory.planned).map(new).collect();
+        session.enrol(&members).await?;
+        import.members_created += self.directory.planned;
+        for id in self.remembered.iter_mut().filter_map(|binding| binding.member_id.as_mut()).filter(|id| **id < 0) {
+            *id = first_id - *id;
+        }
+        Ok(session.db.save(&self.remembered).await?)
+    }
+}
+
+impl Session {
+    pub(super) async fn import_roster(&mut self, rows: Vec<MemberRow>, report: &mut Report) -> Result<()> {
+        let mut roster = Roster::new(self, &report.import, report.policy.clone(), &rows).await?;
+        for (index, row) in rows.iter().enumerate() {
+            match roster.plan(self, &report.import, row) {
+                Ok(status) => report.count(status),
+                Err(remark) => report.leave_out(row.place.clone(), remark.into(), Some(index)),
+            }
+        }
+        for (was, became, _) in roster.changes.iter().filter(|(was, became, _)| was.name != became.name) {
+            let (old, new) = (&was.name, &became.name);
+            let message = text!(
+                "{old}, who has this card number, is now called {new}, and keeps the same points.",
+                "この会員番号の{old}さんの氏名を「{new}」に変更しました。持ち点はそのままです。"
+            );
+            report.mention(&roster.claimed[&was.id].into(), Remark::new(Status::Updated, "renamed", message));
+        }
+        report.enforce_strict();
+        if !report.refused {
+            self.supersede(&report.import.source, rows.iter().map(row_hash)).await?;
+            roster.apply(self, &mut report.import).await?;
+        }
+        self.store_remarks(report, |index| (row_hash(&rows[index]), to_json(&rows[index]))).await
+    }
+}
+
+fn number_of_another(row: &MemberRow, holder: &Member) -> Remark {
+    let (number, name, other) = (row.number.as_deref().unwrap_or_default(), excerpt(&row.name), &holder.name);
+    let message = text!(
+        "The card number {number} belongs to {other}, not to {name}.",
+        "会員番号 {number} は{name}さんではなく、{other}さんのものです。"
+    );
+    Remark { member_ids: vec![holder.id], ..Remark::held("number_conflict", message) }
+}
+
+fn row_hash(row: &MemberRow) -> i64 {
+    hash(&names::key(&row.name))
+}
+
+/// Of the details that a row can change. It is stored, so what goes into it must never change.
+pub fn content_hash(row: &MemberRow) -> i64 {
+    hash(&to_json(&(&row.name, &row.number, &row.reading, &row.aliases, row.rank, &row.note, row.active, row.guest)))
+}

@@ -1,0 +1,216 @@
+//! Erasing a person: the games stay, and whatever says who played them goes.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use regex::{NoExpand, Regex, RegexBuilder};
+use serde_json::Value;
+
+use super::{MemberRef, MemberView};
+use crate::club::{Caller, Club, Result, Session, to_json};
+use crate::names;
+use crate::store::adjustments::Adjustment;
+use crate::store::audit::{Action, AuditFilter, AuditRow, Subject};
+use crate::store::members::{Holder, Member, Merge};
+
+pub const ROWS_IN_HAND: i64 = 1000;
+const REDACTED: &str = "[…]";
+
+impl Club {
+    pub async fn erase_member(&self, caller: &Caller, member: &MemberRef) -> Result<MemberView> {
+        self.write(caller, async |session| {
+            // A removed member is still in the audit log, so their id must work here.
+            let removed = match member {
+                MemberRef::Id(id) => session.db.holders(&[*id]).await?.pop().filter(|holder| holder.member.removed),
+                _ => None,
+            };
+            let Holder { member, card } = match removed {
+                Some(holder) => holder,
+                None => session.member_to_change(member).await?,
+            };
+            let member = session.erase(member).await?;
+            session.audit(Action::Erase, (Subject::Member, member.id), (), ());
+            Ok(session.member_view(&Holder { member, card }))
+        })
+        .await
+    }
+}
+
+impl Session {
+    async fn erase(&mut self, member: Member) -> Result<Member> {
+        let mut selves = vec![member];
+        let mut searched = 0;
+        while let Some(id) = selves.get(searched).map(|member| member.id) {
+            selves.extend(self.db.members_merged_into(id).await?);
+            searched += 1;
+        }
+        let eraser = self.eraser_for(&selves).await?;
+
+        for member in &mut selves {
+            (member.name, member.reading, member.note) = (eraser.stand_in.clone(), None, None);
+            (member.erased, member.active, member.aliases) = (true, false, Vec::new());
+            member.set_number(None);
+            for mut game in self.db.every_game_of(member.id).await? {
+                if game.note.take().is_some() {
+                    self.db.save_one(&game).await?;
+                }
+            }
+            let mut adjustments = self.db.adjustments_of(member.id).await?;
+            adjustments.retain(|made| made.shift_id.is_none());
+            adjustments.iter_mut().for_each(|made| made.reason = REDACTED.to_owned());
+            self.db.save(&adjustments).await?;
+        }
+        self.db.save_members(&selves).await?;
+        self.db.delete::<Merge>(&Vec::from_iter(eraser.ids.iter().copied())).await?;
+
+        self.redact_free_text(&eraser).await?;
+        self.scrub_audit_log(&eraser).await?;
+        self.scrub_saved_answers(&eraser).await?;
+        self.scrub_imports(&eraser).await?;
+        Ok(selves.swap_remove(0))
+    }
+
+    /// Gathers every name that the person has gone by, the audit log's too.
+    async fn eraser_for(&mut self, selves: &[Member]) -> Result<Eraser> {
+        let mut spellings: BTreeSet<String> =
+            selves.iter().filter(|member| !member.erased).flat_map(Member::spellings).cloned().collect();
+        for member in selves.iter().filter(|member| !member.erased) {
+            let filter = AuditFilter { subject: Some(Subject::Member), subject_id: Some(member.id), before: None };
+            for state in
+                self.db.audit(&filter, i64::MAX).await?.into_iter().flat_map(|row| [row.was, row.became]).flatten()
+            {
+                let aliases = state["aliases"].as_array().into_iter().flatten();
+                let former = [&state["name"], &state["reading"]].into_iter().chain(aliases);
+                spellings.extend(former.filter_map(Value::as_str).map(str::to_owned));
+            }
+        }
+        let id = selves[0].id;
+        let stand_in = self.club.settings.language.pick(format!("Erased member {id}"), format!("消去済み会員 {id}"));
+        Ok(Eraser { ids: selves.iter().map(|member| member.id).collect(), stand_in, mentions: mentions_of(spellings) })
+    }
+
+    /// Other people's notes may speak of the person too.
+    async fn redact_free_text(&mut self, eraser: &Eraser) -> Result<()> {
+        for mut member in self.db.every_member().await? {
+            if member.note.as_mut().is_some_and(|note| eraser.redact(note)) {
+                self.db.save_one(&member).await?;
+            }
+        }
+        for mut game in self.db.games_with_text().await? {
+            if [&mut game.note, &mut game.event]
+                .into_iter()
+                .flatten()
+                .fold(false, |changed, text| eraser.redact(text) | changed)
+            {
+                self.db.save_one(&game).await?;
+            }
+        }
+        for mut adjustment in self.db.page::<Adjustment>(0, i64::MAX).await? {
+            if eraser.redact(&mut adjustment.reason) {
+                self.db.save_one(&adjustment).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn scrub_audit_log(&mut self, eraser: &Eraser) -> Result<()> {
+        let mut after = 0;
+        while let rows @ [.., AuditRow { id, .. }] = self.db.page(after, ROWS_IN_HAND).await?.as_slice() {
+            after = *id;
+            for was in rows {
+                let mut row = was.clone();
+                [&mut row.was, &mut row.became].into_iter().flatten().for_each(|state| eraser.scrub(state));
+                if row != *was {
+                    self.db.save_one(&row).await?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The keys stay in force, so a late retry still does not record twice.
+    async fn scrub_saved_answers(&mut self, eraser: &Eraser) -> Result<()> {
+        let mut after = String::new();
+        loop {
+            let receipts = self.db.receipts_after(after, ROWS_IN_HAND).await?;
+            let Some(last) = receipts.last() else { return Ok(()) };
+            after = last.scope.clone();
+            for mut receipt in receipts {
+                let mut answer = serde_json::from_str(&receipt.answer).unwrap_or_default();
+                eraser.scrub(&mut answer);
+                let answer = to_json(&answer);
+                if answer != receipt.answer {
+                    receipt.answer = answer;
+                    self.db.save_one(&receipt).await?;
+                }
+            }
+        }
+    }
+}
+
+/// Takes one person out of stored text and JSON.
+pub struct Eraser {
+    pub ids: BTreeSet<i64>,
+    stand_in: String,
+    mentions: Option<Regex>,
+}
+
+impl Eraser {
+    pub fn is_mentioned_in(&self, text: &str) -> bool {
+        self.mentions.as_ref().is_some_and(|mentions| mentions.is_match(text))
+    }
+
+    /// Says whether the text changed.
+    pub fn redact(&self, text: &mut String) -> bool {
+        match self.mentions.as_ref().map(|mentions| mentions.replace_all(text, NoExpand(REDACTED))) {
+            Some(Cow::Owned(redacted)) => {
+                *text = redacted;
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// Works on any view or stored state, by the names that their fields share.
+    pub fn scrub(&self, value: &mut Value) {
+        let is_them = |id: &Value| id.as_i64().or(id["id"].as_i64()).is_some_and(|id| self.ids.contains(&id));
+        let is_their_self = is_them(&value["id"]) && value["name"].is_string() && value["role"].is_null();
+        let players = value["players"].as_array().into_iter().flatten();
+        let is_theirs = players.chain(["member_id", "first_id", "second_id"].map(|field| &value[field])).any(is_them);
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(|item| self.scrub(item)),
+            Value::Object(fields) => {
+                for (field, value) in fields {
+                    match (field.as_str(), &mut *value) {
+                        ("name", _) if is_their_self => *value = self.stand_in.as_str().into(),
+                        ("aliases", _) if is_their_self => *value = Value::Array(Vec::new()),
+                        ("number" | "number_key" | "reading", _) if is_their_self => *value = Value::Null,
+                        ("note", _) if is_their_self || is_theirs => *value = Value::Null,
+                        ("reason", _) if is_theirs => *value = REDACTED.into(),
+                        ("note" | "reason" | "event" | "message" | "text", Value::String(text)) => {
+                            _ = self.redact(text)
+                        }
+                        _ => self.scrub(value),
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Matches any of the spellings, however it is spaced or cased, and with any variant of its kanji.
+fn mentions_of(spellings: BTreeSet<String>) -> Option<Regex> {
+    let mut spellings = Vec::from_iter(spellings);
+    spellings.sort_by_key(|spelling| std::cmp::Reverse(spelling.len()));
+    let pattern = |spelling: &String| {
+        let letters = spelling.chars().filter(|c| !c.is_whitespace());
+        let letters: Vec<_> = letters.map(|c| format!("[{}]", regex::escape(&names::variants_of(c)))).collect();
+        // "Ann" is not in "Annual".
+        let edge = |c: Option<char>| if c.is_some_and(|c| c.is_ascii_alphanumeric()) { r"(?-u:\b)" } else { "" };
+        format!("{}{}{}", edge(spelling.chars().next()), letters.join(r"\s*"), edge(spelling.chars().last()))
+    };
+    let patterns: Vec<String> = spellings.iter().map(pattern).collect();
+    let mentions = RegexBuilder::new(&patterns.join("|")).case_insensitive(true).size_limit(usize::MAX).build();
+    (!patterns.is_empty()).then(|| mentions.expect("escaped letters make a valid pattern"))
+}

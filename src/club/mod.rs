@@ -1,0 +1,120 @@
+//! The use cases, one transaction each. Every door calls these and nothing below them.
+
+pub mod adjustments;
+pub mod audit;
+mod caller;
+mod error;
+pub mod exports;
+pub mod games;
+pub mod handicap;
+pub mod history;
+pub mod imports;
+mod ledger;
+pub mod limits;
+pub mod members;
+mod page;
+pub mod promotion;
+mod rank_timeline;
+pub mod rules;
+pub mod schedules;
+pub mod series;
+mod session;
+pub mod settings;
+pub mod standings;
+pub mod systems;
+pub mod tokens;
+pub mod verify;
+
+use std::sync::Arc;
+
+pub use caller::{Actor, Caller, IdempotencyKey, digest, entity_tag};
+pub use error::{Candidate, Error, Faults, Kind, Refusal, Result};
+use jiff::Timestamp;
+pub use page::{Page, Paging};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
+use session::{Context, Session};
+
+use crate::store::counters::Counters;
+use crate::store::{Database, Location};
+
+/// Where the time comes from, so that a test can turn the month without waiting for it.
+pub type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
+
+/// A handle on one club's data. Clones share it.
+#[derive(Clone)]
+pub struct Club(Arc<Shared>);
+
+struct Shared {
+    database: Database,
+    clock: Clock,
+    results: games::Queue,
+    turn_to_import: tokio::sync::Mutex<()>,
+}
+
+impl Club {
+    /// Opens the database, migrating it, and gives a new club its settings.
+    pub async fn open(location: &Location, clock: Clock) -> Result<Self> {
+        let database = Database::open(location).await?;
+        settings::found_if_new(&database).await?;
+        Ok(Self(Arc::new_cyclic(|club| Shared {
+            database,
+            clock,
+            results: games::Queue::start(club.clone()),
+            turn_to_import: Default::default(),
+        })))
+    }
+
+    pub async fn close(&self) {
+        self.0.database.close().await;
+    }
+
+    /// The time, as finely as it is stored.
+    pub fn now(&self) -> Timestamp {
+        let now = (self.0.clock)();
+        Timestamp::from_microsecond(now.as_microsecond()).unwrap_or(now)
+    }
+
+    /// A number that rises with every change, by whichever process.
+    pub async fn revision(&self) -> Result<i64> {
+        Ok(self.0.database.read().await?.revision().await?)
+    }
+
+    async fn read(&self, caller: &Caller) -> Result<Session> {
+        let mut db = self.0.database.read().await?;
+        let context = Context::load(&mut db).await?;
+        Ok(Session::new(db, self.now(), context, caller.clone(), Counters::default()))
+    }
+
+    /// The time is read once this is the only writer, so the order of commits is the order of their times.
+    async fn begin(&self, caller: &Caller) -> Result<Session> {
+        let mut db = self.0.database.write().await?;
+        let (context, ids) = (Context::load(&mut db).await?, db.counters().await?);
+        Ok(Session::new(db, self.now(), context, caller.clone(), ids))
+    }
+
+    /// Does the work and commits it, unless the caller's idempotency key shows that it is done already.
+    async fn write<T: Serialize + DeserializeOwned>(
+        &self,
+        caller: &Caller,
+        work: impl AsyncFnOnce(&mut Session) -> Result<T>,
+    ) -> Result<T> {
+        let mut session = self.begin(caller).await?;
+        if let Some(answer) = session.earlier_answer().await? {
+            return Ok(answer);
+        }
+        let answer = work(&mut session).await?;
+        session.save_answer(&answer);
+        session.commit().await?;
+        Ok(answer)
+    }
+}
+
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("plain data serializes")
+}
+
+/// Tells a field that is null, `Some(None)`, from one that is left out, `None`.
+fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(field: D) -> std::result::Result<Option<T>, D::Error> {
+    T::deserialize(field).map(Some)
+}

@@ -1,0 +1,129 @@
+//! The club's name, time zone, language and start of day.
+
+use jiff::civil::Time;
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Caller, Club, Context, Faults, Result, given, limits};
+use crate::handicap::Language;
+use crate::store::audit::{Action, Subject};
+use crate::store::settings::{Settings, THE_CLUB};
+use crate::store::{self, Database};
+use crate::text::{Text, excerpt, text};
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Club)]
+pub struct ClubView {
+    pub name: String,
+    #[schema(example = "Asia/Tokyo")]
+    pub time_zone: String,
+    #[schema(value_type = String, example = "ja")]
+    pub language: Language,
+    #[schema(example = "04:00")]
+    pub day_starts_at: String,
+}
+
+impl From<&Settings> for ClubView {
+    fn from(settings: &Settings) -> Self {
+        Self {
+            name: settings.name.clone(),
+            time_zone: settings.time_zone.clone(),
+            language: settings.language,
+            day_starts_at: settings.day_starts_at.strftime("%H:%M").to_string(),
+        }
+    }
+}
+
+#[derive(Debug, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ClubPatch {
+    #[serde(default, deserialize_with = "given")]
+    pub name: Option<String>,
+    /// A name from the IANA database. Entries already written keep their days.
+    #[serde(default, deserialize_with = "given")]
+    pub time_zone: Option<String>,
+    /// `ja` or `en`.
+    #[serde(default, deserialize_with = "given")]
+    pub language: Option<String>,
+    /// `HH:MM`. Games before this hour belong to the day before.
+    #[serde(default, deserialize_with = "given")]
+    pub day_starts_at: Option<String>,
+}
+
+impl Club {
+    pub async fn settings(&self) -> Result<ClubView> {
+        Ok((&self.read(&Caller::default()).await?.club.settings).into())
+    }
+
+    pub async fn change_settings(&self, caller: &Caller, patch: ClubPatch) -> Result<ClubView> {
+        self.write(caller, async |session| {
+            let mut settings = session.club.settings.clone();
+            let was = ClubView::from(&settings);
+            caller.expects(&was)?;
+            let mut faults = Faults::default();
+            faults.set("name", &mut settings.name, patch.name, limits::title);
+            faults.set("time_zone", &mut settings.time_zone, patch.time_zone, zone_name);
+            faults.set("language", &mut settings.language, patch.language, |tag| tag.parse());
+            faults.set("day_starts_at", &mut settings.day_starts_at, patch.day_starts_at, hour_and_minute);
+            faults.finish()?;
+
+            if settings != session.club.settings {
+                session.db.save_one(&settings).await?;
+                session.audit(Action::Update, (Subject::Club, THE_CLUB), was, ClubView::from(&settings));
+                session.club = Context::load(&mut session.db).await?;
+            }
+            Ok(ClubView::from(&settings))
+        })
+        .await
+    }
+}
+
+/// A new club takes its zone and language from the machine.
+pub(super) async fn found_if_new(database: &Database) -> store::Result<()> {
+    if database.read().await?.get::<Settings>(THE_CLUB).await?.is_some() {
+        return Ok(());
+    }
+    let mut db = database.write().await?;
+    if db.get::<Settings>(THE_CLUB).await?.is_none() {
+        let time_zone = TimeZone::system().iana_name().map(str::to_owned).and_then(|name| zone_name(name).ok());
+        let time_zone = time_zone.unwrap_or_else(|| {
+            tracing::warn!(
+                "this machine's time zone has no name, so the club starts in UTC; set time_zone at /api/v1/club"
+            );
+            "UTC".to_owned()
+        });
+        let in_japan = (time_zone == "Asia/Tokyo").then_some(Language::Japanese);
+        let language = in_japan.or_else(machine_language).unwrap_or_default();
+        let name = language.pick("Go club", "囲碁クラブ").to_owned();
+        db.save_one(&Settings { id: THE_CLUB, name, time_zone, language, day_starts_at: Time::midnight() }).await?;
+    }
+    db.commit().await
+}
+
+pub fn machine_language() -> Option<Language> {
+    let locales = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().filter_map(|name| std::env::var(name).ok());
+    Language::from_tag(&locales.into_iter().find(|locale| !locale.is_empty())?)
+}
+
+fn zone_name(name: String) -> std::result::Result<String, Text> {
+    let known = TimeZone::get(&name).ok().and_then(|zone| zone.iana_name().map(str::to_owned));
+    known.filter(|name| !name.eq_ignore_ascii_case("localtime")).ok_or_else(|| {
+        let name = excerpt(&name);
+        text!(
+            "\"{name}\" is not a time zone. Use a name like Asia/Tokyo.",
+            "「{name}」というタイムゾーンはありません。Asia/Tokyo のように指定してください。"
+        )
+    })
+}
+
+fn hour_and_minute(input: String) -> std::result::Result<Time, Text> {
+    let with_seconds = || Time::strptime("%H:%M:00", &input);
+    Time::strptime("%H:%M", &input).or_else(|_| with_seconds()).map_err(|_| {
+        let input = excerpt(&input);
+        text!(
+            "\"{input}\" is not a time of day like 04:00.",
+            "「{input}」を時刻として読めません。04:00 のように指定してください。"
+        )
+    })
+}

@@ -1,0 +1,83 @@
+//! Zip files: a workbook, or a bundle of game records. What they unpack to is bounded.
+
+use std::io::{self, Cursor, Read as _};
+
+use encoding_rs::UTF_8;
+use zip::ZipArchive;
+
+use super::{
+    Contents, Drafts, Format, LARGEST_FILE, Place, Read, ReadOptions, Rejected, encoding, formats_read, sgf, sheet,
+};
+use crate::text::{Text, excerpt, text};
+
+const LARGEST_UNPACKED: u64 = 1 << 30;
+
+type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+
+pub fn read(bytes: &[u8], options: &ReadOptions) -> Read<Contents> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    check_unpacked_size(&mut archive)?;
+    let is_workbook = archive.index_for_name("[Content_Types].xml").is_some();
+    if options.format.map_or(is_workbook, |format| format == Format::Xlsx) {
+        return Ok(Contents { format: Format::Xlsx, encoding: UTF_8, drafts: sheet::workbook::read(bytes, options)? });
+    }
+    read_records(&mut archive, options)
+}
+
+/// The sizes that a zip declares are checked first, which is quick, and then the real ones.
+fn check_unpacked_size(archive: &mut Archive<'_>) -> Read<()> {
+    let too_large = || {
+        text!(
+            "The file unpacks to more than 1 GiB. Split it.",
+            "展開後の大きさが上限の 1 GiB を超えています。分割してください。"
+        )
+    };
+    if archive.decompressed_size().is_some_and(|size| size > LARGEST_UNPACKED.into()) {
+        return Err(too_large());
+    }
+    let mut room = LARGEST_UNPACKED;
+    for index in 0..archive.len() {
+        let size = io::copy(&mut archive.by_index(index).map_err(damaged)?.take(room + 1), &mut io::sink())
+            .map_err(damaged)?;
+        room = room.checked_sub(size).ok_or_else(too_large)?;
+    }
+    Ok(())
+}
+
+fn read_records(archive: &mut Archive<'_>, options: &ReadOptions) -> Read<Contents> {
+    let (mut drafts, mut first_encoding) = (Drafts::default(), None);
+    for index in 0..archive.len() {
+        let entry = archive.by_index(index).map_err(damaged)?;
+        let name = excerpt(&encoding::decode(entry.name_raw(), &ReadOptions::default()).0);
+        // Folders, and what a Mac adds to a zip.
+        if entry.is_dir() || name.split('/').any(|part| (part.starts_with('.') && part.len() > 2) || part == "__MACOSX")
+        {
+            continue;
+        }
+        let mut bytes = Vec::new();
+        entry.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes).map_err(damaged)?;
+        if bytes.len() > LARGEST_FILE {
+            return Err(super::too_large().about(&name));
+        }
+        let (text, encoding) = encoding::decode(&bytes, options);
+        let claims_to_be_sgf = name.to_ascii_lowercase().ends_with(".sgf");
+        let file = Some(name.into());
+        if sgf::first_record(&text).is_some_and(|start| claims_to_be_sgf || text[..start].trim().is_empty()) {
+            first_encoding.get_or_insert(encoding);
+            sgf::read_into(&text, file, &mut drafts)?;
+        } else {
+            let reject = if claims_to_be_sgf { Rejected::invalid } else { Rejected::skipped };
+            let rejected =
+                reject("not_sgf", text!("This file holds no game record.", "棋譜（SGF）ではないファイルです。"));
+            drafts.add_game(Place { file, line: 1 }, Err(rejected))?;
+        }
+    }
+    let no_records =
+        || text!("The zip holds no SGF file.", "zip の中に SGF ファイルがありません。").then(&formats_read());
+    Ok(Contents { format: Format::Zip, encoding: first_encoding.ok_or_else(no_records)?, drafts })
+}
+
+pub fn damaged(cause: impl std::fmt::Display) -> Text {
+    let cause = excerpt(&cause.to_string());
+    text!("The file is damaged or cut short ({cause}).", "ファイルが壊れているか、途中で切れています（{cause}）。")
+}

@@ -1,0 +1,88 @@
+//! Single values, in the many ways that people write them. Each reader gives `None` for what it cannot be sure of.
+
+pub mod date;
+pub mod result;
+pub mod terms;
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// A regular expression that is compiled once.
+macro_rules! pattern {
+    ($pattern:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("a valid pattern"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
+/// Lower case, in ordinary width, with one kind of minus sign and one kind of space.
+pub fn plain(cell: &str) -> Cow<'_, str> {
+    if cell.bytes().all(|byte| byte.is_ascii_graphic() && !byte.is_ascii_uppercase()) {
+        return cell.into();
+    }
+    let folded: String =
+        cell.nfkc().flat_map(char::to_lowercase).map(|c| if "−‐‑–—―".contains(c) { '-' } else { c }).collect();
+    folded.split_whitespace().collect::<Vec<_>>().join(" ").into()
+}
+
+/// [`plain`], with no spaces at all.
+pub fn compact(cell: &str) -> String {
+    plain(cell).replace(' ', "")
+}
+
+/// Whether a word is in a list that has spaces between its words.
+pub fn is_among(word: &str, words: &str) -> bool {
+    words.split_whitespace().any(|known| known == word)
+}
+
+/// What people put in a cell to say that there is nothing to put.
+pub fn is_blank(cell: &str) -> bool {
+    cell.len() <= 6 && matches!(&*plain(cell), "" | "-" | "--" | "ー" | "n/a" | "#n/a" | "null" | "nan")
+}
+
+pub fn is_ditto(cell: &str) -> bool {
+    matches!(cell, "〃" | "同" | "同上" | "々" | "″" | "\"" | "”" | "''")
+}
+
+/// A decimal number, with a point or a comma.
+pub fn decimal(text: &str) -> Option<f64> {
+    // `1,205` may be a thousand and more, or a little over one.
+    let digits = pattern!(r"^[+-]?(?:[0-9]{1,9}(?:[.,][0-9]{0,2}|[.,][0-9]{4,20}|\.[05]00)?|[.,][0-9]{1,2})$");
+    digits.is_match(text).then(|| text.replace(',', ".").parse().ok())?
+}
+
+/// `171`, `１７１点`, `171.0`, `1,205`, `▲5`.
+pub fn whole_number(cell: &str) -> Option<i32> {
+    let text = compact(cell).replacen(['▲', '△'], "-", 1);
+    let text = ["点", "pts", "pt"].iter().find_map(|unit| text.strip_suffix(unit)).unwrap_or(&text);
+    if pattern!(r"^[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.0+)?$").is_match(text) {
+        return text.split('.').next()?.replace(',', "").parse().ok();
+    }
+    // `1.000` is one, or a thousand.
+    let number =
+        decimal(text).filter(|number| number.fract() == 0.0 && (number.abs() >= 10.0 || !text.ends_with(".000")));
+    number.map(|number| number as i32)
+}
+
+pub fn flag(cell: &str) -> Option<bool> {
+    let word = compact(cell);
+    if is_among(&word, "true yes y 1 ○ 〇 ◯ ✓ はい 有 あり 対象 在籍") {
+        return Some(true);
+    }
+    is_among(&word, "false no n 0 × ✕ いいえ 無 なし 対象外 退会 休会").then_some(false)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_numbers_are_read_as_typed_and_never_rounded() {
+        let read = ["171", "１７１点", "171.0", "171,00", "1,205", "−5", "▲5", "+3"].map(whole_number);
+        assert_eq!(read, [171, 171, 171, 171, 1205, -5, -5, 3].map(Some));
+        assert_eq!(["171.5", "1.205", "1.000", "1e3", "abc", "", "9999999999"].map(whole_number), [None; 7]);
+    }
+}

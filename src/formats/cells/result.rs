@@ -1,0 +1,163 @@
+//! Results.
+
+use super::{compact, decimal, is_among, pattern};
+use crate::handicap::{Color, numerals};
+use crate::points::result::{GameResult, Margin};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum ResultCell {
+    /// Names the winner's colour, or has no winner.
+    ByColor(GameResult<Color>),
+    /// Whether "I" won, whoever that is: ○, 負け, `1-0`.
+    Own(GameResult<bool>),
+    /// How it was won, and not by whom: 中押し, 3目半.
+    Manner(GameResult<()>),
+    Unfinished,
+    Bye,
+}
+
+pub fn read(cell: &str) -> Option<ResultCell> {
+    let text = compact(cell);
+    // The Nihon Ki-in puts the number of moves in front.
+    let text = pattern!(r"^[0-9]+[手수](?:完|まで|끝|以下略)?[,、]?").replace(&text, "");
+    let text = text.trim_end_matches(['.', '。']);
+    let fixed = [
+        (
+            "jigo draw drawn tie 0 = 1/2-1/2 1⁄2-1⁄2 1⁄2 0.5 0.5-0.5 △ 持碁 ジゴ じご 引き分け 引分け 引分 分 和棋 和 무승부 빅",
+            ResultCell::ByColor(GameResult::Jigo),
+        ),
+        ("void no_result noresult 無勝負 无胜负 無効 三コウ", ResultCell::ByColor(GameResult::NoResult)),
+        (
+            "? unknown unfinished pending tbd 打ち掛け 打掛け 打掛 打ちかけ 中断 未了 未定 未対局 対局中 延期 中止 未完",
+            ResultCell::Unfinished,
+        ),
+        ("bye 抜け番 抜番 休み 空き番 手空き", ResultCell::Bye),
+        ("○ 〇 ◯ ⚪ o 1-0 1:0 白星", ResultCell::Own(GameResult::Win(true, None))),
+        ("● ⚫ × ✕ ✖ x l 0-1 0:1 黒星", ResultCell::Own(GameResult::Win(false, None))),
+        ("□", ResultCell::Own(GameResult::Forfeit(true))),
+        ("■", ResultCell::Own(GameResult::Forfeit(false))),
+    ];
+    let bare = text.trim_end_matches(['\u{fe0e}', '\u{fe0f}']);
+    if let Some((_, cell)) = fixed.into_iter().find(|(words, _)| is_among(bare, words)) {
+        return Some(cell);
+    }
+
+    let (color, rest) = split_color(text);
+    let (won, manner) = split_verdict(rest);
+    let manner = read_manner(manner)?;
+    Some(match (color, won) {
+        (Some(color), Some(false)) => ResultCell::ByColor(manner.map(|()| color.opposite())),
+        (Some(color), _) => ResultCell::ByColor(manner.map(|()| color)),
+        (None, Some(won)) => ResultCell::Own(manner.map(|()| won)),
+        (None, None) if text.is_empty() || decimal(text).is_some() => return None,
+        (None, None) => ResultCell::Manner(manner),
+    })
+}
+
+/// A colour alone.
+pub fn color(cell: &str) -> Option<Color> {
+    match compact(cell).as_str() {
+        "先" | "先手" | "●" => Some(Color::Black),
+        "後手" | "○" | "〇" => Some(Color::White),
+        text => Some(split_color(text)).filter(|(_, rest)| rest.is_empty())?.0,
+    }
+}
+
+fn split_color(text: &str) -> (Option<Color>, &str) {
+    let Some(found) =
+        pattern!(r"^(?:(black|黒番?|先番|黑[方棋]?|흑|b\b)|white|白[番方棋]?|백|w\b)[のが]?").captures(text)
+    else {
+        return (None, text);
+    };
+    (Some(if found.get(1).is_some() { Color::Black } else { Color::White }), &text[found[0].len()..])
+}
+
+/// Takes out the word for winning or losing, from either end.
+fn split_verdict(text: &str) -> (Option<bool>, &str) {
+    let words =
+        [(Some(true), "wins won win 勝ち 勝利 勝 胜 승"), (Some(false), "loses lost loss lose 負け 敗け 負 敗 负 패")];
+    for (won, words) in words {
+        if let Some(rest) =
+            words.split(' ').find_map(|word| text.strip_suffix(word).or_else(|| text.strip_prefix(word)))
+        {
+            return (won, rest);
+        }
+    }
+    // Whoever resigns has lost.
+    ["resigns", "resigned", "投了"].iter().find(|word| text == **word).map_or((None, text), |_| (Some(false), "r"))
+}
+
+fn read_manner(text: &str) -> Option<GameResult<()>> {
+    let text = text.trim_start_matches(['+', '(', ',']).trim_end_matches(')');
+    let text = ["by", "on"].iter().find_map(|word| text.strip_prefix(word)).unwrap_or(text);
+    let margin = match text {
+        "" | "?" | "反則" => None,
+        _ if is_among(text, "f forfeit default 不戦 不战 弃权 부전 기권") => {
+            return Some(GameResult::Forfeit(()));
+        }
+        _ if is_among(text, "r res resign resignation 中押し 中押 中盘 中盤 불계") => {
+            Some(Margin::Resignation)
+        }
+        _ if is_among(text, "t time timeout 時間切れ 時間切 時間 切れ 超时 시간") => Some(Margin::Time),
+        // A margin in stones is by Chinese counting, and is not our points.
+        _ if pattern!(r"^[0-9./又⁄]+子$").is_match(text) => None,
+        // The winner is trusted even where the margin is odd.
+        _ => Margin::score(points(text)?),
+    };
+    Some(GameResult::Win((), margin))
+}
+
+/// `3.5`, `3目半`, `半目`, `三目`, `2집반`, `4 points`.
+pub fn points(text: &str) -> Option<f64> {
+    if is_among(text, "半目 半 반집") {
+        return Some(0.5);
+    }
+    let (text, half) = text.strip_suffix(['半', '반']).map_or((text, 0.0), |whole| (whole, 0.5));
+    let number =
+        ["目", "집", "points", "point", "pts", "moku"].iter().find_map(|unit| text.strip_suffix(unit)).unwrap_or(text);
+    let number = decimal(number).or_else(|| numerals::read(number).map(f64::from))?;
+    Some(number + f64::copysign(half, number))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_are_read_in_four_languages() {
+        let spellings = [
+            ("B", "B|b|black|Black wins|黒|黒勝ち|黒番の勝ち|白負け|B+|B+4.25|黑胜3又3/4子"),
+            ("W", "W|white|白|黒負け|白反則勝ち"),
+            (
+                "B+R",
+                "B+R|Ｂ＋Ｒ|B+Resign|黒中押し勝ち|257手完, 黒中押し勝ち|黑中盘胜|흑 불계승|White resigns|白投了|Black wins by resignation",
+            ),
+            ("W+R", "백 불계승"),
+            ("W+3.5", "W+3.5|W+3,5|白3目半勝ち|白三目半勝|백 3집반승|White won by 3.5 points"),
+            ("W+0.5", "白半目勝ち"),
+            ("B+T", "B+T|B+Time|黒時間切れ勝ち|白時間切れ負け"),
+            ("B+F", "B+Forfeit|黒不戦勝|白不戦敗"),
+            ("jigo", "0|Draw|持碁|ジゴ|ｼﾞｺﾞ|△|½-½"),
+            ("no_result", "Void|無勝負"),
+        ];
+        for (meant, spellings) in spellings {
+            for spelling in spellings.split('|') {
+                assert_eq!(read(spelling), Some(ResultCell::ByColor(meant.parse().unwrap())), "{spelling}");
+            }
+        }
+    }
+
+    #[test]
+    fn marks_are_someones_own_result() {
+        let own = |won| Some(ResultCell::Own(GameResult::Win(won, None)));
+        assert_eq!(["○", "〇", "◯", "勝", "win", "1-0", "白星"].map(read), [own(true); 7]);
+        assert_eq!(["●", "×", "負", "Loss", "0-1", "黒星"].map(read), [own(false); 6]);
+        assert_eq!(read("不戦敗"), Some(ResultCell::Own(GameResult::Forfeit(false))));
+    }
+
+    #[test]
+    fn a_name_or_a_bare_number_is_no_result() {
+        assert_eq!(["黒田", "白石 勝", "Blackwell", "Wendy", "Bob", "勝田", "3", "B+W"].map(read), [None; 8]);
+        assert_eq!([read("打ち掛け"), read("?")], [Some(ResultCell::Unfinished); 2]);
+    }
+}

@@ -1,0 +1,302 @@
+//! What every reader gives: rows as the file says them, with their lines.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
+use utoipa::ToSchema;
+
+use super::{MOST_ROWS, Read};
+use crate::handicap::{Komi, Language, Rank};
+use crate::points::calendar::When;
+use crate::points::result::GameResult;
+use crate::text::{Text, text};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = ImportKind)]
+pub enum Kind {
+    #[default]
+    Games,
+    Roster,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = RowStatus)]
+pub enum Status {
+    Added,
+    Updated,
+    Unchanged,
+    Withdrawn,
+    Skipped,
+    Held,
+    Invalid,
+}
+
+impl Status {
+    pub fn label(self, language: Language) -> &'static str {
+        let japanese = match self {
+            Self::Added => "追加",
+            Self::Updated => "更新",
+            Self::Unchanged => "変更なし",
+            Self::Withdrawn => "取り下げ",
+            Self::Skipped => "対象外",
+            Self::Held => "保留",
+            Self::Invalid => "無効",
+        };
+        language.pick(self.into(), japanese)
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    /// The file within a zip.
+    pub file: Option<Arc<str>>,
+    pub line: u32,
+}
+
+impl From<u32> for Place {
+    fn from(line: u32) -> Self {
+        Self { file: None, line }
+    }
+}
+
+/// Something to tell the person who imports.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Notice {
+    pub code: std::borrow::Cow<'static, str>,
+    pub message: Text,
+}
+
+impl Notice {
+    pub fn new(code: &'static str, message: Text) -> Self {
+        Self { code: code.into(), message }
+    }
+}
+
+/// Why a row gives no draft.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Rejected(pub Status, pub Notice);
+
+impl Rejected {
+    pub fn skipped(code: &'static str, message: Text) -> Self {
+        Self(Status::Skipped, Notice::new(code, message))
+    }
+
+    pub fn invalid(code: &'static str, message: Text) -> Self {
+        Self(Status::Invalid, Notice::new(code, message))
+    }
+
+    pub fn no_result() -> Self {
+        Self::skipped("no_result", text!("The game has no result yet.", "まだ結果がない対局です。"))
+    }
+
+    pub fn no_players() -> Self {
+        Self::skipped("no_players", text!("No players are named.", "対局者がありません。"))
+    }
+
+    pub fn bye() -> Self {
+        Self::skipped("bye", text!("A bye is not a game.", "相手のいない不戦（抜け番）は対局に数えません。"))
+    }
+
+    pub fn not_played() -> Self {
+        Self::skipped(
+            "not_played",
+            text!(
+                "Both players won, or both lost, so no game was played.",
+                "両者勝ちまたは両者負けのため、対局に数えません。"
+            ),
+        )
+    }
+
+    pub fn one_player() -> Self {
+        Self::invalid("missing_player", text!("Only one player is named.", "対局者が1人しかありません。"))
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Player {
+    /// A name or a card number.
+    pub name: Arc<str>,
+    /// The European Go Database's number for the player.
+    pub pin: Option<u32>,
+    pub rank: Option<Rank>,
+    pub points: Option<i32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct GameRow {
+    pub place: Place,
+    /// Black first, where the colours are known.
+    pub players: [Player; 2],
+    pub colors_known: bool,
+    /// Whether the player whom the row names first has moved to second place, for having White.
+    pub owner_is_second: bool,
+    /// The winner's index in `players`, or `None` where only `winner_name` says who.
+    pub result: GameResult<Option<u8>>,
+    pub when: Option<When>,
+    pub round: Option<u16>,
+    pub stones: Option<i32>,
+    pub komi: Option<Komi>,
+    pub board: Option<i32>,
+    pub rated: bool,
+    pub event: Option<Arc<str>>,
+    pub event_ends: Option<Date>,
+    /// Boxed because most rows of a large file have none of it.
+    rare: Option<Box<Rare>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rare {
+    /// The row's own id in its source.
+    pub id: Option<String>,
+    pub note: Option<String>,
+    /// A winner who is not spelled like either player.
+    pub winner_name: Option<Arc<str>>,
+    pub moves_hash: Option<i64>,
+    /// Why a person must look at the row before it goes in.
+    pub doubt: Option<Box<Notice>>,
+    pub warnings: Vec<Notice>,
+}
+
+impl GameRow {
+    pub fn new(place: Place, players: [Player; 2], colors_known: bool, result: GameResult<Option<u8>>) -> Self {
+        let (when, round, stones, komi, board, event, event_ends, rare) = Default::default();
+        Self {
+            place,
+            players,
+            colors_known,
+            owner_is_second: false,
+            result,
+            when,
+            round,
+            stones,
+            komi,
+            board,
+            rated: true,
+            event,
+            event_ends,
+            rare,
+        }
+    }
+
+    pub fn rare(&self) -> &Rare {
+        static NONE: Rare =
+            Rare { id: None, note: None, winner_name: None, moves_hash: None, doubt: None, warnings: Vec::new() };
+        self.rare.as_deref().unwrap_or(&NONE)
+    }
+
+    pub fn rare_mut(&mut self) -> &mut Rare {
+        self.rare.get_or_insert_default()
+    }
+
+    pub fn doubt(&mut self, code: &'static str, message: Text) {
+        self.rare_mut().doubt = Some(Box::new(Notice::new(code, message)));
+    }
+
+    pub fn warn(&mut self, code: &'static str, message: Text) {
+        self.rare_mut().warnings.push(Notice::new(code, message));
+    }
+
+    /// Says that the player at this index had Black.
+    pub fn give_black_to(&mut self, index: u8) {
+        if index == 1 {
+            self.players.reverse();
+            self.owner_is_second = !self.owner_is_second;
+            self.result = self.result.map(|winner| winner.map(|winner| 1 - winner));
+        }
+        self.colors_known = true;
+    }
+
+    /// Pair go names two people on each side.
+    pub fn unless_pair_go(self) -> Result<Self, Rejected> {
+        let is_pair = |player: &Player| {
+            ["&", "＆", "、", " / ", "／", " and ", " + "].iter().any(|mark| player.name.contains(mark))
+        };
+        if self.players.iter().all(is_pair) {
+            return Err(Rejected::skipped(
+                "pair_go",
+                text!("Pair go is not a game between two players.", "ペア碁は取り込みません。"),
+            ));
+        }
+        Ok(self)
+    }
+}
+
+/// A blank cell is `None`, and leaves an existing member's detail as it is.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct MemberRow {
+    pub place: Place,
+    pub name: String,
+    pub number: Option<String>,
+    pub reading: Option<String>,
+    pub aliases: Vec<String>,
+    pub rank: Option<Rank>,
+    pub points: Option<i32>,
+    pub points_as_of: Option<When>,
+    pub note: Option<String>,
+    pub active: Option<bool>,
+    pub guest: Option<bool>,
+    pub newcomer: Option<bool>,
+}
+
+#[derive(Debug, Default)]
+pub struct Drafts {
+    pub kind: Kind,
+    pub games: Vec<GameRow>,
+    pub members: Vec<MemberRow>,
+    pub rejected: Vec<(Place, Rejected)>,
+    /// About the file as a whole.
+    pub warnings: Vec<Notice>,
+    /// Typed up from members' cards, so a game may stand twice: once from each side.
+    pub from_cards: bool,
+    /// Whether some komi is a bare number, which does not say who gives it.
+    pub has_bare_komi: bool,
+    shared_texts: HashSet<Arc<str>>,
+}
+
+impl Drafts {
+    /// One copy of a name or event serves all its rows.
+    pub(super) fn share(&mut self, text: &str) -> Arc<str> {
+        self.shared_texts.get(text).cloned().unwrap_or_else(|| {
+            let shared = Arc::<str>::from(text);
+            self.shared_texts.insert(shared.clone());
+            shared
+        })
+    }
+
+    pub(super) fn add_game(&mut self, place: Place, row: Result<GameRow, Rejected>) -> Read<()> {
+        match row {
+            Ok(row) => self.games.push(row),
+            Err(rejected) => self.rejected.push((place, rejected)),
+        }
+        self.check_size()
+    }
+
+    pub(super) fn add_member(&mut self, place: Place, row: Result<MemberRow, Rejected>) -> Read<()> {
+        match row {
+            Ok(row) => self.members.push(row),
+            Err(rejected) => self.rejected.push((place, rejected)),
+        }
+        self.check_size()
+    }
+
+    fn check_size(&self) -> Read<()> {
+        check_row_count(self.games.len() + self.members.len() + self.rejected.len())
+    }
+}
+
+pub(super) fn check_row_count(rows: usize) -> Read<()> {
+    if rows > MOST_ROWS {
+        return Err(text!(
+            "The file has more than {MOST_ROWS} rows. Split it.",
+            "ファイルの行数が上限の{MOST_ROWS}行を超えています。分割してください。"
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,147 @@
+//! SGF game records. The tree is walked with a stack of its own, because some servers nest every move.
+
+mod game_info;
+
+use std::hash::Hasher;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use fnv::FnvHasher;
+
+use self::game_info::GameInfo;
+use super::cells::pattern;
+use super::{Drafts, Lines, Place, Read, Rejected, formats_read};
+use crate::text::text;
+
+const DEEPEST: usize = 100_000;
+
+/// Where the first record starts. Text may come before it, and the Nihon Ki-in writes no `;`.
+pub fn first_record(text: &str) -> Option<usize> {
+    pattern!(r"\(\s*(?:;[\s;]*(?:[A-Za-z]+\s*\[|[()])|[A-Z][A-Za-z]*\[)").find(text).map(|found| found.start())
+}
+
+pub fn read(text: &str) -> Read<Drafts> {
+    first_record(text).ok_or_else(|| {
+        text!("The file holds no game record.", "棋譜（SGF）が見つかりません。").then(&formats_read())
+    })?;
+    let mut drafts = Drafts::default();
+    read_into(text, None, &mut drafts)?;
+    Ok(drafts)
+}
+
+pub(super) fn read_into(text: &str, file: Option<Arc<str>>, drafts: &mut Drafts) -> Read<()> {
+    let mut walk = Walk { text, position: 0, lines: Lines::of(text), file, drafts };
+    while let Some(start) = first_record(&text[walk.position..]) {
+        walk.position += start;
+        walk.tree()?;
+    }
+    Ok(())
+}
+
+/// What holds on the way from the root to the present node.
+#[derive(Clone)]
+struct Path<'a> {
+    info: Rc<GameInfo<'a>>,
+    /// Where the players or result were last set. Each such place is one game.
+    game_at: (usize, u32),
+    moves: Option<u64>,
+    has_branched: bool,
+}
+
+struct Walk<'a, 'd> {
+    text: &'a str,
+    position: usize,
+    lines: Lines<'a>,
+    file: Option<Arc<str>>,
+    drafts: &'d mut Drafts,
+}
+
+impl<'a> Walk<'a, '_> {
+    /// Reads from a `(` to its `)`, and drafts each game on the way.
+    fn tree(&mut self) -> Read<()> {
+        let root = (self.position, self.lines.at(self.position));
+        let mut path = Path { info: Rc::default(), game_at: root, moves: None, has_branched: false };
+        let (mut above, mut drafted) = (Vec::<Path<'a>>::new(), std::collections::HashSet::new());
+        let mut name = String::new();
+        let (mut name_is_complete, mut branch_at) = (false, root);
+
+        while let Some(&byte) = self.text.as_bytes().get(self.position) {
+            self.position += 1;
+            match byte {
+                b'(' if above.len() == DEEPEST => {
+                    return Err(text!(
+                        "The record nests deeper than {DEEPEST} levels.",
+                        "棋譜の分岐が深すぎます（上限 {DEEPEST}）。"
+                    ));
+                }
+                b'(' => {
+                    above.push(Path { has_branched: true, ..path.clone() });
+                    path.has_branched = false;
+                    branch_at = (self.position - 1, self.lines.at(self.position - 1));
+                }
+                b')' => {
+                    // The first leaf under a game's information ends its main line.
+                    if !path.has_branched && drafted.insert(path.game_at.0) {
+                        let place = Place { file: self.file.clone(), line: path.game_at.1 };
+                        let game = path.info.draft(place.clone(), path.moves, self.drafts);
+                        self.drafts.add_game(place, game)?;
+                    }
+                    match above.pop() {
+                        Some(parent) if !above.is_empty() => path = parent,
+                        _ => return Ok(()),
+                    }
+                }
+                b'[' => {
+                    let Some(value) = self.value() else { break };
+                    name_is_complete = true;
+                    path.take(&name, value, branch_at);
+                }
+                b'A'..=b'Z' | b'a'..=b'z' => {
+                    if std::mem::take(&mut name_is_complete) {
+                        name.clear();
+                    }
+                    // In old names such as PlayerBlack only the capitals count.
+                    name.extend(byte.is_ascii_uppercase().then_some(char::from(byte)));
+                }
+                b';' => name.clear(),
+                _ => {}
+            }
+        }
+        self.position = self.text.len();
+        let cut_short = Rejected::invalid("cut_short", text!("The record is cut short.", "棋譜が途中で切れています。"));
+        self.drafts.add_game(Place { file: self.file.clone(), line: root.1 }, Err(cut_short))
+    }
+
+    /// From after a `[` to its `]`, with the escapes left in.
+    fn value(&mut self) -> Option<&'a str> {
+        let start = self.position;
+        loop {
+            match self.text.as_bytes().get(self.position)? {
+                b']' => break,
+                b'\\' => self.position += 2,
+                _ => self.position += 1,
+            }
+        }
+        self.position += 1;
+        Some(&self.text[start..self.position - 1])
+    }
+}
+
+impl<'a> Path<'a> {
+    fn take(&mut self, name: &str, value: &'a str, branch_at: (usize, u32)) {
+        if let "B" | "W" = name {
+            // Programs differ in how they write a pass, and in whether they keep the last ones.
+            if !matches!(value.trim(), "" | "tt") {
+                let mut hasher = self.moves.map_or_else(FnvHasher::default, FnvHasher::with_key);
+                hasher.write(name.as_bytes());
+                hasher.write(value.trim().as_bytes());
+                self.moves = Some(hasher.finish());
+            }
+        } else if GameInfo::wants(name)
+            && !value.trim().is_empty()
+            && Rc::make_mut(&mut self.info).set(name, value, branch_at.0)
+        {
+            self.game_at = branch_at;
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! One row under its header, and what the whole column says of how to read it.
+
+use jiff::SignedDuration;
+
+use super::columns::{ColumnChoices, Columns, Field, field_of};
+use crate::formats::cells::date::{self, DateCell, DateOrder};
+use crate::formats::cells::{self, compact, is_among};
+use crate::formats::{KomiSign, Notice, ReadOptions, Rejected};
+use crate::points::calendar::When;
+use crate::text::{excerpt, text};
+
+pub struct Row<'a> {
+    pub line: u32,
+    pub cells: &'a [&'a str],
+    pub columns: &'a Columns,
+}
+
+impl<'a> Row<'a> {
+    /// The cell as it was typed, unless it is empty.
+    pub fn text_at(&self, index: Option<usize>) -> Option<&'a str> {
+        let cell = self.cells.get(index?)?.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        Some(cell).filter(|cell| !cell.is_empty())
+    }
+
+    pub fn text(&self, field: Field) -> Option<&'a str> {
+        self.text_at(self.columns.index(field))
+    }
+
+    /// The cell, unless it is empty or a placeholder such as a dash.
+    pub fn get(&self, field: Field) -> Option<&'a str> {
+        self.text(field).filter(|cell| !cells::is_blank(cell))
+    }
+
+    /// The value in a column, which must be readable if it is there.
+    pub fn value<T>(&self, field: Field, read: impl FnOnce(&str) -> Option<T>) -> Result<Option<T>, Rejected> {
+        self.get(field).map(|cell| read(cell).ok_or_else(|| self.unreadable(field))).transpose()
+    }
+
+    pub fn heading(&self, field: Field) -> String {
+        self.columns.index(field).map(|index| excerpt(&self.columns.headings[index])).unwrap_or_default()
+    }
+
+    pub fn unreadable(&self, field: Field) -> Rejected {
+        let (cell, heading) = (excerpt(self.text(field).unwrap_or_default()), self.heading(field));
+        let (code, example) = match field {
+            Field::Date | Field::PlayedAt | Field::PointsAsOf => ("bad_date", "2026-01-10"),
+            Field::Time => ("bad_date", "14:05"),
+            Field::Result | Field::BlackResult | Field::WhiteResult => ("bad_result", "B+R, W+3.5, 黒勝ち, 持碁"),
+            Field::Stones | Field::Handicap => ("bad_stones", "0, 3, 互先, 三子"),
+            Field::Komi => ("bad_komi", "6.5, -3, 黒6目半, 逆コミ3"),
+            Field::Rank => ("bad_rank", "3k, 2d, 3級, 二段"),
+            Field::Points => ("bad_points", "171"),
+            Field::Board => ("bad_board", "19, 13, 9"),
+            Field::Color => ("bad_value", "black, white, 黒, 白"),
+            _ => ("bad_value", "yes, no"),
+        };
+        Rejected::invalid(
+            code,
+            text!(
+                "\"{cell}\" in the column {heading} cannot be read. Write it like: {example}.",
+                "「{heading}」の列の「{cell}」を読み取れません（書き方の例: {example}）。"
+            ),
+        )
+    }
+
+    fn filled(&self) -> impl Iterator<Item = &'a str> {
+        (0..self.cells.len()).filter_map(|index| self.text_at(Some(index)))
+    }
+
+    /// Neither blank, nor a rule, nor the header again.
+    pub fn has_data(&self) -> bool {
+        let is_heading = |(index, heading): (usize, &String)| {
+            self.text_at(Some(index)).unwrap_or_default().eq_ignore_ascii_case(heading)
+        };
+        let is_rule = |cell: &str| cell.chars().all(|c| "-=_\u{1a}".contains(c));
+        !self.filled().all(is_rule) && !self.columns.headings.iter().enumerate().all(is_heading)
+    }
+
+    pub fn looks_like_data(&self) -> bool {
+        let date = self.get(Field::Date).and_then(date::read);
+        let players =
+            self.columns.players().is_some_and(|players| players.iter().all(|&player| self.get(player).is_some()));
+        (date.is_some() && players)
+            || (self.get(Field::Name).is_some() && self.get(Field::Points).and_then(cells::whole_number).is_some())
+    }
+
+    /// Whether a second table starts here, with other columns.
+    pub fn is_another_header(&self, choices: &ColumnChoices) -> bool {
+        // Nearly every row of data has a digit, which saves looking up its cells.
+        let is_words = || self.filled().all(|cell| !cell.starts_with(|c: char| c.is_ascii_digit()));
+        if !is_words() || self.filled().filter(|cell| field_of(cell).is_some()).nth(1).is_none() {
+            return false;
+        }
+        let columns = Columns::read(self.cells, choices);
+        columns.kind().is_some() && !columns.same_fields_as(self.columns)
+    }
+
+    /// Refuses a row whose cells may not be under their headings, and passes over a row of totals.
+    pub fn check(&self, has_separators: bool, other_table: Option<u32>) -> Result<(), Rejected> {
+        if let Some(line) = other_table {
+            return Err(Rejected::invalid(
+                "second_table",
+                text!(
+                    "Another table, with other columns, starts on line {line}. Import it as a file of its own.",
+                    "{line}行目から列の違う別の表が始まっています。別のファイルに分けて取り込んでください。"
+                ),
+            ));
+        }
+        let is_total = |cell: &str| {
+            cell.len() < 20
+                && is_among(
+                    compact(cell).trim_end_matches(':'),
+                    "合計 計 小計 総計 平均 以上 total totals subtotal grandtotal sum average",
+                )
+        };
+        if self.filled().next().into_iter().chain(self.text(Field::Name)).any(is_total) {
+            return Err(Rejected::skipped("totals_row", text!("This is a row of totals.", "合計の行です。")));
+        }
+        let expected = self.columns.headings.len();
+        if has_separators && (expected..self.cells.len()).any(|index| self.text_at(Some(index)).is_some()) {
+            let found = self.cells.len();
+            return Err(Rejected::invalid(
+                "extra_cells",
+                text!(
+                    "The row has {found} cells and the header {expected}. Put quotes round a value that holds the separator.",
+                    "見出しは{expected}列ですが、この行は{found}列あります。区切り文字を含む値は引用符で囲んでください。"
+                ),
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// What a first pass over the rows has learned.
+#[derive(Debug, Default)]
+pub struct Survey {
+    given_order: Option<DateOrder>,
+    day_first: bool,
+    month_first: bool,
+    pub komi_sign: Option<KomiSign>,
+    /// In a column of results, an `L` shows that `W` is a win, and a `B` that it is White.
+    pub has_l: bool,
+    pub has_b: bool,
+}
+
+/// A date, or why a person must supply it.
+pub type Dated = Result<When, Notice>;
+
+impl Survey {
+    pub fn new(options: &ReadOptions) -> Self {
+        Self { given_order: options.date_order, komi_sign: options.komi_sign, ..Self::default() }
+    }
+
+    pub fn take(&mut self, row: &Row<'_>) {
+        for cell in [Field::Date, Field::PlayedAt, Field::PointsAsOf].into_iter().filter_map(|field| row.text(field)) {
+            let evidence = date::read(cell).and_then(DateCell::evidence);
+            self.day_first |= evidence == Some(DateOrder::Dmy);
+            self.month_first |= evidence == Some(DateOrder::Mdy);
+        }
+        let letter = row
+            .text(Field::Result)
+            .filter(|result| result.len() <= 3 || result.contains('+'))
+            .map(compact)
+            .unwrap_or_default();
+        self.has_l |= letter == "l";
+        self.has_b |= letter == "b" || letter.starts_with("b+");
+    }
+
+    pub fn date(&self, row: &Row<'_>, field: Field) -> Result<Option<Dated>, Rejected> {
+        let Some(cell) = row.value(field, date::read)? else { return Ok(None) };
+        let has_century = !matches!(cell, DateCell::Unordered([.., 0..100], _));
+        let seen = match (self.day_first, self.month_first) {
+            (true, false) if has_century => Some(DateOrder::Dmy),
+            (false, true) if has_century => Some(DateOrder::Mdy),
+            _ => None,
+        };
+        let typed = || excerpt(row.text(field).unwrap_or_default());
+        Ok(Some(match (cell, self.given_order.or(seen)) {
+            (DateCell::Known(when), _) => Ok(when),
+            (DateCell::Partial, _) => {
+                let typed = typed();
+                Err(Notice::new("no_date", text!("\"{typed}\" is not a whole date. Give the year, month and day.", "「{typed}」では日付が決まりません。年月日をすべて書いてください。")))
+            }
+            (_, Some(order)) => Ok(cell.in_order(order).ok_or_else(|| row.unreadable(field))?),
+            (_, None) => <[When; 1]>::try_from(cell.readings()).map(|[when]| when).map_err(|_| {
+                let typed = typed();
+                Notice::new("ambiguous_date", text!(
+                    "The file does not show the order of day, month and year in \"{typed}\". Import it with date_order=dmy, mdy or ymd.",
+                    "「{typed}」の年月日の順序が決められません。date_order に ymd、dmy、mdy のいずれかを指定して取り込んでください。"
+                ))
+            }),
+        }))
+    }
+}
+
+/// A time cell, which a spreadsheet may have saved as a fraction of a day.
+pub fn time_of_day(cell: &str) -> Option<SignedDuration> {
+    let fraction = || cell.parse::<f64>().ok().filter(|part| cell.starts_with("0.") && *part < 1.0);
+    date::read_time(cell).or_else(|| Some(SignedDuration::from_secs((fraction()? * 86_400.0).round() as i64)))
+}

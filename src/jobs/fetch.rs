@@ -1,0 +1,67 @@
+//! Fetching a source's URL, within limits. No message here repeats the URL, which may hold a secret.
+
+use std::error::Error as _;
+use std::time::Duration;
+
+use reqwest::redirect::Policy;
+use reqwest::{Client, StatusCode, Url, header};
+
+use crate::club::imports::Upload;
+use crate::club::schedules::SeenFile;
+use crate::formats::{self, LARGEST_FILE};
+use crate::text::{Text, text};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+const CONNECT_PATIENCE: Duration = Duration::from_secs(10);
+const REDIRECTS: usize = 5;
+
+pub struct Fetched {
+    pub upload: Upload,
+    pub etag: Option<String>,
+    pub last_modified: Option<String>,
+}
+
+/// `None` if the file has not changed since it was `seen`.
+pub async fn fetch(url: &Url, seen: Option<&SeenFile>) -> Result<Option<Fetched>, Text> {
+    // It fails only if a provider is installed already.
+    #[allow(deprecated, reason = "ring has no post-quantum ciphers, but builds with no C toolchain beyond a compiler")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let client = Client::builder()
+        .timeout(PATIENCE)
+        .connect_timeout(CONNECT_PATIENCE)
+        .redirect(Policy::limited(REDIRECTS))
+        .referer(false);
+    let mut request =
+        client.user_agent(concat!("teai/", env!("CARGO_PKG_VERSION"))).build().map_err(failed)?.get(url.clone());
+    for (name, value) in seen
+        .iter()
+        .flat_map(|seen| [(header::IF_NONE_MATCH, &seen.etag), (header::IF_MODIFIED_SINCE, &seen.last_modified)])
+    {
+        request = value.iter().fold(request, |request, value| request.header(&name, value));
+    }
+
+    let mut response = request.send().await.map_err(failed)?;
+    match response.status() {
+        StatusCode::OK => {}
+        StatusCode::NOT_MODIFIED if seen.is_some() => return Ok(None),
+        status => return Err(text!("The server answered {status}.", "取り込み元のサーバーが {status} を返しました。")),
+    }
+    let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok()).map(str::to_owned);
+    let (content_type, etag, last_modified) =
+        (header(header::CONTENT_TYPE), header(header::ETAG), header(header::LAST_MODIFIED));
+    let (mut bytes, declared) = (Vec::new(), response.content_length().unwrap_or(0));
+    while let Some(chunk) = response.chunk().await.map_err(failed)? {
+        bytes.extend_from_slice(&chunk);
+        if declared.max(bytes.len() as u64) > LARGEST_FILE as u64 {
+            return Err(formats::too_large());
+        }
+    }
+    Ok(Some(Fetched { upload: Upload { bytes: bytes.into(), file_name: None, content_type }, etag, last_modified }))
+}
+
+fn failed(error: reqwest::Error) -> Text {
+    let error = error.without_url();
+    let deepest = std::iter::successors(error.source(), |&cause| cause.source()).last();
+    let cause = deepest.map_or_else(|| error.to_string(), ToString::to_string);
+    text!("The address could not be fetched: {cause}.", "アドレスから取得できませんでした（{cause}）。")
+}

@@ -1,0 +1,165 @@
+//! One run of one source.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use reqwest::Url;
+
+use super::fetch::fetch;
+use super::folder::{self, File, Stamp};
+use super::source::{Origin, Source};
+use crate::club::imports::{ImportParams, ImportReport, Upload};
+use crate::club::schedules::{RunOutcome, SeenFile};
+use crate::club::{Caller, Club, Error, Result, digest};
+use crate::text::Text;
+
+/// What this process knows of a file that it has dealt with, so that it need not read it again.
+#[derive(Clone)]
+pub struct Visit {
+    stamp: Stamp,
+    /// The revision at which some rows could not go in. Any later change may let them.
+    stuck_at: Option<i64>,
+    error: Option<Text>,
+}
+
+pub type Visits = HashMap<PathBuf, Visit>;
+
+pub struct Run<'a> {
+    club: &'a Club,
+    caller: &'a Caller,
+    source: &'a Source,
+    pub reports: Vec<ImportReport>,
+    errors: Vec<Text>,
+    has_waiting_files: bool,
+}
+
+/// What came of one file.
+#[derive(Default)]
+struct Attempt {
+    is_stuck: bool,
+    error: Option<Text>,
+}
+
+impl<'a> Run<'a> {
+    /// Only a failure of the database is an `Err`. Whatever is wrong with the source is part of the outcome.
+    pub async fn of(source: &'a Source, club: &'a Club, caller: &'a Caller, visits: &mut Visits) -> Result<Self> {
+        let mut run = Self { club, caller, source, reports: Vec::new(), errors: Vec::new(), has_waiting_files: false };
+        match &source.origin {
+            Origin::Path(path) => run.read_path(path, visits).await?,
+            Origin::Url(url) => run.read_url(url).await?,
+        }
+        Ok(run)
+    }
+
+    pub fn outcome(&self) -> RunOutcome {
+        RunOutcome {
+            error: self.errors.iter().take(10).cloned().reduce(|earlier, next| earlier.then(&next)),
+            last_import: self.reports.iter().filter_map(|report| report.summary.id).max(),
+            again_at: self.has_waiting_files.then(|| self.club.now() + folder::QUIET),
+        }
+    }
+
+    async fn read_url(&mut self, url: &Url) -> Result<()> {
+        let name = &self.source.name;
+        // The file must come whole if it has held rows to try again, or is now to be read another way.
+        let seen = self
+            .club
+            .seen_file(name)
+            .await?
+            .filter(|seen| !seen.has_held_rows && seen.digest.starts_with(&self.settings_digest()));
+        let error = match fetch(url, seen.as_ref()).await {
+            Ok(Some(fetched)) => {
+                let seen = SeenFile {
+                    source: name.clone(),
+                    etag: fetched.etag,
+                    last_modified: fetched.last_modified,
+                    ..SeenFile::default()
+                };
+                self.import(fetched.upload, seen).await?.error
+            }
+            Ok(None) => None,
+            Err(error) => Some(error),
+        };
+        self.errors.extend(error);
+        Ok(())
+    }
+
+    async fn read_path(&mut self, path: &Path, visits: &mut Visits) -> Result<()> {
+        let files = folder::files(path).await.unwrap_or_else(|error| {
+            self.errors.push(error);
+            Vec::new()
+        });
+        let earlier = std::mem::take(visits);
+        let visit_of = |file: &File| earlier.get(&file.path).filter(|visit| visit.stamp == file.stamp);
+        let unsettled = files.iter().filter(|file| visit_of(file).is_none()).map(|file| file.stamp.time_to_settle());
+        tokio::time::sleep(unsettled.max().unwrap_or_default()).await;
+
+        for file in files {
+            let visit = match visit_of(&file) {
+                Some(visit) if visit.stuck_at.is_none() || visit.stuck_at == Some(self.club.revision().await?) => {
+                    Some(visit.clone())
+                }
+                _ => self.visit(&file).await?,
+            };
+            let Some(visit) = visit else { continue };
+            self.errors.extend(
+                visit.error.iter().map(|error| file.name.as_ref().map_or(error.clone(), |name| error.about(name))),
+            );
+            visits.insert(file.path, visit);
+        }
+        Ok(())
+    }
+
+    /// `None` if the file must be looked at again, whether or not it changes.
+    async fn visit(&mut self, file: &File) -> Result<Option<Visit>> {
+        let bytes = match file.read().await {
+            Ok(Some(bytes)) => bytes.into(),
+            Ok(None) => {
+                self.has_waiting_files = true;
+                return Ok(None);
+            }
+            Err(error) => {
+                self.errors.push(error.about(&file.path.display().to_string()));
+                return Ok(None);
+            }
+        };
+        let source = match (&file.name, &self.source.schedule) {
+            (None, _) => self.source.name.clone(),
+            // A file in the inbox is the same source as that file imported by hand.
+            (Some(name), None) => name.clone(),
+            (Some(name), Some(_)) => format!("{}/{name}", self.source.name),
+        };
+        let revision = self.club.revision().await?;
+        let upload = Upload { bytes, file_name: Some(file.path.to_string_lossy().into_owned()), content_type: None };
+        let Attempt { is_stuck, error } = self.import(upload, SeenFile { source, ..SeenFile::default() }).await?;
+        Ok(Some(Visit { stamp: file.stamp, stuck_at: is_stuck.then_some(revision), error }))
+    }
+
+    async fn import(&mut self, upload: Upload, mut seen: SeenFile) -> Result<Attempt> {
+        seen.digest = self.settings_digest() + &digest(&[&upload.bytes]);
+        if self
+            .club
+            .seen_file(&seen.source)
+            .await?
+            .is_some_and(|earlier| earlier.digest == seen.digest && !earlier.has_held_rows)
+        {
+            return Ok(Attempt::default());
+        }
+        let params = ImportParams { source: Some(seen.source.clone()), ..self.source.params.clone() };
+        match self.club.import_scheduled(self.caller, upload, &params, seen).await {
+            Ok(None) => Ok(Attempt { is_stuck: true, error: None }),
+            Ok(Some((report, refusal))) => {
+                let is_stuck = refusal.is_some() || report.summary.counts.held > 0;
+                self.reports.push(report);
+                Ok(Attempt { is_stuck, error: refusal })
+            }
+            Err(Error::Refused(refusal)) => Ok(Attempt { is_stuck: false, error: Some(refusal.detail) }),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    fn settings_digest(&self) -> String {
+        let url = if let Origin::Url(url) = &self.source.origin { url.as_str() } else { "" };
+        digest(&[url.as_bytes(), &serde_json::to_vec(&self.source.params).expect("plain data serializes")])
+    }
+}

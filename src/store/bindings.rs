@@ -1,0 +1,69 @@
+//! What each source's rows became, so that importing again adds only what is new.
+
+use jiff::civil::Date;
+use strum::{EnumString, IntoStaticStr};
+
+use super::column::{args, code_columns};
+use super::record::record;
+use super::{Connection, Result};
+use crate::points::result::Outcome;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum BindingState {
+    /// The source owns the game or member.
+    Bound,
+    /// The row is a game that came in another way, which this source never changes.
+    Shared,
+    /// A person said to pass the row over.
+    Ignored,
+    /// The row went from a synced file, and its game was voided.
+    Withdrawn,
+    /// The row went from the file, and a person said that its game stands.
+    Left,
+    /// After an undo, a schedule leaves the row as it is, and an import by hand does the same again.
+    AddUndone,
+    UpdateUndone,
+    WithdrawalUndone,
+}
+code_columns!(BindingState);
+
+record! {
+    Binding in "bindings" {
+        id: i64,
+        source_hash: i64,
+        /// Of the row's id column, or a roster's card number.
+        key_hash: Option<i64>,
+        /// Of the date, the names and the result as written, or of a roster's name.
+        row_hash: i64,
+        /// Of everything that the row says.
+        content_hash: i64,
+        /// Which of the file's rows with this `row_hash` it was, from 0.
+        turn: i32,
+        day: Option<Date>,
+        round: Option<i32>,
+        first_id: Option<i64>,
+        second_id: Option<i64>,
+        winner_id: Option<i64>,
+        outcome: Option<Outcome>,
+        moves_hash: Option<i64>,
+        game_id: Option<i64>,
+        member_id: Option<i64>,
+        state: BindingState,
+        /// The import that added the game or member.
+        import_id: i64,
+    }
+}
+
+impl Connection {
+    /// A source's rows of games, or else of members, oldest first.
+    pub async fn bindings(&mut self, source_hash: i64, of_games: bool) -> Result<Vec<Binding>> {
+        self.select("WHERE source_hash = $1 AND (outcome IS NOT NULL) = $2 ORDER BY id", args![source_hash, of_games])
+            .await
+    }
+
+    pub async fn mark_additions_undone(&mut self, source_hash: i64, import: i64) -> Result<()> {
+        let sql = "UPDATE bindings SET state = $3 WHERE source_hash = $1 AND import_id = $2 AND game_id IS NOT NULL AND state <> $4";
+        self.execute(sql, args![source_hash, import, BindingState::AddUndone, BindingState::Shared]).await.map(drop)
+    }
+}

@@ -1,0 +1,173 @@
+//! Imports, their reports, and what they changed.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use strum::{EnumString, IntoStaticStr};
+use utoipa::ToSchema;
+
+use super::column::{args, code_columns, json_columns};
+use super::connection::Conditions;
+use super::members::Member;
+use super::record::record;
+use super::{Connection, Result};
+use crate::formats::{Format, Kind, Notice, Status};
+
+/// Every row with data is in exactly one count. `withdrawn` counts games whose rows have gone.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = ImportCounts)]
+pub struct Counts {
+    pub added: i64,
+    pub updated: i64,
+    pub unchanged: i64,
+    pub withdrawn: i64,
+    pub skipped: i64,
+    pub held: i64,
+    pub invalid: i64,
+}
+
+impl Counts {
+    pub fn of(&mut self, status: Status) -> &mut i64 {
+        match status {
+            Status::Added => &mut self.added,
+            Status::Updated => &mut self.updated,
+            Status::Unchanged => &mut self.unchanged,
+            Status::Withdrawn => &mut self.withdrawn,
+            Status::Skipped => &mut self.skipped,
+            Status::Held => &mut self.held,
+            Status::Invalid => &mut self.invalid,
+        }
+    }
+
+    pub fn need_a_person(&self) -> bool {
+        self.held + self.invalid > 0
+    }
+
+    pub fn change_anything(&self) -> bool {
+        self.added + self.updated + self.withdrawn > 0
+    }
+}
+
+/// What became of a held row.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Settled {
+    Add,
+    Same,
+    Replace,
+    Ignore,
+    /// A later import of the source has the row too.
+    Superseded,
+}
+code_columns!(Format, Kind, Status, Settled);
+json_columns!(Counts, Notice, Vec<Notice>);
+
+record! {
+    Import in "imports" {
+        id: i64,
+        source: String,
+        format: Format,
+        encoding: String,
+        kind: Kind,
+        policy: Value,
+        counts: Counts,
+        members_created: i64,
+        warnings: Vec<Notice>,
+        actor: String,
+        created_at: Timestamp,
+        undone_at: Option<Timestamp>,
+    }
+}
+
+record! {
+    ImportRow in "import_rows" {
+        id: i64,
+        import_id: i64,
+        file: Option<String>,
+        line: i64,
+        status: Status,
+        notice: Notice,
+        /// The members whom a name in the row may mean.
+        member_ids: Vec<i64>,
+        /// The game that the row is, or may be.
+        game_id: Option<i64>,
+        row_hash: Option<i64>,
+        /// JSON, while the row is held.
+        draft: Option<String>,
+        settled: Option<Settled>,
+    }
+}
+
+record! {
+    ImportChange in "import_changes" {
+        id: i64,
+        import_id: i64,
+        change: Value,
+    }
+}
+
+impl Connection {
+    /// Newest first.
+    pub async fn imports(&mut self, source: Option<String>, before: Option<i64>, limit: i64) -> Result<Vec<Import>> {
+        let mut conditions = Conditions::default();
+        conditions.when("source = ?", &source);
+        conditions.when("id < ?", &before);
+        self.newest(conditions, limit).await
+    }
+
+    pub async fn undone_imports(&mut self) -> Result<Vec<i64>> {
+        self.all("SELECT id FROM imports WHERE undone_at IS NOT NULL", Vec::new()).await
+    }
+
+    pub async fn import_rows(
+        &mut self,
+        import: i64,
+        status: Option<Status>,
+        after: i64,
+        limit: i64,
+    ) -> Result<Vec<ImportRow>> {
+        let mut conditions = Conditions::default();
+        conditions.when("import_id = ?", &Some(import));
+        conditions.when("id > ?", &Some(after));
+        conditions.when("status = ?", &status);
+        let limit = conditions.bind(&limit);
+        let (clause, arguments) = conditions.finish(&format!("ORDER BY id LIMIT {limit}"));
+        self.select(&clause, arguments).await
+    }
+
+    pub async fn count_import_rows(&mut self, import: i64) -> Result<i64> {
+        Ok(self.optional("SELECT COUNT(*) FROM import_rows WHERE import_id = $1", args![import]).await?.unwrap_or(0))
+    }
+
+    /// The id and hash of each row of a source that still waits for a person.
+    pub async fn open_rows(&mut self, source: &str) -> Result<Vec<(i64, i64)>> {
+        let sql = "SELECT import_rows.id, row_hash FROM imports JOIN import_rows ON import_id = imports.id
+                   WHERE source = $1 AND draft IS NOT NULL";
+        self.all(sql, args![source.to_owned()]).await
+    }
+
+    pub async fn supersede_rows(&mut self, ids: &[i64]) -> Result<()> {
+        self.all_in::<i64, _>("UPDATE import_rows SET draft = NULL, settled = 'superseded' WHERE id IN (..)", ids)
+            .await
+            .map(drop)
+    }
+
+    /// Latest first, which is the order to undo them in.
+    pub async fn import_changes(&mut self, import: i64) -> Result<Vec<ImportChange>> {
+        self.select("WHERE import_id = $1 ORDER BY id DESC", args![import]).await
+    }
+
+    pub async fn members_of_import(&mut self, import: i64) -> Result<Vec<Member>> {
+        self.select("WHERE import_id = $1 ORDER BY id", args![import]).await
+    }
+
+    /// Voids the games that an import added, and gives the players of each.
+    pub async fn void_games_of_import(&mut self, import: i64) -> Result<Vec<(i64, i64)>> {
+        self.all(
+            "UPDATE games SET voided = TRUE WHERE import_id = $1 AND NOT voided RETURNING first_id, second_id",
+            args![import],
+        )
+        .await
+    }
+}

@@ -1,0 +1,46 @@
+//! Where each schedule stands, and what it last made of each file.
+
+use jiff::Timestamp;
+
+use super::column::{args, json_columns};
+use super::record::record;
+use super::{Connection, Result};
+use crate::text::Text;
+
+json_columns!(Text);
+
+record! {
+    #[derive(Default)]
+    Schedule in "schedules" {
+        name: String,
+        /// With the zone, as `next_run_at` was worked out from it.
+        cron: String,
+        next_run_at: Option<Timestamp>,
+        last_run_at: Option<Timestamp>,
+        last_error: Option<Text>,
+        last_import: Option<i64>,
+    }
+}
+
+record! {
+    #[derive(Default)]
+    SeenFile in "seen_files" {
+        source: String,
+        /// Of the bytes and the parameters.
+        digest: String,
+        etag: Option<String>,
+        last_modified: Option<String>,
+        has_held_rows: bool,
+    }
+}
+
+impl Connection {
+    pub async fn schedule(&mut self, name: &str) -> Result<Schedule> {
+        let stored = self.select("WHERE name = $1", args![name.to_owned()]).await?.pop();
+        Ok(stored.unwrap_or_else(|| Schedule { name: name.to_owned(), ..Schedule::default() }))
+    }
+
+    pub async fn seen_file(&mut self, source: &str) -> Result<Option<SeenFile>> {
+        Ok(self.select("WHERE source = $1", args![source.to_owned()]).await?.pop())
+    }
+}
