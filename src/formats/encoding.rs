@@ -108,6 +108,9 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
         .filter(|run| run.len() > 1 && high(&&run[0]))
         .flatten()
         .count();
-    let region = if 2 * in_runs > sample.iter().filter(high).count() { b"jp" } else { b"fr" };
-    detector.guess(Some(region), Utf8Detection::Deny)
+    let is_latin = 2 * in_runs <= sample.iter().filter(high).count();
+    // Of the encodings for kanji, only Shift_JIS uses these bytes for common characters.
+    let is_japanese = sample.iter().any(|byte| (0x81..=0x9f).contains(byte));
+    let region = is_latin.then_some(&b"fr"[..]).or(is_japanese.then_some(b"jp"));
+    detector.guess(region, Utf8Detection::Deny)
 }

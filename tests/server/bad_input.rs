@@ -1,0 +1,144 @@
+use crate::support::*;
+
+#[test]
+fn a_bad_game_names_its_field_and_changes_nothing() {
+    let club = TestClub::with_members();
+    let log = club.list("/audit");
+    let cases = [
+        (json!({"loser": "青木 一郎"}), &["loser"][..]),
+        (json!({"komi": 0.3}), &["komi"]),
+        (json!({"komi": 1e300, "stones": 361, "board": 0}), &["stones", "komi", "board"]),
+        (json!({"stones": -2}), &["stones"]),
+        (json!({"stones": 2.5}), &["stones"]),
+        (json!({"komi": "6.5"}), &["komi"]),
+        (json!({"kommi": 1}), &["kommi"]),
+        (json!({"played_at": "2026-06-12"}), &["played_at"]),
+        (json!({"played_at": "2026-06-11T12:01"}), &["played_at"]),
+        (json!({"played_at": "2026-02-30"}), &["played_at"]),
+        (json!({"note": "a\0b", "event": "two\nlines"}), &["event", "note"]),
+        (json!({"loser": "井上\0花"}), &["loser"]),
+        (json!({"loser": null}), &["loser"]),
+        (json!({"black": 3}), &["loser"]),
+        (json!({"black": 1, "result": "W+R"}), &["result"]),
+        (json!({"result": "B+0.3"}), &["result"]),
+        (json!({"outcome": "jigo"}), &["winner"]),
+        (json!({"players": [1]}), &["players"]),
+        (json!({"series": 9}), &["series"]),
+    ];
+    for (change, fields) in cases {
+        let mut game = json!({"winner": 1, "loser": 2});
+        game.as_object_mut().unwrap().extend(change.as_object().unwrap().clone());
+        club.post("/games", game).invalid(fields);
+    }
+    assert_has(
+        &club.post("/games", json!({"winner": 1, "loser": 99})).refused(404, "member_not_found"),
+        json!({"errors": [{"field": "loser"}]}),
+    );
+    assert_eq!(club.list("/audit"), log);
+    assert_eq!(club.win(1, 2)["id"], 1);
+}
+
+#[test]
+fn a_bad_member_names_its_field_and_changes_nothing() {
+    let club = TestClub::new();
+    let cases = [
+        (json!({"points": 1}), &["name"][..]),
+        (json!({"name": "　\u{200b}", "points": 1}), &["name"]),
+        (json!({"name": "a\0b", "points": 1}), &["name"]),
+        (json!({"name": "x".repeat(101), "points": 1}), &["name"]),
+        (json!({"name": "Ann"}), &["points"]),
+        (json!({"name": "Ann", "points": 10_000, "rank": "10d"}), &["rank", "points"]),
+        (json!({"name": "Ann", "points": u64::MAX}), &["points"]),
+        (json!({"name": "Ann", "points": 1, "aliases": [" "]}), &["aliases"]),
+        (json!({"name": "Ann", "points": 1, "points_as_of": "2062-01-01"}), &["points_as_of"]),
+    ];
+    for (member, fields) in cases {
+        club.post("/members", member).invalid(fields);
+    }
+    assert_eq!(club.list("/members"), json!([]));
+}
+
+#[test]
+fn unreadable_requests_are_problems_too() {
+    let club = TestClub::with_members();
+    for body in [&b""[..], b"{", b"name=Ann", b"{\"name\": \"\x8e\x52\"}", &[b'['; 100_000]] {
+        club.send("POST", "/members", body).refused(400, "malformed");
+    }
+    club.send("POST", "/games", "[1, 2]").invalid(&["body"]);
+    club.send("POST", "/games", r#"{"winner": 1, "winner": 2, "loser": 3}"#).invalid(&["winner"]);
+    club.send("POST", "/members", vec![b' '; 2 << 20]).refused(413, "too_large");
+    club.post("/members/1/erase", json!({"dry_run": true})).invalid(&["dry_run"]);
+    club.get("/nothing").refused(404, "not_found");
+    club.get("/games/one").refused(404, "not_found");
+    club.put("/games", json!({})).refused(405, "method_not_allowed");
+    club.get("/handicap?a=%8E%52&b=1").refused(400, "malformed");
+    club.get("/members/a%00b").refused(404, "member_not_found");
+}
+
+#[test]
+fn a_bad_parameter_is_named() {
+    let club = TestClub::with_members();
+    let cases = [
+        ("/members?actve=true", "actve"),
+        ("/members?active=maybe", "active"),
+        ("/members?limit=1001", "limit"),
+        ("/members?limit=1&limit=2", "limit"),
+        ("/members?q=%00", "q"),
+        ("/games?cursor=7", "cursor"),
+        ("/games?from=2026-02-01&to=2026-01-01", "to"),
+        ("/club?lang=fr", "lang"),
+        ("/handicap?a=1", "b"),
+        ("/handicap?a=1&b=青木一郎", "b"),
+        ("/handicap?a=1&b=2&system=elo", "system"),
+        ("/handicap?a=1&b=2&game=0", "game"),
+    ];
+    for (path, field) in cases {
+        club.get(path).invalid(&[field]);
+    }
+    club.patch("/club", json!({"time_zone": "Tokyo", "day_starts_at": "25:00"}))
+        .invalid(&["time_zone", "day_starts_at"]);
+}
+
+/// Puts awkward values in every parameter and top-level field that the API describes.
+#[test]
+fn no_input_gives_a_500() {
+    let club = TestClub::with_members();
+    club.win(1, 2);
+    let description = club.get("~/api/openapi.json").ok();
+    let values = json!([i64::MAX, i64::MIN, 0, "", "\0", "'%_\\", "9999-12-31", "1000-01-01T00:00Z", null, [[]], {"games": u64::MAX}]);
+    let sound = json!({"name": "Ann", "points": 1, "winner": 1, "loser": 2, "a": 1, "b": 2, "system": "oteai", "reason": "r", "role": "read", "into": 3});
+    for (path, methods) in description["paths"].as_object().unwrap() {
+        for (method, operation) in methods.as_object().unwrap() {
+            let path =
+                regex::Regex::new(r"\{\w+\}").unwrap().replace_all(&path.replace("{system}", "edo"), "1").into_owned();
+            let schema =
+                operation["requestBody"]["content"]["application/json"]["schema"]["$ref"].as_str().unwrap_or("#/none");
+            let fields = description
+                .pointer(&schema[1..])
+                .map(|schema| schema["properties"].as_object().unwrap().clone())
+                .unwrap_or_default();
+            let parameters =
+                operation["parameters"].as_array().into_iter().flatten().filter(|parameter| parameter["in"] == "query");
+            for value in values.as_array().unwrap() {
+                let in_query =
+                    form_urlencoded::byte_serialize(value.as_str().map_or(value.to_string(), str::to_owned).as_bytes())
+                        .collect::<String>();
+                let queries = parameters
+                    .clone()
+                    .map(|parameter| (format!("{}={in_query}", parameter["name"].as_str().unwrap()), json!({})));
+                let bodies = fields.keys().map(|field| {
+                    let mut body: Value =
+                        fields.keys().filter_map(|known| Some((known.clone(), sound.get(known)?.clone()))).collect();
+                    body[field] = value.clone();
+                    (String::new(), body)
+                });
+                for (query, body) in queries.chain(bodies) {
+                    let pair =
+                        if path.ends_with("v1/handicap") && !query.starts_with(['a', 'b']) { "a=1&b=2&" } else { "" };
+                    let reply = club.send(&method.to_uppercase(), &format!("~{path}?{pair}{query}"), body.to_string());
+                    assert!(reply.status < 500, "{method} {path}?{query} {body}: {}", reply.text());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+use std::io::{Read, Write};
+
+use crate::support::*;
+
+#[test]
+fn a_repeated_key_gives_the_first_answer_for_seven_days() {
+    let club = TestClub::with_members();
+    let keyed = club.with_header("idempotency-key", "k");
+    keyed.post("/games", json!({"winner": 1, "loser": 1})).refused(422, "same_member");
+    let first = keyed.win(1, 2);
+    club.win_at(2, 1, "2026-01-01");
+    assert_eq!(keyed.win(1, 2), first);
+    keyed.post("/games", json!({"winner": 2, "loser": 1})).refused(422, "idempotency_key_reused");
+
+    // The key belongs to its route and its token.
+    assert_eq!(
+        [keyed.add(json!({"name": "Ann", "points": 1})), keyed.add(json!({"name": "Ann", "points": 1}))],
+        [5, 5]
+    );
+    assert_eq!(club.as_role("desk").with_header("idempotency-key", "k").win(1, 2)["id"], 3);
+    club.set_time("2026-06-17T11:59+09:00");
+    assert_eq!(keyed.win(1, 2), first);
+    club.set_time("2026-06-17T12:01+09:00");
+    assert_eq!(keyed.win(1, 2)["id"], 4);
+}
+
+#[test]
+fn a_change_based_on_a_stale_read_is_refused() {
+    let club = TestClub::with_members();
+    club.win(1, 2);
+    for (path, one, other) in [
+        ("/games/1", json!({"stones": 4}), json!({"stones": 5})),
+        ("/members/3", json!({"note": "a"}), json!({"note": "b"})),
+        ("/club", json!({"name": "a"}), json!({"name": "b"})),
+    ] {
+        let careful = club.with_header("if-match", club.get(path).header("etag"));
+        let changed = careful.patch(path, one);
+        careful.patch(path, other.clone()).refused(412, "stale");
+        club.with_header("if-match", changed.header("etag")).patch(path, other).ok();
+    }
+}
+
+#[test]
+fn names_typed_raw_in_the_query_work_as_curl_sends_them() {
+    let club = TestClub::with_members();
+    let mut stream = std::net::TcpStream::connect(club.address.trim_start_matches("http://")).unwrap();
+    let request =
+        format!("GET /api/v1/handicap?a=青木一郎&b=井上花 HTTP/1.0\r\nAuthorization: Bearer {ADMIN_TOKEN}\r\n\r\n");
+    stream.write_all(request.as_bytes()).unwrap();
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).unwrap();
+    assert!(answer.contains(r#""difference":21"#), "{answer}");
+}
+
+#[test]
+fn problems_speak_the_clubs_language() {
+    let club = TestClub::with_members();
+    club.patch("/club", json!({"language": "ja"})).ok();
+    let detail = |path| club.get(path).refused(404, "member_not_found")["detail"].clone();
+    assert_eq!(detail("/members/井上 華"), "「井上 華」という会員はいません。「井上 花」さんのことですか？");
+    assert_eq!(detail("/members/井上 華?lang=en"), "No member is called 井上 華. Did you mean 井上 花?");
+}
+
+#[test]
+fn metrics_count_by_route_pattern() {
+    let club = TestClub::with_members();
+    club.get("/members/井上花").ok();
+    let metrics = club.get("~/metrics").text();
+    assert!(
+        metrics.contains(r#"teai_http_requests_total{method="GET",route="/api/v1/members/{member}",status="200"} 1"#),
+        "{metrics}"
+    );
+    assert_eq!(club.with_header("x-request-id", "abc-1").get("~/readyz").header("x-request-id"), "abc-1");
+}
+
+#[test]
+fn the_description_is_as_promised_and_its_page_needs_no_internet() {
+    let club = TestClub::new();
+    let description = club.anonymous().get("~/api/openapi.json").ok();
+    for reference in regex::Regex::new(r##""#(/components/[^"]+)""##).unwrap().captures_iter(&description.to_string()) {
+        assert!(description.pointer(&reference[1]).is_some(), "{}", &reference[1]);
+    }
+    insta::assert_snapshot!("openapi", format!("{description:#}"));
+    let page = club.anonymous().get("~/api/docs/").text();
+    assert!(page.contains("swagger-ui-bundle.js") && !page.contains("http"), "{page}");
+}

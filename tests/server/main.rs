@@ -1,0 +1,22 @@
+//! Black-box tests against a real server. `TEAI_TEST_DATABASE_URL` moves them all to Postgres.
+
+mod access;
+mod bad_input;
+mod commands;
+mod concurrency;
+mod conventions;
+mod exports;
+mod games;
+mod handicap;
+mod import_formats;
+mod import_rosters;
+mod import_rows;
+mod import_sync;
+mod members;
+mod model;
+mod promotion;
+mod rules;
+mod schedules;
+mod schema;
+mod series;
+mod support;

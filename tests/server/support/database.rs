@@ -1,0 +1,106 @@
+//! A SQLite file, or a Postgres schema, that lasts as long as one test.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
+use tempfile::TempDir;
+use tokio::runtime::Runtime;
+
+pub fn block_on<T>(future: impl Future<Output = T>) -> T {
+    static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
+    RUNTIME.block_on(future)
+}
+
+pub fn postgres_url() -> Option<String> {
+    std::env::var("TEAI_TEST_DATABASE_URL").ok().filter(|url| !url.is_empty())
+}
+
+pub struct TestDatabase {
+    folder: TempDir,
+    /// The server's URL and the schema's name.
+    postgres: Option<(String, String)>,
+}
+
+impl TestDatabase {
+    pub fn new() -> Self {
+        let mut database = Self::sqlite();
+        database.postgres = postgres_url().map(|url| (url, format!("test_{:x}", fastrand::u64(..))));
+        if let Some((_, schema)) = &database.postgres {
+            database.execute(&format!("CREATE SCHEMA {schema}"));
+        }
+        database
+    }
+
+    pub fn sqlite() -> Self {
+        Self { folder: TempDir::new().unwrap(), postgres: None }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn url(&self) -> String {
+        match &self.postgres {
+            Some((url, schema)) => {
+                format!("{url}{}options[search_path]={schema}", if url.contains('?') { '&' } else { '?' })
+            }
+            None => format!("sqlite://{}", self.folder().join("teai.db").display()),
+        }
+    }
+
+    pub fn is_postgres(&self) -> bool {
+        self.postgres.is_some()
+    }
+
+    pub fn execute(&self, sql: &str) {
+        self.texts(sql);
+    }
+
+    /// The rows of a query that gives one column of text.
+    pub fn texts(&self, sql: &str) -> Vec<String> {
+        let (url, sql) = (self.url(), AssertSqlSafe(sql));
+        let rows = block_on(async {
+            match self.postgres {
+                Some(_) => sqlx::query_scalar(sql).fetch_all(&mut PgConnection::connect(&url).await?).await,
+                None => sqlx::query_scalar(sql).fetch_all(&mut SqliteConnection::connect(&url).await?).await,
+            }
+        });
+        rows.unwrap()
+    }
+
+    /// Each column as `table.column type nullability`, sorted.
+    pub fn columns(&self) -> Vec<String> {
+        let mut columns = self.texts(match self.postgres {
+            Some(_) => {
+                "SELECT table_name || '.' || column_name || ' ' || data_type || ' ' || is_nullable
+                 FROM information_schema.columns WHERE table_schema = current_schema()"
+            }
+            None => {
+                "SELECT t.name || '.' || c.name || ' ' || replace(lower(c.type), 'integer', 'bigint') || iif(c.\"notnull\", ' NO', ' YES')
+                 FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'"
+            }
+        });
+        columns.retain(|column| !column.starts_with("_sqlx") && !column.starts_with("sqlite_"));
+        columns.sort();
+        columns
+    }
+
+    /// Every text that is stored anywhere.
+    pub fn all_text(&self) -> String {
+        let columns = self.columns().into_iter().filter(|column| column.contains(" text "));
+        let values = |column: String| {
+            let (table, column) = column.split(' ').next().unwrap().split_once('.').unwrap();
+            format!("SELECT {column} FROM {table} WHERE {column} IS NOT NULL")
+        };
+        self.texts(&columns.map(values).collect::<Vec<_>>().join(" UNION ALL ")).join("\n")
+    }
+}
+
+impl Drop for TestDatabase {
+    fn drop(&mut self) {
+        if let Some((_, schema)) = self.postgres.as_ref().filter(|_| !std::thread::panicking()) {
+            self.execute(&format!("DROP SCHEMA {schema} CASCADE"));
+        }
+    }
+}

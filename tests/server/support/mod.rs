@@ -1,0 +1,164 @@
+//! A server for each test, with its own database and a clock that the test sets.
+
+mod client;
+mod database;
+mod process;
+
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+pub use client::Client;
+pub use database::{TestDatabase, block_on, postgres_url};
+use jiff::Timestamp;
+pub use process::{Program, Served};
+pub use serde_json::{Value, json};
+use teai::internal::{App, Club, Options, Source, Sources, hash_of, serve};
+use tokio::sync::oneshot;
+
+pub const ADMIN_TOKEN: &str = "an-admin-token-for-tests";
+
+/// Derefs to an administrator's client. When it is dropped, every card must pass `verify`.
+pub struct TestClub {
+    admin: Client,
+    club: Club,
+    sources: Sources,
+    microseconds: Arc<AtomicI64>,
+    _stop: oneshot::Sender<()>,
+    pub database: Arc<TestDatabase>,
+}
+
+impl TestClub {
+    /// An empty club in Tokyo that speaks English, at noon on Wednesday 2026-06-10.
+    pub fn new() -> Self {
+        Self::with(Options::default(), |_| Vec::new())
+    }
+
+    /// `sources` gets the data folder.
+    pub fn with(options: Options, sources: impl FnOnce(&Path) -> Vec<Source>) -> Self {
+        let database = Arc::new(TestDatabase::new());
+        let sources = sources(database.folder());
+        let club = Self::on(database, Arc::default(), options, sources);
+        club.set_time("2026-06-10T12:00+09:00");
+        club.patch("/club", json!({"time_zone": "Asia/Tokyo", "language": "en"})).ok();
+        club
+    }
+
+    /// Another server on the same database, or the same one started again.
+    pub fn second_server(&self, sources: Vec<Source>) -> Self {
+        Self::on(self.database.clone(), self.microseconds.clone(), Options::default(), sources)
+    }
+
+    fn on(database: Arc<TestDatabase>, microseconds: Arc<AtomicI64>, options: Options, sources: Vec<Source>) -> Self {
+        let ticks = microseconds.clone();
+        // Like a real clock, it never gives the same time twice.
+        let clock = Arc::new(move || Timestamp::from_microsecond(ticks.fetch_add(10, Ordering::SeqCst)).unwrap());
+        let (stop, stopped) = oneshot::channel();
+        let sources = Sources::new(sources);
+        let (club, address) = block_on(async {
+            let club = Club::open(&database.url().parse().unwrap(), clock).await.unwrap();
+            let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+            let address = listener.local_addr().unwrap();
+            let app = App::new(
+                club.clone(),
+                Options { admin_token_hash: Some(hash_of(ADMIN_TOKEN)), ..options },
+                sources.clone(),
+            );
+            tokio::spawn(serve(app, listener, async { drop(stopped.await) }));
+            (club, address)
+        });
+        Self {
+            admin: Client::new(&format!("http://{address}"), Some(ADMIN_TOKEN)),
+            club,
+            sources,
+            microseconds,
+            _stop: stop,
+            database,
+        }
+    }
+
+    pub fn set_time(&self, time: &str) {
+        self.microseconds.store(time.parse::<Timestamp>().unwrap().as_microsecond(), Ordering::SeqCst);
+    }
+
+    /// What the server's own loop does whenever it wakes.
+    pub fn run_schedules(&self) {
+        block_on(self.sources.run_due(&self.club)).unwrap();
+    }
+
+    pub fn anonymous(&self) -> Client {
+        Client::new(&self.admin.address, None)
+    }
+
+    /// An `import` token is for the source `league`.
+    pub fn as_role(&self, role: &str) -> Client {
+        let sources = if role == "import" { json!(["league"]) } else { json!([]) };
+        let token = self.post("/tokens", json!({"name": format!("the {role}"), "role": role, "sources": sources})).ok();
+        Client::new(&self.admin.address, token["token"].as_str())
+    }
+
+    /// 1 青木 一郎 with 171 points, 2 井上 花 with 150, 3 上田 実 with 205 and 4 江藤 望 with 120.
+    pub fn with_members() -> Self {
+        let club = Self::new();
+        club.add_four_members();
+        club
+    }
+}
+
+impl Deref for TestClub {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.admin
+    }
+}
+
+impl Drop for TestClub {
+    fn drop(&mut self) {
+        let verification = block_on(self.club.verify());
+        block_on(self.club.close());
+        if !std::thread::panicking() {
+            assert_eq!(verification.unwrap().differences, []);
+        }
+    }
+}
+
+/// Asserts that `actual` has all that `expected` has. Arrays must be of one length.
+#[track_caller]
+pub fn assert_has(actual: &Value, expected: Value) {
+    fn has(actual: &Value, expected: &Value) -> bool {
+        match (actual, expected) {
+            (Value::Object(actual), Value::Object(expected)) => {
+                expected.iter().all(|(key, value)| actual.get(key).is_some_and(|own| has(own, value)))
+            }
+            (Value::Array(actual), Value::Array(expected)) => {
+                actual.len() == expected.len() && actual.iter().zip(expected).all(|(own, value)| has(own, value))
+            }
+            _ => actual == expected,
+        }
+    }
+    assert!(has(actual, &expected), "expected\n{expected}\nwithin\n{actual:#}");
+}
+
+/// One field of each item of a list.
+pub fn column(items: &Value, field: &str) -> Value {
+    items.get("items").unwrap_or(items).as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+}
+
+/// The counts of a report that are not zero, as in `added 2, held 1`.
+pub fn counts(report: &Value) -> String {
+    let counts = report["counts"].as_object().unwrap().iter().filter(|(_, count)| **count != 0);
+    counts.map(|(status, count)| format!("{status} {count}")).collect::<Vec<_>>().join(", ")
+}
+
+/// The rows of a report, as in `3 held member_not_found`.
+pub fn rows(report: &Value) -> Vec<String> {
+    let text = |row: &Value, field: &str| row[field].as_str().unwrap().to_owned();
+    report["rows"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| format!("{} {} {}", row["line"], text(row, "status"), text(row, "code")))
+        .collect()
+}
