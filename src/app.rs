@@ -1,14 +1,22 @@
 //! What the HTTP doors share.
 
+use std::convert::Infallible;
 use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use axum::extract::FromRef;
 use axum::http::HeaderValue;
+use axum::response::sse::{Event, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
+use futures_util::StreamExt;
 
 use crate::club::Club;
 use crate::jobs::Sources;
 use crate::metrics::Metrics;
+
+const POLL: Duration = Duration::from_millis(200);
 
 #[derive(Debug, Default, Clone)]
 pub struct Options {
@@ -18,6 +26,8 @@ pub struct Options {
     pub admin_token_hash: Option<String>,
     /// The address that other devices use.
     pub public_url: Option<String>,
+    /// For the demo: the pages need no sign-in.
+    pub open_desk: bool,
 }
 
 /// What every handler can reach.
@@ -29,6 +39,8 @@ pub struct Parts {
     pub options: Options,
     pub sources: Sources,
     pub metrics: Metrics,
+    /// Set when the server is stopping, which ends the event streams.
+    pub is_stopping: AtomicBool,
 }
 
 impl Deref for App {
@@ -47,6 +59,29 @@ impl FromRef<App> for Club {
 
 impl App {
     pub fn new(club: Club, options: Options, sources: Sources) -> Self {
-        Self(Arc::new(Parts { club, options, sources, metrics: Metrics::default() }))
+        Self(Arc::new(Parts {
+            club,
+            options,
+            sources,
+            metrics: Metrics::default(),
+            is_stopping: AtomicBool::new(false),
+        }))
+    }
+
+    /// The revision, now and whenever it changes. It is polled, as any process on the database may have changed it.
+    pub fn events(&self) -> Response {
+        let next = async |(app, seen): (Self, Option<i64>)| {
+            while !app.is_stopping.load(Ordering::Relaxed) {
+                let revision = app.club.revision().await.ok()?;
+                if Some(revision) != seen {
+                    let event = Event::default().data(revision.to_string()).retry(Duration::from_secs(1));
+                    return Some((event, (app, Some(revision))));
+                }
+                tokio::time::sleep(POLL).await;
+            }
+            None
+        };
+        let events = futures_util::stream::unfold((self.clone(), None), next).map(Ok::<_, Infallible>);
+        Sse::new(events).keep_alive(KeepAlive::default()).into_response()
     }
 }

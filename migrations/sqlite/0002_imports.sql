@@ -42,26 +42,28 @@ CREATE INDEX import_changes_by_import ON import_changes (import_id);
 -- Binds each row that a source has had to its game or member. It holds hashes and no names,
 -- so it outlives a renaming or an erasure.
 CREATE TABLE bindings (
-    id           INTEGER NOT NULL PRIMARY KEY,
-    source_hash  BIGINT NOT NULL,
-    key_hash     BIGINT,
-    row_hash     BIGINT NOT NULL,
-    content_hash BIGINT NOT NULL,
-    turn         BIGINT NOT NULL,
+    id            INTEGER NOT NULL PRIMARY KEY,
+    source_hash   BIGINT NOT NULL,
+    key_hash      BIGINT,
+    row_hash      BIGINT NOT NULL,
+    content_hash  BIGINT NOT NULL,
+    turn          BIGINT NOT NULL,
     -- What the row said, whatever has been done to its game since.
-    day          TEXT,
-    round        BIGINT,
-    first_id     BIGINT,
-    second_id    BIGINT,
-    winner_id    BIGINT,
-    outcome      TEXT,
-    moves_hash   BIGINT,
-    game_id      BIGINT,
-    member_id    BIGINT,
-    state        TEXT NOT NULL,
-    import_id    BIGINT NOT NULL
+    day           TEXT,
+    round         BIGINT,
+    first_id      BIGINT,
+    second_id     BIGINT,
+    winner_id     BIGINT,
+    outcome       TEXT,
+    moves_hash    BIGINT,
+    game_id       BIGINT,
+    member_id     BIGINT,
+    detail_hashes TEXT,
+    state         TEXT NOT NULL,
+    import_id     BIGINT NOT NULL
 );
 CREATE INDEX bindings_by_source ON bindings (source_hash);
+CREATE INDEX bindings_given_up ON bindings (game_id) WHERE state IN ('withdrawn', 'add_undone');
 
 -- Shared by all servers on a database, so that just one of them takes each run.
 CREATE TABLE schedules (

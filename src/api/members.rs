@@ -11,7 +11,7 @@ use super::reply::{Tagged, created};
 use super::routes::{Access, Routes};
 use crate::club::history::HistoryLine;
 use crate::club::members::{MemberPatch, MemberQuery, MemberView, MergeReport, MergeRequest, NewMember};
-use crate::club::standings::{PeriodQuery, Standing};
+use crate::club::standings::{HeadToHead, PeriodQuery, Standing};
 use crate::club::{Caller, Club, Page, Paging, Result};
 
 pub fn add_to(routes: &mut Routes) {
@@ -22,6 +22,7 @@ pub fn add_to(routes: &mut Routes) {
         .add(Access::Desk, routes!(change_member))
         .add(Access::Desk, routes!(remove_member))
         .add(Access::Public, routes!(get_history))
+        .add(Access::Public, routes!(list_opponents))
         .add(Access::Desk, routes!(delete_rank))
         .add(Access::Admin, routes!(merge_member))
         .add(Access::Admin, routes!(unmerge_member))
@@ -177,4 +178,19 @@ async fn get_standings(
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<Standing>>> {
     paging.slice(club.standings(&caller, period).await?).map(Json)
+}
+
+/// Read a member's record against each opponent
+#[utoipa::path(
+    get, path = "/api/v1/members/{member}/opponents", tag = "members",
+    params(Member, Paging),
+    responses((status = 200, body = Page<HeadToHead>)),
+)]
+async fn list_opponents(
+    State(club): State<Club>,
+    caller: Caller,
+    Member(member): Member,
+    Params(paging): Params<Paging>,
+) -> Result<Json<Page<HeadToHead>>> {
+    paging.slice(club.head_to_head(&caller, &member).await?).map(Json)
 }

@@ -14,6 +14,7 @@ pub mod problem;
 mod promotion;
 mod public;
 mod reply;
+mod room;
 mod routes;
 mod rules;
 mod series;
@@ -25,6 +26,7 @@ use axum::http::{HeaderName, HeaderValue, Method, header};
 use tower_http::cors::{AllowOrigin, CorsLayer};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
+pub use self::guard::{LARGEST_JSON, read_body};
 use self::routes::Routes;
 use crate::app::App;
 
@@ -32,6 +34,7 @@ pub fn router(app: &App) -> Router<App> {
     let mut routes = Routes::new(app);
     handicap::add_to(&mut routes);
     games::add_to(&mut routes);
+    room::add_to(&mut routes);
     members::add_to(&mut routes);
     adjustments::add_to(&mut routes);
     promotion::add_to(&mut routes);

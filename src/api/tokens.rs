@@ -8,6 +8,7 @@ use utoipa_axum::routes;
 
 use super::extract::{Body, Id, Params};
 use super::routes::{Access, Routes};
+use crate::club::sign_in::{LinkView, NewSignInLink};
 use crate::club::tokens::{IssuedToken, NewToken, TokenView};
 use crate::club::{Caller, Club, Page, Paging, Result};
 
@@ -15,7 +16,8 @@ pub fn add_to(routes: &mut Routes) {
     routes
         .add(Access::Admin, routes!(create_token))
         .add(Access::Admin, routes!(list_tokens))
-        .add(Access::Admin, routes!(revoke_token));
+        .add(Access::Admin, routes!(revoke_token))
+        .add(Access::Admin, routes!(create_sign_in_link));
 }
 
 /// Make a token
@@ -50,4 +52,18 @@ async fn list_tokens(State(club): State<Club>, Params(paging): Params<Paging>) -
 )]
 async fn revoke_token(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Json<TokenView>> {
     club.revoke_token(&caller, id).await.map(Json)
+}
+
+/// Make a link that signs one device in to the pages
+#[utoipa::path(
+    post, path = "/api/v1/sign-in-links", tag = "tokens",
+    request_body = NewSignInLink,
+    responses((status = 201, body = LinkView)),
+)]
+async fn create_sign_in_link(
+    State(club): State<Club>,
+    caller: Caller,
+    Body(new): Body<NewSignInLink>,
+) -> Result<(StatusCode, Json<LinkView>)> {
+    Ok((StatusCode::CREATED, Json(club.create_sign_in_link(&caller, new).await?)))
 }

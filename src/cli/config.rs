@@ -116,6 +116,7 @@ impl Config {
             public_read: flags.public_read.or(file.public_read) == Some(true),
             cors_origins: origins.iter().map(|given| origin(given.trim())).collect::<Result<_>>()?,
             admin_token_hash: admin_token.as_deref().map(hash_of),
+            open_desk: false,
             public_url: either(flags.public_url, file.public_url)
                 .map(|url| web_origin(&url, "--public-url"))
                 .transpose()?,

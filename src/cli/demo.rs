@@ -41,7 +41,7 @@ pub async fn serve(config: &Config) -> Result<()> {
     say!("  API reference  {address}/api/docs\n  Admin token    {token}\n")?;
     say!("curl -H 'Accept: text/plain' '{address}/api/v1/handicap?a=青柳宗一&b=柏木志津'")?;
     say!("curl '{address}/api/v1/standings?limit=5'")?;
-    let options = Options { public_read: true, ..config.options.clone() };
+    let options = Options { public_read: true, open_desk: true, ..config.options.clone() };
     server::serve(App::new(club.clone(), options, Sources::default()), listener, stop).await;
     club.close().await;
     Ok(())

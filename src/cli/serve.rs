@@ -49,7 +49,7 @@ pub async fn listen(config: &Config) -> Result<(TcpListener, String)> {
 }
 
 fn first_steps(address: &str, token: &str) -> String {
-    let curl = format!("curl -H 'Authorization: Bearer {token}'");
+    let curl = format!("curl -s -H 'Authorization: Bearer {token}'");
     format!(
         r#"
 Admin token: {token}

@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use super::imports::directory::Directory;
 use super::{Caller, Club, Error, Kind, Result, Session};
 use crate::formats::export::{self, Cell};
+use crate::formats::{cells, reads_as_name};
 use crate::handicap::Language;
 use crate::points::calendar::{Calendar, TICK};
 use crate::points::card::Opening;
@@ -84,7 +85,7 @@ impl Club {
 fn labels(holders: &[Holder]) -> HashMap<i64, String> {
     let directory = Directory::new(holders.iter().map(|holder| holder.member.clone()).collect());
     let label = |Holder { member, .. }: &Holder| match directory.find(&member.name, None) {
-        Ok(Some(id)) if id == member.id && !crate::formats::cells::is_ditto(&member.name) => (id, member.name.clone()),
+        Ok(Some(id)) if id == member.id && reads_as_name(&member.name) => (id, member.name.clone()),
         _ => (member.id, format!("#{} {}", member.id, member.name.chars().take(80).collect::<String>())),
     };
     holders.iter().map(label).collect()
@@ -116,7 +117,7 @@ impl Session {
                 member.number.as_deref().into(),
                 member.name.as_str().into(),
                 member.reading.as_deref().into(),
-                Some(aliases.join("; ")).filter(|aliases| !aliases.is_empty()).into(),
+                Some(cells::join_list(&aliases)).filter(|aliases| !aliases.is_empty()).into(),
                 member.rank().map(|rank| rank.label(language)).into(),
                 points.into(),
                 self.club.calendar.show(as_of.at).into(),

@@ -18,7 +18,7 @@ use utoipa::ToSchema;
 pub use self::cells::date::DateOrder;
 pub use self::draft::{Drafts, GameRow, Kind, MemberRow, Notice, Place, Player, Rejected, Status};
 pub use self::encoding::encoding_for;
-pub use self::sheet::ColumnChoices;
+pub use self::sheet::{ColumnChoices, reads_as_name};
 use crate::text::{Text, text};
 
 pub const LARGEST_FILE: usize = 128 << 20;

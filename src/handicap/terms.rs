@@ -40,12 +40,12 @@ pub struct Terms {
 
 impl Terms {
     /// An even game: the colours are drawn.
-    pub(super) const fn even(komi: Komi) -> Self {
+    pub(crate) const fn even(komi: Komi) -> Self {
         Self { stones: Stones::NONE, komi, weaker_plays: Color::Black, nigiri: true, name: Name::EVEN }
     }
 
     /// The weaker player takes Black.
-    pub(super) const fn taking(stones: Stones, komi: Komi) -> Self {
+    pub(crate) const fn taking(stones: Stones, komi: Komi) -> Self {
         Self { stones, komi, weaker_plays: Color::Black, nigiri: false, name: Name::of(stones) }
     }
 }

@@ -4,6 +4,7 @@ pub mod balance;
 pub mod calendar;
 pub mod card;
 pub mod oteai;
+pub mod pairing;
 pub mod result;
 pub mod rules;
 pub mod window;

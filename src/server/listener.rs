@@ -48,6 +48,7 @@ pub async fn serve(app: App, listener: TcpListener, stop: impl Future<Output = (
         }
     }
     drop(listener);
+    app.is_stopping.store(true, std::sync::atomic::Ordering::Relaxed);
     if tokio::time::timeout(GRACE, graceful.shutdown()).await.is_err() {
         tracing::warn!("stopping with requests unanswered");
     }

@@ -24,6 +24,9 @@ pub enum Subject {
     Club,
     Token,
     Import,
+    Board,
+    KeptApart,
+    SignInLink,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]

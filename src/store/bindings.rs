@@ -49,6 +49,8 @@ record! {
         moves_hash: Option<i64>,
         game_id: Option<i64>,
         member_id: Option<i64>,
+        /// Of each detail of a roster's row, so that only those that change are taken again.
+        detail_hashes: Option<Vec<i64>>,
         state: BindingState,
         /// The import that added the game or member.
         import_id: i64,
@@ -62,8 +64,17 @@ impl Connection {
             .await
     }
 
-    pub async fn mark_additions_undone(&mut self, source_hash: i64, import: i64) -> Result<()> {
-        let sql = "UPDATE bindings SET state = $3 WHERE source_hash = $1 AND import_id = $2 AND game_id IS NOT NULL AND state <> $4";
-        self.execute(sql, args![source_hash, import, BindingState::AddUndone, BindingState::Shared]).await.map(drop)
+    /// Which of these games their source has withdrawn, or has had undone.
+    pub async fn games_given_up(&mut self, games: &[i64]) -> Result<Vec<(i64, BindingState)>> {
+        let sql = "SELECT game_id, state FROM bindings WHERE state IN ('withdrawn', 'add_undone') AND game_id IN (..)";
+        self.all_in(sql, games).await
+    }
+
+    /// Forgets the import's rulings, and marks the games that it added.
+    pub async fn undo_bindings(&mut self, source_hash: i64, import: i64) -> Result<()> {
+        let sql = "DELETE FROM bindings WHERE source_hash = $1 AND import_id = $2 AND state IN ($3, $4)";
+        self.execute(sql, args![source_hash, import, BindingState::Shared, BindingState::Ignored]).await?;
+        let sql = "UPDATE bindings SET state = $3 WHERE source_hash = $1 AND import_id = $2 AND game_id IS NOT NULL";
+        self.execute(sql, args![source_hash, import, BindingState::AddUndone]).await.map(drop)
     }
 }

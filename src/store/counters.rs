@@ -25,6 +25,8 @@ pub enum Counter {
     ImportRow,
     ImportChange,
     Binding,
+    Board,
+    KeptApart,
 }
 code_columns!(Counter);
 

@@ -13,6 +13,7 @@ pub mod imports;
 pub mod members;
 pub mod receipts;
 mod record;
+pub mod room;
 pub mod schedules;
 pub mod series;
 pub mod settings;

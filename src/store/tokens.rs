@@ -34,7 +34,27 @@ record! {
     }
 }
 
+record! {
+    SignInLink in "sign_in_links" {
+        hash: String,
+        name: String,
+        role: Role,
+        expires_at: Timestamp,
+    }
+}
+
 impl Connection {
+    pub async fn live_link(&mut self, hash: String, now: Timestamp) -> Result<Option<SignInLink>> {
+        Ok(self.select("WHERE hash = $1 AND expires_at > $2", args![hash, now]).await?.pop())
+    }
+
+    /// Deletes one link, and any that have expired.
+    pub async fn delete_links(&mut self, hash: &str, now: Timestamp) -> Result<()> {
+        self.execute("DELETE FROM sign_in_links WHERE hash = $1 OR expires_at <= $2", args![hash.to_owned(), now])
+            .await
+            .map(drop)
+    }
+
     pub async fn live_token(&mut self, hash: String) -> Result<Option<Token>> {
         Ok(self.select("WHERE hash = $1 AND revoked_at IS NULL", args![hash]).await?.pop())
     }

@@ -10,6 +10,7 @@ fn allowed(method: &str, path: &str) -> &'static str {
         "get" if has(&["/audit", "/tokens", "/backup", "/sign-in"]) => "",
         "get" if has(&["/imports", "/sources", "/metrics"]) => "desk read import",
         "get" => "desk read",
+        _ if path.starts_with("/api/v1/games") => "desk",
         _ if has(&[
             "merge",
             "erase",
@@ -38,7 +39,7 @@ fn every_route_takes_just_its_roles() {
     for (path, methods) in club.get("~/api/openapi.json").ok()["paths"].as_object().unwrap() {
         for method in methods.as_object().unwrap().keys() {
             // The unknown parameter stops each request just after the guard has let it in.
-            let target = format!("~{}?stop=1", regex::Regex::new(r"\{\w+\}").unwrap().replace_all(path, "1"));
+            let target = format!("~{}?stop=1", with_ids(path));
             let status = |client: &Client| client.send(&method.to_uppercase(), &target, "").status;
             let (allowed, let_in) = (allowed(method, path), status(&club));
             assert!([200, 422].contains(&let_in), "{method} {path}");

@@ -107,10 +107,11 @@ fn no_input_gives_a_500() {
     let description = club.get("~/api/openapi.json").ok();
     let values = json!([i64::MAX, i64::MIN, 0, "", "\0", "'%_\\", "9999-12-31", "1000-01-01T00:00Z", null, [[]], {"games": u64::MAX}]);
     let sound = json!({"name": "Ann", "points": 1, "winner": 1, "loser": 2, "a": 1, "b": 2, "system": "oteai", "reason": "r", "role": "read", "into": 3});
-    for (path, methods) in description["paths"].as_object().unwrap() {
+    for (path, methods) in
+        description["paths"].as_object().unwrap().iter().filter(|(path, _)| !path.ends_with("/events"))
+    {
         for (method, operation) in methods.as_object().unwrap() {
-            let path =
-                regex::Regex::new(r"\{\w+\}").unwrap().replace_all(&path.replace("{system}", "edo"), "1").into_owned();
+            let path = with_ids(&path.replace("{system}", "edo"));
             let schema =
                 operation["requestBody"]["content"]["application/json"]["schema"]["$ref"].as_str().unwrap_or("#/none");
             let fields = description

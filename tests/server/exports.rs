@@ -67,3 +67,18 @@ fn text_never_becomes_a_formula_and_numbers_stay_plain() {
     let sheet = std::io::read_to_string(workbook.by_name("xl/worksheets/sheet1.xml").unwrap()).unwrap();
     assert!(sheet.contains("<t>=SUM(A1)</t>") && !sheet.contains("<f>"), "{sheet}");
 }
+
+#[test]
+fn a_name_that_a_sheet_would_take_for_a_mark_comes_through() {
+    let (club, new_club) = (TestClub::with_members(), TestClub::new());
+    for name in ["Bye", "不戦", "Total", "合計", "-", "同上", "12.0"] {
+        club.win(club.add(json!({"name": name, "points": 1})), 1);
+    }
+    club.patch("/members/1", json!({"aliases": ["a;b", "c、", ";d"]})).ok();
+    new_club.set_time("2026-06-10T13:00+09:00");
+    for sheet in ["members", "games"] {
+        new_club.import("", club.get(&format!("/exports/{sheet}.csv")).bytes);
+    }
+    assert_eq!(carried(&new_club), carried(&club));
+    assert_eq!(new_club.get("/members/1").ok()["aliases"], json!(["a;b", "c、", ";d"]));
+}

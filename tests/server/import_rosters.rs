@@ -62,3 +62,24 @@ fn undoing_a_roster_removes_its_members_unless_they_have_played() {
     assert_eq!(club.get("/members/1").ok()["rank"], json!(null));
     assert_eq!(counts(&club.import("", roster)), "added 1, updated 1, unchanged 1");
 }
+
+#[test]
+fn a_new_column_does_not_undo_what_the_desk_has_changed() {
+    let club = TestClub::new();
+    club.import("source=r", "number,name,rank\n1,Ann Lee,3k\n");
+    club.patch("/members/1", json!({"name": "Ann Grey", "rank": "2k"})).ok();
+    assert_eq!(counts(&club.import("source=r", "number,name,rank,note\n1,Ann Lee,3k,paid\n")), "updated 1");
+    assert_has(&club.get("/members/1").ok(), json!({"name": "Ann Grey", "rank": "2k", "note": "paid"}));
+    club.import("source=r", "number,name,rank,note\n1,Ann Lee,1k,paid\n");
+    assert_eq!(club.get("/members/1").ok()["rank"], "1k");
+}
+
+#[test]
+fn a_held_row_whose_member_has_been_added_since_asks_again() {
+    let club = TestClub::new();
+    let report = club.import("", "name,points\nAnn,\n");
+    club.add(json!({"name": "Ann", "points": 90}));
+    assert_eq!(club.settle(&report, 2, json!({"action": "add", "points": 80})).ok()["code"], "name_taken");
+    club.settle(&report, 2, json!({"action": "same"})).ok();
+    assert_eq!(club.points(), [90]);
+}

@@ -241,3 +241,37 @@ fn a_form_gives_its_file_name_as_the_source_and_a_retry_may_have_another_boundar
     let first = send("xyz1", "").ok();
     assert_eq!((&first["source"], send("xyz2", "").ok()), (&json!("六月.csv"), first.clone()));
 }
+
+#[test]
+fn a_zero_is_a_loss_beside_ones_and_jigo_only_among_colours() {
+    let club = TestClub::with_members();
+    let file = |players: &str, results: &[&str]| {
+        let rows = results.iter().map(|result| format!("2026-06-01,101,102,{result}\n"));
+        format!("date,{players},result\n{}", rows.collect::<String>())
+    };
+    club.import("duplicates=add", file("player1,player2", &["1", "0", "0.5"]));
+    club.import("duplicates=add", file("black,white", &["B+R", "0"]));
+    assert_eq!(column(&club.list("/games"), "winner"), json!([null, 1, null, 2, 1]));
+    for (players, results) in
+        [("black,white", &["1", "0"][..]), ("player1,player2", &["0"]), ("player1,player2", &["0", "1", "2"])]
+    {
+        assert_eq!(counts(&club.import("", file(players, results))), format!("invalid {}", results.len()));
+    }
+}
+
+#[test]
+fn half_a_date_is_held_whatever_the_default_and_komi_is_read_from_any_column() {
+    let club = TestClub::with_members();
+    assert_eq!(rows(&club.import("date=2026-01-01", sheet(&["6月3日,101,102"]))), ["2 held partial_date"]);
+    club.import("", "日付,黒番,白番,置石,手合,結果\n2026-06-01,102,101,3,三子 黒コミ1目,黒勝ち\n");
+    assert_has(&club.get("/games/1").ok(), json!({"stones": 3, "komi": 1}));
+}
+
+#[test]
+fn cards_pair_off_only_where_the_date_and_round_are_known_to_agree() {
+    let club = TestClub::with_members();
+    let undated = "date,name,opponent,result\n03/04/2026,101,102,○\n05/04/2026,102,101,●\n";
+    assert_eq!(counts(&club.import("", undated)), "held 2");
+    let rounds = "date,round,name,opponent,result\n2026-06-01,1,101,102,○\n2026-06-01,2,102,101,●\n";
+    assert_eq!(rows(&club.import("", rounds)), ["2 held contradiction", "3 held contradiction"]);
+}

@@ -9,6 +9,7 @@ mod exports;
 mod games;
 mod handicap;
 mod import_formats;
+mod import_revisions;
 mod import_rosters;
 mod import_rows;
 mod import_sync;

@@ -64,7 +64,7 @@ impl Session {
         Ok(game)
     }
 
-    async fn change_game(&mut self, action: Action, was: Game, game: Game) -> Result<GameView> {
+    pub(in crate::club) async fn change_game(&mut self, action: Action, was: Game, game: Game) -> Result<GameView> {
         if game != was {
             self.audit(action, (Subject::Game, game.id), self.logged_game(&was), self.logged_game(&game));
             self.rewrite_games(&[(was, game.clone())]).await?;

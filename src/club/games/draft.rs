@@ -50,6 +50,9 @@ pub struct GameDraft {
     pub series: Option<Option<i64>>,
     #[serde(default, deserialize_with = "given")]
     pub note: Option<Option<String>>,
+    /// Answer 409 `possible_repeat` if the same pair and result were entered within ten minutes.
+    #[serde(default)]
+    pub ask_if_repeated: bool,
 }
 
 /// A draft whose values are all sound and whose players are all members.
@@ -58,6 +61,7 @@ pub struct Checked {
     /// Everyone whom the draft names.
     pub holders: Vec<Holder>,
     pub details: Details,
+    pub ask_if_repeated: bool,
 }
 
 /// For each: `None` if the draft left it out.
@@ -135,6 +139,7 @@ impl Session {
             statement: Statement { winner, loser, black, white, players, result, outcome: draft.outcome },
             holders,
             details,
+            ask_if_repeated: draft.ask_if_repeated,
         })
     }
 }

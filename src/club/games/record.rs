@@ -2,19 +2,23 @@
 
 use std::sync::Weak;
 
+use jiff::SignedDuration;
 use tokio::sync::{mpsc, oneshot};
 
 use super::draft::Checked;
 use super::{GameDraft, GameView};
-use crate::club::{Caller, Club, Error, Result, Session, Shared, limits};
+use crate::club::{Caller, Club, Error, Kind, Result, Session, Shared, limits};
 use crate::handicap::{Board, Terms};
+use crate::points::calendar::days_after;
 use crate::store;
 use crate::store::audit::{Action, Subject};
-use crate::store::games::Game;
+use crate::store::games::{Game, GameFilter, Period};
 use crate::store::members::Holder;
+use crate::text::text;
 
 const WAITING_RESULTS: usize = 4096;
 const RESULTS_PER_COMMIT: usize = 256;
+const REPEAT_WINDOW: SignedDuration = SignedDuration::from_mins(10);
 
 type Submission = (Caller, GameDraft, oneshot::Sender<Result<GameView>>);
 
@@ -111,11 +115,49 @@ impl Batch {
 }
 
 impl Session {
-    async fn new_game(&mut self, Checked { statement, holders, details }: Checked) -> Result<Game> {
+    /// For a use case that records a game among other things.
+    pub(in crate::club) async fn record_one(&mut self, draft: GameDraft) -> Result<GameView> {
+        let checked = self.check_draft(draft).await?;
+        let mut games = [self.new_game(checked).await?];
+        self.post_games(&mut games).await?;
+        let [game] = games;
+        self.audit(Action::Create, (Subject::Game, game.id), (), self.logged_game(&game));
+        self.game_view(game).await
+    }
+
+    async fn refuse_repeat(&mut self, game: &Game) -> Result<()> {
+        let that_day = self
+            .db
+            .games(&GameFilter {
+                period: Period::days(days_after(game.day, -1), game.day),
+                ..GameFilter::between(game.players())
+            })
+            .await?;
+        let is_near =
+            |earlier: &Game| if game.timed { earlier.at + REPEAT_WINDOW > game.at } else { earlier.day == game.day };
+        let is_repeat = |earlier: &Game| {
+            (earlier.outcome, earlier.winner_id) == (game.outcome, game.winner_id)
+                && earlier.entered_at + REPEAT_WINDOW > self.now
+                && is_near(earlier)
+        };
+        if !that_day.iter().any(is_repeat) {
+            return Ok(());
+        }
+        let detail = text!(
+            "The same result for this pair was entered within the last ten minutes.",
+            "10分以内に、同じ2人の同じ結果が入力されています。"
+        );
+        Err(Error::new(Kind::Conflict, "possible_repeat", detail))
+    }
+
+    async fn new_game(&mut self, Checked { statement, holders, details, ask_if_repeated }: Checked) -> Result<Game> {
         let given_time = details.when.flatten();
         let when = given_time.map_or(self.this_moment(), |when| self.club.calendar.place(when, self.now));
         let mut game = Game::new(statement.contest(None)?, when, self.now);
         details.apply(&mut game);
+        if ask_if_repeated {
+            self.refuse_repeat(&game).await?;
+        }
 
         if let Some(series) = game.series_id {
             let (black, terms) = self.admit_to_series(series, &game).await?;

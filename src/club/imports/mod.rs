@@ -16,7 +16,7 @@ use self::params::Policy;
 pub use self::params::{ImportParams, Mode};
 use self::report::Report;
 pub use self::report::{ImportQuery, ImportReport, ImportSummary, RowQuery, RowView};
-pub use self::settle::Ruling;
+pub use self::settle::{Ruling, RulingAction};
 pub use self::undo::UndoReport;
 use super::caller::digest;
 use super::tokens::Role;

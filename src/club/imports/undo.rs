@@ -96,7 +96,7 @@ impl Session {
         let voided = self.db.void_games_of_import(import.id).await?;
         undone.games_voided = voided.len();
         stale.extend(voided.into_iter().flat_map(<[i64; 2]>::from));
-        self.db.mark_additions_undone(hash(&import.source), import.id).await?;
+        self.db.undo_bindings(hash(&import.source), import.id).await?;
         self.replay(stale).await?;
 
         for member in self.db.members_of_import(import.id).await?.into_iter().filter(Member::is_listed) {
@@ -121,7 +121,9 @@ impl Session {
     /// Does nothing, and says so, if the game has changed again.
     async fn put_game_back(&mut self, was: &Game, became: &Game, binding: i64) -> Result<bool> {
         let players = self.db.holders(&was.players()).await?;
-        if self.game(was.id).await? != *became || players.iter().any(|holder| !holder.member.is_listed()) {
+        // The import that added the game may have been undone since.
+        let is_undone = self.db.get::<Binding>(binding).await?.is_some_and(|row| row.state == BindingState::AddUndone);
+        if is_undone || self.game(was.id).await? != *became || players.iter().any(|holder| !holder.member.is_listed()) {
             return Ok(false);
         }
         let state = match (was.voided, became.voided) {

@@ -8,6 +8,8 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::names;
+
 /// A regular expression that is compiled once.
 macro_rules! pattern {
     ($pattern:expr) => {{
@@ -51,7 +53,8 @@ pub fn is_ditto(cell: &str) -> bool {
 pub fn decimal(text: &str) -> Option<f64> {
     // `1,205` may be a thousand and more, or a little over one.
     let digits = pattern!(r"^[+-]?(?:[0-9]{1,9}(?:[.,][0-9]{0,2}|[.,][0-9]{4,20}|\.[05]00)?|[.,][0-9]{1,2})$");
-    digits.is_match(text).then(|| text.replace(',', ".").parse().ok())?
+    let exponent = pattern!(r"^[+-]?[0-9](?:\.[0-9]{1,20})?e[+-]0?[0-8]$");
+    (digits.is_match(text) || exponent.is_match(text)).then(|| text.replace(',', ".").parse().ok())?
 }
 
 /// `171`, `１７１点`, `171.0`, `1,205`, `▲5`.
@@ -65,6 +68,34 @@ pub fn whole_number(cell: &str) -> Option<i32> {
     let number =
         decimal(text).filter(|number| number.fract() == 0.0 && (number.abs() >= 10.0 || !text.ends_with(".000")));
     number.map(|number| number as i32)
+}
+
+/// A card number or an id, without the `.0` that a program adds when it takes the column for numbers.
+pub fn label(cell: &str) -> &str {
+    let bare = cell.split_once('.').filter(|(digits, zeros)| {
+        names::is_digits(digits) && !zeros.is_empty() && zeros.bytes().all(|byte| byte == b'0')
+    });
+    bare.map_or(cell, |(digits, _)| digits)
+}
+
+const LIST_SEPARATORS: [char; 3] = [';', '；', '、'];
+
+/// Several names in one cell. A separator that is part of a name is doubled.
+pub fn list(cell: &str) -> Vec<String> {
+    let items = pattern!("(?:;;|；；|、、|[^;；、\n])+").find_iter(cell).map(|item| item.as_str().trim());
+    let undouble = |item: &str| {
+        LIST_SEPARATORS
+            .iter()
+            .fold(item.to_owned(), |item, mark| item.replace(&format!("{mark}{mark}"), &mark.to_string()))
+    };
+    items.filter(|item| !item.is_empty()).map(undouble).collect()
+}
+
+pub fn join_list(items: &[&str]) -> String {
+    let double = |item: &&str| {
+        LIST_SEPARATORS.iter().fold(item.to_string(), |item, &mark| item.replace(mark, &format!("{mark}{mark}")))
+    };
+    items.iter().map(double).collect::<Vec<_>>().join("; ")
 }
 
 pub fn flag(cell: &str) -> Option<bool> {
@@ -84,5 +115,7 @@ mod tests {
         let read = ["171", "１７１点", "171.0", "171,00", "1,205", "−5", "▲5", "+3"].map(whole_number);
         assert_eq!(read, [171, 171, 171, 171, 1205, -5, -5, 3].map(Some));
         assert_eq!(["171.5", "1.205", "1.000", "1e3", "abc", "", "9999999999"].map(whole_number), [None; 7]);
+        assert_eq!(whole_number("1.71E+02"), Some(171));
+        assert_eq!(["12.0", "12.5", "A.0"].map(label), ["12", "12.5", "A.0"]);
     }
 }

@@ -12,6 +12,8 @@ use crate::handicap::Komi;
 use crate::points::calendar::When;
 use crate::text::text;
 
+const DASHES: [&str; 5] = ["-", "--", "ー", "－", "―"];
+
 /// Keeps what a ditto mark or a blank date refers to.
 pub struct Reader<'a> {
     survey: &'a Survey,
@@ -65,7 +67,7 @@ impl<'a> Reader<'a> {
             .and_then(|round| pattern!("[0-9]+").find(&cells::plain(round))?.as_str().parse().ok());
         game.event = event;
 
-        let (id, note) = (row.get(Field::Id), row.text(Field::Note));
+        let (id, note) = (row.get(Field::Id).map(cells::label), row.text(Field::Note));
         if id.is_some() || note.is_some() || winner_name.is_some() {
             let rare = game.rare_mut();
             (rare.id, rare.note) = (id.map(str::to_owned), note.map(str::to_owned));
@@ -88,17 +90,13 @@ impl<'a> Reader<'a> {
     }
 
     fn players(&mut self, row: &Row<'_>, layout: [Field; 2], drafts: &mut Drafts) -> Result<[Player; 2], Rejected> {
-        let name = |field| row.text(field).filter(|name| !["-", "--", "ー", "－", "―"].contains(name));
+        let name = |field| row.text(field).map(cells::label).filter(|name| !DASHES.contains(name));
         let names = [0, 1].map(|seat| repeatable(name(layout[seat]), &mut self.players_above[seat], drafts));
-        let is_bye = |cell: &str| result::read(cell) == Some(ResultCell::Bye) || compact(cell).starts_with("不戦");
-        let is_bye_name = |name: &Arc<str>| {
-            name.len() <= 9 && (name.eq_ignore_ascii_case("bye") || (!name.is_ascii() && is_bye(name)))
-        };
         let [first, second] = match names {
             [None, None] if [Field::Result, Field::Winner].into_iter().all(|field| row.get(field).is_none()) => {
                 return Err(Rejected::no_players());
             }
-            _ if names.iter().flatten().any(is_bye_name) => return Err(Rejected::bye()),
+            _ if names.iter().flatten().any(|name| is_bye_name(name)) => return Err(Rejected::bye()),
             [Some(first), Some(second)] => [first, second],
             _ if row.get(Field::Result).is_some_and(is_bye) => return Err(Rejected::bye()),
             [None, None] => return Err(Rejected(Status::Invalid, Rejected::no_players().1)),
@@ -116,13 +114,27 @@ impl<'a> Reader<'a> {
         let stones = row.value(Field::Stones, terms::handicap)?;
         // Beside a column of stones, 手合 may be a cycle's name, which says nothing of this game.
         let stones = if stones.is_some() { stones } else { row.value(Field::Handicap, terms::handicap)? };
-        let komi = row.value(Field::Komi, terms::komi)?.or(stones.and_then(|(_, komi)| komi));
+        let komi_in_handicap = || stones?.1.or_else(|| terms::handicap(row.get(Field::Handicap)?)?.1);
+        let komi = row.value(Field::Komi, terms::komi)?.or_else(komi_in_handicap);
         let komi = komi.map(|cell| {
             drafts.has_bare_komi |= cell.is_bare;
             if cell.is_bare && self.survey.komi_sign == Some(KomiSign::WhiteGives) { -cell.komi } else { cell.komi }
         });
         Ok((stones.map(|(stones, _)| stones), komi))
     }
+}
+
+fn is_bye(cell: &str) -> bool {
+    result::read(cell) == Some(ResultCell::Bye) || compact(cell).starts_with("不戦")
+}
+
+fn is_bye_name(name: &str) -> bool {
+    name.len() <= 9 && (name.eq_ignore_ascii_case("bye") || (!name.is_ascii() && is_bye(name)))
+}
+
+/// Whether a name in a column of players would be read as that name.
+pub fn reads_as_name(name: &str) -> bool {
+    !(DASHES.contains(&name) || is_bye_name(name) || cells::is_ditto(name) || cells::label(name) != name)
 }
 
 /// A cell's text, or for a ditto mark the text above.

@@ -13,6 +13,7 @@ use std::ops::ControlFlow;
 
 pub use self::columns::ColumnChoices;
 use self::columns::{Columns, Field};
+pub use self::games::reads_as_name;
 use self::row::{Row, Survey};
 use super::draft::check_row_count;
 use super::{Drafts, Kind, Read, ReadOptions, formats_read};

@@ -20,13 +20,14 @@ pub fn read(row: &Row<'_>, survey: &Survey) -> Result<MemberRow, Rejected> {
     let is_unranked =
         row.get(Field::Rank).is_some_and(|rank| is_among(&compact(rank), "なし 無 無級 未定 不明 ? none unranked"));
     let as_of = survey.date(row, Field::PointsAsOf)?.transpose().map_err(|doubt| Rejected(Status::Invalid, doubt))?;
-    let aliases = row.get(Field::Aliases).into_iter().flat_map(|aliases| aliases.split(['\n', ';', '；', '、']));
     Ok(MemberRow {
         place: row.line.into(),
         name,
-        number: owned(if row.columns.has(Field::Number) { Field::Number } else { Field::Id }),
+        number: row
+            .get(if row.columns.has(Field::Number) { Field::Number } else { Field::Id })
+            .map(|number| cells::label(number).to_owned()),
         reading: owned(Field::Reading),
-        aliases: aliases.map(str::trim).filter(|alias| !alias.is_empty()).map(str::to_owned).collect(),
+        aliases: row.get(Field::Aliases).map(cells::list).unwrap_or_default(),
         rank: if is_unranked { None } else { row.value(Field::Rank, |rank| rank.parse().ok())? },
         points: row.value(Field::Points, cells::whole_number)?,
         points_as_of: as_of,

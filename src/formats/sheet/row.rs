@@ -113,7 +113,10 @@ impl<'a> Row<'a> {
                     "合計 計 小計 総計 平均 以上 total totals subtotal grandtotal sum average",
                 )
         };
-        if self.filled().next().into_iter().chain(self.text(Field::Name)).any(is_total) {
+        // A total has no date for its points, and an exported member has.
+        if self.get(Field::PointsAsOf).is_none()
+            && self.filled().next().into_iter().chain(self.text(Field::Name)).any(is_total)
+        {
             return Err(Rejected::skipped("totals_row", text!("This is a row of totals.", "合計の行です。")));
         }
         let expected = self.columns.headings.len();
@@ -141,6 +144,9 @@ pub struct Survey {
     /// In a column of results, an `L` shows that `W` is a win, and a `B` that it is White.
     pub has_l: bool,
     pub has_b: bool,
+    /// Beside a `1`, a `0` is a loss and not SGF's jigo. Beside another number it may be either.
+    pub has_one: bool,
+    pub has_other_number: bool,
 }
 
 /// A date, or why a person must supply it.
@@ -164,6 +170,10 @@ impl Survey {
             .unwrap_or_default();
         self.has_l |= letter == "l";
         self.has_b |= letter == "b" || letter.starts_with("b+");
+        let scores =
+            [Field::Result, Field::BlackResult, Field::WhiteResult].map(|field| row.text(field).and_then(score));
+        self.has_one |= scores.contains(&Some(2));
+        self.has_other_number |= scores.iter().flatten().any(|halves| !(0..=2).contains(halves));
     }
 
     pub fn date(&self, row: &Row<'_>, field: Field) -> Result<Option<Dated>, Rejected> {
@@ -179,7 +189,7 @@ impl Survey {
             (DateCell::Known(when), _) => Ok(when),
             (DateCell::Partial, _) => {
                 let typed = typed();
-                Err(Notice::new("no_date", text!("\"{typed}\" is not a whole date. Give the year, month and day.", "「{typed}」では日付が決まりません。年月日をすべて書いてください。")))
+                Err(Notice::new("partial_date", text!("\"{typed}\" is not a whole date. Give the year, month and day.", "「{typed}」では日付が決まりません。年月日をすべて書いてください。")))
             }
             (_, Some(order)) => Ok(cell.in_order(order).ok_or_else(|| row.unreadable(field))?),
             (_, None) => <[When; 1]>::try_from(cell.readings()).map(|[when]| when).map_err(|_| {
@@ -191,6 +201,12 @@ impl Survey {
             }),
         }))
     }
+}
+
+/// A result that is a bare number, in halves.
+pub fn score(cell: &str) -> Option<i32> {
+    let is_number = cell.starts_with(|c: char| c.is_numeric() || c == '-');
+    is_number.then(|| cells::decimal(&compact(cell)))?.map(|number| (number * 2.0) as i32)
 }
 
 /// A time cell, which a spreadsheet may have saved as a fraction of a day.

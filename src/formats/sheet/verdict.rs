@@ -1,9 +1,9 @@
 //! Who won a row's game. A sheet may say so in several columns, and they must agree.
 
 use super::columns::Field;
-use super::row::{Row, Survey};
+use super::row::{Row, Survey, score};
 use crate::formats::cells::result::{self, ResultCell};
-use crate::formats::{Player, Rejected};
+use crate::formats::{Player, Rejected, cells};
 use crate::handicap::Color;
 use crate::names;
 use crate::points::result::GameResult;
@@ -37,7 +37,7 @@ pub fn read<'a>(
 
     let mut result = None;
     for field in [Field::Result, Field::BlackResult, Field::WhiteResult, Field::Winner, Field::Loser] {
-        let Some(cell) = row.get(field).filter(|_| !layout.contains(&field)) else { continue };
+        let Some(cell) = row.get(field).filter(|_| !layout.contains(&field)).map(cells::label) else { continue };
         let said = reader.statement(field, cell)?;
         result = Some(result.map_or(Some(said), |earlier| agreed(earlier, said)).ok_or_else(contradiction)?);
     }
@@ -75,9 +75,27 @@ impl<'a> Reader<'_, 'a> {
         if let Some(result) = by_name().filter(|_| names_someone) {
             return Ok(result);
         }
-        let is_letter_w = cell.len() <= 3 && crate::formats::cells::plain(cell) == "w";
+        let is_letter_w = cell.len() <= 3 && cells::plain(cell) == "w";
         let is_own_column = field != Field::Result || self.layout[0] != Field::Black;
+        let is_among_colors =
+            field == Field::Result && (self.survey.has_b || [Field::Black, Field::Winner].contains(&self.layout[0]));
         let read = match result::read(cell) {
+            _ if !names_someone && let Some(halves @ (0 | 2)) = score(cell) => match self.survey {
+                Survey { has_other_number: false, has_one: true, .. } => {
+                    Some(ResultCell::Own(GameResult::Win(halves == 2, None)))
+                }
+                Survey { has_other_number: false, .. } if is_among_colors => {
+                    Some(ResultCell::ByColor(GameResult::Jigo))
+                }
+                _ => {
+                    let cell = excerpt(cell);
+                    let message = text!(
+                        "\"{cell}\" does not say who won. Write win, loss or jigo.",
+                        "「{cell}」では勝敗が分かりません。「勝」「負」「持碁」のいずれかで書いてください。"
+                    );
+                    return Err(Rejected::invalid("ambiguous_result", message));
+                }
+            },
             _ if is_letter_w
                 && is_own_column
                 && !names_someone

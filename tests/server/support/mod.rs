@@ -162,3 +162,8 @@ pub fn rows(report: &Value) -> Vec<String> {
         .map(|row| format!("{} {} {}", row["line"], text(row, "status"), text(row, "code")))
         .collect()
 }
+
+/// A route's pattern with 1 for each of its parameters.
+pub fn with_ids(pattern: &str) -> String {
+    pattern.split('/').map(|part| if part.starts_with('{') { "1" } else { part }).collect::<Vec<_>>().join("/")
+}

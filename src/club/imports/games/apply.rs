@@ -214,6 +214,7 @@ impl Plan {
             moves_hash: row.rare().moves_hash,
             game_id,
             member_id: None,
+            detail_hashes: None,
             state,
             import_id: earlier
                 .filter(|earlier| earlier.game_id == game_id)

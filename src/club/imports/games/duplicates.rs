@@ -32,7 +32,11 @@ impl Plan {
     pub(super) async fn find_known_records(&mut self, session: &mut Session) -> Result<()> {
         let key =
             |plan: &Self, index: usize| Some((plan.rows[index].rare().moves_hash?, sorted(plan.items[index].players?)));
-        let open = (0..self.items.len()).filter(|&index| matches!(self.items[index].fate, Fate::Open));
+        let open = (0..self.items.len()).filter(|&index| match self.items[index].fate {
+            Fate::Open => true,
+            Fate::Update(..) => self.comes_back(index),
+            _ => false,
+        });
         let records: Vec<_> = open.filter_map(|index| Some((index, key(self, index)?))).collect();
         if records.is_empty() {
             return Ok(());
@@ -40,7 +44,11 @@ impl Plan {
         let undone = if self.policy.scheduled { Vec::new() } else { session.db.undone_imports().await? };
         let mut games =
             session.db.games_with_moves(&records.iter().map(|(_, (moves, _))| *moves).collect::<Vec<_>>()).await?;
-        games.retain(|game| !(game.voided && game.import_id.is_some_and(|import| undone.contains(&import))));
+        let lapsed = self.lapsed(session, games.iter()).await?;
+        let is_undone = |game: &Game| game.voided && game.import_id.is_some_and(|import| undone.contains(&import));
+        games.retain(|game| !is_undone(game) && !lapsed.contains(&game.id));
+        // The last of a key is the one that is kept.
+        games.sort_by_key(|game| (!game.voided, game.id));
         let mut known: HashMap<_, _> =
             games.iter().filter_map(|game| Some(((game.moves_hash?, sorted(game.players())), Some(game.id)))).collect();
         for (index, key) in records {
@@ -54,15 +62,15 @@ impl Plan {
         Ok(())
     }
 
-    /// Holds one row for each game of the same pair and date that is not this source's.
-    pub async fn hold_duplicates(&mut self, session: &mut Session) -> Result<()> {
-        if self.policy.duplicates == Duplicates::Add {
+    /// Holds one row for each game of the same pair and date that is not this source's, or is and is `in_doubt`.
+    pub(super) async fn hold_duplicates(&mut self, session: &mut Session, in_doubt: &HashSet<i64>) -> Result<()> {
+        if self.policy.duplicates == Duplicates::Add && in_doubt.is_empty() {
             return Ok(());
         }
-        let mut rivals = self.rivals(session).await?;
+        let mut rivals = self.rivals(session, in_doubt).await?;
         // Like results pair off first, so that each held row points to the likeliest game.
         for needs_same_winner in [true, false] {
-            for index in self.open().filter(|_| !rivals.is_empty()).collect::<Vec<_>>() {
+            for index in self.arrivals().filter(|_| !rivals.is_empty()).collect::<Vec<_>>() {
                 let (Some(contest), Some((first, last))) = (self.contest(index), self.days(index)) else { continue };
                 let Some(games) = rivals.get_mut(&sorted(contest.players)) else { continue };
                 let has_moves = self.rows[index].rare().moves_hash.is_some();
@@ -76,8 +84,8 @@ impl Plan {
                     games.iter().position(is_like).map(|position| games.remove(position))
                 {
                     let message = text!(
-                        "This pair already has game {id} on {day}, from the desk or another source. Say whether this row is the same game.",
-                        "同じ2人の {day} の対局（{id}）が、受付か別の取り込み元からすでに登録されています。同じ対局かどうかを指定してください。"
+                        "This pair already has game {id} on {day}. Say whether this row is the same game.",
+                        "同じ2人の {day} の対局（{id}）がすでに登録されています。同じ対局かどうかを指定してください。"
                     );
                     self.items[index].fate =
                         Fate::Out(Arc::new(Remark::held("possible_duplicate", message).about_game(id)));
@@ -93,17 +101,23 @@ impl Plan {
     }
 
     /// By pair, the games that any open row might be.
-    async fn rivals(&self, session: &mut Session) -> Result<HashMap<[i64; 2], Vec<Rival>>> {
+    async fn rivals(&self, session: &mut Session, in_doubt: &HashSet<i64>) -> Result<HashMap<[i64; 2], Vec<Rival>>> {
         let mut rivals: HashMap<[i64; 2], Vec<Rival>> = HashMap::new();
-        let span =
-            self.open().filter_map(|index| self.days(index)).reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)));
+        let span = self
+            .arrivals()
+            .filter_map(|index| self.days(index))
+            .reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)));
         let Some((first, last)) = span else { return Ok(rivals) };
         let period = Period::days(days_after(first, -LONGEST_EVENT_DAYS), last);
-        let mut pairs: Vec<[i64; 2]> = self.open().filter_map(|index| self.items[index].players.map(sorted)).collect();
+        let mut pairs: Vec<[i64; 2]> =
+            self.arrivals().filter_map(|index| self.items[index].players.map(sorted)).collect();
         pairs.sort_unstable();
         pairs.dedup();
         let shared = self.items.iter().filter_map(|item| if let Fate::Bind(_, game) = item.fate { game } else { None });
         let own: HashSet<i64> = self.bindings.iter().filter_map(|binding| binding.game_id).chain(shared).collect();
+
+        let is_rival =
+            |id| in_doubt.contains(&id) || (self.policy.duplicates == Duplicates::Hold && !own.contains(&id));
 
         let filters = if pairs.len() <= FEW_PAIRS {
             pairs.iter().copied().map(GameFilter::between).collect()
@@ -114,7 +128,7 @@ impl Plan {
             let keep = |game: Game| {
                 let (pair, days) =
                     (sorted(game.players()), (game.day, game.event_ends.unwrap_or(game.day).max(game.day)));
-                if days.1 >= first && !own.contains(&game.id) && pairs.binary_search(&pair).is_ok() {
+                if days.1 >= first && is_rival(game.id) && pairs.binary_search(&pair).is_ok() {
                     rivals.entry(pair).or_default().push(Rival {
                         id: game.id,
                         days,

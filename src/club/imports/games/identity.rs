@@ -23,6 +23,12 @@ pub struct Identity {
     pub turn: i32,
 }
 
+impl Identity {
+    pub fn id_or_row(self) -> i64 {
+        self.key_hash.unwrap_or(self.row_hash)
+    }
+}
+
 impl Plan {
     pub(super) fn identify_rows(&mut self) {
         let mut name_keys: HashMap<Arc<str>, Arc<str>> = HashMap::new();
@@ -76,9 +82,9 @@ fn hashes(row: &GameRow, names: &[Arc<str>; 2], named_winner: Option<&str>) -> (
         if row.colors_known { &*names[0] } else { "" },
         &time.unwrap_or_default(),
         &or_blank(row.result.margin()),
-        &or_blank(row.stones),
+        &or_blank(row.stones.map(|stones| stones.max(1))),
         &or_blank(row.komi),
-        &or_blank(row.board),
+        &or_blank(row.board.filter(|&size| size != 19)),
         if row.rated { "" } else { "unrated" },
         row.event.as_deref().unwrap_or_default(),
         row.rare().note.as_deref().unwrap_or_default(),

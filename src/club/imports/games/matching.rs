@@ -23,6 +23,27 @@ struct Said {
     moves_hash: Option<i64>,
 }
 
+/// How the moves of two rows may stand if they are one game: a record with no moves is like any.
+#[derive(Clone, Copy)]
+enum Moves {
+    Equal,
+    OnlyInRow,
+    OnlyInEarlier,
+}
+
+impl Moves {
+    const ALL: [Self; 3] = [Self::Equal, Self::OnlyInRow, Self::OnlyInEarlier];
+
+    /// A key that is equal for a row and an earlier row whose moves stand this way.
+    fn key(self, said: Said, is_earlier: bool) -> Option<Option<i64>> {
+        match self {
+            Self::Equal => Some(said.moves_hash),
+            Self::OnlyInRow => (said.moves_hash.is_some() != is_earlier).then_some(None),
+            Self::OnlyInEarlier => (said.moves_hash.is_some() == is_earlier).then_some(None),
+        }
+    }
+}
+
 /// Pairs indexes that have equal keys, one for one and in order.
 pub fn pair_off<K: Ord>(
     these: impl Iterator<Item = (K, usize)>,
@@ -88,11 +109,13 @@ impl Plan {
         }
     }
 
-    fn bind_by_said<K: Ord>(&mut self, key: impl Fn(Said) -> K) {
-        self.bind_by(
-            |plan, index| plan.said_by_row(index).map(&key),
-            |plan, binding| plan.said_before(binding).map(&key),
-        );
+    fn bind_by_said<K: Ord>(&mut self, key: impl Fn(Said) -> Option<K>) {
+        for moves in Moves::ALL {
+            self.bind_by(
+                |plan, index| plan.said_by_row(index).and_then(|said| key(said).zip(moves.key(said, false))),
+                |plan, binding| plan.said_before(binding).and_then(|said| key(said).zip(moves.key(said, true))),
+            );
+        }
     }
 
     fn bind(&mut self, pairs: Vec<(usize, usize)>) {
@@ -130,12 +153,11 @@ impl Plan {
             |plan, index| Some((plan.items[index].identity.row_hash, row_round(plan, index))),
             |_, binding| Some((binding.row_hash, round(binding.round))),
         );
-        self.bind_by_said(|said| (said.day, said.pair, said.result, said.moves_hash, round(said.round)));
+        self.bind_by_said(|said| said.moves_hash.map(|_| said.pair));
+        self.bind_by_said(|said| Some((said.day, said.pair, said.result, round(said.round))));
         if is_sync {
-            self.bind_by_said(|said| (said.day, said.round, said.pair, said.moves_hash));
-            self.bind_by_said(|said| {
-                (said.day.filter(|_| said.round.is_none()), said.round, said.pair, said.moves_hash)
-            });
+            self.bind_by_said(|said| Some((said.day, said.round, said.pair)));
+            self.bind_by_said(|said| Some((said.day.filter(|_| said.round.is_none()), said.round, said.pair)));
         }
     }
 
@@ -155,8 +177,13 @@ impl Plan {
             }
         }
         self.load_games(session, in_question.iter().filter_map(|(_, game)| *game).collect()).await?;
-        for (index, _) in in_question {
-            self.items[index].fate = self.judge(session, index);
+        let lapsed = self.lapsed(session, self.games.values()).await?;
+        for (index, game) in in_question {
+            let is_shared = self.binding_of(index).is_some_and(|binding| binding.state == BindingState::Shared);
+            // The source that had the game has given it up, so this one adds it.
+            if !(is_shared && game.is_some_and(|game| lapsed.contains(&game))) {
+                self.items[index].fate = self.judge(session, index);
+            }
         }
         Ok(())
     }
@@ -209,25 +236,26 @@ impl Plan {
         }
         let has_most_earlier_rows =
             2 * self.is_present.iter().filter(|&&is_present| is_present).count() > self.bindings.len();
-        self.hold_corrections_by(|said| (said.day, said.pair, said.moves_hash));
+        Moves::ALL.into_iter().for_each(|moves| self.hold_corrections_by(moves, |said| (said.day, said.pair)));
         // A file that is replaced each week has lost all its rows, and corrected none.
         if has_most_earlier_rows {
-            self.hold_corrections_by(|said| (said.pair, said.result, said.moves_hash));
+            Moves::ALL.into_iter().for_each(|moves| self.hold_corrections_by(moves, |said| (said.pair, said.result)));
         }
     }
 
-    fn hold_corrections_by<K: Ord>(&mut self, key: impl Fn(Said) -> K) {
+    fn hold_corrections_by<K: Ord>(&mut self, moves: Moves, key: impl Fn(Said) -> K) {
+        let key = |said, is_earlier| Some((key(said), moves.key(said, is_earlier)?));
         let new = self
             .open()
             .filter(|&index| self.items[index].binding.is_none())
-            .filter_map(|index| Some((key(self.said_by_row(index)?), index)));
+            .filter_map(|index| Some((key(self.said_by_row(index)?, false)?, index)));
         let stands = |binding: &Binding| {
             matches!(binding.state, BindingState::Bound | BindingState::Shared | BindingState::UpdateUndone)
         };
         let gone = self
             .absent()
             .filter(|(_, binding)| stands(binding))
-            .filter_map(|(index, binding)| Some((key(self.said_before(binding)?), index)));
+            .filter_map(|(index, binding)| Some((key(self.said_before(binding)?, true)?, index)));
         let pairs = pair_off(new, gone);
         for &(row, binding) in &pairs {
             let (id, day) =

@@ -8,6 +8,7 @@ use crate::club::imports::hash;
 use crate::club::imports::report::Remark;
 use crate::formats::GameRow;
 use crate::names;
+use crate::points::calendar::When;
 use crate::points::result::Outcome;
 use crate::text::text;
 
@@ -15,7 +16,7 @@ impl Plan {
     /// Pairs off the mirrored rows of each date, one for one. What is left on both sides contradicts itself.
     pub(super) fn pair_mirrored_rows(&mut self) {
         let mut sides: HashMap<_, [Vec<usize>; 2]> = HashMap::new();
-        for (index, row) in self.rows.iter().enumerate() {
+        for (index, row) in self.rows.iter().enumerate().filter(|(_, row)| row.when.is_some()) {
             let [one, other] = self.people(index);
             let owner = if row.owner_is_second { other } else { one };
             sides.entry((self.items[index].day, one.min(other), one.max(other))).or_default()
@@ -60,7 +61,10 @@ impl Plan {
         let stones = |row: &GameRow| row.stones.map(|stones| stones.max(1));
         // One card may count as received the komi that the other counts as given.
         let komi = |row: &GameRow| row.komi.map(|komi| komi.abs());
+        let time = |row: &GameRow| row.when.filter(|when| !matches!(when, When::Day(_)));
         my_result == their_result
+            && unless_both_differ(mine.round, theirs.round)
+            && unless_both_differ(time(mine), time(theirs))
             && unless_both_differ(my_black, their_black)
             && unless_both_differ(stones(mine), stones(theirs))
             && unless_both_differ(komi(mine), komi(theirs))

@@ -6,10 +6,11 @@ mod identity;
 mod matching;
 mod mirror;
 mod people;
+mod ruling;
 mod sync;
 mod warnings;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use jiff::civil::Date;
@@ -62,6 +63,8 @@ pub struct HeldGame {
     /// The members that a person picked for the two names.
     pub chosen: [Option<i64>; 2],
     pub binding: Option<i64>,
+    /// Whether the row's mirror, from the opponent's card, may have gone in without it.
+    pub from_cards: bool,
 }
 
 pub struct Plan {
@@ -105,6 +108,23 @@ impl Plan {
             .filter(|&index| matches!(self.items[index].fate, Fate::Open) && self.items[index].problem.is_none())
     }
 
+    /// The rows that would put a game on the cards: the open ones, and those that bring a withdrawn game back.
+    fn arrivals(&self) -> impl Iterator<Item = usize> {
+        (0..self.items.len()).filter(|&index| match self.items[index].fate {
+            Fate::Open => self.items[index].problem.is_none(),
+            Fate::Update(..) => self.comes_back(index),
+            _ => false,
+        })
+    }
+
+    /// Which of these games no source answers for: they were withdrawn, or undone and this import is by hand.
+    async fn lapsed(&self, session: &mut Session, games: impl Iterator<Item = &Game>) -> Result<HashSet<i64>> {
+        let voided: Vec<i64> = games.filter(|game| game.voided).map(|game| game.id).collect();
+        let given_up = session.db.games_given_up(&voided).await?.into_iter();
+        let has_lapsed = |state| state == BindingState::Withdrawn || !self.policy.scheduled;
+        Ok(given_up.filter(|&(_, state)| has_lapsed(state)).map(|(game, _)| game).collect())
+    }
+
     /// The row's players and result, if all of that is known.
     fn contest(&self, index: usize) -> Option<Contest> {
         let (row, players) = (&self.rows[index], self.items[index].players?);
@@ -146,9 +166,15 @@ impl Plan {
         self.items[index].binding.map(|binding| &self.bindings[binding as usize])
     }
 
-    pub fn held(&self, index: usize) -> HeldGame {
+    fn held(&self, index: usize, from_cards: bool) -> HeldGame {
         let binding = self.binding_of(index).map(|binding| binding.id);
-        HeldGame { row: self.rows[index].clone(), identity: self.items[index].identity, chosen: [None; 2], binding }
+        HeldGame {
+            row: self.rows[index].clone(),
+            identity: self.items[index].identity,
+            chosen: [None; 2],
+            binding,
+            from_cards,
+        }
     }
 
     pub async fn load_games(&mut self, session: &mut Session, ids: Vec<i64>) -> Result<()> {
@@ -159,7 +185,7 @@ impl Plan {
 
 /// A date that is there but in doubt is not a missing one.
 fn takes_default_date(row: &GameRow) -> bool {
-    row.rare().doubt.as_ref().is_none_or(|doubt| doubt.code != "ambiguous_date")
+    row.rare().doubt.as_ref().is_none_or(|doubt| !["ambiguous_date", "partial_date"].contains(&&*doubt.code))
 }
 
 impl Session {
@@ -174,7 +200,7 @@ impl Session {
         plan.judge_earlier_rows(self).await?;
         plan.find_known_records(self).await?;
         plan.hold_corrections();
-        plan.hold_duplicates(self).await?;
+        plan.hold_duplicates(self, &HashSet::new()).await?;
         plan.hold_back_problems();
 
         for (index, item) in plan.items.iter().enumerate() {
@@ -189,10 +215,13 @@ impl Session {
             plan.warn_of_komi_sign(self, report).await?;
         }
         if !report.refused {
-            self.supersede(&report.import.source, plan.items.iter().map(|item| item.identity.row_hash)).await?;
+            let rows = plan.items.iter().flat_map(|item| [item.identity.row_hash, item.identity.id_or_row()]);
+            self.supersede(&report.import.source, rows).await?;
             let applied = plan.apply(self, &mut report.import).await?;
             plan.warn_of_rows(applied, report);
         }
-        self.store_remarks(report, |index| (plan.items[index].identity.row_hash, to_json(&plan.held(index)))).await
+        let held =
+            |index: usize| (plan.items[index].identity.id_or_row(), to_json(&plan.held(index, drafts.from_cards)));
+        self.store_remarks(report, held).await
     }
 }

@@ -1,5 +1,7 @@
 //! In `sync`, the file is the truth for its source, unless it looks cut short or like another file.
 
+use std::collections::HashSet;
+
 use super::matching::sorted;
 use super::{Fate, Plan};
 use crate::club::imports::params::Mode;
@@ -29,7 +31,15 @@ impl Plan {
             .filter_map(|(index, binding)| Some((index, binding.game_id?)))
             .collect();
         self.load_games(session, gone.iter().map(|(_, game)| *game).collect()).await?;
-        gone.retain(|(_, game)| !self.games[game].voided);
+        // A game stands while any row of the file is that game.
+        let shared =
+            (0..self.items.len()).filter_map(|index| match (&self.items[index].fate, self.binding_of(index)) {
+                (Fate::Bind(BindingState::Shared, game), _) => *game,
+                (_, Some(binding)) if binding.state == BindingState::Shared => binding.game_id,
+                _ => None,
+            });
+        let shared: HashSet<i64> = shared.collect();
+        gone.retain(|(_, game)| !self.games[game].voided && !shared.contains(game));
 
         // A row that cannot be read or placed may be the very row that seems to have gone.
         if report.import.counts.need_a_person() && !gone.is_empty() {

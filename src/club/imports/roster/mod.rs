@@ -1,7 +1,11 @@
 //! The planner for a roster. It creates members and updates their details, but never an existing member's points.
 
+mod memory;
+mod ruling;
+
 use std::collections::{HashMap, HashSet};
 
+use self::memory::{content_hash, news, remember, row_hash};
 use super::directory::{Directory, no_points};
 use super::hash;
 use super::params::Policy;
@@ -50,7 +54,7 @@ impl Roster {
     }
 
     fn plan(&mut self, session: &mut Session, import: &Import, row: &MemberRow) -> std::result::Result<Status, Remark> {
-        let mut binding = self.binding(session, import, row);
+        let binding = self.binding(session, import, row);
         let is_same_row = binding.content_hash == content_hash(row);
         let known = binding.member_id.map(|id| self.directory.member(self.directory.current(id)));
         let redo = !self.policy.scheduled;
@@ -65,57 +69,20 @@ impl Roster {
                 self.claimed.insert(member.id, row.place.line);
                 return Ok(Status::Unchanged);
             }
-            Some(member) => Some(member.id),
+            Some(member) if redo && binding.state == BindingState::UpdateUndone => Some(member.id),
+            Some(member) => {
+                let (id, news) = (member.id, news(row, &binding, &member.name));
+                return self.update(session, id, &news, remember(row, binding));
+            }
             None => self.find(row)?,
         };
-        binding.content_hash = content_hash(row);
+        let binding = remember(row, binding);
         match member {
             Some(id) => self.update(session, id, row, binding),
             None => {
                 self.directory.doubt_about(&row.name).map_or_else(|| self.create(session, import, row, binding), Err)
             }
         }
-    }
-
-    /// What is remembered of this row: the earlier one of this name and number, or else a blank.
-    pub fn binding(&mut self, session: &mut Session, import: &Import, row: &MemberRow) -> Binding {
-        let (row_hash, key_hash) =
-            (row_hash(row), row.number.as_deref().map(|number| hash(&names::number_key(number))));
-        let earlier = self.bindings.entry(row_hash).or_default();
-        let same_row = earlier.iter().position(|binding| binding.content_hash == content_hash(row));
-        let same_number = || {
-            earlier
-                .iter()
-                .position(|binding| binding.key_hash == key_hash && (key_hash.is_some() || earlier.len() == 1))
-        };
-        let one_has_no_number = || (earlier.len() == 1 && earlier[0].key_hash.zip(key_hash).is_none()).then_some(0);
-        let found = same_row.or_else(same_number).or_else(one_has_no_number).map(|position| earlier.remove(position));
-        let blank = || {
-            let (day, round, first_id, second_id, winner_id, outcome, moves_hash, game_id, member_id) =
-                Default::default();
-            let (id, source_hash, state) =
-                (session.ids.next(Counter::Binding), hash(&import.source), BindingState::Bound);
-            Binding {
-                id,
-                source_hash,
-                key_hash,
-                row_hash,
-                content_hash: 0,
-                turn: 0,
-                day,
-                round,
-                first_id,
-                second_id,
-                winner_id,
-                outcome,
-                moves_hash,
-                game_id,
-                member_id,
-                state,
-                import_id: import.id,
-            }
-        };
-        Binding { key_hash, ..found.unwrap_or_else(blank) }
     }
 
     /// The existing member that a row is, or `None` for a new one.
@@ -328,13 +295,4 @@ fn number_of_another(row: &MemberRow, holder: &Member) -> Remark {
         "会員番号 {number} は{name}さんではなく、{other}さんのものです。"
     );
     Remark { member_ids: vec![holder.id], ..Remark::held("number_conflict", message) }
-}
-
-fn row_hash(row: &MemberRow) -> i64 {
-    hash(&names::key(&row.name))
-}
-
-/// Of the details that a row can change. It is stored, so what goes into it must never change.
-pub fn content_hash(row: &MemberRow) -> i64 {
-    hash(&to_json(&(&row.name, &row.number, &row.reading, &row.aliases, row.rank, &row.note, row.active, row.guest)))
 }

@@ -1,0 +1,215 @@
+//! Carrying out a person's ruling on a held game.
+
+use std::collections::HashSet;
+
+use super::{Fate, HeldGame, Plan};
+use crate::club::imports::directory::{Directory, is_broken, no_points, pin_alias};
+use crate::club::imports::params::{Policy, day};
+use crate::club::imports::report::Remark;
+use crate::club::imports::settle::{Ruling, RulingAction, close, draft_of, restate};
+use crate::club::imports::undo::Change;
+use crate::club::members::MemberRef;
+use crate::club::{Error, Result, Session, limits, to_json};
+use crate::formats::{Player, Status};
+use crate::names;
+use crate::points::calendar::When;
+use crate::store::bindings::{Binding, BindingState};
+use crate::store::counters::Counter;
+use crate::store::games::Game;
+use crate::store::imports::{Import, ImportRow};
+use crate::store::members::Member;
+use crate::text::text;
+
+impl Session {
+    /// The ruled row comes first in what is given back.
+    pub(in crate::club::imports) async fn settle_game(
+        &mut self,
+        import: &mut Import,
+        row: ImportRow,
+        ruling: &Ruling,
+    ) -> Result<Vec<ImportRow>> {
+        let mut held: HeldGame = draft_of(&row)?;
+        held.row.when = ruling.date.as_deref().and_then(|date| day(date).ok()).map(When::Day).or(held.row.when);
+        if row.notice.code == "contradiction" {
+            held.row.rare_mut().doubt = None;
+        }
+        let named = if ruling.action == RulingAction::Ignore {
+            None
+        } else {
+            self.answer_name(import, &mut held, ruling).await?
+        };
+        let mut waiting = vec![(row, held)];
+        if let Some(name) = named {
+            for other in self.db.import_rows(import.id, Some(Status::Held), 0, i64::MAX).await? {
+                let is_about_a_name = ["member_not_found", "similar_name", "no_points"].contains(&&*other.notice.code);
+                if other.id != waiting[0].0.id && other.draft.is_some() && is_about_a_name {
+                    let held: HeldGame = draft_of(&other)?;
+                    waiting.extend(
+                        held.row
+                            .players
+                            .iter()
+                            .any(|player| names::loose_key(&player.name) == name)
+                            .then_some((other, held)),
+                    );
+                }
+            }
+        }
+
+        let mut plan =
+            Plan::new(self, import, Policy::of(import), waiting.iter().map(|(_, held)| held.row.clone()).collect())
+                .await?;
+        plan.identify_people(self, |index| waiting[index].1.chosen);
+        for (item, (_, held)) in plan.items.iter_mut().zip(&waiting) {
+            item.identity = held.identity;
+            item.binding =
+                plan.bindings.iter().position(|binding| Some(binding.id) == held.binding).map(|index| index as u32);
+        }
+        // With its name or date known, a row may prove to be one that went in with another version of the file.
+        let may_be_it = |binding: &&Binding| binding.import_id != import.id || waiting[0].1.from_cards;
+        let in_doubt = plan.bindings.iter().filter(may_be_it).filter_map(|binding| binding.game_id).collect();
+        self.follow_ruling(&mut plan, &waiting[0].0, ruling, &in_doubt).await?;
+        let applied = plan.apply(self, import).await?;
+
+        let settle = |(index, (mut row, held)): (usize, (ImportRow, HeldGame))| {
+            match &plan.items[index].fate {
+                Fate::Out(remark) => restate(&mut row, Remark::clone(remark), to_json(&held)),
+                fate => {
+                    let added = applied.added.iter().find(|(added, _)| *added == index).map(|(_, id)| *id);
+                    row.game_id =
+                        if let Fate::Bind(_, Some(id)) | Fate::Update(_, id) = *fate { Some(id) } else { added };
+                    close(
+                        &mut row,
+                        plan.status(index).unwrap_or(Status::Skipped),
+                        if index == 0 { ruling.action } else { RulingAction::Add },
+                    );
+                }
+            }
+            row
+        };
+        Ok(waiting.into_iter().enumerate().map(settle).collect())
+    }
+
+    /// Sets the fate of the ruled row, which is the first, and lets the others take the usual checks.
+    async fn follow_ruling(
+        &mut self,
+        plan: &mut Plan,
+        row: &ImportRow,
+        ruling: &Ruling,
+        in_doubt: &HashSet<i64>,
+    ) -> Result<()> {
+        // A row whose earlier game no longer stands is a new one, which takes over the binding.
+        let earlier_game = plan.binding_of(0).and_then(|earlier| earlier.game_id);
+        let earlier_games = self.db.get_many::<Game>(earlier_game.as_slice()).await?;
+        let stands = earlier_game.is_some() && plan.lapsed(self, earlier_games.iter()).await?.is_empty();
+        let earlier = plan.binding_of(0).filter(|_| stands).cloned();
+        let has_same_id = earlier
+            .as_ref()
+            .is_some_and(|earlier| earlier.key_hash.is_some() && earlier.key_hash == plan.items[0].identity.key_hash);
+        let was_asked = ["possible_duplicate", "possible_correction", "contradiction"].contains(&&*row.notice.code);
+        // A row that was held for a name or a date, and is one that the source already has, takes the place of that one.
+        let action = if ruling.action == RulingAction::Add && !was_asked && earlier.is_some() {
+            RulingAction::Replace
+        } else {
+            ruling.action
+        };
+        let game = ruling.game.or(row.game_id).or(earlier.as_ref().and_then(|earlier| earlier.game_id));
+        let own = earlier.filter(|earlier| match action {
+            RulingAction::Add => false,
+            RulingAction::Ignore => has_same_id,
+            RulingAction::Same | RulingAction::Replace => earlier.game_id == game,
+        });
+        if stands
+            && own.is_none()
+            && let Some(other) = plan.items[0].binding.take().map(|index| plan.bindings[index as usize].clone())
+        {
+            let state = if other.state == BindingState::Shared { other.state } else { BindingState::Left };
+            self.db.save_one(&Binding { state, key_hash: other.key_hash.filter(|_| !has_same_id), ..other }).await?;
+        }
+        let state = own
+            .as_ref()
+            .filter(|own| own.state != BindingState::Shared)
+            .map_or(BindingState::Shared, |_| BindingState::Bound);
+
+        plan.items[0].fate = match action {
+            RulingAction::Add => Fate::Open,
+            RulingAction::Ignore => {
+                own.map_or(Fate::Bind(BindingState::Ignored, None), |own| Fate::Bind(state, own.game_id))
+            }
+            RulingAction::Same | RulingAction::Replace => {
+                let message = text!("Say which game this row is.", "この行がどの対局に当たるかを指定してください。");
+                let game = self.game(game.ok_or_else(|| Error::invalid("game", message))?).await?;
+                plan.load_games(self, vec![game.id]).await?;
+                match &plan.items[0].problem {
+                    _ if action == RulingAction::Same => Fate::Bind(state, Some(game.id)),
+                    Some(problem) => Fate::Out(problem.clone()),
+                    None => Fate::Update(state, game.id),
+                }
+            }
+        };
+        for item in plan.items.iter_mut().skip(1).filter(|item| item.binding.is_some() && item.problem.is_none()) {
+            let message = text!("This row has changed since it went in.", "この行は、取り込んだ後に変更されています。");
+            item.problem = Some(Remark::held("possible_correction", message).into());
+        }
+        let ruled = was_asked.then(|| std::mem::replace(&mut plan.items[0].fate, Fate::Unchanged));
+        plan.find_known_records(self).await?;
+        plan.hold_duplicates(self, in_doubt).await?;
+        ruled.into_iter().for_each(|fate| plan.items[0].fate = fate);
+        plan.hold_back_problems();
+        Ok(())
+    }
+
+    /// Takes the ruling's word on the row's first unknown name. Gives that name's key if it now means someone in every row.
+    async fn answer_name(
+        &mut self,
+        import: &mut Import,
+        held: &mut HeldGame,
+        ruling: &Ruling,
+    ) -> Result<Option<String>> {
+        if ruling.member.is_none() && !ruling.create && ruling.points.is_none() {
+            return Ok(None);
+        }
+        let directory = Directory::new(self.db.every_member().await?);
+        let found = held.row.players.each_ref().map(|player| directory.find(&player.name, player.pin));
+        let seat = (0..2).find(|&seat| held.chosen[seat].is_none() && !matches!(found[seat], Ok(Some(_)))).ok_or_else(
+            || {
+                Error::invalid(
+                    if ruling.create { "create" } else { "member" },
+                    text!("Both of the row's players are known.", "この行の対局者は2人とも分かっています。"),
+                )
+            },
+        )?;
+        let Player { name, pin, rank, points } = held.row.players[seat].clone();
+        // A card number, or a name that is broken or shared, would mislead as an alias.
+        let may_be_alias =
+            found[seat].is_ok() && !is_broken(&name) && matches!(MemberRef::from_person(&name), MemberRef::Name(_));
+        let checked_name = limits::name(name.to_string()).map_err(|message| Error::invalid("member", message));
+
+        let id = if let Some(member) = &ruling.member {
+            let was = self.find("member", member).await?.member;
+            let mut became = was.clone();
+            became.aliases.extend(checked_name.ok().filter(|_| may_be_alias && !was.erased));
+            self.update_member(&was, &became).await?;
+            let id = was.id;
+            self.log_changes(import, vec![Change::Member { was, became, binding: None }]).await?;
+            id
+        } else {
+            let by_rank = rank.map(|rank| self.rules().bands().starting_points(rank));
+            let points = ruling.points.or(points.map(i64::from)).or(by_rank).or(Policy::of(import).default_points);
+            let points = points.ok_or_else(|| no_points(&name).notice.message).and_then(limits::points);
+            let mut member = Member {
+                name: checked_name?,
+                aliases: pin.map(pin_alias).into_iter().collect(),
+                opening_points: points.map_err(|message| Error::invalid("points", message))?,
+                id: self.ids.next(Counter::Member),
+                import_id: Some(import.id),
+                ..self.blank_member()
+            };
+            rank.into_iter().for_each(|rank| member.set_rank(Some(rank), None, false));
+            self.enrol(std::slice::from_ref(&member)).await?;
+            import.members_created += 1;
+            member.id
+        };
+        held.chosen[seat] = Some(id);
+        Ok(may_be_alias.then(|| names::loose_key(&name)))
+    }
+}

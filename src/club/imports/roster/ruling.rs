@@ -1,0 +1,79 @@
+//! Carrying out a person's ruling on a held row of a roster.
+
+use super::Roster;
+use super::memory::remember;
+use crate::club::imports::directory::is_broken;
+use crate::club::imports::params::Policy;
+use crate::club::imports::report::Remark;
+use crate::club::imports::settle::{Ruling, RulingAction, close, draft_of, restate};
+use crate::club::{Error, Result, Session, to_json};
+use crate::formats::MemberRow;
+use crate::store::imports::{Import, ImportRow};
+use crate::text::text;
+
+impl Session {
+    pub(in crate::club::imports) async fn settle_member(
+        &mut self,
+        import: &mut Import,
+        mut row: ImportRow,
+        ruling: &Ruling,
+    ) -> Result<ImportRow> {
+        let mut draft: MemberRow = draft_of(&row)?;
+        let mut roster = Roster::new(self, import, Policy::of(import), &[]).await?;
+        let binding = remember(&draft, roster.binding(self, import, &draft));
+        draft.points = ruling.points.map(|points| points as i32).or(draft.points);
+        let is_taken = |roster: &Roster, by_other_than| {
+            draft
+                .number
+                .as_deref()
+                .and_then(|number| roster.directory.with_number(number))
+                .is_some_and(|holder| holder.id != by_other_than)
+        };
+
+        // A row that only lacked points may have come in another way since.
+        let namesakes: Vec<i64> = roster.directory.called(&draft.name).iter().map(|member| member.id).collect();
+        let is_unexpected = row.notice.code == "no_points" && !namesakes.is_empty();
+
+        let planned =
+            match (ruling.action, self.find_id("member", ruling.member.as_ref()).await?, row.member_ids.as_slice()) {
+                (RulingAction::Ignore, ..) => Ok(roster.ignore(binding)),
+                (RulingAction::Add, None, _) if is_unexpected => {
+                    let name = &draft.name;
+                    let message = text!(
+                        "There is now a member called {name}. Say whether this row is the same member.",
+                        "{name}さんはすでに登録されています。同じ会員かどうかを指定してください。"
+                    );
+                    Err(Remark { member_ids: namesakes, ..Remark::held("name_taken", message) })
+                }
+                (RulingAction::Add, None, _) => {
+                    let number = draft.number.clone().filter(|_| !is_taken(&roster, 0));
+                    roster.create(self, import, &MemberRow { number, ..draft.clone() }, binding)
+                }
+                (action, Some(id), _) | (action, None, &[id]) if id > 0 => {
+                    let (id, mut details) = (roster.directory.current(id), draft.clone());
+                    details.number.take_if(|_| is_taken(&roster, id));
+                    // `same` keeps the member's own name and number, and the row's name becomes an alias.
+                    let member = roster.directory.member(id);
+                    if action != RulingAction::Replace {
+                        let name = std::mem::replace(&mut details.name, member.name.clone());
+                        details
+                            .aliases
+                            .extend((roster.directory.called(&name).is_empty() && !is_broken(&name)).then_some(name));
+                        details.number.take_if(|_| member.number.is_some());
+                    }
+                    roster.update(self, id, &details, binding)
+                }
+                _ => {
+                    return Err(Error::invalid(
+                        "member",
+                        text!("Say which member this row is.", "この行がどの会員に当たるかを指定してください。"),
+                    ));
+                }
+            };
+        match planned {
+            Ok(status) => close(&mut row, status, ruling.action),
+            Err(remark) => restate(&mut row, remark, to_json(&draft)),
+        }
+        roster.apply(self, import).await.map(|()| row)
+    }
+}

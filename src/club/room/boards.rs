@@ -1,0 +1,219 @@
+//! Games under way. Starting one fixes its terms, and finishing it records the game.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::club::games::{GameDraft, GameView};
+use crate::club::handicap::HandicapQuery;
+use crate::club::members::{MemberName, MemberRef};
+use crate::club::systems::Variation;
+use crate::club::{Caller, Club, Error, Faults, Kind, Result, Session, limits};
+use crate::handicap::{Komi, Stones, Terms};
+use crate::points::result::Outcome;
+use crate::store::audit::{Action, Subject};
+use crate::store::counters::Counter;
+use crate::store::games::Game;
+use crate::store::room::BoardRow;
+use crate::text::text;
+
+/// What is left out comes from the club's table.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewBoard {
+    pub a: MemberRef,
+    pub b: MemberRef,
+    pub black: Option<MemberRef>,
+    pub stones: Option<i64>,
+    pub komi: Option<f64>,
+    /// 19, 13 or 9.
+    pub board: Option<i64>,
+    /// False for a friendly game.
+    pub rated: Option<bool>,
+}
+
+/// As in `POST /games`: a `winner`, a `result` or an `outcome`.
+#[derive(Debug, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BoardResult {
+    pub winner: Option<MemberRef>,
+    pub result: Option<String>,
+    pub outcome: Option<Outcome>,
+    /// Who had Black in the end, where nigiri decided otherwise than was proposed.
+    pub black: Option<MemberRef>,
+    pub rated: Option<bool>,
+    #[serde(default)]
+    pub ask_if_repeated: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Board)]
+pub struct BoardView {
+    pub id: i64,
+    /// The lowest that was free, to call out in the room.
+    pub number: i64,
+    pub black: MemberName,
+    pub white: MemberName,
+    #[schema(value_type = u32)]
+    pub stones: Stones,
+    #[schema(value_type = f64)]
+    pub komi: Komi,
+    pub nigiri: bool,
+    pub summary: String,
+    pub board: i64,
+    pub rated: bool,
+    pub date: Date,
+    #[schema(format = DateTime)]
+    pub started_at: String,
+}
+
+impl Club {
+    /// Checks both players in, if they are not.
+    pub async fn start_board(&self, caller: &Caller, new: NewBoard) -> Result<BoardView> {
+        self.write(caller, async |session| {
+            let board = session.new_board(new).await?;
+            session.open_board(board).await
+        })
+        .await
+    }
+
+    pub async fn finish_board(&self, caller: &Caller, id: i64, result: BoardResult) -> Result<GameView> {
+        self.write(caller, async |session| {
+            let mut board = session.board_under_way(id).await?;
+            let is_today = board.day == session.today();
+            let draft = GameDraft {
+                players: Some(vec![MemberRef::Id(board.black_id), MemberRef::Id(board.white_id)]),
+                black: result.black.or(Some(MemberRef::Id(board.black_id))),
+                winner: result.winner,
+                result: result.result,
+                outcome: result.outcome,
+                stones: Some(Some(board.stones.count().into())),
+                komi: Some(Some(board.komi.points())),
+                board: Some(board.size),
+                rated: result.rated.or(Some(board.rated)),
+                // A game that was left overnight belongs to the day on which it was played.
+                played_at: (!is_today).then(|| Some(board.started_at.to_string())),
+                ask_if_repeated: result.ask_if_repeated,
+                ..GameDraft::default()
+            };
+            let game = session.record_one(draft).await?;
+            board.game_id = Some(game.facts.id);
+            session.db.save_one(&board).await?;
+            for player in game.players.iter().filter(|_| is_today) {
+                session.begin_waiting(player.id, false).await?;
+            }
+            Ok(game)
+        })
+        .await
+    }
+
+    /// The players keep their places in the queue.
+    pub async fn cancel_board(&self, caller: &Caller, id: i64) -> Result<()> {
+        self.write(caller, async |session| {
+            let board = session.board_under_way(id).await?;
+            let was = session.board_view(&board).await?;
+            session.audit(Action::Delete, (Subject::Board, id), was, ());
+            Ok(session.db.delete::<BoardRow>(&[id]).await?)
+        })
+        .await
+    }
+
+    /// Voids a game, and if it was played on a board puts that board back to wait for its result.
+    pub async fn undo_result(&self, caller: &Caller, id: i64) -> Result<GameView> {
+        self.write(caller, async |session| {
+            let was = session.game(id).await?;
+            if let Some(board) = session.db.board_of_game(id).await?.filter(|_| !was.voided) {
+                session.open_board(BoardRow { game_id: None, ..board }).await?;
+            }
+            session.change_game(Action::Void, was.clone(), Game { voided: true, ..was }).await
+        })
+        .await
+    }
+}
+
+impl Session {
+    async fn new_board(&mut self, new: NewBoard) -> Result<BoardRow> {
+        let due =
+            self.handicap(HandicapQuery::between(new.a, new.b), Variation { board: new.board, order: None }).await?;
+        let black = self.find_id("black", new.black.as_ref()).await?.unwrap_or(due.black.id);
+        let mut faults = Faults::default();
+        if black != due.black.id && black != due.white.id {
+            faults.add("black", text!("This member is neither a nor b.", "この会員は a でも b でもありません。"));
+        }
+        let stones = faults
+            .check("stones", new.stones.or(Some(due.terms.stones.count().into())), limits::stones)
+            .unwrap_or_default();
+        let komi = faults.check("komi", new.komi.or(Some(due.terms.komi.points())), limits::komi).unwrap_or_default();
+        faults.finish()?;
+        for player in [&due.black, &due.white] {
+            self.refuse_if_playing(&MemberName { id: player.id, name: player.name.clone() }).await?;
+        }
+        for player in [due.black.id, due.white.id] {
+            if self.db.attendance(self.today()).await?.iter().all(|here| here.member_id != player) {
+                self.begin_waiting(player, false).await?;
+            }
+        }
+        Ok(BoardRow {
+            id: self.ids.next(Counter::Board),
+            number: 0,
+            black_id: black,
+            white_id: if black == due.black.id { due.white.id } else { due.black.id },
+            even: due.terms.nigiri && (stones, komi) == (due.terms.stones, due.terms.komi),
+            stones,
+            komi,
+            size: due.terms.board.into(),
+            rated: new.rated != Some(false),
+            started_at: self.now,
+            day: self.today(),
+            game_id: None,
+        })
+    }
+
+    /// Gives the board its own number again if that is free, or else the lowest that is.
+    async fn open_board(&mut self, mut board: BoardRow) -> Result<BoardView> {
+        let open = self.db.open_boards().await?;
+        let is_free =
+            |number: &i64| *number > 0 && open.iter().all(|other| (other.day, other.number) != (board.day, *number));
+        board.number = [board.number].into_iter().chain(1..).find(is_free).expect("some number is free");
+        self.db.save_one(&board).await?;
+        let view = self.board_view(&board).await?;
+        self.audit(Action::Create, (Subject::Board, board.id), (), &view);
+        Ok(view)
+    }
+
+    async fn board_under_way(&mut self, id: i64) -> Result<BoardRow> {
+        match self.db.get::<BoardRow>(id).await? {
+            Some(BoardRow { game_id: Some(game), .. }) => {
+                let detail = text!(
+                    "This game's result is in already, as game {game}.",
+                    "この対局の結果はすでに入力されています（対局 {game}）。"
+                );
+                Err(Error::new(Kind::Conflict, "board_finished", detail))
+            }
+            Some(board) => Ok(board),
+            None => Err(Error::new(
+                Kind::NotFound,
+                "board_not_found",
+                text!("This game is not under way.", "この対局は進行中ではありません。"),
+            )),
+        }
+    }
+
+    pub(super) async fn board_view(&mut self, board: &BoardRow) -> Result<BoardView> {
+        let terms = if board.even { Terms::even(board.komi) } else { Terms::taking(board.stones, board.komi) };
+        Ok(BoardView {
+            id: board.id,
+            number: board.number,
+            black: self.current_name(board.black_id).await?,
+            white: self.current_name(board.white_id).await?,
+            stones: board.stones,
+            komi: board.komi,
+            nigiri: board.even,
+            summary: terms.summary(self.language()),
+            board: board.size,
+            rated: board.rated,
+            date: board.day,
+            started_at: self.club.calendar.show(board.started_at),
+        })
+    }
+}
