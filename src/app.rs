@@ -12,7 +12,8 @@ use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
 
-use crate::club::Club;
+use crate::club::tokens::{Role, hash_of};
+use crate::club::{Actor, Club, Result};
 use crate::jobs::Sources;
 use crate::metrics::Metrics;
 
@@ -66,6 +67,19 @@ impl App {
             metrics: Metrics::default(),
             is_stopping: AtomicBool::new(false),
         }))
+    }
+
+    /// Whose token this is, unless it is unknown or revoked.
+    pub async fn holder_of(&self, secret: &str) -> Result<Option<Actor>> {
+        let hash = hash_of(secret);
+        if Some(&hash) == self.options.admin_token_hash.as_ref() {
+            return Ok(Some(Actor {
+                name: "TEAI_ADMIN_TOKEN".to_owned(),
+                role: Some(Role::Admin),
+                ..Actor::default()
+            }));
+        }
+        self.club.authenticate(hash).await
     }
 
     /// The revision, now and whenever it changes. It is polled, as any process on the database may have changed it.

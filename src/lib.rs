@@ -18,6 +18,7 @@ mod app;
 mod cli;
 mod club;
 mod formats;
+mod http;
 mod jobs;
 mod metrics;
 mod names;
@@ -25,6 +26,7 @@ mod points;
 mod server;
 mod store;
 mod text;
+mod web;
 
 /// For this package's own binary, tests and benchmarks. Nothing here is promised to stay.
 #[doc(hidden)]
@@ -34,7 +36,7 @@ pub mod internal {
     pub use crate::club::Club;
     pub use crate::club::tokens::hash_of;
     pub use crate::formats::{ReadOptions, cells, read};
-    pub use crate::jobs::{Source, Sources};
+    pub use crate::jobs::{Backups, Source, Sources};
     pub use crate::server::serve;
     pub use crate::store::Location;
 }

@@ -35,12 +35,13 @@ CREATE TABLE members (
     guest          BOOLEAN NOT NULL,
     active         BOOLEAN NOT NULL,
     -- A merged or removed member keeps the row, so that old ids and the audit log still make sense.
-    merged_into    BIGINT REFERENCES members (id),
+    merged_into    BIGINT REFERENCES members (id) DEFERRABLE INITIALLY DEFERRED,
     removed        BOOLEAN NOT NULL,
     erased         BOOLEAN NOT NULL,
     created_at     BIGINT NOT NULL,
     import_id      BIGINT
 );
+CREATE INDEX members_by_merge ON members (merged_into) WHERE merged_into IS NOT NULL;
 
 -- Search keys are made in Rust, because the two databases compare text differently.
 CREATE TABLE member_keys (

@@ -1,8 +1,7 @@
-//! Exports.
+//! Exports and backups.
 
 use axum::extract::State;
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use utoipa_axum::routes;
 
 use super::extract::path_segment;
@@ -10,17 +9,16 @@ use super::problem::no_route;
 use super::routes::{Access, Routes};
 use crate::club::exports::{Sheet, SheetFormat};
 use crate::club::{Caller, Club, Result};
-
-const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+use crate::http::{backup_download, sheet_download, sheet_named};
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Access::Read, routes!(export_sheet));
+    routes.add(Access::Read, routes!(export_sheet)).add(Access::Admin, routes!(download_backup));
 }
 
 path_segment! {
     /// `members.csv`, `members.xlsx`, `games.csv` or `games.xlsx`.
     File((Sheet, SheetFormat) as String) = "file", |name: String| {
-        name.split_once('.').and_then(|(sheet, format)| sheet.parse().ok().zip(format.parse().ok())).ok_or_else(no_route)
+        sheet_named(&name).ok_or_else(no_route)
     }
 }
 
@@ -32,9 +30,14 @@ path_segment! {
     params(File),
     responses((status = 200, content(("text/csv"), ("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")))),
 )]
-async fn export_sheet(State(club): State<Club>, caller: Caller, File((sheet, format)): File) -> Result<Response> {
-    let content_type = if format == SheetFormat::Csv { "text/csv; charset=utf-8" } else { XLSX };
-    let disposition = format!("attachment; filename=\"{sheet}.{format}\"");
-    let headers = [(header::CONTENT_TYPE, content_type), (header::CONTENT_DISPOSITION, &disposition)];
-    Ok((headers, club.export(&caller, sheet, format).await?).into_response())
+async fn export_sheet(State(club): State<Club>, caller: Caller, File(file): File) -> Result<Response> {
+    sheet_download(&club, &caller, file).await
+}
+
+/// Download a backup
+///
+/// One file with everything, for `teai restore`.
+#[utoipa::path(get, path = "/api/v1/backup", tag = "club", responses((status = 200, content_type = "application/octet-stream")))]
+async fn download_backup(State(club): State<Club>) -> Result<Response> {
+    backup_download(&club).await
 }

@@ -1,30 +1,25 @@
 //! What every API request goes through: the token, the parameters, the body's size and the idempotency key.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use axum::body::{Body, Bytes, HttpBody};
+use axum::body::{Body, Bytes};
 use axum::extract::{Request, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderName, header};
 use axum::middleware::Next;
 use axum::response::Response;
-use http_body_util::BodyExt;
-use tracing::Instrument;
 
 use super::extract::CheckedQuery;
+use super::public;
 use super::routes::Access;
-use super::{problem, public};
 use crate::app::App;
-use crate::club::tokens::{Role, hash_of};
+use crate::club::tokens::Role;
 use crate::club::{Actor, Caller, Error, IdempotencyKey, Kind, Result};
+use crate::http::{LARGEST_BODY, discard, read_body, requested_language, to_the_end};
 use crate::text::text;
 
 pub const IDEMPOTENCY_KEY: HeaderName = HeaderName::from_static("idempotency-key");
-pub const LARGEST_JSON: usize = 1 << 20;
 const LONGEST_KEY: usize = 255;
-/// How long a body may stall.
-const BODY_PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Guard {
     pub app: App,
@@ -50,9 +45,7 @@ pub async fn guard(State(guard): State<Arc<Guard>>, request: Request, next: Next
     parts.extensions.insert(caller);
     let response = next.run(Request::from_parts(parts, bytes.into()));
     if !is_read {
-        // In a task of its own, a write goes on when its client hangs up.
-        let finished = tokio::spawn(response.in_current_span()).await;
-        return Ok(finished.unwrap_or_else(|panic| std::panic::resume_unwind(Box::new(panic.to_string()))));
+        return Ok(to_the_end(response).await);
     }
     Ok(if only_public_fields { public::restrict(response.await).await } else { response.await })
 }
@@ -61,7 +54,7 @@ impl Guard {
     async fn admit(&self, parts: &mut Parts, body: &mut Body) -> Result<(Caller, Bytes)> {
         let actor = self.identify(parts).await?;
         let query = CheckedQuery::new(parts.uri.query().unwrap_or(""), &self.parameters, parts.method.is_safe())?;
-        let bytes = read_body(body, self.body_limit.unwrap_or(LARGEST_JSON)).await?;
+        let bytes = read_body(body, self.body_limit.unwrap_or(LARGEST_BODY)).await?;
         if self.body_limit.is_none() && !parts.method.is_safe() {
             // `{"dry_run": true}` on a route that has no such thing must not be passed over.
             super::extract::parse_json::<NoFields>(&bytes)?;
@@ -87,7 +80,7 @@ impl Guard {
         };
         let if_match =
             parts.headers.get(header::IF_MATCH).map(|tags| String::from_utf8_lossy(tags.as_bytes()).into_owned());
-        let language = problem::requested_language(&parts.uri, &parts.headers);
+        let language = requested_language(&parts.uri, &parts.headers);
         parts.extensions.insert(query);
         Ok((Caller { actor, language, key, if_match }, bytes))
     }
@@ -106,11 +99,8 @@ impl Guard {
             Some(credentials) => credentials.to_str().unwrap_or_default(),
         };
         let secret = credentials.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let actor = match secret.map(|(_, secret)| hash_of(secret.trim())) {
-            Some(hash) if Some(&hash) == self.app.options.admin_token_hash.as_ref() => {
-                Some(Actor { name: "TEAI_ADMIN_TOKEN".to_owned(), role: Some(Role::Admin), ..Actor::default() })
-            }
-            Some(hash) => self.app.club.authenticate(hash).await?,
+        let actor = match secret {
+            Some((_, secret)) => self.app.holder_of(secret.trim()).await?,
             None => None,
         };
         let actor = actor.ok_or_else(|| {
@@ -120,7 +110,7 @@ impl Guard {
             );
             Error::new(Kind::Unauthenticated, "unauthorized", detail)
         })?;
-        if actor.role.is_some_and(|role| self.access.roles().contains(&role)) {
+        if self.access.admits(actor.role) {
             return Ok(actor);
         }
         let roles = self.access.roles().iter().map(Role::to_string).collect::<Vec<_>>().join(", ");
@@ -135,40 +125,3 @@ impl Guard {
 #[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 struct NoFields {}
-
-pub async fn read_body(body: &mut Body, limit: usize) -> Result<Bytes> {
-    let too_large = || {
-        let mebibytes = limit >> 20;
-        let detail = text!(
-            "The body is larger than {mebibytes} MiB.",
-            "送信された内容が上限の {mebibytes} MiB を超えています。"
-        );
-        crate::club::Refusal::new(Kind::TooLarge, "too_large", detail).at("body").into()
-    };
-    let cut_short = || {
-        Error::new(
-            Kind::Malformed,
-            "body_incomplete",
-            text!("The body did not arrive whole.", "送信された内容が途中で切れています。"),
-        )
-    };
-    if body.size_hint().lower() > limit as u64 {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::with_capacity(body.size_hint().lower() as usize);
-    while !body.is_end_stream()
-        && let Some(frame) = tokio::time::timeout(BODY_PATIENCE, body.frame()).await.map_err(|_| cut_short())?
-    {
-        bytes.extend_from_slice(&frame.map_err(|_| cut_short())?.into_data().unwrap_or_default());
-        if bytes.len() > limit {
-            return Err(too_large());
-        }
-    }
-    Ok(bytes.into())
-}
-
-/// Closing on a client that is still sending resets the connection, and it would never see the refusal.
-async fn discard(mut body: Body) {
-    let drain = async { while let Some(Ok(_)) = body.frame().await {} };
-    let _ = tokio::time::timeout(Duration::from_secs(2), drain).await;
-}

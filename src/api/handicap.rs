@@ -8,11 +8,11 @@ use serde::Serialize;
 use utoipa_axum::routes;
 
 use super::extract::{Params, path_segment};
-use super::problem::by_preference;
 use super::routes::{Access, Routes};
 use crate::club::handicap::{HandicapQuery, HandicapView};
 use crate::club::systems::{DifferenceQuery, SystemSummary, TableQuery, TermsAtDifference, Variation};
 use crate::club::{Caller, Club, Page, Paging, Result};
+use crate::http::by_preference;
 
 pub fn add_to(routes: &mut Routes) {
     routes

@@ -5,10 +5,11 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use utoipa_axum::routes;
 
-use super::problem::{Failure, Problem};
+use super::problem::Problem;
 use super::routes::{Access, Routes};
 use crate::app::App;
 use crate::club::Club;
+use crate::http::Failure;
 
 pub fn add_to(routes: &mut Routes) {
     routes

@@ -26,7 +26,6 @@ use axum::http::{HeaderName, HeaderValue, Method, header};
 use tower_http::cors::{AllowOrigin, CorsLayer};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-pub use self::guard::{LARGEST_JSON, read_body};
 use self::routes::Routes;
 use crate::app::App;
 

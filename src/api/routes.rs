@@ -13,32 +13,8 @@ use super::guard::{self, Guard};
 use super::problem::{self, Problem};
 use crate::app::App;
 use crate::club::tokens::Role;
-
-/// Who may call a route. An administrator may call them all.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Access {
-    /// Anyone, always.
-    Open,
-    /// Readers, and under `--public-read` anyone.
-    Public,
-    AnyToken,
-    Read,
-    Desk,
-    Import,
-    Admin,
-}
-
-impl Access {
-    pub fn roles(self) -> &'static [Role] {
-        match self {
-            Self::Open | Self::AnyToken => &[Role::Admin, Role::Desk, Role::Read, Role::Import],
-            Self::Public | Self::Read => &[Role::Admin, Role::Desk, Role::Read],
-            Self::Desk => &[Role::Admin, Role::Desk],
-            Self::Import => &[Role::Admin, Role::Import],
-            Self::Admin => &[Role::Admin],
-        }
-    }
-}
+pub use crate::http::Access;
+use crate::http::LARGEST_BODY;
 
 /// A rating server for Go clubs: members' points, their games, and the handicap for any pair.
 ///
@@ -102,7 +78,7 @@ impl Routes {
             Some(RefOr::T(body)) if !body.content.contains_key("application/json") => {
                 Some(crate::formats::LARGEST_FILE)
             }
-            Some(_) => Some(guard::LARGEST_JSON),
+            Some(_) => Some(LARGEST_BODY),
             None => None,
         };
         Guard { app: self.app.clone(), access, parameters: parameters.collect(), body_limit }

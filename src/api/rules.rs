@@ -1,21 +1,22 @@
 //! The club's rules.
 
 use axum::Json;
-use axum::http::StatusCode;
-
 use axum::extract::State;
+use axum::http::StatusCode;
 use utoipa_axum::routes;
 
 use super::extract::{Body, Id, Params};
 use super::reply::Tagged;
 use super::routes::{Access, Routes};
 use crate::club::rules::{RulesDraft, RulesView};
+use crate::club::systems::{TableQuery, TermsAtDifference};
 use crate::club::{Caller, Club, Page, Paging, Result};
 
 pub fn add_to(routes: &mut Routes) {
     routes
         .add(Access::Read, routes!(get_rules))
         .add(Access::Admin, routes!(set_rules))
+        .add(Access::Admin, routes!(preview_rules))
         .add(Access::Read, routes!(list_rules))
         .add(Access::Admin, routes!(delete_rules));
 }
@@ -40,6 +41,22 @@ async fn set_rules(
     Body(draft): Body<RulesDraft>,
 ) -> Result<Tagged<RulesView>> {
     club.set_rules(&caller, draft).await.map(Tagged)
+}
+
+/// See the table that some rules would give, without setting them
+#[utoipa::path(
+    post, path = "/api/v1/rules/preview", tag = "rules",
+    params(TableQuery),
+    request_body = RulesDraft,
+    responses((status = 200, body = Page<TermsAtDifference>)),
+)]
+async fn preview_rules(
+    State(club): State<Club>,
+    caller: Caller,
+    Params(query): Params<TableQuery>,
+    Body(draft): Body<RulesDraft>,
+) -> Result<Json<Page<TermsAtDifference>>> {
+    Ok(Json(Page { items: club.preview_rules(&caller, draft, &query).await?, next: None }))
 }
 
 /// List the versions of the rules, oldest first

@@ -1,9 +1,8 @@
 //! Access tokens.
 
 use axum::Json;
-use axum::http::StatusCode;
-
 use axum::extract::State;
+use axum::http::StatusCode;
 use utoipa_axum::routes;
 
 use super::extract::{Body, Id, Params};

@@ -17,10 +17,11 @@ use crate::club::settings::machine_language;
 use crate::club::tokens::hash_of;
 use crate::club::{Caller, Club};
 use crate::handicap::Language;
-use crate::jobs::{INBOX, Source};
+use crate::jobs::{Backups, INBOX, Source};
 use crate::store::Location;
 
 const SHORTEST_ADMIN_TOKEN: usize = 20;
+const DAILY_BACKUPS: usize = 30;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Settings")]
@@ -28,7 +29,7 @@ pub struct Flags {
     /// The address to serve on [default: 127.0.0.1:8080]
     #[arg(long, global = true, env = "TEAI_LISTEN", value_name = "HOST:PORT")]
     listen: Option<String>,
-    /// The folder for the database, inbox/ and teai.toml
+    /// The folder for the database, inbox/, backups/ and teai.toml
     #[arg(long, global = true, env = "TEAI_DATA_DIR", default_value = "teai-data", value_name = "FOLDER")]
     data_dir: PathBuf,
     /// postgres://… [default: SQLite in the data folder]
@@ -50,6 +51,9 @@ pub struct Flags {
         value_name = "ORIGIN"
     )]
     cors_origins: Vec<String>,
+    /// How many daily backups to keep in backups/; 0 takes none [default: 30 on SQLite, 0 on Postgres]
+    #[arg(long, global = true, env = "TEAI_KEEP_BACKUPS", value_name = "COUNT")]
+    keep_backups: Option<usize>,
     /// Write the log as JSON lines
     #[arg(long, global = true, env = "TEAI_LOG_JSON", value_parser = BoolishValueParser::new())]
     log_json: bool,
@@ -73,6 +77,7 @@ struct File {
     public_read: Option<bool>,
     cors_origins: Vec<String>,
     admin_token: Option<String>,
+    keep_backups: Option<usize>,
     log_json: bool,
     lang: Option<Language>,
     source: Vec<toml::Table>,
@@ -82,6 +87,7 @@ pub struct Config {
     pub listen: String,
     pub data_dir: PathBuf,
     database_url: Option<String>,
+    keep_backups: Option<usize>,
     pub options: Options,
     pub log_json: bool,
     pub language: Option<Language>,
@@ -125,6 +131,7 @@ impl Config {
             listen: either(flags.listen, file.listen).unwrap_or_else(|| "127.0.0.1:8080".to_owned()),
             database_url: either(flags.database_url, file.database_url),
             options,
+            keep_backups: flags.keep_backups.or(file.keep_backups),
             log_json: flags.log_json || file.log_json,
             language: flags.lang.or(file.lang).or_else(machine_language),
             data_dir: flags.data_dir,
@@ -136,6 +143,13 @@ impl Config {
         let url = self.database_url.as_deref();
         url.map_or(Ok(Location::Sqlite(self.data_dir.join("teai.db"))), str::parse)
             .map_err(|cause| anyhow!("--database-url: {cause}"))
+    }
+
+    /// Whoever runs Postgres backs it up, unless they ask teai to.
+    pub fn backups(&self) -> Option<Backups> {
+        let by_default = if matches!(self.location(), Ok(Location::Sqlite(_))) { DAILY_BACKUPS } else { 0 };
+        let count = self.keep_backups.unwrap_or(by_default);
+        (count > 0).then(|| Backups { folder: self.data_dir.join("backups"), count })
     }
 
     /// The inbox, and the sources of the file.
@@ -160,7 +174,7 @@ impl Config {
         if self.database_url.is_none() {
             create_private_folder(&self.data_dir)?;
         }
-        Club::open(&location, Arc::new(Timestamp::now))
+        Club::open(&location, self.backups().map(|backups| backups.folder).as_deref(), Arc::new(Timestamp::now))
             .await
             .map_err(|cause| anyhow!("the database ({location}) cannot be opened: {cause}"))
     }

@@ -13,6 +13,7 @@ use super::serve::{listen, stop_signal};
 use crate::app::{App, Options};
 use crate::club::games::GameDraft;
 use crate::club::members::{MemberRef, NewMember};
+use crate::club::room::{CheckIn, NewBoard};
 use crate::club::series::NewSeries;
 use crate::club::settings::ClubPatch;
 use crate::club::{Caller, Club};
@@ -32,12 +33,12 @@ const GAMES_PER_MEETING: i64 = 12;
 pub async fn serve(config: &Config) -> Result<()> {
     let (listener, address) = listen(config).await?;
     let folder = tempfile::Builder::new().prefix("teai-demo-").tempdir()?;
-    let club = Club::open(&Location::Sqlite(folder.path().join("teai.db")), Arc::new(Timestamp::now)).await?;
+    let club = Club::open(&Location::Sqlite(folder.path().join("teai.db")), None, Arc::new(Timestamp::now)).await?;
     invent(&club, config).await?;
     let (token, stop) = (club.first_admin_token().await?.unwrap_or_default(), stop_signal()?);
 
     say!("teai is serving an invented club at {address}")?;
-    say!("Reading needs no token, and nothing is kept when it stops.")?;
+    say!("Open it in a browser: the desk needs no sign-in. Nothing is kept when it stops.")?;
     say!("  API reference  {address}/api/docs\n  Admin token    {token}\n")?;
     say!("curl -H 'Accept: text/plain' '{address}/api/v1/handicap?a=青柳宗一&b=柏木志津'")?;
     say!("curl '{address}/api/v1/standings?limit=5'")?;
@@ -116,6 +117,17 @@ async fn invent(club: &Club, config: &Config) -> Result<()> {
         games.push((caller.clone(), GameDraft { winner, loser, series, played_at, ..GameDraft::default() }));
     }
     club.record_games(games).await?.into_iter().try_for_each(|game| game.map(drop))?;
+    open_the_room(club, &caller).await
+}
+
+async fn open_the_room(club: &Club, caller: &Caller) -> Result<()> {
+    for id in [3, 12, 7, 18, 9, 21, 14, 5, 23] {
+        club.check_in(caller, &MemberRef::Id(id), CheckIn { resting: id == 23 }).await?;
+    }
+    for [a, b] in [[4, 8], [15, 16]].map(|pair| pair.map(MemberRef::Id)) {
+        club.start_board(caller, NewBoard { a, b, black: None, stones: None, komi: None, board: None, rated: None })
+            .await?;
+    }
     Ok(())
 }
 

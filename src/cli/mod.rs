@@ -1,5 +1,6 @@
 //! The command line.
 
+mod backup;
 mod config;
 mod demo;
 mod handicap;
@@ -9,6 +10,7 @@ mod transfer;
 mod verify;
 
 use std::io::IsTerminal;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -42,6 +44,10 @@ enum Command {
     Import(Box<transfer::ImportArgs>),
     /// Export the roster or the games
     Export(transfer::ExportArgs),
+    /// Write everything to one file, which restores into either database
+    Backup { file: PathBuf },
+    /// Bring a backup into a database that has no members
+    Restore { file: PathBuf },
     /// Create, list or revoke tokens
     #[command(subcommand)]
     Token(token::Command),
@@ -79,6 +85,8 @@ async fn run(flags: Flags, command: Command) -> Result<ExitCode> {
         Command::Table(args) => handicap::table(&config, args).await?,
         Command::Import(args) => return transfer::import(&config, *args).await,
         Command::Export(args) => transfer::export(&config, args).await?,
+        Command::Backup { file } => backup::backup(&config, &file).await?,
+        Command::Restore { file } => backup::restore(&config, &file).await?,
         Command::Token(command) => token::run(&config, command).await?,
         Command::Verify(args) => return verify::verify(&config, args).await,
     }

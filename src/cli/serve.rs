@@ -7,7 +7,10 @@ use tokio::net::TcpListener;
 
 use super::config::{Config, create_private_folder};
 use super::say;
+use super::token::sign_in_url;
 use crate::app::App;
+use crate::club::sign_in::NewSignInLink;
+use crate::club::tokens::Role;
 use crate::jobs::{INBOX, Sources};
 use crate::server;
 
@@ -28,9 +31,12 @@ pub async fn serve(config: &Config) -> Result<()> {
     if config.options.admin_token_hash.is_none()
         && let Some(token) = club.first_admin_token().await?
     {
+        let link = sign_in_url(config, &club, Some(&address), NewSignInLink { name: None, role: Role::Admin }).await?;
+        say!("\nOpen this link to sign in to the desk. It works once, within a day:\n\n  {link}")?;
         say!("{}", first_steps(&address, &token))?;
     }
-    let schedules = sources.start(&club);
+    let mut schedules = sources.start(&club);
+    schedules.extend(config.backups().map(|backups| backups.keep_up(club.clone())));
     server::serve(App::new(club.clone(), config.options.clone(), sources), listener, stop).await;
     drop(schedules);
     club.close().await;
@@ -53,7 +59,7 @@ fn first_steps(address: &str, token: &str) -> String {
     format!(
         r#"
 Admin token: {token}
-It is shown only now. `teai token create` makes another.
+It is for programs, and is shown only now. `teai token create` makes another token and another link.
 
 To try it, paste these into another terminal. They add two members and ask for their handicap:
 

@@ -5,12 +5,13 @@ use clap::Subcommand;
 
 use super::config::Config;
 use super::say;
-use crate::club::Paging;
+use crate::club::sign_in::NewSignInLink;
 use crate::club::tokens::{NewToken, Role};
+use crate::club::{Club, Paging};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Make a token and print it; this is also the way back in after losing one
+    /// Make a token and a sign-in link, and print them; this is also the way back in after losing one
     Create {
         /// admin, desk, import or read
         #[arg(long, default_value = "admin")]
@@ -34,11 +35,15 @@ pub enum Command {
 pub async fn run(config: &Config, command: Command) -> Result<()> {
     match command {
         Command::Create { role, name, sources } => {
-            let issued =
-                config.open_or_found().await?.create_token(&config.caller(), NewToken { name, role, sources }).await?;
+            let club = config.open_or_found().await?;
+            let issued = club.create_token(&config.caller(), NewToken { name: name.clone(), role, sources }).await?;
             // The token alone is on standard output, for a script to take.
             eprintln!("Token {} ({role}). It is shown only now.", issued.details.id);
             say!("{}", issued.token.unwrap_or_default())?;
+            if role != Role::Import {
+                let link = sign_in_url(config, &club, None, NewSignInLink { name, role }).await?;
+                eprintln!("To sign a browser in, open this link. It works once, within a day: {link}");
+            }
         }
         Command::List => {
             let (club, mut paging) = (config.open().await?, Some(Paging::default()));
@@ -69,4 +74,11 @@ pub async fn run(config: &Config, command: Command) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// At the public address, else at the one that is being served, else at the one that would be.
+pub async fn sign_in_url(config: &Config, club: &Club, serving: Option<&str>, new: NewSignInLink) -> Result<String> {
+    let path = club.create_sign_in_link(&config.caller(), new).await?.path.unwrap_or_default();
+    let configured = format!("http://{}", config.listen.replace("0.0.0.0", "127.0.0.1").replace("[::]", "[::1]"));
+    Ok(format!("{}{path}", config.options.public_url.as_deref().or(serving).unwrap_or(&configured)))
 }

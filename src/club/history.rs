@@ -57,6 +57,16 @@ pub enum HistoryEntry {
 }
 
 impl Club {
+    /// The whole card, oldest first.
+    pub async fn card(&self, caller: &Caller, member: &MemberRef) -> Result<Vec<HistoryLine>> {
+        let mut session = self.read(caller).await?;
+        let member = session.find("member", member).await?.member;
+        let lines = session.db.lines_of(member.id, None, i64::MAX).await?;
+        let mut card = vec![session.opening_line(&member)];
+        card.extend(session.history_lines(member.id, &lines).await?);
+        Ok(card)
+    }
+
     /// Oldest first.
     pub async fn history(&self, caller: &Caller, member: &MemberRef, paging: Paging) -> Result<Page<HistoryLine>> {
         let mut session = self.read(caller).await?;

@@ -2,6 +2,7 @@
 
 pub mod adjustments;
 pub mod audit;
+pub mod backup;
 mod caller;
 mod error;
 pub mod exports;
@@ -27,6 +28,7 @@ pub mod systems;
 pub mod tokens;
 pub mod verify;
 
+use std::path::Path;
 use std::sync::Arc;
 
 pub use caller::{Actor, Caller, IdempotencyKey, digest, entity_tag};
@@ -35,7 +37,8 @@ use jiff::Timestamp;
 pub use page::{Page, Paging};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
-use session::{Context, Session};
+pub use session::Context;
+use session::Session;
 
 use crate::store::counters::Counters;
 use crate::store::{Database, Location};
@@ -56,8 +59,8 @@ struct Shared {
 
 impl Club {
     /// Opens the database, migrating it, and gives a new club its settings.
-    pub async fn open(location: &Location, clock: Clock) -> Result<Self> {
-        let database = Database::open(location).await?;
+    pub async fn open(location: &Location, backups: Option<&Path>, clock: Clock) -> Result<Self> {
+        let database = Database::open(location, backups).await?;
         settings::found_if_new(&database).await?;
         Ok(Self(Arc::new_cyclic(|club| Shared {
             database,
@@ -80,6 +83,11 @@ impl Club {
     /// A number that rises with every change, by whichever process.
     pub async fn revision(&self) -> Result<i64> {
         Ok(self.0.database.read().await?.revision().await?)
+    }
+
+    /// The settings, calendar and rules.
+    pub async fn context(&self) -> Result<Arc<Context>> {
+        Ok(self.read(&Caller::default()).await?.club)
     }
 
     async fn read(&self, caller: &Caller) -> Result<Session> {

@@ -1,5 +1,6 @@
-//! What the server does by itself: the inbox, and the sources of `teai.toml`.
+//! What the server does by itself: the inbox, the sources of `teai.toml`, and the daily backup.
 
+mod backups;
 mod fetch;
 mod folder;
 mod run;
@@ -14,6 +15,7 @@ use tokio::sync::Mutex;
 use tokio::task::JoinSet;
 use utoipa::ToSchema;
 
+pub use self::backups::Backups;
 use self::run::{Run, Visits};
 use self::source::{CronLine, Origin};
 pub use self::source::{INBOX, Source};

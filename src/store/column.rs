@@ -15,7 +15,8 @@ use crate::points::result::{Margin, Outcome};
 use crate::points::rules::Rules;
 
 /// A null carries its type, because Postgres wants to know it.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[serde(untagged)]
 pub enum Value {
     Int(Option<i64>),
     Bool(Option<bool>),

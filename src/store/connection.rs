@@ -9,7 +9,7 @@ use super::column::{Column, Value, args};
 use super::record::{Fields, FromRow, Record, Row};
 
 /// Rows to an `INSERT`, and keys to an `IN`. A statement costs a thread hop or a round trip, so rows travel together.
-const ROWS_PER_INSERT: usize = 32;
+pub(super) const ROWS_PER_INSERT: usize = 32;
 const KEYS_PER_LIST: usize = 256;
 
 pub(super) enum Driver {
@@ -62,10 +62,19 @@ impl Connection {
         arguments: Vec<Value>,
         mut visit: impl FnMut(T),
     ) -> Result<()> {
+        self.each_row(sql, arguments, |fields| T::from_row(fields).map(&mut visit)).await
+    }
+
+    pub(super) async fn each_row(
+        &mut self,
+        sql: &str,
+        arguments: Vec<Value>,
+        mut visit: impl FnMut(&mut Fields) -> Result<()>,
+    ) -> Result<()> {
         run!(self, sql, arguments, |query, executor, wrap| {
             let mut rows = query.fetch(executor);
             while let Some(row) = rows.try_next().await? {
-                visit(Fields::read(wrap(row))?);
+                visit(&mut Fields::new(wrap(row)))?;
             }
             Ok(())
         })
@@ -158,7 +167,7 @@ impl Connection {
     }
 
     /// `($1, $2), ($3, $4)`. SQLite gets `?`, as it finds a numbered one by linear search.
-    fn placeholders(&self, rows: usize, columns: usize) -> String {
+    pub(super) fn placeholders(&self, rows: usize, columns: usize) -> String {
         let mut list = String::from("(");
         for position in 0..rows * columns {
             if position > 0 {

@@ -46,6 +46,12 @@ impl Counters {
         self.0.iter().find(|count| count.name == counter).map_or(0, |count| count.last)
     }
 
+    /// Takes a counter past a value, if it is not there yet.
+    pub fn raise(&mut self, counter: Counter, least: i64) {
+        self.next(counter);
+        self.0.iter_mut().filter(|count| count.name == counter).for_each(|count| count.last = count.last.max(least));
+    }
+
     pub fn next(&mut self, counter: Counter) -> i64 {
         let last = self.last(counter) + 1;
         match self.0.iter_mut().find(|count| count.name == counter) {

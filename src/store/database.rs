@@ -1,7 +1,8 @@
 //! Connecting, migrating and taking turns to write: the only places where the two databases differ.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,7 +15,7 @@ use sqlx::{ConnectOptions, Connection as _, PgPool, SqlitePool};
 use tokio::sync::{Mutex, Semaphore};
 
 use super::connection::{Connection, Driver};
-use super::{Error, Result};
+use super::{Error, Result, backup};
 
 static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
 static POSTGRES_MIGRATIONS: Migrator = sqlx::migrate!("migrations/postgres");
@@ -75,13 +76,41 @@ pub struct Database {
 }
 
 impl Database {
-    /// Connects, and brings the schema up to date.
-    pub async fn open(location: &Location) -> Result<Self> {
+    /// Connects, and brings the schema up to date. An older database is first backed up into `backups`.
+    pub async fn open(location: &Location, backups: Option<&Path>) -> Result<Self> {
+        let _lock = lock_if_sqlite(location).await?;
+        let database = Self::connect(location).await?;
+        if let Some(folder) = backups {
+            let mut db = database.read().await?;
+            if let Some(version) = db.schema_version().await?.filter(|&version| version < latest_schema()) {
+                let name = format!("before-schema-{}.{}", version + 1, backup::EXTENSION);
+                db.save_backup(&folder.join(name)).await?;
+            }
+        }
+        database.migrate(latest_schema()).await.map(|()| database)
+    }
+
+    pub(super) async fn connect(location: &Location) -> Result<Self> {
         let pools = match location {
-            Location::Sqlite(path) => open_sqlite(path.clone()).await?,
+            Location::Sqlite(path) => open_sqlite(path).await?,
             Location::Postgres(options) => open_postgres(*options.clone()).await?,
         };
         Ok(Self { pools, turn_to_write: Arc::default(), places_in_queue: Semaphore::new(WAITING_WRITERS) })
+    }
+
+    pub(super) async fn migrate(&self, version: i64) -> Result<()> {
+        let migrated = match &self.pools {
+            Pools::Sqlite { writer, .. } => {
+                SQLITE_MIGRATIONS.run_direct(Some(version), &mut *writer.acquire().await?, false).await
+            }
+            Pools::Postgres { writer, .. } => {
+                POSTGRES_MIGRATIONS.run_direct(Some(version), &mut *writer.acquire().await?, false).await
+            }
+        };
+        migrated.map_err(|error| match error {
+            MigrateError::VersionMissing(version) => Error::Newer(version),
+            other => Error::Migration(other),
+        })
     }
 
     /// A snapshot that holds every commit made before this call.
@@ -125,9 +154,29 @@ fn pool<D: sqlx::Database>(connections: u32) -> PoolOptions<D> {
     PoolOptions::new().max_connections(connections).acquire_timeout(CONNECTION_PATIENCE)
 }
 
-async fn open_sqlite(path: PathBuf) -> Result<Pools> {
+pub(super) fn latest_schema() -> i64 {
+    SQLITE_MIGRATIONS.iter().map(|migration| migration.version).max().unwrap_or(0)
+}
+
+pub(super) fn creates_table(name: &str) -> bool {
+    SQLITE_MIGRATIONS.iter().any(|migration| migration.sql.as_str().contains(&format!("CREATE TABLE {name} (")))
+}
+
+/// sqlx does not lock SQLite while it migrates, and a command may start beside a server.
+async fn lock_if_sqlite(location: &Location) -> Result<Option<File>> {
+    let Location::Sqlite(path) = location else { return Ok(None) };
+    let mut name = path.clone().into_os_string();
+    name.push("-lock");
+    let lock = tokio::task::spawn_blocking(move || {
+        let file = File::create(name)?;
+        file.lock().map(|()| Some(file))
+    });
+    Ok(lock.await.map_err(std::io::Error::other).flatten()?)
+}
+
+async fn open_sqlite(path: &Path) -> Result<Pools> {
     let options = SqliteConnectOptions::new()
-        .filename(&path)
+        .filename(path)
         .synchronous(SqliteSynchronous::Full)
         .busy_timeout(PATIENCE)
         .statement_cache_capacity(PREPARED_STATEMENTS)
@@ -140,16 +189,7 @@ async fn open_sqlite(path: PathBuf) -> Result<Pools> {
         .pragma("secure_delete", "ON")
         .pragma("journal_size_limit", "16777216");
 
-    // sqlx does not lock SQLite while it migrates, and a command may start beside a server.
-    let lock = tokio::task::spawn_blocking(move || {
-        let mut name = path.into_os_string();
-        name.push("-lock");
-        let file = std::fs::File::create(name)?;
-        file.lock().map(|()| file)
-    });
-    let _lock = lock.await.map_err(std::io::Error::other).flatten().map_err(sqlx::Error::Io)?;
     let writer = pool(1).test_before_acquire(false).idle_timeout(None).max_lifetime(None).connect_with(writing).await?;
-    SQLITE_MIGRATIONS.run(&writer).await.map_err(refused)?;
 
     let readers = pool(4).acquire_timeout(PATIENCE).test_before_acquire(false);
     Ok(Pools::Sqlite { writer, readers: readers.connect_lazy_with(options.pragma("query_only", "ON")) })
@@ -159,9 +199,7 @@ async fn open_postgres(options: PgConnectOptions) -> Result<Pools> {
     let options =
         options.application_name("teai").statement_cache_capacity(PREPARED_STATEMENTS).disable_statement_logging();
     // A connection of its own, because a pool would hide the cause of a failure behind its timeout.
-    let mut first = options.connect().await?;
-    POSTGRES_MIGRATIONS.run_direct(None, &mut first, false).await.map_err(refused)?;
-    first.close().await?;
+    options.connect().await?.close().await?;
 
     let writer = pool(1).after_connect(|connection: &mut sqlx::PgConnection, _| {
         Box::pin(async {
@@ -177,11 +215,4 @@ async fn open_postgres(options: PgConnectOptions) -> Result<Pools> {
         writer: writer.connect_lazy_with(options.clone()),
         readers: pool(8).connect_lazy_with(options),
     })
-}
-
-fn refused(error: MigrateError) -> Error {
-    match error {
-        MigrateError::VersionMissing(version) => Error::Newer(version),
-        other => Error::Migration(other),
-    }
 }

@@ -2,6 +2,7 @@
 
 pub mod adjustments;
 pub mod audit;
+pub mod backup;
 pub mod bindings;
 pub mod cards;
 mod column;
@@ -17,6 +18,7 @@ pub mod room;
 pub mod schedules;
 pub mod series;
 pub mod settings;
+mod tables;
 pub mod tokens;
 
 pub use connection::Connection;
@@ -30,12 +32,14 @@ pub enum Error {
     Sql(#[from] sqlx::Error),
     #[error("the database could not be migrated: {0}")]
     Migration(sqlx::migrate::MigrateError),
-    #[error("the database was written by a newer release of teai (schema {0}); nothing was changed")]
+    #[error("this was written by a newer release of teai (schema {0}); nothing was changed")]
     Newer(i64),
     #[error("the database holds something unreadable: {0}")]
     Corrupt(String),
     #[error("a file could not be written: {0}")]
-    File(std::io::Error),
+    File(#[from] std::io::Error),
+    #[error("the file is not a whole teai backup ({0}); nothing was changed")]
+    DamagedBackup(String),
     #[error("too many changes are waiting for their turn")]
     Busy,
 }

@@ -19,23 +19,24 @@ pub struct Fields {
 }
 
 impl Fields {
-    pub fn read<T: FromRow>(row: Row) -> Result<T> {
-        T::from_row(&mut Self { row, position: 0 })
+    pub fn new(row: Row) -> Self {
+        Self { row, position: 0 }
     }
 
-    fn take<T: Column>(&mut self) -> Result<T> {
+    /// The next column, whose type is that of `null`.
+    pub fn value(&mut self, null: &Value) -> Result<Value> {
         let position = self.position;
         self.position += 1;
         macro_rules! get {
             ($row:ident) => {
-                match T::NULL {
+                match null {
                     Value::Int(_) => Value::Int($row.try_get(position)?),
                     Value::Bool(_) => Value::Bool($row.try_get(position)?),
                     Value::Text(_) => Value::Text($row.try_get(position)?),
                 }
             };
         }
-        T::from_value(match &self.row {
+        Ok(match &self.row {
             Row::Sqlite(row) => get!(row),
             Row::Postgres(row) => get!(row),
         })
@@ -48,7 +49,7 @@ pub trait FromRow: Sized {
 
 impl<T: Column> FromRow for T {
     fn from_row(fields: &mut Fields) -> Result<Self> {
-        fields.take()
+        T::from_value(fields.value(&T::NULL)?)
     }
 }
 

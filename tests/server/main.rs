@@ -1,6 +1,7 @@
 //! Black-box tests against a real server. `TEAI_TEST_DATABASE_URL` moves them all to Postgres.
 
 mod access;
+mod backups;
 mod bad_input;
 mod commands;
 mod concurrency;
@@ -15,7 +16,9 @@ mod import_rows;
 mod import_sync;
 mod members;
 mod model;
+mod pages;
 mod promotion;
+mod room;
 mod rules;
 mod schedules;
 mod schema;

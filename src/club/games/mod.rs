@@ -10,7 +10,7 @@ pub use draft::GameDraft;
 pub(super) use record::Queue;
 use serde::Deserialize;
 use utoipa::IntoParams;
-pub use view::{GameView, PlayerView};
+pub use view::{GameView, LoggedGame};
 
 use super::members::MemberRef;
 use super::{Caller, Club, Error, Kind, Page, Paging, Result, Session};

@@ -68,13 +68,20 @@ pub struct PlayerView {
     pub not_counted: Option<NotCounted>,
 }
 
+impl GameView {
+    /// Why the game did not move one of its players.
+    pub fn not_counted(&self) -> Option<NotCounted> {
+        self.players.iter().find_map(|player| player.not_counted)
+    }
+}
+
 /// A game in the audit log, which names no one.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct LoggedGame {
     #[serde(flatten)]
-    facts: GameFacts,
-    players: [i64; 2],
-    black: Option<i64>,
+    pub facts: GameFacts,
+    pub players: [i64; 2],
+    pub black: Option<i64>,
 }
 
 impl Session {

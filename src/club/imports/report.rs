@@ -234,6 +234,12 @@ impl Club {
         Ok(paging.page(imports, |import| import.id)?.map(|import| session.import_summary(import)))
     }
 
+    pub async fn import_summary(&self, caller: &Caller, id: i64) -> Result<ImportSummary> {
+        let mut session = self.read(caller).await?;
+        let import = session.stored_import(id).await?;
+        Ok(session.import_summary(import))
+    }
+
     pub async fn import_report(&self, caller: &Caller, id: i64) -> Result<ImportReport> {
         let mut session = self.read(caller).await?;
         let import = session.stored_import(id).await?;

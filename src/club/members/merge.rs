@@ -49,6 +49,10 @@ impl Club {
         self.write(caller, async |session| session.merge(member, request).await).await
     }
 
+    pub async fn members_merged_into(&self, caller: &Caller, id: i64) -> Result<Vec<MemberName>> {
+        Ok(self.read(caller).await?.db.members_merged_into(id).await?.iter().map(Into::into).collect())
+    }
+
     /// Takes the merged member's old id or name, or else the member who stayed if there was just one merge.
     pub async fn unmerge_member(&self, caller: &Caller, member: &MemberRef) -> Result<MemberView> {
         self.write(caller, async |session| {

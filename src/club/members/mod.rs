@@ -5,6 +5,8 @@ pub(super) mod erase;
 mod merge;
 pub(super) mod reference;
 
+use std::collections::HashMap;
+
 pub use edit::{MemberPatch, NewMember};
 pub use merge::{MergeReport, MergeRequest};
 pub use reference::MemberRef;
@@ -96,6 +98,11 @@ impl Club {
         let mut session = self.read(caller).await?;
         let holder = session.find("member", member).await?;
         Ok(session.member_view(&holder))
+    }
+
+    /// Also of members who are merged or removed.
+    pub async fn names(&self, ids: &[i64]) -> Result<HashMap<i64, String>> {
+        Ok(self.read(&Caller::default()).await?.db.names(ids).await?)
     }
 
     /// By id.

@@ -7,7 +7,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::systems::{Chart, TableQuery, TermsAtDifference};
 use super::{Caller, Club, Error, Kind, Page, Paging, Result, Session};
+use crate::handicap::Board;
 use crate::points::rules::{Rules, RulesVersion};
 use crate::store::audit::{Action, Subject};
 use crate::store::counters::Counter;
@@ -37,6 +39,17 @@ impl Club {
     pub async fn rules_history(&self, caller: &Caller, paging: Paging) -> Result<Page<RulesView>> {
         let session = self.read(caller).await?;
         paging.slice(session.club.rules.versions().iter().map(|version| session.rules_view(version)).collect())
+    }
+
+    /// The table that these rules would give. Nothing changes.
+    pub async fn preview_rules(
+        &self,
+        caller: &Caller,
+        draft: RulesDraft,
+        query: &TableQuery,
+    ) -> Result<Vec<TermsAtDifference>> {
+        let (rules, _) = draft.check()?;
+        Chart::own(&rules, Board::default()).table(query, self.read(caller).await?.language())
     }
 
     pub async fn set_rules(&self, caller: &Caller, draft: RulesDraft) -> Result<RulesView> {

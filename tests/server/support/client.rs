@@ -78,6 +78,11 @@ impl Client {
         self.send("PUT", path, body.to_string())
     }
 
+    /// Sends a page's form.
+    pub fn submit(&self, path: &str, fields: &[(&str, &str)]) -> Reply {
+        self.send("POST", &format!("~{path}"), serde_urlencoded::to_string(fields).unwrap())
+    }
+
     /// Every item of a list, through all its pages.
     #[track_caller]
     pub fn list(&self, path: &str) -> Value {
@@ -149,6 +154,13 @@ impl Reply {
     pub fn ok(&self) -> Value {
         assert!((200..300).contains(&self.status), "{}: {}", self.status, self.text());
         serde_json::from_slice(&self.bytes).unwrap_or_default()
+    }
+
+    /// Where a form that has done its work leads.
+    #[track_caller]
+    pub fn leads_to(&self) -> &str {
+        assert_eq!(self.status, 303, "{}", self.text());
+        self.header("location")
     }
 
     #[track_caller]

@@ -14,7 +14,7 @@ pub use database::{TestDatabase, block_on, postgres_url};
 use jiff::Timestamp;
 pub use process::{Program, Served};
 pub use serde_json::{Value, json};
-use teai::internal::{App, Club, Options, Source, Sources, hash_of, serve};
+use teai::internal::{App, Backups, Club, Options, Source, Sources, hash_of, serve};
 use tokio::sync::oneshot;
 
 pub const ADMIN_TOKEN: &str = "an-admin-token-for-tests";
@@ -39,10 +39,17 @@ impl TestClub {
     pub fn with(options: Options, sources: impl FnOnce(&Path) -> Vec<Source>) -> Self {
         let database = Arc::new(TestDatabase::new());
         let sources = sources(database.folder());
-        let club = Self::on(database, Arc::default(), options, sources);
-        club.set_time("2026-06-10T12:00+09:00");
-        club.patch("/club", json!({"time_zone": "Asia/Tokyo", "language": "en"})).ok();
-        club
+        Self::on(database, Arc::default(), options, sources).in_tokyo()
+    }
+
+    pub fn in_database(database: TestDatabase) -> Self {
+        Self::on(database.into(), Arc::default(), Options::default(), Vec::new()).in_tokyo()
+    }
+
+    fn in_tokyo(self) -> Self {
+        self.set_time("2026-06-10T12:00+09:00");
+        self.patch("/club", json!({"time_zone": "Asia/Tokyo", "language": "en"})).ok();
+        self
     }
 
     /// Another server on the same database, or the same one started again.
@@ -57,7 +64,7 @@ impl TestClub {
         let (stop, stopped) = oneshot::channel();
         let sources = Sources::new(sources);
         let (club, address) = block_on(async {
-            let club = Club::open(&database.url().parse().unwrap(), clock).await.unwrap();
+            let club = Club::open(&database.url().parse().unwrap(), None, clock).await.unwrap();
             let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
             let address = listener.local_addr().unwrap();
             let app = App::new(
@@ -85,6 +92,17 @@ impl TestClub {
     /// What the server's own loop does whenever it wakes.
     pub fn run_schedules(&self) {
         block_on(self.sources.run_due(&self.club)).unwrap();
+    }
+
+    pub fn take_daily_backup(&self, backups: &Backups) {
+        block_on(backups.take_if_due(&self.club)).unwrap();
+    }
+
+    /// A device that has signed in to the pages.
+    pub fn device(&self, role: &str) -> Client {
+        let link = self.post("/sign-in-links", json!({"role": role})).ok();
+        let reply = self.anonymous().send("POST", &format!("~{}", link["path"].as_str().unwrap()), "");
+        self.anonymous().with_header("cookie", reply.header("set-cookie").split(';').next().unwrap())
     }
 
     pub fn anonymous(&self) -> Client {

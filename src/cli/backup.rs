@@ -1,0 +1,32 @@
+//! `teai backup` and `teai restore`.
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::config::Config;
+use super::say;
+
+const GZIP: [u8; 2] = [0x1f, 0x8b];
+
+pub async fn backup(config: &Config, file: &Path) -> Result<()> {
+    let name = file.display();
+    // A slip of the hand must not put a backup in the place of the database.
+    let mut start = [0; 2];
+    let is_other_file =
+        std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start != GZIP;
+    ensure!(!is_other_file, "{name} is there already, and is not a backup");
+    config.open().await?.save_backup(file).await.with_context(|| name.to_string())?;
+    Ok(say!("Backed up to {name}.")?)
+}
+
+pub async fn restore(config: &Config, file: &Path) -> Result<()> {
+    let bytes = std::fs::read(file).with_context(|| file.display().to_string())?;
+    let club = config.open_or_found().await?;
+    let restored = club.restore(&config.caller(), bytes).await;
+    let name = club.settings().await?.name;
+    club.close().await;
+    restored?;
+    Ok(say!("Restored {name} into {}.", config.location()?)?)
+}

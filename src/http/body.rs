@@ -1,0 +1,51 @@
+//! Reading a request's body within bounds.
+
+use std::time::Duration;
+
+use axum::body::{Body, Bytes, HttpBody};
+use http_body_util::BodyExt;
+
+use crate::club::{Error, Kind, Result};
+use crate::text::text;
+
+/// For anything but a file.
+pub const LARGEST_BODY: usize = 1 << 20;
+/// How long a body may stall.
+const BODY_PATIENCE: Duration = Duration::from_secs(30);
+
+pub async fn read_body(body: &mut Body, limit: usize) -> Result<Bytes> {
+    let too_large = || {
+        let mebibytes = limit >> 20;
+        let detail = text!(
+            "The body is larger than {mebibytes} MiB.",
+            "送信された内容が上限の {mebibytes} MiB を超えています。"
+        );
+        crate::club::Refusal::new(Kind::TooLarge, "too_large", detail).at("body").into()
+    };
+    let cut_short = || {
+        Error::new(
+            Kind::Malformed,
+            "body_incomplete",
+            text!("The body did not arrive whole.", "送信された内容が途中で切れています。"),
+        )
+    };
+    if body.size_hint().lower() > limit as u64 {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(body.size_hint().lower() as usize);
+    while !body.is_end_stream()
+        && let Some(frame) = tokio::time::timeout(BODY_PATIENCE, body.frame()).await.map_err(|_| cut_short())?
+    {
+        bytes.extend_from_slice(&frame.map_err(|_| cut_short())?.into_data().unwrap_or_default());
+        if bytes.len() > limit {
+            return Err(too_large());
+        }
+    }
+    Ok(bytes.into())
+}
+
+/// Closing on a client that is still sending resets the connection, and it would never see the refusal.
+pub async fn discard(mut body: Body) {
+    let drain = async { while let Some(Ok(_)) = body.frame().await {} };
+    let _ = tokio::time::timeout(Duration::from_secs(2), drain).await;
+}

@@ -1,0 +1,28 @@
+//! Files to save.
+
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+
+use crate::club::exports::{Sheet, SheetFormat};
+use crate::club::{Caller, Club, Result};
+
+const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+
+/// Reads a name such as `games.csv`.
+pub fn sheet_named(name: &str) -> Option<(Sheet, SheetFormat)> {
+    name.split_once('.').and_then(|(sheet, format)| sheet.parse().ok().zip(format.parse().ok()))
+}
+
+pub async fn sheet_download(club: &Club, caller: &Caller, (sheet, format): (Sheet, SheetFormat)) -> Result<Response> {
+    let content_type = if format == SheetFormat::Csv { "text/csv; charset=utf-8" } else { XLSX };
+    Ok(attachment(&format!("{sheet}.{format}"), content_type, club.export(caller, sheet, format).await?))
+}
+
+pub async fn backup_download(club: &Club) -> Result<Response> {
+    Ok(attachment(&club.backup_name().await?, "application/octet-stream", club.backup().await?))
+}
+
+fn attachment(name: &str, content_type: &str, body: impl IntoResponse) -> Response {
+    let disposition = format!("attachment; filename=\"{name}\"");
+    ([(header::CONTENT_TYPE, content_type), (header::CONTENT_DISPOSITION, &disposition)], body).into_response()
+}

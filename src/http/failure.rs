@@ -1,0 +1,79 @@
+//! From an error to a status.
+
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+
+use crate::club::{Error, Kind, Refusal};
+use crate::text::{Text, text};
+
+/// A failure on its way out. The door that knows the language gives it its words.
+#[derive(Clone)]
+pub struct Failure {
+    pub status: StatusCode,
+    pub refusal: Refusal,
+}
+
+impl Failure {
+    pub fn new(status: StatusCode, code: &'static str, detail: Text) -> Self {
+        Self { status, refusal: Refusal::new(Kind::Invalid, code, detail) }
+    }
+
+    pub fn internal() -> Self {
+        let detail = text!(
+            "Something went wrong in the server. Its log has the cause.",
+            "サーバー内部でエラーが起きました。原因はサーバーのログに記録されています。"
+        );
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", detail)
+    }
+
+    pub fn unavailable() -> Self {
+        let detail = text!(
+            "The database cannot be reached, or is busy or full. Try again shortly, with the same Idempotency-Key.",
+            "データベースに接続できないか、混雑または容量不足です。しばらくしてから、もう一度お試しください。"
+        );
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", detail)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let refusal = match error {
+            Error::Refused(refusal) => *refusal,
+            Error::Store(error) => {
+                tracing::error!(%error, "the database failed");
+                return if error.is_passing() { Self::unavailable() } else { Self::internal() };
+            }
+        };
+        let status = match refusal.kind {
+            Kind::Malformed => StatusCode::BAD_REQUEST,
+            Kind::Unauthenticated => StatusCode::UNAUTHORIZED,
+            Kind::Forbidden => StatusCode::FORBIDDEN,
+            Kind::NotFound => StatusCode::NOT_FOUND,
+            Kind::Conflict => StatusCode::CONFLICT,
+            Kind::Stale => StatusCode::PRECONDITION_FAILED,
+            Kind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Kind::Invalid => StatusCode::UNPROCESSABLE_ENTITY,
+        };
+        Self { status, refusal }
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let mut response = self.status.into_response();
+        let (name, value) = match self.status {
+            StatusCode::UNAUTHORIZED => (header::WWW_AUTHENTICATE, "Bearer"),
+            StatusCode::SERVICE_UNAVAILABLE => (header::RETRY_AFTER, "2"),
+            _ => (header::CACHE_CONTROL, "no-store"),
+        };
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        response.extensions_mut().insert(self);
+        response
+    }
+}
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        Failure::from(self).into_response()
+    }
+}

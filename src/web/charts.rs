@@ -1,0 +1,94 @@
+//! The geometry of the drawings. The templates turn it into SVG.
+
+use jiff::civil::Date;
+
+use crate::club::history::HistoryLine;
+use crate::club::systems::TermsView;
+use crate::handicap::{Board, Rank, RankBands, Stones};
+
+/// A board with its handicap stones, in units of one line.
+pub struct Diagram {
+    pub size: u32,
+    pub stars: Vec<(u32, u32)>,
+    pub stones: Vec<(u32, u32)>,
+}
+
+impl Diagram {
+    pub fn new(terms: &TermsView) -> Self {
+        let point = |name: &String| {
+            let (column, row) = name.split_at(1);
+            Some(("ABCDEFGHJKLMNOPQRST".find(column)? as u32 + 1, terms.board + 1 - row.parse::<u32>().ok()?))
+        };
+        let board = Board::try_from(i64::from(terms.board)).unwrap_or_default();
+        let stars = board.placement(Stones::new(if terms.board == 19 { 9 } else { 5 }));
+        Self {
+            size: terms.board,
+            stars: stars.iter().filter_map(point).collect(),
+            stones: terms.placement.iter().filter_map(point).collect(),
+        }
+    }
+}
+
+/// Points over time on bands of rank, in a box of 720 by 280.
+pub struct PointsChart {
+    /// In steps, because points stay as they are between games.
+    pub line: String,
+    pub end: (i64, i64),
+    pub bands: Vec<Band>,
+    pub first_day: Date,
+    pub last_day: Date,
+}
+
+pub struct Band {
+    pub rank: Rank,
+    pub lowest_points: i64,
+    pub top: i64,
+    pub bottom: i64,
+}
+
+impl PointsChart {
+    const LEFT: i64 = 52;
+    const RIGHT: i64 = 650;
+    const TOP: i64 = 10;
+    const BOTTOM: i64 = 250;
+
+    /// `None` until the card has an entry.
+    pub fn new(card: &[HistoryLine], bands: RankBands) -> Option<Self> {
+        let entries = card.iter().filter_map(|line| Some((line.date?, line.points_before?, line.points_after)));
+        let entries: Vec<_> = entries.collect();
+        let (&(first_day, opening, _), &(last_day, ..)) = entries.first().zip(entries.last())?;
+        let days = entries.chunk_by(|one, other| one.0 == other.0).filter_map(<[_]>::last);
+        let values: Vec<(Date, i64)> =
+            [(first_day, opening)].into_iter().chain(days.map(|&(day, _, after)| (day, after))).collect();
+
+        let width = i64::from(bands.points_per_rank.get());
+        let (least, most) =
+            values.iter().fold((opening, opening), |(least, most), &(_, points)| (least.min(points), most.max(points)));
+        let floor = |points: i64| points - (points - i64::from(bands.shodan_points)).rem_euclid(width);
+        let (low, high) = (floor(least - 1), floor(most + 1) + width);
+        let y =
+            |points: i64| Self::BOTTOM - (points.clamp(low, high) - low) * (Self::BOTTOM - Self::TOP) / (high - low);
+        // The opening stands a day before the first entry, so that even one day's games make a line.
+        let day_number = |day: Date| day.duration_since(first_day).as_hours() / 24 + 1;
+        let x = |number: i64| Self::LEFT + number * (Self::RIGHT - Self::LEFT) / day_number(last_day).max(1);
+        let points: Vec<(i64, i64)> = values
+            .iter()
+            .enumerate()
+            .map(|(index, &(day, points))| (x(if index == 0 { 0 } else { day_number(day) }), y(points)))
+            .collect();
+
+        let band = |rank: Rank| {
+            let lowest_points = bands.lowest_points(rank);
+            Band { rank, lowest_points, top: y(lowest_points + width), bottom: y(lowest_points) }
+        };
+        let levels = bands.rank(low).level()..=bands.rank(high - 1).level();
+        Some(Self {
+            line: format!("M{},{}", points[0].0, points[0].1)
+                + &points.iter().map(|(x, y)| format!("H{x}V{y}")).collect::<String>(),
+            end: *points.last()?,
+            bands: levels.map(|level| band(Rank::from_level(level.into()))).collect(),
+            first_day,
+            last_day,
+        })
+    }
+}

@@ -1,0 +1,139 @@
+//! What a form or a query says, read as people type it.
+
+use axum::body::Bytes;
+use axum::extract::{FromRequest, Multipart, Request};
+use axum::http::header;
+use axum::http::request::Parts;
+use serde::de::value::StrDeserializer;
+use serde::de::{self, DeserializeOwned};
+
+use crate::club::imports::Upload;
+use crate::club::members::MemberRef;
+use crate::club::{Error, Kind, Paging, Result};
+use crate::formats::cells::{self, pattern};
+use crate::text::{Text, excerpt, text};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Fields {
+    pub pairs: Vec<(String, String)>,
+}
+
+impl Fields {
+    pub fn parse(encoded: &[u8]) -> Self {
+        Self::of(form_urlencoded::parse(encoded))
+    }
+
+    pub fn of(pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> Self {
+        // No database takes NUL, and a browser sends a line break as CR LF.
+        let clean = |text: &str| text.trim().replace('\0', "\u{fffd}").replace("\r\n", "\n");
+        Self { pairs: pairs.into_iter().map(|(name, value)| (clean(name.as_ref()), clean(value.as_ref()))).collect() }
+    }
+
+    /// A posted form, with its file if it has one.
+    pub async fn of_body(parts: &Parts, body: Bytes) -> Result<(Self, Option<Upload>)> {
+        if !parts.headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/")) {
+            return Ok((Self::parse(&body), None));
+        }
+        let malformed = || {
+            Error::new(Kind::Malformed, "malformed", text!("The form cannot be read.", "フォームを読み取れません。"))
+        };
+        let request = Request::from_parts(parts.clone(), body.into());
+        let mut form = Multipart::from_request(request, &()).await.map_err(|_| malformed())?;
+        let (mut pairs, mut upload) = (Vec::new(), None);
+        while let Some(part) = form.next_field().await.map_err(|_| malformed())? {
+            let (name, file_name) = (part.name().unwrap_or_default().to_owned(), part.file_name().map(str::to_owned));
+            let bytes = part.bytes().await.map_err(|_| malformed())?;
+            match file_name.as_deref() {
+                None => pairs.push((name, String::from_utf8_lossy(&bytes).into_owned())),
+                Some("") => {}
+                Some(_) => upload = Some(Upload { bytes, file_name, content_type: None }),
+            }
+        }
+        Ok((Self::of(pairs), upload))
+    }
+
+    /// Empty where it is left out.
+    pub fn get(&self, name: &str) -> &str {
+        self.pairs.iter().rfind(|(known, _)| known == name).map_or("", |(_, value)| value)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        !self.get(name).is_empty()
+    }
+
+    pub fn is(&self, name: &str, value: &str) -> bool {
+        self.get(name) == value
+    }
+
+    pub fn text(&self, name: &str) -> Option<String> {
+        self.has(name).then(|| self.get(name).to_owned())
+    }
+
+    fn read<T>(&self, name: &str, read: impl FnOnce(&str) -> Option<T>, wanted: Text) -> Result<Option<T>> {
+        let unreadable = || {
+            let typed = excerpt(self.get(name));
+            Error::invalid(name, text!("\"{typed}\" cannot be read.", "「{typed}」を読み取れません。").then(&wanted))
+        };
+        self.has(name).then(|| read(self.get(name)).ok_or_else(unreadable)).transpose()
+    }
+
+    pub fn whole(&self, name: &str) -> Result<Option<i64>> {
+        self.read(
+            name,
+            |text| cells::whole_number(text).map(i64::from),
+            text!("Type a whole number.", "整数で入力してください。"),
+        )
+    }
+
+    pub fn decimal(&self, name: &str) -> Result<Option<f64>> {
+        self.read(
+            name,
+            |text| cells::result::points(&cells::compact(text)),
+            text!("Type a number such as 6.5.", "6.5 のように数字で入力してください。"),
+        )
+    }
+
+    /// From an amount and who gives it, because nobody at a desk should have to think of signs.
+    pub fn komi(&self) -> Result<Option<f64>> {
+        match self.decimal("komi")? {
+            Some(komi) if komi < 0.0 => Err(Error::invalid(
+                "komi",
+                text!(
+                    "Leave out the sign, and choose who gives the komi.",
+                    "マイナスは付けずに、コミを出す側を選んでください。"
+                ),
+            )),
+            komi => Ok(komi.map(|komi| if self.get("komi_by") == "white" { -komi } else { komi })),
+        }
+    }
+
+    /// One of an enum's names.
+    pub fn choice<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        let read = |text: &str| T::deserialize(StrDeserializer::<de::value::Error>::new(text)).ok();
+        self.read(name, read, text!("Choose from the list.", "一覧から選んでください。"))
+    }
+
+    /// A member whom the page itself names.
+    pub fn id(&self, name: &str) -> Result<Option<MemberRef>> {
+        Ok(self.whole(name)?.map(MemberRef::Id))
+    }
+
+    /// A member as typed: a card number, a name, or a suggestion that ends in `[id]`.
+    pub fn member(&self, name: &str) -> Option<MemberRef> {
+        let id = pattern!(r" \[([0-9]+)\]$").captures(self.get(name)).and_then(|found| found[1].parse().ok());
+        id.map(MemberRef::Id).or_else(|| self.has(name).then(|| MemberRef::from_person(self.get(name))))
+    }
+
+    pub fn paging(&self, limit: i64) -> Paging {
+        Paging { limit: Some(limit), cursor: self.text("cursor") }
+    }
+}
+
+pub fn required<T>(name: &str, value: Option<T>) -> Result<T> {
+    value.ok_or_else(|| Error::invalid(name, text!("Fill this in.", "入力してください。")))
+}
+
+/// For a field's value, where there may be none.
+pub fn or_blank(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}

@@ -1,0 +1,139 @@
+//! Values as a page says them. Each text is given in both languages, so a missing translation does not compile.
+
+use std::fmt::Display;
+
+use jiff::civil::Date;
+
+use super::Visit;
+use crate::club::games::GameView;
+use crate::club::tokens::Role;
+use crate::handicap::{Color, Komi, Language, Rank, Stones, Terms};
+use crate::points::result::Outcome;
+use crate::text::Text;
+
+impl Visit {
+    pub fn t<'a>(&self, english: &'a str, japanese: &'a str) -> &'a str {
+        self.language.pick(english, japanese)
+    }
+
+    /// A text with a value in place of `{}`. English may give a singular and a plural, with `|` between.
+    pub fn fill(&self, english: &str, japanese: &str, value: impl Display) -> String {
+        let value = value.to_string();
+        let english = english.split_once('|').map_or(english, |(one, many)| if value == "1" { one } else { many });
+        self.t(english, japanese).replace("{}", &value)
+    }
+
+    pub fn say<'a>(&self, text: &'a Text) -> &'a str {
+        text.get(self.language)
+    }
+
+    pub fn date(&self, date: &Date) -> String {
+        let weekday = ["月", "火", "水", "木", "金", "土", "日"][date.weekday().to_monday_zero_offset() as usize];
+        date.strftime(&self.language.pick("%a %-d %b %Y".to_owned(), format!("%Y年%-m月%-d日（{weekday}）")))
+            .to_string()
+    }
+
+    pub fn short_date(&self, date: &Date) -> String {
+        date.strftime(self.t("%-d %b %Y", "%Y/%-m/%-d")).to_string()
+    }
+
+    pub fn month(&self, date: &Date) -> String {
+        date.strftime(self.t("%B %Y", "%Y年%-m月")).to_string()
+    }
+
+    /// A date or a time as the use cases give it, which is in the club's zone.
+    pub fn moment(&self, shown: &str) -> String {
+        let date = shown.get(..10).and_then(|date| date.parse().ok()).map(|date| self.short_date(&date));
+        format!("{} {}", date.unwrap_or_default(), self.clock(shown)).trim().to_owned()
+    }
+
+    pub fn clock<'a>(&self, shown: &'a str) -> &'a str {
+        shown.get(11..16).unwrap_or_default()
+    }
+
+    pub fn rank(&self, rank: &Rank) -> String {
+        rank.label(self.language)
+    }
+
+    /// Strongest first, each with its value for a form.
+    pub fn ranks(&self) -> Vec<(String, String)> {
+        let (dan, kyu) = ((1..=9).rev().filter_map(Rank::dan), (1..=30).filter_map(Rank::kyu));
+        let ranks = dan.chain(kyu).chain((1..=9).rev().filter_map(Rank::professional));
+        ranks.map(|rank| (rank.to_string(), self.rank(&rank))).collect()
+    }
+
+    pub fn points(&self, points: impl Display) -> String {
+        self.fill("{} pt|{} pts", "{}点", points)
+    }
+
+    pub fn signed(&self, change: &i64) -> String {
+        match change.signum() {
+            0 => "±0".to_owned(),
+            1 => format!("+{change}"),
+            _ => format!("−{}", change.unsigned_abs()),
+        }
+    }
+
+    pub fn record(&self, wins: &i64, losses: &i64, jigo: &i64) -> String {
+        let jigo = if *jigo > 0 { self.fill(", {} jigo", "{}持碁", jigo) } else { String::new() };
+        self.language.pick(format!("{wins}–{losses}{jigo}"), format!("{wins}勝{losses}敗{jigo}"))
+    }
+
+    /// As much of a game's terms as is known.
+    pub fn terms(&self, stones: &Option<Stones>, komi: &Option<Komi>) -> String {
+        match (*stones, *komi) {
+            (Some(Stones::NONE), Some(komi)) if komi.points() >= 6.0 => Terms::even(komi).summary(self.language),
+            (Some(stones), Some(komi)) => Terms::taking(stones, komi).summary(self.language),
+            (Some(Stones::NONE), None) => self.t("No stones", "置石なし").to_owned(),
+            (Some(stones), None) => self.fill("{} stones", "{}子", stones),
+            (None, Some(komi)) if komi < Komi::ZERO => self.fill("White gives {}", "逆コミ{}", komi.abs()),
+            (None, Some(komi)) => self.fill("Komi {}", "コミ{}", komi),
+            (None, None) => String::new(),
+        }
+    }
+
+    pub fn color(&self, color: &Color) -> &'static str {
+        if *color == Color::Black { self.t("Black", "黒") } else { self.t("White", "白") }
+    }
+
+    /// From one player's side.
+    pub fn own_result(&self, outcome: &Outcome, won: &Option<bool>) -> &'static str {
+        match (outcome, *won == Some(true)) {
+            (Outcome::Win, true) => self.t("Won", "勝ち"),
+            (Outcome::Win, false) => self.t("Lost", "負け"),
+            (Outcome::Forfeit, true) => self.t("Won by forfeit", "不戦勝"),
+            (Outcome::Forfeit, false) => self.t("Lost by forfeit", "不戦敗"),
+            (Outcome::Jigo, _) => self.t("Jigo", "持碁"),
+            (Outcome::NoResult, _) => self.t("No result", "無勝負"),
+        }
+    }
+
+    pub fn result(&self, GameView { facts, players }: &GameView) -> String {
+        let Some(winner) = players.iter().find(|player| Some(player.id) == facts.winner) else {
+            return self.own_result(&facts.outcome, &None).to_owned();
+        };
+        let manner = match (facts.outcome, facts.margin, facts.result.as_deref().and_then(|result| result.get(2..))) {
+            (Outcome::Forfeit, ..) => self.t("won by forfeit", "不戦勝").to_owned(),
+            (_, Some(points), _) => {
+                self.language.pick(format!("won by {points}"), format!("{}勝ち", points.in_japanese()))
+            }
+            (.., Some("R")) => self.t("won by resignation", "中押し勝ち").to_owned(),
+            (.., Some("T")) => self.t("won on time", "時間切れ勝ち").to_owned(),
+            _ => self.t("won", "勝ち").to_owned(),
+        };
+        format!("{}{}{manner}", winner.name, self.t(" ", "さんの"))
+    }
+
+    pub fn role(&self, role: &Role) -> &'static str {
+        match role {
+            Role::Admin => self.t("Administrator", "管理者"),
+            Role::Desk => self.t("Desk", "受付"),
+            Role::Read => self.t("Viewing only", "閲覧のみ"),
+            Role::Import => self.t("Imports only", "取り込み専用"),
+        }
+    }
+
+    pub fn other_language(&self) -> Language {
+        self.language.pick(Language::Japanese, Language::English)
+    }
+}

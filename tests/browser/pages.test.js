@@ -1,0 +1,36 @@
+// Every page of the demo. With SCREENSHOTS naming a folder, a picture of each is saved there.
+import { after, before, test } from "node:test";
+
+import { assertAccessible, DESK, launch, open, PHONE, Server } from "./support.js";
+
+const PAGES = `/ /?q=あお /?a=3 /?a=3&b=12 /?game=1000 /members /members/1 /members/1/edit /games /games/1000 /games/changes
+  /standings /wall /series /series/1 /imports /imports/1 /settings /settings/rules /settings/devices /settings/backup
+  /welcome /welcome/roster /print/table /print/table?system=oteai /print/cards /print/report /nowhere`.split(/\s+/);
+
+let browser, server;
+
+before(async () => {
+  [browser, server] = await Promise.all([launch(), new Server().start(["demo"], "Admin token")]);
+  await server.api("/imports?source=league.csv", "date,winner,loser\n2020-05-01,1,2\n2020-05-02,青柳 宗二,2\n5月3日,1,2\n");
+});
+
+after(() => Promise.all([browser.close(), server.remove()]));
+
+for (const locale of ["ja", "en"]) {
+  for (const [width, viewport] of Object.entries({ desk: DESK, phone: PHONE })) {
+    test(`every page is accessible and fits, in ${locale} at ${width} width`, async () => {
+      const page = await open(browser, server, { locale, viewport });
+      for (const path of PAGES) {
+        await page.goto(path);
+        const file = `${process.env.SCREENSHOTS}/${locale}-${width}${path.replace(/[^a-z0-9]+/g, "-")}`;
+        if (process.env.SCREENSHOTS) await page.screenshot({ path: `${file}.png`, fullPage: !path.startsWith("/?") });
+        if (process.env.SCREENSHOTS && path.startsWith("/print") && width === "desk") {
+          await page.pdf({ path: `${file}.pdf`, preferCSSPageSize: true });
+        }
+        await page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = true)));
+        await assertAccessible(page);
+      }
+      await page.close();
+    });
+  }
+}

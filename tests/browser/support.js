@@ -1,0 +1,97 @@
+// The real binary and a real Chromium. TEAI_BINARY and CHROMIUM name others than the usual.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+const binary = process.env.TEAI_BINARY ?? fileURLToPath(new URL("../../target/debug/teai", import.meta.url));
+
+export const DESK = { width: 1280, height: 800 };
+export const PHONE = { width: 375, height: 740 };
+
+export function launch() {
+  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+export class Server {
+  folder = mkdtempSync(join(tmpdir(), "teai-browser-"));
+  listen = "127.0.0.1:0";
+
+  /** Reads what it prints, up to the line that has `lastWords`. */
+  async start(args, lastWords) {
+    const env = { TZ: "Asia/Tokyo", TEAI_DATA_DIR: this.folder, TEAI_LISTEN: this.listen };
+    this.child = spawn(binary, args, { env, stdio: ["ignore", "pipe", "inherit"] });
+    let printed = "";
+    for await (const line of createInterface({ input: this.child.stdout })) {
+      printed += `${line}\n`;
+      if (line.includes(lastWords)) break;
+    }
+    this.child.stdout.resume();
+    this.address = printed.match(/http:\S+/)[0];
+    this.listen = new URL(this.address).host;
+    this.link ??= printed.match(/http:\S+sign-in\S+/)?.[0];
+    this.token ??= printed.match(/Admin token\W+(teai_\w+)/)?.[1];
+    return this;
+  }
+
+  async stop() {
+    this.child.kill();
+    await once(this.child, "exit");
+  }
+
+  async remove() {
+    await this.stop();
+    rmSync(this.folder, { recursive: true });
+  }
+
+  async api(path, body, method = body ? "POST" : "GET") {
+    const headers = { authorization: `Bearer ${this.token}`, connection: "close" };
+    const response = await fetch(`${this.address}/api/v1${path}`, {
+      method,
+      headers,
+      body: typeof body === "object" ? JSON.stringify(body) : body,
+    });
+    assert.ok(response.ok, `${path}: ${response.status}`);
+    return response.json();
+  }
+
+  async points() {
+    return (await this.api("/members")).items.map((member) => member.points);
+  }
+}
+
+/** A window of its own, with its own cookies. Script errors, and what the security policy refuses, go to `faults`. */
+export async function open(browser, server, options = {}) {
+  const context = await browser.newContext({ baseURL: server.address, viewport: DESK, locale: "en", ...options });
+  const page = await context.newPage();
+  page.setDefaultTimeout(15_000);
+  page.faults = [];
+  page.on("pageerror", (error) => page.faults.push(error.message));
+  page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && page.faults.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(server.address) || page.faults.push(request.url()));
+  return page;
+}
+
+/** Presses a button or a link, and waits until the page has its answer. */
+export async function press(within, name, role = "button") {
+  const target = within.getByRole(role, { name }).first();
+  await target.click();
+  await target.page().locator("body:not([aria-busy])").waitFor();
+}
+
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  const serious = violations.filter((violation) => ["serious", "critical"].includes(violation.impact));
+  const found = serious.map((violation) => `${violation.id}: ${violation.nodes[0].html}`);
+  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  assert.deepEqual({ found, overflow, faults: page.faults }, { found: [], overflow: 0, faults: [] }, page.url());
+}
