@@ -11,13 +11,17 @@ use axum::http::HeaderValue;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::club::tokens::{Role, hash_of};
-use crate::club::{Actor, Club, Result};
+use crate::club::{Actor, Club, Memory, Result};
 use crate::jobs::Sources;
 use crate::metrics::Metrics;
+use crate::store;
 
 const POLL: Duration = Duration::from_millis(200);
+/// Well under the cap on connections, so that screens never crowd out results.
+const MOST_EVENT_STREAMS: usize = 300;
 
 #[derive(Debug, Default, Clone)]
 pub struct Options {
@@ -42,6 +46,7 @@ pub struct Parts {
     pub metrics: Metrics,
     /// Set when the server is stopping, which ends the event streams.
     pub is_stopping: AtomicBool,
+    places_to_follow: Arc<Semaphore>,
 }
 
 impl Deref for App {
@@ -66,11 +71,12 @@ impl App {
             sources,
             metrics: Metrics::default(),
             is_stopping: AtomicBool::new(false),
+            places_to_follow: Arc::new(Semaphore::new(MOST_EVENT_STREAMS)),
         }))
     }
 
     /// Whose token this is, unless it is unknown or revoked.
-    pub async fn holder_of(&self, secret: &str) -> Result<Option<Actor>> {
+    pub async fn holder_of(&self, secret: &str, memory: &Memory) -> Result<Option<Actor>> {
         let hash = hash_of(secret);
         if Some(&hash) == self.options.admin_token_hash.as_ref() {
             return Ok(Some(Actor {
@@ -79,23 +85,25 @@ impl App {
                 ..Actor::default()
             }));
         }
-        self.club.authenticate(hash).await
+        self.club.authenticate(hash, memory).await
     }
 
     /// The revision, now and whenever it changes. It is polled, as any process on the database may have changed it.
-    pub fn events(&self) -> Response {
-        let next = async |(app, seen): (Self, Option<i64>)| {
+    pub fn events(&self) -> Result<Response> {
+        let place = self.places_to_follow.clone().try_acquire_owned().map_err(|_| store::Error::Busy)?;
+        let next = async |(app, place, seen): (Self, OwnedSemaphorePermit, Option<i64>)| {
             while !app.is_stopping.load(Ordering::Relaxed) {
-                let revision = app.club.revision().await.ok()?;
+                let revision = app.club.memory().await.ok()?.revision;
                 if Some(revision) != seen {
                     let event = Event::default().data(revision.to_string()).retry(Duration::from_secs(1));
-                    return Some((event, (app, Some(revision))));
+                    return Some((event, (app, place, Some(revision))));
                 }
                 tokio::time::sleep(POLL).await;
             }
             None
         };
-        let events = futures_util::stream::unfold((self.clone(), None), next).map(Ok::<_, Infallible>);
-        Sse::new(events).keep_alive(KeepAlive::default()).into_response()
+        let events = futures_util::stream::unfold((self.clone(), place, None), next).map(Ok::<_, Infallible>);
+        // The header keeps nginx from holding events back.
+        Ok(([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default())).into_response())
     }
 }

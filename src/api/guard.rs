@@ -14,7 +14,7 @@ use super::public;
 use super::routes::Access;
 use crate::app::App;
 use crate::club::tokens::Role;
-use crate::club::{Actor, Caller, Error, IdempotencyKey, Kind, Result};
+use crate::club::{Actor, Caller, Error, IdempotencyKey, Kind, Memory, Result};
 use crate::http::{LARGEST_BODY, discard, read_body, requested_language, to_the_end};
 use crate::text::text;
 
@@ -52,7 +52,8 @@ pub async fn guard(State(guard): State<Arc<Guard>>, request: Request, next: Next
 
 impl Guard {
     async fn admit(&self, parts: &mut Parts, body: &mut Body) -> Result<(Caller, Bytes)> {
-        let actor = self.identify(parts).await?;
+        let mut memory = None;
+        let actor = self.identify(parts, &mut memory).await?;
         let query = CheckedQuery::new(parts.uri.query().unwrap_or(""), &self.parameters, parts.method.is_safe())?;
         let bytes = read_body(body, self.body_limit.unwrap_or(LARGEST_BODY)).await?;
         if self.body_limit.is_none() && !parts.method.is_safe() {
@@ -82,13 +83,16 @@ impl Guard {
             parts.headers.get(header::IF_MATCH).map(|tags| String::from_utf8_lossy(tags.as_bytes()).into_owned());
         let language = requested_language(&parts.uri, &parts.headers);
         parts.extensions.insert(query);
-        Ok((Caller { actor, language, key, if_match }, bytes))
+        Ok((Caller { actor, language, key, if_match, memory: memory.filter(|_| parts.method.is_safe()) }, bytes))
     }
 
-    async fn identify(&self, parts: &Parts) -> Result<Actor> {
+    async fn identify(&self, parts: &Parts, memory: &mut Option<Arc<Memory>>) -> Result<Actor> {
         let credentials = match parts.headers.get(header::AUTHORIZATION) {
             _ if self.access == Access::Open => return Ok(Actor::default()),
-            None if self.access == Access::Public && self.app.options.public_read => return Ok(Actor::default()),
+            None if self.access == Access::Public && self.app.options.public_read => {
+                *memory = Some(self.app.club.memory().await?);
+                return Ok(Actor::default());
+            }
             None => {
                 let detail = text!(
                     "Send a token: Authorization: Bearer TOKEN.",
@@ -100,7 +104,9 @@ impl Guard {
         };
         let secret = credentials.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
         let actor = match secret {
-            Some((_, secret)) => self.app.holder_of(secret.trim()).await?,
+            Some((_, secret)) => {
+                self.app.holder_of(secret.trim(), memory.insert(self.app.club.memory().await?)).await?
+            }
             None => None,
         };
         let actor = actor.ok_or_else(|| {

@@ -26,7 +26,7 @@ async fn get_health() -> &'static str {
     "ok\n"
 }
 
-/// See whether the database can be reached
+/// See whether the database can be reached and written
 ///
 /// Needs no token.
 #[utoipa::path(
@@ -34,7 +34,7 @@ async fn get_health() -> &'static str {
     responses((status = 200, body = String), (status = 503, body = Problem, content_type = "application/problem+json")),
 )]
 async fn get_readiness(State(club): State<Club>) -> Result<&'static str, Failure> {
-    club.settings().await.map(|_| "ready\n").map_err(|_| Failure::unavailable())
+    club.check_ready().await.map(|()| "ready\n").map_err(|_| Failure::unavailable())
 }
 
 /// Read the Prometheus metrics

@@ -13,6 +13,7 @@ mod members;
 pub mod problem;
 mod promotion;
 mod public;
+mod ratings;
 mod reply;
 mod room;
 mod routes;
@@ -38,6 +39,7 @@ pub fn router(app: &App) -> Router<App> {
     adjustments::add_to(&mut routes);
     promotion::add_to(&mut routes);
     series::add_to(&mut routes);
+    ratings::add_to(&mut routes);
     rules::add_to(&mut routes);
     imports::add_to(&mut routes);
     sources::add_to(&mut routes);

@@ -80,7 +80,7 @@ async fn invent(club: &Club, config: &Config) -> Result<()> {
         players.push(Player {
             id: club.add_member(&caller, new).await?.facts.id,
             points,
-            strength: points + rng.i64(-14..=14),
+            strength: points + if index % 12 == 6 { 50 } else { rng.i64(-6..=6) },
         });
     }
 

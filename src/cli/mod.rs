@@ -95,6 +95,8 @@ async fn run(flags: Flags, command: Command) -> Result<ExitCode> {
 
 fn start_logging(as_json: bool) {
     let filter = EnvFilter::try_from_env("TEAI_LOG").unwrap_or_else(|_| EnvFilter::new("warn,teai=info"));
+    // Its traces hold whole addresses, and that of a sign-in link is a secret.
+    let filter = filter.add_directive("tower_http::csrf=off".parse().expect("a valid directive"));
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).with_target(false);
     if as_json { logs.json().init() } else { logs.with_ansi(std::io::stderr().is_terminal()).init() }
 }

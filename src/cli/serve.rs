@@ -14,6 +14,9 @@ use crate::club::tokens::Role;
 use crate::jobs::{INBOX, Sources};
 use crate::server;
 
+#[cfg(target_os = "linux")]
+const SIGXFSZ: i32 = 25;
+
 pub async fn serve(config: &Config) -> Result<()> {
     let sources = Sources::new(config.sources()?);
     // Before the token is made: it is printed just once, so nothing may fail in between.
@@ -77,6 +80,9 @@ pub fn stop_signal() -> Result<impl Future<Output = ()>> {
         use tokio::signal::unix::{SignalKind, signal};
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
     };
+    // Once it is listened for, a file at its size limit gives an error, as a full disk does, and does not kill.
+    #[cfg(target_os = "linux")]
+    drop(tokio::signal::unix::signal(tokio::signal::unix::SignalKind::from_raw(SIGXFSZ))?);
     #[cfg(windows)]
     let (mut interrupt, mut terminate) = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
     Ok(async move {

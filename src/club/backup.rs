@@ -37,10 +37,10 @@ impl Club {
             return Err(Error::new(Kind::Conflict, "not_empty", detail));
         }
         session.db.restore(&backup).await?;
-        // A running server must see a revision that it has never seen.
-        let revision = session.ids.last(Counter::Revision);
+        // A running server must see numbers that it has never seen.
+        let seen = [Counter::Revision, Counter::Ledger].map(|counter| (counter, session.ids.last(counter)));
         session.ids = session.db.counters().await?;
-        session.ids.raise(Counter::Revision, revision);
+        seen.into_iter().for_each(|(counter, last)| session.ids.raise(counter, last));
         session.audit(Action::Restore, (Subject::Club, THE_CLUB), (), ());
         session.commit().await
     }

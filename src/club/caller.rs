@@ -1,8 +1,11 @@
 //! Who is asking, and on what conditions.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
+use super::Memory;
 use super::error::{Error, Kind, Result};
 use crate::handicap::Language;
 use crate::store::tokens::Role;
@@ -41,6 +44,8 @@ pub struct Caller {
     pub key: Option<IdempotencyKey>,
     /// The entity tags, one of which the thing to be changed must still have.
     pub if_match: Option<String>,
+    /// Of the revision that stood when a request that only reads arrived.
+    pub memory: Option<Arc<Memory>>,
 }
 
 impl Caller {

@@ -6,22 +6,24 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::members::MemberRef;
+use super::ratings::{RatingView, Sheet};
 use super::systems::{Chart, TermsView, Variation, games_before};
-use super::{Caller, Club, Faults, Result, Session};
+use super::{Caller, Club, Error, Faults, Result, Session};
 use crate::handicap::{Board, Color, Name, Rank, Terms};
 use crate::points::balance::Balance;
 use crate::points::result::Outcome;
+use crate::store;
 use crate::store::games::{Bound, GameFilter, Period};
 use crate::store::members::{Holder, Member};
 
-#[derive(Debug, Deserialize, IntoParams)]
+#[derive(Debug, Clone, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct HandicapQuery {
     #[param(value_type = String)]
     pub a: MemberRef,
     #[param(value_type = String)]
     pub b: MemberRef,
-    /// By default, the club's own.
+    /// By default, the club's own. `egf` and `ogs` go by those ratings.
     pub system: Option<String>,
     /// Which game of the cycle, from 1. By default, the pair's next.
     pub game: Option<i64>,
@@ -58,9 +60,12 @@ pub struct Contender {
     pub id: i64,
     pub name: String,
     pub points: i64,
-    /// The member's own rank, or else that of the points.
+    /// The member's own rank, or else that of the points. Under `egf` and `ogs`, that of the rating.
     #[schema(value_type = String)]
     pub rank: Rank,
+    /// Only under `egf` and `ogs`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating: Option<f64>,
 }
 
 /// The time that a question is about.
@@ -83,12 +88,37 @@ struct Meeting {
 
 impl Club {
     pub async fn handicap(&self, caller: &Caller, query: HandicapQuery, variation: Variation) -> Result<HandicapView> {
-        self.read(caller).await?.handicap(query, variation).await
+        let Some(system) = query.system.as_deref().and_then(|name| name.parse().ok()) else {
+            return self
+                .read_from_memory(caller, async move |session| session.handicap(query, variation, None).await)
+                .await;
+        };
+        // Before the session opens, so that no connection is held through the wait.
+        let (ids, to) = self.read(caller).await?.rated_pair(&query).await?;
+        let rate = move |sheet: &Sheet| ids.map(|id| sheet.index_of(id).map(|index| sheet.rating(system, index)));
+        let [a, b] = self.with_sheet(to, rate).await?;
+        let ratings = a.zip(b).ok_or(store::Error::Busy)?.into();
+        self.read(caller).await?.handicap(query, variation, Some(ratings)).await
     }
 }
 
 impl Session {
-    pub(super) async fn handicap(&mut self, query: HandicapQuery, variation: Variation) -> Result<HandicapView> {
+    async fn rated_pair(&mut self, query: &HandicapQuery) -> Result<([i64; 2], Option<Bound>)> {
+        let to = query
+            .at
+            .as_deref()
+            .map(|at| self.club.bound(at))
+            .transpose()
+            .map_err(|cause| Error::invalid("at", cause))?;
+        Ok((self.find_pair(&query.a, &query.b).await?.map(|holder| holder.member.id), to))
+    }
+
+    pub(super) async fn handicap(
+        &mut self,
+        query: HandicapQuery,
+        variation: Variation,
+        ratings: Option<[RatingView; 2]>,
+    ) -> Result<HandicapView> {
         let mut faults = Faults::default();
         let game = faults.check("game", query.game, games_before);
         let as_of = self.as_of(faults.check("at", query.at, |at| self.club.bound(&at)));
@@ -96,7 +126,8 @@ impl Session {
         let chart = Chart::new(self.club.rules.at(as_of.at), query.system.as_deref(), variation)?;
         let [a, b] = self.find_pair(&query.a, &query.b).await?;
 
-        let Meeting { pair, difference, cycle, position } = self.meeting([&a, &b], &chart, game, as_of).await?;
+        let Meeting { pair, difference, cycle, position } =
+            self.meeting([&a, &b], &chart, game, as_of, ratings).await?;
         let mut terms = cycle[position];
         let mut black = pair[usize::from(terms.weaker_plays == Color::White)].id;
         if terms.name == Name::EVEN {
@@ -123,7 +154,7 @@ impl Session {
 
     /// The terms that the club's rules give now, and who takes Black unless it is nigiri.
     pub(super) async fn club_terms(&mut self, pair: [&Holder; 2], board: Board) -> Result<(Option<i64>, Terms)> {
-        let meeting = self.meeting(pair, &Chart::own(self.rules(), board), None, self.as_of(None)).await?;
+        let meeting = self.meeting(pair, &Chart::own(self.rules(), board), None, self.as_of(None), None).await?;
         let terms = meeting.cycle[meeting.position];
         let black = meeting.pair[usize::from(terms.weaker_plays == Color::White)].id;
         Ok(((terms.name != Name::EVEN).then_some(black), terms))
@@ -140,9 +171,15 @@ impl Session {
         chart: &Chart,
         game: Option<usize>,
         as_of: AsOf,
+        ratings: Option<[RatingView; 2]>,
     ) -> Result<Meeting> {
         let mut pair = [self.contender(a, as_of).await?, self.contender(b, as_of).await?];
-        let lead = if chart.system.uses_ranks() {
+        let lead = if let Some((system, [a, b])) = chart.ratings.zip(ratings) {
+            for (contender, rated) in pair.iter_mut().zip([&a, &b]) {
+                (contender.rank, contender.rating) = (rated.rank, Some(rated.rating));
+            }
+            i64::from(system.gap(a.rating, b.rating)) * if a.rating > b.rating { 1 } else { -1 }
+        } else if chart.system.uses_ranks() {
             pair[0].rank.steps_above(pair[1].rank).into()
         } else {
             pair[0].points - pair[1].points
@@ -165,7 +202,7 @@ impl Session {
             Some(bound) => (self.balance_at(member, bound).await?.points(as_of.day), member.rank_at(as_of.at)),
         };
         let rank = declared.unwrap_or_else(|| self.club.rules.at(as_of.at).bands().rank(points));
-        Ok(Contender { id: member.id, name: member.name.clone(), points, rank })
+        Ok(Contender { id: member.id, name: member.name.clone(), points, rank, rating: None })
     }
 
     async fn balance_at(&mut self, member: &Member, bound: Bound) -> Result<Balance> {

@@ -13,9 +13,11 @@ pub mod imports;
 mod ledger;
 pub mod limits;
 pub mod members;
+mod memory;
 mod page;
 pub mod promotion;
 mod rank_timeline;
+pub mod ratings;
 pub mod room;
 pub mod rules;
 pub mod schedules;
@@ -34,6 +36,7 @@ use std::sync::Arc;
 pub use caller::{Actor, Caller, IdempotencyKey, digest, entity_tag};
 pub use error::{Candidate, Error, Faults, Kind, Refusal, Result};
 use jiff::Timestamp;
+pub use memory::Memory;
 pub use page::{Page, Paging};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -54,6 +57,8 @@ struct Shared {
     database: Database,
     clock: Clock,
     results: games::Queue,
+    asker: memory::Asker,
+    sheet: Arc<tokio::sync::Mutex<Option<Arc<ratings::Sheet>>>>,
     turn_to_import: tokio::sync::Mutex<()>,
 }
 
@@ -66,6 +71,8 @@ impl Club {
             database,
             clock,
             results: games::Queue::start(club.clone()),
+            asker: memory::Asker::start(club.clone()),
+            sheet: Arc::default(),
             turn_to_import: Default::default(),
         })))
     }
@@ -80,9 +87,12 @@ impl Club {
         Timestamp::from_microsecond(now.as_microsecond()).unwrap_or(now)
     }
 
-    /// A number that rises with every change, by whichever process.
-    pub async fn revision(&self) -> Result<i64> {
-        Ok(self.0.database.read().await?.revision().await?)
+    /// Fails while the database cannot be read, or since a write failed still cannot be written.
+    pub async fn check_ready(&self) -> Result<()> {
+        if self.0.database.has_failed_to_write() {
+            return self.begin(&Caller::default()).await?.commit().await;
+        }
+        self.memory().await.map(drop)
     }
 
     /// The settings, calendar and rules.

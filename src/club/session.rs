@@ -8,6 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Memory;
 use super::caller::Caller;
 use super::error::{Kind, Refusal, Result};
 use crate::handicap::Language;
@@ -84,13 +85,15 @@ pub struct Session {
     pub caller: Caller,
     /// Loaded only for writing.
     pub ids: Counters,
+    /// Members who are known to be just as this transaction would read them.
+    pub memory: Option<Arc<Memory>>,
     log: Vec<AuditRow>,
     receipts: Vec<Receipt>,
 }
 
 impl Session {
     pub(super) fn new(db: Connection, now: Timestamp, club: Arc<Context>, caller: Caller, ids: Counters) -> Self {
-        Self { db, now, club, caller, ids, log: Vec::new(), receipts: Vec::new() }
+        Self { db, now, club, caller, ids, memory: None, log: Vec::new(), receipts: Vec::new() }
     }
 
     pub fn today(&self) -> Date {
@@ -178,6 +181,11 @@ impl Session {
 
     pub(super) async fn commit(mut self) -> Result<()> {
         self.ids.next(Counter::Revision);
+        let is_elsewhere =
+            |subject| matches!(subject, Subject::Token | Subject::SignInLink | Subject::Board | Subject::KeptApart);
+        if !self.log.iter().all(|change| is_elsewhere(change.subject)) {
+            self.ids.next(Counter::Ledger);
+        }
         self.db.insert(&self.log).await?;
         if !self.receipts.is_empty() {
             self.db.delete_receipts_before(self.now - KEY_LIFETIME).await?;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::ratings::RatingSystem;
 use super::{Caller, Club, Error, Faults, Kind, Refusal, Result, limits};
 use crate::handicap::{Board, Color, Komi, Language, Order, SmallBoards, Stones, System, Terms};
 use crate::points::rules::Rules;
@@ -10,6 +11,7 @@ use crate::text::{Text, excerpt, text};
 
 /// The name under which a club's own rules are asked for.
 pub const CLUB_SYSTEM: &str = "club";
+const OTHER_SYSTEMS: &str = "egf, ogs, club";
 const LARGEST_DIFFERENCE: i64 = 2 * limits::MOST_POINTS;
 const LONGEST_TABLE: i64 = 1000;
 
@@ -78,7 +80,7 @@ pub struct SystemSummary {
     pub description: String,
 }
 
-#[derive(Debug, Default, Deserialize, IntoParams, clap::Args)]
+#[derive(Debug, Default, Clone, Deserialize, IntoParams, clap::Args)]
 #[into_params(parameter_in = Query)]
 pub struct Variation {
     /// 19, 13 or 9.
@@ -114,12 +116,20 @@ pub struct Chart {
     pub system: System,
     pub board: Board,
     small_boards: SmallBoards,
+    /// The ratings that the gap is taken from, if not from points or ranks.
+    pub ratings: Option<RatingSystem>,
 }
 
 impl Chart {
     /// The system that a club plays under these rules.
     pub fn own(rules: &Rules, board: Board) -> Self {
-        Self { name: rules.system.clone(), system: rules.own_system(), board, small_boards: rules.small_boards() }
+        Self {
+            name: rules.system.clone(),
+            system: rules.own_system(),
+            board,
+            small_boards: rules.small_boards(),
+            ratings: None,
+        }
     }
 
     /// A built-in system or `club`. With no name, the club's own.
@@ -127,11 +137,12 @@ impl Chart {
         let mut faults = Faults::default();
         let mut chart = Self::own(rules, faults.check("board", variation.board, Board::try_from).unwrap_or_default());
         if let Some(name) = name {
-            chart.name = name.to_owned();
+            (chart.name, chart.ratings) = (name.to_owned(), name.parse().ok());
+            let preset = rules.preset(if chart.ratings.is_some() { "amateur" } else { name });
             let own =
                 (name == CLUB_SYSTEM || (name == rules.system && rules.rows.is_some())).then(|| chart.system.clone());
             faults.set("system", &mut chart.system, Some(name), |name| {
-                own.or(rules.preset(name)).ok_or_else(|| unknown_system(name, CLUB_SYSTEM))
+                own.or(preset).ok_or_else(|| unknown_system(name, OTHER_SYSTEMS))
             });
         }
         if let (Some(order), System::Ranks(ranks)) =
@@ -143,7 +154,10 @@ impl Chart {
     }
 
     pub fn cycle(&self, difference: u32) -> Vec<Terms> {
-        self.system.cycle(self.small_boards.scale(difference, self.board))
+        let mut cycle = self.system.cycle(self.small_boards.scale(difference, self.board));
+        let is_ogs = self.ratings == Some(RatingSystem::Ogs);
+        cycle.iter_mut().filter(|terms| is_ogs && !terms.nigiri).for_each(|terms| terms.komi = Komi::from_halves(1));
+        cycle
     }
 
     pub fn terms_at(&self, query: &DifferenceQuery, language: Language) -> Result<TermsAtDifference> {
@@ -197,9 +211,10 @@ impl Club {
         let session = self.read(caller).await?;
         let rules = match System::preset(name) {
             Some(_) => &Rules::default(),
+            None if name.parse::<RatingSystem>().is_ok() => &Rules::default(),
             None if name == CLUB_SYSTEM => session.rules(),
             None => {
-                return Err(Refusal::new(Kind::NotFound, "system_not_found", unknown_system(name, CLUB_SYSTEM))
+                return Err(Refusal::new(Kind::NotFound, "system_not_found", unknown_system(name, OTHER_SYSTEMS))
                     .at("system")
                     .into());
             }
@@ -210,12 +225,13 @@ impl Club {
     pub async fn systems(&self, caller: &Caller) -> Result<Vec<SystemSummary>> {
         let session = self.read(caller).await?;
         let own = session.rules().own_system();
-        let summary = |(name, system): (&str, &System)| SystemSummary {
+        let summary = |(name, uses_ranks): (&str, bool)| SystemSummary {
             name: name.to_owned(),
-            kind: if system.uses_ranks() { "ranks" } else { "points" },
+            kind: if uses_ranks { "ranks" } else { "points" },
             description: describe(name).get(session.language()).to_owned(),
         };
-        Ok(System::presets().map(summary).chain([summary((CLUB_SYSTEM, &own))]).collect())
+        let presets = System::presets().map(|(name, system)| (name, system.uses_ranks()));
+        Ok(presets.chain([("egf", true), ("ogs", true), (CLUB_SYSTEM, own.uses_ranks())]).map(summary).collect())
     }
 }
 
@@ -234,6 +250,8 @@ pub fn describe(system: &str) -> Text {
         "amateur" => text!("A stone for each rank", "1段級差1子"),
         "oteai" => text!("Oteai: a stone for three ranks", "大手合（三段差1子）"),
         "edo" => text!("Edo: a stone for two ranks", "江戸時代の手合割（二段差1子）"),
+        "egf" => text!("By the European Go Federation's ratings", "欧州囲碁連盟（EGF）のレーティングによる手合"),
+        "ogs" => text!("By the Online Go Server's ratings", "OGS のレーティングによる手合"),
         _ => text!("The club's own table", "このクラブの手合割"),
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::caller::digest;
-use super::{Actor, Caller, Club, Error, Faults, Kind, Page, Paging, Result, Session, limits};
+use super::{Actor, Caller, Club, Error, Faults, Kind, Memory, Page, Paging, Result, Session, limits};
 use crate::store::audit::{Action, Subject};
 use crate::store::counters::Counter;
 pub use crate::store::tokens::Role;
@@ -81,14 +81,18 @@ impl Club {
     }
 
     /// The holder of the token with this hash, unless it is unknown or revoked.
-    pub async fn authenticate(&self, hash: String) -> Result<Option<Actor>> {
-        let token = self.0.database.read().await?.live_token(hash).await?;
-        Ok(token.map(|Token { id, name, role, sources, .. }| Actor {
+    pub async fn authenticate(&self, hash: String, memory: &Memory) -> Result<Option<Actor>> {
+        if let Some(actor) = memory.actors.get(&hash) {
+            return Ok(Some(actor));
+        }
+        let token = self.0.database.read().await?.live_token(hash.clone()).await?;
+        let actor = token.map(|Token { id, name, role, sources, .. }| Actor {
             name,
             token_id: Some(id),
             role: Some(role),
             sources,
-        }))
+        });
+        Ok(actor.inspect(|actor| memory.actors.put(hash, actor)))
     }
 
     pub async fn tokens(&self, paging: Paging) -> Result<Page<TokenView>> {

@@ -4,14 +4,16 @@ use std::time::Duration;
 
 use axum::body::{Body, Bytes, HttpBody};
 use http_body_util::BodyExt;
+use tokio::time::Instant;
 
 use crate::club::{Error, Kind, Result};
 use crate::text::text;
 
 /// For anything but a file.
 pub const LARGEST_BODY: usize = 1 << 20;
-/// How long a body may stall.
+/// How long a body may stall, or fall behind the slowest rate.
 const BODY_PATIENCE: Duration = Duration::from_secs(30);
+const SLOWEST_BYTES_PER_SECOND: u64 = 10_000;
 
 pub async fn read_body(body: &mut Body, limit: usize) -> Result<Bytes> {
     let too_large = || {
@@ -33,8 +35,13 @@ pub async fn read_body(body: &mut Body, limit: usize) -> Result<Bytes> {
         return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(body.size_hint().lower() as usize);
+    let started = Instant::now();
+    let deadline = |received: usize| {
+        Instant::now().min(started + Duration::from_secs(received as u64 / SLOWEST_BYTES_PER_SECOND)) + BODY_PATIENCE
+    };
     while !body.is_end_stream()
-        && let Some(frame) = tokio::time::timeout(BODY_PATIENCE, body.frame()).await.map_err(|_| cut_short())?
+        && let Some(frame) =
+            tokio::time::timeout_at(deadline(bytes.len()), body.frame()).await.map_err(|_| cut_short())?
     {
         bytes.extend_from_slice(&frame.map_err(|_| cut_short())?.into_data().unwrap_or_default());
         if bytes.len() > limit {

@@ -96,7 +96,9 @@ impl<'a> Run<'a> {
 
         for file in files {
             let visit = match visit_of(&file) {
-                Some(visit) if visit.stuck_at.is_none() || visit.stuck_at == Some(self.club.revision().await?) => {
+                Some(visit)
+                    if visit.stuck_at.is_none() || visit.stuck_at == Some(self.club.memory().await?.revision) =>
+                {
                     Some(visit.clone())
                 }
                 _ => self.visit(&file).await?,
@@ -129,7 +131,7 @@ impl<'a> Run<'a> {
             (Some(name), None) => name.clone(),
             (Some(name), Some(_)) => format!("{}/{name}", self.source.name),
         };
-        let revision = self.club.revision().await?;
+        let revision = self.club.memory().await?.revision;
         let upload = Upload { bytes, file_name: Some(file.path.to_string_lossy().into_owned()), content_type: None };
         let Attempt { is_stuck, error } = self.import(upload, SeenFile { source, ..SeenFile::default() }).await?;
         Ok(Some(Visit { stamp: file.stamp, stuck_at: is_stuck.then_some(revision), error }))

@@ -75,6 +75,6 @@ impl Connection {
         let sql = "DELETE FROM bindings WHERE source_hash = $1 AND import_id = $2 AND state IN ($3, $4)";
         self.execute(sql, args![source_hash, import, BindingState::Shared, BindingState::Ignored]).await?;
         let sql = "UPDATE bindings SET state = $3 WHERE source_hash = $1 AND import_id = $2 AND game_id IS NOT NULL";
-        self.execute(sql, args![source_hash, import, BindingState::AddUndone]).await.map(drop)
+        self.execute(sql, args![source_hash, import, BindingState::AddUndone]).await
     }
 }

@@ -112,7 +112,7 @@ impl Connection {
     /// Deletes a line and all that follow it on its card.
     pub async fn delete_lines_from(&mut self, line: &CardLine) -> Result<()> {
         let sql = "DELETE FROM card_lines WHERE member_id = $1 AND (at, seq) >= ($2, $3)";
-        self.execute(sql, args![line.member_id, line.at, line.seq]).await.map(drop)
+        self.execute(sql, args![line.member_id, line.at, line.seq]).await
     }
 
     pub async fn members_with_entries_since(&mut self, at: Timestamp) -> Result<Vec<i64>> {

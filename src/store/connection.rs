@@ -1,12 +1,15 @@
 //! One transaction on either database, and the few shapes of query that the store uses.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use futures_util::TryStreamExt;
 use sqlx::{AssertSqlSafe, Postgres, Sqlite, Transaction};
 use tokio::sync::OwnedMutexGuard;
 
-use super::Result;
 use super::column::{Column, Value, args};
 use super::record::{Fields, FromRow, Record, Row};
+use super::{Error, Result};
 
 /// Rows to an `INSERT`, and keys to an `IN`. A statement costs a thread hop or a round trip, so rows travel together.
 pub(super) const ROWS_PER_INSERT: usize = 32;
@@ -15,12 +18,19 @@ const KEYS_PER_LIST: usize = 256;
 pub(super) enum Driver {
     Sqlite(Transaction<'static, Sqlite>),
     Postgres(Transaction<'static, Postgres>),
+    Absent,
 }
 
 /// A snapshot to read from, or the one writer's transaction. Dropping it rolls back.
 pub struct Connection {
     pub(super) driver: Driver,
-    pub(super) _turn_to_write: Option<OwnedMutexGuard<()>>,
+    pub(super) turn_to_write: Option<Turn>,
+}
+
+pub(super) struct Turn {
+    pub _lock: OwnedMutexGuard<()>,
+    /// Set from a write that fails for want of room or of a database, until the next commit.
+    pub has_failed: Arc<AtomicBool>,
 }
 
 /// Binds the arguments, then runs the same code for either driver.
@@ -29,6 +39,7 @@ macro_rules! run {
         match &mut $connection.driver {
             Driver::Sqlite(transaction) => run!(@on transaction, Row::Sqlite, $sql, $arguments, $query, $executor, $wrap, $body),
             Driver::Postgres(transaction) => run!(@on transaction, Row::Postgres, $sql, $arguments, $query, $executor, $wrap, $body),
+            Driver::Absent => return Err(Error::Absent),
         }
     };
     (@on $transaction:ident, $row:path, $sql:expr, $arguments:expr, $query:ident, $executor:ident, $wrap:pat, $body:expr) => {{
@@ -44,15 +55,34 @@ macro_rules! run {
 }
 
 impl Connection {
-    pub async fn commit(self) -> Result<()> {
-        match self.driver {
-            Driver::Sqlite(transaction) => Ok(transaction.commit().await?),
-            Driver::Postgres(transaction) => Ok(transaction.commit().await?),
-        }
+    /// Refuses every query, for work that may get by on what is in memory.
+    pub fn absent() -> Self {
+        Self { driver: Driver::Absent, turn_to_write: None }
     }
 
-    pub(super) async fn execute(&mut self, sql: &str, arguments: Vec<Value>) -> Result<u64> {
-        Ok(run!(self, sql, arguments, |query, executor, _| query.execute(executor).await?.rows_affected()))
+    pub async fn commit(mut self) -> Result<()> {
+        let committed = match std::mem::replace(&mut self.driver, Driver::Absent) {
+            Driver::Sqlite(transaction) => transaction.commit().await,
+            Driver::Postgres(transaction) => transaction.commit().await,
+            Driver::Absent => return Err(Error::Absent),
+        };
+        committed.map_err(|error| self.note_failure(error))?;
+        self.turn_to_write.iter().for_each(|turn| turn.has_failed.store(false, Ordering::Relaxed));
+        Ok(())
+    }
+
+    pub(super) async fn execute(&mut self, sql: &str, arguments: Vec<Value>) -> Result<()> {
+        let done = run!(self, sql, arguments, |query, executor, _| query.execute(executor).await.map(drop));
+        done.map_err(|error| self.note_failure(error))
+    }
+
+    fn note_failure(&self, error: sqlx::Error) -> Error {
+        let error = Error::from(error);
+        self.turn_to_write
+            .iter()
+            .filter(|_| error.is_passing())
+            .for_each(|turn| turn.has_failed.store(true, Ordering::Relaxed));
+        error
     }
 
     /// Hands over the rows one by one, for results too large to hold.
@@ -174,8 +204,8 @@ impl Connection {
                 list.push_str(if position % columns == 0 { "), (" } else { ", " });
             }
             match self.driver {
-                Driver::Sqlite(_) => list.push('?'),
                 Driver::Postgres(_) => list.push_str(&format!("${}", position + 1)),
+                _ => list.push('?'),
             }
         }
         list + ")"

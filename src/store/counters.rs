@@ -2,7 +2,7 @@
 
 use strum::{EnumString, IntoStaticStr};
 
-use super::column::code_columns;
+use super::column::{args, code_columns};
 use super::record::record;
 use super::{Connection, Result};
 
@@ -11,6 +11,8 @@ use super::{Connection, Result};
 pub enum Counter {
     /// Rises with every commit, so whatever was derived from an older one is known to be stale.
     Revision,
+    /// Rises with each commit that may change a rating.
+    Ledger,
     Member,
     Game,
     Adjustment,
@@ -67,8 +69,8 @@ impl Connection {
         self.select("", Vec::new()).await.map(Counters)
     }
 
-    pub async fn revision(&mut self) -> Result<i64> {
-        Ok(self.optional("SELECT last FROM counters WHERE name = 'revision'", Vec::new()).await?.unwrap_or(0))
+    pub async fn count(&mut self, counter: Counter) -> Result<i64> {
+        Ok(self.optional("SELECT last FROM counters WHERE name = $1", args![counter]).await?.unwrap_or(0))
     }
 
     pub async fn save_counters(&mut self, counters: &Counters) -> Result<()> {

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use sqlx::migrate::{MigrateError, Migrator};
@@ -14,7 +15,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection as _, PgPool, SqlitePool};
 use tokio::sync::{Mutex, Semaphore};
 
-use super::connection::{Connection, Driver};
+use super::connection::{Connection, Driver, Turn};
 use super::{Error, Result, backup};
 
 static SQLITE_MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
@@ -64,8 +65,8 @@ impl fmt::Display for Location {
 }
 
 enum Pools {
-    Sqlite { writer: SqlitePool, readers: SqlitePool },
-    Postgres { writer: PgPool, readers: PgPool },
+    Sqlite { writer: SqlitePool, readers: SqlitePool, lookout: SqlitePool },
+    Postgres { writer: PgPool, readers: PgPool, lookout: PgPool },
 }
 
 pub struct Database {
@@ -73,6 +74,7 @@ pub struct Database {
     /// This process's writers queue here, in order, and not in the database.
     turn_to_write: Arc<Mutex<()>>,
     places_in_queue: Semaphore,
+    has_failed: Arc<AtomicBool>,
 }
 
 impl Database {
@@ -95,7 +97,12 @@ impl Database {
             Location::Sqlite(path) => open_sqlite(path).await?,
             Location::Postgres(options) => open_postgres(*options.clone()).await?,
         };
-        Ok(Self { pools, turn_to_write: Arc::default(), places_in_queue: Semaphore::new(WAITING_WRITERS) })
+        Ok(Self {
+            pools,
+            turn_to_write: Arc::default(),
+            has_failed: Arc::default(),
+            places_in_queue: Semaphore::new(WAITING_WRITERS),
+        })
     }
 
     pub(super) async fn migrate(&self, version: i64) -> Result<()> {
@@ -113,6 +120,20 @@ impl Database {
         })
     }
 
+    pub fn has_failed_to_write(&self) -> bool {
+        self.has_failed.load(Ordering::Relaxed)
+    }
+
+    /// In one statement, on a connection that no long read can be holding, because every request asks for it.
+    pub async fn revision(&self) -> Result<i64> {
+        const SQL: &str = "SELECT last FROM counters WHERE name = 'revision'";
+        let revision = match &self.pools {
+            Pools::Sqlite { lookout, .. } => sqlx::query_scalar(SQL).fetch_optional(lookout).await?,
+            Pools::Postgres { lookout, .. } => sqlx::query_scalar(SQL).fetch_optional(lookout).await?,
+        };
+        Ok(revision.unwrap_or(0))
+    }
+
     /// A snapshot that holds every commit made before this call.
     pub async fn read(&self) -> Result<Connection> {
         let driver = match &self.pools {
@@ -121,7 +142,7 @@ impl Database {
                 Driver::Postgres(readers.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?)
             }
         };
-        Ok(Connection { driver, _turn_to_write: None })
+        Ok(Connection { driver, turn_to_write: None })
     }
 
     /// Waits to be the only writer, among all the processes that use this database.
@@ -138,14 +159,18 @@ impl Database {
                 Driver::Postgres(transaction)
             }
         };
-        Ok(Connection { driver, _turn_to_write: Some(turn) })
+        Ok(Connection { driver, turn_to_write: Some(Turn { _lock: turn, has_failed: self.has_failed.clone() }) })
     }
 
     /// Closes every connection. SQLite then folds its log into the one database file.
     pub async fn close(&self) {
         match &self.pools {
-            Pools::Sqlite { writer, readers } => (readers.close().await, writer.close().await),
-            Pools::Postgres { writer, readers } => (readers.close().await, writer.close().await),
+            Pools::Sqlite { writer, readers, lookout } => {
+                (lookout.close().await, readers.close().await, writer.close().await)
+            }
+            Pools::Postgres { writer, readers, lookout } => {
+                (lookout.close().await, readers.close().await, writer.close().await)
+            }
         };
     }
 }
@@ -191,8 +216,10 @@ async fn open_sqlite(path: &Path) -> Result<Pools> {
 
     let writer = pool(1).test_before_acquire(false).idle_timeout(None).max_lifetime(None).connect_with(writing).await?;
 
-    let readers = pool(4).acquire_timeout(PATIENCE).test_before_acquire(false);
-    Ok(Pools::Sqlite { writer, readers: readers.connect_lazy_with(options.pragma("query_only", "ON")) })
+    let reading = options.pragma("query_only", "ON");
+    let readers =
+        |count| pool(count).acquire_timeout(PATIENCE).test_before_acquire(false).connect_lazy_with(reading.clone());
+    Ok(Pools::Sqlite { writer, readers: readers(4), lookout: readers(1) })
 }
 
 async fn open_postgres(options: PgConnectOptions) -> Result<Pools> {
@@ -213,6 +240,7 @@ async fn open_postgres(options: PgConnectOptions) -> Result<Pools> {
     });
     Ok(Pools::Postgres {
         writer: writer.connect_lazy_with(options.clone()),
-        readers: pool(8).connect_lazy_with(options),
+        readers: pool(8).connect_lazy_with(options.clone()),
+        lookout: pool(1).connect_lazy_with(options),
     })
 }

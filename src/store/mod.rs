@@ -14,6 +14,7 @@ pub mod imports;
 pub mod members;
 pub mod receipts;
 mod record;
+pub mod results;
 pub mod room;
 pub mod schedules;
 pub mod series;
@@ -42,6 +43,8 @@ pub enum Error {
     DamagedBackup(String),
     #[error("too many changes are waiting for their turn")]
     Busy,
+    #[error("the work needs the database")]
+    Absent,
 }
 
 impl Error {

@@ -26,6 +26,6 @@ impl Connection {
     }
 
     pub async fn delete_receipts_before(&mut self, at: Timestamp) -> Result<()> {
-        self.execute("DELETE FROM receipts WHERE created_at < $1", args![at]).await.map(drop)
+        self.execute("DELETE FROM receipts WHERE created_at < $1", args![at]).await
     }
 }

@@ -18,7 +18,7 @@ pub struct Table {
 impl Connection {
     async fn columns(&mut self) -> Result<Vec<(String, String, String)>> {
         let sql = match self.driver {
-            Driver::Sqlite(_) => {
+            Driver::Sqlite(_) | Driver::Absent => {
                 "SELECT t.name, c.name, lower(c.type) FROM sqlite_schema t, pragma_table_info(t.name) c
                  WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%' ORDER BY t.name, c.cid"
             }
@@ -81,6 +81,6 @@ impl Connection {
     }
 
     pub(super) async fn empty(&mut self, table: &Table) -> Result<()> {
-        self.execute(&format!("DELETE FROM {}", table.name), Vec::new()).await.map(drop)
+        self.execute(&format!("DELETE FROM {}", table.name), Vec::new()).await
     }
 }

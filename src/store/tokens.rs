@@ -50,9 +50,7 @@ impl Connection {
 
     /// Deletes one link, and any that have expired.
     pub async fn delete_links(&mut self, hash: &str, now: Timestamp) -> Result<()> {
-        self.execute("DELETE FROM sign_in_links WHERE hash = $1 OR expires_at <= $2", args![hash.to_owned(), now])
-            .await
-            .map(drop)
+        self.execute("DELETE FROM sign_in_links WHERE hash = $1 OR expires_at <= $2", args![hash.to_owned(), now]).await
     }
 
     pub async fn live_token(&mut self, hash: String) -> Result<Option<Token>> {

@@ -84,7 +84,7 @@ impl Visit {
         if self.app.options.open_desk {
             self.caller.actor = Caller::local("demo").actor;
         } else if let Some(secret) = cookie(parts, TOKEN_COOKIE) {
-            self.caller.actor = self.app.holder_of(secret).await?.unwrap_or_default();
+            self.caller.actor = self.app.holder_of(secret, &*self.club.memory().await?).await?.unwrap_or_default();
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ mod imports;
 mod members;
 mod print;
 mod problem;
+mod ratings;
 mod series;
 mod settings;
 mod sign_in;
@@ -37,6 +38,7 @@ pub fn router(app: &App) -> Router<App> {
     members::add_to(&mut pages);
     games::add_to(&mut pages);
     standings::add_to(&mut pages);
+    ratings::add_to(&mut pages);
     series::add_to(&mut pages);
     imports::add_to(&mut pages);
     settings::add_to(&mut pages);

@@ -46,7 +46,7 @@ async fn table(v: Visit) -> Reply {
     let bands =
         ranks.map(|rank| (rank, v.rules().bands().lowest_points(rank))).filter(|_| name == CLUB_SYSTEM).collect();
     let description = describe(if name == CLUB_SYSTEM { &v.rules().system } else { &name });
-    show(&TablePage { table: Table::new(&v, &games), description, bands, v })
+    show(&TablePage { table: Table::new(&v, &games, chart.system.uses_ranks()), description, bands, v })
 }
 
 #[derive(Template)]

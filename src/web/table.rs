@@ -2,7 +2,6 @@
 
 use super::Visit;
 use crate::club::systems::TermsAtDifference;
-use crate::handicap::System;
 
 pub struct Table {
     pub uses_ranks: bool,
@@ -18,9 +17,7 @@ pub struct Row {
 }
 
 impl Table {
-    pub fn new(v: &Visit, games: &[TermsAtDifference]) -> Self {
-        let uses_ranks =
-            games.first().and_then(|game| System::preset(&game.system)).is_some_and(|system| system.uses_ranks());
+    pub fn new(v: &Visit, games: &[TermsAtDifference], uses_ranks: bool) -> Self {
         let cycles = games.chunk_by(|one, other| one.difference == other.difference);
         let cycles: Vec<_> = cycles.map(|cycle| (&cycle[0], describe(v, cycle))).collect();
         let mut stones_above = None;

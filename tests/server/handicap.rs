@@ -109,7 +109,7 @@ fn a_gap_read_from_points_restarts_the_cycle_too() {
 fn systems_answer_with_no_members_and_no_token() {
     let club = TestClub::new();
     let anyone = club.anonymous();
-    assert_eq!(anyone.list("/systems").as_array().unwrap().len(), 10);
+    assert_eq!(anyone.list("/systems").as_array().unwrap().len(), 12);
     let terms = anyone.get("/systems/oteai/handicap?difference=1&game=2").ok();
     assert_has(&terms, json!({"weaker_plays": "white", "stones": 0, "name_from_stronger": "向先相先"}));
     assert_has(

@@ -6,13 +6,14 @@ use crate::support::*;
 
 const PUBLIC: &str =
     "/members /members/1 /games /games/1 /standings /wall /series /series/1 /print/table /print/cards /print/report";
-const FOR_READERS: &str = "/imports /imports/1 /exports/games.csv";
+const FOR_READERS: &str =
+    "/imports /imports/1 /exports/games.csv /standings/advice /standings/fairness /standings/ratings/egf";
 const FOR_ADMINS: &str =
     "/games/changes /settings /settings/rules /settings/devices /settings/backup /settings/backup/download /welcome";
 const DESK_FORMS: &str = "/desk/check-in /desk/newcomer /desk/present/1 /desk/boards /desk/boards/1/finish /desk/boards/1/cancel \
     /desk/games /desk/games/9/undo /members /members/1 /members/1/active /members/1/delete /members/1/apart /games /games/1 \
     /games/9/void /games/9/restore /series /series/1/games /series/9/delete";
-const ADMIN_FORMS: &str = "/members/1/opening /members/1/adjustments /members/1/promotion /members/1/merge /members/1/unmerge \
+const ADMIN_FORMS: &str = "/standings/advice/1 /members/1/opening /members/1/adjustments /members/1/promotion /members/1/merge /members/1/unmerge \
     /members/9/erase /imports /imports/1/rows/1 /imports/9/undo /imports/run /settings /settings/rules /settings/shift \
     /settings/devices /settings/devices/99/revoke";
 const MARKUP: &str = "<i>\"x\"</i>";
@@ -158,7 +159,9 @@ fn untouched(page: &str, action: &str) -> Vec<(String, String)> {
     .unwrap();
     let options = regex::Regex::new(r#"value="([^"]*)"[^>]* selected"#).unwrap();
     let field = |found: regex::Captures<'_>| match found.get(1) {
-        Some(name) => (name.as_str().to_owned(), found.get(2).map_or("on", |value| value.as_str()).to_owned()),
+        Some(name) => {
+            (name.as_str().to_owned(), found.get(2).map_or("on", |value| value.as_str()).replace("&#34;", "\""))
+        }
         None => (found[3].to_owned(), options.captures(&found[4]).map_or(String::new(), |option| option[1].to_owned())),
     };
     fields.captures_iter(form).map(field).collect()

@@ -101,6 +101,9 @@ impl ToSchema for MemberRef {}
 impl Session {
     /// The one member that a reference means. An old id or number leads to the member it was merged into.
     pub(in crate::club) async fn find(&mut self, field: &str, reference: &MemberRef) -> Result<Holder> {
+        if let Some(holder) = self.memory.as_ref().and_then(|memory| memory.members.get(reference)) {
+            return Ok(holder);
+        }
         let (mut found, name) = match reference {
             MemberRef::Id(id) => (self.db.holders(&[*id]).await?.pop(), None),
             MemberRef::Number(number) => (self.db.holder_by_number(number).await?, None),
@@ -118,6 +121,7 @@ impl Session {
             found = self.db.holders(&[into]).await?.pop();
         }
         if let Some(holder) = found.filter(|holder| !holder.member.removed) {
+            self.memory.iter().for_each(|memory| memory.members.put(reference.clone(), &holder));
             return Ok(holder);
         }
         let everyone = if name.is_some() { self.db.every_member().await? } else { Vec::new() };

@@ -133,8 +133,9 @@ impl Club {
 
 impl Session {
     async fn new_board(&mut self, new: NewBoard) -> Result<BoardRow> {
-        let due =
-            self.handicap(HandicapQuery::between(new.a, new.b), Variation { board: new.board, order: None }).await?;
+        let due = self
+            .handicap(HandicapQuery::between(new.a, new.b), Variation { board: new.board, order: None }, None)
+            .await?;
         let black = self.find_id("black", new.black.as_ref()).await?.unwrap_or(due.black.id);
         let mut faults = Faults::default();
         if black != due.black.id && black != due.white.id {

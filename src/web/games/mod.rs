@@ -64,7 +64,7 @@ struct Game {
 async fn game(v: Visit, Ids(id): Ids) -> Reply {
     let game = v.club.game(&v.caller, id).await?;
     let changes = if v.is_admin() { changes::read(&v, Some(id)).await?.items } else { Vec::new() };
-    show(&Game { form: form::of(&game), tag: entity_tag(&game).replace('"', ""), game, changes, v })
+    show(&Game { form: form::of(&game), tag: entity_tag(&game), game, changes, v })
 }
 
 #[derive(Template)]

@@ -13,6 +13,7 @@ use super::{Pages, Reply, Visit};
 use crate::club::history::{HistoryEntry, HistoryLine};
 use crate::club::members::{MemberFacts, MemberName, MemberQuery, MemberRef, MemberView};
 use crate::club::promotion::{Method, MethodChoice, PromotionView};
+use crate::club::ratings::{RatingSystem, RatingView};
 use crate::club::series::{SeriesQuery, SeriesView};
 use crate::club::standings::HeadToHead;
 use crate::club::{Page, Paging};
@@ -74,8 +75,9 @@ struct Member {
     opponents: Vec<HeadToHead>,
     is_cut: bool,
     series: Vec<SeriesView>,
-    /// Not for the public.
+    /// With `ratings`, not for the public.
     promotion: Option<PromotionView>,
+    ratings: Vec<(RatingSystem, RatingView)>,
 }
 
 async fn member(v: Visit, Ids(id): Ids) -> Reply {
@@ -91,7 +93,9 @@ async fn member(v: Visit, Ids(id): Ids) -> Reply {
     let choice = MethodChoice { method: v.fields.choice("method")? };
     let promotion = if v.is_signed_in() { Some(club.promotion(caller, &who, choice).await?) } else { None };
     let series = club.all_series(caller, SeriesQuery { member: Some(who.clone()) }, Paging::first(20)).await?.items;
-    show(&Member { member: club.member(caller, &who).await?, chart, card, opponents, is_cut, series, promotion, v })
+    let member = club.member(caller, &who).await?;
+    let ratings = if v.is_signed_in() { club.ratings_of(member.facts.id).await? } else { Vec::new() };
+    show(&Member { member, ratings, chart, card, opponents, is_cut, series, promotion, v })
 }
 
 #[derive(Template)]

@@ -69,7 +69,8 @@ async fn rules(v: Visit) -> Reply {
 async fn page(v: Visit, form: Fields) -> Reply {
     let games = v.club.preview_rules(&v.caller, draft(&form, v.rules())?, &TableQuery::default()).await?;
     let history = v.club.rules_history(&v.caller, Paging::first(1000)).await?.items;
-    show(&RulesPage { table: Table::new(&v, &games), form, history, v })
+    let uses_ranks = System::preset(form.get("system")).is_some_and(|system| system.uses_ranks());
+    show(&RulesPage { table: Table::new(&v, &games, uses_ranks), form, history, v })
 }
 
 async fn save(v: Visit) -> Reply {

@@ -52,15 +52,19 @@ impl<'a> Program<'a> {
     }
 
     pub fn serve(&self, args: &[&str]) -> Served {
-        let mut child = self.command(args).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let output = BufReader::new(child.stdout.take().unwrap());
-        let mut served = Served { child, address: String::new(), output };
-        served.address = served.last_word_of("is serving");
-        served
+        Served::spawn(self.command(args).stderr(Stdio::null()))
     }
 }
 
 impl Served {
+    pub fn spawn(command: &mut Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap());
+        let mut served = Self { child, address: String::new(), output };
+        served.address = served.last_word_of("is serving");
+        served
+    }
+
     /// Reads on to the first line that has these words.
     pub fn line_with(&mut self, words: &str) -> String {
         let mut lines = (&mut self.output).lines().map(Result::unwrap);

@@ -1,0 +1,55 @@
+//! How well each rating predicts a day's games from earlier days alone:
+//! `cargo bench --bench predictions -- ROSTER GAMES`, with files that `teai import` reads.
+
+use std::process::Command;
+use std::sync::Arc;
+
+use teai::internal::adviser::{self, Entrant};
+use teai::internal::{Club, Location, Sheet, egf, ogs};
+
+#[tokio::main]
+async fn main() -> anyhow::Result<()> {
+    let (folder, files) = (tempfile::tempdir()?, std::env::args().skip(1).filter(|arg| arg != "--bench"));
+    let database = folder.path().join("teai.db");
+    let mut import = Command::new(env!("CARGO_BIN_EXE_teai"));
+    import.arg("--data-dir").arg(folder.path()).arg("--database-url").arg(format!("sqlite:{}", database.display()));
+    anyhow::ensure!(import.arg("import").args(files).status()?.success(), "the files did not go in whole");
+
+    let club = Club::open(&Location::Sqlite(database), None, Arc::new(jiff::Timestamp::now)).await?;
+    let (games, losses) = club.with_sheet(None, |sheet| (sheet.bouts.len(), log_losses(sheet))).await?;
+    println!("\nMean log loss over {games} games; lower is better.");
+    for (name, loss) in ["adviser", "egf", "ogs", "a coin"].into_iter().zip(losses) {
+        println!("{name:>8}  {:.4}", loss / games as f64);
+    }
+    Ok(())
+}
+
+fn log_losses(sheet: &Sheet) -> [f64; 4] {
+    // Today's points would give away later results.
+    let members: Vec<Entrant> = sheet
+        .members
+        .iter()
+        .map(|listed| Entrant { points: listed.entrant.placed_at, is_active: false, ..listed.entrant })
+        .collect();
+    let mut by_egf: Vec<_> = sheet.members.iter().map(|listed| egf::starting_rating(listed.starting_rank)).collect();
+    let mut by_ogs: Vec<_> = sheet.members.iter().map(|listed| ogs::starting_rating(listed.starting_rank)).collect();
+    let (mut losses, mut played) = ([0.0; 4], 0);
+    for day in sheet.bouts.chunk_by(|one, other| one.day == other.day) {
+        let estimates = adviser::advise(&members, &sheet.bouts[..played], &sheet.worth, day[0].day);
+        for bout in day {
+            let chances = [
+                adviser::expected_score(bout.players.map(|member| &estimates[member]), bout, &sheet.worth),
+                egf::expected_scores(bout.players.map(|member| by_egf[member]), bout)[0],
+                ogs::expected_scores(bout.players.map(|member| by_ogs[member]), bout)[0],
+                0.5,
+            ];
+            for (loss, chance) in losses.iter_mut().zip(chances) {
+                *loss -= bout.score * chance.ln() + (1.0 - bout.score) * (1.0 - chance).ln();
+            }
+        }
+        egf::replay(&mut by_egf, day);
+        ogs::replay(&mut by_ogs, day);
+        played += day.len();
+    }
+    losses
+}

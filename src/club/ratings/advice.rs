@@ -1,0 +1,122 @@
+//! What the games say of the members' points and of the club's table, in plain words.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::sheet::Sheet;
+use crate::club::members::MemberName;
+use crate::club::{Caller, Club, Result};
+use crate::handicap::Language;
+use crate::rating::adviser::Estimate;
+use crate::rating::fairness::{self, BlackShare, Lean};
+use crate::text::{Text, text};
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+#[schema(as = Advice)]
+pub struct AdviceView {
+    pub member: MemberName,
+    pub points: i64,
+    /// The member's strength, on the scale of the points.
+    pub estimate: f64,
+    /// With `high`: the estimate's 90% interval.
+    pub low: f64,
+    pub high: f64,
+    /// 0 unless the evidence is good. To accept it, send it as an adjustment's `delta`. It allows for pending points.
+    pub suggested_change: i64,
+    /// The games that the estimate rests on.
+    pub games: usize,
+    /// Why, where a change is suggested.
+    pub reason: Option<String>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = Fairness)]
+pub struct FairnessView {
+    /// Of all the rated 19x19 games whose colours and terms are on record.
+    #[serde(flatten)]
+    pub overall: BlackShare,
+    pub text: String,
+    pub handicaps: Vec<HandicapShare>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct HandicapShare {
+    /// 9 stands for nine or more.
+    pub stones: u32,
+    #[serde(flatten)]
+    pub share: BlackShare,
+}
+
+impl Club {
+    /// Every active member, by id.
+    pub async fn advice(&self, caller: &Caller) -> Result<Vec<AdviceView>> {
+        let language = self.read(caller).await?.language();
+        self.with_sheet(None, move |sheet| sheet.active().map(|index| sheet.advice(index, language)).collect()).await
+    }
+
+    pub async fn fairness(&self, caller: &Caller) -> Result<FairnessView> {
+        let language = self.read(caller).await?.language();
+        let (overall, by_stones) = self.with_sheet(None, |sheet| fairness::black_shares(&sheet.bouts)).await?;
+        let handicaps = by_stones.into_iter().map(|(stones, share)| HandicapShare { stones, share }).collect();
+        Ok(FairnessView { text: verdict(&overall).get(language).to_owned(), overall, handicaps })
+    }
+}
+
+impl Sheet {
+    fn advice(&self, index: usize, language: Language) -> AdviceView {
+        let (listed, estimate) = (&self.members[index], &self.estimates()[index]);
+        let [strength, low, high] =
+            [estimate.strength, estimate.low, estimate.high].map(|points| (points * 10.0).round() / 10.0);
+        AdviceView {
+            member: listed.member.clone(),
+            points: listed.points,
+            estimate: strength,
+            low,
+            high,
+            suggested_change: estimate.suggested_change,
+            games: estimate.games,
+            reason: (estimate.suggested_change != 0).then(|| reason(estimate).get(language).to_owned()),
+        }
+    }
+}
+
+fn reason(&Estimate { strength, confidence, suggested_change, games, .. }: &Estimate) -> Text {
+    let sure = (100.0 * confidence).min(99.0).round();
+    let level = text!(
+        "The results of {games} games fit about {strength:.0} points.",
+        "{games}局の成績は、{strength:.0}点前後の実力に当たります。"
+    );
+    level.then(&if suggested_change > 0 {
+        text!(
+            "It is {sure}% likely that the points are more than 5 too low.",
+            "持ち点が5点を超えて低すぎる見込みは{sure}%です。"
+        )
+    } else {
+        text!(
+            "It is {sure}% likely that the points are more than 5 too high.",
+            "持ち点が5点を超えて高すぎる見込みは{sure}%です。"
+        )
+    })
+}
+
+fn verdict(overall: &BlackShare) -> Text {
+    let (games, percent) = (overall.games, (100.0 * overall.share()).round());
+    match overall.lean {
+        Lean::Black => text!(
+            "Black wins {percent}% of {games} games: the table leans towards Black.",
+            "{games}局で黒の勝率は{percent}%です。この手合割は黒に有利です。"
+        ),
+        Lean::White => text!(
+            "Black wins {percent}% of {games} games: the table leans towards White.",
+            "{games}局で黒の勝率は{percent}%です。この手合割は白に有利です。"
+        ),
+        Lean::Fair => text!(
+            "Black wins {percent}% of {games} games: the table is about fair.",
+            "{games}局で黒の勝率は{percent}%です。この手合割はほぼ公平です。"
+        ),
+        Lean::CannotTell => text!(
+            "With {games} game(s), it cannot be told whether the table leans either way.",
+            "{games}局では、手合割がどちらかに有利かどうかはまだ分かりません。"
+        ),
+    }
+}

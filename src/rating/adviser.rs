@@ -1,0 +1,157 @@
+//! Each member's strength on the club's scale, from all results and the terms that were played.
+//!
+//! A member's belief is worked out exactly, given what is believed of the opponents at the time of each game.
+//! Going round the club a few times lets those beliefs settle.
+
+use super::belief::Belief;
+use super::{Bout, Worth, logistic};
+
+/// What a stone's advantage is worth in log-odds, among club players.
+const LOG_ODDS_PER_STONE: f64 = 0.55;
+/// Most starting points are about right, and a few are far off. Weights, and deviations in stones.
+const PRIOR: [(f64, f64); 2] = [(0.65, 0.3), (0.35, 3.0)];
+/// Strength wanders by about half a stone in a year.
+const DRIFT_PER_DAY: f64 = 0.25 / 365.0;
+const LONGEST_DRIFT_DAYS: i32 = 3650;
+/// Strength is taken to be steady for this long, or for this many games.
+const SPELL_DAYS: i32 = 60;
+const SPELL_GAMES: usize = 20;
+const ROUNDS: usize = 3;
+/// A change is suggested when the points are this surely more than this far off.
+const SURE_ENOUGH: f64 = 0.65;
+const FAR_ENOUGH: f64 = 5.0;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Entrant {
+    /// Where people have placed the member: the opening points with every adjustment.
+    pub placed_at: f64,
+    pub points: f64,
+    /// Whether the member helps to fix the club's scale.
+    pub is_active: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Estimate {
+    pub strength: f64,
+    /// With `high`, the 90% interval.
+    pub low: f64,
+    pub high: f64,
+    /// The chance that the points are far off, on the side of the estimate.
+    pub confidence: f64,
+    pub suggested_change: i64,
+    pub games: usize,
+    variance: f64,
+}
+
+/// A strength in stones: its mean and variance.
+type Guess = (f64, f64);
+
+/// `bouts` are in the order played.
+pub fn advise(members: &[Entrant], bouts: &[Bout], worth: &Worth, today: i32) -> Vec<Estimate> {
+    let stone = worth.points_per_stone;
+    let mut cards: Vec<Vec<(usize, usize)>> = vec![Vec::new(); members.len()];
+    for (index, bout) in bouts.iter().enumerate() {
+        (0..2).for_each(|seat| cards[bout.players[seat]].push((index, seat)));
+    }
+    let prior = Belief::mixture(&PRIOR);
+    let at_first = |member: usize| (members[member].placed_at / stone, prior.mean_and_variance().1);
+    let first_guesses: Vec<Guess> = (0..members.len()).map(at_first).collect();
+    let guesses = bouts.iter().map(|bout| bout.players.map(|member| first_guesses[member])).collect();
+    let mut club = Club { bouts, worth, today, prior, guesses };
+    let mut beliefs = Vec::new();
+    for _ in 0..ROUNDS {
+        beliefs =
+            cards.iter().zip(&first_guesses).map(|(card, (placed_at, _))| club.reconsider(*placed_at, card)).collect();
+    }
+
+    // Games show only differences, so the typical member is taken to be where their points say.
+    let error =
+        |index: usize| members[index].placed_at + stone * beliefs[index].mean_and_variance().0 - members[index].points;
+    let centre = median(
+        (0..members.len()).filter(|&index| members[index].is_active && !cards[index].is_empty()).map(error).collect(),
+    );
+    let estimate = |((member, belief), card): ((&Entrant, &Belief), &Vec<_>)| {
+        let zero = if card.is_empty() { member.points } else { member.placed_at - centre };
+        let (mean, variance) = belief.mean_and_variance();
+        let (strength, below) = (zero + stone * mean, |points: f64| belief.below((points - zero) / stone));
+        let confidence = if strength > member.points {
+            1.0 - below(member.points + FAR_ENOUGH)
+        } else {
+            below(member.points - FAR_ENOUGH)
+        };
+        let [low, high] = [0.05, 0.95].map(|chance| zero + stone * belief.quantile(chance));
+        let suggested_change = if confidence >= SURE_ENOUGH { (strength - member.points).round() as i64 } else { 0 };
+        Estimate { strength, low, high, confidence, suggested_change, games: card.len(), variance }
+    };
+    members.iter().zip(&beliefs).zip(&cards).map(estimate).collect()
+}
+
+/// Black's chance in a game that is yet to be played.
+pub fn expected_score([black, white]: [&Estimate; 2], bout: &Bout, worth: &Worth) -> f64 {
+    let reach = worth.reach(bout.board);
+    let lead = reach * (black.strength - white.strength) / worth.points_per_stone + worth.head_start(bout);
+    logistic(slope(reach * reach * (black.variance + white.variance)) * lead)
+}
+
+/// Doubt about a strength flattens the curve of winning chances.
+fn slope(variance: f64) -> f64 {
+    LOG_ODDS_PER_STONE / (1.0 + std::f64::consts::FRAC_PI_8 * LOG_ODDS_PER_STONE.powi(2) * variance).sqrt()
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    let middle = |index: usize| values.get(index).copied().unwrap_or(0.0);
+    (middle(values.len().saturating_sub(1) / 2) + middle(values.len() / 2)) / 2.0
+}
+
+struct Club<'a> {
+    bouts: &'a [Bout],
+    worth: &'a Worth,
+    today: i32,
+    prior: Belief,
+    /// For each game, both players' strengths at that time.
+    guesses: Vec<[Guess; 2]>,
+}
+
+impl Club<'_> {
+    /// Gives today's belief about one member, and revises the guesses at each of their games.
+    fn reconsider(&mut self, placed_at: f64, card: &[(usize, usize)]) -> Belief {
+        let day = |spell: &[(usize, usize)]| self.bouts[spell[0].0].day;
+        let spells =
+            card.chunk_by(|one, other| day(&[*one]).div_euclid(SPELL_DAYS) == day(&[*other]).div_euclid(SPELL_DAYS));
+        let spells: Vec<&[(usize, usize)]> = spells.flat_map(|spell| spell.chunks(SPELL_GAMES)).collect();
+        let days: Vec<i32> = spells.iter().map(|spell| day(spell)).chain([self.today]).collect();
+        let drift_after =
+            |index: usize| DRIFT_PER_DAY * f64::from((days[index + 1] - days[index]).clamp(0, LONGEST_DRIFT_DAYS));
+
+        let (mut belief, mut steps) = (self.prior.clone(), Vec::with_capacity(spells.len()));
+        for (index, spell) in spells.iter().enumerate() {
+            let evidence = self.evidence(placed_at, spell);
+            belief = belief.times(&evidence);
+            steps.push((belief.clone(), evidence));
+            belief.drift(drift_after(index));
+        }
+        // Later games say something of the strength at the time of earlier ones.
+        let mut hindsight = Belief::flat();
+        for (index, (foresight, evidence)) in steps.iter().enumerate().rev() {
+            hindsight.drift(drift_after(index));
+            let (mean, variance) = foresight.times(&hindsight).mean_and_variance();
+            spells[index].iter().for_each(|&(bout, seat)| self.guesses[bout][seat] = (placed_at + mean, variance));
+            hindsight = hindsight.times(evidence);
+        }
+        belief
+    }
+
+    fn evidence(&self, placed_at: f64, spell: &[(usize, usize)]) -> Belief {
+        let mut evidence = Belief::flat();
+        for &(index, seat) in spell {
+            let (bout, (opponent, variance)) = (&self.bouts[index], self.guesses[index][1 - seat]);
+            let (reach, head_start) = (self.worth.reach(bout.board), self.worth.head_start(bout));
+            let (head_start, score) =
+                if seat == 0 { (head_start, bout.score) } else { (-head_start, 1.0 - bout.score) };
+            let slope = slope(reach * reach * variance);
+            evidence.observe(slope * reach, slope * (reach * (placed_at - opponent) + head_start), score);
+        }
+        evidence.normalized()
+    }
+}

@@ -1,0 +1,32 @@
+//! Second opinions on strength, worked out from the games. None of them moves a member's points.
+
+pub mod adviser;
+mod belief;
+pub mod egf;
+pub mod fairness;
+pub mod glicko;
+pub mod ogs;
+mod worth;
+
+pub use self::worth::Worth;
+use crate::handicap::{Board, Komi, Stones};
+
+/// A rated game that was played out.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Bout {
+    /// Days since any fixed day.
+    pub day: i32,
+    /// Indexes into the members: Black, then White.
+    pub players: [usize; 2],
+    /// 1 if Black won, 0 if White did, and a half for jigo.
+    pub score: f64,
+    /// `None` for a game between equals in which it is not known who had Black.
+    pub terms: Option<(Stones, Komi)>,
+    /// Whether the colours, stones and komi are all on record, and none taken from the table.
+    pub is_on_record: bool,
+    pub board: Board,
+}
+
+fn logistic(log_odds: f64) -> f64 {
+    1.0 / (1.0 + (-log_odds).exp())
+}

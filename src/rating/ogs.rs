@@ -1,0 +1,68 @@
+//! The Online Go Server's ratings: Glicko-2 with one game to a period, and handicaps counted in ranks.
+
+use super::Bout;
+use super::glicko::Glicko;
+use crate::handicap::Rank;
+
+const SHODAN: f64 = 30.0;
+/// Wide of any rank, and within what the logarithm and the update can take.
+const RATINGS: (f64, f64) = (100.0, 6000.0);
+/// A rank that was turned into a rating must come back as itself.
+const ROUNDING: f64 = 1e-9;
+
+fn to_rank(rating: f64) -> f64 {
+    23.15 * (rating / 525.0).ln()
+}
+
+fn to_rating(rank: f64) -> f64 {
+    (525.0 * (rank / 23.15).exp()).clamp(RATINGS.0, RATINGS.1)
+}
+
+pub fn starting_rating(rank: Rank) -> Glicko {
+    Glicko { rating: to_rating(SHODAN + f64::from(rank.level())), deviation: 350.0, volatility: 0.06 }
+}
+
+pub fn rank(rating: f64) -> Rank {
+    Rank::from_level((to_rank(rating) - SHODAN + ROUNDING).floor() as i64)
+}
+
+/// In ranks, for the table of a stone to a rank.
+pub fn gap(one: f64, other: f64) -> u32 {
+    ((to_rank(one) - to_rank(other)).abs() + ROUNDING) as u32
+}
+
+/// Black as strong as the handicap makes them. Both players are rated against that one picture.
+fn with_head_start(black: Glicko, bout: &Bout) -> Glicko {
+    let Some((stones, komi)) = bout.terms else { return black };
+    let ranks = (6.0 - komi.points() + 12.0 * f64::from(stones.count().saturating_sub(1))) / 12.0;
+    let times = match bout.board.size() {
+        13 => 3.0,
+        9 => 6.0,
+        _ => 1.0,
+    };
+    Glicko { rating: to_rating(to_rank(black.rating) + times * ranks), ..black }
+}
+
+/// Black's, and White's.
+pub fn expected_scores([black, white]: [Glicko; 2], bout: &Bout) -> [f64; 2] {
+    let black = with_head_start(black, bout);
+    [black.expected_score(white), white.expected_score(black)]
+}
+
+pub fn replay(ratings: &mut [Glicko], bouts: &[Bout]) {
+    for bout in bouts {
+        let [black, white] = bout.players.map(|member| ratings[member]);
+        let helped = with_head_start(black, bout);
+        let after = [
+            (helped.after(&[(white, bout.score)]), helped.rating - black.rating),
+            (white.after(&[(helped, 1.0 - bout.score)]), 0.0),
+        ];
+        for (member, (after, help)) in bout.players.into_iter().zip(after) {
+            ratings[member] = Glicko {
+                rating: (after.rating - help).clamp(RATINGS.0, RATINGS.1),
+                deviation: after.deviation.clamp(30.0, 500.0),
+                volatility: after.volatility.clamp(0.01, 0.15),
+            };
+        }
+    }
+}

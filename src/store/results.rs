@@ -1,0 +1,49 @@
+//! The rated results, in just the columns that ratings need.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+
+use super::games::{Bound, GameFilter, Period};
+use super::record::{Fields, FromRow};
+use super::{Connection, Result};
+use crate::handicap::{Komi, Stones};
+
+pub struct RatedGame {
+    pub at: Timestamp,
+    pub day: Date,
+    pub players: [i64; 2],
+    pub colors_known: bool,
+    pub winner: Option<i64>,
+    pub stones: Option<Stones>,
+    pub komi: Option<Komi>,
+    pub board: i64,
+    /// The first player's points less the second's before the game, where something must be taken from the table.
+    pub lead: Option<i64>,
+}
+
+impl FromRow for RatedGame {
+    fn from_row(fields: &mut Fields) -> Result<Self> {
+        let (at, day, first, second) = FromRow::from_row(fields)?;
+        let (colors_known, winner, stones, komi) = FromRow::from_row(fields)?;
+        let (board, lead) = FromRow::from_row(fields)?;
+        Ok(Self { at, day, players: [first, second], colors_known, winner, stones, komi, board, lead })
+    }
+}
+
+impl Connection {
+    /// In the order played.
+    pub async fn each_rated_game(&mut self, to: Option<Bound>, visit: impl FnMut(RatedGame)) -> Result<()> {
+        let mut conditions = GameFilter { period: Period { from: None, to }, ..GameFilter::default() }.conditions();
+        conditions.add("rated AND outcome IN ('win', 'jigo')");
+        let (clause, arguments) = conditions.finish("ORDER BY at, seq");
+        let [first, second] = ["first_id", "second_id"].map(|seat| {
+            format!("(SELECT points_before FROM card_lines line WHERE member_id = {seat} AND line.at = games.at AND line.seq = games.seq)")
+        });
+        let sql = format!(
+            "SELECT at, day, first_id, second_id, colors_known, winner_id, stones, komi, board,
+                    CASE WHEN stones IS NULL OR komi IS NULL OR NOT colors_known THEN {first} - {second} END
+             FROM games {clause}"
+        );
+        self.each(&sql, arguments, visit).await
+    }
+}

@@ -1,0 +1,99 @@
+//! The adviser in simulated clubs, where everyone's true strength is known. `--nocapture` shows the figures.
+
+use fastrand::Rng;
+use teai::handicap::{Board, Formula};
+use teai::internal::adviser::{self, Entrant};
+use teai::internal::{Bout, Rules, Worth};
+
+const CLUBS: u64 = 100;
+const MEMBERS: usize = 80;
+const MISPLACED: usize = 12;
+const GAMES_EACH: i32 = 24;
+const POINTS_OFF: f64 = 33.0;
+/// The deviation of everyone else's starting points from their strength.
+const USUAL_ERROR: f64 = 4.0;
+
+fn normal(rng: &mut Rng) -> f64 {
+    (0..12).map(|_| rng.f64()).sum::<f64>() - 6.0
+}
+
+/// One game a week each, under Ryokuseikai, against someone near in points. The first members are the misplaced.
+fn simulate(rng: &mut Rng, log_odds_per_stone: f64) -> (Vec<f64>, Vec<Entrant>, Vec<Bout>) {
+    let strengths: Vec<f64> = (0..MEMBERS).map(|_| 180.0 + 35.0 * normal(rng)).collect();
+    let place = |(index, strength): (usize, &f64)| {
+        let error = if index < MISPLACED {
+            POINTS_OFF * if rng.bool() { 1.0 } else { -1.0 }
+        } else {
+            USUAL_ERROR * normal(rng)
+        };
+        let points = (strength + error).round();
+        Entrant { placed_at: points, points, is_active: true }
+    };
+    let (mut members, mut bouts): (Vec<Entrant>, _) = (strengths.iter().enumerate().map(place).collect(), Vec::new());
+    for week in 0..GAMES_EACH {
+        let mut order: Vec<usize> = (0..MEMBERS).collect();
+        order.sort_by_cached_key(|&index| (members[index].points + 20.0 * normal(rng)) as i64);
+        for pair in order.chunks_mut(2) {
+            pair.sort_by_key(|&index| members[index].points as i64);
+            let (black, white) = (pair[0], pair[1]);
+            let difference = members[white].points - members[black].points;
+            let terms = Formula::RYOKUSEIKAI.terms(difference as u32);
+            // The table makes up the difference in points, and Black moves first on top of that.
+            let lead = (strengths[black] - strengths[white] + difference) / 11.0 + 0.5;
+            let score = f64::from(rng.f64() < 1.0 / (1.0 + (-log_odds_per_stone * lead).exp()));
+            members[black].points += 2.0 * score - 1.0;
+            members[white].points -= 2.0 * score - 1.0;
+            let terms = Some((terms.stones, terms.komi));
+            bouts.push(Bout {
+                day: 7 * week,
+                players: [black, white],
+                score,
+                terms,
+                is_on_record: true,
+                board: Board::default(),
+            });
+        }
+    }
+    (strengths, members, bouts)
+}
+
+/// Sums over one kind of member.
+#[derive(Default)]
+struct Tally {
+    members: f64,
+    points_error: f64,
+    estimate_error: f64,
+    advised: f64,
+    rightly_advised: f64,
+    covered: f64,
+}
+
+#[test]
+fn the_adviser_finds_the_misplaced_and_leaves_the_rest_alone() {
+    for log_odds_per_stone in [0.45, 0.6, 0.8] {
+        let [mut misplaced, mut rest] = <[Tally; 2]>::default();
+        for seed in 0..CLUBS {
+            let (strengths, members, bouts) = simulate(&mut Rng::with_seed(seed), log_odds_per_stone);
+            let estimates = adviser::advise(&members, &bouts, &Worth::under(&Rules::default()), 7 * GAMES_EACH);
+            for (index, (estimate, truth)) in estimates.iter().zip(strengths).enumerate() {
+                let (tally, needed) =
+                    (if index < MISPLACED { &mut misplaced } else { &mut rest }, truth - members[index].points);
+                tally.members += 1.0;
+                tally.points_error += needed.abs();
+                tally.estimate_error += (truth - estimate.strength).abs();
+                tally.advised += f64::from(estimate.suggested_change != 0);
+                tally.rightly_advised += f64::from(estimate.suggested_change as f64 * needed > 0.0);
+                tally.covered += f64::from((estimate.low..=estimate.high).contains(&truth));
+            }
+        }
+        let error_ratio = misplaced.estimate_error / misplaced.points_error;
+        let extra_error = (rest.estimate_error - rest.points_error) / rest.members;
+        let (found, disturbed) = (misplaced.rightly_advised / misplaced.members, rest.advised / rest.members);
+        let coverage = (misplaced.covered + rest.covered) / (misplaced.members + rest.members);
+        println!(
+            "a stone worth {log_odds_per_stone}: error ratio {error_ratio:.2}, the rest's extra error {extra_error:+.1}, \
+             found {found:.2}, the rest advised {disturbed:.3}, coverage {coverage:.2}"
+        );
+        assert!(error_ratio <= 0.75 && extra_error <= 1.0 && found >= 0.5 && disturbed <= 0.03 && coverage >= 0.85);
+    }
+}
