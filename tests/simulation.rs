@@ -97,3 +97,28 @@ fn the_adviser_finds_the_misplaced_and_leaves_the_rest_alone() {
         assert!(error_ratio <= 0.75 && extra_error <= 1.0 && found >= 0.5 && disturbed <= 0.03 && coverage >= 0.85);
     }
 }
+
+#[test]
+fn a_junior_who_gains_stone_after_stone_is_never_told_to_go_down() {
+    let mut rng = Rng::with_seed(3);
+    for _ in 0..10 {
+        // Each opponent is placed rightly, at just the junior's points.
+        let (mut members, mut bouts) = (vec![Entrant { placed_at: 0.0, points: 0.0, is_active: true }], Vec::new());
+        for game in 0..500 {
+            let (strength, points) = (0.35 * f64::from(game), members[0].points);
+            let score = f64::from(rng.f64() < 1.0 / (1.0 + (-0.6 * (strength - points) / 11.0).exp()));
+            members[0].points += 2.0 * score - 1.0;
+            bouts.push(Bout {
+                day: 4 * game,
+                players: [0, members.len()],
+                score,
+                terms: None,
+                is_on_record: false,
+                board: Board::default(),
+            });
+            members.push(Entrant { placed_at: points, points, is_active: true });
+        }
+        let junior = adviser::advise(&members, &bouts, &Worth::under(&Rules::default()), 2000)[0];
+        assert!(junior.suggested_change >= 0 && (junior.strength - 175.0).abs() < 22.0, "{junior:?}");
+    }
+}

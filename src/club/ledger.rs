@@ -22,16 +22,28 @@ pub struct Posting {
     pub stale: BTreeSet<i64>,
     /// The posted games on those cards.
     ids: BTreeSet<i64>,
-    not_counted: Vec<(i64, NotCounted)>,
+    /// The posted games that did not move a player, and why.
+    pub not_counted: Vec<(i64, NotCounted)>,
+    /// The posted games' lines, where they are few enough to keep.
+    lines: Option<Vec<CardLine>>,
+}
+
+impl Posting {
+    fn note(&mut self, line: &CardLine) {
+        self.not_counted.extend(line.game_id.zip(line.not_counted));
+        self.lines.iter_mut().for_each(|lines| lines.push(line.clone()));
+    }
 }
 
 impl Session {
     /// The one way in for games: numbers them in the order given, stores them and moves the points.
-    pub(super) async fn post_games(&mut self, games: &mut [Game]) -> Result<()> {
+    /// Gives the lines that they made.
+    pub(super) async fn post_games(&mut self, games: &mut [Game]) -> Result<Vec<CardLine>> {
         games.iter_mut().for_each(|game| game.id = self.ids.next(Counter::Game));
-        let mut posting = Posting::default();
+        let mut posting = Posting { lines: Some(Vec::new()), ..Posting::default() };
         self.post_more_games(games, &mut posting).await?;
-        self.finish_posting(posting).await.map(drop)
+        self.finish_posting(&mut posting).await?;
+        Ok(posting.lines.unwrap_or_default())
     }
 
     /// Takes games that have their ids. A game that stands after all others on a card just extends it.
@@ -43,7 +55,8 @@ impl Session {
         for game in games.iter() {
             game.players().into_iter().for_each(|member| by_member.entry(member).or_default().push(game));
         }
-        let mut holders = self.db.holders(&by_member.keys().copied().collect::<Vec<_>>()).await?;
+        let mut holders = self.holders(&by_member.keys().copied().collect::<Vec<_>>()).await?;
+        self.memory = None;
         holders.sort_by_key(|holder| holder.member.id);
 
         let (mut cards, mut lines) = (Vec::new(), Vec::new());
@@ -56,7 +69,7 @@ impl Session {
             }
             let entries = new_games.iter().map(|game| (game.entry_for(member.id), Some(game.id))).collect();
             let new_lines = self.fold(&member, &mut card, entries);
-            posting.not_counted.extend(not_counted(&new_lines));
+            new_lines.iter().for_each(|line| posting.note(line));
             lines.extend(new_lines);
             cards.push(CardRow::new(member.id, card));
             if lines.len() >= LINES_IN_HAND {
@@ -67,13 +80,16 @@ impl Session {
         Ok(self.db.save(&cards).await?)
     }
 
-    /// Re-reads the stale cards, once each. Gives the posted games that did not move a player, and why.
-    pub(super) async fn finish_posting(&mut self, mut posting: Posting) -> Result<Vec<(i64, NotCounted)>> {
-        for member in self.db.get_many::<Member>(&Vec::from_iter(posting.stale)).await? {
-            let lines = self.replay_card(&member).await?;
-            posting.not_counted.extend(not_counted(&lines).filter(|(game, _)| posting.ids.contains(game)));
+    /// Re-reads the stale cards, once each.
+    pub(super) async fn finish_posting(&mut self, posting: &mut Posting) -> Result<()> {
+        for member in self.db.get_many::<Member>(&Vec::from_iter(std::mem::take(&mut posting.stale))).await? {
+            for line in self.replay_card(&member).await? {
+                if line.game_id.is_some_and(|game| posting.ids.contains(&game)) {
+                    posting.note(&line);
+                }
+            }
         }
-        Ok(posting.not_counted)
+        Ok(())
     }
 
     /// Stores changed games, and re-reads the cards that they are or were on.
@@ -84,7 +100,7 @@ impl Session {
 
     /// Re-reads these members' cards from their openings.
     pub(super) async fn replay(&mut self, members: BTreeSet<i64>) -> Result<()> {
-        self.finish_posting(Posting { stale: members, ..Posting::default() }).await.map(drop)
+        self.finish_posting(&mut Posting { stale: members, ..Posting::default() }).await
     }
 
     pub(super) async fn replay_card(&mut self, member: &Member) -> Result<Vec<CardLine>> {
@@ -129,8 +145,4 @@ impl Session {
         };
         entries.into_iter().map(line).collect()
     }
-}
-
-fn not_counted(lines: &[CardLine]) -> impl Iterator<Item = (i64, NotCounted)> {
-    lines.iter().filter_map(|line| line.game_id.zip(line.not_counted))
 }

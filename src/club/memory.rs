@@ -105,3 +105,23 @@ impl Club {
         work(&mut session).await
     }
 }
+
+impl Session {
+    /// Reads members in one query, ahead of their use. It holds until something is written.
+    pub(super) async fn read_ahead(&mut self, ids: &[i64]) -> Result<()> {
+        let memory = self.memory.insert(Arc::default()).clone();
+        for holder in self.db.holders(ids).await?.iter().filter(|holder| holder.member.is_listed()) {
+            memory.members.put(MemberRef::Id(holder.member.id), holder);
+        }
+        Ok(())
+    }
+
+    /// From memory, if it has them all.
+    pub(super) async fn holders(&mut self, ids: &[i64]) -> Result<Vec<Holder>> {
+        let known = |memory: &Arc<Memory>| ids.iter().map(|&id| memory.members.get(&MemberRef::Id(id))).collect();
+        match self.memory.as_ref().and_then(known) {
+            Some(holders) => Ok(holders),
+            None => Ok(self.db.holders(ids).await?),
+        }
+    }
+}

@@ -10,11 +10,16 @@ use super::{Bout, Worth, logistic};
 const LOG_ODDS_PER_STONE: f64 = 0.55;
 /// Most starting points are about right, and a few are far off. Weights, and deviations in stones.
 const PRIOR: [(f64, f64); 2] = [(0.65, 0.3), (0.35, 3.0)];
-/// Strength wanders by about half a stone in a year.
-const DRIFT_PER_DAY: f64 = 0.25 / 365.0;
+/// The variance of a year's drift, in stones squared: for most members, and for one whose points are racing.
+const SLOWEST_DRIFT: f64 = 0.25;
+const FASTEST_DRIFT: f64 = 4.0;
+/// A run over less time than this is more likely a wrong start than a change of strength.
+const SHORTEST_TREND_YEARS: f64 = 5.0;
+/// The grid stays within this many stones of the points.
+const FARTHEST_CENTRE: f64 = 6.0;
 const LONGEST_DRIFT_DAYS: i32 = 3650;
 /// Strength is taken to be steady for this long, or for this many games.
-const SPELL_DAYS: i32 = 60;
+const SPELL_DAYS: i32 = 120;
 const SPELL_GAMES: usize = 20;
 const ROUNDS: usize = 3;
 /// A change is suggested when the points are this surely more than this far off.
@@ -53,25 +58,26 @@ pub fn advise(members: &[Entrant], bouts: &[Bout], worth: &Worth, today: i32) ->
     for (index, bout) in bouts.iter().enumerate() {
         (0..2).for_each(|seat| cards[bout.players[seat]].push((index, seat)));
     }
-    let prior = Belief::mixture(&PRIOR);
-    let at_first = |member: usize| (members[member].placed_at / stone, prior.mean_and_variance().1);
-    let first_guesses: Vec<Guess> = (0..members.len()).map(at_first).collect();
-    let guesses = bouts.iter().map(|bout| bout.players.map(|member| first_guesses[member])).collect();
-    let mut club = Club { bouts, worth, today, prior, guesses };
+    let outlooks: Vec<Outlook> =
+        members.iter().zip(&cards).map(|(member, card)| Outlook::new(member, card, bouts, stone)).collect();
+    let doubt = Belief::mixture(0.0, &PRIOR).mean_and_variance().1;
+    let guesses =
+        bouts.iter().map(|bout| bout.players.map(|member| (members[member].placed_at / stone, doubt))).collect();
+    let mut club = Club { bouts, worth, today, guesses };
     let mut beliefs = Vec::new();
     for _ in 0..ROUNDS {
-        beliefs =
-            cards.iter().zip(&first_guesses).map(|(card, (placed_at, _))| club.reconsider(*placed_at, card)).collect();
+        beliefs = outlooks.iter().zip(&cards).map(|(outlook, card)| club.reconsider(outlook, card)).collect();
     }
 
     // Games show only differences, so the typical member is taken to be where their points say.
     let error =
-        |index: usize| members[index].placed_at + stone * beliefs[index].mean_and_variance().0 - members[index].points;
-    let centre = median(
+        |index: usize| stone * (outlooks[index].centre + beliefs[index].mean_and_variance().0) - members[index].points;
+    let lean = median(
         (0..members.len()).filter(|&index| members[index].is_active && !cards[index].is_empty()).map(error).collect(),
     );
-    let estimate = |((member, belief), card): ((&Entrant, &Belief), &Vec<_>)| {
-        let zero = if card.is_empty() { member.points } else { member.placed_at - centre };
+    let estimate = |index: usize| {
+        let (member, belief, card) = (&members[index], &beliefs[index], &cards[index]);
+        let zero = stone * outlooks[index].centre - if card.is_empty() { 0.0 } else { lean };
         let (mean, variance) = belief.mean_and_variance();
         let (strength, below) = (zero + stone * mean, |points: f64| belief.below((points - zero) / stone));
         let confidence = if strength > member.points {
@@ -83,7 +89,7 @@ pub fn advise(members: &[Entrant], bouts: &[Bout], worth: &Worth, today: i32) ->
         let suggested_change = if confidence >= SURE_ENOUGH { (strength - member.points).round() as i64 } else { 0 };
         Estimate { strength, low, high, confidence, suggested_change, games: card.len(), variance }
     };
-    members.iter().zip(&beliefs).zip(&cards).map(estimate).collect()
+    (0..members.len()).map(estimate).collect()
 }
 
 /// Black's chance in a game that is yet to be played.
@@ -104,29 +110,53 @@ fn median(mut values: Vec<f64>) -> f64 {
     (middle(values.len().saturating_sub(1) / 2) + middle(values.len() / 2)) / 2.0
 }
 
+/// What is taken for granted of one member, in stones.
+struct Outlook {
+    /// Of the grid, between where the member was placed and where they are.
+    centre: f64,
+    prior: Belief,
+    drift_per_day: f64,
+}
+
+impl Outlook {
+    fn new(member: &Entrant, card: &[(usize, usize)], bouts: &[Bout], stone: f64) -> Self {
+        let gained = (member.points - member.placed_at) / stone;
+        let half = (gained / 2.0).clamp(-FARTHEST_CENTRE, FARTHEST_CENTRE);
+        let days = card.first().zip(card.last()).map_or(0, |(first, last)| bouts[last.0].day - bouts[first.0].day);
+        let beyond_luck = gained * gained - card.len() as f64 / (stone * stone);
+        let drift =
+            (beyond_luck / (f64::from(days) / 365.0).max(SHORTEST_TREND_YEARS)).clamp(SLOWEST_DRIFT, FASTEST_DRIFT);
+        Self {
+            centre: member.points / stone - half,
+            prior: Belief::mixture(half - gained, &PRIOR),
+            drift_per_day: drift / 365.0,
+        }
+    }
+}
+
 struct Club<'a> {
     bouts: &'a [Bout],
     worth: &'a Worth,
     today: i32,
-    prior: Belief,
     /// For each game, both players' strengths at that time.
     guesses: Vec<[Guess; 2]>,
 }
 
 impl Club<'_> {
     /// Gives today's belief about one member, and revises the guesses at each of their games.
-    fn reconsider(&mut self, placed_at: f64, card: &[(usize, usize)]) -> Belief {
+    fn reconsider(&mut self, outlook: &Outlook, card: &[(usize, usize)]) -> Belief {
         let day = |spell: &[(usize, usize)]| self.bouts[spell[0].0].day;
         let spells =
             card.chunk_by(|one, other| day(&[*one]).div_euclid(SPELL_DAYS) == day(&[*other]).div_euclid(SPELL_DAYS));
         let spells: Vec<&[(usize, usize)]> = spells.flat_map(|spell| spell.chunks(SPELL_GAMES)).collect();
         let days: Vec<i32> = spells.iter().map(|spell| day(spell)).chain([self.today]).collect();
-        let drift_after =
-            |index: usize| DRIFT_PER_DAY * f64::from((days[index + 1] - days[index]).clamp(0, LONGEST_DRIFT_DAYS));
+        let drift_after = |index: usize| {
+            outlook.drift_per_day * f64::from((days[index + 1] - days[index]).clamp(0, LONGEST_DRIFT_DAYS))
+        };
 
-        let (mut belief, mut steps) = (self.prior.clone(), Vec::with_capacity(spells.len()));
+        let (mut belief, mut steps) = (outlook.prior.clone(), Vec::with_capacity(spells.len()));
         for (index, spell) in spells.iter().enumerate() {
-            let evidence = self.evidence(placed_at, spell);
+            let evidence = self.evidence(outlook.centre, spell);
             belief = belief.times(&evidence);
             steps.push((belief.clone(), evidence));
             belief.drift(drift_after(index));
@@ -136,13 +166,13 @@ impl Club<'_> {
         for (index, (foresight, evidence)) in steps.iter().enumerate().rev() {
             hindsight.drift(drift_after(index));
             let (mean, variance) = foresight.times(&hindsight).mean_and_variance();
-            spells[index].iter().for_each(|&(bout, seat)| self.guesses[bout][seat] = (placed_at + mean, variance));
+            spells[index].iter().for_each(|&(bout, seat)| self.guesses[bout][seat] = (outlook.centre + mean, variance));
             hindsight = hindsight.times(evidence);
         }
         belief
     }
 
-    fn evidence(&self, placed_at: f64, spell: &[(usize, usize)]) -> Belief {
+    fn evidence(&self, centre: f64, spell: &[(usize, usize)]) -> Belief {
         let mut evidence = Belief::flat();
         for &(index, seat) in spell {
             let (bout, (opponent, variance)) = (&self.bouts[index], self.guesses[index][1 - seat]);
@@ -150,7 +180,7 @@ impl Club<'_> {
             let (head_start, score) =
                 if seat == 0 { (head_start, bout.score) } else { (-head_start, 1.0 - bout.score) };
             let slope = slope(reach * reach * variance);
-            evidence.observe(slope * reach, slope * (reach * (placed_at - opponent) + head_start), score);
+            evidence.observe(slope * reach, slope * (reach * (centre - opponent) + head_start), score);
         }
         evidence.normalized()
     }

@@ -1,4 +1,4 @@
-//! A belief about one member's strength, as weights on a grid of offsets from their starting points.
+//! A belief about one member's strength, as weights on a grid of offsets in stones.
 
 const CELLS: usize = 97;
 /// In stones. The grid reaches twelve each way.
@@ -19,12 +19,13 @@ impl Belief {
         Self([1.0; CELLS])
     }
 
-    /// Bell curves round zero, each with its weight and its deviation in stones.
-    pub fn mixture(parts: &[(f64, f64)]) -> Self {
+    /// Bell curves round one offset, each with its weight and its deviation.
+    pub fn mixture(mean: f64, parts: &[(f64, f64)]) -> Self {
+        let mean = mean.clamp(LOWEST, -LOWEST);
         let density = |x: f64| {
             parts.iter().map(|(weight, deviation)| weight / deviation * (-0.5 * (x / deviation).powi(2)).exp()).sum()
         };
-        Self(std::array::from_fn(|cell| density(offset(cell)))).normalized()
+        Self(std::array::from_fn(|cell| density(offset(cell) - mean))).normalized()
     }
 
     pub fn normalized(mut self) -> Self {
@@ -52,19 +53,21 @@ impl Belief {
         let spill = variance / (2.0 * STEP * STEP);
         let rounds = (3.0 * spill).ceil();
         for _ in 0..rounds as usize {
-            let was = self.0;
-            for cell in 0..CELLS {
-                self.0[cell] +=
-                    spill / rounds * (was[cell.saturating_sub(1)] + was[(cell + 1).min(CELLS - 1)] - 2.0 * was[cell]);
+            let (was, part) = (self.0, spill / rounds);
+            for (weight, near) in self.0[1..].iter_mut().zip(was.windows(3)) {
+                *weight += part * (near[0] - 2.0 * near[1] + near[2]);
             }
+            self.0[0] += part * (was[1] - was[0]);
+            self.0[CELLS - 1] += part * (was[CELLS - 2] - was[CELLS - 1]);
         }
     }
 
     pub fn mean_and_variance(&self) -> (f64, f64) {
-        let moment =
-            |power| self.0.iter().enumerate().map(|(cell, weight)| weight * offset(cell).powi(power)).sum::<f64>();
-        let mean = moment(1);
-        (mean, (moment(2) - mean * mean).max(0.0))
+        let add = |(mean, square), (cell, weight): (usize, &f64)| {
+            (mean + weight * offset(cell), square + weight * offset(cell) * offset(cell))
+        };
+        let (mean, square): (f64, f64) = self.0.iter().enumerate().fold((0.0, 0.0), add);
+        (mean, (square - mean * mean).max(0.0))
     }
 
     /// The chance that the offset is less than this.

@@ -204,6 +204,7 @@ async fn open_sqlite(path: &Path) -> Result<Pools> {
         .filename(path)
         .synchronous(SqliteSynchronous::Full)
         .busy_timeout(PATIENCE)
+        .row_buffer_size(1024)
         .statement_cache_capacity(PREPARED_STATEMENTS)
         .disable_statement_logging();
     let writing = options
@@ -212,7 +213,11 @@ async fn open_sqlite(path: &Path) -> Result<Pools> {
         .journal_mode(SqliteJournalMode::Wal)
         // What an erasure deletes must not linger in free pages.
         .pragma("secure_delete", "ON")
-        .pragma("journal_size_limit", "16777216");
+        // A write touches pages all over the cards. With less than 16 MiB at hand, it spends its time rereading them.
+        .pragma("cache_size", "-16384")
+        .pragma("temp_store", "MEMORY")
+        .pragma("wal_autocheckpoint", "10000")
+        .pragma("journal_size_limit", "67108864");
 
     let writer = pool(1).test_before_acquire(false).idle_timeout(None).max_lifetime(None).connect_with(writing).await?;
 

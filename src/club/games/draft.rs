@@ -17,7 +17,7 @@ use crate::text::text;
 /// Give `winner` and `loser`; or `black`, `white` and `result`; or `players` and `outcome`.
 ///
 /// In a correction, what is left out stays as it is, and null clears a field.
-#[derive(Debug, Default, Deserialize, ToSchema)]
+#[derive(Debug, Default, Clone, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(example = json!({"winner": "佐藤 花子", "loser": "山田 太郎"}))]
 pub struct GameDraft {
@@ -53,6 +53,15 @@ pub struct GameDraft {
     /// Answer 409 `possible_repeat` if the same pair and result were entered within ten minutes.
     #[serde(default)]
     pub ask_if_repeated: bool,
+}
+
+impl GameDraft {
+    /// Of the members whom it names by id.
+    pub(super) fn ids(&self) -> impl Iterator<Item = i64> {
+        let named = [&self.winner, &self.loser, &self.black, &self.white].into_iter().flatten();
+        let named = named.chain(self.players.iter().flatten().take(2));
+        named.filter_map(|member| if let MemberRef::Id(id) = member { Some(*id) } else { None })
+    }
 }
 
 /// A draft whose values are all sound and whose players are all members.

@@ -10,6 +10,7 @@ use crate::club::{Result, Session};
 use crate::handicap::{Color, Komi, Stones};
 use crate::points::card::NotCounted;
 use crate::points::result::{Margin, Outcome};
+use crate::store::cards::CardLine;
 use crate::store::games::Game;
 
 /// What is known of a game apart from its players.
@@ -93,6 +94,10 @@ impl Session {
         let players = Vec::from_iter(games.iter().flat_map(Game::players).collect::<BTreeSet<_>>());
         let names = self.db.names(&players).await?;
         let lines = self.db.lines_of_games(games).await?;
+        Ok(self.views_from(games, &names, &lines))
+    }
+
+    pub(super) fn views_from(&self, games: &[Game], names: &HashMap<i64, String>, lines: &[CardLine]) -> Vec<GameView> {
         let lines: HashMap<_, _> = lines.iter().map(|line| ((line.member_id, line.seq), line)).collect();
         let player = |game: &Game, id: i64| {
             let line = lines.get(&(id, game.seq));
@@ -107,7 +112,7 @@ impl Session {
         };
         let view =
             |game| GameView { facts: self.game_facts(game), players: Game::players(game).map(|id| player(game, id)) };
-        Ok(games.iter().map(view).collect())
+        games.iter().map(view).collect()
     }
 
     pub(in crate::club) fn logged_game(&self, game: &Game) -> LoggedGame {

@@ -121,7 +121,10 @@ impl Session {
             found = self.db.holders(&[into]).await?.pop();
         }
         if let Some(holder) = found.filter(|holder| !holder.member.removed) {
-            self.memory.iter().for_each(|memory| memory.members.put(reference.clone(), &holder));
+            if let Some(memory) = &self.memory {
+                memory.members.put(reference.clone(), &holder);
+                memory.members.put(MemberRef::Id(holder.member.id), &holder);
+            }
             return Ok(holder);
         }
         let everyone = if name.is_some() { self.db.every_member().await? } else { Vec::new() };

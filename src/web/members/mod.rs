@@ -2,6 +2,8 @@
 
 mod actions;
 
+use std::time::Duration;
+
 use askama::Template;
 use axum::routing::get;
 
@@ -19,6 +21,8 @@ use crate::club::standings::HeadToHead;
 use crate::club::{Page, Paging};
 use crate::http::Access;
 
+/// In a very large club the card does not wait for the ratings, which join it when the page next renews itself.
+const RATINGS_PATIENCE: Duration = Duration::from_millis(300);
 const RECENT_LINES: usize = 20;
 const USUAL_OPPONENTS: usize = 10;
 
@@ -94,7 +98,12 @@ async fn member(v: Visit, Ids(id): Ids) -> Reply {
     let promotion = if v.is_signed_in() { Some(club.promotion(caller, &who, choice).await?) } else { None };
     let series = club.all_series(caller, SeriesQuery { member: Some(who.clone()) }, Paging::first(20)).await?.items;
     let member = club.member(caller, &who).await?;
-    let ratings = if v.is_signed_in() { club.ratings_of(member.facts.id).await? } else { Vec::new() };
+    let mut ratings = Vec::new();
+    if v.is_signed_in()
+        && let Ok(ready) = tokio::time::timeout(RATINGS_PATIENCE, club.ratings_of(member.facts.id)).await
+    {
+        ratings = ready?;
+    }
     show(&Member { member, ratings, chart, card, opponents, is_cut, series, promotion, v })
 }
 

@@ -49,7 +49,8 @@ impl Plan {
                 .collect();
             session.db.save(&bindings).await?;
         }
-        Ok(Applied { added, not_counted: session.finish_posting(posting).await? })
+        session.finish_posting(&mut posting).await?;
+        Ok(Applied { added, not_counted: posting.not_counted })
     }
 
     /// Creates the planned members who have a game that goes in, in the order that the file first names them.

@@ -1,0 +1,65 @@
+# Builds a binary for each system, because a club's computer has no Rust. A tag such as v0.1.0 publishes them.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # The oldest Ubuntu on offer, so that the binary asks for an old C library.
+          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu, name: linux-x64 }
+          - { runner: macos-latest, target: aarch64-apple-darwin, name: macos-arm64 }
+          - { runner: macos-latest, target: x86_64-apple-darwin, name: macos-x64 }
+          - { runner: windows-latest, target: x86_64-pc-windows-msvc, name: windows-x64 }
+    runs-on: ${{ matrix.runner }}
+    env:
+      TARGET: ${{ matrix.target }}
+      FOLDER: teai-${{ matrix.name }}
+      # So that Windows needs no Visual C++ runtime.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
+      - run: cargo +stable build --release --locked --target "$TARGET"
+      - name: Pack
+        run: |
+          mkdir "$FOLDER" dist
+          cp -r README.md README.ja.md LICENSE-MIT LICENSE-APACHE docs "$FOLDER"
+          if [ "$RUNNER_OS" = Windows ]; then
+            cp "target/$TARGET/release/teai.exe" "$FOLDER"
+            7z a "dist/$FOLDER.zip" "$FOLDER"
+          else
+            cp "target/$TARGET/release/teai" "$FOLDER"
+            tar -czf "dist/$FOLDER.tar.gz" "$FOLDER"
+          fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.name }}
+          path: dist/*
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" teai-* --repo "$GITHUB_REPOSITORY" --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}
