@@ -8,18 +8,19 @@ CREATE TABLE attendance (
 
 -- A game under way, with its terms fixed. A finished one keeps its row, so that its result can be undone.
 CREATE TABLE boards (
-    id         BIGINT NOT NULL PRIMARY KEY,
-    number     BIGINT NOT NULL,
-    black_id   BIGINT NOT NULL REFERENCES members (id),
-    white_id   BIGINT NOT NULL REFERENCES members (id),
-    even       BOOLEAN NOT NULL,
-    stones     BIGINT NOT NULL,
-    komi       BIGINT NOT NULL,
-    size       BIGINT NOT NULL,
-    rated      BOOLEAN NOT NULL,
-    started_at BIGINT NOT NULL,
-    day        TEXT NOT NULL,
-    game_id    BIGINT REFERENCES games (id)
+    id             BIGINT NOT NULL PRIMARY KEY,
+    number         BIGINT NOT NULL,
+    black_id       BIGINT NOT NULL REFERENCES members (id),
+    white_id       BIGINT NOT NULL REFERENCES members (id),
+    even           BOOLEAN NOT NULL,
+    stones         BIGINT NOT NULL,
+    komi           BIGINT NOT NULL,
+    size           BIGINT NOT NULL,
+    rated          BOOLEAN NOT NULL,
+    started_at     BIGINT NOT NULL,
+    day            TEXT NOT NULL,
+    game_id        BIGINT REFERENCES games (id),
+    undone_game_id BIGINT
 );
 CREATE INDEX boards_by_game ON boards (game_id);
 

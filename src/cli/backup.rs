@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::config::Config;
 use super::say;
+use crate::text::text;
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 
@@ -18,7 +19,10 @@ pub async fn backup(config: &Config, file: &Path) -> Result<()> {
         std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start != GZIP;
     ensure!(!is_other_file, "{name} is there already, and is not a backup");
     config.open().await?.save_backup(file).await.with_context(|| name.to_string())?;
-    Ok(say!("Backed up to {name}.")?)
+    Ok(say!(
+        "{}",
+        text!("Backed up to {name}.", "{name} にバックアップを保存しました。").get(config.language.unwrap_or_default())
+    )?)
 }
 
 pub async fn restore(config: &Config, file: &Path) -> Result<()> {
@@ -28,5 +32,10 @@ pub async fn restore(config: &Config, file: &Path) -> Result<()> {
     let name = club.settings().await?.name;
     club.close().await;
     restored?;
-    Ok(say!("Restored {name} into {}.", config.location()?)?)
+    let place = config.location()?;
+    Ok(say!(
+        "{}",
+        text!("Restored {name} into {place}.", "「{name}」を復元しました（{place}）。")
+            .get(config.language.unwrap_or_default())
+    )?)
 }

@@ -72,7 +72,7 @@ impl Caller {
     }
 
     /// Refuses a change that was based on an older state than `current`.
-    pub(super) fn expects(&self, current: &impl Serialize) -> Result<()> {
+    pub fn expects(&self, current: &impl Serialize) -> Result<()> {
         let Some(tags) = &self.if_match else { return Ok(()) };
         let current = entity_tag(current);
         // A proxy that compresses the answer marks its tag as weak.

@@ -77,6 +77,11 @@ impl Club {
         })))
     }
 
+    /// Brings SQLite's main file up to date, for whoever copies it by hand.
+    pub async fn tidy(&self) -> Result<()> {
+        Ok(self.0.database.fold_log(false).await?)
+    }
+
     pub async fn close(&self) {
         self.0.database.close().await;
     }

@@ -41,7 +41,9 @@ impl Club {
         let mut secret = None;
         let create = async |session: &mut Session| {
             let mut faults = Faults::default();
-            let name = faults.check("name", name, limits::name).unwrap_or_else(|| format!("{role} device"));
+            let name = faults
+                .check("name", name, limits::name)
+                .unwrap_or_else(|| session.language().pick(format!("{role} device"), format!("{role} の端末")));
             if role == Role::Import {
                 faults.add("role", text!("An import token has no pages.", "import の権限では画面を使えません。"));
             }

@@ -49,7 +49,10 @@ impl TryFrom<Vec<Row>> for Table {
     /// The rows must start at 0 and rise, and a row with an even game has no stones.
     fn try_from(rows: Vec<Row>) -> Result<Self, InvalidValue> {
         if rows.first().is_none_or(|row| row.from != 0) {
-            return Err(InvalidValue(text!("The first row must have from 0.", "最初の行の from は0にしてください。")));
+            return Err(InvalidValue(text!(
+                "The first row must have from 0.",
+                "最初の行の点差（from）は0にしてください。"
+            )));
         }
         if let Some([before, after]) = rows.array_windows().find(|[before, after]| before.from >= after.from) {
             let (before, after) = (before.from, after.from);

@@ -22,7 +22,7 @@ pub struct Backups {
 impl Backups {
     pub async fn keep_up(self, club: Club) {
         loop {
-            if let Err(error) = self.take_if_due(&club).await {
+            if let Err(error) = club.tidy().await.and(self.take_if_due(&club).await) {
                 tracing::error!(%error, "the daily backup failed");
             }
             tokio::time::sleep(ROUND).await;

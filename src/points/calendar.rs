@@ -126,7 +126,7 @@ impl Calendar {
         };
         let day = moment.day;
         if too_far {
-            Err(text!("{day} is more than a day ahead.", "{day} は1日より先の日時です。"))
+            Err(text!("{day} is more than a day ahead.", "{day} は1日以上先の日時は入力できません。"))
         } else {
             Ok(moment)
         }

@@ -162,6 +162,16 @@ impl Database {
         Ok(Connection { driver, turn_to_write: Some(Turn { _lock: turn, has_failed: self.has_failed.clone() }) })
     }
 
+    /// Folds SQLite's log into the database file. Wiping the log too means waiting for readers.
+    pub async fn fold_log(&self, and_wipe: bool) -> Result<()> {
+        if let Pools::Sqlite { writer, .. } = &self.pools {
+            let _turn = self.turn_to_write.lock().await;
+            let sql = if and_wipe { "PRAGMA wal_checkpoint(TRUNCATE)" } else { "PRAGMA wal_checkpoint(PASSIVE)" };
+            sqlx::query(sql).execute(writer).await?;
+        }
+        Ok(())
+    }
+
     /// Closes every connection. SQLite then folds its log into the one database file.
     pub async fn close(&self) {
         match &self.pools {
@@ -216,8 +226,9 @@ async fn open_sqlite(path: &Path) -> Result<Pools> {
         // A write touches pages all over the cards. With less than 16 MiB at hand, it spends its time rereading them.
         .pragma("cache_size", "-16384")
         .pragma("temp_store", "MEMORY")
-        .pragma("wal_autocheckpoint", "10000")
-        .pragma("journal_size_limit", "67108864");
+        // Under load, a long log lets one write of a page to the file stand for many changes.
+        .pragma("wal_autocheckpoint", "30000")
+        .pragma("journal_size_limit", "134217728");
 
     let writer = pool(1).test_before_acquire(false).idle_timeout(None).max_lifetime(None).connect_with(writing).await?;
 

@@ -34,6 +34,8 @@ record! {
         day: Date,
         /// Set once it is finished.
         game_id: Option<i64>,
+        /// The result that was taken back, which may yet be restored.
+        undone_game_id: Option<i64>,
     }
 }
 

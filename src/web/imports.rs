@@ -9,10 +9,11 @@ use super::{Pages, Reply, Visit};
 use crate::club::imports::{
     ImportParams, ImportQuery, ImportReport, ImportSummary, RowQuery, RowView, Ruling, RulingAction, UndoReport,
 };
-use crate::club::{Page, Result};
+use crate::club::{Error, Page, Result};
 use crate::formats::{Kind, Status};
 use crate::http::{Access, sheet_download, sheet_named};
 use crate::jobs::SourceView;
+use crate::text::text;
 
 const ROWS_ON_A_PAGE: i64 = 100;
 
@@ -58,8 +59,17 @@ async fn import(mut v: Visit) -> Reply {
 fn params(v: &Visit) -> Result<ImportParams> {
     let fields = &v.fields;
     let points_as_of = match fields.get("points_are") {
+        "dated" if fields.has("apply") => Some(required("points_as_of", fields.text("points_as_of"))?),
+        _ if fields.has("points_as_of") && fields.has("apply") => {
+            return Err(Error::invalid(
+                "points_as_of",
+                text!(
+                    "To use this day, choose the third answer.",
+                    "この基準日を使うときは、3つ目の答えを選んでください。"
+                ),
+            ));
+        }
         "current" => Some(v.club.now().to_string()),
-        "dated" => Some(required("points_as_of", fields.text("points_as_of"))?),
         _ => None,
     };
     Ok(ImportParams {

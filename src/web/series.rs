@@ -6,10 +6,10 @@ use axum::routing::{get, post};
 use super::fields::required;
 use super::visit::{Ids, go_to, show};
 use super::{Pages, Reply, Visit};
-use crate::club::Page;
 use crate::club::games::GameDraft;
 use crate::club::members::MemberRef;
 use crate::club::series::{NewSeries, SeriesQuery, SeriesView};
+use crate::club::{Page, Paging, Result};
 use crate::http::Access;
 use crate::points::result::Outcome;
 
@@ -58,6 +58,14 @@ impl Visit {
             _ => self.language.pick(format!("{name} leads by {games}"), format!("{name}さんの{games}番勝ち越し")),
         }
     }
+}
+
+/// Newest first.
+pub async fn series_between(v: &Visit, [one, other]: [i64; 2]) -> Result<Vec<SeriesView>> {
+    let query = SeriesQuery { member: Some(MemberRef::Id(one)) };
+    let mut series = v.club.all_series(&v.caller, query, Paging::first(20)).await?.items;
+    series.retain(|series| [series.a.id, series.b.id].contains(&other));
+    Ok(series)
 }
 
 async fn series(v: Visit, Ids(id): Ids) -> Reply {

@@ -181,6 +181,34 @@ test("a sheet with a misspelt name is previewed, imported, settled and undone", 
   assert.deepEqual(await server.points(), [173, 149, 204, 205]);
 });
 
+test("a board keeps its place and its ticks while others end", async () => {
+  for (const pair of [{ a: 1, b: 3 }, { a: 2, b: 4 }]) await server.api("/room/boards", pair);
+  await desk.goto("/");
+  const second = desk.locator("form.board").last();
+  const place = await second.boundingBox();
+  await press(desk.locator("form.board").first(), "青木 一郎");
+  assert.ok(Math.abs((await second.boundingBox()).y - place.y) < 1);
+
+  await second.getByText("Jigo, or something else").click();
+  await second.getByLabel("A friendly game").check();
+  await press(desk, "Undo");
+  await press(desk.locator("form.board").first(), "上田 実");
+  await press(second, "井上 花");
+  assert.deepEqual(await server.points(), [172, 149, 205, 205]);
+});
+
+test("a club types in a table of its own, as long as it likes", async () => {
+  await office.goto("/settings/rules");
+  await office.getByLabel("Handicap system").selectOption("table");
+  for (let row = 2; row <= 9; row++) {
+    await office.getByLabel(`From ${row}`, { exact: true }).fill(`${10 * row}`);
+    await office.getByLabel(`Stones ${row}`, { exact: true }).fill(`${row}`);
+  }
+  await see(office, "90–100");
+  await press(office, "Save the rules");
+  assert.deepEqual((await server.api("/rules")).rows.map((row) => row.stones), [0, 2, 3, 4, 5, 6, 7, 8, 9]);
+});
+
 test("a revoked device is signed out at once", async () => {
   await office.goto("/settings/devices");
   await press(office.locator("form", { hasText: "Wall" }), "Revoke");

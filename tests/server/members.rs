@@ -152,3 +152,14 @@ fn an_erased_person_is_nowhere_in_the_database_and_no_source_brings_them_back() 
     assert_eq!(counts(&club.import("source=games", games)), "unchanged 1, held 2");
     assert_eq!(club.points(), points);
 }
+
+#[test]
+fn an_erased_name_is_in_none_of_sqlites_files() {
+    let club = TestClub::in_database(TestDatabase::sqlite());
+    let id = club.add(json!({"name": "Quillon Vex", "points": 1}));
+    club.post(&format!("/members/{id}/erase"), json!({})).ok();
+    for file in std::fs::read_dir(club.database.folder()).unwrap() {
+        let path = file.unwrap().path();
+        assert!(!String::from_utf8_lossy(&std::fs::read(&path).unwrap()).contains("Quillon"), "{}", path.display());
+    }
+}

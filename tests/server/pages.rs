@@ -228,3 +228,27 @@ fn a_merge_is_previewed_and_a_namesake_is_asked_about() {
     );
     assert_eq!(club.points(), [170, 151, 205, 120]);
 }
+
+#[test]
+fn a_members_form_does_not_overwrite_another_edit_but_a_game_meanwhile_is_no_conflict() {
+    let club = TestClub::with_members();
+    let desk = club.device("desk");
+    let form = untouched(&desk.get("~/members/1/edit").text(), "/members/1");
+    let form: Vec<_> = form.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+    club.win(1, 2);
+    desk.submit("/members/1", &form).leads_to();
+    club.patch("/members/1", json!({"reading": "あおき"})).ok();
+    assert_eq!(desk.submit("/members/1", &form).status, 412);
+}
+
+#[test]
+fn an_emptied_box_of_terms_means_none_and_a_game_can_join_its_series_afterwards() {
+    let club = TestClub::with_members();
+    let desk = club.device("desk");
+    club.post("/series", json!({"a": 1, "b": 2})).ok();
+    desk.submit("/desk/boards", &[("a", "1"), ("b", "2"), ("stones", "２"), ("komi", "")]).leads_to();
+    desk.submit("/desk/boards/1/finish", &[("winner", "2")]).leads_to();
+    save_untouched(&desk, "/games/1", &[("series", "1")]);
+    save_untouched(&desk, "/games/1", &[]);
+    assert_has(&club.get("/games/1").ok(), json!({"stones": 2, "komi": 0, "series": 1}));
+}

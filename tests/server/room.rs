@@ -83,3 +83,14 @@ fn a_board_follows_its_player_through_a_merge() {
     club.post("/members/2/merge", json!({"into": 4})).ok();
     assert_eq!(club.post("/room/boards/1/finish", json!({"winner": 4})).ok()["result"], "B");
 }
+
+#[test]
+fn a_game_on_a_board_is_not_recorded_twice_by_another_way() {
+    let club = full_room();
+    club.post("/room/boards", json!({"a": 1, "b": 2})).ok();
+    club.post("/games", json!({"winner": 1, "loser": 2, "ask_if_repeated": true})).refused(409, "possible_repeat");
+    club.post("/room/boards/1/finish", json!({"winner": 1, "ask_if_repeated": true})).ok();
+    club.post("/games/1/undo", json!({})).ok();
+    club.post("/games/1/restore", json!({})).ok();
+    club.post("/room/boards/1/finish", json!({"winner": 2})).refused(409, "board_finished");
+}

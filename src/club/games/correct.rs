@@ -48,6 +48,7 @@ impl Club {
                 );
                 return Err(Error::new(Kind::Conflict, "player_gone", detail));
             }
+            session.close_board_of(id).await?;
             session.change_game(Action::Restore, was.clone(), Game { voided: false, ..was }).await
         })
         .await

@@ -127,6 +127,9 @@ impl Batch {
         }
         self.names.extend(checked.holders.iter().map(|holder| (holder.member.id, holder.member.name.clone())));
         let game = self.session.new_game(checked).await?;
+        if draft.ask_if_repeated {
+            self.session.refuse_if_on_a_board(game.players()).await?;
+        }
         self.unposted.push((position, caller.clone(), game));
         Ok(true)
     }

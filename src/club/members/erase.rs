@@ -18,21 +18,25 @@ const REDACTED: &str = "[…]";
 
 impl Club {
     pub async fn erase_member(&self, caller: &Caller, member: &MemberRef) -> Result<MemberView> {
-        self.write(caller, async |session| {
-            // A removed member is still in the audit log, so their id must work here.
-            let removed = match member {
-                MemberRef::Id(id) => session.db.holders(&[*id]).await?.pop().filter(|holder| holder.member.removed),
-                _ => None,
-            };
-            let Holder { member, card } = match removed {
-                Some(holder) => holder,
-                None => session.member_to_change(member).await?,
-            };
-            let member = session.erase(member).await?;
-            session.audit(Action::Erase, (Subject::Member, member.id), (), ());
-            Ok(session.member_view(&Holder { member, card }))
-        })
-        .await
+        let erased = self
+            .write(caller, async |session| {
+                // A removed member is still in the audit log, so their id must work here.
+                let removed = match member {
+                    MemberRef::Id(id) => session.db.holders(&[*id]).await?.pop().filter(|holder| holder.member.removed),
+                    _ => None,
+                };
+                let Holder { member, card } = match removed {
+                    Some(holder) => holder,
+                    None => session.member_to_change(member).await?,
+                };
+                let member = session.erase(member).await?;
+                session.audit(Action::Erase, (Subject::Member, member.id), (), ());
+                Ok(session.member_view(&Holder { member, card }))
+            })
+            .await?;
+        // Until then, the old pages are still on the disk.
+        self.0.database.fold_log(true).await?;
+        Ok(erased)
     }
 }
 

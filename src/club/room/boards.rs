@@ -123,7 +123,7 @@ impl Club {
         self.write(caller, async |session| {
             let was = session.game(id).await?;
             if let Some(board) = session.db.board_of_game(id).await?.filter(|_| !was.voided) {
-                session.open_board(BoardRow { game_id: None, ..board }).await?;
+                session.open_board(BoardRow { game_id: None, undone_game_id: Some(id), ..board }).await?;
             }
             session.change_game(Action::Void, was.clone(), Game { voided: true, ..was }).await
         })
@@ -167,6 +167,7 @@ impl Session {
             started_at: self.now,
             day: self.today(),
             game_id: None,
+            undone_game_id: None,
         })
     }
 
@@ -180,6 +181,27 @@ impl Session {
         let view = self.board_view(&board).await?;
         self.audit(Action::Create, (Subject::Board, board.id), (), &view);
         Ok(view)
+    }
+
+    /// A result that came in another way would leave the board open, to be entered a second time.
+    pub(in crate::club) async fn refuse_if_on_a_board(&mut self, pair: [i64; 2]) -> Result<()> {
+        let boards = self.db.open_boards().await?;
+        let Some(BoardRow { number, .. }) =
+            boards.iter().find(|board| pair.contains(&board.black_id) && pair.contains(&board.white_id))
+        else {
+            return Ok(());
+        };
+        let detail = text!(
+            "These two have a game under way on board {number}. If this is that game, enter its result there.",
+            "この2人は{number}番の盤で対局中です。その対局の結果は、「対局中」の欄から入力してください。"
+        );
+        Err(Error::new(Kind::Conflict, "possible_repeat", detail))
+    }
+
+    /// Closes the board that undoing this game put back.
+    pub(in crate::club) async fn close_board_of(&mut self, game: i64) -> Result<()> {
+        let boards = self.db.open_boards().await?.into_iter().filter(|board| board.undone_game_id == Some(game));
+        Ok(self.db.save(&boards.map(|board| BoardRow { game_id: Some(game), ..board }).collect::<Vec<_>>()).await?)
     }
 
     async fn board_under_way(&mut self, id: i64) -> Result<BoardRow> {

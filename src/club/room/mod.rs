@@ -45,6 +45,8 @@ pub struct Attendee {
     #[schema(value_type = String)]
     pub rank: Rank,
     pub guest: bool,
+    /// False for a member who has retired.
+    pub active: bool,
     pub state: Presence,
     /// Since the member last began to wait or rest.
     pub minutes: i64,
@@ -150,6 +152,7 @@ impl Session {
                 points: holder.card.balance.points(date),
                 rank: self.rank_of(holder),
                 guest: holder.member.guest,
+                active: holder.member.active,
                 state: if is_playing { Presence::Playing } else { unless_playing },
                 minutes: self.now.duration_since(here.since).as_mins().max(0),
                 games_today: games.iter().filter(|game| game.players().contains(&id)).count(),

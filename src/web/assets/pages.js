@@ -4,6 +4,7 @@
 
 const PATIENCE_MS = 15_000;
 const DOUBLE_TAP_MS = 400;
+const MOVED_MS = 1000;
 const TYPING_PAUSE_MS = 150;
 /** Waiting times and the turn of the day change with no event. */
 const CLOCK_MS = 30_000;
@@ -15,6 +16,8 @@ let isSending = false;
 let isPressing = false;
 /** The address that the page shows, which after a form that was answered in place is not the bar's. */
 let isOwnAddress = true;
+/** @type {HTMLFormElement | undefined} The form that the latest problem is about. */
+let questioned;
 
 /** @param {string} id */
 function byId(id) {
@@ -77,18 +80,22 @@ async function visit(address, body, form) {
   isOwnAddress = !body || response.redirected;
   if (isOwnAddress && response.url !== location.href) history.pushState(null, "", response.url);
   document.title = html.title;
+  if (!isElsewhere) keepWhatIsBegun(byId("page"), html, form?.closest("#problem") ? questioned : form);
   byId("page").replaceWith(/** @type {HTMLElement} */ (html.getElementById("page")));
   if (isElsewhere || location.search.includes("saved=")) scrollTo(0, 0);
   const focus = all("[data-focus]")[0] ?? document.getElementById(focused ?? "") ?? byId("main");
   focus.focus({ preventScroll: !focus.matches("[data-focus]") });
-  if (body) ignoreSecondTap();
+  if (body) holdTaps(byId("page"), DOUBLE_TAP_MS);
   prepare();
 }
 
-function ignoreSecondTap() {
-  const page = byId("page");
-  page.classList.add("settling");
-  setTimeout(() => page.classList.remove("settling"), DOUBLE_TAP_MS);
+/**
+ * @param {HTMLElement} part
+ * @param {number} milliseconds
+ */
+function holdTaps(part, milliseconds) {
+  part.classList.add("settling");
+  setTimeout(() => part.classList.remove("settling"), milliseconds);
 }
 
 /**
@@ -97,6 +104,7 @@ function ignoreSecondTap() {
  */
 function showProblem(problem, form) {
   dismissProblem();
+  questioned = form?.closest("#problem") ? questioned : form;
   nameFields(problem, form);
   byId("alerts").append(problem);
   problem.focus();
@@ -141,7 +149,7 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   const address = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
   if (button?.matches("[data-previews]")) preview(form);
-  else if (form.getAttribute("method") === "post") visit(address, contentsOf(form, button), form);
+  else if ((button?.getAttribute("formmethod") ?? form.getAttribute("method")) === "post") visit(address, contentsOf(form, button), form);
   else visit(`${address}?${contentsOf(form, button)}`, undefined, form);
 });
 
@@ -213,6 +221,8 @@ function follow(event) {
   // An input method's half-made text is not a name yet.
   if (!form || (event instanceof InputEvent && event.isComposing)) return;
   form.dataset.touched = "";
+  if (input.closest("[data-other-terms]")) all(".pairing").forEach((terms) => terms.classList.add("outdated"));
+  if (input.closest(".entry tbody tr:last-child")) addRow();
   showChosenKind();
   clearTimeout(typingTimer);
   typingTimer = setTimeout(() => {
@@ -223,6 +233,19 @@ function follow(event) {
 }
 document.addEventListener("input", follow);
 document.addEventListener("compositionend", follow);
+
+/** Keeps a blank row at the foot of the club's own table. */
+function addRow() {
+  const rows = all(".entry tbody tr");
+  const row = /** @type {HTMLElement} */ (rows[rows.length - 1].cloneNode(true));
+  for (const input of /** @type {HTMLInputElement[]} */ (all("input", row))) {
+    input.name = input.name.replace(/\d+/, `${rows.length}`);
+    input.setAttribute("aria-label", (input.getAttribute("aria-label") ?? "").replace(/\d+/, `${rows.length + 1}`));
+    if (input.type === "checkbox") input.checked = false;
+    else input.value = "";
+  }
+  rows[0].parentElement?.append(row);
+}
 
 /** Shows the settings that go with the chosen system. */
 function showChosenKind() {
@@ -268,7 +291,6 @@ async function refresh() {
 }
 
 /**
- * A form that someone has begun on stays as it is, for as long as the part still has it.
  * @param {HTMLElement} part
  * @param {Document} html
  */
@@ -276,11 +298,25 @@ function renew(part, html) {
   const fresh = html.getElementById(part.id);
   if (!fresh || withoutKeys(fresh) === withoutKeys(part)) return;
   const focused = part.contains(document.activeElement) ? /** @type {HTMLElement} */ (document.activeElement) : null;
-  for (const form of all("form[id]", part)) {
-    if (form.matches("[data-touched]") || form.querySelector("details[open]")) html.getElementById(form.id)?.replaceWith(form);
-  }
+  const placeOf = new Map(all("[data-keep]", part).map((kept) => [kept.id, kept.offsetTop]));
+  keepWhatIsBegun(part, html);
   part.replaceWith(fresh);
   (focused?.isConnected ? focused : document.getElementById(focused?.id ?? ""))?.focus({ preventScroll: true });
+  // A tap that was aimed at what stood there a moment ago must not land.
+  all("[data-keep]", fresh).filter((kept) => placeOf.get(kept.id) !== kept.offsetTop).forEach((kept) => holdTaps(kept, MOVED_MS));
+}
+
+/**
+ * A form that someone has begun on stays as it is, for as long as the new page still has it.
+ * @param {HTMLElement} part
+ * @param {Document} html
+ * @param {HTMLFormElement} [sent]
+ */
+function keepWhatIsBegun(part, html, sent) {
+  for (const kept of all("[data-keep]", part).filter((kept) => !kept.contains(sent ?? null))) {
+    const signs = "[data-touched], details[open]";
+    if (kept.matches(signs) || kept.querySelector(signs)) html.getElementById(kept.id)?.replaceWith(kept);
+  }
 }
 
 /** @param {HTMLElement} part */

@@ -52,14 +52,20 @@ fn pair(fields: &Fields) -> Result<[MemberRef; 2]> {
     Ok([required("a", fields.id("a")?)?, required("b", fields.id("b")?)?])
 }
 
+/// The boxes start out filled, so one that has been emptied means none.
+fn terms(fields: &Fields) -> Result<(i64, f64)> {
+    Ok((fields.whole("stones")?.unwrap_or(0), fields.komi()?.unwrap_or(0.0)))
+}
+
 async fn start(v: Visit) -> Reply {
     let (fields, [a, b]) = (&v.fields, pair(&v.fields)?);
+    let (stones, komi) = terms(fields)?;
     let new = NewBoard {
         a,
         b,
         black: fields.id("black")?,
-        stones: fields.whole("stones")?,
-        komi: fields.komi()?,
+        stones: Some(stones),
+        komi: Some(komi),
         board: fields.whole("board")?,
         rated: Some(!fields.has("friendly")),
     };
@@ -85,13 +91,14 @@ async fn cancel(v: Visit, Ids(id): Ids) -> Reply {
 /// A result with no board. It takes the terms that the page showed.
 async fn record(v: Visit) -> Reply {
     let fields = &v.fields;
+    let (stones, komi) = terms(fields)?;
     let draft = GameDraft {
         players: Some(pair(fields)?.into()),
         winner: fields.id("winner")?,
         outcome: fields.choice("outcome")?.or(Some(Outcome::Win)),
         black: fields.id("black")?,
-        stones: Some(fields.whole("stones")?),
-        komi: Some(fields.komi()?),
+        stones: Some(Some(stones)),
+        komi: Some(Some(komi)),
         board: fields.whole("board")?,
         rated: Some(!fields.has("friendly")),
         ask_if_repeated: !fields.has("confirmed"),

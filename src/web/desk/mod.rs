@@ -8,13 +8,13 @@ use axum::routing::get;
 use super::charts::Diagram;
 use super::fields::Fields;
 use super::games::komi_fields;
+use super::series::series_between;
 use super::visit::{go_to, show};
 use super::{Pages, Reply, Visit};
 use crate::club::games::GameView;
 use crate::club::handicap::{HandicapQuery, HandicapView};
 use crate::club::members::{MemberQuery, MemberRef, MemberView};
-use crate::club::room::{Attendee, Presence, RoomView};
-use crate::club::series::SeriesQuery;
+use crate::club::room::{Attendee, BoardView, Presence, RoomView};
 use crate::club::systems::Variation;
 use crate::club::{Page, Paging, Result};
 use crate::http::Access;
@@ -74,11 +74,12 @@ impl Pairing {
     async fn new(v: &Visit, a: MemberRef, b: MemberRef) -> Result<Self> {
         let variation = Variation { board: v.fields.whole("board")?, order: None };
         let due = v.club.handicap(&v.caller, HandicapQuery::between(a, b), variation).await?;
-        let query = SeriesQuery { member: Some(MemberRef::Id(due.black.id)) };
-        let mut series = v.club.all_series(&v.caller, query, Paging::first(10)).await?.items.into_iter();
-        let series = series.find(|series| !series.finished && [series.a.id, series.b.id].contains(&due.white.id));
-        let form =
-            Fields::of([("stones", due.terms.stones.to_string())].into_iter().chain(komi_fields(Some(due.terms.komi))));
+        let series = series_between(v, [due.black.id, due.white.id]).await?.into_iter().find(|series| !series.finished);
+        let form = Fields::of(
+            [("stones", due.terms.stones.to_string()), ("friendly", v.fields.get("friendly").to_owned())]
+                .into_iter()
+                .chain(komi_fields(Some(due.terms.komi))),
+        );
         Ok(Self { diagram: Diagram::new(&due.terms), form, series: series.map(|series| series.id), due })
     }
 }
@@ -86,6 +87,15 @@ impl Pairing {
 impl Desk {
     fn those(&self, state: &Presence) -> Vec<&Attendee> {
         self.room.present.iter().filter(|attendee| attendee.state == *state).collect()
+    }
+
+    /// A board keeps its place when one above it ends, or a finger on its way would hit another game's winner.
+    fn places(&self) -> Vec<(i64, Option<&BoardView>)> {
+        let (todays, earlier): (Vec<_>, Vec<_>) =
+            self.room.boards.iter().partition(|board| board.date == self.room.date);
+        let last = todays.iter().map(|board| board.number).max().unwrap_or(0);
+        let places = (1..=last).map(|number| (number, todays.iter().find(|board| board.number == number).copied()));
+        places.chain(earlier.into_iter().map(|board| (board.number, Some(board)))).collect()
     }
 
     fn presence(&self, id: &i64) -> Option<Presence> {

@@ -35,6 +35,7 @@ pub fn of(GameView { facts, players: [first, second] }: &GameView) -> Fields {
         ("stones", or_blank(facts.stones)),
         ("board", facts.board.to_string()),
         ("friendly", or_blank((!facts.rated).then_some("on"))),
+        ("series", or_blank(facts.series)),
         ("event", or_blank(facts.event.as_ref())),
         ("note", or_blank(facts.note.as_ref())),
     ];
@@ -50,6 +51,7 @@ pub fn draft(fields: &Fields, was: Option<&GameView>) -> Result<GameDraft> {
     let mut draft = GameDraft {
         board: fields.whole("board")?,
         rated: Some(!fields.has("friendly")),
+        series: Some(fields.whole("series")?),
         event: Some(fields.text("event")),
         note: Some(fields.text("note")),
         ask_if_repeated: was.is_none() && !fields.has("confirmed"),

@@ -9,11 +9,14 @@ use axum::routing::{get, post};
 use self::changes::Change;
 pub use self::form::komi_fields;
 use super::fields::Fields;
+use super::series::series_between;
 use super::visit::{Ids, go_to, show};
 use super::{Pages, Reply, Visit};
 use crate::club::games::{GameQuery, GameView};
+use crate::club::series::SeriesView;
 use crate::club::{Page, entity_tag};
 use crate::http::Access;
+use crate::points::card::NotCounted;
 
 pub fn add_to(pages: &mut Pages) {
     pages
@@ -59,12 +62,16 @@ struct Game {
     /// So that a correction made meanwhile is not overwritten.
     tag: String,
     changes: Vec<Change>,
+    /// Those that the game may join.
+    series: Vec<SeriesView>,
 }
 
 async fn game(v: Visit, Ids(id): Ids) -> Reply {
     let game = v.club.game(&v.caller, id).await?;
     let changes = if v.is_admin() { changes::read(&v, Some(id)).await?.items } else { Vec::new() };
-    show(&Game { form: form::of(&game), tag: entity_tag(&game), game, changes, v })
+    let players = game.players.each_ref().map(|player| player.id);
+    let series = if v.is_staff() && !game.facts.voided { series_between(&v, players).await? } else { Vec::new() };
+    show(&Game { series, form: form::of(&game), tag: entity_tag(&game), game, changes, v })
 }
 
 #[derive(Template)]

@@ -3,11 +3,11 @@
 use askama::Template;
 use axum::routing::post;
 
-use crate::club::Result;
 use crate::club::adjustments::NewAdjustment;
-use crate::club::members::{MemberPatch, MemberRef, MergeReport, MergeRequest, NewMember};
+use crate::club::members::{MemberPatch, MemberRef, MemberView, MergeReport, MergeRequest, NewMember};
 use crate::club::promotion::MethodChoice;
 use crate::club::room::NewApart;
+use crate::club::{Caller, Result};
 use crate::http::Access;
 use crate::web::fields::{Fields, required};
 use crate::web::visit::{Ids, go_to, show};
@@ -58,6 +58,9 @@ async fn add(v: Visit) -> Reply {
 
 async fn change(v: Visit, Ids(id): Ids) -> Reply {
     let fields = &v.fields;
+    // Only the details are compared, because a game that ends meanwhile is no conflict.
+    let details = v.club.member(&v.caller, &MemberRef::Id(id)).await?.facts;
+    Caller { if_match: fields.text("seen"), ..Caller::default() }.expects(&details)?;
     let patch = MemberPatch {
         name: Some(fields.get("name").to_owned()),
         number: Some(fields.text("number")),
@@ -129,6 +132,7 @@ async fn promote(v: Visit, Ids(id): Ids) -> Reply {
 #[template(path = "members/merge.html")]
 struct Merge {
     v: Visit,
+    leaving: MemberView,
     report: MergeReport,
 }
 
@@ -137,7 +141,11 @@ async fn merge(v: Visit, Ids(id): Ids) -> Reply {
     let request =
         MergeRequest { into: required("into", v.fields.member("into"))?, dry_run: !v.fields.has("confirmed") };
     let report = v.club.merge_member(&v.caller, &MemberRef::Id(id), request).await?;
-    if report.dry_run { show(&Merge { v, report }) } else { saved(report.into.facts.id)(()) }
+    if report.dry_run {
+        show(&Merge { leaving: v.club.member(&v.caller, &MemberRef::Id(id)).await?, v, report })
+    } else {
+        saved(report.into.facts.id)(())
+    }
 }
 
 async fn unmerge(v: Visit, Ids(id): Ids) -> Reply {

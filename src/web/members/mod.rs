@@ -18,7 +18,7 @@ use crate::club::promotion::{Method, MethodChoice, PromotionView};
 use crate::club::ratings::{RatingSystem, RatingView};
 use crate::club::series::{SeriesQuery, SeriesView};
 use crate::club::standings::HeadToHead;
-use crate::club::{Page, Paging};
+use crate::club::{Page, Paging, entity_tag};
 use crate::http::Access;
 
 /// In a very large club the card does not wait for the ratings, which join it when the page next renews itself.
@@ -125,6 +125,7 @@ async fn edit(v: Visit, Ids(id): Ids) -> Reply {
         v.club.pairs_kept_apart(&v.caller).await?.into_iter().filter(|pair| [pair.a.id, pair.b.id].contains(&facts.id));
     let kept_apart = pairs.map(|pair| (pair.id, if pair.a.id == facts.id { pair.b } else { pair.a })).collect();
     let form = Fields::of([
+        ("seen", entity_tag(facts)),
         ("name", facts.name.clone()),
         ("reading", or_blank(facts.reading.as_ref())),
         ("number", or_blank(facts.number.as_ref())),

@@ -17,7 +17,7 @@ use crate::web::table::Table;
 use crate::web::visit::{Ids, go_to, show};
 use crate::web::{Pages, Reply, Visit};
 
-const BLANK_ROWS: usize = 10;
+const BLANK_ROWS: usize = 5;
 /// These follow the system. They show as blank while they are its own, so that choosing another system changes them.
 const OF_THE_SYSTEM: [&str; 5] = ["points_per_stone", "komi_at_zero", "first_stone_at", "points_per_rank", "order"];
 
@@ -121,6 +121,12 @@ fn form_of(rules: &Rules) -> Fields {
     pairs.retain(|pair| {
         !(OF_THE_SYSTEM.contains(&&*pair.0) && defaults.iter().flatten().any(|default| default == pair))
     });
+    if rules.rows.is_none() {
+        pairs.extend(
+            [("from", "0"), ("stones", "0"), ("komi", "6.5")]
+                .map(|(part, value)| (format!("rows[0].{part}"), value.to_owned())),
+        );
+    }
     let boards: Vec<String> = rules.rated_boards.iter().map(i64::to_string).collect();
     Fields::of(pairs.into_iter().chain([("rated_boards".to_owned(), boards.join(" "))]))
 }
@@ -173,6 +179,9 @@ fn rows(fields: &Fields) -> Result<Vec<RowDraft>> {
     {
         let [from, stones, komi, nigiri] = ["from", "stones", "komi", "nigiri"].map(|part| format!("{row}.{part}"));
         if [&from, &stones, &komi].iter().any(|name| fields.has(name)) {
+            // A blank row above would put every later fault on the wrong box.
+            let place = format!("rows[{}].from", rows.len());
+            required(&place, fields.text(&place))?;
             rows.push(RowDraft {
                 from: required(&from, fields.whole(&from)?)?,
                 stones: fields.whole(&stones)?.unwrap_or(0),
