@@ -12,7 +12,9 @@ use super::record::{Fields, FromRow, Record, Row};
 use super::{Error, Result};
 
 /// Rows to an `INSERT`, and keys to an `IN`. A statement costs a thread hop or a round trip, so rows travel together.
-pub(super) const ROWS_PER_INSERT: usize = 32;
+pub(super) const ROWS_PER_INSERT: usize = 256;
+/// What is left over goes in smaller lots, so that there are few shapes of statement to keep prepared.
+const ROWS_PER_SMALL_INSERT: usize = 32;
 const KEYS_PER_LIST: usize = 256;
 
 pub(super) enum Driver {
@@ -183,7 +185,9 @@ impl Connection {
 
     async fn write<R: Record>(&mut self, records: &[R], on_conflict: &str) -> Result<()> {
         let (mut sql, mut rows_in_sql) = (String::new(), 0);
-        for records in records.chunks(ROWS_PER_INSERT) {
+        let lots = records.chunks_exact(ROWS_PER_INSERT);
+        let small_lots = lots.remainder().chunks(ROWS_PER_SMALL_INSERT);
+        for records in lots.chain(small_lots) {
             if records.len() != rows_in_sql {
                 let rows = self.placeholders(records.len(), R::COLUMNS.len());
                 sql = format!("INSERT INTO {} ({}) VALUES {rows} {on_conflict}", R::TABLE, R::COLUMNS.join(", "));

@@ -1,4 +1,4 @@
-//! The style sheet, script and icon, which are compiled in.
+//! The style sheets, scripts and icon, which are compiled in.
 
 use std::sync::LazyLock;
 
@@ -9,26 +9,43 @@ use axum::routing::get;
 use crate::app::App;
 use crate::club::digest;
 
-const FILES: [(&str, &str, &str); 4] = [
-    (
-        "/assets/pages.css",
-        "text/css; charset=utf-8",
-        concat!(include_str!("assets/base.css"), include_str!("assets/desk.css"), include_str!("assets/figures.css")),
-    ),
-    ("/assets/print.css", "text/css; charset=utf-8", include_str!("assets/print.css")),
-    ("/assets/pages.js", "text/javascript; charset=utf-8", include_str!("assets/pages.js")),
-    ("/assets/icon.svg", "image/svg+xml", include_str!("assets/icon.svg")),
-];
+macro_rules! files {
+    ($($name:literal),+) => {
+        &[$(($name, include_str!(concat!("assets/", $name)))),+]
+    };
+}
 
-/// It is part of each asset's address, so a browser may keep them for good.
-pub fn version() -> &'static str {
-    static VERSION: LazyLock<String> = LazyLock::new(|| digest(&FILES.map(|(.., content)| content.as_bytes())));
-    &VERSION[..12]
+const FILES: &[(&str, &str)] = files!(
+    "base.css",
+    "desk.css",
+    "figures.css",
+    "print.css",
+    "icon.svg",
+    "pages.js",
+    "dom.js",
+    "live.js",
+    "problem.js",
+    "server.js",
+    "typing.js"
+);
+
+/// It is named for what is in it, so a browser may keep the files for good.
+pub fn folder() -> &'static str {
+    static FOLDER: LazyLock<String> = LazyLock::new(|| {
+        let contents: Vec<&[u8]> = FILES.iter().map(|(_, content)| content.as_bytes()).collect();
+        format!("/assets/{}", &digest(&contents)[..12])
+    });
+    &FOLDER
 }
 
 pub fn router() -> Router<App> {
-    FILES.into_iter().fold(Router::new(), |router, (path, kind, content)| {
+    FILES.iter().fold(Router::new(), |router, &(name, content)| {
+        let kind = match name.rsplit('.').next() {
+            Some("css") => "text/css; charset=utf-8",
+            Some("js") => "text/javascript; charset=utf-8",
+            _ => "image/svg+xml",
+        };
         let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "max-age=31536000, immutable")];
-        router.route(path, get((headers, content)))
+        router.route(&format!("{}/{name}", folder()), get((headers, content)))
     })
 }

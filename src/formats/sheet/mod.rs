@@ -114,6 +114,8 @@ fn read_rows<G: Grid>(
         drafts.warnings.push(super::Notice::new("above_header", message));
     }
 
+    // Growing by steps would leave as much again behind.
+    drafts.games.reserve_exact(if drafts.kind == Kind::Games { rows } else { 0 });
     let mut games = games::Reader::new(&survey, G::IS_TYPED);
     let mut other_table = None;
     grid.rows(&mut |line, cells| {
