@@ -62,6 +62,10 @@ impl Asker {
                 && let Some(club) = club.upgrade()
             {
                 let revision = club.database.revision().await.map_err(Error::from);
+                // Those who came during a failure would only wait as long again for their own.
+                if revision.is_err() {
+                    waiting.extend(std::iter::from_fn(|| receiver.try_recv().ok()));
+                }
                 // After an outage the database may be another one, such as a standby that lacks the last commits.
                 if revision.as_ref().ok() != Some(&memory.revision) {
                     memory = Arc::new(Memory { revision: *revision.as_ref().unwrap_or(&-1), ..Memory::default() });

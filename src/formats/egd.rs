@@ -127,8 +127,8 @@ pub fn read(text: &str, file_name: Option<&str>) -> Read<Drafts> {
 
 impl Tournament {
     fn read(text: &str, file_name: Option<&str>) -> Read<Self> {
-        let by_extension = file_name.and_then(|name| name.to_ascii_lowercase().rsplit_once(".h")?.1.parse().ok());
-        let mut tournament = Self { reduction: by_extension, ..Self::default() };
+        let by_extension = file_name.and_then(|name| name.to_ascii_lowercase().rsplit_once(".h")?.1.parse::<u8>().ok());
+        let mut tournament = Self { reduction: by_extension.map(i32::from), ..Self::default() };
         for found in pattern!(r"\b(EV|DT|HA|KM)\[([^\]\r\n]+)\]").captures_iter(text) {
             let (whole, [name, value]) = found.extract();
             let unreadable = || {

@@ -251,3 +251,39 @@ fn the_cells_of_a_table_that_disagree_are_reported() {
         rows(&report).into_iter().filter(|row| row.contains("held") || row.contains("invalid")).collect();
     assert_eq!(faults, ["6 held contradiction", "8 invalid bad_value", "9 held contradiction"]);
 }
+
+#[test]
+fn a_merged_cell_holds_for_all_its_rows_and_a_formula_with_no_value_is_not_a_blank() {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet.write_row(0, 0, ["date", "winner", "loser", "komi"]).unwrap();
+    sheet.write_column(1, 0, ["2026-06-01"; 3]).unwrap().write_column(1, 2, ["102", "103", "104"]).unwrap();
+    sheet.merge_range(1, 1, 3, 1, "101", &Format::new()).unwrap();
+    sheet.write_formula(2, 3, "=6+0.5").unwrap();
+    sheet.write_formula(3, 3, rust_xlsxwriter::Formula::new("=A9").set_result("blank")).unwrap();
+
+    // As a script leaves the first formula, and as Excel saves one that gives an empty text.
+    let mut written = zip::ZipArchive::new(std::io::Cursor::new(workbook.save_to_buffer().unwrap())).unwrap();
+    let mut edited = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for index in 0..written.len() {
+        let part = written.by_index(index).unwrap();
+        edited.start_file(part.name().unwrap(), zip::write::SimpleFileOptions::default()).unwrap();
+        let xml = std::io::read_to_string(part)
+            .unwrap()
+            .replace("</f><v>0</v>", "</f><v></v>")
+            .replace("<v>blank</v>", "<v></v>");
+        std::io::Write::write_all(&mut edited, xml.as_bytes()).unwrap();
+    }
+    let club = TestClub::with_members();
+    assert_eq!(rows(&club.import("", edited.finish().unwrap().into_inner())), ["3 invalid bad_komi"]);
+    assert_eq!(club.points(), [173, 149, 205, 119]);
+}
+
+#[test]
+fn a_range_of_dates_that_runs_backwards_is_held_and_an_odd_extension_is_no_reduction() {
+    let club = TestClub::with_members();
+    assert_eq!(rows(&club.import("", "(;PB[101]PW[102]RE[B+R]DT[2026-01-31,01];B[pd])")), ["1 held no_date"]);
+    let named = club.with_header("content-disposition", "attachment; filename=a.h-2147483648");
+    let table = "1 Abe Ann 1d JP Tky 2+\n2 Bay Ben 5k JP Tky 1-\n";
+    assert_eq!(counts(&named.import("format=egd&create_members&date=2026-01-01", table)), "added 1");
+}

@@ -94,3 +94,14 @@ fn a_game_on_a_board_is_not_recorded_twice_by_another_way() {
     club.post("/games/1/restore", json!({})).ok();
     club.post("/room/boards/1/finish", json!({"winner": 2})).refused(409, "board_finished");
 }
+
+#[test]
+fn erasing_a_member_reaches_the_rooms_records_too() {
+    let club = full_room();
+    let keyed = club.with_header("idempotency-key", "k");
+    keyed.put("/room/present/1", json!({"resting": true})).ok();
+    keyed.post("/room/boards", json!({"a": 1, "b": 2})).ok();
+    keyed.post("/room/apart", json!({"a": 1, "b": 3})).ok();
+    club.post("/members/1/erase", json!({})).ok();
+    assert!(!club.database.all_text().contains("青木"));
+}

@@ -44,6 +44,12 @@ pub fn read(cell: &str) -> Option<ResultCell> {
 
     let (color, rest) = split_color(text);
     let (won, manner) = split_verdict(rest);
+    // 黒時間切れ may be how Black won or how Black lost, and B-3.5 may be a deficit.
+    let may_be_the_losers =
+        pattern!("^[(,]?(?:-|resign|time|forfeit|default|時間|切れ|反則|不戦|不战|超时|弃权|기권|시간)");
+    if color.is_some() && won.is_none() && may_be_the_losers.is_match(manner) {
+        return None;
+    }
     let manner = read_manner(manner)?;
     Some(match (color, won) {
         (Some(color), Some(false)) => ResultCell::ByColor(manner.map(|()| color.opposite())),
@@ -153,6 +159,14 @@ mod tests {
         assert_eq!(["○", "〇", "◯", "勝", "win", "1-0", "白星"].map(read), [own(true); 7]);
         assert_eq!(["●", "×", "負", "Loss", "0-1", "黒星"].map(read), [own(false); 6]);
         assert_eq!(read("不戦敗"), Some(ResultCell::Own(GameResult::Forfeit(false))));
+    }
+
+    #[test]
+    fn a_colour_with_a_way_of_losing_does_not_say_who_won() {
+        let unsure =
+            ["Black resign", "黒時間切れ", "Black timeout", "黒反則", "Black forfeit", "흑 기권", "B-3.5", "黒-3.5"];
+        assert_eq!(unsure.map(read), [None; 8]);
+        assert_eq!(read("黒中押し"), read("Black by resignation"));
     }
 
     #[test]

@@ -172,7 +172,9 @@ fn last_day(value: &str) -> Option<Option<Date>> {
         let numbers: Option<Vec<i8>> =
             part.trim_end_matches('日').split(['-', '/', '.', '月']).map(|number| number.parse().ok()).collect();
         last = Some(match (last, numbers.as_deref()) {
-            (Some(Some(before)), Some(&[day])) => Some(before.with().day(day).build().ok()?),
+            (Some(Some(before)), Some(&[day])) => {
+                Some(before.with().day(day).build().ok()?).filter(|&day| day >= before)
+            }
             (Some(Some(before)), Some(&[month, day])) => {
                 Some(Date::new(before.year() + i16::from(month < before.month()), month, day).ok()?)
             }

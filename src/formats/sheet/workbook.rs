@@ -1,5 +1,6 @@
 //! Excel workbooks. The cells are streamed, because a tiny file can claim a vast range.
 
+use std::collections::HashMap;
 use std::io::Cursor;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
@@ -9,6 +10,10 @@ use crate::formats::archive::damaged;
 use crate::formats::{Drafts, Notice, Read, ReadOptions};
 use crate::names;
 use crate::text::{excerpt, text};
+
+/// Stands for a formula that a program wrote and no spreadsheet has worked out. No column reads it, or takes it for a name.
+const UNCALCULATED: &str =
+    "=? (a formula with no value: save the file in Excel / 未計算の数式です。Excel で保存し直してください)";
 
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Read<Drafts> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
@@ -26,7 +31,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Read<Drafts> {
 
     let (mut tables, mut nearest) = (Vec::new(), Unread::NoHeader(None));
     for name in wanted {
-        match find_header(&mut Worksheet { workbook: &mut workbook, name }, &options.columns) {
+        match find_header(&mut Worksheet { workbook: &mut workbook, name, merged: HashMap::new() }, &options.columns) {
             Ok(header) => tables.push((name, header)),
             Err(Unread::NoHeader(None)) => {}
             Err(Unread::Unreadable(cause)) => return Err(cause),
@@ -34,7 +39,9 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Read<Drafts> {
         }
     }
     let ((name, header), others) = tables.split_first().ok_or(nearest)?;
-    let mut drafts = read_rows(&mut Worksheet { workbook: &mut workbook, name }, header, options)?;
+    let ranges = workbook.merge_cells_by_sheet_name(name).map_err(damaged)?.into_iter();
+    let merged = ranges.filter(|range| range.start.0 >= header.line).map(|range| (range.start, range.end.0)).collect();
+    let mut drafts = read_rows(&mut Worksheet { workbook: &mut workbook, name, merged }, header, options)?;
     if !others.is_empty() {
         let (name, others) =
             (excerpt(name), others.iter().map(|(name, _)| excerpt(name)).collect::<Vec<_>>().join(", "));
@@ -61,26 +68,36 @@ fn no_such_sheet(wanted: &str, sheets: &[(String, bool)]) -> crate::text::Text {
 struct Worksheet<'w, 'b> {
     workbook: &'w mut Xlsx<Cursor<&'b [u8]>>,
     name: &'w str,
+    /// The last row of each merged range below the header, by its first cell. Its value holds for all its rows.
+    merged: HashMap<(u32, u32), u32>,
 }
 
 impl Grid for Worksheet<'_, '_> {
     fn rows(&mut self, visit: &mut Visit<'_>) -> Read<()> {
         let mut reader = self.workbook.worksheet_cells_reader(self.name).map_err(damaged)?;
-        let (mut row, mut cells) = (0, Vec::<String>::new());
+        let (mut row, mut cells, mut from_above) = (0, Vec::<String>::new(), HashMap::<usize, (u32, String)>::new());
+        let put = |cells: &mut Vec<String>, column: usize, text| {
+            cells.resize(cells.len().max(column + 1), String::new());
+            cells[column] = text;
+        };
         loop {
-            let cell = reader.next_cell().map_err(damaged)?;
-            if !cells.is_empty() && cell.as_ref().is_none_or(|cell| cell.get_position().0 != row) {
+            let cell = reader.next_cell_with_formula_metadata().map_err(damaged)?;
+            if !cells.is_empty() && cell.as_ref().is_none_or(|cell| cell.pos.0 != row) {
+                from_above.retain(|_, (last_row, _)| *last_row >= row);
+                from_above.iter().for_each(|(&column, (_, text))| put(&mut cells, column, text.clone()));
                 if visit(row.saturating_add(1), &cells.iter().map(String::as_str).collect::<Vec<_>>())?.is_break() {
                     return Ok(());
                 }
                 cells.clear();
             }
             let Some(cell) = cell else { return Ok(()) };
-            let (column, text) = (cell.get_position().1 as usize, as_typed(cell.get_value()));
-            row = cell.get_position().0;
+            let is_uncalculated = cell.formula.is_some() && cell.value == DataRef::Empty;
+            let (column, text) =
+                (cell.pos.1 as usize, if is_uncalculated { UNCALCULATED.to_owned() } else { as_typed(&cell.value) });
+            row = cell.pos.0;
             if column < MOST_COLUMNS && !text.is_empty() {
-                cells.resize(cells.len().max(column + 1), String::new());
-                cells[column] = text;
+                from_above.extend(self.merged.get(&cell.pos).map(|&last_row| (column, (last_row, text.clone()))));
+                put(&mut cells, column, text);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Carrying out a plan.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Fate, Plan};
@@ -35,9 +36,14 @@ impl Plan {
         self.change_games(session, import, &mut posting).await?;
 
         // Ids follow the file, and the cards follow the order of play.
-        let added: Vec<(usize, i64)> = self.open().map(|index| (index, session.ids.next(Counter::Game))).collect();
-        let mut in_order = added.clone();
-        in_order.sort_by_cached_key(|&(index, _)| (self.moment(session, index).at, self.rows[index].round));
+        let mut added = Vec::with_capacity(self.open().count());
+        added.extend(self.open().map(|index| (index, session.ids.next(Counter::Game))));
+        let place = |&(index, _): &(usize, i64)| (self.moment(session, index).at, self.rows[index].round);
+        let mut in_order = Cow::from(&added);
+        // Most files are in order, and sorting a large one takes much memory.
+        if !added.is_sorted_by_key(place) {
+            in_order.to_mut().sort_by_cached_key(place);
+        }
         for rows in in_order.chunks(GAMES_IN_HAND) {
             let game =
                 |&(index, id): &(usize, i64)| Game { id, import_id: Some(import.id), ..self.new_game(session, index) };

@@ -109,8 +109,8 @@ impl Plan {
             .reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)));
         let Some((first, last)) = span else { return Ok(rivals) };
         let period = Period::days(days_after(first, -LONGEST_EVENT_DAYS), last);
-        let mut pairs: Vec<[i64; 2]> =
-            self.arrivals().filter_map(|index| self.items[index].players.map(sorted)).collect();
+        let mut pairs = Vec::with_capacity(self.items.len());
+        pairs.extend(self.arrivals().filter_map(|index| self.items[index].players.map(sorted)));
         pairs.sort_unstable();
         pairs.dedup();
         let shared = self.items.iter().filter_map(|item| if let Fate::Bind(_, game) = item.fate { game } else { None });

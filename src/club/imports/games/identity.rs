@@ -32,7 +32,7 @@ impl Identity {
 impl Plan {
     pub(super) fn identify_rows(&mut self) {
         let mut name_keys: HashMap<Arc<str>, Arc<str>> = HashMap::new();
-        let (mut turns, mut lines_by_key) = (HashMap::<i64, i32>::new(), HashMap::new());
+        let (mut turns, mut lines_by_key) = (HashMap::<i64, i32>::with_capacity(self.rows.len()), HashMap::new());
         for (row, item) in self.rows.iter().zip(&mut self.items).filter(|(_, item)| matches!(item.fate, Fate::Open)) {
             let mut key = |name: &Arc<str>| {
                 name_keys.entry(name.clone()).or_insert_with(|| names::number_key(name).into()).clone()
