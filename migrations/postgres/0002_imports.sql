@@ -63,7 +63,7 @@ CREATE TABLE bindings (
     import_id     BIGINT NOT NULL
 );
 CREATE INDEX bindings_by_source ON bindings (source_hash);
-CREATE INDEX bindings_given_up ON bindings (game_id) WHERE state IN ('withdrawn', 'add_undone');
+CREATE INDEX bindings_by_lapsed_game ON bindings (game_id) WHERE state IN ('withdrawn', 'add_undone');
 
 -- Shared by all servers on a database, so that just one of them takes each run.
 CREATE TABLE schedules (
