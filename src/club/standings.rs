@@ -109,10 +109,7 @@ impl Session {
                 records.entry(member).or_default().add(outcome, won, games);
             }
         }
-        let mut adjusted: HashMap<i64, i64> = HashMap::new();
-        for (member, change) in self.db.adjusted(period).await? {
-            *adjusted.entry(member).or_default() += change;
-        }
+        let adjusted = self.db.adjusted(period).await?;
         let eve = period.from.map(|from| match from {
             Bound::Day(day) => Bound::Day(days_after(day, -1)),
             Bound::At(at) => Bound::At(at - TICK),

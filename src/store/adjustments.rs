@@ -1,5 +1,7 @@
 //! Changes of points that are not games.
 
+use std::collections::HashMap;
+
 use jiff::Timestamp;
 use jiff::civil::Date;
 
@@ -49,13 +51,16 @@ impl Connection {
         self.select("WHERE shift_id = $1 ORDER BY id", args![shift]).await
     }
 
-    /// By how much each adjustment of the period moved its member.
-    pub async fn adjusted(&mut self, period: Period) -> Result<Vec<(i64, i64)>> {
+    /// By how much the period's adjustments moved each member.
+    pub async fn adjusted(&mut self, period: Period) -> Result<HashMap<i64, i64>> {
         let (clause, arguments) = period.conditions().finish("");
         let sql = format!(
             "SELECT member_id, points_after - points_before
              FROM (SELECT member_id, at, seq FROM adjustments {clause}) AS made JOIN card_lines USING (member_id, at, seq)"
         );
-        self.all(&sql, arguments).await
+        let mut adjusted = HashMap::new();
+        self.each(&sql, arguments, |(member, change): (i64, i64)| *adjusted.entry(member).or_default() += change)
+            .await?;
+        Ok(adjusted)
     }
 }

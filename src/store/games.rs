@@ -54,6 +54,11 @@ pub struct Contest {
     pub result: GameResult<i64>,
 }
 
+/// A pair in one order, whichever of them had Black.
+pub fn sorted([one, other]: [i64; 2]) -> [i64; 2] {
+    [one.min(other), one.max(other)]
+}
+
 impl Contest {
     pub fn give_black_to(&mut self, member: i64) {
         if self.players[1] == member {

@@ -1,6 +1,5 @@
 //! The members and games as the ratings want them, and what has been worked out from those so far.
 
-use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use jiff::civil::Date;
@@ -95,10 +94,7 @@ impl Club {
 
 impl Session {
     async fn sheet(&mut self, stamp: (i64, Date), to: Option<Bound>) -> Result<Sheet> {
-        let mut adjusted: HashMap<i64, i64> = HashMap::new();
-        for (member, change) in self.db.adjusted(Period::default()).await? {
-            *adjusted.entry(member).or_default() += change;
-        }
+        let adjusted = self.db.adjusted(Period::default()).await?;
         let bands = self.rules().bands();
         let listed = |Holder { member, card }: Holder| Listed {
             member: (&member).into(),

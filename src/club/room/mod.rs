@@ -15,7 +15,7 @@ use super::members::{MemberName, MemberRef, MemberView, NewMember};
 use super::{Caller, Club, Error, Kind, Result, Session};
 use crate::handicap::Rank;
 use crate::points::pairing;
-use crate::store::games::{GameFilter, Period};
+use crate::store::games::{GameFilter, Period, sorted};
 use crate::store::room::Attendance;
 use crate::text::text;
 
@@ -161,14 +161,14 @@ impl Session {
         let present: Vec<Attendee> = attendance.iter().filter_map(attendee).collect();
 
         let mut meetings: HashMap<[i64; 2], Option<usize>> = HashMap::new();
-        let key = |[one, other]: [i64; 2]| [one.min(other), one.max(other)];
+
         for game in &games {
-            *meetings.entry(key(game.players())).or_default().get_or_insert(0) += 1;
+            *meetings.entry(sorted(game.players())).or_default().get_or_insert(0) += 1;
         }
-        meetings.extend(self.pairs_kept_apart().await?.iter().map(|pair| (key([pair.a.id, pair.b.id]), None)));
+        meetings.extend(self.pairs_kept_apart().await?.iter().map(|pair| (sorted([pair.a.id, pair.b.id]), None)));
         let waiting: Vec<&Attendee> = present.iter().filter(|attendee| attendee.state == Presence::Waiting).collect();
         let met = |one: usize, other: usize| {
-            meetings.get(&key([waiting[one].member.id, waiting[other].member.id])).copied().unwrap_or(Some(0))
+            meetings.get(&sorted([waiting[one].member.id, waiting[other].member.id])).copied().unwrap_or(Some(0))
         };
         let suggestion = |[a, b]: [usize; 2]| Suggestion {
             a: waiting[a].member.clone(),

@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use super::matching::sorted;
 use super::{Fate, Plan};
 use crate::club::imports::params::Duplicates;
 use crate::club::imports::report::Remark;
 use crate::club::{Result, Session};
 use crate::points::calendar::days_after;
 use crate::store::bindings::BindingState;
-use crate::store::games::{Game, GameFilter, Period};
+use crate::store::games::{Game, GameFilter, Period, sorted};
 use crate::text::text;
 
 /// A league's games carry its first day, and it is taken to last no longer than this.

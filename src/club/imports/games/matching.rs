@@ -11,6 +11,7 @@ use crate::club::imports::report::Remark;
 use crate::club::{Result, Session};
 use crate::points::result::Outcome;
 use crate::store::bindings::{Binding, BindingState};
+use crate::store::games::sorted;
 use crate::text::{Text, text};
 
 /// What a row says, in terms of members, so that another spelling of a name says the same.
@@ -61,10 +62,6 @@ pub fn pair_off<K: Ord>(
         that += usize::from(order != Ordering::Less);
     }
     pairs
-}
-
-pub fn sorted([one, other]: [i64; 2]) -> [i64; 2] {
-    [one.min(other), one.max(other)]
 }
 
 impl Plan {

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::matching::sorted;
 use super::{Fate, Plan};
 use crate::club::imports::params::Mode;
 use crate::club::imports::report::{Remark, Report};
 use crate::club::{Result, Session};
 use crate::formats::{Place, Status};
 use crate::store::bindings::BindingState;
+use crate::store::games::sorted;
 use crate::text::text;
 
 /// Changes up to this many, or up to a fifth of the source, need no `force`.
