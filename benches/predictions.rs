@@ -5,7 +5,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use teai::internal::adviser::{self, Entrant};
-use teai::internal::{Club, Location, Sheet, egf, ogs};
+use teai::internal::{Club, Location, Scoresheet, egf, ogs};
 
 #[tokio::main]
 async fn main() -> anyhow::Result<()> {
@@ -16,7 +16,7 @@ async fn main() -> anyhow::Result<()> {
     anyhow::ensure!(import.arg("import").args(files).status()?.success(), "the files did not go in whole");
 
     let club = Club::open(&Location::Sqlite(database), None, Arc::new(jiff::Timestamp::now)).await?;
-    let (games, losses) = club.with_sheet(None, |sheet| (sheet.bouts.len(), log_losses(sheet))).await?;
+    let (games, losses) = club.with_scoresheet(None, |sheet| (sheet.bouts.len(), log_losses(sheet))).await?;
     println!("\nMean log loss over {games} games; lower is better.");
     for (name, loss) in ["adviser", "egf", "ogs", "a coin"].into_iter().zip(losses) {
         println!("{name:>8}  {:.4}", loss / games as f64);
@@ -24,7 +24,7 @@ async fn main() -> anyhow::Result<()> {
     Ok(())
 }
 
-fn log_losses(sheet: &Sheet) -> [f64; 4] {
+fn log_losses(sheet: &Scoresheet) -> [f64; 4] {
     // Today's points would give away later results.
     let members: Vec<Entrant> = sheet
         .members

@@ -20,10 +20,11 @@ mod club;
 mod formats;
 mod http;
 mod jobs;
-mod metrics;
+
 mod names;
 mod points;
 mod rating;
+mod report;
 mod server;
 mod store;
 mod text;
@@ -34,13 +35,12 @@ mod web;
 pub mod internal {
     pub use crate::app::{App, Options};
     pub use crate::cli::main;
-    pub use crate::club::Club;
-    pub use crate::club::ratings::Sheet;
+    pub use crate::club::ratings::Scoresheet;
     pub use crate::club::tokens::hash_of;
+    pub use crate::club::{Club, Location};
     pub use crate::formats::{ReadOptions, cells, read};
     pub use crate::jobs::{Backups, Source, Sources};
     pub use crate::points::rules::Rules;
     pub use crate::rating::{Bout, Worth, adviser, egf, fairness, glicko, ogs};
     pub use crate::server::serve;
-    pub use crate::store::Location;
 }

@@ -99,6 +99,11 @@ pub fn excerpt(input: &str) -> String {
     shown
 }
 
+/// A value as text, where there may be none.
+pub fn or_blank(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
 /// Why a value was refused, in words for the person who gave it.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{}", .0.en)]

@@ -1,4 +1,4 @@
-//! Adjustments and club-wide shifts.
+//! Adjustments of one member's points.
 
 use axum::Json;
 use axum::extract::State;
@@ -6,16 +6,13 @@ use axum::http::StatusCode;
 use utoipa_axum::routes;
 
 use super::extract::{Body, Id, Member};
-use super::routes::{Access, Routes};
-use crate::club::adjustments::{AdjustmentView, NewAdjustment, NewShift, ShiftView};
+use super::routes::Routes;
+use crate::club::adjustments::{AdjustmentView, NewAdjustment};
 use crate::club::{Caller, Club, Result};
+use crate::http::Access;
 
 pub fn add_to(routes: &mut Routes) {
-    routes
-        .add(Access::Admin, routes!(adjust_points))
-        .add(Access::Admin, routes!(void_adjustment))
-        .add(Access::Admin, routes!(shift_points))
-        .add(Access::Admin, routes!(void_shift));
+    routes.add(Access::Admin, routes!(adjust_points)).add(Access::Admin, routes!(void_adjustment));
 }
 
 /// Add to a member's points, or set them
@@ -42,28 +39,4 @@ async fn adjust_points(
 )]
 async fn void_adjustment(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Json<AdjustmentView>> {
     club.void_adjustment(&caller, id).await.map(Json)
-}
-
-/// Move everyone's points by the same amount
-#[utoipa::path(
-    post, path = "/api/v1/shifts", tag = "adjustments",
-    request_body = NewShift,
-    responses((status = 201, body = ShiftView)),
-)]
-async fn shift_points(
-    State(club): State<Club>,
-    caller: Caller,
-    Body(new): Body<NewShift>,
-) -> Result<(StatusCode, Json<ShiftView>)> {
-    Ok((StatusCode::CREATED, Json(club.shift(&caller, new).await?)))
-}
-
-/// Void a shift on every card
-#[utoipa::path(
-    delete, path = "/api/v1/shifts/{id}", tag = "adjustments",
-    params(Id),
-    responses((status = 200, body = ShiftView)),
-)]
-async fn void_shift(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Json<ShiftView>> {
-    club.void_shift(&caller, id).await.map(Json)
 }

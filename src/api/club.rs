@@ -1,22 +1,17 @@
-//! The club's settings and its audit log.
-
-use axum::Json;
+//! The club's settings.
 
 use axum::extract::State;
 use utoipa_axum::routes;
 
-use super::extract::{Body, Params};
+use super::extract::Body;
 use super::reply::Tagged;
-use super::routes::{Access, Routes};
-use crate::club::audit::{AuditEntry, AuditQuery};
+use super::routes::Routes;
 use crate::club::settings::{ClubPatch, ClubView};
-use crate::club::{Caller, Club, Page, Paging, Result};
+use crate::club::{Caller, Club, Result};
+use crate::http::Access;
 
 pub fn add_to(routes: &mut Routes) {
-    routes
-        .add(Access::Read, routes!(get_club))
-        .add(Access::Admin, routes!(change_club))
-        .add(Access::Admin, routes!(list_audit));
+    routes.add(Access::Read, routes!(get_club)).add(Access::Admin, routes!(change_club));
 }
 
 /// Read the club's settings
@@ -37,19 +32,4 @@ async fn change_club(
     Body(patch): Body<ClubPatch>,
 ) -> Result<Tagged<ClubView>> {
     club.change_settings(&caller, patch).await.map(Tagged)
-}
-
-/// See who changed what, newest first
-#[utoipa::path(
-    get, path = "/api/v1/audit", tag = "club",
-    params(AuditQuery, Paging),
-    responses((status = 200, body = Page<AuditEntry>)),
-)]
-async fn list_audit(
-    State(club): State<Club>,
-    caller: Caller,
-    Params(query): Params<AuditQuery>,
-    Params(paging): Params<Paging>,
-) -> Result<Json<Page<AuditEntry>>> {
-    club.audit(&caller, query, paging).await.map(Json)
 }

@@ -1,4 +1,4 @@
-//! Exports and backups.
+//! The roster and the games as sheets.
 
 use axum::extract::State;
 use axum::response::Response;
@@ -6,13 +6,13 @@ use utoipa_axum::routes;
 
 use super::extract::path_segment;
 use super::problem::no_route;
-use super::routes::{Access, Routes};
+use super::routes::Routes;
 use crate::club::exports::{Sheet, SheetFormat};
 use crate::club::{Caller, Club, Result};
-use crate::http::{backup_download, sheet_download, sheet_named};
+use crate::http::{Access, sheet_download, sheet_named};
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Access::Read, routes!(export_sheet)).add(Access::Admin, routes!(download_backup));
+    routes.add(Access::Read, routes!(export_sheet));
 }
 
 path_segment! {
@@ -32,12 +32,4 @@ path_segment! {
 )]
 async fn export_sheet(State(club): State<Club>, caller: Caller, File(file): File) -> Result<Response> {
     sheet_download(&club, &caller, file).await
-}
-
-/// Download a backup
-///
-/// One file with everything, for `teai restore`.
-#[utoipa::path(get, path = "/api/v1/backup", tag = "club", responses((status = 200, content_type = "application/octet-stream")))]
-async fn download_backup(State(club): State<Club>) -> Result<Response> {
-    backup_download(&club).await
 }

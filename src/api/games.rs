@@ -7,9 +7,10 @@ use utoipa_axum::routes;
 
 use super::extract::{Body, Id, Params};
 use super::reply::{Tagged, created};
-use super::routes::{Access, Routes};
+use super::routes::Routes;
 use crate::club::games::{GameDraft, GameQuery, GameView};
 use crate::club::{Caller, Club, Page, Paging, Result};
+use crate::http::Access;
 
 pub fn add_to(routes: &mut Routes) {
     routes

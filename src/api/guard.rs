@@ -11,11 +11,10 @@ use axum::response::Response;
 
 use super::extract::CheckedQuery;
 use super::public;
-use super::routes::Access;
 use crate::app::App;
 use crate::club::tokens::Role;
 use crate::club::{Actor, Caller, Error, IdempotencyKey, Kind, Memory, Result};
-use crate::http::{LARGEST_BODY, discard, read_body, requested_language, to_the_end};
+use crate::http::{Access, LARGEST_BODY, discard, read_body, requested_language, to_the_end};
 use crate::text::text;
 
 pub const IDEMPOTENCY_KEY: HeaderName = HeaderName::from_static("idempotency-key");
@@ -105,7 +104,7 @@ impl Guard {
         let secret = credentials.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
         let actor = match secret {
             Some((_, secret)) => {
-                self.app.holder_of(secret.trim(), memory.insert(self.app.club.memory().await?)).await?
+                self.app.authenticate(secret.trim(), memory.insert(self.app.club.memory().await?)).await?
             }
             None => None,
         };

@@ -6,10 +6,10 @@ use axum::response::IntoResponse;
 use utoipa_axum::routes;
 
 use super::problem::Problem;
-use super::routes::{Access, Routes};
+use super::routes::Routes;
 use crate::app::App;
 use crate::club::Club;
-use crate::http::Failure;
+use crate::http::{Access, Failure};
 
 pub fn add_to(routes: &mut Routes) {
     routes

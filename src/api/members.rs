@@ -1,4 +1,4 @@
-//! Members, their cards and the standings.
+//! Members and their cards.
 
 use axum::Json;
 use axum::extract::State;
@@ -8,11 +8,12 @@ use utoipa_axum::routes;
 
 use super::extract::{Body, Id, Member, Params};
 use super::reply::{Tagged, created};
-use super::routes::{Access, Routes};
+use super::routes::Routes;
 use crate::club::history::HistoryLine;
 use crate::club::members::{MemberPatch, MemberQuery, MemberView, MergeReport, MergeRequest, NewMember};
-use crate::club::standings::{HeadToHead, PeriodQuery, Standing};
+use crate::club::opponents::HeadToHead;
 use crate::club::{Caller, Club, Page, Paging, Result};
+use crate::http::Access;
 
 pub fn add_to(routes: &mut Routes) {
     routes
@@ -26,8 +27,7 @@ pub fn add_to(routes: &mut Routes) {
         .add(Access::Desk, routes!(delete_rank))
         .add(Access::Admin, routes!(merge_member))
         .add(Access::Admin, routes!(unmerge_member))
-        .add(Access::Admin, routes!(erase_member))
-        .add(Access::Public, routes!(get_standings));
+        .add(Access::Admin, routes!(erase_member));
 }
 
 /// List or search the members, by id
@@ -163,21 +163,6 @@ async fn unmerge_member(
 )]
 async fn erase_member(State(club): State<Club>, caller: Caller, Member(member): Member) -> Result<Tagged<MemberView>> {
     club.erase_member(&caller, &member).await.map(Tagged)
-}
-
-/// Read the standings of a period
-#[utoipa::path(
-    get, path = "/api/v1/standings", tag = "members",
-    params(PeriodQuery, Paging),
-    responses((status = 200, body = Page<Standing>)),
-)]
-async fn get_standings(
-    State(club): State<Club>,
-    caller: Caller,
-    Params(period): Params<PeriodQuery>,
-    Params(paging): Params<Paging>,
-) -> Result<Json<Page<Standing>>> {
-    paging.slice(club.standings(&caller, period).await?).map(Json)
 }
 
 /// Read a member's record against each opponent

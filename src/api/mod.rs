@@ -1,7 +1,10 @@
 //! The JSON API. A handler parses, calls one use case and renders; [`guard`] does what all routes share.
 
 mod adjustments;
+mod audit;
+mod backup;
 mod club;
+mod events;
 mod exports;
 mod extract;
 mod games;
@@ -19,7 +22,10 @@ mod room;
 mod routes;
 mod rules;
 mod series;
+mod shifts;
 mod sources;
+mod standings;
+mod systems;
 mod tokens;
 
 use axum::Router;
@@ -33,10 +39,14 @@ use crate::app::App;
 pub fn router(app: &App) -> Router<App> {
     let mut routes = Routes::new(app);
     handicap::add_to(&mut routes);
+    systems::add_to(&mut routes);
     games::add_to(&mut routes);
     room::add_to(&mut routes);
+    events::add_to(&mut routes);
     members::add_to(&mut routes);
+    standings::add_to(&mut routes);
     adjustments::add_to(&mut routes);
+    shifts::add_to(&mut routes);
     promotion::add_to(&mut routes);
     series::add_to(&mut routes);
     ratings::add_to(&mut routes);
@@ -44,7 +54,9 @@ pub fn router(app: &App) -> Router<App> {
     imports::add_to(&mut routes);
     sources::add_to(&mut routes);
     exports::add_to(&mut routes);
+    backup::add_to(&mut routes);
     club::add_to(&mut routes);
+    audit::add_to(&mut routes);
     tokens::add_to(&mut routes);
     health::add_to(&mut routes);
     let (router, description) = routes.finish();

@@ -9,10 +9,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::app::App;
-use crate::club::{Candidate, Error, Kind, Refusal};
-use crate::handicap::Language;
+use crate::club::{Caller, Candidate, Error, Refusal};
 use crate::http::{Failure, requested_language};
-use crate::text::text;
+use crate::text::{Language, text};
 
 pub const CONTENT_TYPE: &str = "application/problem+json";
 
@@ -70,7 +69,7 @@ pub async fn render(State(app): State<App>, request: Request, next: Next) -> Res
     let language = match requested {
         Some(language) => language,
         None if failure.status.is_server_error() => Language::default(),
-        None => app.club.settings().await.map(|club| club.language).unwrap_or_default(),
+        None => app.club.language(&Caller::default()).await.unwrap_or_default(),
     };
     parts.headers.remove(header::CONTENT_LENGTH);
     (parts, [(header::CONTENT_TYPE, CONTENT_TYPE)], Json(failure.problem(language))).into_response()
@@ -81,7 +80,7 @@ pub fn no_route() -> Error {
         "There is nothing at this address. /api/docs lists the routes.",
         "このアドレスには何もありません。API の一覧は /api/docs にあります。"
     );
-    Error::new(Kind::NotFound, "not_found", detail)
+    Error::not_found("not_found", detail)
 }
 
 pub async fn wrong_method() -> Failure {

@@ -1,16 +1,16 @@
 //! Promotion.
 
 use axum::Json;
-
 use axum::extract::State;
 use utoipa_axum::routes;
 
 use super::extract::{Member, Params};
 use super::reply::Tagged;
-use super::routes::{Access, Routes};
+use super::routes::Routes;
 use crate::club::members::MemberView;
 use crate::club::promotion::{MethodChoice, PromotionView};
 use crate::club::{Caller, Club, Page, Paging, Result};
+use crate::http::Access;
 
 pub fn add_to(routes: &mut Routes) {
     routes

@@ -6,9 +6,11 @@ use utoipa_axum::routes;
 
 use super::extract::{Params, path_segment};
 use super::problem::no_route;
-use super::routes::{Access, Routes};
-use crate::club::ratings::{AdviceView, FairnessView, RatingSystem, RatingView};
+use super::routes::Routes;
+use crate::club::ratings::{AdviceView, FairnessView, RatingView};
 use crate::club::{Caller, Club, Page, Paging, Result};
+use crate::http::Access;
+use crate::rating::RatingSystem;
 
 pub fn add_to(routes: &mut Routes) {
     routes

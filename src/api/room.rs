@@ -1,17 +1,16 @@
-//! The room: attendance, games under way, and live events.
+//! The room: attendance, games under way, and pairs kept apart.
 
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use axum::response::IntoResponse;
 use utoipa_axum::routes;
 
 use super::extract::{Body, Id, Member, Params};
-use super::routes::{Access, Routes};
-use crate::app::App;
+use super::routes::Routes;
 use crate::club::games::GameView;
 use crate::club::room::{ApartView, BoardResult, BoardView, CheckIn, NewApart, NewBoard, RoomView};
 use crate::club::{Caller, Club, Page, Paging, Result};
+use crate::http::Access;
 
 pub fn add_to(routes: &mut Routes) {
     routes
@@ -24,8 +23,7 @@ pub fn add_to(routes: &mut Routes) {
         .add(Access::Desk, routes!(undo_result))
         .add(Access::Read, routes!(list_kept_apart))
         .add(Access::Desk, routes!(keep_apart))
-        .add(Access::Desk, routes!(stop_keeping_apart))
-        .add(Access::Public, routes!(follow_events));
+        .add(Access::Desk, routes!(stop_keeping_apart));
 }
 
 /// See who is here, the games under way, and suggested pairs
@@ -138,15 +136,4 @@ async fn keep_apart(
 #[utoipa::path(delete, path = "/api/v1/room/apart/{id}", tag = "room", params(Id), responses((status = 204)))]
 async fn stop_keeping_apart(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<StatusCode> {
     club.stop_keeping_apart(&caller, id).await.map(|()| StatusCode::NO_CONTENT)
-}
-
-/// Follow changes as server-sent events
-///
-/// Each event's data is the club's revision: at once, and then whenever anything changes. Read what you show again.
-#[utoipa::path(
-    get, path = "/api/v1/events", tag = "room",
-    responses((status = 200, body = String, content_type = "text/event-stream")),
-)]
-async fn follow_events(State(app): State<App>) -> impl IntoResponse {
-    app.events()
 }

@@ -13,8 +13,7 @@ use super::guard::{self, Guard};
 use super::problem::{self, Problem};
 use crate::app::App;
 use crate::club::tokens::Role;
-pub use crate::http::Access;
-use crate::http::LARGEST_BODY;
+use crate::http::{Access, LARGEST_BODY};
 
 /// A rating server for Go clubs: members' points, their games, and the handicap for any pair.
 ///

@@ -7,10 +7,11 @@ use utoipa_axum::routes;
 
 use super::extract::{Body, Id, Params};
 use super::reply::Tagged;
-use super::routes::{Access, Routes};
+use super::routes::Routes;
+use crate::club::chart::{TableQuery, TermsAtDifference};
 use crate::club::rules::{RulesDraft, RulesView};
-use crate::club::systems::{TableQuery, TermsAtDifference};
 use crate::club::{Caller, Club, Page, Paging, Result};
+use crate::http::Access;
 
 pub fn add_to(routes: &mut Routes) {
     routes

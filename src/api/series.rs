@@ -8,9 +8,10 @@ use utoipa_axum::routes;
 
 use super::extract::{Body, Id, Params};
 use super::reply::{Tagged, created};
-use super::routes::{Access, Routes};
+use super::routes::Routes;
 use crate::club::series::{NewSeries, SeriesQuery, SeriesView};
 use crate::club::{Caller, Club, Page, Paging, Result};
+use crate::http::Access;
 
 pub fn add_to(routes: &mut Routes) {
     routes

@@ -5,9 +5,10 @@ use axum::extract::State;
 use utoipa_axum::routes;
 
 use super::extract::{Params, path_segment};
-use super::routes::{Access, Routes};
+use super::routes::Routes;
 use crate::app::App;
 use crate::club::{Caller, Page, Paging, Result};
+use crate::http::Access;
 use crate::jobs::{RunReport, SourceView};
 
 pub fn add_to(routes: &mut Routes) {

@@ -6,10 +6,11 @@ use axum::http::StatusCode;
 use utoipa_axum::routes;
 
 use super::extract::{Body, Id, Params};
-use super::routes::{Access, Routes};
+use super::routes::Routes;
 use crate::club::sign_in::{LinkView, NewSignInLink};
 use crate::club::tokens::{IssuedToken, NewToken, TokenView};
 use crate::club::{Caller, Club, Page, Paging, Result};
+use crate::http::Access;
 
 pub fn add_to(routes: &mut Routes) {
     routes

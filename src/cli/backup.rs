@@ -17,12 +17,15 @@ pub async fn backup(config: &Config, file: &Path) -> Result<()> {
     let mut start = [0; 2];
     let is_other_file =
         std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start != GZIP;
-    ensure!(!is_other_file, "{name} is there already, and is not a backup");
+    ensure!(
+        !is_other_file,
+        config.words(text!(
+            "{name} is there already, and is not a backup",
+            "{name} はすでにあり、バックアップではないため上書きしません。"
+        ))
+    );
     config.open().await?.save_backup(file).await.with_context(|| name.to_string())?;
-    Ok(say!(
-        "{}",
-        text!("Backed up to {name}.", "{name} にバックアップを保存しました。").get(config.language.unwrap_or_default())
-    )?)
+    Ok(say!("{}", config.words(text!("Backed up to {name}.", "{name} にバックアップを保存しました。")))?)
 }
 
 pub async fn restore(config: &Config, file: &Path) -> Result<()> {
@@ -33,9 +36,5 @@ pub async fn restore(config: &Config, file: &Path) -> Result<()> {
     club.close().await;
     restored?;
     let place = config.location()?;
-    Ok(say!(
-        "{}",
-        text!("Restored {name} into {place}.", "「{name}」を復元しました（{place}）。")
-            .get(config.language.unwrap_or_default())
-    )?)
+    Ok(say!("{}", config.words(text!("Restored {name} into {place}.", "「{name}」を復元しました（{place}）。")))?)
 }

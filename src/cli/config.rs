@@ -7,66 +7,19 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use axum::http::HeaderValue;
-use clap::Args;
-use clap::builder::BoolishValueParser;
 use jiff::Timestamp;
 use serde::Deserialize;
 
+use super::flags::Flags;
 use crate::app::Options;
 use crate::club::settings::machine_language;
 use crate::club::tokens::hash_of;
-use crate::club::{Caller, Club};
-use crate::handicap::Language;
+use crate::club::{Caller, Club, Location};
 use crate::jobs::{Backups, INBOX, Source};
-use crate::store::Location;
+use crate::text::{Language, Text, text};
 
 const SHORTEST_ADMIN_TOKEN: usize = 20;
 const DAILY_BACKUPS: usize = 30;
-
-#[derive(Args, Default)]
-#[command(next_help_heading = "Settings")]
-pub struct Flags {
-    /// The address to serve on [default: 127.0.0.1:8080]
-    #[arg(long, global = true, env = "TEAI_LISTEN", value_name = "HOST:PORT")]
-    listen: Option<String>,
-    /// The folder for the database, inbox/, backups/ and teai.toml
-    #[arg(long, global = true, env = "TEAI_DATA_DIR", default_value = "teai-data", value_name = "FOLDER")]
-    data_dir: PathBuf,
-    /// postgres://… [default: SQLite in the data folder]
-    #[arg(long, global = true, env = "TEAI_DATABASE_URL", hide_env_values = true, value_name = "URL")]
-    database_url: Option<String>,
-    /// The address that other devices use
-    #[arg(long, global = true, env = "TEAI_PUBLIC_URL", value_name = "URL")]
-    public_url: Option<String>,
-    /// Let anyone read handicaps, members, games, standings and series
-    #[arg(long, global = true, env = "TEAI_PUBLIC_READ", num_args = 0..=1, require_equals = true, value_name = "BOOL")]
-    #[arg(default_missing_value = "true", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    public_read: Option<bool>,
-    /// An origin whose pages may call the API; repeat it, or put commas between
-    #[arg(
-        long = "cors-origin",
-        global = true,
-        env = "TEAI_CORS_ORIGINS",
-        value_delimiter = ',',
-        value_name = "ORIGIN"
-    )]
-    cors_origins: Vec<String>,
-    /// How many daily backups to keep in backups/; 0 takes none [default: 30 on SQLite, 0 on Postgres]
-    #[arg(long, global = true, env = "TEAI_KEEP_BACKUPS", value_name = "COUNT")]
-    keep_backups: Option<usize>,
-    /// Write the log as JSON lines
-    #[arg(long, global = true, env = "TEAI_LOG_JSON", value_parser = BoolishValueParser::new())]
-    log_json: bool,
-    /// The language of a command's output: ja or en [default: the machine's, else the club's]
-    #[arg(long, global = true, env = "TEAI_LANG")]
-    lang: Option<Language>,
-}
-
-impl Flags {
-    pub fn language(&self) -> Option<Language> {
-        self.lang.or_else(machine_language)
-    }
-}
 
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields, rename_all = "snake_case")]
@@ -183,10 +136,18 @@ impl Config {
     pub async fn open(&self) -> Result<Club> {
         match self.location()? {
             Location::Sqlite(path) if !path.exists() => {
-                bail!("there is no database at {}; name its folder with --data-dir", path.display())
+                let path = path.display();
+                bail!(self.words(text!(
+                    "there is no database at {path}; name its folder with --data-dir",
+                    "{path} にデータベースがありません。記録のあるフォルダーを --data-dir で指定してください。"
+                )))
             }
             _ => self.open_or_found().await,
         }
+    }
+
+    pub fn words(&self, text: Text) -> String {
+        text.get(self.language.unwrap_or_default()).to_owned()
     }
 
     pub fn caller(&self) -> Caller {

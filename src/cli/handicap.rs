@@ -1,18 +1,17 @@
-//! `teai handicap` and `teai table`.
+//! `teai handicap`.
 
 use anyhow::{Result, bail};
 use clap::{ArgGroup, Args};
 
 use super::config::Config;
 use super::say;
+use crate::club::chart::{CLUB_SYSTEM, Chart, DifferenceQuery, TermsView, Variation};
 use crate::club::handicap::HandicapQuery;
 use crate::club::limits::MOST_POINTS;
 use crate::club::members::MemberRef;
-use crate::club::systems::{
-    CLUB_SYSTEM, Chart, DifferenceQuery, TableQuery, TermsAtDifference, TermsView, Variation, describe,
-};
-use crate::handicap::{Color, Language, Rank};
+use crate::handicap::{Color, Rank};
 use crate::points::rules::{DEFAULT_SYSTEM, Rules};
+use crate::text::Language;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("pair").required(true)))]
@@ -41,20 +40,6 @@ pub struct HandicapArgs {
     /// Print the API's answer
     #[arg(long)]
     json: bool,
-}
-
-#[derive(Args)]
-pub struct TableArgs {
-    /// A built-in system, or club for the club's own [default: ryokuseikai]
-    #[arg(value_name = "SYSTEM")]
-    name: Option<String>,
-    #[arg(long, conflicts_with = "name", hide = true)]
-    system: Option<String>,
-    /// The last difference shown [default: 100 points, or 9 ranks]
-    #[arg(long)]
-    max_difference: Option<i64>,
-    #[command(flatten)]
-    variation: Variation,
 }
 
 pub async fn handicap(config: &Config, args: HandicapArgs) -> Result<()> {
@@ -108,43 +93,8 @@ fn details(terms: &TermsView) -> String {
     format!("{} ({})  {}", terms.name, terms.reading, terms.placement.join(" ")).trim_end().to_owned()
 }
 
-pub async fn table(config: &Config, args: TableArgs) -> Result<()> {
-    let name = args.name.or(args.system).unwrap_or_else(|| DEFAULT_SYSTEM.to_owned());
-    let language = config.language.unwrap_or_default();
-    let chart = Chart::new(&rules_for(config, &name).await?, Some(&name), args.variation)?;
-    let rows = chart.table(&TableQuery { max_difference: args.max_difference }, language)?;
-
-    say!("{name}: {}\n", describe(&name).get(language))?;
-    if chart.system.uses_ranks() {
-        say!("{}", language.pick(" gap  the weaker player's games, and their name", "段級差  下手の手番と手合"))?;
-        for cycle in rows.chunk_by(|one, other| one.difference == other.difference) {
-            let (games, terms) = (cycle.iter().map(game_letter).collect::<Vec<_>>().join(" "), &cycle[0].terms);
-            let komi = if terms.komi.halves() == 0 {
-                String::new()
-            } else {
-                format!(", {} {}", language.pick("komi", "コミ"), terms.komi)
-            };
-            say!("{:>4}  {games:<9} {} ({}){komi}", cycle[0].difference, terms.name, terms.reading)?;
-        }
-    } else {
-        say!("{}", language.pick("difference  stones    komi", "    点数差    置石    コミ"))?;
-        for TermsAtDifference { difference, terms, .. } in &rows {
-            say!("{difference:>10}  {:>6}  {:>6}  {}", terms.stones, terms.komi, terms.summary)?;
-        }
-    }
-    Ok(())
-}
-
-fn game_letter(game: &TermsAtDifference) -> String {
-    match (game.terms.stones.count(), game.weaker_plays) {
-        (0, Color::Black) => "B".to_owned(),
-        (0, Color::White) => "W".to_owned(),
-        (stones, _) => stones.to_string(),
-    }
-}
-
 /// Only the club's own table needs the database.
-async fn rules_for(config: &Config, system: &str) -> Result<Rules> {
+pub async fn rules_for(config: &Config, system: &str) -> Result<Rules> {
     if system != CLUB_SYSTEM {
         return Ok(Rules::default());
     }

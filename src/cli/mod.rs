@@ -3,13 +3,17 @@
 mod backup;
 mod config;
 mod demo;
+mod export;
+mod flags;
 mod handicap;
+mod import;
 mod serve;
+mod signal;
+mod table;
 mod token;
-mod transfer;
 mod verify;
 
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -17,8 +21,10 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use self::config::{Config, Flags};
+use self::config::Config;
+use self::flags::Flags;
 use crate::club;
+use crate::text::Language;
 
 /// A rating server for Go clubs. With no command, it serves.
 #[derive(Parser)]
@@ -39,11 +45,11 @@ enum Command {
     /// Print the terms for two members, two totals of points or two ranks
     Handicap(handicap::HandicapArgs),
     /// Print a system's table
-    Table(handicap::TableArgs),
+    Table(table::TableArgs),
     /// Import rosters and games; the exit status is 1 if a row is held or invalid
-    Import(Box<transfer::ImportArgs>),
+    Import(Box<import::ImportArgs>),
     /// Export the roster or the games
-    Export(transfer::ExportArgs),
+    Export(export::ExportArgs),
     /// Write everything to one file, which restores into either database
     Backup { file: PathBuf },
     /// Bring a backup into a database that has no members
@@ -59,20 +65,22 @@ enum Command {
 pub fn main() -> ExitCode {
     let Cli { flags, command } = Cli::parse();
     let language = flags.language().unwrap_or_default();
-    let runtime = tokio::runtime::Runtime::new().map_err(Into::into);
-    runtime.and_then(|runtime| runtime.block_on(run(flags, command.unwrap_or(Command::Serve)))).unwrap_or_else(
-        |error| {
-            match error.downcast_ref() {
-                Some(club::Error::Refused(refusal)) => eprintln!("teai: {}", refusal.detail.get(language)),
-                // Whoever was reading the output has seen enough.
-                _ if error
-                    .downcast_ref::<std::io::Error>()
-                    .is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe) => {}
-                _ => eprintln!("teai: {error:#}"),
-            }
-            ExitCode::FAILURE
-        },
-    )
+    let work = run(flags, command.unwrap_or(Command::Serve));
+    let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| runtime.block_on(work));
+    outcome.unwrap_or_else(|error| {
+        // Whoever was reading the output has seen enough.
+        if error.downcast_ref::<io::Error>().is_none_or(|cause| cause.kind() != io::ErrorKind::BrokenPipe) {
+            eprintln!("teai: {}", explain(&error, language));
+        }
+        ExitCode::FAILURE
+    })
+}
+
+fn explain(error: &anyhow::Error, language: Language) -> String {
+    match error.downcast_ref() {
+        Some(club::Error::Refused(refusal)) => refusal.detail.get(language).to_owned(),
+        _ => format!("{error:#}"),
+    }
 }
 
 async fn run(flags: Flags, command: Command) -> Result<ExitCode> {
@@ -82,9 +90,9 @@ async fn run(flags: Flags, command: Command) -> Result<ExitCode> {
         Command::Serve => serve::serve(&config).await?,
         Command::Demo => demo::serve(&config).await?,
         Command::Handicap(args) => handicap::handicap(&config, args).await?,
-        Command::Table(args) => handicap::table(&config, args).await?,
-        Command::Import(args) => return transfer::import(&config, *args).await,
-        Command::Export(args) => transfer::export(&config, args).await?,
+        Command::Table(args) => table::table(&config, args).await?,
+        Command::Import(args) => return import::import(&config, *args).await,
+        Command::Export(args) => export::export(&config, args).await?,
         Command::Backup { file } => backup::backup(&config, &file).await?,
         Command::Restore { file } => backup::restore(&config, &file).await?,
         Command::Token(command) => token::run(&config, command).await?,

@@ -7,15 +7,14 @@ use tokio::net::TcpListener;
 
 use super::config::{Config, create_private_folder};
 use super::say;
+use super::signal::stop_signal;
 use super::token::sign_in_url;
 use crate::app::App;
 use crate::club::sign_in::NewSignInLink;
 use crate::club::tokens::Role;
 use crate::jobs::{INBOX, Sources};
 use crate::server;
-
-#[cfg(target_os = "linux")]
-const SIGXFSZ: i32 = 25;
+use crate::text::{Text, text};
 
 pub async fn serve(config: &Config) -> Result<()> {
     let sources = Sources::new(config.sources()?);
@@ -27,16 +26,19 @@ pub async fn serve(config: &Config) -> Result<()> {
     }
     let stop = stop_signal()?;
 
-    say!("teai is serving at {address}")?;
-    say!("  API reference  {address}/api/docs")?;
-    say!("  Database       {}", config.location()?)?;
-    say!("  Time zone      {}", club.settings().await?.time_zone)?;
+    let (database, zone) = (config.location()?, club.settings().await?.time_zone);
+    let running = text!(
+        "teai is serving at {address}\n  API reference  {address}/api/docs\n  \
+         Database       {database}\n  Time zone      {zone}",
+        "teai を起動しました。使っている間は、この画面を閉じないでください。\n  受付の画面    {address}\n  \
+         API の説明    {address}/api/docs\n  データベース  {database}\n  タイムゾーン  {zone}"
+    );
+    say!("{}", config.words(running))?;
     if config.options.admin_token_hash.is_none()
         && let Some(token) = club.first_admin_token().await?
     {
         let link = sign_in_url(config, &club, Some(&address), NewSignInLink { name: None, role: Role::Admin }).await?;
-        say!("\nOpen this link to sign in to the desk. It works once, within a day:\n\n  {link}")?;
-        say!("{}", first_steps(&address, &token))?;
+        say!("{}", config.words(first_steps(&address, &link, &token)))?;
     }
     let mut schedules = sources.start(&club);
     schedules.extend(config.backups().map(|backups| backups.keep_up(club.clone())));
@@ -48,47 +50,33 @@ pub async fn serve(config: &Config) -> Result<()> {
 
 /// With the address to print.
 pub async fn listen(config: &Config) -> Result<(TcpListener, String)> {
-    let listener = TcpListener::bind(&config.listen)
-        .await
-        .with_context(|| format!("cannot listen on {}; choose another address with --listen", config.listen))?;
+    let listen = &config.listen;
+    let failure = text!(
+        "cannot listen on {listen}; teai may be running already, or choose another address with --listen",
+        "{listen} を使えません。teai がすでに起動していないか確かめるか、--listen で別のアドレスを指定してください"
+    );
+    let listener = TcpListener::bind(listen).await.context(config.words(failure))?;
     let bound = listener.local_addr()?;
     let reachable =
         if bound.ip().is_unspecified() { SocketAddr::new(Ipv4Addr::LOCALHOST.into(), bound.port()) } else { bound };
     Ok((listener, format!("http://{reachable}")))
 }
 
-fn first_steps(address: &str, token: &str) -> String {
+fn first_steps(address: &str, link: &str, token: &str) -> Text {
     let curl = format!("curl -s -H 'Authorization: Bearer {token}'");
-    format!(
-        r#"
-Admin token: {token}
-It is for programs, and is shown only now. `teai token create` makes another token and another link.
-
-To try it, paste these into another terminal. They add two members and ask for their handicap:
-
-{curl} {address}/api/v1/members -d '{{"name": "見本 一郎", "points": 171}}'
-{curl} {address}/api/v1/members -d '{{"name": "見本 二郎", "rank": "5k"}}'
-{curl} -H 'Accept: text/plain' '{address}/api/v1/handicap?a=見本一郎&b=見本二郎'
-"#
+    let requests = format!(
+        r#"  {curl} {address}/api/v1/members -d '{{"name": "見本 一郎", "points": 171}}'
+  {curl} {address}/api/v1/members -d '{{"name": "見本 二郎", "rank": "5k"}}'
+  {curl} -H 'Accept: text/plain' '{address}/api/v1/handicap?a=見本一郎&b=見本二郎'"#
+    );
+    text!(
+        "\nOpen this link to sign in to the desk. It works once, within a day:\n\n  {link}\n\n\
+         Admin token: {token}\n\
+         It is for programs, and is shown only now. `teai token create` makes another token and another link.\n\n\
+         To try it, paste these into another terminal. They add two members and ask for their handicap:\n\n{requests}\n",
+        "\n次のリンクをブラウザーで開いて、サインインしてください（1日以内に1回だけ使えます）。\n\n  {link}\n\n\
+         ここから下は、プログラムから使う方への案内です。\n\n管理者トークン: {token}\n\
+         表示されるのは今回だけです。teai token create で、新しいトークンとリンクを作れます。\n\n\
+         別のターミナルに次の3行を貼り付けると、見本の会員を2人登録して手合を調べます。\n\n{requests}\n"
     )
-}
-
-/// Listens from now on for Ctrl-C, and on Unix for SIGTERM.
-pub fn stop_signal() -> Result<impl Future<Output = ()>> {
-    #[cfg(unix)]
-    let (mut interrupt, mut terminate) = {
-        use tokio::signal::unix::{SignalKind, signal};
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
-    };
-    // Once it is listened for, a file at its size limit gives an error, as a full disk does, and does not kill.
-    #[cfg(target_os = "linux")]
-    drop(tokio::signal::unix::signal(tokio::signal::unix::SignalKind::from_raw(SIGXFSZ))?);
-    #[cfg(windows)]
-    let (mut interrupt, mut terminate) = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
 }

@@ -8,6 +8,7 @@ use super::say;
 use crate::club::sign_in::NewSignInLink;
 use crate::club::tokens::{NewToken, Role};
 use crate::club::{Club, Paging};
+use crate::text::text;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -38,11 +39,22 @@ pub async fn run(config: &Config, command: Command) -> Result<()> {
             let club = config.open_or_found().await?;
             let issued = club.create_token(&config.caller(), NewToken { name: name.clone(), role, sources }).await?;
             // The token alone is on standard output, for a script to take.
-            eprintln!("Token {} ({role}). It is shown only now.", issued.details.id);
+            let id = issued.details.id;
+            eprintln!(
+                "{}",
+                config.words(text!(
+                    "Token {id} ({role}). It is shown only now.",
+                    "トークン {id}（{role}）です。表示されるのは今回だけです。"
+                ))
+            );
             say!("{}", issued.token.unwrap_or_default())?;
             if role != Role::Import {
                 let link = sign_in_url(config, &club, None, NewSignInLink { name, role }).await?;
-                eprintln!("To sign a browser in, open this link. It works once, within a day: {link}");
+                let invitation = text!(
+                    "To sign a browser in, open this link. It works once, within a day: {link}",
+                    "ブラウザーでサインインするには、次のリンクを開いてください（1日以内に1回だけ使えます）: {link}"
+                );
+                eprintln!("{}", config.words(invitation));
             }
         }
         Command::List => {
@@ -69,8 +81,11 @@ pub async fn run(config: &Config, command: Command) -> Result<()> {
             }
         }
         Command::Revoke { id } => {
-            let token = config.open().await?.revoke_token(&config.caller(), id).await?;
-            say!("Token {id} ({}) is revoked.", token.name)?;
+            let name = config.open().await?.revoke_token(&config.caller(), id).await?.name;
+            say!(
+                "{}",
+                config.words(text!("Token {id} ({name}) is revoked.", "トークン {id}（{name}）を無効にしました。"))
+            )?;
         }
     }
     Ok(())

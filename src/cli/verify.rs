@@ -23,7 +23,7 @@ pub async fn verify(config: &Config, args: VerifyArgs) -> Result<ExitCode> {
         club.rebuild_cards(&config.caller()).await?;
     }
     let Verification { cards, lines, differences } = club.verify().await?;
-    let (language, count) = (config.language.unwrap_or(club.settings().await?.language), differences.len());
+    let (language, count) = (club.language(&config.caller()).await?, differences.len());
     let verdict = match count {
         0 => text!(
             "All {cards} cards, with {lines} lines, are right.",

@@ -1,16 +1,16 @@
-//! Changing points by hand: one member's, or the whole club's.
+//! Changing one member's points by hand.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::members::MemberRef;
-use super::{Caller, Club, Error, Faults, Kind, Result, Session, limits};
+use super::{Caller, Club, Error, Faults, Result, Session, limits};
 use crate::points::calendar::Moment;
 use crate::points::card::NotCounted;
 use crate::store::adjustments::Adjustment;
 use crate::store::audit::{Action, Subject};
 use crate::store::counters::Counter;
-use crate::text::{Text, text};
+use crate::text::text;
 
 /// Give `delta` or `points`. Either applies at once, under any settlement.
 #[derive(Debug, Default, Deserialize, ToSchema)]
@@ -40,26 +40,6 @@ pub struct AdjustmentView {
     pub not_counted: Option<NotCounted>,
 }
 
-#[derive(Debug, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct NewShift {
-    /// Added to the points of every member, the retired too.
-    pub delta: i64,
-    pub reason: String,
-}
-
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
-#[schema(as = Shift)]
-pub struct ShiftView {
-    pub id: i64,
-    pub at: String,
-    pub delta: i64,
-    pub reason: String,
-    /// How many cards it stands on.
-    pub members: usize,
-    pub voided: bool,
-}
-
 impl Club {
     pub async fn adjust(&self, caller: &Caller, member: &MemberRef, new: NewAdjustment) -> Result<AdjustmentView> {
         self.write(caller, async |session| {
@@ -75,7 +55,7 @@ impl Club {
                 );
             }
             let (delta, points) =
-                (faults.check("delta", new.delta, change), faults.check("points", new.points, limits::points));
+                (faults.check("delta", new.delta, limits::delta), faults.check("points", new.points, limits::points));
             let when = faults.check("at", new.at, |at| session.place(at.parse()?, session.now));
             let reason = faults.check("reason", Some(new.reason), limits::reason);
             let reason = faults.finish_with(reason)?;
@@ -96,8 +76,7 @@ impl Club {
     pub async fn void_adjustment(&self, caller: &Caller, id: i64) -> Result<AdjustmentView> {
         self.write(caller, async |session| {
             let missing = || {
-                Error::new(
-                    Kind::NotFound,
+                Error::not_found(
                     "adjustment_not_found",
                     text!("There is no adjustment {id}.", "点数調整 {id} はありません。"),
                 )
@@ -116,61 +95,15 @@ impl Club {
         })
         .await
     }
-
-    /// Moves everyone by the same amount, for a pool that has drifted. No handicap changes.
-    pub async fn shift(&self, caller: &Caller, new: NewShift) -> Result<ShiftView> {
-        self.write(caller, async |session| {
-            let mut faults = Faults::default();
-            let delta = faults.check("delta", Some(new.delta), change);
-            let reason = faults.check("reason", Some(new.reason), limits::reason);
-            let reason = faults.finish_with(reason)?;
-
-            let (id, when) = (session.ids.next(Counter::Shift), session.this_moment());
-            // A merged member is shifted too, or an unmerge would bring them back on the old scale.
-            let members = session.db.every_member().await?.into_iter().filter(|member| !member.removed);
-            let shifted =
-                |member| Adjustment { delta, shift_id: Some(id), ..session.adjustment(member, when, reason.clone()) };
-            let made: Vec<_> = members.map(|member| member.id).map(shifted).collect();
-            session.save_adjustments(&made).await?;
-            let view = session.shift_view(id, &made).ok_or_else(|| {
-                Error::new(
-                    Kind::Conflict,
-                    "no_members",
-                    text!("The club has no members to shift.", "会員がいないため、一斉調整はできません。"),
-                )
-            })?;
-            session.audit(Action::Create, (Subject::Shift, id), (), &view);
-            Ok(view)
-        })
-        .await
-    }
-
-    pub async fn void_shift(&self, caller: &Caller, id: i64) -> Result<ShiftView> {
-        self.write(caller, async |session| {
-            let mut made = session.db.adjustments_of_shift(id).await?;
-            let missing = || {
-                Error::new(
-                    Kind::NotFound,
-                    "shift_not_found",
-                    text!("There is no shift {id}.", "一斉調整 {id} はありません。"),
-                )
-            };
-            let was = session.shift_view(id, &made).ok_or_else(missing)?;
-            caller.expects(&was)?;
-            made.iter_mut().for_each(|made| made.voided = true);
-            session.save_adjustments(&made).await?;
-            let view = session.shift_view(id, &made).ok_or_else(missing)?;
-            if !was.voided {
-                session.audit(Action::Void, (Subject::Shift, id), was, &view);
-            }
-            Ok(view)
-        })
-        .await
-    }
 }
 
 impl Session {
-    fn adjustment(&mut self, member_id: i64, Moment { at, day, timed }: Moment, reason: String) -> Adjustment {
+    pub(super) fn adjustment(
+        &mut self,
+        member_id: i64,
+        Moment { at, day, timed }: Moment,
+        reason: String,
+    ) -> Adjustment {
         let (id, seq) = (self.ids.next(Counter::Adjustment), self.ids.next(Counter::Entry));
         Adjustment {
             id,
@@ -187,7 +120,7 @@ impl Session {
         }
     }
 
-    async fn save_adjustments(&mut self, adjustments: &[Adjustment]) -> Result<()> {
+    pub(super) async fn save_adjustments(&mut self, adjustments: &[Adjustment]) -> Result<()> {
         self.db.save(adjustments).await?;
         self.replay(adjustments.iter().map(|made| made.member_id).collect()).await
     }
@@ -211,25 +144,5 @@ impl Session {
             points_after: line.as_ref().map(|line| line.points_after),
             not_counted: line.map_or(Some(NotCounted::Voided), |line| line.not_counted),
         })
-    }
-
-    fn shift_view(&self, id: i64, made: &[Adjustment]) -> Option<ShiftView> {
-        let first = made.first()?;
-        Some(ShiftView {
-            id,
-            at: self.club.calendar.show(first.at),
-            delta: first.delta?,
-            reason: first.reason.clone(),
-            members: made.len(),
-            voided: made.iter().all(|made| made.voided),
-        })
-    }
-}
-
-fn change(delta: i64) -> std::result::Result<i64, Text> {
-    if delta == 0 {
-        Err(text!("A change of 0 changes nothing.", "増減が0では何も変わりません。"))
-    } else {
-        limits::points(delta)
     }
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Caller, Club, Error, Kind, Result};
+use crate::store;
 use crate::store::audit::{Action, Subject};
 use crate::store::backup::Backup;
 pub use crate::store::backup::EXTENSION;
@@ -27,14 +28,14 @@ impl Club {
 
     /// Only into a club with no members. Its settings and tokens give way to the backup's.
     pub async fn restore(&self, caller: &Caller, bytes: Vec<u8>) -> Result<()> {
-        let backup = Backup::new(bytes).await?;
+        let backup = Backup::new(bytes).await.map_err(refusal_of)?;
         let mut session = self.begin(caller).await?;
         if !session.db.listed_holders(&MemberFilter::default(), 1).await?.is_empty() {
             let detail = text!(
                 "This database has members, so nothing was changed. Restore into a new folder, with --data-dir.",
                 "このデータベースにはすでに会員がいるため、何も変更していません。--data-dir で新しいフォルダーを指定してください。"
             );
-            return Err(Error::new(Kind::Conflict, "not_empty", detail));
+            return Err(Error::conflict("not_empty", detail));
         }
         session.db.restore(&backup).await?;
         // A running server must see numbers that it has never seen.
@@ -44,4 +45,20 @@ impl Club {
         session.audit(Action::Restore, (Subject::Club, THE_CLUB), (), ());
         session.commit().await
     }
+}
+
+/// Whoever restores a backup may be a club's secretary, and must be told in their own language.
+fn refusal_of(error: store::Error) -> Error {
+    let detail = match &error {
+        store::Error::DamagedBackup(cause) => text!(
+            "{error}",
+            "ファイルが壊れているか、teai のバックアップではありません（{cause}）。何も変更していません。"
+        ),
+        store::Error::Newer(_) => text!(
+            "{error}",
+            "新しい版の teai で作られたバックアップです。teai を更新してから復元してください。何も変更していません。"
+        ),
+        _ => return error.into(),
+    };
+    Error::new(Kind::Invalid, "unreadable_file", detail)
 }

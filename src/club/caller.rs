@@ -7,9 +7,8 @@ use sha2::{Digest, Sha256};
 
 use super::Memory;
 use super::error::{Error, Kind, Result};
-use crate::handicap::Language;
 use crate::store::tokens::Role;
-use crate::text::text;
+use crate::text::{Language, text};
 
 #[derive(Debug, Clone, Default)]
 pub struct Actor {

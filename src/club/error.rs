@@ -26,6 +26,12 @@ impl From<store::Error> for Error {
     }
 }
 
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        store::Error::File(error).into()
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Malformed,
@@ -91,6 +97,23 @@ impl From<Refusal> for Error {
 impl Error {
     pub fn new(kind: Kind, code: &'static str, detail: Text) -> Self {
         Refusal::new(kind, code, detail).into()
+    }
+
+    pub fn not_found(code: &'static str, detail: Text) -> Self {
+        Self::new(Kind::NotFound, code, detail)
+    }
+
+    pub fn conflict(code: &'static str, detail: Text) -> Self {
+        Self::new(Kind::Conflict, code, detail)
+    }
+
+    pub fn malformed(detail: Text) -> Self {
+        Self::new(Kind::Malformed, "malformed", detail)
+    }
+
+    /// Too much at once: the same request may succeed shortly.
+    pub fn busy() -> Self {
+        store::Error::Busy.into()
     }
 
     /// One wrong value.

@@ -7,16 +7,15 @@ use strum::{Display, EnumString};
 use utoipa::ToSchema;
 
 use super::imports::directory::Directory;
-use super::{Caller, Club, Error, Kind, Result, Session};
+use super::{Caller, Club, Error, Result, Session};
 use crate::formats::export::{self, Cell};
 use crate::formats::{cells, reads_as_name};
-use crate::handicap::Language;
 use crate::points::calendar::{Calendar, TICK};
 use crate::points::card::Opening;
-use crate::points::result::{GameResult, Margin};
+use crate::points::result::GameResult;
 use crate::store::games::{Game, GameFilter};
 use crate::store::members::Holder;
-use crate::text::text;
+use crate::text::{Language, text};
 
 const MEMBER_HEADINGS: [&str; 2] = [
     "number name reading aliases rank points points_as_of wins losses jigo guest active note",
@@ -71,12 +70,12 @@ impl Club {
             SheetFormat::Xlsx => export::xlsx(title, rows),
         });
         let written = written.await.expect("writing a sheet does not panic");
-        written.map_err(|cause| crate::store::Error::File(std::io::Error::other(cause)))?.ok_or_else(|| {
+        written.map_err(std::io::Error::other)?.ok_or_else(|| {
             let detail = text!(
                 "There are more rows than a worksheet holds. Export CSV instead.",
                 "行数が多すぎて1枚のシートに収まりません。CSV で書き出してください。"
             );
-            Error::new(Kind::Conflict, "too_many_rows", detail)
+            Error::conflict("too_many_rows", detail)
         })
     }
 }
@@ -158,30 +157,17 @@ fn game_row(game: Game, labels: &HashMap<i64, String>, calendar: &Calendar, lang
     ]
 }
 
-pub fn result_in_words(game: &Game, language: Language) -> String {
+fn result_in_words(game: &Game, language: Language) -> String {
     let (result, first_won) = (game.contest().result, game.winner_id == Some(game.first_id));
-    if language == Language::English && (game.colors_known || game.winner_id.is_none()) {
-        return game.result_by_color().to_string();
-    }
-    let manner = match result {
-        GameResult::Jigo => return "持碁".to_owned(),
-        GameResult::NoResult => return "無勝負".to_owned(),
-        GameResult::Forfeit(_) => language.pick(" by forfeit", "不戦").to_owned(),
-        GameResult::Win(_, Some(Margin::Resignation)) => language.pick(" by resignation", "中押し").to_owned(),
-        GameResult::Win(_, Some(Margin::Time)) => language.pick(" on time", "時間切れ").to_owned(),
-        GameResult::Win(_, Some(Margin::Points(points))) => {
-            language.pick(format!(" by {points}"), points.in_japanese())
-        }
-        GameResult::Win(_, None) => String::new(),
-    };
-    let is_forfeit = matches!(result, GameResult::Forfeit(_));
-    match (language, game.colors_known, first_won) {
-        (Language::English, _, won) => format!("{}{manner}", if won { "win" } else { "loss" }),
-        (_, true, black_won) => {
-            format!("{}{manner}{}", if black_won { "黒" } else { "白" }, if is_forfeit { "勝" } else { "勝ち" })
-        }
-        (_, false, true) => format!("{manner}{}", if is_forfeit { "勝" } else { "勝ち" }),
-        (_, false, false) => format!("{manner}{}", if is_forfeit { "敗" } else { "負け" }),
+    let manner = result.manner(language);
+    let (won, lost) = if matches!(result, GameResult::Forfeit(_)) { ("勝", "敗") } else { ("勝ち", "負け") };
+    match (language, result) {
+        (Language::English, _) if game.colors_known || game.winner_id.is_none() => game.result_by_color().to_string(),
+        (Language::English, _) => format!("{}{manner}", if first_won { "win" } else { "loss" }),
+        (_, GameResult::Jigo) => "持碁".to_owned(),
+        (_, GameResult::NoResult) => "無勝負".to_owned(),
+        _ if game.colors_known => format!("{}{manner}{won}", if first_won { "黒" } else { "白" }),
+        _ => format!("{manner}{}", if first_won { won } else { lost }),
     }
 }
 

@@ -5,16 +5,16 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::chart::{Chart, TermsView, Variation, games_before};
 use super::members::MemberRef;
-use super::ratings::{RatingView, Sheet};
-use super::systems::{Chart, TermsView, Variation, games_before};
+use super::ratings::{RatingView, Scoresheet};
 use super::{Caller, Club, Error, Faults, Result, Session};
 use crate::handicap::{Board, Color, Name, Rank, Terms};
 use crate::points::balance::Balance;
 use crate::points::result::Outcome;
-use crate::store;
-use crate::store::games::{Bound, GameFilter, Period};
+use crate::store::games::GameFilter;
 use crate::store::members::{Holder, Member};
+use crate::store::period::{Bound, Period};
 
 #[derive(Debug, Clone, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -78,7 +78,7 @@ struct AsOf {
 }
 
 /// The cycle that a pair is in, and where in it they are.
-struct Meeting {
+struct Matchup {
     /// The weaker first, or the first named between equals.
     pair: [Contender; 2],
     difference: u32,
@@ -95,9 +95,9 @@ impl Club {
         };
         // Before the session opens, so that no connection is held through the wait.
         let (ids, to) = self.read(caller).await?.rated_pair(&query).await?;
-        let rate = move |sheet: &Sheet| ids.map(|id| sheet.index_of(id).map(|index| sheet.rating(system, index)));
-        let [a, b] = self.with_sheet(to, rate).await?;
-        let ratings = a.zip(b).ok_or(store::Error::Busy)?.into();
+        let rate = move |sheet: &Scoresheet| ids.map(|id| sheet.index_of(id).map(|index| sheet.rating(system, index)));
+        let [a, b] = self.with_scoresheet(to, rate).await?;
+        let ratings = a.zip(b).ok_or_else(Error::busy)?.into();
         self.read(caller).await?.handicap(query, variation, Some(ratings)).await
     }
 }
@@ -126,8 +126,8 @@ impl Session {
         let chart = Chart::new(self.club.rules.at(as_of.at), query.system.as_deref(), variation)?;
         let [a, b] = self.find_pair(&query.a, &query.b).await?;
 
-        let Meeting { pair, difference, cycle, position } =
-            self.meeting([&a, &b], &chart, game, as_of, ratings).await?;
+        let Matchup { pair, difference, cycle, position } =
+            self.matchup([&a, &b], &chart, game, as_of, ratings).await?;
         let mut terms = cycle[position];
         let mut black = pair[usize::from(terms.weaker_plays == Color::White)].id;
         if terms.name == Name::EVEN {
@@ -154,9 +154,9 @@ impl Session {
 
     /// The terms that the club's rules give now, and who takes Black unless it is nigiri.
     pub(super) async fn club_terms(&mut self, pair: [&Holder; 2], board: Board) -> Result<(Option<i64>, Terms)> {
-        let meeting = self.meeting(pair, &Chart::own(self.rules(), board), None, self.as_of(None), None).await?;
-        let terms = meeting.cycle[meeting.position];
-        let black = meeting.pair[usize::from(terms.weaker_plays == Color::White)].id;
+        let matchup = self.matchup(pair, &Chart::own(self.rules(), board), None, self.as_of(None), None).await?;
+        let terms = matchup.cycle[matchup.position];
+        let black = matchup.pair[usize::from(terms.weaker_plays == Color::White)].id;
         Ok(((terms.name != Name::EVEN).then_some(black), terms))
     }
 
@@ -165,14 +165,14 @@ impl Session {
         AsOf { at, day: self.club.calendar.day_of(at), bound }
     }
 
-    async fn meeting(
+    async fn matchup(
         &mut self,
         [a, b]: [&Holder; 2],
         chart: &Chart,
         game: Option<usize>,
         as_of: AsOf,
         ratings: Option<[RatingView; 2]>,
-    ) -> Result<Meeting> {
+    ) -> Result<Matchup> {
         let mut pair = [self.contender(a, as_of).await?, self.contender(b, as_of).await?];
         let lead = if let Some((system, [a, b])) = chart.ratings.zip(ratings) {
             for (contender, rated) in pair.iter_mut().zip([&a, &b]) {
@@ -193,7 +193,7 @@ impl Session {
         if lead > 0 {
             pair.reverse();
         }
-        Ok(Meeting { pair, difference, position: played % cycle.len(), cycle })
+        Ok(Matchup { pair, difference, position: played % cycle.len(), cycle })
     }
 
     async fn contender(&mut self, Holder { member, card }: &Holder, as_of: AsOf) -> Result<Contender> {

@@ -40,6 +40,14 @@ pub fn points(points: i64) -> Checked<i64> {
     within(-MOST_POINTS..=MOST_POINTS)(points)
 }
 
+pub fn delta(delta: i64) -> Checked<i64> {
+    if delta == 0 {
+        Err(text!("A change of 0 changes nothing.", "増減が0では何も変わりません。"))
+    } else {
+        points(delta)
+    }
+}
+
 pub fn stones(handicap: i64) -> Checked<Stones> {
     within(0..=MOST_STONES)(handicap).map(|handicap| Stones::new(handicap as u32))
 }

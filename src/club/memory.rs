@@ -81,8 +81,8 @@ impl Club {
     /// The memory of the revision that stands now, by whichever process it was made.
     pub async fn memory(&self) -> Result<Arc<Memory>> {
         let (reply, answer) = oneshot::channel();
-        self.0.asker.0.try_send(reply).map_err(|_| store::Error::Busy)?;
-        answer.await.map_err(|_| store::Error::Busy)?
+        self.0.asker.0.try_send(reply).map_err(|_| Error::busy())?;
+        answer.await.map_err(|_| Error::busy())?
     }
 
     /// Tries the work with no database at hand. If it needs one it is done again, and what it reads is remembered.

@@ -1,19 +1,23 @@
-//! The use cases, one transaction each. Every door calls these and nothing below them.
+//! The use cases, one transaction each. No door reaches the store but through these.
 
 pub mod adjustments;
 pub mod audit;
 pub mod backup;
 mod caller;
+pub mod chart;
+mod context;
 mod error;
 pub mod exports;
 pub mod games;
 pub mod handicap;
 pub mod history;
+mod idempotency;
 pub mod imports;
 mod ledger;
 pub mod limits;
 pub mod members;
 mod memory;
+pub mod opponents;
 mod page;
 pub mod promotion;
 mod rank_timeline;
@@ -24,6 +28,7 @@ pub mod schedules;
 pub mod series;
 mod session;
 pub mod settings;
+pub mod shifts;
 pub mod sign_in;
 pub mod standings;
 pub mod systems;
@@ -34,17 +39,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use caller::{Actor, Caller, IdempotencyKey, digest, entity_tag};
+pub use context::Context;
 pub use error::{Candidate, Error, Faults, Kind, Refusal, Result};
 use jiff::Timestamp;
 pub use memory::Memory;
 pub use page::{Page, Paging};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
-pub use session::Context;
 use session::Session;
 
+use crate::store::Database;
+pub use crate::store::Location;
 use crate::store::counters::Counters;
-use crate::store::{Database, Location};
+use crate::text::Language;
 
 /// Where the time comes from, so that a test can turn the month without waiting for it.
 pub type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
@@ -58,7 +65,7 @@ struct Shared {
     clock: Clock,
     results: games::Queue,
     asker: memory::Asker,
-    sheet: Arc<tokio::sync::Mutex<Option<Arc<ratings::Sheet>>>>,
+    sheet: Arc<tokio::sync::Mutex<Option<Arc<ratings::Scoresheet>>>>,
     turn_to_import: tokio::sync::Mutex<()>,
 }
 
@@ -103,6 +110,14 @@ impl Club {
     /// The settings, calendar and rules.
     pub async fn context(&self) -> Result<Arc<Context>> {
         Ok(self.read(&Caller::default()).await?.club)
+    }
+
+    /// The caller's own, or else the club's.
+    pub async fn language(&self, caller: &Caller) -> Result<Language> {
+        match caller.language {
+            Some(language) => Ok(language),
+            None => Ok(self.context().await?.settings.language),
+        }
     }
 
     async fn read(&self, caller: &Caller) -> Result<Session> {

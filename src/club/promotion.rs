@@ -9,14 +9,15 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::members::{MemberName, MemberRef, MemberView};
 use super::rank_timeline::RankTimeline;
-use super::{Caller, Club, Error, Kind, Page, Paging, Result, Session};
+use super::{Caller, Club, Error, Page, Paging, Result, Session};
 use crate::handicap::{Color, Komi, Rank};
 use crate::points::card::NotCounted;
-use crate::points::oteai::{self, Target};
+use crate::points::promotion::oteai::{self, Target};
+use crate::points::promotion::window::{self, WindowBand};
 use crate::points::result::Outcome;
-use crate::points::window::{self, WindowBand};
-use crate::store::games::{Bound, Game, GameFilter, Period};
+use crate::store::games::{Game, GameFilter};
 use crate::store::members::{Holder, Member, MemberFilter};
+use crate::store::period::{Bound, Period};
 use crate::text::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -121,7 +122,7 @@ impl Club {
                         "The member's games call for no change of rank.",
                         "この会員は昇段・昇級、降段・降級の条件を満たしていません。"
                     );
-                    Error::new(Kind::Conflict, "not_eligible", detail)
+                    Error::conflict("not_eligible", detail)
                 })?;
             let mut member = holder.member.clone();
             member.set_rank(Some(to_rank), Some(session.this_moment()), false);

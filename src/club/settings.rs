@@ -6,11 +6,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Caller, Club, Context, Faults, Result, given, limits};
-use crate::handicap::Language;
 use crate::store::audit::{Action, Subject};
 use crate::store::settings::{Settings, THE_CLUB};
 use crate::store::{self, Database};
-use crate::text::{Text, excerpt, text};
+use crate::text::{Language, Text, excerpt, text};
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = Club)]
@@ -53,7 +52,7 @@ pub struct ClubPatch {
 
 impl Club {
     pub async fn settings(&self) -> Result<ClubView> {
-        Ok((&self.read(&Caller::default()).await?.club.settings).into())
+        Ok((&self.context().await?.settings).into())
     }
 
     pub async fn change_settings(&self, caller: &Caller, patch: ClubPatch) -> Result<ClubView> {
@@ -102,8 +101,7 @@ pub(super) async fn found_if_new(database: &Database) -> store::Result<()> {
 }
 
 pub fn machine_language() -> Option<Language> {
-    let locales = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().filter_map(|name| std::env::var(name).ok());
-    Language::from_tag(&locales.into_iter().find(|locale| !locale.is_empty())?)
+    Language::from_tag(&sys_locale::get_locale()?)
 }
 
 fn zone_name(name: String) -> std::result::Result<String, Text> {

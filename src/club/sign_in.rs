@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::tokens::{NewToken, Role, hash_of, new_secret};
-use super::{Caller, Club, Error, Faults, Kind, Result, Session, limits};
+use super::{Caller, Club, Error, Faults, Result, Session, limits};
 use crate::store::audit::{Action, Subject};
 use crate::store::tokens::SignInLink;
 use crate::text::text;
@@ -92,7 +92,7 @@ impl Session {
                 "This link has been used, or is more than a day old. Ask for a new one.",
                 "このリンクは使用済みか、有効期限（1日）が切れています。新しいリンクを作ってもらってください。"
             );
-            Error::new(Kind::NotFound, "link_not_found", detail)
+            Error::not_found("link_not_found", detail)
         })
     }
 

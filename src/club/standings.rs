@@ -6,14 +6,14 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::members::{MemberName, MemberRef};
+use super::members::MemberName;
 use super::{Caller, Club, Result, Session};
 use crate::handicap::Rank;
 use crate::points::balance::Balance;
 use crate::points::calendar::{TICK, days_after};
 use crate::points::result::Outcome;
-use crate::store::games::{Bound, Game, GameFilter, Period};
 use crate::store::members::Holder;
+use crate::store::period::{Bound, Period};
 
 #[derive(Debug, Default, Clone, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -64,34 +64,7 @@ impl Record {
     }
 }
 
-/// A member's record against one opponent.
-#[derive(Debug, Serialize, ToSchema)]
-pub struct HeadToHead {
-    pub opponent: MemberName,
-    #[serde(flatten)]
-    pub record: Record,
-}
-
 impl Club {
-    /// The most played first.
-    pub async fn head_to_head(&self, caller: &Caller, member: &MemberRef) -> Result<Vec<HeadToHead>> {
-        let mut session = self.read(caller).await?;
-        let member = session.find("member", member).await?.member.id;
-        let mut records: HashMap<i64, Record> = HashMap::new();
-        let add = |game: Game| {
-            records.entry(game.opponent_of(member)).or_default().add(game.outcome, game.winner_id == Some(member), 1)
-        };
-        session.db.each_game(&GameFilter::of(member), add).await?;
-        records.retain(|_, record| record.games > 0);
-        let names = session.db.names(&records.keys().copied().collect::<Vec<_>>()).await?;
-        let mut opponents: Vec<_> = names
-            .into_iter()
-            .map(|(id, name)| HeadToHead { opponent: MemberName { id, name }, record: records[&id] })
-            .collect();
-        opponents.sort_by_key(|against| (Reverse(against.record.games), against.opponent.id));
-        Ok(opponents)
-    }
-
     /// The active members, and for a set period the retired who played in it, by points.
     pub async fn standings(&self, caller: &Caller, query: PeriodQuery) -> Result<Vec<Standing>> {
         let mut session = self.read(caller).await?;

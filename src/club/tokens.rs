@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::caller::digest;
-use super::{Actor, Caller, Club, Error, Faults, Kind, Memory, Page, Paging, Result, Session, limits};
+use super::{Actor, Caller, Club, Error, Faults, Memory, Page, Paging, Result, Session, limits};
 use crate::store::audit::{Action, Subject};
 use crate::store::counters::Counter;
 pub use crate::store::tokens::Role;
@@ -104,11 +104,7 @@ impl Club {
     pub async fn revoke_token(&self, caller: &Caller, id: i64) -> Result<TokenView> {
         self.write(caller, async |session| {
             let missing = || {
-                Error::new(
-                    Kind::NotFound,
-                    "token_not_found",
-                    text!("There is no token {id}.", "トークン {id} はありません。"),
-                )
+                Error::not_found("token_not_found", text!("There is no token {id}.", "トークン {id} はありません。"))
             };
             let mut token: Token = session.db.get(id).await?.ok_or_else(missing)?;
             let was = session.token_view(token.clone());

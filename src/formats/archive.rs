@@ -6,9 +6,10 @@ use encoding_rs::UTF_8;
 use zip::ZipArchive;
 
 use super::{
-    Contents, Drafts, Format, LARGEST_FILE, Place, Read, ReadOptions, Rejected, encoding, formats_read, sgf, sheet,
+    Contents, Drafts, LARGEST_FILE, Place, Read, ReadOptions, Rejected, damaged, encoding, formats_read, sgf, sheet,
 };
-use crate::text::{Text, excerpt, text};
+use crate::report::Format;
+use crate::text::{excerpt, text};
 
 const LARGEST_UNPACKED: u64 = 1 << 30;
 
@@ -75,9 +76,4 @@ fn read_records(archive: &mut Archive<'_>, options: &ReadOptions) -> Read<Conten
     let no_records =
         || text!("The zip holds no SGF file.", "zip の中に SGF ファイルがありません。").then(&formats_read());
     Ok(Contents { format: Format::Zip, encoding: first_encoding.ok_or_else(no_records)?, drafts })
-}
-
-pub fn damaged(cause: impl std::fmt::Display) -> Text {
-    let cause = excerpt(&cause.to_string());
-    text!("The file is damaged or cut short ({cause}).", "ファイルが壊れているか、途中で切れています（{cause}）。")
 }

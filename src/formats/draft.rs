@@ -5,53 +5,13 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
-use strum::{EnumString, IntoStaticStr};
-use utoipa::ToSchema;
 
 use super::{MOST_ROWS, Read};
-use crate::handicap::{Komi, Language, Rank};
+use crate::handicap::{Komi, Rank};
 use crate::points::calendar::When;
 use crate::points::result::GameResult;
+use crate::report::{ImportKind, Notice, Status};
 use crate::text::{Text, text};
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-#[schema(as = ImportKind)]
-pub enum Kind {
-    #[default]
-    Games,
-    Roster,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-#[schema(as = RowStatus)]
-pub enum Status {
-    Added,
-    Updated,
-    Unchanged,
-    Withdrawn,
-    Skipped,
-    Held,
-    Invalid,
-}
-
-impl Status {
-    pub fn label(self, language: Language) -> &'static str {
-        let japanese = match self {
-            Self::Added => "追加",
-            Self::Updated => "更新",
-            Self::Unchanged => "変更なし",
-            Self::Withdrawn => "取り下げ",
-            Self::Skipped => "対象外",
-            Self::Held => "保留",
-            Self::Invalid => "無効",
-        };
-        language.pick(self.into(), japanese)
-    }
-}
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Place {
@@ -63,19 +23,6 @@ pub struct Place {
 impl From<u32> for Place {
     fn from(line: u32) -> Self {
         Self { file: None, line }
-    }
-}
-
-/// Something to tell the person who imports.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Notice {
-    pub code: std::borrow::Cow<'static, str>,
-    pub message: Text,
-}
-
-impl Notice {
-    pub fn new(code: &'static str, message: Text) -> Self {
-        Self { code: code.into(), message }
     }
 }
 
@@ -247,7 +194,7 @@ pub struct MemberRow {
 
 #[derive(Debug, Default)]
 pub struct Drafts {
-    pub kind: Kind,
+    pub kind: ImportKind,
     pub games: Vec<GameRow>,
     pub members: Vec<MemberRow>,
     pub rejected: Vec<(Place, Rejected)>,

@@ -5,10 +5,9 @@ use std::collections::HashMap;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::archive::damaged;
 use super::cells::{terms, whole_number};
 use super::draft::check_row_count;
-use super::{Drafts, GameRow, Lines, Player, Read, Rejected, egd};
+use super::{Drafts, GameRow, Lines, Player, Read, Rejected, damaged, egd};
 use crate::points::calendar::When;
 use crate::points::result::GameResult;
 use crate::text::{excerpt, text};

@@ -3,45 +3,32 @@
 mod archive;
 pub mod cells;
 mod draft;
-pub mod egd;
+mod egd;
 mod encoding;
 pub mod export;
 mod gotha;
-pub mod sgf;
+mod lines;
+mod sgf;
 mod sheet;
 
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr};
+use strum::EnumString;
 use utoipa::ToSchema;
 
 pub use self::cells::date::DateOrder;
-pub use self::draft::{Drafts, GameRow, Kind, MemberRow, Notice, Place, Player, Rejected, Status};
+pub use self::draft::{Drafts, GameRow, MemberRow, Place, Player, Rejected};
 pub use self::encoding::encoding_for;
+use self::lines::Lines;
 pub use self::sheet::{ColumnChoices, reads_as_name};
-use crate::text::{Text, text};
+use crate::report::Format;
+use crate::text::{Text, excerpt, text};
 
 pub const LARGEST_FILE: usize = 128 << 20;
 pub const MOST_ROWS: usize = 2_000_000;
 
 /// Why a file cannot be read at all.
 type Read<T> = Result<T, Text>;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, Display, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Format {
-    Csv,
-    Tsv,
-    Xlsx,
-    Json,
-    Jsonl,
-    Sgf,
-    /// Of SGF files.
-    Zip,
-    Egd,
-    Opengotha,
-}
 
 /// Who gives a komi that is written as a bare positive number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString)]
@@ -151,24 +138,7 @@ fn formats_read() -> Text {
     )
 }
 
-/// Finds the line of each offset into a text, for offsets that never go back.
-struct Lines<'a> {
-    bytes: &'a [u8],
-    offset: usize,
-    line: u32,
-}
-
-impl<'a> Lines<'a> {
-    fn of(text: &'a str) -> Self {
-        Self { bytes: text.as_bytes(), offset: 0, line: 1 }
-    }
-
-    fn at(&mut self, offset: usize) -> u32 {
-        let ends_line = |&at: &usize| {
-            self.bytes[at] == b'\n' || (self.bytes[at] == b'\r' && self.bytes.get(at + 1) != Some(&b'\n'))
-        };
-        self.line += (self.offset..offset.min(self.bytes.len())).filter(ends_line).count() as u32;
-        self.offset = self.offset.max(offset);
-        self.line
-    }
+fn damaged(cause: impl std::fmt::Display) -> Text {
+    let cause = excerpt(&cause.to_string());
+    text!("The file is damaged or cut short ({cause}).", "ファイルが壊れているか、途中で切れています（{cause}）。")
 }

@@ -77,12 +77,16 @@ impl Default for SmallBoards {
 impl SmallBoards {
     /// The difference to look up in the table for this board. Halves round up.
     pub fn scale(self, difference: u32, board: Board) -> u32 {
-        let divisor = match board {
+        let divisor = self.divisor(board);
+        difference / divisor + u32::from(difference % divisor >= divisor.div_ceil(2))
+    }
+
+    pub(crate) fn divisor(self, board: Board) -> u32 {
+        match board {
             Board::Nine => self.nine.get(),
             Board::Thirteen => self.thirteen.get(),
             Board::Nineteen => 1,
-        };
-        difference / divisor + u32::from(difference % divisor >= divisor.div_ceil(2))
+        }
     }
 }
 

@@ -54,7 +54,7 @@ pub use rank_system::{Order, RankSystem, Tradition};
 pub use series::{Series, SeriesGame, SeriesRules, Side};
 pub use stones::Stones;
 pub use system::System;
-pub use table::{Row, Table};
+pub use table::{Table, TableRow};
 pub use terms::{Color, Terms};
 
 pub use crate::text::{InvalidValue, Language};

@@ -6,7 +6,7 @@ use crate::text::{InvalidValue, text};
 /// One line of a club's printed table. It holds until the next one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Row {
+pub struct TableRow {
     /// The least difference that the row covers.
     pub from: u32,
     /// The weaker player's stones.
@@ -18,7 +18,7 @@ pub struct Row {
     pub nigiri: bool,
 }
 
-impl Row {
+impl TableRow {
     /// A row in which the weaker player takes Black.
     pub const fn new(from: u32, stones: Stones, komi: Komi) -> Self {
         Self { from, stones, komi, nigiri: false }
@@ -27,12 +27,12 @@ impl Row {
 
 /// A point system that follows no formula: a club's own rows.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<Row>")]
-pub struct Table(Vec<Row>);
+#[serde(try_from = "Vec<TableRow>")]
+pub struct Table(Vec<TableRow>);
 
 impl Table {
     /// The rows, from difference 0 upwards.
-    pub fn rows(&self) -> &[Row] {
+    pub fn rows(&self) -> &[TableRow] {
         &self.0
     }
 
@@ -43,11 +43,11 @@ impl Table {
     }
 }
 
-impl TryFrom<Vec<Row>> for Table {
+impl TryFrom<Vec<TableRow>> for Table {
     type Error = InvalidValue;
 
     /// The rows must start at 0 and rise, and a row with an even game has no stones.
-    fn try_from(rows: Vec<Row>) -> Result<Self, InvalidValue> {
+    fn try_from(rows: Vec<TableRow>) -> Result<Self, InvalidValue> {
         if rows.first().is_none_or(|row| row.from != 0) {
             return Err(InvalidValue(text!(
                 "The first row must have from 0.",
@@ -61,7 +61,7 @@ impl TryFrom<Vec<Row>> for Table {
                 "行の順序が正しくありません。from {before} の次が from {after} になっています。"
             )));
         }
-        if let Some(Row { from, .. }) =
+        if let Some(TableRow { from, .. }) =
             rows.iter().find(|row| (row.from == 0 || row.nigiri) && row.stones != Stones::NONE)
         {
             return Err(InvalidValue(text!(

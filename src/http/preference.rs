@@ -2,7 +2,7 @@
 
 use axum::http::{HeaderMap, Uri, header};
 
-use crate::handicap::Language;
+use crate::text::Language;
 
 /// From `lang`, or else the best of `Accept-Language` that teai speaks.
 pub fn requested_language(uri: &Uri, headers: &HeaderMap) -> Option<Language> {

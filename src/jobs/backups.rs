@@ -7,7 +7,6 @@ use jiff::civil::Date;
 
 use crate::club::backup::EXTENSION;
 use crate::club::{Club, Result};
-use crate::store;
 
 /// A club's PC is off at night, so the day's backup is taken as soon as it is seen to be missing.
 const ROUND: Duration = Duration::from_secs(600);
@@ -33,7 +32,7 @@ impl Backups {
         let path = self.folder.join(club.backup_name().await?);
         if !path.exists() {
             club.save_backup(&path).await?;
-            self.rotate(&path).map_err(store::Error::File)?;
+            self.rotate(&path)?;
         }
         Ok(())
     }

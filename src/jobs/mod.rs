@@ -21,7 +21,7 @@ use self::source::{CronLine, Origin};
 pub use self::source::{INBOX, Source};
 use crate::club::imports::{ImportReport, Mode};
 use crate::club::schedules::{RunOutcome, Timetable};
-use crate::club::{Caller, Club, Error, Kind, Result};
+use crate::club::{Caller, Club, Error, Result};
 use crate::text::{excerpt, text};
 
 /// How often the inbox is looked at, and the longest that a schedule sleeps, in case the clock or the zone changes.
@@ -110,8 +110,7 @@ impl Sources {
         caller.may_import_as(Some(name))?;
         let job = self.0.iter().find(|job| job.source.name == name).ok_or_else(|| {
             let name = excerpt(name);
-            Error::new(
-                Kind::NotFound,
+            Error::not_found(
                 "source_not_found",
                 text!("teai.toml has no source \"{name}\".", "teai.toml に「{name}」という取り込み元はありません。"),
             )
@@ -161,7 +160,7 @@ impl Job {
     async fn view(&self, club: &Club, caller: &Caller) -> Result<SourceView> {
         let Source { name, origin, schedule: cron, params } = &self.source;
         let (schedule, calendar) = club.schedule(name).await?;
-        let language = caller.language.unwrap_or(club.settings().await?.language);
+        let language = club.language(caller).await?;
         let last_look = *self.last_look.lock().expect("nothing panics under this lock");
         let (last_run, next_run) = match cron {
             Some(cron) => (

@@ -126,7 +126,7 @@ impl Calendar {
         };
         let day = moment.day;
         if too_far {
-            Err(text!("{day} is more than a day ahead.", "{day} は1日以上先の日時は入力できません。"))
+            Err(text!("{day} is more than a day ahead.", "{day} は先の日付すぎます。入力できるのは1日先までです。"))
         } else {
             Ok(moment)
         }

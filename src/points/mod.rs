@@ -1,10 +1,10 @@
-//! The card: how a member's entries become points. Pure, with time passed in.
+//! The club's side of Go: cards, rules, results, pairing and promotion. Pure, with time passed in.
 
 pub mod balance;
 pub mod calendar;
 pub mod card;
-pub mod oteai;
+pub mod contest;
 pub mod pairing;
+pub mod promotion;
 pub mod result;
 pub mod rules;
-pub mod window;

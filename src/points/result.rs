@@ -8,7 +8,7 @@ use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
 use crate::handicap::{Color, Komi};
-use crate::text::{Text, excerpt, text};
+use crate::text::{Language, Text, excerpt, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
@@ -110,6 +110,17 @@ impl<W: Copy> GameResult<W> {
 
     pub fn margin(self) -> Option<Margin> {
         if let Self::Win(_, margin) = self { margin } else { None }
+    }
+
+    /// What goes with "won" or 勝ち: " by resignation", 中押し.
+    pub fn manner(self, language: Language) -> String {
+        match self {
+            Self::Forfeit(_) => language.pick(" by forfeit", "不戦").to_owned(),
+            Self::Win(_, Some(Margin::Resignation)) => language.pick(" by resignation", "中押し").to_owned(),
+            Self::Win(_, Some(Margin::Time)) => language.pick(" on time", "時間切れ").to_owned(),
+            Self::Win(_, Some(Margin::Points(points))) => language.pick(format!(" by {points}"), points.in_japanese()),
+            Self::Win(_, None) | Self::Jigo | Self::NoResult => String::new(),
+        }
     }
 
     /// The same result with the winner named another way.

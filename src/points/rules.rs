@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::calendar::days_after;
-use super::window::{self, WindowBand};
+use super::promotion::window::{self, WindowBand};
 use crate::handicap::{Formula, Komi, Order, RankBands, SmallBoards, System, Table, Tradition};
 
 pub const DEFAULT_SYSTEM: &str = "ryokuseikai";

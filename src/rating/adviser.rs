@@ -63,10 +63,10 @@ pub fn advise(members: &[Entrant], bouts: &[Bout], worth: &Worth, today: i32) ->
     let doubt = Belief::mixture(0.0, &PRIOR).mean_and_variance().1;
     let guesses =
         bouts.iter().map(|bout| bout.players.map(|member| (members[member].placed_at / stone, doubt))).collect();
-    let mut club = Club { bouts, worth, today, guesses };
+    let mut field = Field { bouts, worth, today, guesses };
     let mut beliefs = Vec::new();
     for _ in 0..ROUNDS {
-        beliefs = outlooks.iter().zip(&cards).map(|(outlook, card)| club.reconsider(outlook, card)).collect();
+        beliefs = outlooks.iter().zip(&cards).map(|(outlook, card)| field.reconsider(outlook, card)).collect();
     }
 
     // Games show only differences, so the typical member is taken to be where their points say.
@@ -134,7 +134,8 @@ impl Outlook {
     }
 }
 
-struct Club<'a> {
+/// All the players, as they are believed to have stood at each game.
+struct Field<'a> {
     bouts: &'a [Bout],
     worth: &'a Worth,
     today: i32,
@@ -142,7 +143,7 @@ struct Club<'a> {
     guesses: Vec<[Guess; 2]>,
 }
 
-impl Club<'_> {
+impl Field<'_> {
     /// Gives today's belief about one member, and revises the guesses at each of their games.
     fn reconsider(&mut self, outlook: &Outlook, card: &[(usize, usize)]) -> Belief {
         let day = |spell: &[(usize, usize)]| self.bouts[spell[0].0].day;

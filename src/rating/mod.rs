@@ -8,8 +8,26 @@ pub mod glicko;
 pub mod ogs;
 mod worth;
 
+use strum::{Display, EnumString};
+
 pub use self::worth::Worth;
 use crate::handicap::{Board, Komi, Stones};
+
+#[derive(Debug, Clone, Copy, PartialEq, Display, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum RatingSystem {
+    Egf,
+    Ogs,
+}
+
+impl RatingSystem {
+    pub const ALL: [Self; 2] = [Self::Egf, Self::Ogs];
+
+    /// In ranks, for the table of a stone to a rank.
+    pub fn gap(self, one: f64, other: f64) -> u32 {
+        if self == Self::Egf { egf::gap(one, other) } else { ogs::gap(one, other) }
+    }
+}
 
 /// A rated game that was played out.
 #[derive(Debug, Clone, Copy, PartialEq)]

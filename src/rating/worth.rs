@@ -36,11 +36,7 @@ impl Worth {
 
     /// The part of a difference in strength that tells on this board.
     pub fn reach(&self, board: Board) -> f64 {
-        1.0 / match board.size() {
-            13 => f64::from(self.small_boards.thirteen.get()),
-            9 => f64::from(self.small_boards.nine.get()),
-            _ => 1.0,
-        }
+        1.0 / f64::from(self.small_boards.divisor(board))
     }
 }
 

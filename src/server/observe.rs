@@ -8,8 +8,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 use tracing::Instrument;
 
-use crate::app::App;
-use crate::metrics::Labels;
+use crate::app::{App, Labels};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::column::args;
-use super::games::Period;
+use super::period::Period;
 use super::record::record;
 use super::{Connection, Result};
 use crate::points::calendar::Moment;

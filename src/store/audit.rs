@@ -7,7 +7,7 @@ use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
 use super::column::code_columns;
-use super::connection::Conditions;
+use super::conditions::Conditions;
 use super::record::record;
 use super::{Connection, Result};
 

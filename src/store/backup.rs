@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use super::column::Value;
 use super::connection::ROWS_PER_INSERT;
-use super::database::latest_schema;
+use super::migrations::latest_schema;
 use super::tables::Table;
 use super::{Connection, Database, Error, Location, Result};
 

@@ -8,10 +8,11 @@ use super::record::record;
 use super::{Connection, Result};
 use crate::points::result::Outcome;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum BindingState {
     /// The source owns the game or member.
+    #[default]
     Bound,
     /// The row is a game that came in another way, which this source never changes.
     Shared,
@@ -29,6 +30,7 @@ pub enum BindingState {
 code_columns!(BindingState);
 
 record! {
+    #[derive(Default)]
     Binding in "bindings" {
         id: i64,
         source_hash: i64,

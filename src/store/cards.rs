@@ -4,8 +4,9 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::column::args;
-use super::connection::Conditions;
-use super::games::{Bound, Game};
+use super::conditions::Conditions;
+use super::games::Game;
+use super::period::Bound;
 use super::record::{Record, record};
 use super::{Connection, Result};
 use crate::points::balance::{Balance, Unsettled};

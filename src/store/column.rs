@@ -7,12 +7,13 @@ use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 
 use super::{Error, Result};
-use crate::handicap::{Komi, Language, Order, Stones};
+use crate::handicap::{Komi, Order, Stones};
 use crate::points::balance::Unsettled;
 use crate::points::calendar::Moment;
 use crate::points::card::{Meeting, NotCounted};
 use crate::points::result::{Margin, Outcome};
 use crate::points::rules::Rules;
+use crate::text::Language;
 
 /// A null carries its type, because Postgres wants to know it.
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
@@ -97,7 +98,9 @@ macro_rules! json_columns {
         );)+
     };
 }
-pub(super) use {code_columns, column, json_columns};
+pub(super) use code_columns;
+pub(super) use column;
+pub(super) use json_columns;
 
 fn as_is<T>(value: T) -> std::result::Result<T, std::convert::Infallible> {
     Ok(value)

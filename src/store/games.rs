@@ -1,17 +1,18 @@
 //! Games.
 
+use jiff::Timestamp;
 use jiff::civil::Date;
-use jiff::tz::Offset;
-use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::column::args;
-use super::connection::Conditions;
+use super::conditions::Conditions;
+use super::period::Period;
 use super::record::{Record, record};
 use super::{Connection, Result};
 use crate::handicap::{Color, Komi, Stones};
 use crate::points::calendar::Moment;
 use crate::points::card::{Entry, EntryKind, Played};
+use crate::points::contest::Contest;
 use crate::points::result::{GameResult, Margin, Outcome};
 
 record! {
@@ -42,38 +43,6 @@ record! {
         import_id: Option<i64>,
         event_ends: Option<Date>,
         moves_hash: Option<i64>,
-    }
-}
-
-/// Who played, with which colours, and who won.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Contest {
-    /// Black first, where the colours are known.
-    pub players: [i64; 2],
-    pub colors_known: bool,
-    pub result: GameResult<i64>,
-}
-
-/// A pair in one order, whichever of them had Black.
-pub fn sorted([one, other]: [i64; 2]) -> [i64; 2] {
-    [one.min(other), one.max(other)]
-}
-
-impl Contest {
-    pub fn give_black_to(&mut self, member: i64) {
-        if self.players[1] == member {
-            self.players.reverse();
-        }
-        self.colors_known = true;
-    }
-
-    pub fn black(&self) -> Option<i64> {
-        self.colors_known.then_some(self.players[0])
-    }
-
-    pub fn replace(&mut self, member: i64, by: i64) {
-        let replaced = |id| if id == member { by } else { id };
-        (self.players, self.result) = (self.players.map(replaced), self.result.map(replaced));
     }
 }
 
@@ -156,55 +125,6 @@ impl Game {
             rated: self.rated,
         };
         Entry { when: self.when(), seq: self.seq, kind: EntryKind::Game(played) }
-    }
-}
-
-/// One inclusive end of a period.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Bound {
-    Day(Date),
-    At(Timestamp),
-}
-
-impl Bound {
-    pub(super) fn as_earliest(self, conditions: &mut Conditions) {
-        self.restrict(conditions, ">=", -1);
-    }
-
-    pub(super) fn as_latest(self, conditions: &mut Conditions) {
-        self.restrict(conditions, "<=", 3);
-    }
-
-    /// The indexes are on `at`, so a day also bounds that, loosely enough for any zone and start of day.
-    fn restrict(self, conditions: &mut Conditions, comparison: &str, slack_days: i64) {
-        let at = match self {
-            Self::At(at) => Some(at),
-            Self::Day(day) => {
-                conditions.when(&format!("day {comparison} ?"), &Some(day));
-                let midnight = Offset::UTC.to_timestamp(day.at(0, 0, 0, 0)).ok();
-                midnight.map(|midnight| midnight + SignedDuration::from_hours(24 * slack_days))
-            }
-        };
-        conditions.when(&format!("at {comparison} ?"), &at);
-    }
-}
-
-#[derive(Debug, Default, Clone, Copy)]
-pub struct Period {
-    pub from: Option<Bound>,
-    pub to: Option<Bound>,
-}
-
-impl Period {
-    pub fn days(from: Date, to: Date) -> Self {
-        Self { from: Some(Bound::Day(from)), to: Some(Bound::Day(to)) }
-    }
-
-    pub(super) fn conditions(self) -> Conditions {
-        let mut conditions = Conditions::default();
-        self.from.into_iter().for_each(|from| from.as_earliest(&mut conditions));
-        self.to.into_iter().for_each(|to| to.as_latest(&mut conditions));
-        conditions
     }
 }
 

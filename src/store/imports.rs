@@ -7,46 +7,11 @@ use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
 use super::column::{args, code_columns, json_columns};
-use super::connection::Conditions;
+use super::conditions::Conditions;
 use super::members::Member;
 use super::record::record;
 use super::{Connection, Result};
-use crate::formats::{Format, Kind, Notice, Status};
-
-/// Every row with data is in exactly one count. `withdrawn` counts games whose rows have gone.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[schema(as = ImportCounts)]
-pub struct Counts {
-    pub added: i64,
-    pub updated: i64,
-    pub unchanged: i64,
-    pub withdrawn: i64,
-    pub skipped: i64,
-    pub held: i64,
-    pub invalid: i64,
-}
-
-impl Counts {
-    pub fn of(&mut self, status: Status) -> &mut i64 {
-        match status {
-            Status::Added => &mut self.added,
-            Status::Updated => &mut self.updated,
-            Status::Unchanged => &mut self.unchanged,
-            Status::Withdrawn => &mut self.withdrawn,
-            Status::Skipped => &mut self.skipped,
-            Status::Held => &mut self.held,
-            Status::Invalid => &mut self.invalid,
-        }
-    }
-
-    pub fn need_a_person(&self) -> bool {
-        self.held + self.invalid > 0
-    }
-
-    pub fn change_anything(&self) -> bool {
-        self.added + self.updated + self.withdrawn > 0
-    }
-}
+use crate::report::{Counts, Format, ImportKind, Notice, Status};
 
 /// What became of a held row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
@@ -60,7 +25,7 @@ pub enum Settled {
     /// A later import of the source has the row too.
     Superseded,
 }
-code_columns!(Format, Kind, Status, Settled);
+code_columns!(Format, ImportKind, Status, Settled);
 json_columns!(Counts, Notice, Vec<Notice>);
 
 record! {
@@ -69,7 +34,7 @@ record! {
         source: String,
         format: Format,
         encoding: String,
-        kind: Kind,
+        kind: ImportKind,
         policy: Value,
         counts: Counts,
         members_created: i64,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cards::CardRow;
 use super::column::{args, json_columns};
-use super::connection::Conditions;
+use super::conditions::Conditions;
 use super::record::{Fields, FromRow, Record, record};
 use super::{Connection, Result};
 use crate::handicap::Rank;

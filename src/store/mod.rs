@@ -6,15 +6,22 @@ pub mod backup;
 pub mod bindings;
 pub mod cards;
 mod column;
+mod conditions;
 mod connection;
 pub mod counters;
 mod database;
 pub mod games;
 pub mod imports;
+mod location;
 pub mod members;
+mod migrations;
+mod open;
+pub mod period;
+mod pools;
+pub mod rated_games;
 pub mod receipts;
 mod record;
-pub mod results;
+
 pub mod room;
 pub mod schedules;
 pub mod series;
@@ -23,7 +30,8 @@ mod tables;
 pub mod tokens;
 
 pub use connection::Connection;
-pub use database::{Database, Location};
+pub use database::Database;
+pub use location::Location;
 
 pub type Result<T> = std::result::Result<T, Error>;
 

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use jiff::Timestamp;
 
-use super::connection::Conditions;
+use super::conditions::Conditions;
 use super::record::record;
 use super::{Connection, Error, Result};
 use crate::handicap::{Komi, Order, SeriesRules, Side, System};

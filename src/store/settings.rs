@@ -5,8 +5,8 @@ use jiff::civil::Time;
 
 use super::record::record;
 use super::{Connection, Result};
-use crate::handicap::Language;
 use crate::points::rules::{Rules, RulesHistory, RulesVersion};
+use crate::text::Language;
 
 pub const THE_CLUB: i64 = 1;
 

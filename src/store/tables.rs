@@ -51,7 +51,7 @@ impl Connection {
             columns: columns.iter().map(|(_, name, _)| name.clone()).collect(),
             nulls: columns.iter().map(null).collect(),
         });
-        let mut tables: Vec<Table> = tables.filter(|table| super::database::creates_table(&table.name)).collect();
+        let mut tables: Vec<Table> = tables.filter(|table| super::migrations::creates_table(&table.name)).collect();
         tables.sort_by_key(|table| {
             (PARENTS.iter().position(|parent| *parent == table.name).unwrap_or(PARENTS.len()), table.name.clone())
         });

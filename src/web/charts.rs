@@ -2,8 +2,8 @@
 
 use jiff::civil::Date;
 
+use crate::club::chart::TermsView;
 use crate::club::history::HistoryLine;
-use crate::club::systems::TermsView;
 use crate::handicap::{Board, Rank, RankBands, Stones};
 
 /// A board with its handicap stones, in units of one line.

@@ -9,7 +9,7 @@ use serde::de::{self, DeserializeOwned};
 
 use crate::club::imports::Upload;
 use crate::club::members::MemberRef;
-use crate::club::{Error, Kind, Paging, Result};
+use crate::club::{Error, Paging, Result};
 use crate::formats::cells::{self, pattern};
 use crate::text::{Text, excerpt, text};
 
@@ -34,9 +34,7 @@ impl Fields {
         if !parts.headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/")) {
             return Ok((Self::parse(&body), None));
         }
-        let malformed = || {
-            Error::new(Kind::Malformed, "malformed", text!("The form cannot be read.", "フォームを読み取れません。"))
-        };
+        let malformed = || Error::malformed(text!("The form cannot be read.", "フォームを読み取れません。"));
         let request = Request::from_parts(parts.clone(), body.into());
         let mut form = Multipart::from_request(request, &()).await.map_err(|_| malformed())?;
         let (mut pairs, mut upload) = (Vec::new(), None);
@@ -131,9 +129,4 @@ impl Fields {
 
 pub fn required<T>(name: &str, value: Option<T>) -> Result<T> {
     value.ok_or_else(|| Error::invalid(name, text!("Fill this in.", "入力してください。")))
-}
-
-/// For a field's value, where there may be none.
-pub fn or_blank(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
 }

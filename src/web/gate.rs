@@ -14,9 +14,8 @@ use super::visit::{Visit, no_page};
 use crate::app::App;
 use crate::club::{Caller, Error, IdempotencyKey, Kind, Result};
 use crate::formats::LARGEST_FILE;
-use crate::handicap::Language;
 use crate::http::{Access, Failure, LARGEST_BODY, discard, read_body, requested_language, to_the_end};
-use crate::text::text;
+use crate::text::{Language, text};
 
 pub const TOKEN_COOKIE: &str = "teai_token";
 const LANGUAGE_COOKIE: &str = "teai_lang";
@@ -84,7 +83,7 @@ impl Visit {
         if self.app.options.open_desk {
             self.caller.actor = Caller::local("demo").actor;
         } else if let Some(secret) = cookie(parts, TOKEN_COOKIE) {
-            self.caller.actor = self.app.holder_of(secret, &*self.club.memory().await?).await?.unwrap_or_default();
+            self.caller.actor = self.app.authenticate(secret, &*self.club.memory().await?).await?.unwrap_or_default();
         }
         Ok(())
     }

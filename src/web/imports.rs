@@ -10,9 +10,9 @@ use crate::club::imports::{
     ImportParams, ImportQuery, ImportReport, ImportSummary, RowQuery, RowView, Ruling, RulingAction, UndoReport,
 };
 use crate::club::{Error, Page, Result};
-use crate::formats::{Kind, Status};
 use crate::http::{Access, sheet_download, sheet_named};
 use crate::jobs::SourceView;
+use crate::report::{ImportKind, Status};
 use crate::text::text;
 
 const ROWS_ON_A_PAGE: i64 = 100;
@@ -119,7 +119,7 @@ impl Report {
 async fn settle(v: Visit, Ids((id, row)): Ids<(i64, i64)>) -> Reply {
     let fields = &v.fields;
     // Naming the member lets a game in, and makes a roster's row that member.
-    let is_roster = v.club.import_summary(&v.caller, id).await?.kind == Kind::Roster;
+    let is_roster = v.club.import_summary(&v.caller, id).await?.kind == ImportKind::Roster;
     let unless_said = if is_roster && fields.has("candidate") { RulingAction::Same } else { RulingAction::Add };
     let ruling = Ruling {
         action: fields.choice("action")?.unwrap_or(unless_said),
@@ -152,15 +152,6 @@ async fn export(v: Visit, Ids(name): Ids<String>) -> Reply {
 }
 
 impl Visit {
-    /// The counts that are not zero.
-    pub fn counts(&self, import: &ImportSummary) -> Vec<(Status, i64)> {
-        use Status::{Added, Held, Invalid, Skipped, Unchanged, Updated, Withdrawn};
-        let mut counts = import.counts;
-        let counts =
-            [Added, Updated, Unchanged, Withdrawn, Skipped, Held, Invalid].map(|status| (status, *counts.of(status)));
-        counts.into_iter().filter(|(_, count)| *count > 0).collect()
-    }
-
     pub fn status(&self, status: &Status) -> &'static str {
         status.label(self.language)
     }

@@ -8,9 +8,10 @@ use super::visit::{Ids, go_to, no_page, show};
 use super::{Pages, Reply, Visit};
 use crate::club::adjustments::NewAdjustment;
 use crate::club::members::MemberRef;
-use crate::club::ratings::{AdviceView, FairnessView, RatingSystem, RatingView};
+use crate::club::ratings::{AdviceView, FairnessView, RatingView};
 use crate::club::{Page, entity_tag};
 use crate::http::Access;
+use crate::rating::RatingSystem;
 use crate::rating::fairness::{BlackShare, Lean, MOST_STONES};
 
 const SUGGESTIONS_ON_A_PAGE: usize = 50;

@@ -1,7 +1,7 @@
 //! A handicap table, folded for reading.
 
 use super::Visit;
-use crate::club::systems::TermsAtDifference;
+use crate::club::chart::TermsAtDifference;
 
 pub struct Table {
     pub uses_ranks: bool,

@@ -14,11 +14,10 @@ use super::fields::Fields;
 use crate::app::App;
 use crate::club::imports::Upload;
 use crate::club::tokens::Role;
-use crate::club::{Caller, Club, Context, Error, Kind};
-use crate::handicap::Language;
+use crate::club::{Caller, Club, Context, Error};
 use crate::http::Access;
 use crate::points::rules::Rules;
-use crate::text::text;
+use crate::text::{Language, text};
 
 /// Every template has one as `v`.
 #[derive(Clone)]
@@ -123,7 +122,7 @@ impl<S: Send + Sync, T: serde::de::DeserializeOwned + Send> FromRequestParts<S> 
 }
 
 pub fn no_page() -> Error {
-    Error::new(Kind::NotFound, "not_found", text!("There is no such page.", "このページはありません。"))
+    Error::not_found("not_found", text!("There is no such page.", "このページはありません。"))
 }
 
 pub fn show(page: &impl Template) -> Reply {

@@ -7,9 +7,9 @@ use jiff::civil::Date;
 use super::Visit;
 use crate::club::games::GameView;
 use crate::club::tokens::Role;
-use crate::handicap::{Color, Komi, Language, Rank, Stones, Terms};
-use crate::points::result::Outcome;
-use crate::text::Text;
+use crate::handicap::{Color, Komi, Rank, Stones, Terms};
+use crate::points::result::{GameResult, Outcome};
+use crate::text::{Language, Text};
 
 impl Visit {
     pub fn t<'a>(&self, english: &'a str, japanese: &'a str) -> &'a str {
@@ -112,16 +112,12 @@ impl Visit {
         let Some(winner) = players.iter().find(|player| Some(player.id) == facts.winner) else {
             return self.own_result(&facts.outcome, &None).to_owned();
         };
-        let manner = match (facts.outcome, facts.margin, facts.result.as_deref().and_then(|result| result.get(2..))) {
-            (Outcome::Forfeit, ..) => self.t("won by forfeit", "不戦勝").to_owned(),
-            (_, Some(points), _) => {
-                self.language.pick(format!("won by {points}"), format!("{}勝ち", points.in_japanese()))
-            }
-            (.., Some("R")) => self.t("won by resignation", "中押し勝ち").to_owned(),
-            (.., Some("T")) => self.t("won on time", "時間切れ勝ち").to_owned(),
-            _ => self.t("won", "勝ち").to_owned(),
+        let (result, won) = match facts.outcome {
+            Outcome::Forfeit => (GameResult::Forfeit(()), "勝"),
+            _ => (GameResult::Win((), facts.manner()), "勝ち"),
         };
-        format!("{}{}{manner}", winner.name, self.t(" ", "さんの"))
+        let (name, manner) = (&winner.name, result.manner(self.language));
+        self.language.pick(format!("{name} won{manner}"), format!("{name}さんの{manner}{won}"))
     }
 
     pub fn role(&self, role: &Role) -> &'static str {

@@ -2,9 +2,9 @@
 
 use super::draft::Checked;
 use super::{GameDraft, GameView};
-use crate::club::{Caller, Club, Error, Kind, Result, Session};
+use crate::club::{Caller, Club, Error, Result, Session};
 use crate::points::calendar::When;
-use crate::store::audit::{Action, Subject};
+use crate::store::audit::Action;
 use crate::store::games::Game;
 use crate::text::text;
 
@@ -46,7 +46,7 @@ impl Club {
                     "A player of this game has since been merged or removed. Correct its players, then restore it.",
                     "この対局の対局者は統合または削除されています。対局者を訂正してから元に戻してください。"
                 );
-                return Err(Error::new(Kind::Conflict, "player_gone", detail));
+                return Err(Error::conflict("player_gone", detail));
             }
             session.close_board_of(id).await?;
             session.change_game(Action::Restore, was.clone(), Game { voided: false, ..was }).await
@@ -67,7 +67,7 @@ impl Session {
 
     pub(in crate::club) async fn change_game(&mut self, action: Action, was: Game, game: Game) -> Result<GameView> {
         if game != was {
-            self.audit(action, (Subject::Game, game.id), self.logged_game(&was), self.logged_game(&game));
+            self.audit_game(action, Some(&was), &game);
             self.rewrite_games(&[(was, game.clone())]).await?;
         }
         self.game_view(game).await

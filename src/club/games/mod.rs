@@ -2,18 +2,19 @@
 
 mod correct;
 mod draft;
+mod queue;
 mod record;
 mod statement;
 mod view;
 
 pub use draft::GameDraft;
-pub(super) use record::Queue;
+pub(super) use queue::Queue;
 use serde::Deserialize;
 use utoipa::IntoParams;
 pub use view::{GameView, LoggedGame};
 
 use super::members::MemberRef;
-use super::{Caller, Club, Error, Kind, Page, Paging, Result, Session};
+use super::{Caller, Club, Error, Page, Paging, Result, Session};
 use crate::store::games::{Game, GameFilter};
 use crate::text::text;
 
@@ -58,7 +59,7 @@ impl Club {
             before: paging.cursor()?,
         };
         if filter.member.is_some() && filter.member == filter.opponent {
-            return Err(super::members::reference::same_member().at("opponent").into());
+            return Err(super::members::find::same_member().at("opponent").into());
         }
         let games = session.db.latest_games(&filter, paging.rows()?).await?;
         let Page { items, next } = paging.page(games, |game| (game.at, game.seq))?;
@@ -68,9 +69,8 @@ impl Club {
 
 impl Session {
     pub(super) async fn game(&mut self, id: i64) -> Result<Game> {
-        let missing = || {
-            Error::new(Kind::NotFound, "game_not_found", text!("There is no game {id}.", "対局 {id} はありません。"))
-        };
+        let missing =
+            || Error::not_found("game_not_found", text!("There is no game {id}.", "対局 {id} はありません。"));
         self.db.get(id).await?.ok_or_else(missing)
     }
 }

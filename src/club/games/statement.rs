@@ -2,11 +2,11 @@
 //!
 //! Any mix of the forms is taken if it is complete and agrees with itself.
 
-use crate::club::members::reference::same_member;
+use crate::club::members::find::same_member;
 use crate::club::{Error, Result};
 use crate::handicap::Color;
+use crate::points::contest::Contest;
 use crate::points::result::{GameResult, Outcome};
-use crate::store::games::Contest;
 use crate::text::text;
 
 #[derive(Debug, Default, Clone, Copy)]

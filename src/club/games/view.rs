@@ -10,8 +10,27 @@ use crate::club::{Result, Session};
 use crate::handicap::{Color, Komi, Stones};
 use crate::points::card::NotCounted;
 use crate::points::result::{Margin, Outcome};
+use crate::store::audit::{Action, Subject};
 use crate::store::cards::CardLine;
 use crate::store::games::Game;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum WonBy {
+    Resignation,
+    Time,
+    Points,
+}
+
+impl From<Margin> for WonBy {
+    fn from(margin: Margin) -> Self {
+        match margin {
+            Margin::Resignation => Self::Resignation,
+            Margin::Time => Self::Time,
+            Margin::Points(_) => Self::Points,
+        }
+    }
+}
 
 /// What is known of a game apart from its players.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -24,6 +43,8 @@ pub struct GameFacts {
     pub date: Date,
     pub outcome: Outcome,
     pub winner: Option<i64>,
+    /// How the game was won, if that is known.
+    pub won_by: Option<WonBy>,
     /// The points won by, if the game was counted.
     #[schema(value_type = Option<f64>)]
     pub margin: Option<Komi>,
@@ -44,6 +65,16 @@ pub struct GameFacts {
     pub note: Option<String>,
     /// The import that added it.
     pub import: Option<i64>,
+}
+
+impl GameFacts {
+    pub fn manner(&self) -> Option<Margin> {
+        match self.won_by? {
+            WonBy::Resignation => Some(Margin::Resignation),
+            WonBy::Time => Some(Margin::Time),
+            WonBy::Points => self.margin.map(Margin::Points),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -115,8 +146,13 @@ impl Session {
         games.iter().map(view).collect()
     }
 
-    pub(in crate::club) fn logged_game(&self, game: &Game) -> LoggedGame {
-        LoggedGame { facts: self.game_facts(game), players: game.players(), black: game.contest().black() }
+    pub(in crate::club) fn audit_game(&mut self, action: Action, was: Option<&Game>, game: &Game) {
+        let logged = |game: &Game| LoggedGame {
+            facts: self.game_facts(game),
+            players: game.players(),
+            black: game.contest().black(),
+        };
+        self.audit(action, (Subject::Game, game.id), was.map(logged), logged(game));
     }
 
     fn game_facts(&self, game: &Game) -> GameFacts {
@@ -126,6 +162,7 @@ impl Session {
             date: game.day,
             outcome: game.outcome,
             winner: game.winner_id,
+            won_by: game.margin.map(WonBy::from),
             margin: if let Some(Margin::Points(points)) = game.margin { Some(points) } else { None },
             result: (game.colors_known || game.winner_id.is_none()).then(|| game.result_by_color().to_string()),
             stones: game.stones,

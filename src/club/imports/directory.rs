@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::report::Remark;
 use crate::club::members::MemberRef;
-use crate::club::members::reference::{NearNames, ambiguous, best_matches, not_found};
+use crate::club::members::find::{NearNames, ambiguous, best_matches, not_found};
 use crate::formats::cells::pattern;
 use crate::names;
 use crate::store::members::Member;

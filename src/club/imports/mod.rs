@@ -3,11 +3,12 @@
 pub(super) mod directory;
 mod games;
 mod params;
-pub(super) mod report;
+mod report;
 mod roster;
 mod scrub;
 mod settle;
 mod undo;
+mod view;
 
 use bytes::Bytes;
 use sha2::{Digest, Sha256};
@@ -15,16 +16,17 @@ use sha2::{Digest, Sha256};
 use self::params::Policy;
 pub use self::params::{ImportParams, Mode};
 use self::report::Report;
-pub use self::report::{ImportQuery, ImportReport, ImportSummary, RowQuery, RowView};
 pub use self::settle::{Ruling, RulingAction};
 pub use self::undo::UndoReport;
+pub use self::view::{ImportQuery, ImportReport, ImportSummary, RowQuery, RowView};
 use super::caller::digest;
 use super::tokens::Role;
 use super::{Caller, Club, Error, Kind, Refusal, Result, Session, limits};
 use crate::formats::{self, Contents};
+use crate::report::{Counts, ImportKind};
 use crate::store::audit::{Action, Subject};
 use crate::store::counters::Counter;
-use crate::store::imports::{Counts, Import};
+use crate::store::imports::Import;
 use crate::store::schedules::SeenFile;
 use crate::text::{Text, excerpt, text};
 
@@ -152,8 +154,8 @@ impl Session {
 
         let mut report = Report::new(import, policy, std::mem::take(&mut drafts.rejected));
         match drafts.kind {
-            formats::Kind::Games => self.import_games(drafts, &mut report).await?,
-            formats::Kind::Roster => self.import_roster(drafts.members, &mut report).await?,
+            ImportKind::Games => self.import_games(drafts, &mut report).await?,
+            ImportKind::Roster => self.import_roster(drafts.members, &mut report).await?,
         }
         let Report { import, refused, .. } = report;
         self.db.save_one(&import).await?;
@@ -174,13 +176,8 @@ impl Session {
 
     /// An import that the caller may see.
     async fn stored_import(&mut self, id: i64) -> Result<Import> {
-        let missing = || {
-            Error::new(
-                Kind::NotFound,
-                "import_not_found",
-                text!("There is no import {id}.", "取り込み {id} はありません。"),
-            )
-        };
+        let missing =
+            || Error::not_found("import_not_found", text!("There is no import {id}.", "取り込み {id} はありません。"));
         let import: Import = self.db.get(id).await?.ok_or_else(missing)?;
         self.caller.may_import_as(Some(&import.source)).map(|()| import)
     }

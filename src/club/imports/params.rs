@@ -6,8 +6,12 @@ use strum::EnumString;
 use utoipa::{IntoParams, ToSchema};
 
 use crate::club::{Faults, Result, limits};
-use crate::formats::{self, DateOrder, Format, KomiSign, ReadOptions};
+use crate::formats::{self, DateOrder, KomiSign, ReadOptions};
+use crate::handicap::Rank;
 use crate::points::calendar::When;
+use crate::points::rules::Rules;
+use crate::report::Format;
+use crate::store::imports::Import;
 use crate::text::{Text, excerpt, text};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema, EnumString)]
@@ -106,6 +110,17 @@ pub struct Policy {
     pub duplicates: Duplicates,
     /// A schedule does not redo what a person undid.
     pub scheduled: bool,
+}
+
+impl Policy {
+    pub fn of(import: &Import) -> Self {
+        Self::deserialize(&import.policy).unwrap_or_default()
+    }
+
+    /// Where a new member starts: at the file's points, else in the band of the file's rank, else at the default.
+    pub fn starting_points(&self, points: Option<i64>, rank: Option<Rank>, rules: &Rules) -> Option<i64> {
+        points.or(rank.map(|rank| rules.bands().starting_points(rank))).or(self.default_points)
+    }
 }
 
 impl ImportParams {

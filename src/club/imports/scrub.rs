@@ -2,7 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::club::members::erase::{Eraser, ROWS_IN_HAND};
+use crate::club::members::erase::ROWS_IN_HAND;
+use crate::club::members::eraser::Eraser;
 use crate::club::{Result, Session};
 use crate::store::imports::{ImportChange, ImportRow, Settled};
 

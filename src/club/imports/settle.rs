@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::params::day;
-use super::report::{Remark, RowView};
+use super::report::Remark;
+use super::view::RowView;
 use crate::club::members::MemberRef;
-use crate::club::{Caller, Club, Error, Faults, Kind, Result, limits};
-use crate::formats::{self, Status};
+use crate::club::{Caller, Club, Error, Faults, Result, limits};
 use crate::points::calendar::When;
+use crate::report::{ImportKind, Status};
 use crate::store;
 use crate::store::audit::{Action, Subject};
 use crate::store::imports::{ImportRow, Settled};
@@ -61,8 +62,7 @@ impl Club {
         self.write(caller, async |session| {
             let mut import = session.stored_import(import).await?;
             let missing = || {
-                Error::new(
-                    Kind::NotFound,
+                Error::not_found(
                     "row_not_found",
                     text!("The import has no row {row}.", "この取り込みに行 {row} はありません。"),
                 )
@@ -71,7 +71,7 @@ impl Club {
                 session.db.get::<ImportRow>(row).await?.filter(|row| row.import_id == import.id).ok_or_else(missing)?;
             if row.draft.is_none() || import.undone_at.is_some() {
                 let detail = text!("This row is not waiting to be settled.", "この行は保留中ではありません。");
-                return Err(Error::new(Kind::Conflict, "not_held", detail));
+                return Err(Error::conflict("not_held", detail));
             }
             let mut faults = Faults::default();
             faults.check("points", ruling.points, limits::points);
@@ -85,8 +85,8 @@ impl Club {
                 serde_json::json!({"line": row.line, "action": ruling.action}),
             );
             let mut rows = match import.kind {
-                formats::Kind::Games => session.settle_game(&mut import, row, &ruling).await?,
-                formats::Kind::Roster => vec![session.settle_member(&mut import, row, &ruling).await?],
+                ImportKind::Games => session.settle_game(&mut import, row, &ruling).await?,
+                ImportKind::Roster => vec![session.settle_member(&mut import, row, &ruling).await?],
             };
             for row in &rows {
                 import.counts.held -= 1;

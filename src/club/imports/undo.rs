@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{ImportSummary, hash};
-use crate::club::{Caller, Club, Error, Kind, Result, Session};
+use crate::club::{Caller, Club, Error, Result, Session};
 use crate::store;
 use crate::store::audit::{Action, Subject};
 use crate::store::bindings::{Binding, BindingState};
@@ -50,8 +50,7 @@ impl Club {
         self.write(caller, async |session| {
             let mut import = session.stored_import(id).await?;
             if import.undone_at.replace(session.now).is_some() {
-                return Err(Error::new(
-                    Kind::Conflict,
+                return Err(Error::conflict(
                     "already_undone",
                     text!("This import has been undone already.", "この取り込みはすでに取り消されています。"),
                 ));
@@ -132,7 +131,7 @@ impl Session {
             _ => BindingState::UpdateUndone,
         };
         self.db.save_one(&Game { series_id: became.series_id, ..was.clone() }).await?;
-        self.audit(Action::Undo, (Subject::Game, was.id), self.logged_game(became), self.logged_game(was));
+        self.audit_game(Action::Undo, Some(became), was);
         self.mark_binding(Some(binding), state).await.map(|()| true)
     }
 

@@ -1,20 +1,17 @@
 //! Erasing a person: the games stay, and whatever says who played them goes.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use regex::{NoExpand, Regex, RegexBuilder};
 use serde_json::Value;
 
+use super::eraser::{Eraser, REDACTED};
 use super::{MemberRef, MemberView};
 use crate::club::{Caller, Club, Result, Session, to_json};
-use crate::names;
 use crate::store::adjustments::Adjustment;
 use crate::store::audit::{Action, AuditFilter, AuditRow, Subject};
 use crate::store::members::{Holder, Member, Merge};
 
 pub const ROWS_IN_HAND: i64 = 1000;
-const REDACTED: &str = "[…]";
 
 impl Club {
     pub async fn erase_member(&self, caller: &Caller, member: &MemberRef) -> Result<MemberView> {
@@ -90,7 +87,7 @@ impl Session {
         }
         let id = selves[0].id;
         let stand_in = self.club.settings.language.pick(format!("Erased member {id}"), format!("消去済み会員 {id}"));
-        Ok(Eraser { ids: selves.iter().map(|member| member.id).collect(), stand_in, mentions: mentions_of(spellings) })
+        Ok(Eraser::new(selves.iter().map(|member| member.id).collect(), stand_in, spellings))
     }
 
     /// Other people's notes may speak of the person too.
@@ -150,71 +147,4 @@ impl Session {
             }
         }
     }
-}
-
-/// Takes one person out of stored text and JSON.
-pub struct Eraser {
-    pub ids: BTreeSet<i64>,
-    stand_in: String,
-    mentions: Option<Regex>,
-}
-
-impl Eraser {
-    pub fn is_mentioned_in(&self, text: &str) -> bool {
-        self.mentions.as_ref().is_some_and(|mentions| mentions.is_match(text))
-    }
-
-    /// Says whether the text changed.
-    pub fn redact(&self, text: &mut String) -> bool {
-        match self.mentions.as_ref().map(|mentions| mentions.replace_all(text, NoExpand(REDACTED))) {
-            Some(Cow::Owned(redacted)) => {
-                *text = redacted;
-                true
-            }
-            _ => false,
-        }
-    }
-
-    /// Works on any view or stored state, by the names that their fields share.
-    pub fn scrub(&self, value: &mut Value) {
-        let is_them = |id: &Value| id.as_i64().or(id["id"].as_i64()).is_some_and(|id| self.ids.contains(&id));
-        let is_their_self = is_them(&value["id"]) && value["name"].is_string() && value["role"].is_null();
-        let players = value["players"].as_array().into_iter().flatten();
-        let is_theirs = players.chain(["member_id", "first_id", "second_id"].map(|field| &value[field])).any(is_them);
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.scrub(item)),
-            Value::Object(fields) => {
-                for (field, value) in fields {
-                    match (field.as_str(), &mut *value) {
-                        ("name", _) if is_their_self => *value = self.stand_in.as_str().into(),
-                        ("aliases", _) if is_their_self => *value = Value::Array(Vec::new()),
-                        ("number" | "number_key" | "reading", _) if is_their_self => *value = Value::Null,
-                        ("note", _) if is_their_self || is_theirs => *value = Value::Null,
-                        ("reason", _) if is_theirs => *value = REDACTED.into(),
-                        ("note" | "reason" | "event" | "message" | "text", Value::String(text)) => {
-                            _ = self.redact(text)
-                        }
-                        _ => self.scrub(value),
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-}
-
-/// Matches any of the spellings, however it is spaced or cased, and with any variant of its kanji.
-fn mentions_of(spellings: BTreeSet<String>) -> Option<Regex> {
-    let mut spellings = Vec::from_iter(spellings);
-    spellings.sort_by_key(|spelling| std::cmp::Reverse(spelling.len()));
-    let pattern = |spelling: &String| {
-        let letters = spelling.chars().filter(|c| !c.is_whitespace());
-        let letters: Vec<_> = letters.map(|c| format!("[{}]", regex::escape(&names::variants_of(c)))).collect();
-        // "Ann" is not in "Annual".
-        let edge = |c: Option<char>| if c.is_some_and(|c| c.is_ascii_alphanumeric()) { r"(?-u:\b)" } else { "" };
-        format!("{}{}{}", edge(spelling.chars().next()), letters.join(r"\s*"), edge(spelling.chars().last()))
-    };
-    let patterns: Vec<String> = spellings.iter().map(pattern).collect();
-    let mentions = RegexBuilder::new(&patterns.join("|")).case_insensitive(true).size_limit(usize::MAX).build();
-    (!patterns.is_empty()).then(|| mentions.expect("escaped letters make a valid pattern"))
 }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
 
-use super::reference::same_member;
+use super::find::same_member;
 use super::{MemberName, MemberRef, MemberView};
-use crate::club::{Caller, Club, Error, Kind, Result, Session};
+use crate::club::{Caller, Club, Error, Result, Session};
 use crate::names;
 use crate::store::audit::{Action, Subject};
 use crate::store::games::Game;
@@ -92,7 +92,7 @@ impl Session {
         }
         if member.erased || into.erased {
             let detail = text!("An erased member cannot be merged.", "個人情報を消去した会員は統合できません。");
-            return Err(Error::new(Kind::Conflict, "member_erased", detail));
+            return Err(Error::conflict("member_erased", detail));
         }
         let games = self.db.every_game_of(member.id).await?;
         let series = self.db.series(Some(member.id), None, i64::MAX).await?;
@@ -101,14 +101,14 @@ impl Session {
                 "The two played each other in game {id}. If they are one person, correct or void that game first.",
                 "この2人には対局の記録（対局 {id}）があります。同一人物であれば、先にその対局を訂正するか取り消してください。"
             );
-            return Err(Error::new(Kind::Conflict, "played_each_other", detail));
+            return Err(Error::conflict("played_each_other", detail));
         }
         if let Some(SeriesRow { id, .. }) = series.iter().find(|series| series.players().contains(&into.id)) {
             let detail = text!(
                 "The two have series {id} together. If they are one person, delete it first.",
                 "この2人には番碁（{id}）があります。同一人物であれば、先にその番碁を削除してください。"
             );
-            return Err(Error::new(Kind::Conflict, "played_each_other", detail));
+            return Err(Error::conflict("played_each_other", detail));
         }
 
         let (games, series) = self.hand_over(games, series, member.id, into.id).await?;
@@ -171,7 +171,7 @@ impl Session {
         match merged.as_slice() {
             [member] if !member.erased => Ok(member.clone()),
             [] | [_] => Err(not_merged()),
-            several => Err(super::reference::ambiguous(&into.name, several.iter()).at("member").into()),
+            several => Err(super::find::ambiguous(&into.name, several.iter()).at("member").into()),
         }
     }
 }
@@ -181,5 +181,5 @@ fn not_merged() -> Error {
         "There is no such merge to undo. Merges are undone latest first, and not after an erasure.",
         "取り消せる統合がありません。統合は新しいものから順に取り消してください。個人情報の消去後は取り消せません。"
     );
-    Error::new(Kind::Conflict, "not_merged", detail)
+    Error::conflict("not_merged", detail)
 }

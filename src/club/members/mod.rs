@@ -1,13 +1,16 @@
 //! Members: finding, adding, changing, merging and erasing them.
 
+mod draft;
 mod edit;
 pub(super) mod erase;
+pub(super) mod eraser;
+pub(super) mod find;
 mod merge;
-pub(super) mod reference;
+mod reference;
 
 use std::collections::HashMap;
 
-pub use edit::{MemberPatch, NewMember};
+pub use draft::{MemberPatch, NewMember};
 pub use merge::{MergeReport, MergeRequest};
 pub use reference::MemberRef;
 use serde::{Deserialize, Serialize};

@@ -3,13 +3,12 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::sheet::Sheet;
+use super::scoresheet::Scoresheet;
 use crate::club::members::MemberName;
 use crate::club::{Caller, Club, Result};
-use crate::handicap::Language;
 use crate::rating::adviser::Estimate;
 use crate::rating::fairness::{self, BlackShare, Lean};
-use crate::text::{Text, text};
+use crate::text::{Language, Text, text};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 #[schema(as = Advice)]
@@ -50,19 +49,20 @@ pub struct HandicapShare {
 impl Club {
     /// Every active member, by id.
     pub async fn advice(&self, caller: &Caller) -> Result<Vec<AdviceView>> {
-        let language = self.read(caller).await?.language();
-        self.with_sheet(None, move |sheet| sheet.active().map(|index| sheet.advice(index, language)).collect()).await
+        let language = self.language(caller).await?;
+        self.with_scoresheet(None, move |sheet| sheet.active().map(|index| sheet.advice(index, language)).collect())
+            .await
     }
 
     pub async fn fairness(&self, caller: &Caller) -> Result<FairnessView> {
-        let language = self.read(caller).await?.language();
-        let (overall, by_stones) = self.with_sheet(None, |sheet| fairness::black_shares(&sheet.bouts)).await?;
+        let language = self.language(caller).await?;
+        let (overall, by_stones) = self.with_scoresheet(None, |sheet| fairness::black_shares(&sheet.bouts)).await?;
         let handicaps = by_stones.into_iter().map(|(stones, share)| HandicapShare { stones, share }).collect();
         Ok(FairnessView { text: verdict(&overall).get(language).to_owned(), overall, handicaps })
     }
 }
 
-impl Sheet {
+impl Scoresheet {
     fn advice(&self, index: usize, language: Language) -> AdviceView {
         let (listed, estimate) = (&self.members[index], &self.estimates()[index]);
         let [strength, low, high] =

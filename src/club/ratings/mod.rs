@@ -1,34 +1,17 @@
 //! Ratings, advice and the fairness of the table. All are derived, and kept until the ledger changes.
 
 mod advice;
-mod sheet;
+mod scoresheet;
 
 use serde::Serialize;
-use strum::{Display, EnumString};
 use utoipa::ToSchema;
 
 pub use self::advice::{AdviceView, FairnessView};
-pub use self::sheet::Sheet;
+pub use self::scoresheet::Scoresheet;
 use super::members::MemberName;
 use super::{Club, Result};
 use crate::handicap::Rank;
-use crate::rating::{egf, ogs};
-
-#[derive(Debug, Clone, Copy, PartialEq, Display, EnumString)]
-#[strum(serialize_all = "snake_case")]
-pub enum RatingSystem {
-    Egf,
-    Ogs,
-}
-
-impl RatingSystem {
-    pub const ALL: [Self; 2] = [Self::Egf, Self::Ogs];
-
-    /// In ranks, for the table of a stone to a rank.
-    pub(super) fn gap(self, one: f64, other: f64) -> u32 {
-        if self == Self::Egf { egf::gap(one, other) } else { ogs::gap(one, other) }
-    }
-}
+use crate::rating::{RatingSystem, egf, ogs};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 #[schema(as = Rating)]
@@ -41,7 +24,7 @@ pub struct RatingView {
     pub deviation: Option<f64>,
 }
 
-impl Sheet {
+impl Scoresheet {
     pub fn rating(&self, system: RatingSystem, index: usize) -> RatingView {
         let (rating, rank, deviation): (_, fn(f64) -> Rank, _) = match system {
             RatingSystem::Egf => (self.egf()[index], egf::rank, None),
@@ -58,7 +41,7 @@ impl Sheet {
 impl Club {
     /// The active members, strongest first.
     pub async fn ratings(&self, system: RatingSystem) -> Result<Vec<RatingView>> {
-        self.with_sheet(None, move |sheet| {
+        self.with_scoresheet(None, move |sheet| {
             let mut ratings: Vec<_> = sheet.active().map(|index| sheet.rating(system, index)).collect();
             ratings.sort_by(|one, other| other.rating.total_cmp(&one.rating));
             ratings
@@ -67,10 +50,10 @@ impl Club {
     }
 
     pub async fn ratings_of(&self, member: i64) -> Result<Vec<(RatingSystem, RatingView)>> {
-        let read = move |sheet: &Sheet| {
+        let read = move |sheet: &Scoresheet| {
             let rating = |system| Some((system, sheet.rating(system, sheet.index_of(member)?)));
             RatingSystem::ALL.into_iter().filter_map(rating).collect()
         };
-        self.with_sheet(None, read).await
+        self.with_scoresheet(None, read).await
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::club::members::{MemberName, MemberRef};
-use crate::club::{Caller, Club, Error, Kind, Result, Session};
+use crate::club::{Caller, Club, Error, Result, Session};
 use crate::store::audit::{Action, Subject};
 use crate::store::counters::Counter;
 use crate::store::room::KeptApart;
@@ -48,8 +48,7 @@ impl Club {
     pub async fn stop_keeping_apart(&self, caller: &Caller, id: i64) -> Result<()> {
         self.write(caller, async |session| {
             let missing = || {
-                Error::new(
-                    Kind::NotFound,
+                Error::not_found(
                     "pair_not_found",
                     text!("No pair {id} is kept apart.", "組み合わせない設定 {id} はありません。"),
                 )

@@ -4,11 +4,11 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::club::chart::Variation;
 use crate::club::games::{GameDraft, GameView};
 use crate::club::handicap::HandicapQuery;
 use crate::club::members::{MemberName, MemberRef};
-use crate::club::systems::Variation;
-use crate::club::{Caller, Club, Error, Faults, Kind, Result, Session, limits};
+use crate::club::{Caller, Club, Error, Faults, Result, Session, limits};
 use crate::handicap::{Komi, Stones, Terms};
 use crate::points::result::Outcome;
 use crate::store::audit::{Action, Subject};
@@ -195,7 +195,7 @@ impl Session {
             "These two have a game under way on board {number}. If this is that game, enter its result there.",
             "この2人は{number}番の盤で対局中です。その対局の結果は、「対局中」の欄から入力してください。"
         );
-        Err(Error::new(Kind::Conflict, "possible_repeat", detail))
+        Err(Error::conflict("possible_repeat", detail))
     }
 
     /// Closes the board that undoing this game put back.
@@ -211,11 +211,10 @@ impl Session {
                     "This game's result is in already, as game {game}.",
                     "この対局の結果はすでに入力されています（対局 {game}）。"
                 );
-                Err(Error::new(Kind::Conflict, "board_finished", detail))
+                Err(Error::conflict("board_finished", detail))
             }
             Some(board) => Ok(board),
-            None => Err(Error::new(
-                Kind::NotFound,
+            None => Err(Error::not_found(
                 "board_not_found",
                 text!("This game is not under way.", "この対局は進行中ではありません。"),
             )),

@@ -12,10 +12,12 @@ use utoipa::ToSchema;
 pub use self::apart::{ApartView, NewApart};
 pub use self::boards::{BoardResult, BoardView, NewBoard};
 use super::members::{MemberName, MemberRef, MemberView, NewMember};
-use super::{Caller, Club, Error, Kind, Result, Session};
+use super::{Caller, Club, Error, Result, Session};
 use crate::handicap::Rank;
+use crate::points::contest::unordered;
 use crate::points::pairing;
-use crate::store::games::{GameFilter, Period, sorted};
+use crate::store::games::GameFilter;
+use crate::store::period::Period;
 use crate::store::room::Attendance;
 use crate::text::text;
 
@@ -124,7 +126,7 @@ impl Session {
             "{name} is playing on board {number}. Finish or cancel that game first.",
             "{name}さんは{number}番の盤で対局中です。先に結果を入れるか、対局を取りやめてください。"
         );
-        Err(Error::new(Kind::Conflict, "already_playing", detail))
+        Err(Error::conflict("already_playing", detail))
     }
 
     async fn room(&mut self) -> Result<RoomView> {
@@ -163,12 +165,12 @@ impl Session {
         let mut meetings: HashMap<[i64; 2], Option<usize>> = HashMap::new();
 
         for game in &games {
-            *meetings.entry(sorted(game.players())).or_default().get_or_insert(0) += 1;
+            *meetings.entry(unordered(game.players())).or_default().get_or_insert(0) += 1;
         }
-        meetings.extend(self.pairs_kept_apart().await?.iter().map(|pair| (sorted([pair.a.id, pair.b.id]), None)));
+        meetings.extend(self.pairs_kept_apart().await?.iter().map(|pair| (unordered([pair.a.id, pair.b.id]), None)));
         let waiting: Vec<&Attendee> = present.iter().filter(|attendee| attendee.state == Presence::Waiting).collect();
         let met = |one: usize, other: usize| {
-            meetings.get(&sorted([waiting[one].member.id, waiting[other].member.id])).copied().unwrap_or(Some(0))
+            meetings.get(&unordered([waiting[one].member.id, waiting[other].member.id])).copied().unwrap_or(Some(0))
         };
         let suggestion = |[a, b]: [usize; 2]| Suggestion {
             a: waiting[a].member.clone(),

@@ -3,13 +3,13 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
+use crate::club::chart::unknown_system;
 use crate::club::limits::{self, MOST_POINTS, MOST_STONES, positive, within};
-use crate::club::systems::unknown_system;
 use crate::club::{Error, Faults, Result};
-use crate::handicap::{Row, System, Table};
+use crate::handicap::{System, Table, TableRow};
 use crate::points::calendar::When;
+use crate::points::promotion::window::WindowBand;
 use crate::points::rules::{JigoRule, OWN_TABLE, Provisional, RowDraft, Rules, Settlement, StepBelow};
-use crate::points::window::WindowBand;
 use crate::text::{Text, text};
 
 const MOST_ROWS: usize = 1000;
@@ -127,9 +127,9 @@ fn table(drafts: Vec<RowDraft>) -> Result<Table> {
         let from = faults.check(&format!("rows[{index}].from"), Some(draft.from), within(0..=2 * MOST_POINTS));
         let stones = faults.check(&format!("rows[{index}].stones"), Some(draft.stones), limits::stones);
         let komi = faults.check(&format!("rows[{index}].komi"), Some(draft.komi), limits::komi);
-        Some(Row { nigiri: draft.nigiri, ..Row::new(from? as u32, stones?, komi?) })
+        Some(TableRow { nigiri: draft.nigiri, ..TableRow::new(from? as u32, stones?, komi?) })
     };
-    let rows: Vec<Row> = drafts.into_iter().enumerate().filter_map(row).collect();
+    let rows: Vec<TableRow> = drafts.into_iter().enumerate().filter_map(row).collect();
     faults.finish()?;
     Table::try_from(rows).map_err(|invalid| Error::invalid("rows", invalid))
 }

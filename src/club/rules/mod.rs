@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::systems::{Chart, TableQuery, TermsAtDifference};
-use super::{Caller, Club, Error, Kind, Page, Paging, Result, Session};
+use super::chart::{Chart, TableQuery, TermsAtDifference};
+use super::{Caller, Club, Error, Page, Paging, Result, Session};
 use crate::handicap::Board;
 use crate::points::rules::{Rules, RulesVersion};
 use crate::store::audit::{Action, Subject};
@@ -49,7 +49,7 @@ impl Club {
         query: &TableQuery,
     ) -> Result<Vec<TermsAtDifference>> {
         let (rules, _) = draft.check()?;
-        Chart::own(&rules, Board::default()).table(query, self.read(caller).await?.language())
+        Chart::own(&rules, Board::default()).table(query, self.language(caller).await?)
     }
 
     pub async fn set_rules(&self, caller: &Caller, draft: RulesDraft) -> Result<RulesView> {
@@ -79,8 +79,7 @@ impl Club {
     pub async fn delete_rules(&self, caller: &Caller, id: i64) -> Result<()> {
         self.write(caller, async |session| {
             let missing = || {
-                Error::new(
-                    Kind::NotFound,
+                Error::not_found(
                     "rules_not_found",
                     text!("The rules have no version {id}.", "規定の履歴に {id} 番はありません。"),
                 )

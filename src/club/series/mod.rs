@@ -86,12 +86,7 @@ impl Club {
                 for was in session.db.games(&GameFilter { series: Some(id), voided, ..GameFilter::default() }).await? {
                     let game = Game { series_id: None, ..was.clone() };
                     session.db.save_one(&game).await?;
-                    session.audit(
-                        Action::Update,
-                        (Subject::Game, game.id),
-                        session.logged_game(&was),
-                        session.logged_game(&game),
-                    );
+                    session.audit_game(Action::Update, Some(&was), &game);
                 }
             }
             session.db.delete::<SeriesRow>(&[id]).await?;
@@ -143,7 +138,7 @@ impl Session {
     }
 
     async fn series_row(&mut self, id: i64) -> Result<SeriesRow> {
-        self.db.get(id).await?.ok_or_else(|| Error::new(Kind::NotFound, "series_not_found", no_series(id)))
+        self.db.get(id).await?.ok_or_else(|| Error::not_found("series_not_found", no_series(id)))
     }
 
     /// The series that a game names, if it is its players'.

@@ -11,8 +11,9 @@ use crate::club::standings::Record;
 use crate::club::{Result, Session};
 use crate::handicap::{Komi, Order, Rank, Series, Side, Stones};
 use crate::points::result::Outcome;
-use crate::store::games::{Bound, Game, GameFilter, Period};
+use crate::store::games::{Game, GameFilter};
 use crate::store::members::Member;
+use crate::store::period::{Bound, Period};
 use crate::store::series::SeriesRow;
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]

@@ -169,7 +169,7 @@ fn from_serial(serial: f64) -> Option<When> {
 }
 
 /// The time since midnight. A late-night club may write 25:30.
-pub fn read_time(cell: &str) -> Option<SignedDuration> {
+fn read_time(cell: &str) -> Option<SignedDuration> {
     let clock = pattern!(
         r"^(午[前後])? ?([0-9]{1,2})(?:時(半)?|[:時h] ?([0-9]{1,2})分?(?::?([0-9]{2})秒?(?:\.[0-9]+)?)?) ?([ap]\.?m\.?)?$"
     );
@@ -183,6 +183,12 @@ pub fn read_time(cell: &str) -> Option<SignedDuration> {
         None => hour,
     };
     (hour < 30 && minute < 60 && second < 60).then(|| SignedDuration::from_secs(hour * 3600 + minute * 60 + second))
+}
+
+/// A time cell, which a spreadsheet may have saved as a fraction of a day.
+pub fn time_of_day(cell: &str) -> Option<SignedDuration> {
+    let fraction = || cell.parse::<f64>().ok().filter(|part| cell.starts_with("0.") && *part < 1.0);
+    read_time(cell).or_else(|| Some(SignedDuration::from_secs((fraction()? * 86_400.0).round() as i64)))
 }
 
 pub fn at_time(day: Date, time: Option<SignedDuration>) -> Option<When> {

@@ -2,7 +2,8 @@
 
 use super::{Grid, Header, Unread, Visit, find_header, read_rows};
 use crate::formats::export::unguard;
-use crate::formats::{Drafts, Format, Lines, Read, ReadOptions};
+use crate::formats::{Drafts, Lines, Read, ReadOptions};
+use crate::report::Format;
 use crate::text::text;
 
 pub fn read(text: &str, options: &ReadOptions) -> Result<(Format, Drafts), Unread> {
@@ -70,7 +71,7 @@ impl Grid for Delimited<'_> {
             .flexible(true)
             .from_reader(self.text.as_bytes());
         let (mut record, mut lines) = (csv::StringRecord::new(), Lines::of(self.text));
-        while reader.read_record(&mut record).map_err(crate::formats::archive::damaged)? {
+        while reader.read_record(&mut record).map_err(crate::formats::damaged)? {
             // The reader's position is where the last record ended, before any blank lines.
             let after_last = record.position().map_or(0, |position| position.byte() as usize);
             let line_ends = self.text.as_bytes()[after_last..].iter().take_while(|byte| b"\r\n".contains(byte)).count();

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use super::columns::Field;
-use super::row::{Dated, Row, Survey, time_of_day};
+use super::headings::Field;
+use super::row::Row;
+use super::survey::{Dated, Survey};
 use super::verdict::{self, Verdict};
 use crate::formats::cells::result::{self, ResultCell};
 use crate::formats::cells::{self, compact, date, pattern, terms};
-use crate::formats::{Drafts, GameRow, KomiSign, Player, Rejected, Status};
+use crate::formats::{Drafts, GameRow, KomiSign, Player, Rejected};
 use crate::handicap::Komi;
 use crate::points::calendar::When;
+use crate::report::Status;
 use crate::text::text;
 
 const DASHES: [&str; 5] = ["-", "--", "ー", "－", "―"];
@@ -168,5 +170,5 @@ fn without_time(when: When) -> When {
 
 fn with_time(when: When, row: &Row<'_>) -> Result<When, Rejected> {
     let When::Day(day) = when else { return Ok(when) };
-    date::at_time(day, row.value(Field::Time, time_of_day)?).ok_or_else(|| row.unreadable(Field::Time))
+    date::at_time(day, row.value(Field::Time, date::time_of_day)?).ok_or_else(|| row.unreadable(Field::Time))
 }

@@ -9,7 +9,8 @@ use super::columns::Columns;
 use super::{Grid, Header, MOST_COLUMNS, Unread, Visit, find_header, read_rows};
 use crate::formats::cells::pattern;
 use crate::formats::draft::check_row_count;
-use crate::formats::{Drafts, Format, Lines, Read, ReadOptions, Rejected};
+use crate::formats::{Drafts, Lines, Read, ReadOptions, Rejected};
+use crate::report::Format;
 use crate::text::{Text, excerpt, text};
 
 /// A title in brackets is not JSON.

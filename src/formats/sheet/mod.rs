@@ -3,20 +3,25 @@
 mod columns;
 pub mod delimited;
 mod games;
+mod headings;
 pub mod json;
 mod roster;
 mod row;
+mod survey;
 mod verdict;
 pub mod workbook;
 
 use std::ops::ControlFlow;
 
 pub use self::columns::ColumnChoices;
-use self::columns::{Columns, Field};
+use self::columns::Columns;
 pub use self::games::reads_as_name;
-use self::row::{Row, Survey};
+use self::headings::Field;
+use self::row::Row;
+use self::survey::Survey;
 use super::draft::check_row_count;
-use super::{Drafts, Kind, Read, ReadOptions, formats_read};
+use super::{Drafts, Read, ReadOptions, formats_read};
+use crate::report::{ImportKind, Notice};
 use crate::text::{Text, text};
 
 /// How far down a header is looked for.
@@ -92,7 +97,7 @@ fn read_rows<G: Grid>(
     columns.check(&options.columns)?;
     let mut drafts = Drafts::default();
     drafts.kind = columns.kind().unwrap_or_default();
-    drafts.from_cards = drafts.kind == Kind::Games && columns.has(Field::Opponent);
+    drafts.from_cards = drafts.kind == ImportKind::Games && columns.has(Field::Opponent);
 
     // Some cells can be read only in the light of their whole column.
     let (mut survey, mut rows, mut above_header) = (Survey::new(options), 0, Vec::new());
@@ -111,11 +116,11 @@ fn read_rows<G: Grid>(
             "Line {line} looks like data, but stands above the header and was not read.",
             "{line}行目はデータのようですが、見出しより上にあるため読み込んでいません。"
         );
-        drafts.warnings.push(super::Notice::new("above_header", message));
+        drafts.warnings.push(Notice::new("above_header", message));
     }
 
     // Growing by steps would leave as much again behind.
-    drafts.games.reserve_exact(if drafts.kind == Kind::Games { rows } else { 0 });
+    drafts.games.reserve_exact(if drafts.kind == ImportKind::Games { rows } else { 0 });
     let mut games = games::Reader::new(&survey, G::IS_TYPED);
     let mut other_table = None;
     grid.rows(&mut |line, cells| {
@@ -124,11 +129,13 @@ fn read_rows<G: Grid>(
             other_table = other_table.or_else(|| row.is_another_header(&options.columns).then_some(line));
             let checked = row.check(G::HAS_SEPARATORS, other_table);
             match drafts.kind {
-                Kind::Games => {
+                ImportKind::Games => {
                     let game = checked.and_then(|()| games.read(&row, &mut drafts));
                     drafts.add_game(line.into(), game)?;
                 }
-                Kind::Roster => drafts.add_member(line.into(), checked.and_then(|()| roster::read(&row, &survey)))?,
+                ImportKind::Roster => {
+                    drafts.add_member(line.into(), checked.and_then(|()| roster::read(&row, &survey)))?
+                }
             }
         }
         Ok(ControlFlow::Continue(()))

@@ -1,9 +1,11 @@
 //! A row of a roster.
 
-use super::columns::Field;
-use super::row::{Row, Survey};
+use super::headings::Field;
+use super::row::Row;
+use super::survey::Survey;
 use crate::formats::cells::{self, compact, is_among};
-use crate::formats::{MemberRow, Rejected, Status};
+use crate::formats::{MemberRow, Rejected};
+use crate::report::Status;
 use crate::text::text;
 
 pub fn read(row: &Row<'_>, survey: &Survey) -> Result<MemberRow, Rejected> {

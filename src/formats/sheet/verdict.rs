@@ -1,7 +1,8 @@
 //! Who won a row's game. A sheet may say so in several columns, and they must agree.
 
-use super::columns::Field;
-use super::row::{Row, Survey, score};
+use super::headings::Field;
+use super::row::Row;
+use super::survey::{Survey, score};
 use crate::formats::cells::result::{self, ResultCell};
 use crate::formats::{Player, Rejected, cells};
 use crate::handicap::Color;

@@ -6,9 +6,9 @@ use std::io::Cursor;
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::{Grid, MOST_COLUMNS, Unread, Visit, find_header, read_rows};
-use crate::formats::archive::damaged;
-use crate::formats::{Drafts, Notice, Read, ReadOptions};
+use crate::formats::{Drafts, Read, ReadOptions, damaged};
 use crate::names;
+use crate::report::Notice;
 use crate::text::{excerpt, text};
 
 /// Stands for a formula that a program wrote and no spreadsheet has worked out. No column reads it, or takes it for a name.

@@ -11,11 +11,11 @@ use super::games::komi_fields;
 use super::series::series_between;
 use super::visit::{go_to, show};
 use super::{Pages, Reply, Visit};
+use crate::club::chart::Variation;
 use crate::club::games::GameView;
 use crate::club::handicap::{HandicapQuery, HandicapView};
 use crate::club::members::{MemberQuery, MemberRef, MemberView};
 use crate::club::room::{Attendee, BoardView, Presence, RoomView};
-use crate::club::systems::Variation;
 use crate::club::{Page, Paging, Result};
 use crate::http::Access;
 

@@ -8,8 +8,9 @@ use serde_json::Value;
 use crate::club::audit::{Action, AuditEntry, AuditQuery, Subject};
 use crate::club::games::LoggedGame;
 use crate::club::{Page, Result};
+use crate::points::contest::unordered;
+use crate::text::or_blank;
 use crate::web::Visit;
-use crate::web::fields::or_blank;
 
 pub struct Change {
     pub at: String,
@@ -56,7 +57,7 @@ fn describe(
     names: &HashMap<i64, String>,
 ) -> [(&'static str, String); 11] {
     let name = |id: Option<i64>| or_blank(id.and_then(|id| names.get(&id)));
-    let [one, other] = [players[0].min(players[1]), players[0].max(players[1])].map(|id| name(Some(id)));
+    let [one, other] = unordered(*players).map(|id| name(Some(id)));
     let date = facts.played_at.as_ref().map_or_else(|| v.short_date(&facts.date), |at| v.moment(at));
     [
         (v.t("Players", "対局者"), format!("{one} / {other}")),

@@ -5,8 +5,8 @@ use crate::club::members::MemberRef;
 use crate::club::{Error, Result};
 use crate::handicap::{Color, Komi};
 use crate::points::result::{GameResult, Outcome};
-use crate::text::text;
-use crate::web::fields::{Fields, or_blank, required};
+use crate::text::{or_blank, text};
+use crate::web::fields::{Fields, required};
 
 pub fn komi_fields(komi: Option<Komi>) -> [(&'static str, String); 2] {
     let giver = if komi.is_some_and(|komi| komi < Komi::ZERO) { "white" } else { "black" };
@@ -21,14 +21,14 @@ pub fn of(GameView { facts, players: [first, second] }: &GameView) -> Fields {
         Outcome::Jigo => "jigo".to_owned(),
         Outcome::NoResult => "no_result".to_owned(),
     };
-    let manner = facts.result.as_deref().and_then(|result| result.split_once('+')).map(|(_, manner)| manner);
+
     let time = facts.played_at.as_deref();
     let fields = [
         ("black", first.name.clone()),
         ("white", second.name.clone()),
         ("no_colors", or_blank(first.color.is_none().then_some("on"))),
         ("result", result),
-        ("manner", or_blank(manner.filter(|manner| ["R", "T"].contains(manner)))),
+        ("manner", or_blank(facts.manner().filter(|_| facts.margin.is_none()))),
         ("margin", or_blank(facts.margin)),
         ("date", time.map_or(facts.date.to_string(), |time| or_blank(time.get(..10)))),
         ("time", or_blank(time.and_then(|time| time.get(11..16)))),

@@ -31,8 +31,12 @@ pub fn add_to(pages: &mut Pages) {
         .add(Access::Admin, "/members/{id}/erase", post(erase));
 }
 
+fn show_saved(id: i64) -> Reply {
+    go_to(format!("/members/{id}?saved=1"))
+}
+
 fn saved<T>(id: i64) -> impl FnOnce(T) -> Reply {
-    move |_| go_to(format!("/members/{id}?saved=1"))
+    move |_| show_saved(id)
 }
 
 fn saved_in_place<T>(id: i64) -> impl FnOnce(T) -> Reply {
@@ -53,7 +57,7 @@ pub fn new_member(fields: &Fields) -> Result<NewMember> {
 }
 
 async fn add(v: Visit) -> Reply {
-    saved(v.club.add_member(&v.caller, new_member(&v.fields)?).await?.facts.id)(())
+    show_saved(v.club.add_member(&v.caller, new_member(&v.fields)?).await?.facts.id)
 }
 
 async fn change(v: Visit, Ids(id): Ids) -> Reply {
@@ -144,7 +148,7 @@ async fn merge(v: Visit, Ids(id): Ids) -> Reply {
     if report.dry_run {
         show(&Merge { leaving: v.club.member(&v.caller, &MemberRef::Id(id)).await?, v, report })
     } else {
-        saved(report.into.facts.id)(())
+        show_saved(report.into.facts.id)
     }
 }
 

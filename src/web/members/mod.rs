@@ -9,17 +9,19 @@ use axum::routing::get;
 
 pub use self::actions::new_member;
 use super::charts::PointsChart;
-use super::fields::{Fields, or_blank};
+use super::fields::Fields;
 use super::visit::{Ids, show};
 use super::{Pages, Reply, Visit};
 use crate::club::history::{HistoryEntry, HistoryLine};
 use crate::club::members::{MemberFacts, MemberName, MemberQuery, MemberRef, MemberView};
+use crate::club::opponents::HeadToHead;
 use crate::club::promotion::{Method, MethodChoice, PromotionView};
-use crate::club::ratings::{RatingSystem, RatingView};
+use crate::club::ratings::RatingView;
 use crate::club::series::{SeriesQuery, SeriesView};
-use crate::club::standings::HeadToHead;
 use crate::club::{Page, Paging, entity_tag};
 use crate::http::Access;
+use crate::rating::RatingSystem;
+use crate::text::or_blank;
 
 /// In a very large club the card does not wait for the ratings, which join it when the page next renews itself.
 const RATINGS_PATIENCE: Duration = Duration::from_millis(300);

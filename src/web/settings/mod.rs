@@ -2,6 +2,7 @@
 
 mod devices;
 mod rules;
+mod rules_form;
 
 use askama::Template;
 use axum::routing::get;

@@ -30,7 +30,7 @@ impl<'a> Program<'a> {
 
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_teai"));
-        for (inherited, _) in std::env::vars().filter(|(name, _)| name.starts_with("TEAI_")) {
+        for (inherited, _) in std::env::vars().filter(|(name, _)| name.starts_with("TEAI_") || name == "LANGUAGE") {
             command.env_remove(inherited);
         }
         command.args(args).current_dir(self.database.folder()).env("TEAI_DATA_DIR", self.database.folder());

@@ -12,7 +12,7 @@ use crate::club::{Result, Session};
 use crate::handicap::Stones;
 use crate::points::calendar::{Moment, When};
 use crate::points::card::NotCounted;
-use crate::store::audit::{Action, Subject};
+use crate::store::audit::Action;
 use crate::store::bindings::{Binding, BindingState};
 use crate::store::counters::Counter;
 use crate::store::games::Game;
@@ -136,7 +136,7 @@ impl Plan {
         let mut log = Vec::new();
         for (action, was, became, binding) in changes {
             posting.stale.extend(was.players().into_iter().chain(became.players()));
-            session.audit(action, (Subject::Game, was.id), session.logged_game(was), session.logged_game(&became));
+            session.audit_game(action, Some(was), &became);
             log.push(Change::Game { was: was.clone(), became, binding });
         }
         session.log_changes(import, log).await

@@ -10,8 +10,10 @@ use crate::club::imports::params::Duplicates;
 use crate::club::imports::report::Remark;
 use crate::club::{Result, Session};
 use crate::points::calendar::days_after;
+use crate::points::contest::unordered;
 use crate::store::bindings::BindingState;
-use crate::store::games::{Game, GameFilter, Period, sorted};
+use crate::store::games::{Game, GameFilter};
+use crate::store::period::Period;
 use crate::text::text;
 
 /// A league's games carry its first day, and it is taken to last no longer than this.
@@ -29,14 +31,10 @@ struct Rival {
 impl Plan {
     /// A record with the players and moves of a known game is that game, wherever it came from.
     pub(super) async fn find_known_records(&mut self, session: &mut Session) -> Result<()> {
-        let key =
-            |plan: &Self, index: usize| Some((plan.rows[index].rare().moves_hash?, sorted(plan.items[index].players?)));
-        let open = (0..self.items.len()).filter(|&index| match self.items[index].fate {
-            Fate::Open => true,
-            Fate::Update(..) => self.comes_back(index),
-            _ => false,
-        });
-        let records: Vec<_> = open.filter_map(|index| Some((index, key(self, index)?))).collect();
+        let key = |plan: &Self, index: usize| {
+            Some((plan.rows[index].rare().moves_hash?, unordered(plan.items[index].players?)))
+        };
+        let records: Vec<_> = self.incoming().filter_map(|index| Some((index, key(self, index)?))).collect();
         if records.is_empty() {
             return Ok(());
         }
@@ -44,12 +42,15 @@ impl Plan {
         let mut games =
             session.db.games_with_moves(&records.iter().map(|(_, (moves, _))| *moves).collect::<Vec<_>>()).await?;
         let lapsed = self.lapsed(session, games.iter()).await?;
+        // A row that was undone and imported again is bound to its new game, so no binding speaks for the old one.
         let is_undone = |game: &Game| game.voided && game.import_id.is_some_and(|import| undone.contains(&import));
         games.retain(|game| !is_undone(game) && !lapsed.contains(&game.id));
         // The last of a key is the one that is kept.
         games.sort_by_key(|game| (!game.voided, game.id));
-        let mut known: HashMap<_, _> =
-            games.iter().filter_map(|game| Some(((game.moves_hash?, sorted(game.players())), Some(game.id)))).collect();
+        let mut known: HashMap<_, _> = games
+            .iter()
+            .filter_map(|game| Some(((game.moves_hash?, unordered(game.players())), Some(game.id))))
+            .collect();
         for (index, key) in records {
             match known.get(&key) {
                 Some(&Some(game)) => self.items[index].fate = Fate::Bind(BindingState::Shared, Some(game)),
@@ -71,7 +72,7 @@ impl Plan {
         for needs_same_winner in [true, false] {
             for index in self.arrivals().filter(|_| !rivals.is_empty()).collect::<Vec<_>>() {
                 let (Some(contest), Some((first, last))) = (self.contest(index), self.days(index)) else { continue };
-                let Some(games) = rivals.get_mut(&sorted(contest.players)) else { continue };
+                let Some(games) = rivals.get_mut(&unordered(contest.players)) else { continue };
                 let has_moves = self.rows[index].rare().moves_hash.is_some();
                 let is_like = |game: &Rival| {
                     game.days.0 <= last
@@ -109,7 +110,7 @@ impl Plan {
         let Some((first, last)) = span else { return Ok(rivals) };
         let period = Period::days(days_after(first, -LONGEST_EVENT_DAYS), last);
         let mut pairs = Vec::with_capacity(self.items.len());
-        pairs.extend(self.arrivals().filter_map(|index| self.items[index].players.map(sorted)));
+        pairs.extend(self.arrivals().filter_map(|index| self.items[index].players.map(unordered)));
         pairs.sort_unstable();
         pairs.dedup();
         let shared = self.items.iter().filter_map(|item| if let Fate::Bind(_, game) = item.fate { game } else { None });
@@ -126,7 +127,7 @@ impl Plan {
         for filter in filters {
             let keep = |game: Game| {
                 let (pair, days) =
-                    (sorted(game.players()), (game.day, game.event_ends.unwrap_or(game.day).max(game.day)));
+                    (unordered(game.players()), (game.day, game.event_ends.unwrap_or(game.day).max(game.day)));
                 if days.1 >= first && is_rival(game.id) && pairs.binary_search(&pair).is_ok() {
                     rivals.entry(pair).or_default().push(Rival {
                         id: game.id,

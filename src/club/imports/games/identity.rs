@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::{Fate, Plan};
 use crate::club::imports::hash;
 use crate::club::imports::report::Remark;
-use crate::formats::{GameRow, Status};
+use crate::formats::GameRow;
 use crate::names;
 use crate::points::calendar::When;
-use crate::text::{excerpt, text};
+use crate::report::Status;
+use crate::text::{excerpt, or_blank, text};
 
 /// Made from the file's own words, so that no renaming, merge or erasure of a member changes it.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -58,9 +59,6 @@ impl Plan {
 
 /// Of the date, pair and result; and of all that the row says.
 fn hashes(row: &GameRow, names: &[Arc<str>; 2], named_winner: Option<&str>) -> (i64, i64) {
-    fn or_blank(value: Option<impl ToString>) -> String {
-        value.map(|value| value.to_string()).unwrap_or_default()
-    }
     let (date, time) = match row.when {
         Some(When::Day(day)) => (Some(day), None),
         Some(When::Local(local)) => (Some(local.date()), Some(local.time().to_string())),

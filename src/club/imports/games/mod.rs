@@ -1,6 +1,7 @@
 //! The planner for a file of games. Each step settles the fate of some rows, and leaves the rest open for the next.
 
 mod apply;
+mod changes;
 mod duplicates;
 mod identity;
 mod matching;
@@ -22,10 +23,12 @@ use super::hash;
 use super::params::Policy;
 use super::report::{Remark, Report};
 use crate::club::{Result, Session, to_json};
-use crate::formats::{Drafts, GameRow, Status};
+use crate::formats::{Drafts, GameRow};
 use crate::points::calendar::When;
+use crate::points::contest::Contest;
+use crate::report::Status;
 use crate::store::bindings::{Binding, BindingState};
-use crate::store::games::{Contest, Game};
+use crate::store::games::Game;
 use crate::store::imports::Import;
 
 #[derive(Debug, Clone)]
@@ -109,12 +112,17 @@ impl Plan {
     }
 
     /// The rows that would put a game on the cards: the open ones, and those that bring a withdrawn game back.
-    fn arrivals(&self) -> impl Iterator<Item = usize> {
+    fn incoming(&self) -> impl Iterator<Item = usize> {
         (0..self.items.len()).filter(|&index| match self.items[index].fate {
-            Fate::Open => self.items[index].problem.is_none(),
+            Fate::Open => true,
             Fate::Update(..) => self.comes_back(index),
             _ => false,
         })
+    }
+
+    /// Those of them that have nothing against them.
+    fn arrivals(&self) -> impl Iterator<Item = usize> {
+        self.incoming().filter(|&index| self.items[index].problem.is_none())
     }
 
     /// Which of these games no source answers for: they were withdrawn, or undone and this import is by hand.

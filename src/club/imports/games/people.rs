@@ -11,9 +11,10 @@ use crate::club::imports::directory::{has_pin, no_points, pin_alias};
 use crate::club::imports::report::Remark;
 use crate::club::members::MemberRef;
 use crate::club::{Session, limits};
-use crate::formats::{GameRow, Player, Rejected, Status};
+use crate::formats::{GameRow, Player, Rejected};
 use crate::handicap::Rank;
 use crate::points::calendar::Moment;
+use crate::report::Status;
 use crate::store::members::Member;
 use crate::text::{excerpt, text};
 
@@ -123,14 +124,8 @@ impl Plan {
         for (&id, strength) in strengths {
             let mut member = self.directory.member(id).clone();
             let rank = strength.rank.map(|(_, rank)| rank);
-            let by_rank = rank.map(|rank| session.rules().bands().starting_points(rank));
-            match strength
-                .points
-                .map(|(_, points)| points)
-                .or(by_rank)
-                .or(self.policy.default_points)
-                .map(limits::points)
-            {
+            let points = strength.points.map(|(_, points)| points);
+            match self.policy.starting_points(points, rank, session.rules()).map(limits::points) {
                 Some(Ok(points)) => member.opening_points = points,
                 Some(Err(message)) => drop(lacking.insert(id, Arc::new(Remark::beyond_limit("points")(message)))),
                 None => drop(lacking.insert(id, Arc::new(no_points(&member.name)))),

@@ -10,9 +10,10 @@ use crate::club::imports::settle::{Ruling, RulingAction, close, draft_of, restat
 use crate::club::imports::undo::Change;
 use crate::club::members::MemberRef;
 use crate::club::{Error, Result, Session, limits, to_json};
-use crate::formats::{Player, Status};
+use crate::formats::Player;
 use crate::names;
 use crate::points::calendar::When;
+use crate::report::Status;
 use crate::store::bindings::{Binding, BindingState};
 use crate::store::counters::Counter;
 use crate::store::games::Game;
@@ -193,13 +194,14 @@ impl Session {
             self.log_changes(import, vec![Change::Member { was, became, binding: None }]).await?;
             id
         } else {
-            let by_rank = rank.map(|rank| self.rules().bands().starting_points(rank));
-            let points = ruling.points.or(points.map(i64::from)).or(by_rank).or(Policy::of(import).default_points);
+            let policy = Policy::of(import);
+            let points = policy.starting_points(ruling.points.or(points.map(i64::from)), rank, self.rules());
             let points = points.ok_or_else(|| no_points(&name).notice.message).and_then(limits::points);
             let mut member = Member {
                 name: checked_name?,
                 aliases: pin.map(pin_alias).into_iter().collect(),
                 opening_points: points.map_err(|message| Error::invalid("points", message))?,
+                points_as_of: policy.points_as_of.map(|when| self.club.calendar.beginning(when)),
                 id: self.ids.next(Counter::Member),
                 import_id: Some(import.id),
                 ..self.blank_member()

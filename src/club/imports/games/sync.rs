@@ -6,9 +6,10 @@ use super::{Fate, Plan};
 use crate::club::imports::params::Mode;
 use crate::club::imports::report::{Remark, Report};
 use crate::club::{Result, Session};
-use crate::formats::{Place, Status};
+use crate::formats::Place;
+use crate::points::contest::unordered;
+use crate::report::Status;
 use crate::store::bindings::BindingState;
-use crate::store::games::sorted;
 use crate::text::text;
 
 /// Changes up to this many, or up to a fifth of the source, need no `force`.
@@ -81,7 +82,7 @@ impl Plan {
     fn changes_players_or_result(&self, index: usize) -> bool {
         let (Fate::Update(_, game), Some(now)) = (&self.items[index].fate, self.contest(index)) else { return false };
         let game = &self.games[game];
-        (sorted(game.players()), game.outcome, game.winner_id)
-            != (sorted(now.players), now.result.outcome(), now.result.winner())
+        (unordered(game.players()), game.outcome, game.winner_id)
+            != (unordered(now.players), now.result.outcome(), now.result.winner())
     }
 }

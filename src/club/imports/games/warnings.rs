@@ -6,8 +6,9 @@ use super::apply::Applied;
 use super::{Fate, Plan};
 use crate::club::imports::report::{Remark, Report};
 use crate::club::{Result, Session};
-use crate::formats::{Rejected, Status};
+use crate::formats::Rejected;
 use crate::handicap::Komi;
+use crate::report::Status;
 use crate::text::text;
 
 /// The points drift away from the stored ones further down a file, so only its first games are weighed.

@@ -1,25 +1,27 @@
 //! The planner for a roster. It creates members and updates their details, but never an existing member's points.
 
-mod memory;
+mod identity;
+mod matching;
 mod ruling;
 
 use std::collections::{HashMap, HashSet};
 
-use self::memory::{content_hash, news, remember, row_hash};
+use self::identity::{content_hash, news, remember, row_hash};
+use self::matching::number_of_another;
 use super::directory::{Directory, no_points};
 use super::hash;
 use super::params::Policy;
 use super::report::{Remark, Report};
 use super::undo::Change;
-use crate::club::members::reference::ambiguous;
 use crate::club::{Result, Session, limits, to_json};
-use crate::formats::{MemberRow, Status};
+use crate::formats::MemberRow;
 use crate::names;
+use crate::report::Status;
 use crate::store::bindings::{Binding, BindingState};
 use crate::store::counters::Counter;
 use crate::store::imports::Import;
 use crate::store::members::Member;
-use crate::text::{excerpt, text};
+use crate::text::text;
 
 pub struct Roster {
     pub directory: Directory,
@@ -85,56 +87,6 @@ impl Roster {
         }
     }
 
-    /// The existing member that a row is, or `None` for a new one.
-    fn find(&self, row: &MemberRow) -> std::result::Result<Option<i64>, Remark> {
-        let (name, mut called) = (&row.name, self.directory.called(&row.name));
-        if let Some(holder) = row.number.as_deref().and_then(|number| self.directory.with_number(number)) {
-            let is_someone_else = called.iter().any(|other| !self.is_elsewhere_in_file(other, row))
-                || self.names_in_file.contains(&names::key(&holder.name));
-            if called.iter().all(|member| member.id != holder.id) && is_someone_else {
-                let ids = called.iter().chain([&holder]).map(|member| member.id).collect();
-                return Err(Remark { member_ids: ids, ..number_of_another(row, holder) });
-            }
-            return Ok(Some(holder.id));
-        }
-        called.retain(|member| !self.is_elsewhere_in_file(member, row));
-        let has_alias = |member: &&Member| row.aliases.iter().any(|alias| member.aliases.contains(alias));
-        if called.iter().any(has_alias) {
-            called.retain(has_alias);
-        }
-        match (called.as_slice(), &row.number) {
-            ([], _) => Ok(None),
-            ([Member { id, number: Some(held), .. }], Some(number)) => {
-                let message = text!(
-                    "{name} has the card number {held}, not {number}. Say whether this row is the same member.",
-                    "{name}さんの会員番号は {held} ですが、この行は {number} です。同じ会員かどうかを指定してください。"
-                );
-                Err(Remark { member_ids: vec![*id], ..Remark::held("number_conflict", message) })
-            }
-            ([member], _) => Ok(Some(member.id)),
-            _ => Err(ambiguous(name, called.into_iter()).into()),
-        }
-    }
-
-    /// Whether the file shows that this member, though called like the row, is another person.
-    fn is_elsewhere_in_file(&self, member: &Member, row: &MemberRow) -> bool {
-        let has_own_row = |key: &String| {
-            Some(key) != row.number.as_deref().map(names::number_key).as_ref() && self.numbers_in_file.contains(key)
-        };
-        let own_name = names::key(&member.name);
-        let differs_in_detail = !row.aliases.is_empty()
-            && !member.aliases.is_empty()
-            && row.aliases.iter().all(|alias| !member.aliases.contains(alias))
-            || row
-                .reading
-                .as_ref()
-                .zip(member.reading.as_ref())
-                .is_some_and(|(one, other)| names::key(one) != names::key(other));
-        member.number_key.as_ref().is_some_and(has_own_row)
-            || (own_name != names::key(&row.name) && self.names_in_file.contains(&own_name))
-            || (self.claimed.contains_key(&member.id) && (differs_in_detail || row.number.is_some()))
-    }
-
     pub fn create(
         &mut self,
         session: &Session,
@@ -142,9 +94,8 @@ impl Roster {
         row: &MemberRow,
         binding: Binding,
     ) -> std::result::Result<Status, Remark> {
-        let by_rank = row.rank.map(|rank| session.rules().bands().starting_points(rank));
-        let points =
-            row.points.map(i64::from).or(by_rank).or(self.policy.default_points).ok_or_else(|| no_points(&row.name))?;
+        let points = self.policy.starting_points(row.points.map(i64::from), row.rank, session.rules());
+        let points = points.ok_or_else(|| no_points(&row.name))?;
         let as_of = row.points_as_of.or(self.policy.points_as_of).map(|when| session.since(when));
         let mut member = Member {
             name: limits::name(row.name.clone()).map_err(Remark::beyond_limit("name"))?,
@@ -286,13 +237,4 @@ impl Session {
         }
         self.store_remarks(report, |index| (row_hash(&rows[index]), to_json(&rows[index]))).await
     }
-}
-
-fn number_of_another(row: &MemberRow, holder: &Member) -> Remark {
-    let (number, name, other) = (row.number.as_deref().unwrap_or_default(), excerpt(&row.name), &holder.name);
-    let message = text!(
-        "The card number {number} belongs to {other}, not to {name}.",
-        "会員番号 {number} は{name}さんではなく、{other}さんのものです。"
-    );
-    Remark { member_ids: vec![holder.id], ..Remark::held("number_conflict", message) }
 }

@@ -1,7 +1,7 @@
 //! Carrying out a person's ruling on a held row of a roster.
 
 use super::Roster;
-use super::memory::remember;
+use super::identity::remember;
 use crate::club::imports::directory::is_broken;
 use crate::club::imports::params::Policy;
 use crate::club::imports::report::Remark;

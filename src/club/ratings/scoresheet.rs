@@ -4,17 +4,17 @@ use std::sync::{Arc, OnceLock};
 
 use jiff::civil::Date;
 
+use crate::club::chart::Chart;
 use crate::club::members::MemberName;
-use crate::club::systems::Chart;
 use crate::club::{Caller, Club, Context, Result, Session};
 use crate::handicap::{Board, Color, Komi, Name, Rank, Stones};
 use crate::rating::adviser::{self, Entrant, Estimate};
 use crate::rating::glicko::Glicko;
 use crate::rating::{Bout, Worth, egf, ogs};
 use crate::store::counters::Counter;
-use crate::store::games::{Bound, Period};
 use crate::store::members::Holder;
-use crate::store::results::RatedGame;
+use crate::store::period::{Bound, Period};
+use crate::store::rated_games::RatedGame;
 
 pub struct Listed {
     pub member: MemberName,
@@ -24,7 +24,7 @@ pub struct Listed {
     pub entrant: Entrant,
 }
 
-pub struct Sheet {
+pub struct Scoresheet {
     /// The ledger's number and the day, for which this holds.
     stamp: (i64, Date),
     /// By id.
@@ -36,7 +36,7 @@ pub struct Sheet {
     estimates: OnceLock<Vec<Estimate>>,
 }
 
-impl Sheet {
+impl Scoresheet {
     pub fn index_of(&self, id: i64) -> Option<usize> {
         self.members.binary_search_by_key(&id, |listed| listed.member.id).ok()
     }
@@ -66,10 +66,10 @@ impl Sheet {
 impl Club {
     /// Reads from a sheet that has every committed game, on a thread that serves no requests.
     /// One that stops at a bound is not kept.
-    pub async fn with_sheet<T: Send + 'static>(
+    pub async fn with_scoresheet<T: Send + 'static>(
         &self,
         to: Option<Bound>,
-        read: impl FnOnce(&Sheet) -> T + Send + 'static,
+        read: impl FnOnce(&Scoresheet) -> T + Send + 'static,
     ) -> Result<T> {
         let mut kept = self.0.sheet.clone().lock_owned().await;
         let (club, runtime) = (self.clone(), tokio::runtime::Handle::current());
@@ -93,7 +93,7 @@ impl Club {
 }
 
 impl Session {
-    async fn sheet(&mut self, stamp: (i64, Date), to: Option<Bound>) -> Result<Sheet> {
+    async fn sheet(&mut self, stamp: (i64, Date), to: Option<Bound>) -> Result<Scoresheet> {
         let adjusted = self.db.adjusted(Period::default()).await?;
         let bands = self.rules().bands();
         let listed = |Holder { member, card }: Holder| Listed {
@@ -109,7 +109,7 @@ impl Session {
         let members = self.db.every_listed_holder().await?.into_iter().map(listed).collect();
         let (egf, ogs, estimates) = Default::default();
         let mut sheet =
-            Sheet { stamp, members, bouts: Vec::new(), worth: Worth::under(self.rules()), egf, ogs, estimates };
+            Scoresheet { stamp, members, bouts: Vec::new(), worth: Worth::under(self.rules()), egf, ogs, estimates };
         let club = self.club.clone();
         self.db
             .each_rated_game(to, |game| {
@@ -122,7 +122,7 @@ impl Session {
 }
 
 /// What is not on record is taken from the table of the time. Odd sizes of board are left out.
-fn bout(game: &RatedGame, sheet: &Sheet, club: &Context) -> Option<Bout> {
+fn bout(game: &RatedGame, sheet: &Scoresheet, club: &Context) -> Option<Bout> {
     let board = Board::try_from(game.board).ok()?;
     let (mut players, mut terms) = (game.players, game.stones.zip(game.komi));
     if let Some(lead) = game.lead {

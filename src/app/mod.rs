@@ -1,27 +1,22 @@
-//! What the HTTP doors share.
+//! What every handler of the API and the pages can reach.
 
-use std::convert::Infallible;
+mod events;
+mod metrics;
+
 use std::ops::Deref;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::atomic::AtomicBool;
 
 use axum::extract::FromRef;
 use axum::http::HeaderValue;
-use axum::response::sse::{Event, KeepAlive, Sse};
-use axum::response::{IntoResponse, Response};
-use futures_util::StreamExt;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::Semaphore;
 
+use self::events::MOST_EVENT_STREAMS;
+pub use self::metrics::Labels;
+use self::metrics::Metrics;
 use crate::club::tokens::{Role, hash_of};
 use crate::club::{Actor, Club, Memory, Result};
 use crate::jobs::Sources;
-use crate::metrics::Metrics;
-use crate::store;
-
-const POLL: Duration = Duration::from_millis(200);
-/// Well under the cap on connections, so that screens never crowd out results.
-const MOST_EVENT_STREAMS: usize = 300;
 
 #[derive(Debug, Default, Clone)]
 pub struct Options {
@@ -35,7 +30,6 @@ pub struct Options {
     pub open_desk: bool,
 }
 
-/// What every handler can reach.
 #[derive(Clone)]
 pub struct App(Arc<Parts>);
 
@@ -76,7 +70,7 @@ impl App {
     }
 
     /// Whose token this is, unless it is unknown or revoked.
-    pub async fn holder_of(&self, secret: &str, memory: &Memory) -> Result<Option<Actor>> {
+    pub async fn authenticate(&self, secret: &str, memory: &Memory) -> Result<Option<Actor>> {
         let hash = hash_of(secret);
         if Some(&hash) == self.options.admin_token_hash.as_ref() {
             return Ok(Some(Actor {
@@ -86,24 +80,5 @@ impl App {
             }));
         }
         self.club.authenticate(hash, memory).await
-    }
-
-    /// The revision, now and whenever it changes. It is polled, as any process on the database may have changed it.
-    pub fn events(&self) -> Result<Response> {
-        let place = self.places_to_follow.clone().try_acquire_owned().map_err(|_| store::Error::Busy)?;
-        let next = async |(app, place, seen): (Self, OwnedSemaphorePermit, Option<i64>)| {
-            while !app.is_stopping.load(Ordering::Relaxed) {
-                let revision = app.club.memory().await.ok()?.revision;
-                if Some(revision) != seen {
-                    let event = Event::default().data(revision.to_string()).retry(Duration::from_secs(1));
-                    return Some((event, (app, place, Some(revision))));
-                }
-                tokio::time::sleep(POLL).await;
-            }
-            None
-        };
-        let events = futures_util::stream::unfold((self.clone(), place, None), next).map(Ok::<_, Infallible>);
-        // The header keeps nginx from holding events back.
-        Ok(([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default())).into_response())
     }
 }

@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 
-use super::games::{Bound, GameFilter, Period};
+use super::games::GameFilter;
+use super::period::{Bound, Period};
 use super::record::{Fields, FromRow};
 use super::{Connection, Result};
 use crate::handicap::{Komi, Stones};

@@ -1,16 +1,10 @@
-//! `teai demo`: an invented club with a year of games.
-
-use std::sync::Arc;
+//! An invented club with a year of games.
 
 use anyhow::Result;
 use fastrand::Rng;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
-use super::config::Config;
-use super::say;
-use super::serve::{listen, stop_signal};
-use crate::app::{App, Options};
 use crate::club::games::GameDraft;
 use crate::club::members::{MemberRef, NewMember};
 use crate::club::room::{CheckIn, NewBoard};
@@ -18,35 +12,17 @@ use crate::club::series::NewSeries;
 use crate::club::settings::ClubPatch;
 use crate::club::{Caller, Club};
 use crate::handicap::{Formula, RankBands};
-use crate::jobs::Sources;
-use crate::server;
-use crate::store::Location;
+use crate::text::Language;
 
 const ZONE: &str = "Asia/Tokyo";
+
 const MEMBERS: &str = "青柳 宗一 あおやぎ そういち,石塚 文代 いしづか ふみよ,上原 辰夫 うえはら たつお,榎本 澄江 えのもと すみえ,\
     大貫 耕作 おおぬき こうさく,柏木 志津 かしわぎ しづ,桐生 武雄 きりゅう たけお,久保寺 章 くぼでら あきら,小金井 春子 こがねい はるこ,\
     真田 喜八 さなだ きはち,篠崎 千代 しのざき ちよ,須賀 勘治 すが かんじ,瀬戸口 稔 せとぐち みのる,高瀬 和枝 たかせ かずえ,\
     津村 源三 つむら げんぞう,戸倉 芳江 とくら よしえ,成瀬 陽太 なるせ ようた,野々村 巌 ののむら いわお,早乙女 葵 さおとめ あおい,\
     日下部 昇 くさかべ のぼる,藤代 敏子 ふじしろ としこ,真壁 正吾 まかべ しょうご,望月 蓮 もちづき れん,和久井 節 わくい せつ";
+
 const GAMES_PER_MEETING: i64 = 12;
-
-pub async fn serve(config: &Config) -> Result<()> {
-    let (listener, address) = listen(config).await?;
-    let folder = tempfile::Builder::new().prefix("teai-demo-").tempdir()?;
-    let club = Club::open(&Location::Sqlite(folder.path().join("teai.db")), None, Arc::new(Timestamp::now)).await?;
-    invent(&club, config).await?;
-    let (token, stop) = (club.first_admin_token().await?.unwrap_or_default(), stop_signal()?);
-
-    say!("teai is serving an invented club at {address}")?;
-    say!("Open it in a browser: the desk needs no sign-in. Nothing is kept when it stops.")?;
-    say!("  API reference  {address}/api/docs\n  Admin token    {token}\n")?;
-    say!("curl -H 'Accept: text/plain' '{address}/api/v1/handicap?a=青柳宗一&b=柏木志津'")?;
-    say!("curl '{address}/api/v1/standings?limit=5'")?;
-    let options = Options { public_read: true, open_desk: true, ..config.options.clone() };
-    server::serve(App::new(club.clone(), options, Sources::default()), listener, stop).await;
-    club.close().await;
-    Ok(())
-}
 
 /// A member's points, and the strength that they are trying to follow.
 struct Player {
@@ -55,9 +31,9 @@ struct Player {
     strength: i64,
 }
 
-async fn invent(club: &Club, config: &Config) -> Result<()> {
+pub async fn invent(club: &Club, language: Language) -> Result<()> {
     let (caller, mut rng) = (Caller::local("demo"), Rng::with_seed(19));
-    let language = config.language.unwrap_or_default();
+
     let name = Some(language.pick("Kotori Go Club", "ことり囲碁クラブ").to_owned());
     club.change_settings(
         &caller,

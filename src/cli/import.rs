@@ -1,22 +1,21 @@
-//! `teai import` and `teai export`.
+//! `teai import`.
 
-use std::io::{IsTerminal, Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::config::Config;
-use super::say;
-use crate::club::exports::{Sheet, SheetFormat};
+use super::{explain, say};
 use crate::club::imports::{ImportParams, ImportReport, Mode, Prepared, Upload};
-use crate::club::{self, Caller, Club};
-use crate::formats::{Kind, LARGEST_FILE, Status};
-use crate::handicap::Language;
-use crate::text::text;
+use crate::club::{Caller, Club};
+use crate::formats::LARGEST_FILE;
+use crate::report::{ImportKind, Status};
+use crate::text::{Language, text};
 
 #[derive(Args)]
 pub struct ImportArgs {
@@ -30,18 +29,6 @@ pub struct ImportArgs {
     json: bool,
 }
 
-#[derive(Args)]
-pub struct ExportArgs {
-    /// members or games; or with its format, as in games.xlsx
-    what: String,
-    /// csv or xlsx [default: by the name, else csv]
-    #[arg(long)]
-    format: Option<SheetFormat>,
-    /// The file to write [default: standard output]
-    #[arg(long, short)]
-    output: Option<PathBuf>,
-}
-
 pub async fn import(config: &Config, args: ImportArgs) -> Result<ExitCode> {
     // Each would withdraw the games of the one before.
     ensure!(
@@ -49,7 +36,7 @@ pub async fn import(config: &Config, args: ImportArgs) -> Result<ExitCode> {
         "sync takes one file, which is the whole of its source"
     );
     let club = config.open_or_found().await?;
-    let language = config.language.unwrap_or(club.settings().await?.language);
+    let language = club.language(&config.caller()).await?;
     let mut all_is_well = true;
     for path in &args.files {
         match import_file(&club, &config.caller(), path, &args.params, language).await {
@@ -63,12 +50,7 @@ pub async fn import(config: &Config, args: ImportArgs) -> Result<ExitCode> {
             }
             Err(error) => {
                 all_is_well = false;
-                match error.downcast_ref() {
-                    Some(club::Error::Refused(refusal)) => {
-                        eprintln!("{}: {}", path.display(), refusal.detail.get(language))
-                    }
-                    _ => eprintln!("{}: {error:#}", path.display()),
-                }
+                eprintln!("{}: {}", path.display(), explain(&error, language));
             }
         }
     }
@@ -109,28 +91,19 @@ fn print_report(
     ImportReport { summary, rows, rows_omitted }: &ImportReport,
     language: Language,
 ) -> std::io::Result<()> {
-    let kind =
-        if summary.kind == Kind::Roster { language.pick("roster", "名簿") } else { language.pick("games", "対局") };
+    let kind = if summary.kind == ImportKind::Roster {
+        language.pick("roster", "名簿")
+    } else {
+        language.pick("games", "対局")
+    };
     say!("{}: {kind}, {}, {}", path.display(), summary.format, summary.encoding)?;
-    let mut counts = summary.counts;
-    let all = [
-        Status::Added,
-        Status::Updated,
-        Status::Unchanged,
-        Status::Withdrawn,
-        Status::Skipped,
-        Status::Held,
-        Status::Invalid,
-    ];
-    let counted = all
-        .map(|status| (*counts.of(status), status))
-        .into_iter()
-        .filter(|&(count, status)| count > 0 || status == Status::Added);
-    let counted = counted.map(|(count, status)| {
-        language.pick(format!("{count} {}", status.label(language)), format!("{} {count}件", status.label(language)))
-    });
+    let mut counted = summary.counts.listed();
+    if summary.counts.added == 0 {
+        counted.insert(0, (Status::Added, 0));
+    }
+    let counted = counted.into_iter().map(|(status, count)| (status.label(language), count));
+    let counted = counted.map(|(label, count)| language.pick(format!("{count} {label}"), format!("{label} {count}件")));
     say!("  {}", counted.collect::<Vec<_>>().join(language.pick(", ", "、")))?;
-
     for row in rows {
         let line = language.pick(format!("line {} ", row.line), format!("{}行目 ", row.line));
         let file = row.file.as_ref().map(|file| format!("{file}, ")).unwrap_or_default();
@@ -140,7 +113,7 @@ fn print_report(
     let closing = [
         (*rows_omitted > 0, text!("{rows_omitted} more rows are not listed here.", "ほかに{rows_omitted}行あります。")),
         (
-            created > 0 && summary.kind == Kind::Games,
+            created > 0 && summary.kind == ImportKind::Games,
             text!("{created} new member(s).", "新しい会員は{created}人です。"),
         ),
         (
@@ -148,7 +121,7 @@ fn print_report(
             text!("This was a dry run: nothing was written.", "お試しの実行のため、何も書き込んでいません。"),
         ),
         (
-            summary.applied && counts.need_a_person(),
+            summary.applied && summary.counts.need_a_person(),
             text!(
                 "The held and invalid rows are not in. Mend them and import the file again: the others will not be added twice.",
                 "保留・無効の行は取り込まれていません。直してからもう一度取り込んでください。取り込み済みの行が二重になることはありません。"
@@ -162,26 +135,4 @@ fn print_report(
         .map(|warning| warning.message.as_str())
         .chain(closing)
         .try_for_each(|words| say!("  {words}"))
-}
-
-pub async fn export(config: &Config, args: ExportArgs) -> Result<()> {
-    let what = Path::new(&args.what);
-    let sheet: Sheet =
-        what.with_extension("").to_str().and_then(|name| name.parse().ok()).context("export members or games")?;
-    let extension =
-        what.extension().or(args.output.as_deref().and_then(Path::extension)).and_then(|extension| extension.to_str());
-    let by_name = extension.map(|extension| {
-        extension.to_ascii_lowercase().parse().ok().context("the format is csv or xlsx; name it with --format")
-    });
-    let format = args.format.map(Ok).or(by_name).unwrap_or(Ok(SheetFormat::Csv))?;
-    ensure!(
-        format == SheetFormat::Csv || args.output.is_some() || !std::io::stdout().is_terminal(),
-        "name the workbook with --output"
-    );
-
-    let bytes = config.open().await?.export(&config.caller(), sheet, format).await?;
-    match args.output {
-        Some(path) => std::fs::write(&path, bytes).with_context(|| path.display().to_string()),
-        None => Ok(std::io::stdout().write_all(&bytes)?),
-    }
 }

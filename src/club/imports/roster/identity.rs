@@ -5,7 +5,7 @@ use crate::club::imports::hash;
 use crate::club::{Session, to_json};
 use crate::formats::MemberRow;
 use crate::names;
-use crate::store::bindings::{Binding, BindingState};
+use crate::store::bindings::Binding;
 use crate::store::counters::Counter;
 use crate::store::imports::Import;
 
@@ -24,30 +24,8 @@ impl Roster {
         let one_has_no_number = || (earlier.len() == 1 && earlier[0].key_hash.zip(key_hash).is_none()).then_some(0);
         let found = same_row.or_else(same_number).or_else(one_has_no_number).map(|position| earlier.remove(position));
         let blank = || {
-            let (day, round, first_id, second_id, winner_id, outcome, moves_hash, game_id, member_id, detail_hashes) =
-                Default::default();
-            let (id, source_hash, state) =
-                (session.ids.next(Counter::Binding), hash(&import.source), BindingState::Bound);
-            Binding {
-                id,
-                source_hash,
-                key_hash,
-                row_hash,
-                content_hash: 0,
-                turn: 0,
-                day,
-                round,
-                first_id,
-                second_id,
-                winner_id,
-                outcome,
-                moves_hash,
-                game_id,
-                member_id,
-                detail_hashes,
-                state,
-                import_id: import.id,
-            }
+            let (id, source_hash) = (session.ids.next(Counter::Binding), hash(&import.source));
+            Binding { id, source_hash, row_hash, import_id: import.id, ..Binding::default() }
         };
         Binding { key_hash, ..found.unwrap_or_else(blank) }
     }

@@ -1,0 +1,46 @@
+//! A JSON body.
+
+use axum::extract::{FromRequest, Request};
+use serde::de::DeserializeOwned;
+
+use super::{buffered, mistyped};
+use crate::club::{Error, Result};
+use crate::text::text;
+
+/// A JSON body, whatever its content type says, so that plain `curl -d` works.
+pub struct Body<T>(pub T);
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self> {
+        let bytes = buffered(request).await;
+        if bytes.is_empty() {
+            return Err(Error::malformed(text!(
+                "The body is empty. Send a JSON object.",
+                "本文が空です。JSON のオブジェクトを送ってください。"
+            )));
+        }
+        parse_json(&bytes).map(Self)
+    }
+}
+
+/// Reads a JSON object. No bytes at all are an empty one.
+pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
+    let bytes = if bytes.is_empty() { b"{}" } else { bytes };
+    let malformed = |cause: &dyn std::fmt::Display| {
+        let detail =
+            text!("The body is not JSON in UTF-8: {cause}.", "本文を UTF-8 の JSON として読めません（{cause}）。");
+        Error::malformed(detail)
+    };
+    let json = std::str::from_utf8(bytes).map_err(|cause| malformed(&cause))?;
+    serde_json::from_str::<serde::de::IgnoredAny>(json).map_err(|cause| malformed(&cause))?;
+    if !json.starts_with('{') {
+        return Err(Error::invalid("body", text!("Send a JSON object.", "JSON のオブジェクトを送ってください。")));
+    }
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(|error| {
+        let cause = error.inner().to_string();
+        mistyped(&error.path().to_string(), cause.rsplit_once(" at line ").map_or(&cause, |(cause, _)| cause))
+    })
+}

@@ -1,0 +1,69 @@
+//! Extractors whose rejections are problems that name the field.
+
+mod json;
+mod path;
+mod query;
+mod upload;
+
+use std::convert::Infallible;
+
+use axum::body::Bytes;
+use axum::extract::{FromRequestParts, Request};
+use axum::http::request::Parts;
+
+pub use self::json::{Body, parse_json};
+pub(super) use self::path::path_segment;
+pub use self::path::{Id, Member, id, segment};
+pub use self::query::{CheckedQuery, Params};
+pub use self::upload::without_boundary;
+use crate::club::{Caller, Error};
+use crate::text::{excerpt, text};
+
+impl<S: Sync> FromRequestParts<S> for Caller {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> std::result::Result<Self, Infallible> {
+        Ok(parts.extensions.remove().expect("the guard has identified the caller"))
+    }
+}
+
+fn not_utf8() -> Error {
+    let detail = text!(
+        "The address is not UTF-8. On Windows, run chcp 65001 before curl.",
+        "アドレスの文字コードが UTF-8 ではありません。Windows では curl の前に chcp 65001 を実行してください。"
+    );
+    Error::malformed(detail)
+}
+
+/// The body that the guard has already read and bounded.
+async fn buffered(request: Request) -> Bytes {
+    axum::body::to_bytes(request.into_body(), usize::MAX).await.unwrap_or_default()
+}
+
+/// Turns serde's complaint into a fault of one field.
+fn mistyped(path: &str, cause: &str) -> Error {
+    let named = |prefix: &str| {
+        let field = cause.strip_prefix(prefix)?.trim_matches('`');
+        Some(if path == "." { field.to_owned() } else { format!("{path}.{field}") })
+    };
+    if let Some(field) = named("missing field ") {
+        return Error::invalid(&field, text!("This is required.", "この項目は必須です。"));
+    }
+    if let Some(field) = named("duplicate field ") {
+        return Error::invalid(&field, text!("It is given twice.", "2回指定されています。"));
+    }
+    // What serde expected is its own text. What it found is the caller's, and may be huge.
+    let (found, expected) = cause.rsplit_once(", expected ").unwrap_or((cause, ""));
+    let expected = expected.replace("i64", "a whole number").replace("usize", "a count").replace("f64", "a number");
+    let found = excerpt(found);
+    let message = match (cause.starts_with("unknown field"), expected.is_empty()) {
+        (true, true) => text!("This route takes no fields.", "この操作に指定できる項目はありません。"),
+        (true, false) => text!("There is no such field; expected {expected}.", "この項目はありません（{expected}）。"),
+        (false, true) => text!("The value does not fit: {found}.", "値が正しくありません（{found}）。"),
+        (false, false) => text!(
+            "The value does not fit: {found}, expected {expected}.",
+            "値が正しくありません（{found}, expected {expected}）。"
+        ),
+    };
+    Error::invalid(&excerpt(path), message)
+}

@@ -1,0 +1,61 @@
+//! A file to import.
+
+use std::borrow::Cow;
+
+use axum::extract::{FromRequest, Multipart, Request};
+use axum::http::{HeaderMap, header};
+
+use super::buffered;
+use crate::club::imports::Upload;
+use crate::club::{Error, Result};
+use crate::text::{excerpt, text};
+
+/// The file is the raw body, or the one part of a form.
+impl<S: Send + Sync> FromRequest<S> for Upload {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let [content_type, disposition] = [header::CONTENT_TYPE, header::CONTENT_DISPOSITION].map(|name| {
+            request.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
+        });
+        if !content_type.as_deref().is_some_and(|kind| kind.to_ascii_lowercase().starts_with("multipart/")) {
+            let file_name = disposition.and_then(|value| {
+                Some(value.split_once("filename=")?.1.split(';').next()?.trim_matches('"').to_owned())
+            });
+            return Ok(Self { bytes: buffered(request).await, file_name, content_type });
+        }
+
+        let malformed = |cause: String| {
+            Error::malformed(text!("The form cannot be read: {cause}", "フォームを読み取れません（{cause}）。"))
+        };
+        let mut form = Multipart::from_request(request, state).await.map_err(|cause| malformed(cause.body_text()))?;
+        let mut upload = None;
+        while let Some(part) = form.next_field().await.map_err(|cause| malformed(cause.body_text()))? {
+            // Passing over a part such as dry_run would do what the caller did not ask for.
+            if upload.is_some() || (part.file_name().is_none() && part.name() != Some("file")) {
+                let message = text!(
+                    "Send one file and nothing else. Parameters go in the query.",
+                    "送れるのはファイル1つだけです。パラメータはクエリで指定してください。"
+                );
+                return Err(Error::invalid(&excerpt(part.name().unwrap_or("file")), message));
+            }
+            let (file_name, content_type) =
+                (part.file_name().map(str::to_owned), part.content_type().map(str::to_owned));
+            upload = Some(Self {
+                bytes: part.bytes().await.map_err(|cause| malformed(cause.body_text()))?,
+                file_name,
+                content_type,
+            });
+        }
+        upload.ok_or_else(|| Error::invalid("file", text!("The form has no file.", "フォームにファイルがありません。")))
+    }
+}
+
+/// A body without the multipart boundary, which a client draws afresh for each try.
+pub fn without_boundary<'a>(headers: &HeaderMap, body: &'a [u8]) -> Cow<'a, [u8]> {
+    let content_type = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    let boundary =
+        content_type.and_then(|value| value.split_once("boundary=")).map(|(_, boundary)| boundary.trim_matches('"'));
+    let pattern = boundary.and_then(|boundary| regex::bytes::Regex::new(&regex::escape(boundary)).ok());
+    pattern.map_or(body.into(), |pattern| pattern.replace_all(body, &b""[..]))
+}

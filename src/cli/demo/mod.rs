@@ -1,0 +1,43 @@
+//! `teai demo`.
+
+mod invent;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use jiff::Timestamp;
+
+use self::invent::invent;
+use super::config::Config;
+use super::say;
+use super::serve::listen;
+use super::signal::stop_signal;
+use crate::app::{App, Options};
+use crate::club::{Club, Location};
+use crate::jobs::Sources;
+use crate::server;
+use crate::text::text;
+
+pub async fn serve(config: &Config) -> Result<()> {
+    let (listener, address) = listen(config).await?;
+    let folder = tempfile::Builder::new().prefix("teai-demo-").tempdir()?;
+    let club = Club::open(&Location::Sqlite(folder.path().join("teai.db")), None, Arc::new(Timestamp::now)).await?;
+    invent(&club, config.language.unwrap_or_default()).await?;
+    let (token, stop) = (club.first_admin_token().await?.unwrap_or_default(), stop_signal()?);
+
+    let running = text!(
+        "teai is serving an invented club at {address}\n\
+         Open it in a browser: the desk needs no sign-in. Nothing is kept when it stops.\n  \
+         API reference  {address}/api/docs\n  Admin token    {token}\n",
+        "架空のクラブで teai を起動しました。ブラウザーで {address} を開いてください。\n\
+         サインインはいりません。終了すると、入力した内容はすべて消えます。\n  \
+         API の説明      {address}/api/docs\n  管理者トークン  {token}\n"
+    );
+    say!("{}", config.words(running))?;
+    say!("curl -H 'Accept: text/plain' '{address}/api/v1/handicap?a=青柳宗一&b=柏木志津'")?;
+    say!("curl '{address}/api/v1/standings?limit=5'")?;
+    let options = Options { public_read: true, open_desk: true, ..config.options.clone() };
+    server::serve(App::new(club.clone(), options, Sources::default()), listener, stop).await;
+    club.close().await;
+    Ok(())
+}

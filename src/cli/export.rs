@@ -1,0 +1,44 @@
+//! `teai export`.
+
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::config::Config;
+use crate::club::exports::{Sheet, SheetFormat};
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// members or games; or with its format, as in games.xlsx
+    what: String,
+    /// csv or xlsx [default: by the name, else csv]
+    #[arg(long)]
+    format: Option<SheetFormat>,
+    /// The file to write [default: standard output]
+    #[arg(long, short)]
+    output: Option<PathBuf>,
+}
+
+pub async fn export(config: &Config, args: ExportArgs) -> Result<()> {
+    let what = Path::new(&args.what);
+    let sheet: Sheet =
+        what.with_extension("").to_str().and_then(|name| name.parse().ok()).context("export members or games")?;
+    let extension =
+        what.extension().or(args.output.as_deref().and_then(Path::extension)).and_then(|extension| extension.to_str());
+    let by_name = extension.map(|extension| {
+        extension.to_ascii_lowercase().parse().ok().context("the format is csv or xlsx; name it with --format")
+    });
+    let format = args.format.map(Ok).or(by_name).unwrap_or(Ok(SheetFormat::Csv))?;
+    ensure!(
+        format == SheetFormat::Csv || args.output.is_some() || !std::io::stdout().is_terminal(),
+        "name the workbook with --output"
+    );
+
+    let bytes = config.open().await?.export(&config.caller(), sheet, format).await?;
+    match args.output {
+        Some(path) => std::fs::write(&path, bytes).with_context(|| path.display().to_string()),
+        None => Ok(std::io::stdout().write_all(&bytes)?),
+    }
+}

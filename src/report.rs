@@ -1,0 +1,118 @@
+//! The words of an import's report, which the readers give, the store keeps and the doors show.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+use utoipa::ToSchema;
+
+use crate::text::{Language, Text};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, Display, EnumString, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = ImportFormat)]
+pub enum Format {
+    Csv,
+    Tsv,
+    Xlsx,
+    Json,
+    Jsonl,
+    Sgf,
+    /// Of SGF files.
+    Zip,
+    Egd,
+    Opengotha,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ImportKind {
+    #[default]
+    Games,
+    Roster,
+}
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = RowStatus)]
+pub enum Status {
+    Added,
+    Updated,
+    Unchanged,
+    Withdrawn,
+    Skipped,
+    Held,
+    Invalid,
+}
+
+impl Status {
+    pub fn label(self, language: Language) -> &'static str {
+        let japanese = match self {
+            Self::Added => "追加",
+            Self::Updated => "更新",
+            Self::Unchanged => "変更なし",
+            Self::Withdrawn => "取り下げ",
+            Self::Skipped => "対象外",
+            Self::Held => "保留",
+            Self::Invalid => "無効",
+        };
+        language.pick(self.into(), japanese)
+    }
+}
+
+/// Something to tell the person who imports.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Notice {
+    pub code: std::borrow::Cow<'static, str>,
+    pub message: Text,
+}
+
+impl Notice {
+    pub fn new(code: &'static str, message: Text) -> Self {
+        Self { code: code.into(), message }
+    }
+}
+
+/// Every row with data is in exactly one count. `withdrawn` counts games whose rows have gone.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = ImportCounts)]
+pub struct Counts {
+    pub added: i64,
+    pub updated: i64,
+    pub unchanged: i64,
+    pub withdrawn: i64,
+    pub skipped: i64,
+    pub held: i64,
+    pub invalid: i64,
+}
+
+impl Counts {
+    pub fn of(&mut self, status: Status) -> &mut i64 {
+        match status {
+            Status::Added => &mut self.added,
+            Status::Updated => &mut self.updated,
+            Status::Unchanged => &mut self.unchanged,
+            Status::Withdrawn => &mut self.withdrawn,
+            Status::Skipped => &mut self.skipped,
+            Status::Held => &mut self.held,
+            Status::Invalid => &mut self.invalid,
+        }
+    }
+
+    /// Those that are not zero.
+    pub fn listed(&self) -> Vec<(Status, i64)> {
+        let mut counts = *self;
+        Status::VARIANTS.iter().map(|&status| (status, *counts.of(status))).filter(|&(_, count)| count > 0).collect()
+    }
+
+    pub fn need_a_person(&self) -> bool {
+        self.held + self.invalid > 0
+    }
+
+    pub fn change_anything(&self) -> bool {
+        self.added + self.updated + self.withdrawn > 0
+    }
+}

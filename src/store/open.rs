@@ -1,0 +1,36 @@
+//! Opening a database of any release.
+
+use std::fs::File;
+use std::path::Path;
+
+use super::migrations::latest_schema;
+use super::{Database, Location, Result, backup};
+
+impl Database {
+    /// Connects, and brings the schema up to date. An older database is first backed up into `backups`.
+    pub async fn open(location: &Location, backups: Option<&Path>) -> Result<Self> {
+        let _lock = lock_if_sqlite(location).await?;
+        let database = Self::connect(location).await?;
+        if let Some(folder) = backups {
+            let mut db = database.read().await?;
+            if let Some(version) = db.schema_version().await?.filter(|&version| version < latest_schema()) {
+                let name = format!("before-schema-{}.{}", version + 1, backup::EXTENSION);
+                db.save_backup(&folder.join(name)).await?;
+            }
+        }
+        database.migrate(latest_schema()).await.map(|()| database)
+    }
+}
+
+/// sqlx does not lock SQLite while it migrates, and a command may start beside a server.
+async fn lock_if_sqlite(location: &Location) -> Result<Option<File>> {
+    let Location::Sqlite(path) = location else { return Ok(None) };
+    let mut name = path.clone().into_os_string();
+    name.push("-lock");
+    let lock = tokio::task::spawn_blocking(move || {
+        // Windows refuses to truncate a file that another process has locked.
+        let file = File::options().create(true).write(true).truncate(false).open(name)?;
+        file.lock().map(|()| Some(file))
+    });
+    Ok(lock.await.map_err(std::io::Error::other).flatten()?)
+}
