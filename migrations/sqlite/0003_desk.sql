@@ -17,6 +17,7 @@ CREATE TABLE boards (
     komi           BIGINT NOT NULL,
     size           BIGINT NOT NULL,
     rated          BOOLEAN NOT NULL,
+    series_id      BIGINT,
     started_at     BIGINT NOT NULL,
     day            TEXT NOT NULL,
     game_id        BIGINT REFERENCES games (id),

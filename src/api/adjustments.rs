@@ -5,6 +5,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use utoipa_axum::routes;
 
+use super::description::IfMatch;
 use super::extract::{Body, Id, Member};
 use super::routes::Routes;
 use crate::club::adjustments::{AdjustmentView, NewAdjustment};
@@ -18,7 +19,7 @@ pub fn add_to(routes: &mut Routes) {
 /// Add to a member's points, or set them
 #[utoipa::path(
     post, path = "/api/v1/members/{member}/adjustments", tag = "adjustments",
-    params(Member),
+    params(Member, IfMatch),
     request_body = NewAdjustment,
     responses((status = 201, body = AdjustmentView)),
 )]

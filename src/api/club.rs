@@ -3,6 +3,7 @@
 use axum::extract::State;
 use utoipa_axum::routes;
 
+use super::description::IfMatch;
 use super::extract::Body;
 use super::reply::Tagged;
 use super::routes::Routes;
@@ -23,6 +24,7 @@ async fn get_club(State(club): State<Club>) -> Result<Tagged<ClubView>> {
 /// Change the club's settings
 #[utoipa::path(
     patch, path = "/api/v1/club", tag = "club",
+    params(IfMatch),
     request_body = ClubPatch,
     responses((status = 200, body = ClubView)),
 )]

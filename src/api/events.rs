@@ -15,6 +15,7 @@ pub fn add_to(routes: &mut Routes) {
 /// Follow changes as server-sent events
 ///
 /// Each event's data is the club's revision: at once, and then whenever anything changes. Read what you show again.
+/// A browser's `EventSource` cannot send a token, so without `--public-read` read the stream with `fetch`.
 #[utoipa::path(
     get, path = "/api/v1/events", tag = "room",
     responses((status = 200, body = String, content_type = "text/event-stream")),

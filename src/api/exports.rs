@@ -2,6 +2,8 @@
 
 use axum::extract::State;
 use axum::response::Response;
+use utoipa::PartialSchema;
+use utoipa::openapi::{ObjectBuilder, RefOr, Schema, Type};
 use utoipa_axum::routes;
 
 use super::extract::path_segment;
@@ -15,9 +17,17 @@ pub fn add_to(routes: &mut Routes) {
     routes.add(Access::Read, routes!(export_sheet));
 }
 
+struct FileName;
+
+impl PartialSchema for FileName {
+    fn schema() -> RefOr<Schema> {
+        let names = ["members.csv", "members.xlsx", "games.csv", "games.xlsx"];
+        ObjectBuilder::new().schema_type(Type::String).enum_values(Some(names)).into()
+    }
+}
+
 path_segment! {
-    /// `members.csv`, `members.xlsx`, `games.csv` or `games.xlsx`.
-    File((Sheet, SheetFormat) as String) = "file", |name: String| {
+    File((Sheet, SheetFormat) as FileName) = "file", |name: String| {
         sheet_named(&name).ok_or_else(no_route)
     }
 }

@@ -5,6 +5,7 @@ use axum::extract::State;
 use axum::response::Response;
 use utoipa_axum::routes;
 
+use super::description::IfMatch;
 use super::extract::{Body, Id, Params};
 use super::reply::{Tagged, created};
 use super::routes::Routes;
@@ -60,7 +61,7 @@ async fn get_game(State(club): State<Club>, caller: Caller, Id(id): Id) -> Resul
 /// The points come out as if it had been right from the start. `winner` alone turns a result round.
 #[utoipa::path(
     patch, path = "/api/v1/games/{id}", tag = "games",
-    params(Id),
+    params(Id, IfMatch),
     request_body = GameDraft,
     responses((status = 200, body = GameView)),
 )]
@@ -76,7 +77,7 @@ async fn correct_game(
 /// Void a game
 #[utoipa::path(
     delete, path = "/api/v1/games/{id}", tag = "games",
-    params(Id),
+    params(Id, IfMatch),
     responses((status = 200, body = GameView)),
 )]
 async fn void_game(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Tagged<GameView>> {
@@ -86,7 +87,7 @@ async fn void_game(State(club): State<Club>, caller: Caller, Id(id): Id) -> Resu
 /// Bring a voided game back
 #[utoipa::path(
     post, path = "/api/v1/games/{id}/restore", tag = "games",
-    params(Id),
+    params(Id, IfMatch),
     responses((status = 200, body = GameView)),
 )]
 async fn restore_game(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Tagged<GameView>> {

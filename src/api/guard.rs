@@ -25,6 +25,7 @@ pub struct Guard {
     pub access: Access,
     /// The query parameters, and whether each is a flag.
     pub parameters: Vec<(String, bool)>,
+    pub takes_if_match: bool,
     /// `None` for a route that takes no body.
     pub body_limit: Option<usize>,
 }
@@ -80,6 +81,13 @@ impl Guard {
         };
         let if_match =
             parts.headers.get(header::IF_MATCH).map(|tags| String::from_utf8_lossy(tags.as_bytes()).into_owned());
+        if !self.takes_if_match && !parts.method.is_safe() && if_match.as_ref().is_some_and(|tags| tags != "*") {
+            let detail = text!(
+                "This route changes nothing that has an ETag, so If-Match cannot hold. Leave it out.",
+                "この操作の対象には ETag がないため、If-Match は指定できません。"
+            );
+            return Err(Error::new(Kind::Stale, "stale", detail));
+        }
         let language = requested_language(&parts.uri, &parts.headers);
         parts.extensions.insert(query);
         Ok((Caller { actor, language, key, if_match, memory: memory.filter(|_| parts.method.is_safe()) }, bytes))

@@ -19,7 +19,7 @@ pub fn add_to(routes: &mut Routes) {
         .add(Access::AnyToken, routes!(list_imports))
         .add(Access::AnyToken, routes!(get_import))
         .add(Access::AnyToken, routes!(list_import_rows))
-        .add(Access::Import, routes!(settle_row))
+        .add(Access::Import, routes!(settle_import_row))
         .add(Access::Admin, routes!(undo_import));
 }
 
@@ -36,6 +36,7 @@ struct File(Vec<u8>);
 #[derive(ToSchema)]
 #[expect(dead_code, reason = "it only describes the form")]
 struct FileForm {
+    #[schema(inline)]
     file: File,
 }
 
@@ -45,7 +46,7 @@ struct FileForm {
 #[utoipa::path(
     post, path = "/api/v1/imports", tag = "imports",
     params(ImportParams),
-    request_body(content((File = "application/octet-stream"), (FileForm = "multipart/form-data"))),
+    request_body(content((inline(File) = "application/octet-stream"), (inline(FileForm) = "multipart/form-data"))),
     responses((status = 200, body = ImportReport)),
 )]
 async fn import_file(
@@ -107,7 +108,7 @@ async fn list_import_rows(
     request_body = Ruling,
     responses((status = 200, body = RowView)),
 )]
-async fn settle_row(
+async fn settle_import_row(
     State(club): State<Club>,
     caller: Caller,
     Id(id): Id,

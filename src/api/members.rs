@@ -6,6 +6,7 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use utoipa_axum::routes;
 
+use super::description::IfMatch;
 use super::extract::{Body, Id, Member, Params};
 use super::reply::{Tagged, created};
 use super::routes::Routes;
@@ -22,9 +23,9 @@ pub fn add_to(routes: &mut Routes) {
         .add(Access::Public, routes!(get_member))
         .add(Access::Desk, routes!(change_member))
         .add(Access::Desk, routes!(remove_member))
-        .add(Access::Public, routes!(get_history))
+        .add(Access::Public, routes!(list_member_history))
         .add(Access::Public, routes!(list_opponents))
-        .add(Access::Desk, routes!(delete_rank))
+        .add(Access::Desk, routes!(delete_rank_change))
         .add(Access::Admin, routes!(merge_member))
         .add(Access::Admin, routes!(unmerge_member))
         .add(Access::Admin, routes!(erase_member));
@@ -70,7 +71,7 @@ async fn get_member(State(club): State<Club>, caller: Caller, Member(member): Me
 /// Change or retire a member
 #[utoipa::path(
     patch, path = "/api/v1/members/{member}", tag = "members",
-    params(Member),
+    params(Member, IfMatch),
     request_body = MemberPatch,
     responses((status = 200, body = MemberView)),
 )]
@@ -84,7 +85,11 @@ async fn change_member(
 }
 
 /// Remove a member who has no games
-#[utoipa::path(delete, path = "/api/v1/members/{member}", tag = "members", params(Member), responses((status = 204)))]
+#[utoipa::path(
+    delete, path = "/api/v1/members/{member}", tag = "members",
+    params(Member, IfMatch),
+    responses((status = 204)),
+)]
 async fn remove_member(State(club): State<Club>, caller: Caller, Member(member): Member) -> Result<StatusCode> {
     club.remove_member(&caller, &member).await.map(|()| StatusCode::NO_CONTENT)
 }
@@ -95,7 +100,7 @@ async fn remove_member(State(club): State<Club>, caller: Caller, Member(member):
     params(Member, Paging),
     responses((status = 200, body = Page<HistoryLine>)),
 )]
-async fn get_history(
+async fn list_member_history(
     State(club): State<Club>,
     caller: Caller,
     Member(member): Member,
@@ -107,10 +112,10 @@ async fn get_history(
 /// Take a mistaken step out of a member's history of ranks
 #[utoipa::path(
     delete, path = "/api/v1/members/{member}/ranks/{id}", tag = "members",
-    params(Member, Id),
+    params(Member, Id, IfMatch),
     responses((status = 200, body = MemberView)),
 )]
-async fn delete_rank(
+async fn delete_rank_change(
     State(club): State<Club>,
     caller: Caller,
     Member(member): Member,
@@ -124,7 +129,7 @@ async fn delete_rank(
 /// Games and series move, and the name becomes an alias. The target's opening points and adjustments stand.
 #[utoipa::path(
     post, path = "/api/v1/members/{member}/merge", tag = "members",
-    params(Member),
+    params(Member, IfMatch),
     request_body = MergeRequest,
     responses((status = 200, body = MergeReport)),
 )]
@@ -142,7 +147,7 @@ async fn merge_member(
 /// Takes the merged member's old id or name.
 #[utoipa::path(
     post, path = "/api/v1/members/{member}/unmerge", tag = "members",
-    params(Member),
+    params(Member, IfMatch),
     responses((status = 200, body = MemberView)),
 )]
 async fn unmerge_member(
@@ -158,7 +163,7 @@ async fn unmerge_member(
 /// The games stay. This cannot be undone.
 #[utoipa::path(
     post, path = "/api/v1/members/{member}/erase", tag = "members",
-    params(Member),
+    params(Member, IfMatch),
     responses((status = 200, body = MemberView)),
 )]
 async fn erase_member(State(club): State<Club>, caller: Caller, Member(member): Member) -> Result<Tagged<MemberView>> {

@@ -4,6 +4,7 @@ mod adjustments;
 mod audit;
 mod backup;
 mod club;
+mod description;
 mod events;
 mod exports;
 mod extract;
@@ -63,7 +64,7 @@ pub fn router(app: &App) -> Router<App> {
 
     // The validator would send the description to a site on the internet.
     let page = SwaggerUi::new("/api/docs").config(Config::default().validator_url("none").use_base_layout());
-    router.merge(page.url("/api/openapi.json", description))
+    router.merge(page.external_url_unchecked("/api/openapi.json", description))
 }
 
 /// Lets pages on these origins call the API. They send a token, never a cookie.

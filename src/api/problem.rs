@@ -20,16 +20,22 @@ pub struct Problem {
     r#type: &'static str,
     title: &'static str,
     status: u16,
-    /// Stable, for programs.
+    /// Stable, for programs. 400: `malformed`, `body_incomplete`. 401: `unauthorized`. 403: `forbidden`.
+    /// 404: `not_found`, `member_not_found`, `game_not_found` and the like. 409: `member_ambiguous`, `name_taken`,
+    /// `number_taken`, `possible_repeat`, `already_playing`, `board_finished` and others. 412: `stale`. 413: `too_large`.
+    /// 422: `invalid`, `same_member`, `series_finished`, `idempotency_key_reused`, `unreadable_file` and others.
+    /// 503: `unavailable`.
     code: &'static str,
     /// What went wrong and what to do, for people.
     detail: String,
     errors: Vec<FieldError>,
     /// With `member_not_found`: near names.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
     suggestions: Option<Vec<Candidate>>,
     /// With `member_ambiguous` and `name_taken`: the members of that name.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
     candidates: Option<Vec<Candidate>>,
 }
 

@@ -4,6 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use utoipa_axum::routes;
 
+use super::description::IfMatch;
 use super::extract::{Member, Params};
 use super::reply::Tagged;
 use super::routes::Routes;
@@ -37,7 +38,7 @@ async fn get_promotion(
 /// Give a member the rank that their games call for
 #[utoipa::path(
     post, path = "/api/v1/members/{member}/promotion", tag = "promotion",
-    params(Member, MethodChoice),
+    params(Member, MethodChoice, IfMatch),
     responses((status = 200, body = MemberView)),
 )]
 async fn confirm_promotion(

@@ -29,12 +29,16 @@ pub async fn restrict(response: Response) -> Response {
     Response::from_parts(parts, value.to_string().into())
 }
 
-fn keep_public(value: &mut Value) {
+pub fn shows(field: &str) -> bool {
     static FIELDS: LazyLock<HashSet<&str>> = LazyLock::new(|| PUBLIC_FIELDS.split_whitespace().collect());
+    FIELDS.contains(field)
+}
+
+fn keep_public(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(keep_public),
         Value::Object(fields) => {
-            fields.retain(|field, _| FIELDS.contains(field.as_str()));
+            fields.retain(|field, _| shows(field));
             fields.values_mut().for_each(keep_public);
         }
         _ => {}

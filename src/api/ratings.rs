@@ -20,8 +20,7 @@ pub fn add_to(routes: &mut Routes) {
 }
 
 path_segment! {
-    /// `egf` or `ogs`.
-    System(RatingSystem as String) = "system", |name: String| name.parse().map_err(|_| no_route())
+    System(RatingSystem as RatingSystem) = "system", |name: String| name.parse().map_err(|_| no_route())
 }
 
 /// Estimate each active member's strength, and suggest a change where the points are clearly off

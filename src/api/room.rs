@@ -3,9 +3,12 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use axum::response::Response;
 use utoipa_axum::routes;
 
+use super::description::IfMatch;
 use super::extract::{Body, Id, Member, Params};
+use super::reply::{Tagged, created};
 use super::routes::Routes;
 use crate::club::games::GameView;
 use crate::club::room::{ApartView, BoardResult, BoardView, CheckIn, NewApart, NewBoard, RoomView};
@@ -84,8 +87,8 @@ async fn finish_board(
     caller: Caller,
     Id(id): Id,
     Body(result): Body<BoardResult>,
-) -> Result<(StatusCode, Json<GameView>)> {
-    Ok((StatusCode::CREATED, Json(club.finish_board(&caller, id, result).await?)))
+) -> Result<Response> {
+    club.finish_board(&caller, id, result).await.map(|game| created("games", game.facts.id, game))
 }
 
 /// Call a game off, and record nothing
@@ -94,14 +97,16 @@ async fn cancel_board(State(club): State<Club>, caller: Caller, Id(id): Id) -> R
     club.cancel_board(&caller, id).await.map(|()| StatusCode::NO_CONTENT)
 }
 
-/// Void a game, and put its board back to wait for the right result
+/// Take a result back
+///
+/// It voids the game. If that was played on a board, the board waits again for its result.
 #[utoipa::path(
-    post, path = "/api/v1/games/{id}/undo", tag = "room",
-    params(Id),
+    post, path = "/api/v1/room/games/{id}/undo", tag = "room",
+    params(Id, IfMatch),
     responses((status = 200, body = GameView)),
 )]
-async fn undo_result(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Json<GameView>> {
-    club.undo_result(&caller, id).await.map(Json)
+async fn undo_result(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Tagged<GameView>> {
+    club.undo_result(&caller, id).await.map(Tagged)
 }
 
 /// List the pairs that are never suggested

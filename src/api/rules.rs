@@ -5,6 +5,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use utoipa_axum::routes;
 
+use super::description::IfMatch;
 use super::extract::{Body, Id, Params};
 use super::reply::Tagged;
 use super::routes::Routes;
@@ -18,8 +19,8 @@ pub fn add_to(routes: &mut Routes) {
         .add(Access::Read, routes!(get_rules))
         .add(Access::Admin, routes!(set_rules))
         .add(Access::Admin, routes!(preview_rules))
-        .add(Access::Read, routes!(list_rules))
-        .add(Access::Admin, routes!(delete_rules));
+        .add(Access::Read, routes!(list_rules_versions))
+        .add(Access::Admin, routes!(delete_rules_version));
 }
 
 /// Read the rules in force
@@ -33,6 +34,7 @@ async fn get_rules(State(club): State<Club>, caller: Caller) -> Result<Tagged<Ru
 /// Games played before `effective_at` stay under the earlier rules.
 #[utoipa::path(
     put, path = "/api/v1/rules", tag = "rules",
+    params(IfMatch),
     request_body = RulesDraft,
     responses((status = 200, body = RulesView)),
 )]
@@ -66,7 +68,7 @@ async fn preview_rules(
     params(Paging),
     responses((status = 200, body = Page<RulesView>)),
 )]
-async fn list_rules(
+async fn list_rules_versions(
     State(club): State<Club>,
     caller: Caller,
     Params(paging): Params<Paging>,
@@ -75,7 +77,11 @@ async fn list_rules(
 }
 
 /// Delete a mistaken version of the rules
-#[utoipa::path(delete, path = "/api/v1/rules/history/{id}", tag = "rules", params(Id), responses((status = 204)))]
-async fn delete_rules(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<StatusCode> {
+#[utoipa::path(
+    delete, path = "/api/v1/rules/history/{id}", tag = "rules",
+    params(Id, IfMatch),
+    responses((status = 204)),
+)]
+async fn delete_rules_version(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<StatusCode> {
     club.delete_rules(&caller, id).await.map(|()| StatusCode::NO_CONTENT)
 }

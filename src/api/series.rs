@@ -6,6 +6,7 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use utoipa_axum::routes;
 
+use super::description::IfMatch;
 use super::extract::{Body, Id, Params};
 use super::reply::{Tagged, created};
 use super::routes::Routes;
@@ -59,7 +60,7 @@ async fn get_series(State(club): State<Club>, caller: Caller, Id(id): Id) -> Res
 }
 
 /// Delete a series, and keep its games
-#[utoipa::path(delete, path = "/api/v1/series/{id}", tag = "series", params(Id), responses((status = 204)))]
+#[utoipa::path(delete, path = "/api/v1/series/{id}", tag = "series", params(Id, IfMatch), responses((status = 204)))]
 async fn delete_series(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<StatusCode> {
     club.delete_series(&caller, id).await.map(|()| StatusCode::NO_CONTENT)
 }

@@ -11,7 +11,7 @@ use crate::club::{Caller, Club, Page, Paging, Result};
 use crate::http::Access;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Access::Public, routes!(get_standings));
+    routes.add(Access::Public, routes!(list_standings));
 }
 
 /// Read the standings of a period
@@ -20,7 +20,7 @@ pub fn add_to(routes: &mut Routes) {
     params(PeriodQuery, Paging),
     responses((status = 200, body = Page<Standing>)),
 )]
-async fn get_standings(
+async fn list_standings(
     State(club): State<Club>,
     caller: Caller,
     Params(period): Params<PeriodQuery>,

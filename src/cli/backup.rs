@@ -36,5 +36,8 @@ pub async fn restore(config: &Config, file: &Path) -> Result<()> {
     club.close().await;
     restored?;
     let place = config.location()?;
-    Ok(say!("{}", config.words(text!("Restored {name} into {place}.", "「{name}」を復元しました（{place}）。")))?)
+    Ok(say!("{}", config.words(text!(
+            "Restored {name} into {place}.\nTo sign in from a new browser, run `teai token create` and open its link.",
+            "「{name}」を復元しました（{place}）。\n新しいブラウザーでサインインするには、teai token create で表示されるリンクを開いてください。"
+        )))?)
 }

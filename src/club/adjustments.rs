@@ -28,7 +28,7 @@ pub struct NewAdjustment {
 #[schema(as = Adjustment)]
 pub struct AdjustmentView {
     pub id: i64,
-    pub member_id: i64,
+    pub member: i64,
     pub at: String,
     pub delta: Option<i64>,
     pub points: Option<i64>,
@@ -83,7 +83,7 @@ impl Club {
             };
             let made: Adjustment = session.db.get(id).await?.ok_or_else(missing)?;
             let was = session.adjustment_view(made.clone()).await?;
-            caller.expects(&was)?;
+
             if made.voided {
                 return Ok(was);
             }
@@ -134,7 +134,7 @@ impl Session {
             .filter(|line| line.seq == made.seq);
         Ok(AdjustmentView {
             id: made.id,
-            member_id: made.member_id,
+            member: made.member_id,
             at: self.club.calendar.show_moment(made.when()),
             delta: made.delta,
             points: made.points,

@@ -30,9 +30,9 @@ pub struct AuditEntry {
     pub action: Action,
     pub subject: Subject,
     pub subject_id: i64,
-    #[schema(value_type = Option<Object>)]
+    #[schema(value_type = Option<HashMap<String, Value>>)]
     pub before: Option<Value>,
-    #[schema(value_type = Option<Object>)]
+    #[schema(value_type = Option<HashMap<String, Value>>)]
     pub after: Option<Value>,
 }
 

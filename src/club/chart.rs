@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::schemas::ColorSchema;
 use super::{Error, Faults, Result, limits};
 use crate::handicap::{Board, Color, Komi, Order, SmallBoards, Stones, System, Terms};
 use crate::points::rules::Rules;
@@ -68,7 +69,7 @@ pub struct TermsAtDifference {
     /// Which game of the cycle this is, from 1.
     pub game: u32,
     pub cycle_length: u32,
-    #[schema(value_type = String, example = "black")]
+    #[schema(value_type = ColorSchema)]
     pub weaker_plays: Color,
     #[serde(flatten)]
     pub terms: TermsView,

@@ -2,9 +2,7 @@
 
 use std::collections::HashMap;
 
-use serde::Deserialize;
 use strum::{Display, EnumString};
-use utoipa::ToSchema;
 
 use super::imports::directory::Directory;
 use super::{Caller, Club, Error, Result, Session};
@@ -26,16 +24,14 @@ const GAME_HEADINGS: [&str; 2] = [
     "対局ID 対局日 対局日時 黒番 白番 対局者1 対局者2 結果 置石 コミ 路盤 点数対象 大会 備考",
 ];
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, ToSchema, Display, EnumString)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Display, EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Sheet {
     Members,
     Games,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, ToSchema, Display, EnumString)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Display, EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum SheetFormat {
     Csv,

@@ -19,8 +19,10 @@ use crate::store::period::{Bound, Period};
 #[derive(Debug, Clone, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct HandicapQuery {
+    /// An id, `number:` and a card number, a name, a reading or an alias.
     #[param(value_type = String)]
     pub a: MemberRef,
+    /// The other member. The order does not matter, except in proposing colours for a first even game.
     #[param(value_type = String)]
     pub b: MemberRef,
     /// By default, the club's own. `egf` and `ogs` go by those ratings.
@@ -65,6 +67,7 @@ pub struct Contender {
     pub rank: Rank,
     /// Only under `egf` and `ogs`.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
     pub rating: Option<f64>,
 }
 

@@ -8,6 +8,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::members::{MemberName, MemberRef};
+use super::schemas::ColorSchema;
 use super::{Caller, Club, Page, Paging, Result, Session};
 use crate::handicap::{Color, Komi, Stones};
 use crate::points::card::NotCounted;
@@ -37,7 +38,7 @@ pub enum HistoryEntry {
     Game {
         game: i64,
         opponent: MemberName,
-        #[schema(value_type = Option<String>)]
+        #[schema(value_type = Option<ColorSchema>)]
         color: Option<Color>,
         outcome: Outcome,
         /// Null when neither won.
@@ -51,7 +52,6 @@ pub enum HistoryEntry {
         adjustment: i64,
         delta: Option<i64>,
         points: Option<i64>,
-        #[schema(required = false)]
         reason: String,
     },
 }

@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 
 use super::Session;
 use super::error::{Kind, Refusal, Result};
+use crate::store;
 use crate::store::receipts::Receipt;
-use crate::store::{self};
 use crate::text::text;
 
 const KEY_LIFETIME: SignedDuration = SignedDuration::from_hours(7 * 24);

@@ -25,6 +25,7 @@ pub mod ratings;
 pub mod room;
 pub mod rules;
 pub mod schedules;
+mod schemas;
 pub mod series;
 mod session;
 pub mod settings;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::members::{MemberName, MemberRef};
-use super::standings::Record;
+use super::standings::Tally;
 use super::{Caller, Club, Result};
 use crate::store::games::{Game, GameFilter};
 
@@ -16,7 +16,7 @@ use crate::store::games::{Game, GameFilter};
 pub struct HeadToHead {
     pub opponent: MemberName,
     #[serde(flatten)]
-    pub record: Record,
+    pub record: Tally,
 }
 
 impl Club {
@@ -24,7 +24,7 @@ impl Club {
     pub async fn head_to_head(&self, caller: &Caller, member: &MemberRef) -> Result<Vec<HeadToHead>> {
         let mut session = self.read(caller).await?;
         let member = session.find("member", member).await?.member.id;
-        let mut records: HashMap<i64, Record> = HashMap::new();
+        let mut records: HashMap<i64, Tally> = HashMap::new();
         let add = |game: Game| {
             records.entry(game.opponent_of(member)).or_default().add(game.outcome, game.winner_id == Some(member), 1)
         };

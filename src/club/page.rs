@@ -11,7 +11,6 @@ use crate::text::text;
 pub struct Page<T> {
     pub items: Vec<T>,
     /// The `cursor` of the next page, or null on the last.
-    #[schema(required)]
     pub next: Option<String>,
 }
 
@@ -24,8 +23,8 @@ impl<T> Page<T> {
 #[derive(Debug, Default, Clone, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Paging {
-    /// Items on a page.
-    #[param(default = 100, minimum = 1, maximum = 1000)]
+    /// Items on a page: 100 by default.
+    #[param(minimum = 1, maximum = 1000)]
     pub limit: Option<i64>,
     /// The `next` of the page before.
     pub cursor: Option<String>,

@@ -9,6 +9,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::members::{MemberName, MemberRef, MemberView};
 use super::rank_timeline::RankTimeline;
+use super::schemas::ColorSchema;
 use super::{Caller, Club, Error, Page, Paging, Result, Session};
 use crate::handicap::{Color, Komi, Rank};
 use crate::points::card::NotCounted;
@@ -71,7 +72,7 @@ pub struct CountedGame {
     pub game: i64,
     pub date: Date,
     pub opponent: MemberName,
-    #[schema(value_type = Option<String>)]
+    #[schema(value_type = Option<ColorSchema>)]
     pub color: Option<Color>,
     /// Null for jigo.
     pub won: Option<bool>,

@@ -38,15 +38,19 @@ impl From<&Settings> for ClubView {
 #[serde(deny_unknown_fields)]
 pub struct ClubPatch {
     #[serde(default, deserialize_with = "given")]
+    #[schema(nullable = false)]
     pub name: Option<String>,
     /// A name from the IANA database. Entries already written keep their days.
     #[serde(default, deserialize_with = "given")]
+    #[schema(nullable = false)]
     pub time_zone: Option<String>,
     /// `ja` or `en`.
     #[serde(default, deserialize_with = "given")]
+    #[schema(nullable = false)]
     pub language: Option<String>,
     /// `HH:MM`. Games before this hour belong to the day before.
     #[serde(default, deserialize_with = "given")]
+    #[schema(nullable = false)]
     pub day_starts_at: Option<String>,
 }
 

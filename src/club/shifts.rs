@@ -24,8 +24,7 @@ pub struct ShiftView {
     pub at: String,
     pub delta: i64,
     pub reason: String,
-    /// How many cards it stands on.
-    pub members: usize,
+    pub members_shifted: usize,
     pub voided: bool,
 }
 
@@ -64,7 +63,7 @@ impl Club {
                 Error::not_found("shift_not_found", text!("There is no shift {id}.", "一斉調整 {id} はありません。"))
             };
             let was = session.shift_view(id, &made).ok_or_else(missing)?;
-            caller.expects(&was)?;
+
             made.iter_mut().for_each(|made| made.voided = true);
             session.save_adjustments(&made).await?;
             let view = session.shift_view(id, &made).ok_or_else(missing)?;
@@ -85,7 +84,7 @@ impl Session {
             at: self.club.calendar.show(first.at),
             delta: first.delta?,
             reason: first.reason.clone(),
-            members: made.len(),
+            members_shifted: made.len(),
             voided: made.iter().all(|made| made.voided),
         })
     }

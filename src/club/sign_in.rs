@@ -8,7 +8,7 @@ use super::tokens::{NewToken, Role, hash_of, new_secret};
 use super::{Caller, Club, Error, Faults, Result, Session, limits};
 use crate::store::audit::{Action, Subject};
 use crate::store::tokens::SignInLink;
-use crate::text::text;
+use crate::text::{Language, text};
 
 const LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 
@@ -41,9 +41,9 @@ impl Club {
         let mut secret = None;
         let create = async |session: &mut Session| {
             let mut faults = Faults::default();
-            let name = faults
-                .check("name", name, limits::name)
-                .unwrap_or_else(|| session.language().pick(format!("{role} device"), format!("{role} の端末")));
+            let name = faults.check("name", name, limits::name).unwrap_or_else(|| {
+                session.language().pick(format!("{role} device"), format!("{}の端末", role.label(Language::Japanese)))
+            });
             if role == Role::Import {
                 faults.add("role", text!("An import token has no pages.", "import の権限では画面を使えません。"));
             }

@@ -36,7 +36,7 @@ pub struct Standing {
     #[schema(value_type = String)]
     pub points_rank: Rank,
     #[serde(flatten)]
-    pub record: Record,
+    pub record: Tally,
     /// How far the points moved over the period, with what is pending.
     pub change: i64,
     /// The part of `change` that came from adjustments.
@@ -45,14 +45,14 @@ pub struct Standing {
 
 /// Games that were played out.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Record {
+pub struct Tally {
     pub games: i64,
     pub wins: i64,
     pub losses: i64,
     pub jigo: i64,
 }
 
-impl Record {
+impl Tally {
     pub fn add(&mut self, outcome: Outcome, won: bool, games: i64) {
         match outcome {
             Outcome::Win if won => self.wins += games,
@@ -76,7 +76,7 @@ impl Club {
 impl Session {
     pub(super) async fn standings(&mut self, period: Period) -> Result<Vec<Standing>> {
         let all_time = period.from.is_none() && period.to.is_none();
-        let mut records: HashMap<i64, Record> = HashMap::new();
+        let mut records: HashMap<i64, Tally> = HashMap::new();
         if !all_time {
             for (member, outcome, won, games) in self.db.tallies(period).await? {
                 records.entry(member).or_default().add(outcome, won, games);
@@ -94,7 +94,7 @@ impl Session {
         let (day, bands) = (self.club.calendar.day_of(end), self.club.rules.at(end).bands());
 
         let standing = |Holder { member, card }: Holder| {
-            let on_card = Record {
+            let on_card = Tally {
                 games: card.wins + card.losses + card.jigo,
                 wins: card.wins,
                 losses: card.losses,

@@ -11,7 +11,7 @@ use crate::handicap::{Komi, Rank};
 use crate::points::calendar::When;
 use crate::points::result::GameResult;
 use crate::report::{ImportKind, Notice, Status};
-use crate::text::{Text, text};
+use crate::text::{Language, Text, text};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Place {
@@ -158,6 +158,18 @@ impl GameRow {
             self.result = self.result.map(|winner| winner.map(|winner| 1 - winner));
         }
         self.colors_known = true;
+    }
+
+    /// Enough for a person to know the game without opening the file.
+    pub fn summary(&self, language: Language) -> String {
+        let [first, second] = self.players.each_ref().map(|player| &player.name);
+        let winner = self.result.winner().flatten().map(|seat| &self.players[usize::from(seat)].name);
+        let result = match winner.or(self.rare().winner_name.as_ref()) {
+            Some(winner) => self.result.won_by(winner, language),
+            None => self.result.in_words(language),
+        };
+        let day = self.when.map(|when| format!("{} ", when.date())).unwrap_or_default();
+        language.pick(format!("{day}{first} and {second}: {result}"), format!("{day}{first} 対 {second}：{result}"))
     }
 
     /// Pair go names two people on each side.

@@ -39,15 +39,16 @@ pub struct SourceView {
     pub schedule: Option<String>,
     pub mode: Mode,
     #[schema(format = DateTime)]
-    pub last_run: Option<String>,
+    pub last_run_at: Option<String>,
     /// What went wrong in the last run.
     pub error: Option<String>,
     pub last_import: Option<i64>,
     #[schema(format = DateTime)]
-    pub next_run: Option<String>,
+    pub next_run_at: Option<String>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
+#[schema(as = SourceRunReport)]
 pub struct RunReport {
     #[serde(flatten)]
     pub source: SourceView,
@@ -162,7 +163,7 @@ impl Job {
         let (schedule, calendar) = club.schedule(name).await?;
         let language = club.language(caller).await?;
         let last_look = *self.last_look.lock().expect("nothing panics under this lock");
-        let (last_run, next_run) = match cron {
+        let (last_run_at, next_run_at) = match cron {
             Some(cron) => (
                 schedule.last_run_at,
                 schedule.next_run_at.or_else(|| cron.next_after(&club.now().to_zoned_datetime(calendar.zone.clone()))),
@@ -175,10 +176,10 @@ impl Job {
             location: self.source.location(),
             schedule: cron.as_ref().map(CronLine::describe),
             mode: params.mode.unwrap_or_default(),
-            last_run: last_run.map(|at| calendar.show(at)),
+            last_run_at: last_run_at.map(|at| calendar.show(at)),
             error: schedule.last_error.map(|error| error.get(language).to_owned()),
             last_import: schedule.last_import,
-            next_run: next_run.map(|at| calendar.show(at)),
+            next_run_at: next_run_at.map(|at| calendar.show(at)),
         })
     }
 }

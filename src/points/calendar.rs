@@ -23,14 +23,18 @@ pub enum When {
 }
 
 impl When {
+    /// As it was written, or for an instant in UTC.
+    pub fn date(self) -> Date {
+        match self {
+            Self::Day(day) => day,
+            Self::Local(local) => local.date(),
+            Self::Instant(instant) => Offset::UTC.to_datetime(instant).date(),
+        }
+    }
+
     /// Refuses years that can only be slips of the hand.
     pub fn plausible(self) -> Option<Self> {
-        let year = match self {
-            Self::Day(day) => day.year(),
-            Self::Local(local) => local.year(),
-            Self::Instant(instant) => Offset::UTC.to_datetime(instant).year(),
-        };
-        (1000..3000).contains(&year).then_some(self)
+        (1000..3000).contains(&self.date().year()).then_some(self)
     }
 }
 

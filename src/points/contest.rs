@@ -33,3 +33,7 @@ impl Contest {
 pub fn unordered([one, other]: [i64; 2]) -> [i64; 2] {
     [one.min(other), one.max(other)]
 }
+
+pub fn other_than(member: i64, players: [i64; 2]) -> i64 {
+    players[usize::from(players[0] == member)]
+}

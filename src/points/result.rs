@@ -123,6 +123,21 @@ impl<W: Copy> GameResult<W> {
         }
     }
 
+    /// "won by resignation", 中押し勝ち.
+    pub fn in_words(self, language: Language) -> String {
+        let manner = self.manner(language);
+        match self {
+            Self::Win(..) => language.pick(format!("won{manner}"), format!("{manner}勝ち")),
+            Self::Forfeit(_) => language.pick(format!("won{manner}"), format!("{manner}勝")),
+            Self::Jigo => language.pick("Jigo", "持碁").to_owned(),
+            Self::NoResult => language.pick("No result", "無勝負").to_owned(),
+        }
+    }
+
+    pub fn won_by(self, winner: &str, language: Language) -> String {
+        format!("{winner}{}{}", language.pick(" ", "さんの"), self.in_words(language))
+    }
+
     /// The same result with the winner named another way.
     pub fn map<V>(self, rename: impl FnOnce(W) -> V) -> GameResult<V> {
         match self {

@@ -9,12 +9,14 @@ pub mod ogs;
 mod worth;
 
 use strum::{Display, EnumString};
+use utoipa::ToSchema;
 
 pub use self::worth::Worth;
 use crate::handicap::{Board, Komi, Stones};
 
-#[derive(Debug, Clone, Copy, PartialEq, Display, EnumString)]
+#[derive(Debug, Clone, Copy, PartialEq, Display, EnumString, ToSchema)]
 #[strum(serialize_all = "snake_case")]
+#[schema(rename_all = "snake_case")]
 pub enum RatingSystem {
     Egf,
     Ogs,

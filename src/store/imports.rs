@@ -17,6 +17,7 @@ use crate::report::{Counts, Format, ImportKind, Notice, Status};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
+#[schema(as = RowResolution)]
 pub enum Settled {
     Add,
     Same,

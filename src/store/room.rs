@@ -30,6 +30,8 @@ record! {
         komi: Komi,
         size: i64,
         rated: bool,
+        /// It may have been finished or deleted since.
+        series_id: Option<i64>,
         started_at: Timestamp,
         day: Date,
         /// Set once it is finished.

@@ -49,10 +49,14 @@ async fn list_with(v: Visit, preview: Option<ImportReport>) -> Reply {
 /// The file comes twice, for the preview and to be applied, so nothing is kept in between.
 async fn import(mut v: Visit) -> Reply {
     let upload = required("file", v.upload.take())?;
-    let report = v.club.import(&v.caller, upload, &params(&v)?).await?;
+    let mut report = v.club.import(&v.caller, upload, &params(&v)?).await?;
     match report.summary.id {
         Some(id) => go_to(format!("/imports/{id}")),
-        None => list_with(v, Some(report)).await,
+        None => {
+            // A preview shows only its first rows.
+            report.rows.sort_by_key(|row| !matches!(row.status, Status::Held | Status::Invalid));
+            list_with(v, Some(report)).await
+        }
     }
 }
 

@@ -7,8 +7,8 @@ use jiff::civil::Date;
 use super::Visit;
 use crate::club::games::GameView;
 use crate::club::tokens::Role;
-use crate::handicap::{Color, Komi, Rank, Stones, Terms};
-use crate::points::result::{GameResult, Outcome};
+use crate::handicap::{Color, Komi, Name, Rank, Stones, Terms};
+use crate::points::result::Outcome;
 use crate::text::{Language, Text};
 
 impl Visit {
@@ -85,7 +85,7 @@ impl Visit {
             (Some(Stones::NONE), Some(komi)) if komi.points() >= 6.0 => Terms::even(komi).summary(self.language),
             (Some(stones), Some(komi)) => Terms::taking(stones, komi).summary(self.language),
             (Some(Stones::NONE), None) => self.t("No stones", "置石なし").to_owned(),
-            (Some(stones), None) => self.fill("{} stones", "{}子", stones),
+            (Some(stones), None) => self.language.pick(format!("{stones} stones"), Name::of(stones).to_string()),
             (None, Some(komi)) if komi < Komi::ZERO => self.fill("White gives {}", "逆コミ{}", komi.abs()),
             (None, Some(komi)) => self.fill("Komi {}", "コミ{}", komi),
             (None, None) => String::new(),
@@ -109,24 +109,14 @@ impl Visit {
     }
 
     pub fn result(&self, GameView { facts, players }: &GameView) -> String {
-        let Some(winner) = players.iter().find(|player| Some(player.id) == facts.winner) else {
-            return self.own_result(&facts.outcome, &None).to_owned();
-        };
-        let (result, won) = match facts.outcome {
-            Outcome::Forfeit => (GameResult::Forfeit(()), "勝"),
-            _ => (GameResult::Win((), facts.manner()), "勝ち"),
-        };
-        let (name, manner) = (&winner.name, result.manner(self.language));
-        self.language.pick(format!("{name} won{manner}"), format!("{name}さんの{manner}{won}"))
+        match players.iter().find(|player| Some(player.id) == facts.winner) {
+            Some(winner) => facts.game_result().won_by(&winner.name, self.language),
+            None => facts.game_result().in_words(self.language),
+        }
     }
 
     pub fn role(&self, role: &Role) -> &'static str {
-        match role {
-            Role::Admin => self.t("Administrator", "管理者"),
-            Role::Desk => self.t("Desk", "受付"),
-            Role::Read => self.t("Viewing only", "閲覧のみ"),
-            Role::Import => self.t("Imports only", "取り込み専用"),
-        }
+        role.label(self.language)
     }
 
     pub fn other_language(&self) -> Language {

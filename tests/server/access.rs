@@ -10,7 +10,7 @@ fn allowed(method: &str, path: &str) -> &'static str {
         "get" if has(&["/audit", "/tokens", "/backup", "/sign-in"]) => "",
         "get" if has(&["/imports", "/sources", "/metrics"]) => "desk read import",
         "get" => "desk read",
-        _ if path.starts_with("/api/v1/games") => "desk",
+        _ if has(&["/games"]) => "desk",
         _ if has(&[
             "merge",
             "erase",

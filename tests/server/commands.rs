@@ -1,3 +1,6 @@
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use crate::support::*;
 
 #[test]
@@ -128,4 +131,18 @@ fn a_fault_in_the_settings_file_is_named_and_no_secret_is_shown() {
         let (status, output) = Program::on(&database).run(&["serve"]);
         assert!(status == 1 && output.contains(expected) && !output.contains("hush"), "{output}");
     }
+}
+
+#[test]
+fn on_a_japanese_machine_the_first_start_and_a_refused_backup_speak_japanese() {
+    let database = TestDatabase::sqlite();
+    let teai = Program::on(&database).with("LC_ALL", "ja_JP.UTF-8");
+    std::fs::write(database.folder().join("roster.csv"), "name,points").unwrap();
+    assert!(teai.run(&["restore", "roster.csv"]).1.contains("teai のバックアップではありません"));
+
+    let mut server = teai.command(&[]).stdout(Stdio::piped()).spawn().unwrap();
+    let lines = BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let before_the_link: String = lines.take_while(|line| !line.contains("/sign-in/")).collect();
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert!(before_the_link.contains("サインインしてください"), "{before_the_link}");
 }

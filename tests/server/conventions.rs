@@ -41,6 +41,28 @@ fn a_change_based_on_a_stale_read_is_refused() {
 }
 
 #[test]
+fn no_route_passes_over_a_stale_tag() {
+    let club = TestClub::with_members();
+    club.win(1, 2);
+    club.post("/series", json!({"a": 1, "b": 2})).ok();
+    club.put("/rules", json!({"system": "points-12"})).ok();
+    let (stale, before) = (club.with_header("if-match", "\"old\""), club.database.all_text());
+    for (path, methods) in club.get("~/api/openapi.json").ok()["paths"].as_object().unwrap() {
+        for method in methods.as_object().unwrap().keys().filter(|method| *method != "get") {
+            let body = match path.rsplit('/').next().unwrap() {
+                "merge" => json!({"into": 3}),
+                "adjustments" => json!({"delta": 1, "reason": "review"}),
+                "rules" => json!({"system": "edo"}),
+                _ => json!({}),
+            };
+            let reply = stale.send(&method.to_uppercase(), &format!("~{}", with_ids(path)), body.to_string());
+            assert_eq!(reply.status, 412, "{method} {path}: {}", reply.text());
+        }
+    }
+    assert_eq!(club.database.all_text(), before);
+}
+
+#[test]
 fn names_typed_raw_in_the_query_work_as_curl_sends_them() {
     let club = TestClub::with_members();
     let mut stream = std::net::TcpStream::connect(club.address.trim_start_matches("http://")).unwrap();
@@ -80,6 +102,13 @@ fn the_description_is_as_promised_and_its_page_needs_no_internet() {
     for reference in regex::Regex::new(r##""#(/components/[^"]+)""##).unwrap().captures_iter(&description.to_string()) {
         assert!(description.pointer(&reference[1]).is_some(), "{}", &reference[1]);
     }
+    // Client generators refuse an answer with no description, and make poor types of `allOf`.
+    let operations =
+        description["paths"].as_object().unwrap().values().flat_map(|path| path.as_object().unwrap().values());
+    for answer in operations.flat_map(|operation| operation["responses"].as_object().unwrap().values()) {
+        assert!(answer["description"].is_string(), "{answer}");
+    }
+    assert!(!description.to_string().contains("allOf"));
     insta::assert_snapshot!("openapi", format!("{description:#}"));
     let page = club.anonymous().get("~/api/docs/").text();
     assert!(page.contains("swagger-ui-bundle.js") && !page.contains("http"), "{page}");

@@ -180,3 +180,14 @@ fn standings_give_the_places_records_and_changes_of_a_period() {
     assert_has(&club.list("/standings?from=2026-05-01&to=2026-05-31&limit=3"), may);
     assert_has(&club.list("/standings")[2], json!({"member": {"id": 2}, "points": 153, "wins": 3, "change": 3}));
 }
+
+#[test]
+fn a_game_says_how_it_was_won_even_if_the_colours_are_unknown() {
+    let club = TestClub::with_members();
+    let results = ["中押し", "時間切れ", "3目半", ""].map(|result| format!("2026-05-01,101,102,{result}\n"));
+    club.import("", format!("date,winner,loser,result\n{}", results.concat()));
+    let games = club.list("/games");
+    assert_eq!(column(&games, "won_by"), json!([null, "points", "time", "resignation"]));
+    assert_eq!(column(&games, "result"), json!([null, null, null, null]));
+    assert!(club.device("read").get("~/games/1").text().contains("青木 一郎 won by resignation"));
+}

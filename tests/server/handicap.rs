@@ -1,3 +1,5 @@
+use proptest::prelude::*;
+
 use crate::support::*;
 
 #[test]
@@ -120,4 +122,29 @@ fn systems_answer_with_no_members_and_no_token() {
     assert_eq!(column(&table, "komi"), json!([0, -1, -2, -3, -4, -5, 5, 4]));
     anyone.get("/systems/ryokuseikai/handicap?difference=-1").invalid(&["difference"]);
     anyone.get("/systems/elo/table").refused(404, "system_not_found");
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn swapping_the_two_members_changes_only_a_nigiri_proposal(points in [150..230_i64, 150..230], winners in prop::collection::vec(1..=2_i64, 0..4)) {
+        let club = TestClub::new();
+        club.add(json!({"name": "A", "points": points[0]}));
+        club.add(json!({"name": "B", "points": points[1]}));
+        for winner in winners {
+            club.win(winner, 3 - winner);
+        }
+        for system in column(&club.list("/systems"), "name").as_array().unwrap().iter().map(|name| name.as_str().unwrap()) {
+            for variation in ["", "board=9", "board=13&game=2", "order=BBW&game=3"] {
+                let answers = ["a=1&b=2", "a=2&b=1"].map(|pair| {
+                    let mut answer = club.get(&format!("/handicap?{pair}&system={system}&{variation}")).ok();
+                    let is_proposal = answer["nigiri"] == true;
+                    answer.as_object_mut().unwrap().retain(|field, _| !(is_proposal && ["black", "white", "text"].contains(&field.as_str())));
+                    answer
+                });
+                prop_assert_eq!(&answers[0], &answers[1]);
+            }
+        }
+    }
 }

@@ -83,3 +83,9 @@ fn a_held_row_whose_member_has_been_added_since_asks_again() {
     club.settle(&report, 2, json!({"action": "same"})).ok();
     assert_eq!(club.points(), [90]);
 }
+
+#[test]
+fn a_count_of_members_under_the_roster_is_no_member() {
+    let report = TestClub::new().import("default_points=100", "氏名,持ち点\n青木 一郎,171\n計 1名,\n");
+    assert_eq!(rows(&report), ["3 skipped totals_row"]);
+}

@@ -275,3 +275,29 @@ fn cards_pair_off_only_where_the_date_and_round_are_known_to_agree() {
     let rounds = "date,round,name,opponent,result\n2026-06-01,1,101,102,○\n2026-06-01,2,102,101,●\n";
     assert_eq!(rows(&club.import("", rounds)), ["2 held contradiction", "3 held contradiction"]);
 }
+
+#[test]
+fn a_member_made_by_a_ruling_has_the_imports_points_as_of() {
+    let club = TestClub::with_members();
+    let report = club.import("points_as_of=2026-06-01", "date,winner,loser\n2026-05-01,新田 始,101\n");
+    club.settle(&report, 2, json!({"action": "add", "create": true, "points": 90})).ok();
+    assert_has(&club.get("/members/5").ok(), json!({"points": 90, "wins": 1, "points_as_of": "2026-06-01"}));
+}
+
+#[test]
+fn a_surname_that_two_members_share_is_settled_for_one_row_only() {
+    let club = TestClub::with_members();
+    club.add(json!({"name": "青木 二郎", "points": 100}));
+    let sheet = "date,winner,loser\n2026-05-01,青木,102\n2026-05-02,青木,103\n";
+    let report = club.import("source=cards", sheet);
+    let question = json!({
+        "message": "No member is called 青木. Did you mean 青木 一郎 or 青木 二郎?",
+        "summary": "2026-05-01 青木 and 102: 青木 won",
+    });
+    assert_has(&report["rows"][0], question);
+
+    club.settle(&report, 2, json!({"action": "add", "member": 1})).ok();
+    assert_eq!(counts(&club.import("source=cards", sheet)), "unchanged 1, held 1");
+    assert_eq!(club.points(), [172, 149, 205, 120, 100]);
+    club.get("/members/青木").refused(404, "member_not_found");
+}

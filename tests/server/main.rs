@@ -22,6 +22,7 @@ mod outage;
 mod pages;
 mod promotion;
 mod ratings;
+mod releases;
 mod room;
 mod rules;
 mod schedules;

@@ -30,7 +30,7 @@ fn a_board_keeps_the_terms_that_it_started_with_and_takes_one_result() {
     club.post("/room/boards/1/finish", json!({"winner": 2})).refused(409, "board_finished");
     assert_eq!(column(&column(&club.get("/room").ok()["present"], "member"), "id"), json!([3, 4, 1, 2]));
 
-    club.post("/games/1/undo", json!({})).ok();
+    club.post("/room/games/1/undo", json!({})).ok();
     assert_has(&club.get("/room").ok(), json!({"boards": [{"id": 1, "number": 1, "stones": 3}]}));
     assert_eq!(club.points(), [201, 150, 205, 120]);
 }
@@ -90,7 +90,7 @@ fn a_game_on_a_board_is_not_recorded_twice_by_another_way() {
     club.post("/room/boards", json!({"a": 1, "b": 2})).ok();
     club.post("/games", json!({"winner": 1, "loser": 2, "ask_if_repeated": true})).refused(409, "possible_repeat");
     club.post("/room/boards/1/finish", json!({"winner": 1, "ask_if_repeated": true})).ok();
-    club.post("/games/1/undo", json!({})).ok();
+    club.post("/room/games/1/undo", json!({})).ok();
     club.post("/games/1/restore", json!({})).ok();
     club.post("/room/boards/1/finish", json!({"winner": 2})).refused(409, "board_finished");
 }
@@ -104,4 +104,21 @@ fn erasing_a_member_reaches_the_rooms_records_too() {
     keyed.post("/room/apart", json!({"a": 1, "b": 3})).ok();
     club.post("/members/1/erase", json!({})).ok();
     assert!(!club.database.all_text().contains("青木"));
+}
+
+#[test]
+fn a_board_can_be_a_game_of_a_series_and_keeps_its_result_if_the_series_has_ended() {
+    let club = TestClub::with_members();
+    club.post("/series", json!({"a": 1, "b": 2, "step": -5, "length": 2})).ok();
+    club.post("/room/boards", json!({"a": 1, "b": 3, "series": 1})).refused(422, "series_of_others");
+    let desk = club.device("desk");
+    assert!(desk.get("~/?a=1&b=2").text().contains("Start game 1 of the series"));
+    desk.submit("/desk/boards", &[("a", "2"), ("b", "1"), ("stones", "3"), ("komi", "1"), ("series", "1")]).leads_to();
+    assert_has(&club.get("/room").ok()["boards"], json!([{"black": {"id": 1}, "stones": 2, "komi": 0, "series": 1}]));
+    assert_has(&club.post("/room/boards/1/finish", json!({"winner": 1})).ok(), json!({"series": 1, "stones": 2}));
+
+    club.post("/room/boards", json!({"a": 1, "b": 2, "series": 1})).ok();
+    club.play(json!({"winner": 1, "loser": 2, "series": 1}));
+    assert_has(&club.post("/room/boards/2/finish", json!({"winner": 2})).ok(), json!({"series": null, "winner": 2}));
+    club.post("/room/boards", json!({"a": 1, "b": 2, "series": 1})).refused(422, "series_finished");
 }

@@ -118,7 +118,10 @@ fn jigo_may_go_to_white_and_a_pair_may_have_a_daily_limit() {
 fn a_shift_moves_everyone_in_one_audited_step() {
     let club = TestClub::with_members();
     club.patch("/members/4", json!({"active": false})).ok();
-    assert_has(&club.post("/shifts", json!({"delta": -20, "reason": "drift"})).ok(), json!({"id": 1, "members": 4}));
+    assert_has(
+        &club.post("/shifts", json!({"delta": -20, "reason": "drift"})).ok(),
+        json!({"id": 1, "members_shifted": 4}),
+    );
     assert_eq!(club.points(), [151, 130, 185, 100]);
     assert_has(&club.list("/audit?subject=shift"), json!([{"after": {"delta": -20}}]));
     club.delete("/shifts/1").ok();

@@ -74,7 +74,7 @@ fn runs_missed_while_off_happen_once_and_on_one_server() {
     let club = club_with(|folder| source("path = 'drop'", folder));
     put(&club, "drop/a.csv", ONE_GAME);
     club.run_schedules();
-    assert_has(&club.list("/sources")[0], json!({"last_run": null, "next_run": "2026-06-10T13:00:00+09:00"}));
+    assert_has(&club.list("/sources")[0], json!({"last_run_at": null, "next_run_at": "2026-06-10T13:00:00+09:00"}));
 
     club.set_time("2026-06-12T08:30+09:00");
     let restarted = club.second_server(source("path = 'drop'", club.database.folder()));
@@ -83,7 +83,7 @@ fn runs_missed_while_off_happen_once_and_on_one_server() {
     club.run_schedules();
     restarted.run_schedules();
     assert_eq!(imports(&club), ["league/a.csv: added 1"]);
-    assert_has(&club.list("/sources")[0], json!({"error": null, "next_run": "2026-06-12T09:00:00+09:00"}));
+    assert_has(&club.list("/sources")[0], json!({"error": null, "next_run_at": "2026-06-12T09:00:00+09:00"}));
 }
 
 #[test]

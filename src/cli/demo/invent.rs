@@ -101,8 +101,11 @@ async fn open_the_room(club: &Club, caller: &Caller) -> Result<()> {
         club.check_in(caller, &MemberRef::Id(id), CheckIn { resting: id == 23 }).await?;
     }
     for [a, b] in [[4, 8], [15, 16]].map(|pair| pair.map(MemberRef::Id)) {
-        club.start_board(caller, NewBoard { a, b, black: None, stones: None, komi: None, board: None, rated: None })
-            .await?;
+        club.start_board(
+            caller,
+            NewBoard { a, b, black: None, stones: None, komi: None, board: None, rated: None, series: None },
+        )
+        .await?;
     }
     Ok(())
 }

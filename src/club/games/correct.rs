@@ -21,8 +21,10 @@ impl Club {
             }
             details.apply(&mut game);
             match game.series_id {
-                Some(series) if game.series_id != was.series_id => drop(session.admit_to_series(series, &game).await?),
-                Some(series) => drop(session.series_of(series, &game).await?),
+                Some(series) if game.series_id != was.series_id => {
+                    session.admit_to_series(series, game.players(), game.at).await?;
+                }
+                Some(series) => drop(session.series_of(series, game.players()).await?),
                 None => {}
             }
             session.change_game(Action::Update, was, game).await
@@ -56,7 +58,7 @@ impl Club {
 }
 
 impl Session {
-    async fn game_to_change(&mut self, id: i64) -> Result<Game> {
+    pub(in crate::club) async fn game_to_change(&mut self, id: i64) -> Result<Game> {
         let game = self.game(id).await?;
         if self.caller.if_match.is_some() {
             let view = self.game_view(game.clone()).await?;

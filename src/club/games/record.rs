@@ -63,7 +63,7 @@ impl Session {
         }
 
         if let Some(series) = game.series_id {
-            let (black, terms) = self.admit_to_series(series, &game).await?;
+            let (black, terms) = self.admit_to_series(series, game.players(), game.at).await?;
             assume(&mut game, Some(black), terms);
         } else if given_time.is_none()
             && (game.stones, game.komi) == (None, None)

@@ -5,7 +5,7 @@
 use crate::club::members::find::same_member;
 use crate::club::{Error, Result};
 use crate::handicap::Color;
-use crate::points::contest::Contest;
+use crate::points::contest::{Contest, other_than};
 use crate::points::result::{GameResult, Outcome};
 use crate::text::text;
 
@@ -146,10 +146,6 @@ impl Statement {
             _ => "winner",
         }
     }
-}
-
-fn other_than(member: i64, players: [i64; 2]) -> i64 {
-    players[usize::from(players[0] == member)]
 }
 
 fn not_a_player(field: &str) -> Error {

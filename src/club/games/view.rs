@@ -6,10 +6,11 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::club::schemas::ColorSchema;
 use crate::club::{Result, Session};
 use crate::handicap::{Color, Komi, Stones};
 use crate::points::card::NotCounted;
-use crate::points::result::{Margin, Outcome};
+use crate::points::result::{GameResult, Margin, Outcome};
 use crate::store::audit::{Action, Subject};
 use crate::store::cards::CardLine;
 use crate::store::games::Game;
@@ -68,12 +69,13 @@ pub struct GameFacts {
 }
 
 impl GameFacts {
-    pub fn manner(&self) -> Option<Margin> {
-        match self.won_by? {
-            WonBy::Resignation => Some(Margin::Resignation),
-            WonBy::Time => Some(Margin::Time),
-            WonBy::Points => self.margin.map(Margin::Points),
-        }
+    pub fn game_result(&self) -> GameResult<i64> {
+        let margin = match self.won_by {
+            Some(WonBy::Resignation) => Some(Margin::Resignation),
+            Some(WonBy::Time) => Some(Margin::Time),
+            Some(WonBy::Points) | None => self.margin.map(Margin::Points),
+        };
+        GameResult::from_parts(self.outcome, self.winner, margin).expect("a game's outcome and winner agree")
     }
 }
 
@@ -91,7 +93,7 @@ pub struct GameView {
 pub struct PlayerView {
     pub id: i64,
     pub name: String,
-    #[schema(value_type = Option<String>, example = "black")]
+    #[schema(value_type = Option<ColorSchema>)]
     pub color: Option<Color>,
     /// With what is pending. Null in a voided game.
     pub points_before: Option<i64>,

@@ -100,6 +100,14 @@ impl Directory {
         }
     }
 
+    /// Whether an unknown name can stand for this member from now on. A surname that another member has too cannot.
+    pub fn may_be_alias(&self, name: &str, of: i64) -> bool {
+        let key = names::loose_key(name);
+        let mut others = self.members.values().filter(|other| other.id != of && other.is_listed());
+        !is_broken(name)
+            && !others.any(|other| other.spellings().any(|spelling| names::loose_key(spelling).contains(&key)))
+    }
+
     /// Why a name that no one has should not simply become a new member.
     pub fn doubt_about(&self, name: &str) -> Option<Remark> {
         let shown = excerpt(name);
@@ -157,7 +165,7 @@ pub fn no_points(name: &str) -> Remark {
         "no_points",
         text!(
             "{name} would be a new member, but has neither points nor a rank. Give them, or import with default_points.",
-            "「{name}」さんは新しい会員ですが、持ち点も段級位もありません。どちらかを書くか、default_points を指定してください。"
+            "「{name}」さんは新しい会員ですが、持ち点も段級位もありません。どちらかを書くか、「持ち点がない方の点数」（default_points）を指定してください。"
         ),
     )
 }

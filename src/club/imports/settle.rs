@@ -20,6 +20,7 @@ use crate::text::text;
 /// from the row, and `ignore` passes the row over.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[schema(as = RowAction)]
 pub enum RulingAction {
     Add,
     Same,
@@ -29,9 +30,11 @@ pub enum RulingAction {
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = RowRuling)]
 pub struct Ruling {
     pub action: RulingAction,
-    /// Who the row's unknown or ambiguous name is. An unknown name is saved as that member's alias.
+    /// Who the row's unknown or ambiguous name is. An unknown name is saved as that member's alias,
+    /// unless it is part of another member's name.
     pub member: Option<MemberRef>,
     /// Make a new member of the row's unknown name.
     #[serde(default)]

@@ -25,6 +25,7 @@ pub enum Change {
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = ImportUndoReport)]
 pub struct UndoReport {
     #[serde(flatten)]
     pub import: ImportSummary,

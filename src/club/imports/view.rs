@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::games::HeldGame;
 use super::params::{Mode, Policy};
+use super::settle::draft_of;
 use crate::club::tokens::Role;
 use crate::club::{Caller, Candidate, Club, Page, Paging, Result, Session};
 use crate::report::{Counts, Format, ImportKind, Notice, Status};
@@ -64,8 +66,13 @@ pub struct RowView {
     /// 0 for a withdrawn game, whose row has gone.
     pub line: i64,
     pub status: Status,
+    /// Stable, for programs. A row is held for `member_not_found`, `member_ambiguous`, `similar_name`, `broken_name`,
+    /// `no_points`, `no_date`, `partial_date`, `ambiguous_date`, `possible_duplicate`, `possible_correction`,
+    /// `contradiction`, `number_conflict`, `duplicate_row` or `name_taken`.
     pub code: String,
     pub message: String,
+    /// While a game is held: its date, players and result, as the row has them.
+    pub summary: Option<String>,
     /// The members whom a name in the row may mean.
     pub candidates: Vec<Candidate>,
     /// The game that the row is, or may be.
@@ -181,6 +188,7 @@ impl Session {
             self.db.get_many::<Member>(&ids).await?.into_iter().map(|member| (member.id, member)).collect();
         let view = |row: ImportRow| RowView {
             id: Some(row.id),
+            summary: draft_of::<HeldGame>(&row).ok().map(|held| held.row.summary(self.language())),
             file: row.file,
             line: row.line,
             status: row.status,

@@ -38,12 +38,14 @@ pub struct NewMember {
 #[serde(deny_unknown_fields)]
 pub struct MemberPatch {
     #[serde(default, deserialize_with = "given")]
+    #[schema(nullable = false)]
     pub name: Option<String>,
     #[serde(default, deserialize_with = "given")]
     pub number: Option<Option<String>>,
     #[serde(default, deserialize_with = "given")]
     pub reading: Option<Option<String>>,
     #[serde(default, deserialize_with = "given")]
+    #[schema(nullable = false)]
     pub aliases: Option<Vec<String>>,
     #[serde(default, deserialize_with = "given")]
     pub note: Option<Option<String>>,
@@ -56,16 +58,20 @@ pub struct MemberPatch {
     pub diploma: Option<bool>,
     /// For an administrator.
     #[serde(default, deserialize_with = "given")]
+    #[schema(nullable = false)]
     pub opening_points: Option<i64>,
     /// For an administrator.
     #[serde(default, deserialize_with = "given")]
     pub points_as_of: Option<Option<String>>,
     #[serde(default, deserialize_with = "given")]
+    #[schema(nullable = false)]
     pub newcomer: Option<bool>,
     #[serde(default, deserialize_with = "given")]
+    #[schema(nullable = false)]
     pub guest: Option<bool>,
     /// False retires the member, whose card stays.
     #[serde(default, deserialize_with = "given")]
+    #[schema(nullable = false)]
     pub active: Option<bool>,
     pub allow_same_name: Option<bool>,
 }

@@ -41,7 +41,7 @@ impl Eraser {
         let is_them = |id: &Value| id.as_i64().or(id["id"].as_i64()).is_some_and(|id| self.ids.contains(&id));
         let is_their_self = is_them(&value["id"]) && value["name"].is_string() && value["role"].is_null();
         let players = value["players"].as_array().into_iter().flatten();
-        let is_theirs = players.chain(["member_id", "first_id", "second_id"].map(|field| &value[field])).any(is_them);
+        let is_theirs = players.chain(["member", "first_id", "second_id"].map(|field| &value[field])).any(is_them);
         match value {
             Value::Array(items) => items.iter_mut().for_each(|item| self.scrub(item)),
             Value::Object(fields) => {
@@ -52,7 +52,7 @@ impl Eraser {
                         ("number" | "number_key" | "reading", _) if is_their_self => *value = Value::Null,
                         ("note", _) if is_their_self || is_theirs => *value = Value::Null,
                         ("reason", _) if is_theirs => *value = REDACTED.into(),
-                        ("note" | "reason" | "event" | "message" | "text", Value::String(text)) => {
+                        ("note" | "reason" | "event" | "message" | "text" | "summary", Value::String(text)) => {
                             _ = self.redact(text)
                         }
                         _ => self.scrub(value),

@@ -74,8 +74,8 @@ impl<'a> NearNames<'a> {
         Self(spellings.map(|(text, member)| (names::loose_key(text).chars().collect(), member)).collect())
     }
 
-    /// Nearest first: a slip or two away, or the longer name of which this is a part.
-    fn to(&self, name: &str) -> Vec<Candidate> {
+    /// With their distances, nearest first: a slip or two away, or the longer name of which this is a part.
+    fn to(&self, name: &str) -> Vec<(usize, Candidate)> {
         let typed: Vec<char> = names::loose_key(name).chars().collect();
         let slips = (typed.len() / 3).clamp(1, 3);
         let distance = |known: &Vec<char>| {
@@ -87,12 +87,12 @@ impl<'a> NearNames<'a> {
         let mut near: Vec<_> = self.0.iter().filter_map(|(known, member)| Some((distance(known)?, *member))).collect();
         near.sort_by_key(|(distance, member)| (*distance, member.id));
         near.dedup_by_key(|(_, member)| member.id);
-        near.into_iter().take(SUGGESTIONS).map(|(_, member)| member.into()).collect()
+        near.into_iter().take(SUGGESTIONS).map(|(distance, member)| (distance, member.into())).collect()
     }
 }
 
 pub fn not_found(reference: &MemberRef, near: &NearNames<'_>) -> Refusal {
-    let (mut detail, members) = match reference {
+    let (mut detail, near) = match reference {
         MemberRef::Id(id) => (text!("No member has the id {id}.", "ID {id} の会員はいません。"), Vec::new()),
         MemberRef::Number(number) | MemberRef::NumberOrName(number) => {
             let number = excerpt(number);
@@ -103,9 +103,12 @@ pub fn not_found(reference: &MemberRef, near: &NearNames<'_>) -> Refusal {
             (text!("No member is called {name}.", "「{name}」という会員はいません。"), near.to(typed))
         }
     };
-    if let Some(Candidate { name, .. }) = members.first() {
-        detail = detail.then(&text!("Did you mean {name}?", "「{name}」さんのことですか？"));
+    if let Some(nearest) = near.chunk_by(|one, other| one.0 == other.0).next() {
+        let names: Vec<&str> = nearest.iter().map(|(_, member)| member.name.as_str()).collect();
+        let (english, japanese) = (names.join(" or "), names.join("」さんか「"));
+        detail = detail.then(&text!("Did you mean {english}?", "「{japanese}」さんのことですか？"));
     }
+    let members = near.into_iter().map(|(_, member)| member).collect();
     Refusal { members, ..Refusal::new(Kind::NotFound, "member_not_found", detail) }
 }
 

@@ -59,7 +59,6 @@ pub struct MemberFacts {
     pub number: Option<String>,
     pub name: String,
     pub reading: Option<String>,
-    #[schema(required = false)]
     pub aliases: Vec<String>,
     /// Declared, or by diploma. Points never change it.
     #[schema(value_type = Option<String>, example = "3k")]

@@ -89,12 +89,12 @@ fn reason(&Estimate { strength, confidence, suggested_change, games, .. }: &Esti
     level.then(&if suggested_change > 0 {
         text!(
             "It is {sure}% likely that the points are more than 5 too low.",
-            "持ち点が5点を超えて低すぎる見込みは{sure}%です。"
+            "実力が持ち点を5点より多く上回っている確率は{sure}%です。"
         )
     } else {
         text!(
             "It is {sure}% likely that the points are more than 5 too high.",
-            "持ち点が5点を超えて高すぎる見込みは{sure}%です。"
+            "実力が持ち点を5点より多く下回っている確率は{sure}%です。"
         )
     })
 }

@@ -12,6 +12,7 @@ use crate::text::text;
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = NewKeptApart)]
 pub struct NewApart {
     pub a: MemberRef,
     pub b: MemberRef,

@@ -9,7 +9,8 @@ use crate::club::games::{GameDraft, GameView};
 use crate::club::handicap::HandicapQuery;
 use crate::club::members::{MemberName, MemberRef};
 use crate::club::{Caller, Club, Error, Faults, Result, Session, limits};
-use crate::handicap::{Komi, Stones, Terms};
+use crate::handicap::{Komi, Name, Stones, Terms};
+use crate::points::contest::other_than;
 use crate::points::result::Outcome;
 use crate::store::audit::{Action, Subject};
 use crate::store::counters::Counter;
@@ -17,7 +18,7 @@ use crate::store::games::Game;
 use crate::store::room::BoardRow;
 use crate::text::text;
 
-/// What is left out comes from the club's table.
+/// What is left out comes from the series, or else from the club's table.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewBoard {
@@ -30,6 +31,8 @@ pub struct NewBoard {
     pub board: Option<i64>,
     /// False for a friendly game.
     pub rated: Option<bool>,
+    /// The series whose next game this is.
+    pub series: Option<i64>,
 }
 
 /// As in `POST /games`: a `winner`, a `result` or an `outcome`.
@@ -62,6 +65,7 @@ pub struct BoardView {
     pub summary: String,
     pub board: i64,
     pub rated: bool,
+    pub series: Option<i64>,
     pub date: Date,
     #[schema(format = DateTime)]
     pub started_at: String,
@@ -93,6 +97,7 @@ impl Club {
                 rated: result.rated.or(Some(board.rated)),
                 // A game that was left overnight belongs to the day on which it was played.
                 played_at: (!is_today).then(|| Some(board.started_at.to_string())),
+                series: Some(session.series_still_open(&board).await?),
                 ask_if_repeated: result.ask_if_repeated,
                 ..GameDraft::default()
             };
@@ -121,7 +126,7 @@ impl Club {
     /// Voids a game, and if it was played on a board puts that board back to wait for its result.
     pub async fn undo_result(&self, caller: &Caller, id: i64) -> Result<GameView> {
         self.write(caller, async |session| {
-            let was = session.game(id).await?;
+            let was = session.game_to_change(id).await?;
             if let Some(board) = session.db.board_of_game(id).await?.filter(|_| !was.voided) {
                 session.open_board(BoardRow { game_id: None, undone_game_id: Some(id), ..board }).await?;
             }
@@ -133,23 +138,29 @@ impl Club {
 
 impl Session {
     async fn new_board(&mut self, new: NewBoard) -> Result<BoardRow> {
-        let due = self
-            .handicap(HandicapQuery::between(new.a, new.b), Variation { board: new.board, order: None }, None)
-            .await?;
-        let black = self.find_id("black", new.black.as_ref()).await?.unwrap_or(due.black.id);
+        let variation = Variation { board: new.board, order: None };
+        let due = self.handicap(HandicapQuery::between(new.a, new.b), variation, None).await?;
+        let pair = [due.black.id, due.white.id];
+        let (due_black, due_stones, due_komi, is_even) = match new.series {
+            None => (due.black.id, due.terms.stones, due.terms.komi, due.terms.nigiri),
+            Some(series) => {
+                let (black, terms) = self.admit_to_series(series, pair, self.now).await?;
+                (black, terms.stones, terms.komi, terms.name == Name::EVEN)
+            }
+        };
+        let black = self.find_id("black", new.black.as_ref()).await?.unwrap_or(due_black);
         let mut faults = Faults::default();
-        if black != due.black.id && black != due.white.id {
+        if !pair.contains(&black) {
             faults.add("black", text!("This member is neither a nor b.", "この会員は a でも b でもありません。"));
         }
-        let stones = faults
-            .check("stones", new.stones.or(Some(due.terms.stones.count().into())), limits::stones)
-            .unwrap_or_default();
-        let komi = faults.check("komi", new.komi.or(Some(due.terms.komi.points())), limits::komi).unwrap_or_default();
-        faults.finish()?;
+        let stones = faults.check("stones", new.stones.or(Some(due_stones.count().into())), limits::stones);
+        let komi = faults.check("komi", new.komi.or(Some(due_komi.points())), limits::komi);
+        let (stones, komi) = faults.finish_with(stones.zip(komi))?;
+
         for player in [&due.black, &due.white] {
             self.refuse_if_playing(&MemberName { id: player.id, name: player.name.clone() }).await?;
         }
-        for player in [due.black.id, due.white.id] {
+        for player in pair {
             if self.db.attendance(self.today()).await?.iter().all(|here| here.member_id != player) {
                 self.begin_waiting(player, false).await?;
             }
@@ -158,17 +169,28 @@ impl Session {
             id: self.ids.next(Counter::Board),
             number: 0,
             black_id: black,
-            white_id: if black == due.black.id { due.white.id } else { due.black.id },
-            even: due.terms.nigiri && (stones, komi) == (due.terms.stones, due.terms.komi),
+            white_id: other_than(black, pair),
+            even: is_even && (stones, komi) == (due_stones, due_komi),
             stones,
             komi,
             size: due.terms.board.into(),
             rated: new.rated != Some(false),
+            series_id: new.series,
             started_at: self.now,
             day: self.today(),
             game_id: None,
             undone_game_id: None,
         })
+    }
+
+    /// A result is never refused because its series has ended meanwhile. It is then an ordinary game.
+    async fn series_still_open(&mut self, board: &BoardRow) -> Result<Option<i64>> {
+        let Some(series) = board.series_id else { return Ok(None) };
+        let pair = [self.current_name(board.black_id).await?.id, self.current_name(board.white_id).await?.id];
+        match self.admit_to_series(series, pair, self.now).await {
+            Err(Error::Refused(_)) => Ok(None),
+            admitted => admitted.map(|_| Some(series)),
+        }
     }
 
     /// Gives the board its own number again if that is free, or else the lowest that is.
@@ -230,10 +252,11 @@ impl Session {
             white: self.current_name(board.white_id).await?,
             stones: board.stones,
             komi: board.komi,
-            nigiri: board.even,
+            nigiri: board.even && board.series_id.is_none(),
             summary: terms.summary(self.language()),
             board: board.size,
             rated: board.rated,
+            series: board.series_id,
             date: board.day,
             started_at: self.club.calendar.show(board.started_at),
         })

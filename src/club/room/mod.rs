@@ -37,7 +37,7 @@ pub struct RoomView {
     pub present: Vec<Attendee>,
     /// Games under way, with any that were left unfinished on earlier days.
     pub boards: Vec<BoardView>,
-    pub suggestions: Vec<Suggestion>,
+    pub suggestions: Vec<SuggestedPair>,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -56,7 +56,7 @@ pub struct Attendee {
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
-pub struct Suggestion {
+pub struct SuggestedPair {
     pub a: MemberName,
     pub b: MemberName,
     pub difference: u64,
@@ -172,7 +172,7 @@ impl Session {
         let met = |one: usize, other: usize| {
             meetings.get(&unordered([waiting[one].member.id, waiting[other].member.id])).copied().unwrap_or(Some(0))
         };
-        let suggestion = |[a, b]: [usize; 2]| Suggestion {
+        let suggestion = |[a, b]: [usize; 2]| SuggestedPair {
             a: waiting[a].member.clone(),
             b: waiting[b].member.clone(),
             difference: waiting[a].points.abs_diff(waiting[b].points),

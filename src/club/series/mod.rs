@@ -2,6 +2,7 @@
 
 mod view;
 
+use jiff::Timestamp;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 pub use view::SeriesView;
@@ -142,9 +143,9 @@ impl Session {
     }
 
     /// The series that a game names, if it is its players'.
-    pub(super) async fn series_of(&mut self, id: i64, game: &Game) -> Result<SeriesRow> {
+    pub(super) async fn series_of(&mut self, id: i64, pair: [i64; 2]) -> Result<SeriesRow> {
         let row: SeriesRow = self.db.get(id).await?.ok_or_else(|| Error::invalid("series", no_series(id)))?;
-        if game.players().iter().all(|player| row.players().contains(player)) {
+        if pair.iter().all(|player| row.players().contains(player)) {
             return Ok(row);
         }
         let detail = text!("Series {id} is between other players.", "番碁 {id} は別の対局者のものです。");
@@ -152,13 +153,13 @@ impl Session {
     }
 
     /// Checks that a game may join a series, and gives the Black player and the terms that are due.
-    pub(super) async fn admit_to_series(&mut self, id: i64, game: &Game) -> Result<(i64, Terms)> {
-        let row = self.series_of(id, game).await?;
+    pub(super) async fn admit_to_series(&mut self, id: i64, pair: [i64; 2], at: Timestamp) -> Result<(i64, Terms)> {
+        let row = self.series_of(id, pair).await?;
         let (mut series, games) = (Series::new(row.rules()?), self.series_games(id).await?);
         // A game entered late had the terms of its own day.
         let mut due = None;
         for played in &games {
-            if played.at > game.at && due.is_none() {
+            if played.at > at && due.is_none() {
                 due = series.next_game();
             }
             series.play(winning_side(&row, played));

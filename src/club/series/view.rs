@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::winning_side;
 use crate::club::members::{MemberName, MemberRef};
-use crate::club::standings::Record;
+use crate::club::standings::Tally;
 use crate::club::{Result, Session};
 use crate::handicap::{Komi, Order, Rank, Series, Side, Stones};
 use crate::points::result::Outcome;
@@ -87,7 +87,7 @@ pub struct PromotionClaim {
     /// The game that moved the step.
     pub game: i64,
     /// The member's games against everyone else, since their last change of rank.
-    pub against_others: Record,
+    pub against_others: Tally,
 }
 
 /// What was agreed, for the audit log.
@@ -170,7 +170,7 @@ impl Session {
             return Ok(None);
         }
         let period = Period { from: winner.rank_changed_at().map(Bound::At), to: None };
-        let mut against_others = Record::default();
+        let mut against_others = Tally::default();
         for other in self.db.games(&GameFilter { period, ..GameFilter::of(winner.id) }).await? {
             if other.opponent_of(winner.id) != loser.id {
                 against_others.add(other.outcome, other.winner_id == Some(winner.id), 1);

@@ -4,7 +4,7 @@ use super::columns::{ColumnChoices, Columns};
 use super::headings::{Field, field_of};
 use crate::formats::Rejected;
 use crate::formats::cells::date::{self};
-use crate::formats::cells::{self, compact, is_among};
+use crate::formats::cells::{self, compact, is_among, pattern};
 use crate::text::{excerpt, text};
 
 pub struct Row<'a> {
@@ -107,7 +107,7 @@ impl<'a> Row<'a> {
         let is_total = |cell: &str| {
             cell.len() < 20
                 && is_among(
-                    compact(cell).trim_end_matches(':'),
+                    &pattern!(":?(?:[0-9]+[名人局])?$").replace(&compact(cell), ""),
                     "合計 計 小計 総計 平均 以上 total totals subtotal grandtotal sum average",
                 )
         };

@@ -71,7 +71,7 @@ impl Survey {
                 let typed = typed();
                 Notice::new("ambiguous_date", text!(
                     "The file does not show the order of day, month and year in \"{typed}\". Import it with date_order=dmy, mdy or ymd.",
-                    "「{typed}」の年月日の順序が決められません。date_order に ymd、dmy、mdy のいずれかを指定して取り込んでください。"
+                    "「{typed}」の年月日の順序が決められません。「年月日の順」（date_order=ymd、dmy、mdy）を指定して取り込んでください。"
                 ))
             }),
         }))

@@ -16,6 +16,7 @@ use crate::club::games::GameView;
 use crate::club::handicap::{HandicapQuery, HandicapView};
 use crate::club::members::{MemberQuery, MemberRef, MemberView};
 use crate::club::room::{Attendee, BoardView, Presence, RoomView};
+use crate::club::series::SeriesView;
 use crate::club::{Page, Paging, Result};
 use crate::http::Access;
 
@@ -44,7 +45,7 @@ struct Pairing {
     /// The terms, as the form starts out.
     form: Fields,
     /// A series that the two are in the middle of.
-    series: Option<i64>,
+    series: Option<SeriesView>,
 }
 
 async fn desk(v: Visit) -> Reply {
@@ -80,7 +81,7 @@ impl Pairing {
                 .into_iter()
                 .chain(komi_fields(Some(due.terms.komi))),
         );
-        Ok(Self { diagram: Diagram::new(&due.terms), form, series: series.map(|series| series.id), due })
+        Ok(Self { diagram: Diagram::new(&due.terms), form, series, due })
     }
 }
 

@@ -63,10 +63,7 @@ fn describe(
         (v.t("Players", "対局者"), format!("{one} / {other}")),
         (v.t("Black", "黒番"), name(*black)),
         (v.t("Winner", "勝者"), name(facts.winner)),
-        (
-            v.t("Result", "結果"),
-            facts.result.clone().unwrap_or_else(|| v.own_result(&facts.outcome, &Some(true)).to_owned()),
-        ),
+        (v.t("Result", "結果"), facts.game_result().in_words(v.language)),
         (v.t("Date", "日付"), date),
         (v.t("Terms", "手合"), v.terms(&facts.stones, &facts.komi)),
         (v.t("Board", "碁盤"), facts.board.to_string()),

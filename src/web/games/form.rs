@@ -28,7 +28,7 @@ pub fn of(GameView { facts, players: [first, second] }: &GameView) -> Fields {
         ("white", second.name.clone()),
         ("no_colors", or_blank(first.color.is_none().then_some("on"))),
         ("result", result),
-        ("manner", or_blank(facts.manner().filter(|_| facts.margin.is_none()))),
+        ("manner", or_blank(facts.game_result().margin().filter(|_| facts.margin.is_none()))),
         ("margin", or_blank(facts.margin)),
         ("date", time.map_or(facts.date.to_string(), |time| or_blank(time.get(..10)))),
         ("time", or_blank(time.and_then(|time| time.get(11..16)))),

@@ -13,6 +13,7 @@ pub use client::Client;
 pub use database::{TestDatabase, block_on, postgres_url};
 use jiff::Timestamp;
 pub use process::{Program, Served};
+use proptest::test_runner::{Config, RngSeed};
 pub use serde_json::{Value, json};
 use teai::internal::{App, Backups, Club, Options, Source, Sources, hash_of, serve};
 use tokio::sync::oneshot;
@@ -44,6 +45,11 @@ impl TestClub {
 
     pub fn in_database(database: TestDatabase) -> Self {
         Self::on(database.into(), Arc::default(), Options::default(), Vec::new()).in_tokyo()
+    }
+
+    /// Takes the club as the database has it.
+    pub fn reopen(database: TestDatabase, sources: Vec<Source>) -> Self {
+        Self::on(database.into(), Arc::default(), Options::default(), sources)
     }
 
     fn in_tokyo(self) -> Self {
@@ -184,4 +190,15 @@ pub fn rows(report: &Value) -> Vec<String> {
 /// A route's pattern with 1 for each of its parameters.
 pub fn with_ids(pattern: &str) -> String {
     pattern.split('/').map(|part| if part.starts_with('{') { "1" } else { part }).collect::<Vec<_>>().join("/")
+}
+
+/// Few cases, and always the same ones.
+pub fn seeded() -> Config {
+    Config {
+        cases: 24,
+        rng_seed: RngSeed::Fixed(361),
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Config::default()
+    }
 }

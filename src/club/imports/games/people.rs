@@ -172,7 +172,7 @@ fn check_doubts(row: &GameRow) -> Result<(), Remark> {
             "no_date",
             text!(
                 "The game has no date. Give one, or import with date.",
-                "対局日がありません。日付を書くか、date を指定して取り込んでください。"
+                "対局日がありません。日付を書くか、「日付がない対局の日付」（date）を指定して取り込んでください。"
             ),
         ));
     }

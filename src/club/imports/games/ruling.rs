@@ -181,14 +181,15 @@ impl Session {
         )?;
         let Player { name, pin, rank, points } = held.row.players[seat].clone();
         // A card number, or a name that is broken or shared, would mislead as an alias.
-        let may_be_alias =
+        let mut is_theirs_alone =
             found[seat].is_ok() && !is_broken(&name) && matches!(MemberRef::from_person(&name), MemberRef::Name(_));
         let checked_name = limits::name(name.to_string()).map_err(|message| Error::invalid("member", message));
 
         let id = if let Some(member) = &ruling.member {
             let was = self.find("member", member).await?.member;
+            is_theirs_alone &= directory.may_be_alias(&name, was.id);
             let mut became = was.clone();
-            became.aliases.extend(checked_name.ok().filter(|_| may_be_alias && !was.erased));
+            became.aliases.extend(checked_name.ok().filter(|_| is_theirs_alone && !was.erased));
             self.update_member(&was, &became).await?;
             let id = was.id;
             self.log_changes(import, vec![Change::Member { was, became, binding: None }]).await?;
@@ -212,6 +213,6 @@ impl Session {
             member.id
         };
         held.chosen[seat] = Some(id);
-        Ok(may_be_alias.then(|| names::loose_key(&name)))
+        Ok(is_theirs_alone.then(|| names::loose_key(&name)))
     }
 }

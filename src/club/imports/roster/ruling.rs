@@ -2,7 +2,6 @@
 
 use super::Roster;
 use super::identity::remember;
-use crate::club::imports::directory::is_broken;
 use crate::club::imports::params::Policy;
 use crate::club::imports::report::Remark;
 use crate::club::imports::settle::{Ruling, RulingAction, close, draft_of, restate};
@@ -56,9 +55,10 @@ impl Session {
                     let member = roster.directory.member(id);
                     if action != RulingAction::Replace {
                         let name = std::mem::replace(&mut details.name, member.name.clone());
-                        details
-                            .aliases
-                            .extend((roster.directory.called(&name).is_empty() && !is_broken(&name)).then_some(name));
+                        details.aliases.extend(
+                            (roster.directory.called(&name).is_empty() && roster.directory.may_be_alias(&name, id))
+                                .then_some(name),
+                        );
                         details.number.take_if(|_| member.number.is_some());
                     }
                     roster.update(self, id, &details, binding)

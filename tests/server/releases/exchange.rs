@@ -1,0 +1,57 @@
+//! A request, with the answer that a release gave to it.
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use crate::support::*;
+
+/// Sentences may be reworded, and a source's location is a temporary folder.
+const FREE_TO_CHANGE: [&str; 5] = ["text", "summary", "detail", "description", "location"];
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Exchange {
+    pub at: String,
+    pub token: String,
+    pub method: String,
+    pub path: String,
+    pub key: Option<String>,
+    pub body: String,
+    pub status: u16,
+    pub answer: Value,
+}
+
+impl Exchange {
+    pub fn send(&self, club: &TestClub) -> (u16, Value) {
+        club.set_time(&self.at);
+        let client = Client::new(&club.address, Some(&self.token));
+        let client = self.key.iter().fold(client, |client, key| client.with_header("idempotency-key", key));
+        let reply = client.send(&self.method, &self.path, self.body.clone());
+        // The test's clock ticks whenever it is read.
+        let to_the_second =
+            Regex::new(r"(T\d\d:\d\d:\d\d)\.\d+").unwrap().replace_all(&reply.text(), "$1").into_owned();
+        let mut answer = serde_json::from_str(&to_the_second).unwrap_or_default();
+        self.keep_what_is_promised(&mut answer);
+        (reply.status, answer)
+    }
+
+    /// An answer may gain fields.
+    pub fn assert_holds(self, club: &TestClub) {
+        println!("{} {}", self.method, self.path);
+        let (status, answer) = self.send(club);
+        assert_has(&json!([status, answer]), json!([self.status, self.answer]));
+    }
+
+    /// A message that is read was stored, and one that answers a change is today's wording.
+    fn keep_what_is_promised(&self, value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(|item| self.keep_what_is_promised(item)),
+            Value::Object(fields) => {
+                fields.retain(|name, _| {
+                    !FREE_TO_CHANGE.contains(&&**name) && (name != "message" || self.method == "GET")
+                });
+                fields.values_mut().for_each(|value| self.keep_what_is_promised(value));
+            }
+            _ => {}
+        }
+    }
+}

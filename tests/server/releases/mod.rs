@@ -1,0 +1,128 @@
+//! The two promises. Each folder of `tests/releases` is what one release wrote and offered, and is never changed.
+
+mod exchange;
+mod interface;
+mod story;
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use teai::internal::Source;
+
+use self::exchange::Exchange;
+use crate::support::*;
+
+const DATABASE: &str = "teai.db";
+const BACKUP: &str = "club.teai-backup";
+const SETTINGS: &str = "teai.toml";
+const EXCHANGES: &str = "exchanges.jsonl";
+const INTERFACE: &str = "interface.txt";
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases")
+}
+
+fn releases() -> Vec<PathBuf> {
+    let folders: Vec<PathBuf> = root().read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(folders.contains(&root().join("0.1.0")));
+    folders
+}
+
+fn read(release: &Path, name: &str) -> String {
+    std::fs::read_to_string(release.join(name)).unwrap()
+}
+
+fn sources(settings: &str, folder: &Path) -> Vec<Source> {
+    let settings: toml::Table = settings.parse().unwrap();
+    let tables = settings["source"].as_array().unwrap().iter().map(|source| source.as_table().unwrap().clone());
+    tables.map(|table| Source::from_toml(table, folder).unwrap()).collect()
+}
+
+/// Asks all that was asked of the release itself, and so also settles, undoes and imports again what it left.
+fn assert_goes_on(release: &Path, database: TestDatabase) {
+    let sources = sources(&read(release, SETTINGS), database.folder());
+    let club = TestClub::reopen(database, sources);
+    for line in read(release, EXCHANGES).lines() {
+        serde_json::from_str::<Exchange>(line).unwrap().assert_holds(&club);
+    }
+}
+
+fn its_database(release: &Path) -> TestDatabase {
+    let database = TestDatabase::new();
+    if database.is_postgres() {
+        block_on(load_postgres_as_it_was(release, &database.url())).unwrap();
+    } else {
+        std::fs::copy(release.join(DATABASE), database.folder().join("teai.db")).unwrap();
+    }
+    database
+}
+
+/// Puts the backup's rows into that release's own schema, with no help from today's code.
+async fn load_postgres_as_it_was(release: &Path, url: &str) -> sqlx::Result<()> {
+    let mut text = String::new();
+    flate2::read::GzDecoder::new(std::fs::File::open(release.join(BACKUP))?).read_to_string(&mut text)?;
+    let mut lines = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let (mut connection, mut heading) = (PgConnection::connect(url).await?, lines.next().unwrap());
+    sqlx::migrate!("migrations/postgres").run_to(heading["schema"].as_i64().unwrap(), &mut connection).await?;
+    let mut transaction = connection.begin().await?;
+    for line in lines {
+        let Value::Array(cells) = line else {
+            heading = line;
+            continue;
+        };
+        let (table, columns) = (heading["table"].as_str().unwrap(), heading["columns"].as_array().unwrap());
+        let row: Value = columns.iter().map(|column| column.as_str().unwrap()).zip(cells).collect();
+        let sql = format!("INSERT INTO {table} SELECT * FROM json_populate_record(NULL::{table}, $1::json)");
+        sqlx::query(AssertSqlSafe(sql)).bind(row.to_string()).execute(&mut *transaction).await?;
+    }
+    transaction.commit().await
+}
+
+fn restored_from_its_backup(release: &Path) -> TestDatabase {
+    let database = TestDatabase::new();
+    Program::on(&database).ok(&["restore", release.join(BACKUP).to_str().unwrap()]);
+    database
+}
+
+#[test]
+fn every_released_database_opens_whole() {
+    releases().iter().for_each(|release| assert_goes_on(release, its_database(release)));
+}
+
+#[test]
+fn every_released_backup_restores_whole() {
+    releases().iter().for_each(|release| assert_goes_on(release, restored_from_its_backup(release)));
+}
+
+#[test]
+fn every_released_route_field_flag_and_migration_stands() {
+    let now = interface::of_this_build();
+    for release in releases() {
+        assert_eq!(interface::breaks(&read(&release, INTERFACE), &now), [""; 0], "{release:?}");
+    }
+}
+
+#[test]
+fn every_released_settings_file_still_starts_a_server() {
+    for release in releases() {
+        let database = TestDatabase::sqlite();
+        std::fs::copy(release.join(SETTINGS), database.folder().join("teai.toml")).unwrap();
+        let server = Program::on(&database).serve(&[]);
+        assert_eq!(column(&server.client(Some(ADMIN_TOKEN)).list("/sources"), "name"), json!(["inbox", "league"]));
+        let members = server.client(None).with_header("origin", "https://desk.example.org").get("/members");
+        assert_eq!((members.status, members.header("access-control-allow-origin")), (200, "https://desk.example.org"));
+    }
+}
+
+/// With `TEAI_FREEZE=1` the folder is kept, under this version's number.
+#[test]
+fn what_this_build_would_release_passes_too() {
+    let scratch = tempfile::tempdir().unwrap();
+    let is_frozen = std::env::var_os("TEAI_FREEZE").is_some();
+    let release = if is_frozen { root() } else { scratch.path().to_owned() }.join(env!("CARGO_PKG_VERSION"));
+    std::fs::create_dir(&release).expect("a release is frozen only once");
+    story::write_to(&release);
+    std::fs::write(release.join(INTERFACE), interface::of_this_build()).unwrap();
+    assert_goes_on(&release, its_database(&release));
+}

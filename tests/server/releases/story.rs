@@ -1,0 +1,157 @@
+//! A small club that has used every table, and has left work half done for a later release to finish.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use teai::internal::hash_of;
+
+use super::exchange::Exchange;
+use super::{BACKUP, DATABASE, EXCHANGES, SETTINGS, sources};
+use crate::support::*;
+
+const TOKEN: &str = "a-stored-token";
+const LINK: &str = "a-stored-link";
+
+const EVERY_SETTING: &str = r#"listen = "127.0.0.1:8080"
+database_url = "sqlite:teai.db"
+public_url = "https://go.example.org"
+public_read = true
+cors_origins = ["https://desk.example.org"]
+admin_token = "an-admin-token-for-tests"
+keep_backups = 3
+log_json = true
+lang = "en"
+
+[[source]]
+name = "league"
+path = "league.csv"
+schedule = "0 9 * * *"
+mode = "sync"
+"#;
+
+const ROSTER: &str = "会員番号,氏名,ふりがな,段級位,持ち点,別名\n1,青木 一郎,あおき いちろう,3級,171,\n2,井上 花,いのうえ はな,5級,150,花さん\n\
+    3,上田 実,うえだ みのる,初段,205,\n4,江藤 望,えとう のぞむ,8級,120,\n5,髙橋 巌,たかはし いわお,三段,,\n6,小川 澄,,,,\n";
+const SHEET: &str = "日付,黒番,白番,結果,手合,コミ,大会,備考\n2026/4/4 14:05,井上 花,青木 一郎,黒3目半勝ち,三子,0.5,春季,初手天元\n\
+    2026/4/4,4,1,白中押し勝ち,五子,逆コミ2,春季,\n2026/4/11,青木 一朗,上田 実,持碁,,,,\n2026/4/11,4,2,さあ,,,,\n";
+const RECORD: &str = "(;GM[1]SZ[19]PB[上田 実]PW[高橋 巌]DT[2026-04-18]HA[2]KM[0]RE[W+T];W[cd];B[qp];W[dq])";
+const LEAGUE_AT_FIRST: &str = "id,date,winner,loser\na,2026-05-02,1,2\nb,2026-05-09,3,4\nc,2026-05-16,2,4\n";
+const LEAGUE: &str = "id,date,winner,loser\na,2026-05-02,2,1\nb,2026-05-09,3,4\n";
+const KEYED_GAME: &str = r#"{"winner": 2, "loser": 3}"#;
+
+const READS: &str = "/club /rules /rules/history /members /members/高橋巌 /members/number:2 /members/7 /members/1/history \
+    /members/2/history /members/3/history /members/4/history /members/5/history /members/3/promotion /games /games?voided=true \
+    /series /standings /standings?from=2026-05-01&to=2026-05-31 /handicap?a=1&b=2 /handicap?a=3&b=4&at=2026-04-30 /room \
+    /room/apart /imports /imports/1 /imports/2 /imports/5 /sources /tokens /audit?subject=game /audit?subject=member \
+    /audit?subject=adjustment /audit?subject=rules";
+
+pub fn write_to(release: &Path) {
+    let database = TestDatabase::sqlite();
+    let sources = sources(EVERY_SETTING, database.folder());
+    let club = TestClub::reopen(database, sources);
+    import_the_past(&club);
+    run_a_day(&club);
+    for table in club.database.texts("SELECT name FROM sqlite_schema WHERE type = 'table'") {
+        assert_eq!(club.database.texts(&format!("SELECT 'a row' FROM {table} LIMIT 1")), ["a row"], "{table} is empty");
+    }
+
+    std::fs::write(release.join(SETTINGS), EVERY_SETTING).unwrap();
+    std::fs::write(release.join(BACKUP), club.get("/backup").bytes).unwrap();
+    club.database.execute(&format!("VACUUM INTO '{}'", release.join(DATABASE).display()));
+    let lines: String = go_on(&club).iter().map(|exchange| serde_json::to_string(exchange).unwrap() + "\n").collect();
+    std::fs::write(release.join(EXCHANGES), lines).unwrap();
+}
+
+fn import_the_past(club: &TestClub) {
+    club.set_time("2026-06-01T10:00+09:00");
+    let settings =
+        json!({"name": "ことり囲碁クラブ", "time_zone": "Asia/Tokyo", "language": "ja", "day_starts_at": "04:00"});
+    club.patch("/club", settings).ok();
+    let rows = json!([{"from": 0, "stones": 0, "komi": 6.5, "nigiri": true}, {"from": 10, "stones": 2, "komi": -0.5}]);
+    club.put("/rules", json!({"system": "table", "rows": rows, "jigo": "white_wins"})).ok();
+    assert_eq!(counts(&club.import("source=roster&points_as_of=2026-04-01", ROSTER)), "added 5, held 1");
+    assert_eq!(counts(&club.import("source=spring", SHEET)), "added 2, held 1, invalid 1");
+    assert_eq!(counts(&club.import("source=record", RECORD)), "added 1");
+    for (league, expected) in [(LEAGUE_AT_FIRST, "added 3"), (LEAGUE, "updated 1, unchanged 1, withdrawn 1")] {
+        let path = club.database.folder().join("league.csv");
+        std::fs::write(&path, league).unwrap();
+        std::fs::File::options().write(true).open(path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        assert_eq!(counts(&club.post("/sources/league/run", json!({})).ok()["imports"][0]), expected);
+    }
+}
+
+fn run_a_day(club: &TestClub) {
+    club.set_time("2026-06-10T12:00+09:00");
+    let (below, provisional) = (json!({"points": 130, "step": 2}), json!({"games": 3, "step": 4}));
+    let rules = json!({"system": "points-12", "settlement": "month", "step_below": below, "provisional": provisional});
+    club.put("/rules", rules).ok();
+    club.post("/tokens", json!({"name": "secretary", "role": "admin"})).ok();
+    club.post("/sign-in-links", json!({"name": "tablet", "role": "desk"})).ok();
+    club.database.execute(&format!("UPDATE tokens SET hash = '{}'", hash_of(TOKEN)));
+    club.database.execute(&format!("UPDATE sign_in_links SET hash = '{}'", hash_of(LINK)));
+    club.post("/tokens", json!({"role": "import", "sources": ["league"]})).ok();
+    club.delete("/tokens/2").ok();
+
+    let (guest, twin) =
+        (json!({"name": "Zoé \"Z\"", "rank": "2k", "guest": true}), json!({"name": "江東 望", "points": 118}));
+    assert_eq!([club.add(guest), club.add(twin)], [6, 7]);
+    club.win(6, 1);
+    club.win(7, 2);
+    club.post("/members/7/merge", json!({"into": 4})).ok();
+    club.post("/members/6/erase", json!({})).ok();
+    club.patch(
+        "/members/3",
+        json!({"rank": "2d", "rank_since": "2026-05-01", "diploma": true, "note": "一行目\n二行目"}),
+    )
+    .ok();
+    club.post("/members/1/adjustments", json!({"points": 180, "reason": "見直し"})).ok();
+    club.post("/shifts", json!({"delta": -2, "reason": "一斉調整"})).ok();
+    club.post("/series", json!({"a": 5, "b": 3, "length": 10})).ok();
+    club.play(json!({"winner": 3, "loser": 5, "series": 1}));
+    club.play(json!({"black": 4, "white": 1, "result": "B+F", "board": 13, "rated": false}));
+    club.delete(&format!("/games/{}", club.win(1, 4)["id"])).ok();
+    Client::new(&club.address, Some(TOKEN)).with_header("idempotency-key", "k").send("POST", "/games", KEYED_GAME).ok();
+    club.put("/room/present/5", json!({"resting": true})).ok();
+    club.post("/room/boards", json!({"a": 1, "b": 2})).ok();
+    club.post("/room/apart", json!({"a": 3, "b": 4})).ok();
+}
+
+/// What the club is asked once the database and the backup have been put by.
+fn go_on(club: &TestClub) -> Vec<Exchange> {
+    let mut exchanges = Vec::<Exchange>::new();
+    let mut ask = |method: &str, path: &str, key: Option<&str>, body: &str| {
+        let mut exchange = Exchange {
+            at: format!("2026-06-10T13:{:02}+09:00", exchanges.len()),
+            token: TOKEN.to_owned(),
+            method: method.to_owned(),
+            path: path.to_owned(),
+            key: key.map(str::to_owned),
+            body: body.to_owned(),
+            ..Exchange::default()
+        };
+        (exchange.status, exchange.answer) = exchange.send(club);
+        assert!(exchange.status < 400, "{method} {path}: {}", exchange.answer);
+        exchanges.push_mut(exchange).answer.clone()
+    };
+    READS.split(' ').for_each(|path| drop(ask("GET", path, None, "")));
+    assert_eq!(ask("POST", "/games", Some("k"), KEYED_GAME)["id"], 12);
+
+    let mut post = |path: &str, body: &str| ask("POST", path, None, body);
+    assert_eq!(post("/imports/1/rows/1/settle", r#"{"action": "add", "points": 90}"#)["status"], "added");
+    assert_eq!(post("/imports/2/rows/2/settle", r#"{"action": "add", "member": 1}"#)["status"], "added");
+    for (query, file, expected) in [
+        ("source=roster", ROSTER, "unchanged 6"),
+        ("source=spring", SHEET, "unchanged 3, invalid 1"),
+        ("source=another", RECORD, "unchanged 1"),
+        ("source=league&mode=sync", LEAGUE, "unchanged 2"),
+    ] {
+        assert_eq!(counts(&post(&format!("/imports?{query}"), file)), expected);
+    }
+    assert_eq!(post("/imports/5/undo", "")["games_put_back"], 2);
+    post("/members/7/unmerge", "");
+    post("/games/11/restore", "");
+    post("/room/boards/1/finish", r#"{"winner": 2}"#);
+    post("/games", r#"{"winner": 5, "loser": 3, "series": 1}"#);
+    post(&format!("~/sign-in/{LINK}"), "");
+    ask("GET", "/members", None, "");
+    exchanges
+}
