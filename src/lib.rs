@@ -20,7 +20,6 @@ mod club;
 mod formats;
 mod http;
 mod jobs;
-
 mod names;
 mod points;
 mod rating;

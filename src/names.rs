@@ -11,6 +11,8 @@ const VARIANT_KANJI: &str = "高髙 崎﨑嵜碕 辺邊邉 斉齋齊斎 沢澤 �
     栄榮 条條 関關 蔵藏 実實 寿壽 万萬 富冨 柳栁 瀬瀨 黒黑 渕淵渊 峰峯 野埜 館舘 槙槇 桧檜 曽曾 藪薮籔 亀龜 与與 来來 \
     礼禮 豊豐 学學 円圓 弥彌 会會 団團 塩鹽 横橫 緒緖 薫薰 寛寬 増增 静靜 浅淺 稲稻 穂穗 鉄鐵 伝傳 児兒 桑桒 土圡 松枩 ケヶ";
 
+const HONORIFICS: [&str; 8] = ["さん", "さま", "様", "氏", "先生", "くん", "君", "ちゃん"];
+
 /// A name without its width, case, spaces, or the difference between katakana and hiragana.
 pub fn key(name: &str) -> String {
     let mut key = String::with_capacity(name.len());
@@ -34,9 +36,27 @@ pub fn loose_key(name: &str) -> String {
     key(name).chars().map(|c| *COMMON_FORM.get(&c).unwrap_or(&c)).collect()
 }
 
-/// A character, with any others that are forms of the same kanji.
-pub fn variants_of(c: char) -> String {
-    VARIANT_KANJI.split_whitespace().find(|group| group.contains(c)).map_or_else(|| c.to_string(), str::to_owned)
+/// A letter, with its other widths, its other kana, and its variant kanji.
+pub fn forms_of(letter: char) -> Vec<String> {
+    static FORMS: LazyLock<HashMap<String, Vec<String>>> = LazyLock::new(|| {
+        let letters = ('!'..='~').chain('ぁ'..='ヾ').chain('！'..='ﾟ').chain(VARIANT_KANJI.chars()).map(String::from);
+        let voiced = ('ｦ'..='ﾝ').flat_map(|kana| ['ﾞ', 'ﾟ'].map(|mark| format!("{kana}{mark}")));
+        let mut forms = HashMap::<_, Vec<_>>::new();
+        letters.chain(voiced).for_each(|form| forms.entry(loose_key(&form)).or_default().push(form));
+        forms
+    });
+    let letter = letter.to_string();
+    FORMS.get(&loose_key(&letter)).into_iter().flatten().cloned().chain([letter]).collect()
+}
+
+/// Whether someone who wrote `short` could have meant `full`: by one word of it, or by how it starts.
+pub fn may_mean(short: &str, full: &str) -> bool {
+    let key = loose_key(short);
+    let bare = HONORIFICS.iter().find_map(|honorific| key.strip_suffix(honorific)).unwrap_or(&key);
+    let words: Vec<String> = full.split_whitespace().map(loose_key).collect();
+    // 林 is not short for 林田 花, though without the space it could be.
+    let cuts_the_surname = words.len() > 1 && bare.len() < words[0].len();
+    !bare.is_empty() && (words.iter().any(|word| word == bare) || !cuts_the_surname && words.concat().starts_with(bare))
 }
 
 /// A name without its word order or accents: enough to suspect a match, never to make one.
@@ -95,6 +115,19 @@ mod tests {
         assert_eq!(resemblance_key("Lefèvre, Zoé"), resemblance_key("zoe LEFEVRE"));
         assert_ne!(loose_key("Zoé"), loose_key("Zoe"));
         assert_ne!(resemblance_key("かと"), resemblance_key("かど"));
+    }
+
+    #[test]
+    fn a_name_may_be_meant_by_a_word_or_its_start_and_not_by_any_part() {
+        for (short, full) in
+            [("青木", "青木 一郎"), ("青木さん", "青木一郎"), ("青木一", "青木 一郎"), ("zoé", "Lefèvre Zoé")]
+        {
+            assert!(may_mean(short, full), "{short}");
+        }
+        for (short, full) in [("林", "小林 一郎"), ("林", "林田 花"), ("さん", "青木 一郎"), ("青木 二郎", "青木 一郎")]
+        {
+            assert!(!may_mean(short, full), "{short}");
+        }
     }
 
     #[test]

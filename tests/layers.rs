@@ -35,10 +35,14 @@ fn files_under(path: PathBuf) -> Vec<PathBuf> {
 fn uses_of(pattern: &str) -> Vec<(String, String, PathBuf)> {
     let (source, pattern) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), Regex::new(pattern).unwrap());
     let mut found = Vec::new();
-    for file in files_under(source.clone()) {
+    for file in files_under(source.clone()).into_iter().filter(|file| file.extension().is_some_and(|kind| kind == "rs"))
+    {
         let top = file.strip_prefix(&source).unwrap().iter().next().unwrap().to_str().unwrap().trim_end_matches(".rs");
         if !["lib", "main"].contains(&top) {
+            // Climbing out of the top module is another way to say `crate::`.
+            let depth = file.strip_prefix(&source).unwrap().iter().count() - usize::from(file.ends_with("mod.rs"));
             let code = std::fs::read_to_string(&file).unwrap();
+            let code = code.replace(&format!("\nuse {}", "super::".repeat(depth)), "\nuse crate::");
             found.extend(pattern.captures_iter(&code).map(|used| (top.to_owned(), used[1].to_owned(), file.clone())));
         }
     }
@@ -62,7 +66,7 @@ fn sql_stays_in_the_store() {
 
 #[test]
 fn the_readers_and_the_go_have_no_clock_no_files_and_nothing_async() {
-    for (module, used, file) in uses_of(r"\b(async|tokio|axum|std::fs|std::env|std::net|\w+::now)\b") {
+    for (module, used, file) in uses_of(r"\b(async|tokio|axum|std::(?:\{[^}]*\b)?(?:fs|env|net)|\w+::now)\b") {
         assert!(module == "store" || layer(&module) < layer("formats"), "{file:?} uses {used}");
     }
 }

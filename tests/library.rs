@@ -1,7 +1,12 @@
 //! A program written against the first release's Rust API, using each public item. It must always compile and pass.
 
+use std::error::Error;
+use std::fmt::Debug;
+use std::hash::Hash;
 use std::num::NonZeroU32;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use teai::handicap::{
     Board, Color, Formula, InvalidValue, Komi, Language, Name, Order, Rank, RankBands, RankSystem, Series, SeriesGame,
     SeriesRules, Side, SmallBoards, Stones, System, Table, TableRow, Terms, Tradition,
@@ -85,3 +90,35 @@ fn rank_systems_give_cycles_and_series() {
     assert_eq!((black, terms.name, kadoban), (Side::B.other(), Name::EVEN, true));
     assert_eq!((series.play(Some(Side::A)), series.step(), series.games_played()), (Some(Side::A), 1, 2));
 }
+
+#[test]
+fn what_was_const_stays_const() {
+    const SERIES: Series = Series::new(SeriesRules::new(RankSystem::new(Tradition::Edo), 2));
+    const KOMI: Komi = Komi::from_halves(-13).abs();
+    const STONES: Stones = Stones::new(11);
+    assert_eq!(const { (SERIES.step(), SERIES.lead(), SERIES.games_played(), Side::A.other()) }, (2, 0, 0, Side::B));
+    assert_eq!(const { (KOMI.halves(), STONES.count(), STONES.free(), Board::Nine.size()) }, (13, 11, 2, 9));
+    assert_eq!(const { (Color::White.opposite(), Name::of(STONES)) }, (Color::Black, Name::of(STONES)));
+    assert_eq!(const { TableRow::new(3, STONES, KOMI) }.from, 3);
+    assert_eq!(const { Formula::new(count(11), Komi::ZERO, count(6)) }, Formula::RYOKUSEIKAI);
+}
+
+/// Compiles only while each type has the traits.
+macro_rules! implement {
+    ($bounds:tt: $($kind:ty),+) => { $(implement!(@one $bounds $kind);)+ };
+    (@one [$($bound:tt)+] $kind:ty) => {
+        const _: () = {
+            const fn has_them<T: $($bound)+>() {}
+            has_them::<$kind>();
+        };
+    };
+}
+
+implement!([Debug + Clone + Eq + Send + Sync + 'static]: InvalidValue, Series, System, Table);
+implement!([Debug + Copy + Eq + Send + Sync + 'static]: Board, Color, Formula, Komi, Language, Name, Order, Rank, RankBands,
+    RankSystem, SeriesGame, SeriesRules, Side, SmallBoards, Stones, TableRow, Terms, Tradition);
+implement!([Hash]: Board, Color, Komi, Rank, Stones);
+implement!([Ord]: Komi, Rank, Stones);
+implement!([Default]: Board, Komi, Language, RankBands, SmallBoards, Stones);
+implement!([Serialize + DeserializeOwned]: Color, Komi, Language, Order, Rank, Stones, Table, TableRow);
+implement!([Error]: InvalidValue);

@@ -1,4 +1,4 @@
-//! What every API request goes through: the token, the parameters, the body's size and the idempotency key.
+//! What every API request goes through: the token, the parameters, the body's size, `If-Match` and the idempotency key.
 
 use std::sync::Arc;
 

@@ -46,7 +46,8 @@ struct FileForm {
 #[utoipa::path(
     post, path = "/api/v1/imports", tag = "imports",
     params(ImportParams),
-    request_body(content((inline(File) = "application/octet-stream"), (inline(FileForm) = "multipart/form-data"))),
+    // The form comes first, or OpenAPI Generator writes code that does not compile.
+    request_body(content((inline(FileForm) = "multipart/form-data"), (inline(File) = "application/octet-stream"))),
     responses((status = 200, body = ImportReport)),
 )]
 async fn import_file(

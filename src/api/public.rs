@@ -10,7 +10,7 @@ use serde_json::Value;
 const PUBLIC_FIELDS: &str = "items next id member a b name number reading rank rank_history since diploma points pending \
     points_rank opening_points points_as_of wins losses jigo games newcomer guest active erased place change adjusted \
     kind at date game adjustment delta opponent color won points_before points_after not_counted \
-    played_at outcome winner won_by margin result players stones komi terms_assumed board rated voided event series \
+    played_at outcome winner decided_by margin result players stones komi terms_assumed board rated voided event series \
     system black white difference cycle_length nigiri placement free_stones name_from_stronger summary text \
     order length stop_on_change first_step step lead kadoban finished games_played counted step_changed \
     promotion_claim to_rank against_others";

@@ -83,7 +83,6 @@ impl Club {
             };
             let made: Adjustment = session.db.get(id).await?.ok_or_else(missing)?;
             let was = session.adjustment_view(made.clone()).await?;
-
             if made.voided {
                 return Ok(was);
             }

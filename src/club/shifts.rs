@@ -63,7 +63,6 @@ impl Club {
                 Error::not_found("shift_not_found", text!("There is no shift {id}.", "一斉調整 {id} はありません。"))
             };
             let was = session.shift_view(id, &made).ok_or_else(missing)?;
-
             made.iter_mut().for_each(|made| made.voided = true);
             session.save_adjustments(&made).await?;
             let view = session.shift_view(id, &made).ok_or_else(missing)?;

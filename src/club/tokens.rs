@@ -119,7 +119,6 @@ impl Club {
             };
             let mut token: Token = session.db.get(id).await?.ok_or_else(missing)?;
             let was = session.token_view(token.clone());
-
             if token.revoked_at.is_none() {
                 token.revoked_at = Some(session.now);
                 session.db.save_one(&token).await?;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{MOST_ROWS, Read};
 use crate::handicap::{Komi, Rank};
-use crate::points::calendar::When;
+use crate::points::calendar::{Calendar, When};
 use crate::points::result::GameResult;
 use crate::report::{ImportKind, Notice, Status};
 use crate::text::{Language, Text, text};
@@ -161,14 +161,14 @@ impl GameRow {
     }
 
     /// Enough for a person to know the game without opening the file.
-    pub fn summary(&self, language: Language) -> String {
+    pub fn summary(&self, calendar: &Calendar, language: Language) -> String {
         let [first, second] = self.players.each_ref().map(|player| &player.name);
         let winner = self.result.winner().flatten().map(|seat| &self.players[usize::from(seat)].name);
         let result = match winner.or(self.rare().winner_name.as_ref()) {
             Some(winner) => self.result.won_by(winner, language),
             None => self.result.in_words(language),
         };
-        let day = self.when.map(|when| format!("{} ", when.date())).unwrap_or_default();
+        let day = self.when.map(|when| format!("{} ", calendar.beginning(when).day)).unwrap_or_default();
         language.pick(format!("{day}{first} and {second}: {result}"), format!("{day}{first} 対 {second}：{result}"))
     }
 

@@ -21,6 +21,7 @@ pub enum Tradition {
 
 /// The order of the weaker player's colours under 先相先. Both were played into the 1950s.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Order {
     /// `BWB`, the order of the Oteai.
     BlackWhiteBlack,

@@ -30,7 +30,7 @@ record! {
         komi: Komi,
         size: i64,
         rated: bool,
-        /// It may have been finished or deleted since.
+        /// It may have been finished since.
         series_id: Option<i64>,
         started_at: Timestamp,
         day: Date,
@@ -61,5 +61,9 @@ impl Connection {
 
     pub async fn board_of_game(&mut self, game: i64) -> Result<Option<BoardRow>> {
         Ok(self.select("WHERE game_id = $1", args![game]).await?.pop())
+    }
+
+    pub async fn take_boards_out_of_series(&mut self, series: i64) -> Result<()> {
+        self.execute("UPDATE boards SET series_id = NULL WHERE series_id = $1", args![series]).await
     }
 }

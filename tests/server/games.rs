@@ -187,7 +187,7 @@ fn a_game_says_how_it_was_won_even_if_the_colours_are_unknown() {
     let results = ["中押し", "時間切れ", "3目半", ""].map(|result| format!("2026-05-01,101,102,{result}\n"));
     club.import("", format!("date,winner,loser,result\n{}", results.concat()));
     let games = club.list("/games");
-    assert_eq!(column(&games, "won_by"), json!([null, "points", "time", "resignation"]));
+    assert_eq!(column(&games, "decided_by"), json!([null, "points", "time", "resignation"]));
     assert_eq!(column(&games, "result"), json!([null, null, null, null]));
     assert!(club.device("read").get("~/games/1").text().contains("青木 一郎 won by resignation"));
 }

@@ -154,6 +154,23 @@ fn an_erased_person_is_nowhere_in_the_database_and_no_source_brings_them_back() 
 }
 
 #[test]
+fn an_erased_person_goes_in_any_kana_or_width_and_from_rows_that_are_still_held() {
+    let club = TestClub::with_members();
+    club.add(json!({"name": "Ann Vex", "reading": "ばんどう あん", "number": "Z-99", "points": 100}));
+    club.patch("/members/1", json!({"note": "ﾊﾞﾝﾄﾞｳｱﾝ, バンドウ　アン, ＡＮＮ ＶＥＸ, Joann Vex"})).ok();
+    let games = "date,winner,loser\n,ﾊﾞﾝﾄﾞｳ ｱﾝ,101\n,Z-99,102\n,Quillon,103\n";
+    let report = club.with_header("idempotency-key", "k").send("POST", "/imports", games).ok();
+    assert_eq!(club.settle(&report, 4, json!({"action": "add", "member": 5})).ok()["code"], "no_date");
+
+    club.post("/members/5/erase", json!({})).ok();
+    assert_eq!(club.get("/members/1").ok()["note"], "[…], […], […], Joann Vex");
+    let stored = club.database.all_text();
+    for detail in ["ﾊﾞﾝﾄﾞｳ", "Z-99", "Quillon"] {
+        assert!(!stored.contains(detail), "{detail} is in {:?}", stored.lines().find(|line| line.contains(detail)));
+    }
+}
+
+#[test]
 fn an_erased_name_is_in_none_of_sqlites_files() {
     let club = TestClub::in_database(TestDatabase::sqlite());
     let id = club.add(json!({"name": "Quillon Vex", "points": 1}));

@@ -113,12 +113,26 @@ fn a_board_can_be_a_game_of_a_series_and_keeps_its_result_if_the_series_has_ende
     club.post("/room/boards", json!({"a": 1, "b": 3, "series": 1})).refused(422, "series_of_others");
     let desk = club.device("desk");
     assert!(desk.get("~/?a=1&b=2").text().contains("Start game 1 of the series"));
-    desk.submit("/desk/boards", &[("a", "2"), ("b", "1"), ("stones", "3"), ("komi", "1"), ("series", "1")]).leads_to();
+    let form = [("a", "2"), ("b", "1"), ("stones", "3"), ("komi", "1"), ("board", "13"), ("series", "1")];
+    desk.submit("/desk/boards", &form).leads_to();
     assert_has(&club.get("/room").ok()["boards"], json!([{"black": {"id": 1}, "stones": 2, "komi": 0, "series": 1}]));
-    assert_has(&club.post("/room/boards/1/finish", json!({"winner": 1})).ok(), json!({"series": 1, "stones": 2}));
+    assert_has(
+        &club.post("/room/boards/1/finish", json!({"winner": 1})).ok(),
+        json!({"series": 1, "stones": 2, "board": 13}),
+    );
 
     club.post("/room/boards", json!({"a": 1, "b": 2, "series": 1})).ok();
     club.play(json!({"winner": 1, "loser": 2, "series": 1}));
     assert_has(&club.post("/room/boards/2/finish", json!({"winner": 2})).ok(), json!({"series": null, "winner": 2}));
     club.post("/room/boards", json!({"a": 1, "b": 2, "series": 1})).refused(422, "series_finished");
+}
+
+#[test]
+fn a_board_leaves_a_series_that_is_deleted() {
+    let club = TestClub::with_members();
+    club.post("/series", json!({"a": 1, "b": 2})).ok();
+    club.post("/room/boards", json!({"a": 1, "b": 2, "series": 1})).ok();
+    club.delete("/series/1").ok();
+    assert_has(&club.get("/room").ok()["boards"], json!([{"series": null}]));
+    assert_has(&club.post("/room/boards/1/finish", json!({"winner": 2})).ok(), json!({"series": null, "winner": 2}));
 }

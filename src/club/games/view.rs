@@ -17,13 +17,13 @@ use crate::store::games::Game;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum WonBy {
+pub enum DecidedBy {
     Resignation,
     Time,
     Points,
 }
 
-impl From<Margin> for WonBy {
+impl From<Margin> for DecidedBy {
     fn from(margin: Margin) -> Self {
         match margin {
             Margin::Resignation => Self::Resignation,
@@ -45,7 +45,7 @@ pub struct GameFacts {
     pub outcome: Outcome,
     pub winner: Option<i64>,
     /// How the game was won, if that is known.
-    pub won_by: Option<WonBy>,
+    pub decided_by: Option<DecidedBy>,
     /// The points won by, if the game was counted.
     #[schema(value_type = Option<f64>)]
     pub margin: Option<Komi>,
@@ -70,10 +70,10 @@ pub struct GameFacts {
 
 impl GameFacts {
     pub fn game_result(&self) -> GameResult<i64> {
-        let margin = match self.won_by {
-            Some(WonBy::Resignation) => Some(Margin::Resignation),
-            Some(WonBy::Time) => Some(Margin::Time),
-            Some(WonBy::Points) | None => self.margin.map(Margin::Points),
+        let margin = match self.decided_by {
+            Some(DecidedBy::Resignation) => Some(Margin::Resignation),
+            Some(DecidedBy::Time) => Some(Margin::Time),
+            Some(DecidedBy::Points) | None => self.margin.map(Margin::Points),
         };
         GameResult::from_parts(self.outcome, self.winner, margin).expect("a game's outcome and winner agree")
     }
@@ -164,7 +164,7 @@ impl Session {
             date: game.day,
             outcome: game.outcome,
             winner: game.winner_id,
-            won_by: game.margin.map(WonBy::from),
+            decided_by: game.margin.map(DecidedBy::from),
             margin: if let Some(Margin::Points(points)) = game.margin { Some(points) } else { None },
             result: (game.colors_known || game.winner_id.is_none()).then(|| game.result_by_color().to_string()),
             stones: game.stones,

@@ -93,6 +93,13 @@ impl Directory {
         called.extend(self.with_number(name).filter(|_| called.is_empty()));
         // Someone of the same name with another PIN is someone else.
         called.retain(|member| pin.is_none() || !has_pin(member));
+        // An alias that is only a surname held until a namesake joined.
+        if let [member] = *called
+            && is_shortened(name, member)
+        {
+            called.extend(self.others_meant_by(name, member.id));
+            called.sort_by_key(|member| member.id);
+        }
         match called.as_slice() {
             [] => Ok(None),
             [member] => Ok(Some(member.id)),
@@ -102,10 +109,12 @@ impl Directory {
 
     /// Whether an unknown name can stand for this member from now on. A surname that another member has too cannot.
     pub fn may_be_alias(&self, name: &str, of: i64) -> bool {
-        let key = names::loose_key(name);
-        let mut others = self.members.values().filter(|other| other.id != of && other.is_listed());
-        !is_broken(name)
-            && !others.any(|other| other.spellings().any(|spelling| names::loose_key(spelling).contains(&key)))
+        !is_broken(name) && self.others_meant_by(name, of).next().is_none()
+    }
+
+    fn others_meant_by(&self, name: &str, than: i64) -> impl Iterator<Item = &Member> {
+        let others = self.members.values().filter(move |other| other.id != than && other.is_listed());
+        others.filter(move |other| other.spellings().any(|spelling| names::may_mean(name, spelling)))
     }
 
     /// Why a name that no one has should not simply become a new member.
@@ -143,6 +152,12 @@ impl Directory {
             if self.unknown_names <= NAMES_WITH_SUGGESTIONS { NearNames::among(members) } else { NearNames::among([]) };
         not_found(&MemberRef::from_person(name), &near).into()
     }
+}
+
+/// Whether a member is called by less than their name or its reading.
+fn is_shortened(name: &str, member: &Member) -> bool {
+    let (key, mut own) = (names::loose_key(name), [&member.name].into_iter().chain(&member.reading));
+    own.clone().all(|full| names::loose_key(full) != key) && own.any(|full| names::may_mean(name, full))
 }
 
 /// Replacement characters, the `?` that Excel saves for a kanji it cannot encode, and UTF-8 read as Latin-1.

@@ -11,6 +11,7 @@ use crate::handicap::Rank;
 use crate::points::calendar::When;
 use crate::points::rules::Rules;
 use crate::report::Format;
+use crate::store;
 use crate::store::imports::Import;
 use crate::text::{Text, excerpt, text};
 
@@ -113,8 +114,9 @@ pub struct Policy {
 }
 
 impl Policy {
-    pub fn of(import: &Import) -> Self {
-        Self::deserialize(&import.policy).unwrap_or_default()
+    pub fn of(import: &Import) -> Result<Self> {
+        let unreadable = |cause| store::Error::Corrupt(format!("the parameters of import {}: {cause}", import.id));
+        Ok(Self::deserialize(&import.policy).map_err(unreadable)?)
     }
 
     /// Where a new member starts: at the file's points, else in the band of the file's rank, else at the default.

@@ -1,7 +1,6 @@
 //! Taking an erased person out of what imports have stored. The bindings stay, and hold no names.
 
-use unicode_normalization::UnicodeNormalization;
-
+use super::games::HeldGame;
 use crate::club::members::erase::ROWS_IN_HAND;
 use crate::club::members::eraser::Eraser;
 use crate::club::{Result, Session};
@@ -20,13 +19,7 @@ impl Session {
                 }
                 row.member_ids.retain(|id| !eraser.ids.contains(id));
                 // The file has the row still, and its next import asks again.
-                if row
-                    .draft
-                    .take_if(|draft| {
-                        eraser.is_mentioned_in(draft) || eraser.is_mentioned_in(&draft.nfkc().collect::<String>())
-                    })
-                    .is_some()
-                {
+                if row.draft.take_if(|draft| is_theirs(draft, eraser)).is_some() {
                     row.settled = Some(Settled::Superseded);
                 }
                 if row != *was {
@@ -43,4 +36,12 @@ impl Session {
         }
         Ok(())
     }
+}
+
+fn is_theirs(draft: &str, eraser: &Eraser) -> bool {
+    let is_their_game = |held: HeldGame| {
+        held.chosen.iter().flatten().any(|id| eraser.ids.contains(id))
+            || held.row.players.iter().any(|player| eraser.has_number(&player.name))
+    };
+    eraser.is_mentioned_in(draft) || serde_json::from_str(draft).is_ok_and(is_their_game)
 }

@@ -59,7 +59,7 @@ impl Club {
             let undone = session.undo(&import).await?;
             session.db.save_one(&import).await?;
             session.audit(Action::Undo, (Subject::Import, id), (), &undone);
-            Ok(UndoReport { import: session.import_summary(import), undone })
+            Ok(UndoReport { import: session.import_summary(import)?, undone })
         })
         .await
     }

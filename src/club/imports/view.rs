@@ -122,13 +122,14 @@ impl Club {
             imports.extend(session.db.imports(source, paging.cursor()?, paging.rows()?).await?);
         }
         imports.sort_by_key(|import| -import.id);
-        Ok(paging.page(imports, |import| import.id)?.map(|import| session.import_summary(import)))
+        let Page { items, next } = paging.page(imports, |import| import.id)?;
+        Ok(Page { items: items.into_iter().map(|import| session.import_summary(import)).collect::<Result<_>>()?, next })
     }
 
     pub async fn import_summary(&self, caller: &Caller, id: i64) -> Result<ImportSummary> {
         let mut session = self.read(caller).await?;
         let import = session.stored_import(id).await?;
-        Ok(session.import_summary(import))
+        session.import_summary(import)
     }
 
     pub async fn import_report(&self, caller: &Caller, id: i64) -> Result<ImportReport> {
@@ -156,17 +157,17 @@ impl Session {
     pub(super) async fn import_report(&mut self, import: Import) -> Result<ImportReport> {
         let rows = self.db.import_rows(import.id, None, 0, ROWS_IN_A_REPORT).await?;
         let rows_omitted = self.db.count_import_rows(import.id).await? - rows.len() as i64;
-        Ok(ImportReport { summary: self.import_summary(import), rows: self.row_views(rows).await?, rows_omitted })
+        Ok(ImportReport { summary: self.import_summary(import)?, rows: self.row_views(rows).await?, rows_omitted })
     }
 
-    pub(super) fn import_summary(&self, import: Import) -> ImportSummary {
+    pub(super) fn import_summary(&self, import: Import) -> Result<ImportSummary> {
         let warning = |notice: Notice| Warning {
             code: notice.code.into(),
             message: notice.message.get(self.language()).to_owned(),
         };
-        ImportSummary {
+        Ok(ImportSummary {
             id: Some(import.id),
-            mode: Policy::of(&import).mode,
+            mode: Policy::of(&import)?.mode,
             source: import.source,
             format: import.format,
             encoding: import.encoding,
@@ -179,7 +180,7 @@ impl Session {
             actor: import.actor,
             created_at: self.club.calendar.show(import.created_at),
             undone_at: import.undone_at.map(|at| self.club.calendar.show(at)),
-        }
+        })
     }
 
     pub(super) async fn row_views(&mut self, rows: Vec<ImportRow>) -> Result<Vec<RowView>> {
@@ -188,7 +189,7 @@ impl Session {
             self.db.get_many::<Member>(&ids).await?.into_iter().map(|member| (member.id, member)).collect();
         let view = |row: ImportRow| RowView {
             id: Some(row.id),
-            summary: draft_of::<HeldGame>(&row).ok().map(|held| held.row.summary(self.language())),
+            summary: draft_of::<HeldGame>(&row).ok().map(|held| held.row.summary(&self.club.calendar, self.language())),
             file: row.file,
             line: row.line,
             status: row.status,

@@ -1,8 +1,7 @@
 //! Adding, changing and removing a member.
 
 use super::{MemberPatch, MemberRef, MemberView, NewMember};
-use crate::club::limits::{self};
-use crate::club::{Caller, Club, Error, Faults, Result, Session};
+use crate::club::{Caller, Club, Error, Faults, Result, Session, limits};
 use crate::handicap::Rank;
 use crate::names;
 use crate::points::card::Card;

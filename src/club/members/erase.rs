@@ -87,7 +87,7 @@ impl Session {
         }
         let id = selves[0].id;
         let stand_in = self.club.settings.language.pick(format!("Erased member {id}"), format!("消去済み会員 {id}"));
-        Ok(Eraser::new(selves.iter().map(|member| member.id).collect(), stand_in, spellings))
+        Ok(Eraser::new(selves, stand_in, spellings))
     }
 
     /// Other people's notes may speak of the person too.

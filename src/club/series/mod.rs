@@ -90,6 +90,7 @@ impl Club {
                     session.audit_game(Action::Update, Some(&was), &game);
                 }
             }
+            session.db.take_boards_out_of_series(id).await?;
             session.db.delete::<SeriesRow>(&[id]).await?;
             session.audit(Action::Delete, (Subject::Series, id), view::logged(&row), ());
             Ok(())

@@ -60,11 +60,12 @@ fn terms(fields: &Fields) -> Result<(i64, f64)> {
 async fn start(v: Visit) -> Reply {
     let (fields, [a, b]) = (&v.fields, pair(&v.fields)?);
     let (rated, series) = (Some(!fields.has("friendly")), fields.whole("series")?);
-    let mut new = NewBoard { a, b, black: None, stones: None, komi: None, board: None, rated, series };
+    let mut new =
+        NewBoard { a, b, black: None, stones: None, komi: None, board: fields.whole("board")?, rated, series };
     // A series has its own terms, and the boxes hold the table's.
     if series.is_none() {
         (new.stones, new.komi) = Some(terms(fields)?).unzip();
-        (new.black, new.board) = (fields.id("black")?, fields.whole("board")?);
+        new.black = fields.id("black")?;
     }
     v.club.start_board(&v.caller, new).await.and_then(|_| go_to("/"))
 }

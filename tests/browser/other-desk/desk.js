@@ -26,7 +26,7 @@ async function recordAndCorrect(winner, loser) {
   const params = { path: { id: game.id }, header: { "If-Match": response.headers.get("etag") ?? "unseen" } };
   const corrected = await teai.PATCH("/api/v1/games/{id}", { params, body: { result: "B+R" } });
   const card = await teai.GET("/api/v1/members/{member}/history", { params: { path: { member: winner } } });
-  return `${corrected.data?.won_by}; ${card.data?.items.map(describe).join(", ")}`;
+  return `${corrected.data?.decided_by}; ${card.data?.items.map(describe).join(", ")}`;
 }
 
 document.forms[0].addEventListener("submit", async (event) => {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::support::*;
 
 /// Sentences may be reworded, and a source's location is a temporary folder.
-const FREE_TO_CHANGE: [&str; 5] = ["text", "summary", "detail", "description", "location"];
+const FREE_TO_CHANGE: [&str; 6] = ["text", "title", "summary", "detail", "description", "location"];
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Exchange {
@@ -30,7 +30,8 @@ impl Exchange {
         let to_the_second =
             Regex::new(r"(T\d\d:\d\d:\d\d)\.\d+").unwrap().replace_all(&reply.text(), "$1").into_owned();
         let mut answer = serde_json::from_str(&to_the_second).unwrap_or_default();
-        self.keep_what_is_promised(&mut answer);
+        // A message that is read was stored. One that answers a change, or refuses, is today's wording.
+        keep_what_is_promised(&mut answer, self.method == "GET" && reply.status == 200);
         (reply.status, answer)
     }
 
@@ -40,18 +41,15 @@ impl Exchange {
         let (status, answer) = self.send(club);
         assert_has(&json!([status, answer]), json!([self.status, self.answer]));
     }
+}
 
-    /// A message that is read was stored, and one that answers a change is today's wording.
-    fn keep_what_is_promised(&self, value: &mut Value) {
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.keep_what_is_promised(item)),
-            Value::Object(fields) => {
-                fields.retain(|name, _| {
-                    !FREE_TO_CHANGE.contains(&&**name) && (name != "message" || self.method == "GET")
-                });
-                fields.values_mut().for_each(|value| self.keep_what_is_promised(value));
-            }
-            _ => {}
+fn keep_what_is_promised(value: &mut Value, keeps_messages: bool) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| keep_what_is_promised(item, keeps_messages)),
+        Value::Object(fields) => {
+            fields.retain(|name, _| !FREE_TO_CHANGE.contains(&&**name) && (name != "message" || keeps_messages));
+            fields.values_mut().for_each(|value| keep_what_is_promised(value, keeps_messages));
         }
+        _ => {}
     }
 }

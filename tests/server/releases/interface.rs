@@ -43,6 +43,9 @@ fn routes_and_fields(description: &Value, facts: &mut Facts) {
         for (method, operation) in entries(methods) {
             let route = format!("{} {path}", method.to_uppercase());
             facts.extend([route.clone(), format!("{route}: called {}", operation["operationId"])]);
+            facts.extend(callers(operation).map(|caller| format!("{route}: open to {caller}")));
+            facts
+                .extend((operation["requestBody"]["required"] == true).then(|| format!("{route}: body{MUST_BE_SENT}")));
             for parameter in each(&operation["parameters"]) {
                 let place =
                     format!("{route}: {} {}", parameter["in"].as_str().unwrap(), parameter["name"].as_str().unwrap());
@@ -50,9 +53,9 @@ fn routes_and_fields(description: &Value, facts: &mut Facts) {
                 fields(&place, &parameter["schema"], facts);
             }
             let answers = entries(&operation["responses"]).map(|(status, answer)| (status.as_str(), answer));
-            for (part, message) in
-                answers.filter(|(status, _)| status.starts_with('2')).chain([("body", &operation["requestBody"])])
-            {
+            let answers: Vec<_> = answers.filter(|(status, _)| status.starts_with('2')).collect();
+            facts.extend(answers.iter().map(|(status, _)| format!("{route}: answers {status}")));
+            for (part, message) in answers.into_iter().chain([("body", &operation["requestBody"])]) {
                 for (media_type, content) in entries(&message["content"]) {
                     fields(&format!("{route}: {part} {media_type}"), &content["schema"], facts);
                 }
@@ -65,14 +68,30 @@ fn routes_and_fields(description: &Value, facts: &mut Facts) {
     }
 }
 
+/// The roles that end a route's description.
+fn callers(operation: &Value) -> impl Iterator<Item = &'static str> {
+    let who = operation["description"].as_str().unwrap().lines().last().unwrap();
+    let is_named = move |caller: &&str| who == "Needs no token." || who.contains(&format!(" {caller}"));
+    ["admin", "desk", "read", "import", "anyone"].into_iter().filter(is_named)
+}
+
+fn may_be_null(schema: &Value) -> bool {
+    each(&schema["type"]).any(|kind| kind == "null") || each(&schema["oneOf"]).any(may_be_null)
+}
+
 fn fields(place: &str, schema: &Value, facts: &mut Facts) {
     let kinds =
         each(&schema["type"]).chain(each(&schema["$ref"])).map(|kind| kind.as_str().unwrap().rsplit('/').next());
     facts.extend(kinds.flatten().map(|kind| format!("{place} may be {kind}")));
     facts.extend(each(&schema["enum"]).map(|value| format!("{place} may be {value}")));
     // Only what a caller sends is closed to other fields.
-    let duty = if schema["additionalProperties"] == false { MUST_BE_SENT } else { " is always there" };
-    facts.extend(each(&schema["required"]).map(|name| format!("{place}.{}{duty}", name.as_str().unwrap())));
+    let is_sent = schema["additionalProperties"] == false;
+    for name in each(&schema["required"]).map(|name| name.as_str().unwrap()) {
+        facts.insert(format!("{place}.{name}{}", if is_sent { MUST_BE_SENT } else { " is always there" }));
+        if !is_sent && !may_be_null(&schema["properties"][name]) {
+            facts.insert(format!("{place}.{name} is never null"));
+        }
+    }
     entries(&schema["properties"]).for_each(|(name, field)| fields(&format!("{place}.{name}"), field, facts));
     each(&schema["items"]).for_each(|item| fields(&format!("{place}[]"), item, facts));
     each(&schema["allOf"]).chain(each(&schema["oneOf"])).for_each(|part| fields(place, part, facts));
@@ -86,6 +105,10 @@ fn commands(database: &TestDatabase, command: &[&str], facts: &mut Facts) {
     let options = Regex::new(r"(?m)^ +(?:(-[a-gi-zA-Z]), )?(--[a-z-]+)|env:\s+(\w+)").unwrap();
     for found in options.captures_iter(help) {
         facts.extend(found.iter().skip(1).flatten().map(|option| format!("{name}: {}", option.as_str())));
+    }
+    for (position, found) in (1..).zip(Regex::new(r"(?m)^  ([<\[])[A-Z]").unwrap().captures_iter(help)) {
+        facts.insert(format!("{name}: argument {position}"));
+        facts.extend((&found[1] == "<").then(|| format!("{name}: argument {position}{MUST_BE_SENT}")));
     }
     facts.insert(name);
     for found in Regex::new(r"(?m)^  ([a-z]+) ").unwrap().captures_iter(help).filter(|found| &found[1] != "help") {

@@ -36,13 +36,25 @@ const SHEET: &str = "日付,黒番,白番,結果,手合,コミ,大会,備考\n20
 const RECORD: &str = "(;GM[1]SZ[19]PB[上田 実]PW[高橋 巌]DT[2026-04-18]HA[2]KM[0]RE[W+T];W[cd];B[qp];W[dq])";
 const LEAGUE_AT_FIRST: &str = "id,date,winner,loser\na,2026-05-02,1,2\nb,2026-05-09,3,4\nc,2026-05-16,2,4\n";
 const LEAGUE: &str = "id,date,winner,loser\na,2026-05-02,2,1\nb,2026-05-09,3,4\n";
+const DOUBTS: &str = "date,round,black,white,result,note\n,,いわお,1,B+R,\n2026-06-03 14:05,2,見知らぬ人,3,B+2.5,半コウ\n\
+    2026-06-04T23:30:00Z,,2,別の人,W+R,\n03/04/2026,,4,3,W+T,\n2026-06-05,,通りすがり,1,B+R,\n";
+const AUTUMN: &str = "id,date,winner,loser\nx,2026-03-02,1,3\ny,2026-03-09,2,3\nz,2026-03-16,4,3\n";
 const KEYED_GAME: &str = r#"{"winner": 2, "loser": 3}"#;
 
 const READS: &str = "/club /rules /rules/history /members /members/高橋巌 /members/number:2 /members/7 /members/1/history \
     /members/2/history /members/3/history /members/4/history /members/5/history /members/3/promotion /games /games?voided=true \
     /series /standings /standings?from=2026-05-01&to=2026-05-31 /handicap?a=1&b=2 /handicap?a=3&b=4&at=2026-04-30 /room \
-    /room/apart /imports /imports/1 /imports/2 /imports/5 /sources /tokens /audit?subject=game /audit?subject=member \
+    /room/apart /imports /imports/1 /imports/2 /imports/5 /games?limit=1000 /sources /tokens /audit?subject=game /audit?subject=member \
     /audit?subject=adjustment /audit?subject=rules";
+
+const REFUSALS: [(&str, &str, Option<&str>, &str, &str); 6] = [
+    ("GET", "/members/青木二郎", None, "", "member_not_found"),
+    ("GET", "/handicap?a=1&b=1", None, "", "same_member"),
+    ("POST", "/games", Some("k"), r#"{"winner": 3, "loser": 2}"#, "idempotency_key_reused"),
+    ("POST", "/members", None, r#"{"name": "新田 始", "number": "1", "points": 90}"#, "number_taken"),
+    ("POST", "/members/1/unmerge", None, "", "not_merged"),
+    ("POST", "/imports/8/undo", None, "", "already_undone"),
+];
 
 pub fn write_to(release: &Path) {
     let database = TestDatabase::sqlite();
@@ -50,6 +62,7 @@ pub fn write_to(release: &Path) {
     let club = TestClub::reopen(database, sources);
     import_the_past(&club);
     run_a_day(&club);
+    leave_loose_ends(&club);
     for table in club.database.texts("SELECT name FROM sqlite_schema WHERE type = 'table'") {
         assert_eq!(club.database.texts(&format!("SELECT 'a row' FROM {table} LIMIT 1")), ["a row"], "{table} is empty");
     }
@@ -115,12 +128,35 @@ fn run_a_day(club: &TestClub) {
     club.post("/room/apart", json!({"a": 3, "b": 4})).ok();
 }
 
+/// Each thing that a held row, a binding or an import's change can store.
+fn leave_loose_ends(club: &TestClub) {
+    let doubts = club.import("source=doubts", DOUBTS);
+    assert_eq!(club.settle(&doubts, 2, json!({"action": "add", "member": 5})).ok()["code"], "no_date");
+    club.settle(&doubts, 6, json!({"action": "ignore"})).ok();
+    assert_eq!(
+        counts(&club.import("source=readings", "会員番号,氏名,ふりがな\n2,井上 花,いのうえ はなこ\n")),
+        "updated 1"
+    );
+
+    let undo = |report: Value| club.post(&format!("/imports/{}/undo", report["id"]), json!({})).ok();
+    undo(club.import("source=mistake", "date,winner,loser\n2026-02-01,1,2\n"));
+    club.import("source=autumn&mode=sync", AUTUMN);
+    undo(club.import("source=autumn&mode=sync", "id,date,winner,loser\nx,2026-03-02,3,1\ny,2026-03-09,2,3\n"));
+    club.import("source=winter", "date,winner,loser\n2026-01-05,1,2\n");
+    club.settle(&club.import("source=winter", "date,winner,loser\n2026-01-05,2,1\n"), 2, json!({"action": "add"})).ok();
+    club.import("source=copy", RECORD);
+    assert_eq!(
+        club.database.texts("SELECT DISTINCT state FROM bindings ORDER BY state").join(" "),
+        "add_undone bound ignored left shared update_undone withdrawal_undone withdrawn"
+    );
+}
+
 /// What the club is asked once the database and the backup have been put by.
 fn go_on(club: &TestClub) -> Vec<Exchange> {
     let mut exchanges = Vec::<Exchange>::new();
-    let mut ask = |method: &str, path: &str, key: Option<&str>, body: &str| {
+    let mut exchange = |method: &str, path: &str, key: Option<&str>, body: &str| {
         let mut exchange = Exchange {
-            at: format!("2026-06-10T13:{:02}+09:00", exchanges.len()),
+            at: format!("2026-06-10T{}:{:02}+09:00", 13 + exchanges.len() / 60, exchanges.len() % 60),
             token: TOKEN.to_owned(),
             method: method.to_owned(),
             path: path.to_owned(),
@@ -129,16 +165,37 @@ fn go_on(club: &TestClub) -> Vec<Exchange> {
             ..Exchange::default()
         };
         (exchange.status, exchange.answer) = exchange.send(club);
-        assert!(exchange.status < 400, "{method} {path}: {}", exchange.answer);
-        exchanges.push_mut(exchange).answer.clone()
+        let exchange = exchanges.push_mut(exchange);
+        (exchange.status, exchange.answer.clone())
+    };
+    for (method, path, key, body, code) in REFUSALS {
+        assert_eq!(exchange(method, path, key, body).1["code"], code, "{method} {path}");
+    }
+
+    let mut ask = |method: &str, path: &str, key: Option<&str>, body: &str| {
+        let (status, answer) = exchange(method, path, key, body);
+        assert!(status < 400, "{method} {path}: {answer}");
+        answer
     };
     READS.split(' ').for_each(|path| drop(ask("GET", path, None, "")));
     assert_eq!(ask("POST", "/games", Some("k"), KEYED_GAME)["id"], 12);
+    let held = column(&ask("GET", "/imports/6/rows?status=held", None, ""), "id");
 
     let mut post = |path: &str, body: &str| ask("POST", path, None, body);
     assert_eq!(post("/imports/1/rows/1/settle", r#"{"action": "add", "points": 90}"#)["status"], "added");
     assert_eq!(post("/imports/2/rows/2/settle", r#"{"action": "add", "member": 1}"#)["status"], "added");
+    for (row, ruling) in [
+        (&held[0], json!({"action": "add", "date": "2026-06-06"})),
+        (&held[1], json!({"action": "add", "create": true, "points": 100})),
+        (&held[2], json!({"action": "add", "member": 4})),
+        (&held[3], json!({"action": "add", "date": "2026-04-03"})),
+    ] {
+        assert_eq!(post(&format!("/imports/6/rows/{row}/settle"), &ruling.to_string())["status"], "added");
+    }
+    assert_eq!(post("/imports/7/undo", "")["members_put_back"], 1);
     for (query, file, expected) in [
+        ("source=doubts", DOUBTS, "unchanged 4, skipped 1"),
+        ("source=autumn&mode=sync", AUTUMN, "unchanged 3"),
         ("source=roster", ROSTER, "unchanged 6"),
         ("source=spring", SHEET, "unchanged 3, invalid 1"),
         ("source=another", RECORD, "unchanged 1"),
@@ -152,6 +209,7 @@ fn go_on(club: &TestClub) -> Vec<Exchange> {
     post("/room/boards/1/finish", r#"{"winner": 2}"#);
     post("/games", r#"{"winner": 5, "loser": 3, "series": 1}"#);
     post(&format!("~/sign-in/{LINK}"), "");
+    ask("GET", "/games", None, "");
     ask("GET", "/members", None, "");
     exchanges
 }

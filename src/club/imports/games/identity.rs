@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use jiff::tz::Offset;
 use serde::{Deserialize, Serialize};
 
 use super::{Fate, Plan};
@@ -59,15 +58,14 @@ impl Plan {
 
 /// Of the date, pair and result; and of all that the row says.
 fn hashes(row: &GameRow, names: &[Arc<str>; 2], named_winner: Option<&str>) -> (i64, i64) {
-    let (date, time) = match row.when {
-        Some(When::Day(day)) => (Some(day), None),
-        Some(When::Local(local)) => (Some(local.date()), Some(local.time().to_string())),
-        Some(When::Instant(at)) => (Some(Offset::UTC.to_datetime(at).date()), Some(at.to_string())),
-        None => (None, None),
+    let time = match row.when {
+        Some(When::Local(local)) => local.time().to_string(),
+        Some(When::Instant(at)) => at.to_string(),
+        Some(When::Day(_)) | None => String::new(),
     };
     let winner = named_winner.or(row.result.winner().flatten().map(|seat| &*names[usize::from(seat)]));
     let game: [&str; 6] = [
-        &or_blank(date),
+        &or_blank(row.when.map(When::date)),
         std::cmp::min(&*names[0], &*names[1]),
         std::cmp::max(&*names[0], &*names[1]),
         row.result.outcome().into(),
@@ -78,7 +76,7 @@ fn hashes(row: &GameRow, names: &[Arc<str>; 2], named_winner: Option<&str>) -> (
     let details: [&str; 10] = [
         &game,
         if row.colors_known { &*names[0] } else { "" },
-        &time.unwrap_or_default(),
+        &time,
         &or_blank(row.result.margin()),
         &or_blank(row.stones.map(|stones| stones.max(1))),
         &or_blank(row.komi),

@@ -1,6 +1,7 @@
 //! Which of a file's rows the source has had before.
 
 use std::cmp::Ordering;
+use std::collections::{HashMap, HashSet};
 
 use jiff::civil::Date;
 
@@ -131,26 +132,53 @@ impl Plan {
 
         let is_sync = self.policy.mode == Mode::Sync;
         let round = move |round: Option<i32>| round.filter(|_| is_sync);
-        let row_round = |plan: &Self, index: usize| round(plan.rows[index].round.map(i32::from));
-        self.bind_by(
-            |plan, index| {
-                Some((plan.items[index].identity.content_hash, row_round(plan, index), plan.items[index].identity.turn))
-            },
-            |_, binding| Some((binding.content_hash, round(binding.round), binding.turn)),
-        );
-        self.bind_by(
-            |plan, index| Some((plan.items[index].identity.content_hash, row_round(plan, index))),
-            |_, binding| Some((binding.content_hash, round(binding.round))),
-        );
-        self.bind_by(
-            |plan, index| Some((plan.items[index].identity.row_hash, row_round(plan, index))),
-            |_, binding| Some((binding.row_hash, round(binding.round))),
-        );
+        let in_doubt = self.words_in_doubt();
+        self.bind_by_words(round, &in_doubt);
         self.bind_by_said(|said| said.moves_hash.map(|_| said.pair));
         self.bind_by_said(|said| Some((said.day, said.pair, said.result, round(said.round))));
         if is_sync {
             self.bind_by_said(|said| Some((said.day, said.round, said.pair)));
             self.bind_by_said(|said| Some((said.day.filter(|_| said.round.is_none()), said.round, said.pair)));
         }
+        if !in_doubt.is_empty() {
+            self.bind_by_words(round, &self.words_in_doubt());
+        }
+    }
+
+    fn bind_by_words(&mut self, round: impl Fn(Option<i32>) -> Option<i32>, in_doubt: &HashSet<i64>) {
+        let row = |plan: &Self, index: usize| {
+            let identity = plan.items[index].identity;
+            (!in_doubt.contains(&identity.row_hash)).then(|| (identity, round(plan.rows[index].round.map(i32::from))))
+        };
+        self.bind_by(
+            |plan, index| row(plan, index).map(|(identity, round)| (identity.content_hash, round, identity.turn)),
+            |_, binding| Some((binding.content_hash, round(binding.round), binding.turn)),
+        );
+        self.bind_by(
+            |plan, index| row(plan, index).map(|(identity, round)| (identity.content_hash, round)),
+            |_, binding| Some((binding.content_hash, round(binding.round))),
+        );
+        self.bind_by(
+            |plan, index| row(plan, index).map(|(identity, round)| (identity.row_hash, round)),
+            |_, binding| Some((binding.row_hash, round(binding.round))),
+        );
+    }
+
+    /// The hashes of like rows that a person settled for different members, and of which fewer are left.
+    /// Their words do not say which of them remain.
+    fn words_in_doubt(&self) -> HashSet<i64> {
+        let mut alike: HashMap<i64, (usize, Vec<_>)> = HashMap::new();
+        for item in &self.items {
+            if item.players.is_none() && item.binding.is_none() && matches!(item.fate, Fate::Open) {
+                alike.entry(item.identity.row_hash).or_default().0 += 1;
+            }
+        }
+        for (_, binding) in self.absent() {
+            if let Some((_, pairs)) = alike.get_mut(&binding.row_hash) {
+                pairs.push(self.said_before(binding).map(|said| said.pair));
+            }
+        }
+        alike.retain(|_, (rows, pairs)| pairs.len() > *rows && pairs.iter().any(|pair| *pair != pairs[0]));
+        alike.into_keys().collect()
     }
 }

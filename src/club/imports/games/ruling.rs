@@ -57,7 +57,7 @@ impl Session {
         }
 
         let mut plan =
-            Plan::new(self, import, Policy::of(import), waiting.iter().map(|(_, held)| held.row.clone()).collect())
+            Plan::new(self, import, Policy::of(import)?, waiting.iter().map(|(_, held)| held.row.clone()).collect())
                 .await?;
         plan.identify_people(self, |index| waiting[index].1.chosen);
         for (item, (_, held)) in plan.items.iter_mut().zip(&waiting) {
@@ -195,7 +195,7 @@ impl Session {
             self.log_changes(import, vec![Change::Member { was, became, binding: None }]).await?;
             id
         } else {
-            let policy = Policy::of(import);
+            let policy = Policy::of(import)?;
             let points = policy.starting_points(ruling.points.or(points.map(i64::from)), rank, self.rules());
             let points = points.ok_or_else(|| no_points(&name).notice.message).and_then(limits::points);
             let mut member = Member {

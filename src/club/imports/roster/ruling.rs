@@ -18,7 +18,7 @@ impl Session {
         ruling: &Ruling,
     ) -> Result<ImportRow> {
         let mut draft: MemberRow = draft_of(&row)?;
-        let mut roster = Roster::new(self, import, Policy::of(import), &[]).await?;
+        let mut roster = Roster::new(self, import, Policy::of(import)?, &[]).await?;
         let binding = remember(&draft, roster.binding(self, import, &draft));
         draft.points = ruling.points.map(|points| points as i32).or(draft.points);
         let is_taken = |roster: &Roster, by_other_than| {
