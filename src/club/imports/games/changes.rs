@@ -60,16 +60,16 @@ impl Plan {
         let has_changed = binding.content_hash != item.identity.content_hash;
         let may_rewrite = self.policy.mode == Mode::Sync && binding.state != BindingState::Shared;
         let rewrite = || item.problem.clone().map_or(Fate::Update(BindingState::Bound, game.id), Fate::Out);
+        let state = if binding.state == BindingState::Shared { BindingState::Shared } else { BindingState::Bound };
+        let says_nothing_new = || item.problem.is_none() && self.rewritten(session, index, game, state) == *game;
         match binding.state {
             BindingState::AddUndone if game.voided => return if by_hand { Fate::Open } else { Fate::Unchanged },
             BindingState::Withdrawn if game.voided => return rewrite(),
-            BindingState::UpdateUndone if by_hand && may_rewrite => return rewrite(),
+            BindingState::UpdateUndone if by_hand && may_rewrite && !says_nothing_new() => return rewrite(),
             BindingState::UpdateUndone | BindingState::Shared if !has_changed => return Fate::Unchanged,
             _ => {}
         }
 
-        let state = if binding.state == BindingState::Shared { BindingState::Shared } else { BindingState::Bound };
-        let says_nothing_new = || item.problem.is_none() && self.rewritten(session, index, game, state) == *game;
         if !has_changed || says_nothing_new() {
             return Fate::Bind(state, Some(game.id));
         }
