@@ -49,14 +49,25 @@ pub fn forms_of(letter: char) -> Vec<String> {
     FORMS.get(&loose_key(&letter)).into_iter().flatten().cloned().chain([letter]).collect()
 }
 
-/// Whether someone who wrote `short` could have meant `full`: by one word of it, or by how it starts.
+/// [`loose_key`], without an honorific.
+pub fn bare_key(name: &str) -> String {
+    let key = loose_key(name);
+    HONORIFICS.iter().find_map(|honorific| key.strip_suffix(honorific)).unwrap_or(&key).to_owned()
+}
+
+pub fn starts_with_honorific(text: &str) -> bool {
+    HONORIFICS.iter().any(|honorific| text.starts_with(honorific))
+}
+
+/// Whether someone who wrote `short` could have meant `full`, as by a surname or a given name alone.
 pub fn may_mean(short: &str, full: &str) -> bool {
-    let key = loose_key(short);
-    let bare = HONORIFICS.iter().find_map(|honorific| key.strip_suffix(honorific)).unwrap_or(&key);
-    let words: Vec<String> = full.split_whitespace().map(loose_key).collect();
-    // 林 is not short for 林田 花, though without the space it could be.
-    let cuts_the_surname = words.len() > 1 && bare.len() < words[0].len();
-    !bare.is_empty() && (words.iter().any(|word| word == bare) || !cuts_the_surname && words.concat().starts_with(bare))
+    let (part, words) = (bare_key(short), full.split_whitespace().map(loose_key).collect::<Vec<_>>());
+    match words.as_slice() {
+        _ if part.is_empty() => false,
+        // With no space, the surname could end anywhere.
+        [whole] => whole.starts_with(&part) || whole.ends_with(&part),
+        _ => words.contains(&part) || (words.concat().starts_with(&part) && part.starts_with(&words[0])),
+    }
 }
 
 /// A name without its word order or accents: enough to suspect a match, never to make one.
@@ -118,10 +129,14 @@ mod tests {
     }
 
     #[test]
-    fn a_name_may_be_meant_by_a_word_or_its_start_and_not_by_any_part() {
-        for (short, full) in
-            [("青木", "青木 一郎"), ("青木さん", "青木一郎"), ("青木一", "青木 一郎"), ("zoé", "Lefèvre Zoé")]
-        {
+    fn a_name_may_be_meant_by_a_word_or_an_end_and_not_by_any_part() {
+        for (short, full) in [
+            ("青木", "青木 一郎"),
+            ("青木さん", "青木一郎"),
+            ("青木一", "青木 一郎"),
+            ("一郎", "鈴木一郎"),
+            ("zoé", "Lefèvre Zoé"),
+        ] {
             assert!(may_mean(short, full), "{short}");
         }
         for (short, full) in [("林", "小林 一郎"), ("林", "林田 花"), ("さん", "青木 一郎"), ("青木 二郎", "青木 一郎")]

@@ -285,61 +285,6 @@ fn a_member_made_by_a_ruling_has_the_imports_points_as_of() {
 }
 
 #[test]
-fn a_surname_that_two_members_share_is_settled_for_one_row_only() {
-    let club = TestClub::with_members();
-    club.add(json!({"name": "青木 二郎", "points": 100}));
-    let sheet = "date,winner,loser\n2026-05-01,青木,102\n2026-05-02,青木,103\n";
-    let report = club.import("source=cards", sheet);
-    let question = json!({
-        "message": "No member is called 青木. Did you mean 青木 一郎 or 青木 二郎?",
-        "summary": "2026-05-01 青木 and 102: 青木 won",
-    });
-    assert_has(&report["rows"][0], question);
-
-    club.settle(&report, 2, json!({"action": "add", "member": 1})).ok();
-    assert_eq!(counts(&club.import("source=cards", sheet)), "unchanged 1, held 1");
-    assert_eq!(club.points(), [172, 149, 205, 120, 100]);
-    club.get("/members/青木").refused(404, "member_not_found");
-}
-
-#[test]
-fn a_surname_is_an_alias_only_until_a_namesake_joins() {
-    let club = TestClub::with_members();
-    club.add(json!({"name": "小青木 三郎", "points": 100}));
-    let sheet = "date,winner,loser\n2026-05-01,青木さん,102\n2026-05-02,青木さん,103\n";
-    club.settle(&club.import("source=cards", sheet), 2, json!({"action": "add", "member": 1})).ok();
-    assert_eq!(club.points()[0], 173);
-
-    club.add(json!({"name": "青木 二郎", "points": 100}));
-    let report = club.import("source=cards", format!("{sheet}2026-05-03,青木さん,104\n"));
-    assert_eq!(
-        (counts(&report), rows(&report)),
-        ("unchanged 2, held 1".into(), vec!["4 held member_ambiguous".into()])
-    );
-    assert_eq!(column(&report["rows"][0]["candidates"], "id"), json!([1, 6]));
-    club.settle(&report, 4, json!({"action": "add", "member": 6})).ok();
-    assert_eq!(club.points(), [173, 149, 204, 119, 100, 101]);
-}
-
-#[test]
-fn like_rows_that_were_settled_for_different_members_are_not_mixed_up_when_one_is_spelled_out() {
-    for mode in ["append", "sync"] {
-        let club = TestClub::with_members();
-        club.add(json!({"name": "青木 二郎", "points": 100}));
-        let import = |first: &str, second: &str| {
-            let sheet = format!("date,winner,loser\n2026-05-01,{first},102\n2026-05-01,{second},102\n");
-            club.import(&format!("source=cards&mode={mode}"), sheet)
-        };
-        let report = import("青木", "青木");
-        club.settle(&report, 2, json!({"action": "add", "member": 1})).ok();
-        club.settle(&report, 3, json!({"action": "add", "member": 5})).ok();
-        assert_eq!(counts(&import("青木", "青木")), "unchanged 2");
-        assert_eq!(counts(&import("青木 一郎", "青木")), "unchanged 2");
-        assert_eq!(club.points(), [172, 148, 205, 120, 101]);
-    }
-}
-
-#[test]
 fn a_held_game_is_shown_with_the_clubs_date() {
     let club = TestClub::with_members();
     club.patch("/club", json!({"time_zone": "Asia/Tokyo"})).ok();

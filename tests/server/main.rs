@@ -11,6 +11,7 @@ mod faults;
 mod games;
 mod handicap;
 mod import_formats;
+mod import_namesakes;
 mod import_revisions;
 mod import_rosters;
 mod import_rows;

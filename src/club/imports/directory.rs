@@ -1,6 +1,6 @@
 //! The club's members, in hand, for matching the many names of a file.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::report::Remark;
 use crate::club::members::MemberRef;
@@ -77,11 +77,8 @@ impl Directory {
         best_matches(name, still_called.collect(), |member| member)
     }
 
-    /// The member that a game's player is, or `None` for a name that no one has.
-    pub fn find(&self, name: &str, pin: Option<u32>) -> Result<Option<i64>, Remark> {
-        if let Some([member]) = pin.map(|pin| self.called(&pin_alias(pin))).as_deref() {
-            return Ok(Some(member.id));
-        }
+    /// Those who have this as a name or a card number.
+    pub fn answering_to(&self, name: &str) -> Vec<&Member> {
         let mut called = match MemberRef::from_person(name) {
             MemberRef::Number(number) => Vec::from_iter(self.with_number(&number)),
             MemberRef::NumberOrName(digits) => {
@@ -91,13 +88,20 @@ impl Directory {
         };
         // A card number such as A-07 is not all digits.
         called.extend(self.with_number(name).filter(|_| called.is_empty()));
+        called
+    }
+
+    /// The member that a game's player is, or `None` for a name that no one has.
+    pub fn find(&self, name: &str, pin: Option<u32>) -> Result<Option<i64>, Remark> {
+        if let Some([member]) = pin.map(|pin| self.called(&pin_alias(pin))).as_deref() {
+            return Ok(Some(member.id));
+        }
+        let mut called = self.answering_to(name);
         // Someone of the same name with another PIN is someone else.
         called.retain(|member| pin.is_none() || !has_pin(member));
         // An alias that is only a surname held until a namesake joined.
-        if let [member] = *called
-            && is_shortened(name, member)
-        {
-            called.extend(self.others_meant_by(name, member.id));
+        if is_only_an_alias(name, &called) {
+            called.extend(self.others_meant_by(name, called[0].id));
             called.sort_by_key(|member| member.id);
         }
         match called.as_slice() {
@@ -109,12 +113,19 @@ impl Directory {
 
     /// Whether an unknown name can stand for this member from now on. A surname that another member has too cannot.
     pub fn may_be_alias(&self, name: &str, of: i64) -> bool {
-        !is_broken(name) && self.others_meant_by(name, of).next().is_none()
+        !is_broken(name) && self.others_meant_by(name, of).is_empty()
     }
 
-    fn others_meant_by(&self, name: &str, than: i64) -> impl Iterator<Item = &Member> {
-        let others = self.members.values().filter(move |other| other.id != than && other.is_listed());
-        others.filter(move |other| other.spellings().any(|spelling| names::may_mean(name, spelling)))
+    pub fn may_mean(&self, name: &str, id: i64) -> bool {
+        let member = self.member(id);
+        member.is_listed() && member.spellings().any(|spelling| names::may_mean(name, spelling))
+    }
+
+    fn others_meant_by(&self, name: &str, than: i64) -> Vec<&Member> {
+        let part = names::bare_key(name);
+        let having_it = self.by_name.iter().filter(|(key, _)| key.contains(&part)).flat_map(|(_, ids)| ids);
+        let others: BTreeSet<i64> = having_it.copied().filter(|&id| id != than && self.may_mean(name, id)).collect();
+        others.into_iter().map(|id| self.member(id)).collect()
     }
 
     /// Why a name that no one has should not simply become a new member.
@@ -154,10 +165,13 @@ impl Directory {
     }
 }
 
-/// Whether a member is called by less than their name or its reading.
-fn is_shortened(name: &str, member: &Member) -> bool {
-    let (key, mut own) = (names::loose_key(name), [&member.name].into_iter().chain(&member.reading));
-    own.clone().all(|full| names::loose_key(full) != key) && own.any(|full| names::may_mean(name, full))
+/// Whether one member answers to a name, and has it neither as their own, nor as its reading, nor as a card number.
+pub fn is_only_an_alias(name: &str, answering: &[&Member]) -> bool {
+    let [member] = answering else { return false };
+    let key = names::loose_key(name);
+    let is_it = |spelling: &String| names::loose_key(spelling) == key;
+    member.aliases.iter().any(is_it)
+        && ![&member.name].into_iter().chain(&member.reading).chain(&member.number).any(is_it)
 }
 
 /// Replacement characters, the `?` that Excel saves for a kanji it cannot encode, and UTF-8 read as Latin-1.

@@ -43,5 +43,6 @@ fn is_theirs(draft: &str, eraser: &Eraser) -> bool {
         held.chosen.iter().flatten().any(|id| eraser.ids.contains(id))
             || held.row.players.iter().any(|player| eraser.has_number(&player.name))
     };
-    eraser.is_mentioned_in(draft) || serde_json::from_str(draft).is_ok_and(is_their_game)
+    serde_json::from_str(draft).is_ok_and(|draft| eraser.is_mentioned_in(&draft))
+        || serde_json::from_str(draft).is_ok_and(is_their_game)
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::eraser::{Eraser, REDACTED};
+use super::mentions::Mentions;
 use super::{MemberRef, MemberView};
 use crate::club::{Caller, Club, Result, Session, to_json};
 use crate::store::adjustments::Adjustment;
@@ -87,7 +88,9 @@ impl Session {
         }
         let id = selves[0].id;
         let stand_in = self.club.settings.language.pick(format!("Erased member {id}"), format!("消去済み会員 {id}"));
-        Ok(Eraser::new(selves, stand_in, spellings))
+        let members = self.db.every_member().await?;
+        let others = members.iter().filter(|other| selves.iter().all(|member| member.id != other.id));
+        Ok(Eraser::new(selves, stand_in, Mentions::of(&spellings, others.flat_map(Member::spellings))))
     }
 
     /// Other people's notes may speak of the person too.

@@ -1,12 +1,10 @@
 //! Taking one person out of stored text and JSON.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use regex::{NoExpand, Regex, RegexBuilder};
 use serde_json::Value;
-use unicode_normalization::UnicodeNormalization;
 
+use super::mentions::Mentions;
 use crate::names;
 use crate::store::members::Member;
 
@@ -16,33 +14,35 @@ pub struct Eraser {
     pub ids: BTreeSet<i64>,
     pub stand_in: String,
     number_keys: BTreeSet<String>,
-    mentions: Option<Regex>,
+    mentions: Mentions,
 }
 
 impl Eraser {
-    pub fn new(selves: &[Member], stand_in: String, spellings: BTreeSet<String>) -> Self {
+    pub fn new(selves: &[Member], stand_in: String, mentions: Mentions) -> Self {
         let ids = selves.iter().map(|member| member.id).collect();
         let number_keys = selves.iter().filter_map(|member| member.number_key.clone()).collect();
-        Self { ids, stand_in, number_keys, mentions: mentions_of(spellings) }
+        Self { ids, stand_in, number_keys, mentions }
     }
 
     pub fn has_number(&self, number: &str) -> bool {
         self.number_keys.contains(&names::number_key(number))
     }
 
-    pub fn is_mentioned_in(&self, text: &str) -> bool {
-        self.mentions.as_ref().is_some_and(|mentions| mentions.is_match(text))
+    /// In any string of a stored value.
+    pub fn is_mentioned_in(&self, value: &Value) -> bool {
+        match value {
+            Value::String(text) => !self.mentions.within(text).is_empty(),
+            Value::Array(items) => items.iter().any(|item| self.is_mentioned_in(item)),
+            Value::Object(fields) => fields.values().any(|field| self.is_mentioned_in(field)),
+            _ => false,
+        }
     }
 
     /// Says whether the text changed.
     pub fn redact(&self, text: &mut String) -> bool {
-        match self.mentions.as_ref().map(|mentions| mentions.replace_all(text, NoExpand(REDACTED))) {
-            Some(Cow::Owned(redacted)) => {
-                *text = redacted;
-                true
-            }
-            _ => false,
-        }
+        let places = self.mentions.within(text);
+        places.iter().rev().for_each(|place| text.replace_range(place.clone(), REDACTED));
+        !places.is_empty()
     }
 
     /// Works on any view or stored state, by the names that their fields share.
@@ -74,25 +74,4 @@ impl Eraser {
             _ => {}
         }
     }
-}
-
-/// Matches any of the spellings, however it is spaced or cased, and with any form of its letters.
-fn mentions_of(mut spellings: BTreeSet<String>) -> Option<Regex> {
-    spellings.extend(spellings.clone().iter().map(|spelling| spelling.nfkc().collect()));
-    let mut spellings = Vec::from_iter(spellings);
-    spellings.sort_by_key(|spelling| std::cmp::Reverse(spelling.len()));
-    let pattern = |spelling: &String| {
-        let any_form = |letter| {
-            let forms: Vec<_> = names::forms_of(letter).iter().map(|form| regex::escape(form)).collect();
-            format!("(?:{})", forms.join("|"))
-        };
-        let letters: Vec<_> = spelling.chars().filter(|c| !c.is_whitespace()).map(any_form).collect();
-        // "Ann" is not in "Annual".
-        let edge = |c: Option<char>, edge| if c.is_some_and(|c| c.is_ascii_alphanumeric()) { edge } else { "" };
-        let start = edge(spelling.chars().next(), r"(?-u:\b{start-half})");
-        format!("{start}{}{}", letters.join(r"\s*"), edge(spelling.chars().last(), r"(?-u:\b{end-half})"))
-    };
-    let patterns: Vec<String> = spellings.iter().map(pattern).collect();
-    let mentions = RegexBuilder::new(&patterns.join("|")).case_insensitive(true).size_limit(usize::MAX).build();
-    (!patterns.is_empty()).then(|| mentions.expect("escaped letters make a valid pattern"))
 }

@@ -5,6 +5,7 @@ mod edit;
 pub(super) mod erase;
 pub(super) mod eraser;
 pub(super) mod find;
+mod mentions;
 mod merge;
 mod reference;
 

@@ -32,6 +32,7 @@ impl Plan {
     pub async fn apply(&mut self, session: &mut Session, import: &mut Import) -> Result<Applied> {
         self.create_members(session, import).await?;
         self.note_pins(session, import).await?;
+        session.db.save(&self.forgotten.iter().map(|&index| self.bindings[index].clone()).collect::<Vec<_>>()).await?;
         let mut posting = Posting::default();
         self.change_games(session, import, &mut posting).await?;
 

@@ -1,12 +1,14 @@
 //! Which of a file's rows the source has had before.
 
 use std::cmp::Ordering;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use super::{Fate, Plan};
+use super::{Fate, Item, Plan};
 use crate::club::imports::params::Mode;
+use crate::club::imports::report::Remark;
 use crate::points::contest::unordered;
 use crate::points::result::Outcome;
 use crate::store::bindings::Binding;
@@ -59,6 +61,14 @@ pub fn pair_off<K: Ord>(
         that += usize::from(order != Ordering::Less);
     }
     pairs
+}
+
+impl Item {
+    /// Whether the same words may mean one member in this row and another in the next.
+    fn has_a_shared_name(&self) -> bool {
+        let is_shared = |problem: &Arc<Remark>| problem.member_ids.len() > 1 || problem.notice.code == "broken_name";
+        self.players.is_none() && self.problem.as_ref().is_some_and(is_shared)
+    }
 }
 
 impl Plan {
@@ -132,23 +142,24 @@ impl Plan {
 
         let is_sync = self.policy.mode == Mode::Sync;
         let round = move |round: Option<i32>| round.filter(|_| is_sync);
-        let in_doubt = self.words_in_doubt();
-        self.bind_by_words(round, &in_doubt);
+        self.bind_by_words(round, |item| !item.has_a_shared_name());
         self.bind_by_said(|said| said.moves_hash.map(|_| said.pair));
         self.bind_by_said(|said| Some((said.day, said.pair, said.result, round(said.round))));
+        // A name that has been spelled out in one of two like rows says which is which, so these come after.
+        if self.items.iter().any(Item::has_a_shared_name) {
+            self.forget_words_in_doubt();
+            self.bind_by_words(round, Item::has_a_shared_name);
+        }
         if is_sync {
             self.bind_by_said(|said| Some((said.day, said.round, said.pair)));
             self.bind_by_said(|said| Some((said.day.filter(|_| said.round.is_none()), said.round, said.pair)));
         }
-        if !in_doubt.is_empty() {
-            self.bind_by_words(round, &self.words_in_doubt());
-        }
     }
 
-    fn bind_by_words(&mut self, round: impl Fn(Option<i32>) -> Option<i32>, in_doubt: &HashSet<i64>) {
+    fn bind_by_words(&mut self, round: impl Fn(Option<i32>) -> Option<i32>, takes: impl Fn(&Item) -> bool) {
         let row = |plan: &Self, index: usize| {
-            let identity = plan.items[index].identity;
-            (!in_doubt.contains(&identity.row_hash)).then(|| (identity, round(plan.rows[index].round.map(i32::from))))
+            let item = &plan.items[index];
+            takes(item).then(|| (item.identity, round(plan.rows[index].round.map(i32::from))))
         };
         self.bind_by(
             |plan, index| row(plan, index).map(|(identity, round)| (identity.content_hash, round, identity.turn)),
@@ -164,21 +175,26 @@ impl Plan {
         );
     }
 
-    /// The hashes of like rows that a person settled for different members, and of which fewer are left.
-    /// Their words do not say which of them remain.
-    fn words_in_doubt(&self) -> HashSet<i64> {
-        let mut alike: HashMap<i64, (usize, Vec<_>)> = HashMap::new();
-        for item in &self.items {
-            if item.players.is_none() && item.binding.is_none() && matches!(item.fate, Fate::Open) {
+    /// Where like rows were settled for different members and fewer are left, their words do not say which.
+    /// They are asked about again, and the new rulings take the words over.
+    fn forget_words_in_doubt(&mut self) {
+        let mut alike: HashMap<i64, (usize, Vec<usize>)> = HashMap::new();
+        for item in self.items.iter().filter(|item| item.has_a_shared_name() && item.identity.key_hash.is_none()) {
+            if item.binding.is_none() && matches!(item.fate, Fate::Open) {
                 alike.entry(item.identity.row_hash).or_default().0 += 1;
             }
         }
-        for (_, binding) in self.absent() {
-            if let Some((_, pairs)) = alike.get_mut(&binding.row_hash) {
-                pairs.push(self.said_before(binding).map(|said| said.pair));
+        for (index, binding) in self.absent().filter(|(_, binding)| binding.key_hash.is_none()) {
+            alike.entry(binding.row_hash).and_modify(|(_, earlier)| earlier.push(index));
+        }
+        for (rows, earlier) in alike.into_values() {
+            let pair = |index: usize| self.said_before(&self.bindings[index]).map(|said| said.pair);
+            if earlier.len() > rows && earlier.iter().any(|&index| pair(index) != pair(earlier[0])) {
+                self.forgotten.extend(earlier);
             }
         }
-        alike.retain(|_, (rows, pairs)| pairs.len() > *rows && pairs.iter().any(|pair| *pair != pairs[0]));
-        alike.into_keys().collect()
+        for &index in &self.forgotten {
+            (self.bindings[index].row_hash, self.bindings[index].content_hash) = (0, 0);
+        }
     }
 }

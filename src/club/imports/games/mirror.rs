@@ -1,6 +1,6 @@
 //! A sheet typed up from members' cards has most games twice: once from each side.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{Fate, Plan};
@@ -36,6 +36,12 @@ impl Plan {
                 those.into_iter().for_each(|index| self.contradict(index, this));
             }
         }
+    }
+
+    /// The games of rows with a name that is no longer understood. Their mirrors may now look like new games.
+    pub(super) fn games_parted_from_mirrors(&self) -> HashSet<i64> {
+        let unknown = (0..self.items.len()).filter(|&index| self.items[index].players.is_none());
+        unknown.filter_map(|index| self.binding_of(index)?.game_id).collect()
     }
 
     /// The members, or where they are unknown something that stands for their names.

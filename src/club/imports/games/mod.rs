@@ -82,6 +82,8 @@ pub struct Plan {
     pub games: HashMap<i64, Game>,
     /// Indexes into `bindings`.
     withdrawals: Vec<usize>,
+    /// Likewise, for those that are no longer known by their words.
+    forgotten: Vec<usize>,
     /// Members who are first seen with a PIN.
     new_pins: HashMap<i64, u32>,
 }
@@ -101,6 +103,7 @@ impl Plan {
             bindings,
             games: HashMap::new(),
             withdrawals: Vec::new(),
+            forgotten: Vec::new(),
             new_pins: HashMap::new(),
         })
     }
@@ -208,7 +211,8 @@ impl Session {
         plan.judge_earlier_rows(self).await?;
         plan.find_known_records(self).await?;
         plan.hold_corrections();
-        plan.hold_duplicates(self, &HashSet::new()).await?;
+        let in_doubt = if drafts.from_cards { plan.games_parted_from_mirrors() } else { HashSet::new() };
+        plan.hold_duplicates(self, &in_doubt).await?;
         plan.hold_back_problems();
 
         for (index, item) in plan.items.iter().enumerate() {

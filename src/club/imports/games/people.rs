@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::identity::Identity;
 use super::{Fate, Item, Plan};
-use crate::club::imports::directory::{has_pin, no_points, pin_alias};
+use crate::club::imports::directory::{has_pin, is_only_an_alias, no_points, pin_alias};
 use crate::club::imports::report::Remark;
 use crate::club::members::MemberRef;
 use crate::club::{Session, limits};
@@ -19,6 +19,8 @@ use crate::store::members::Member;
 use crate::text::{excerpt, text};
 
 type Found = Result<i64, Arc<Remark>>;
+/// By name and PIN.
+type Known = HashMap<(Arc<str>, Option<u32>), Found>;
 
 /// What the file says of a new member's strength, each from the earliest game that says it.
 #[derive(Default)]
@@ -30,16 +32,16 @@ struct Strength {
 impl Plan {
     /// `chosen` gives the members that a person picked for a row's two names.
     pub fn identify_people(&mut self, session: &Session, chosen: impl Fn(usize) -> [Option<i64>; 2]) {
-        let mut known: HashMap<(Arc<str>, Option<u32>), Found> = HashMap::new();
-        let mut strengths: HashMap<i64, Strength> = HashMap::new();
         let mut rows = std::mem::take(&mut self.rows);
+        let unchosen = rows.iter().enumerate().flat_map(|(index, row)| {
+            row.players.iter().zip(chosen(index)).filter_map(|(player, id)| id.is_none().then_some(player))
+        });
+        let known = self.find_all(session, unchosen);
+        let mut strengths: HashMap<i64, Strength> = HashMap::new();
         for (index, row) in rows.iter_mut().enumerate() {
             let found = [0, 1].map(|seat| match (chosen(index)[seat], &row.players[seat]) {
                 (Some(id), _) => Ok(self.directory.current(id)),
-                (None, player) => known
-                    .entry((player.name.clone(), player.pin))
-                    .or_insert_with(|| self.find(session, player).map_err(Arc::new))
-                    .clone(),
+                (None, player) => known[&(player.name.clone(), player.pin)].clone(),
             });
             let moment = row.when.map(|when| session.club.calendar.place(when, session.now));
             for (id, player) in found
@@ -68,6 +70,26 @@ impl Plan {
         }
         self.rows = rows;
         self.give_starting_points(session, &strengths);
+    }
+
+    fn find_all<'a>(&mut self, session: &Session, players: impl Iterator<Item = &'a Player>) -> Known {
+        let mut known = Known::new();
+        for player in players {
+            known
+                .entry((player.name.clone(), player.pin))
+                .or_insert_with(|| self.find(session, player).map_err(Arc::new));
+        }
+        // A member whom the file creates may share a surname that an earlier row took for an alias.
+        for ((name, pin), found) in &mut known {
+            if let Ok(id) = *found
+                && id > 0
+                && self.directory.planned > 0
+                && let Err(remark) = self.directory.find(name, *pin)
+            {
+                *found = Err(remark.into());
+            }
+        }
+        known
     }
 
     fn find(&mut self, session: &Session, player: &Player) -> Result<i64, Remark> {
@@ -105,8 +127,13 @@ impl Plan {
             ));
         }
         let Some(name) = row.rare().winner_name.clone() else { return Ok(()) };
-        let winner = self.directory.find(&name, None).ok().flatten();
-        let seat = players.iter().position(|&player| Some(player) == winner).map(|seat| seat as u8);
+        let meant = self.directory.answering_to(&name);
+        let may_mean = |name, id| is_only_an_alias(name, &meant) && self.directory.may_mean(name, id);
+        let seat = match players.map(|player| meant.iter().any(|member| member.id == player)) {
+            [true, false] if !may_mean(&name, players[1]) => Some(0),
+            [false, true] if !may_mean(&name, players[0]) => Some(1),
+            _ => None,
+        };
         if seat.is_none() || row.result.winner().flatten().is_some_and(|told| Some(told) != seat) {
             let name = excerpt(&name);
             let message = text!(
