@@ -49,10 +49,12 @@ pub fn forms_of(letter: char) -> Vec<String> {
     FORMS.get(&loose_key(&letter)).into_iter().flatten().cloned().chain([letter]).collect()
 }
 
-/// [`loose_key`], without an honorific.
+/// [`loose_key`], without an honorific or a rank after it.
 pub fn bare_key(name: &str) -> String {
     let key = loose_key(name);
-    HONORIFICS.iter().find_map(|honorific| key.strip_suffix(honorific)).unwrap_or(&key).to_owned()
+    let is_numeral = |c: char| c.is_ascii_digit() || "初一二三四五六七八九十".contains(c);
+    let without_rank = || Some(key.strip_suffix(['段', '級'])?.trim_end_matches(is_numeral));
+    HONORIFICS.iter().find_map(|honorific| key.strip_suffix(honorific)).or_else(without_rank).unwrap_or(&key).to_owned()
 }
 
 pub fn starts_with_honorific(text: &str) -> bool {
@@ -133,6 +135,7 @@ mod tests {
         for (short, full) in [
             ("青木", "青木 一郎"),
             ("青木さん", "青木一郎"),
+            ("青木三段", "青木 一郎"),
             ("青木一", "青木 一郎"),
             ("一郎", "鈴木一郎"),
             ("zoé", "Lefèvre Zoé"),

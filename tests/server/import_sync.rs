@@ -76,3 +76,13 @@ fn a_file_that_looks_cut_short_changes_nothing_without_force() {
     assert_eq!(club.import(SYNC, first(20))["counts"]["withdrawn"], 10);
     assert_eq!(club.import(&format!("{SYNC}&force"), first(1))["counts"]["withdrawn"], 19);
 }
+
+#[test]
+fn a_game_that_the_desk_voided_stays_void_when_its_row_changes() {
+    let club = TestClub::with_members();
+    club.import(SYNC, league(&["1,2026-06-01,102,101,B"]));
+    club.delete("/games/1").ok();
+    let report = club.import(SYNC, league(&["1,2026-06-01,102,101,W"]));
+    assert_eq!((counts(&report), rows(&report)), ("updated 1".into(), vec!["2 updated game_rewritten".into()]));
+    assert_eq!(club.points(), [171, 150, 205, 120]);
+}

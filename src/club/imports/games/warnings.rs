@@ -35,10 +35,9 @@ impl Plan {
                     .then(&reason.reason()),
             );
         }
-        for (row, item) in self.rows.iter().zip(&self.items) {
-            if let Fate::Update(_, id) = &item.fate {
+        for (index, (row, item)) in self.rows.iter().zip(&self.items).enumerate() {
+            if let (Fate::Update(_, id), Some(status)) = (&item.fate, self.status(index)) {
                 let message = text!("Game {id} now follows this row.", "対局 {id} をこの行の内容に合わせました。");
-                let status = if self.games[id].voided { Status::Added } else { Status::Updated };
                 report.mention(&row.place, Remark::new(status, "game_rewritten", message).about_game(*id));
             }
         }
