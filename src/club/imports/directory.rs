@@ -99,7 +99,7 @@ impl Directory {
         let mut called = self.answering_to(name);
         // Someone of the same name with another PIN is someone else.
         called.retain(|member| pin.is_none() || !has_pin(member));
-        // An alias that is only a surname held until a namesake joined.
+        // A namesake may have joined since a surname was saved as an alias.
         if is_only_an_alias(name, &called) {
             called.extend(self.others_meant_by(name, called[0].id));
             called.sort_by_key(|member| member.id);

@@ -1,5 +1,7 @@
 //! Taking an erased person out of what imports have stored. The bindings stay, and hold no names.
 
+use serde_json::Value;
+
 use super::games::HeldGame;
 use crate::club::members::erase::ROWS_IN_HAND;
 use crate::club::members::eraser::Eraser;
@@ -43,6 +45,6 @@ fn is_theirs(draft: &str, eraser: &Eraser) -> bool {
         held.chosen.iter().flatten().any(|id| eraser.ids.contains(id))
             || held.row.players.iter().any(|player| eraser.has_number(&player.name))
     };
-    serde_json::from_str(draft).is_ok_and(|draft| eraser.is_mentioned_in(&draft))
-        || serde_json::from_str(draft).is_ok_and(is_their_game)
+    let draft: Value = serde_json::from_str(draft).unwrap_or_default();
+    eraser.is_mentioned_in(&draft) || serde_json::from_value(draft).is_ok_and(is_their_game)
 }

@@ -34,7 +34,7 @@ pub enum RulingAction {
 pub struct Ruling {
     pub action: RulingAction,
     /// Who the row's unknown or ambiguous name is. An unknown name is saved as that member's alias,
-    /// unless it is part of another member's name.
+    /// unless it could mean another member too.
     pub member: Option<MemberRef>,
     /// Make a new member of the row's unknown name.
     #[serde(default)]

@@ -9,6 +9,7 @@ use crate::club::imports::report::Remark;
 use crate::formats::GameRow;
 use crate::names;
 use crate::points::calendar::When;
+use crate::points::contest::unordered;
 use crate::points::result::Outcome;
 use crate::text::text;
 
@@ -19,9 +20,8 @@ impl Plan {
         for (index, row) in self.rows.iter().enumerate().filter(|(_, row)| row.when.is_some()) {
             let [one, other] = self.people(index);
             let owner = if row.owner_is_second { other } else { one };
-            sides.entry((self.items[index].day, one.min(other), one.max(other))).or_default()
-                [usize::from(owner != one.min(other))]
-            .push(index);
+            let pair = unordered([one, other]);
+            sides.entry((self.items[index].day, pair)).or_default()[usize::from(owner != pair[0])].push(index);
         }
         for [these, mut those] in sides.into_values().filter(|sides| sides.iter().all(|side| !side.is_empty())) {
             let mut unpaired = Vec::new();

@@ -79,11 +79,13 @@ impl Plan {
                 .entry((player.name.clone(), player.pin))
                 .or_insert_with(|| self.find(session, player).map_err(Arc::new));
         }
+        if self.directory.planned == 0 {
+            return known;
+        }
         // A member whom the file creates may share a surname that an earlier row took for an alias.
         for ((name, pin), found) in &mut known {
             if let Ok(id) = *found
                 && id > 0
-                && self.directory.planned > 0
                 && let Err(remark) = self.directory.find(name, *pin)
             {
                 *found = Err(remark.into());
