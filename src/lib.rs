@@ -13,8 +13,6 @@
 #[warn(missing_docs)]
 pub mod handicap;
 
-mod api;
-mod app;
 mod cli;
 mod club;
 mod formats;
@@ -24,22 +22,19 @@ mod names;
 mod points;
 mod rating;
 mod report;
-mod server;
 mod store;
 mod text;
-mod web;
 
 /// For this package's own binary, tests and benchmarks. Nothing here is promised to stay.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::app::{App, Options};
     pub use crate::cli::main;
     pub use crate::club::ratings::Scoresheet;
     pub use crate::club::tokens::hash_of;
     pub use crate::club::{Club, Location};
     pub use crate::formats::{ReadOptions, cells, read};
+    pub use crate::http::{App, Options, serve};
     pub use crate::jobs::{Backups, Source, Sources};
     pub use crate::points::rules::Rules;
     pub use crate::rating::{Bout, Worth, adviser, egf, fairness, glicko, ogs};
-    pub use crate::server::serve;
 }

@@ -5,19 +5,8 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// A module may use only those in the rows below its own.
-const LAYERS: [&str; 11] = [
-    "cli",
-    "server",
-    "api web",
-    "app http",
-    "jobs",
-    "club",
-    "store formats",
-    "rating",
-    "points report",
-    "handicap names",
-    "text",
-];
+const LAYERS: [&str; 9] =
+    ["cli", "http", "jobs", "club", "store formats", "rating", "points report", "handicap names", "text"];
 
 fn layer(module: &str) -> usize {
     let row = LAYERS.iter().position(|row| row.split(' ').any(|known| known == module));

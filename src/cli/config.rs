@@ -11,10 +11,10 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::flags::Flags;
-use crate::app::Options;
 use crate::club::settings::machine_language;
 use crate::club::tokens::hash_of;
 use crate::club::{Caller, Club, Location};
+use crate::http::Options;
 use crate::jobs::{Backups, INBOX, Source};
 use crate::text::{Language, Text, text};
 

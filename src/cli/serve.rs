@@ -9,11 +9,11 @@ use super::config::{Config, create_private_folder};
 use super::say;
 use super::signal::stop_signal;
 use super::token::sign_in_url;
-use crate::app::App;
 use crate::club::sign_in::NewSignInLink;
 use crate::club::tokens::Role;
+use crate::http;
+use crate::http::App;
 use crate::jobs::{INBOX, Sources};
-use crate::server;
 use crate::text::{Text, text};
 
 pub async fn serve(config: &Config) -> Result<()> {
@@ -42,7 +42,7 @@ pub async fn serve(config: &Config) -> Result<()> {
     }
     let mut schedules = sources.start(&club);
     schedules.extend(config.backups().map(|backups| backups.keep_up(club.clone())));
-    server::serve(App::new(club.clone(), config.options.clone(), sources), listener, stop).await;
+    http::serve(App::new(club.clone(), config.options.clone(), sources), listener, stop).await;
     drop(schedules);
     club.close().await;
     Ok(())

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use super::column::Value;
 use super::connection::ROWS_PER_INSERT;
-use super::migrations::latest_schema;
+use super::migrations::LATEST_SCHEMA;
 use super::tables::Table;
 use super::{Connection, Database, Error, Location, Result};
 
@@ -41,7 +41,7 @@ pub struct Backup(Vec<u8>);
 impl Backup {
     pub async fn new(bytes: Vec<u8>) -> Result<Self> {
         let schema = verify(&bytes)?;
-        if schema == latest_schema() {
+        if schema == LATEST_SCHEMA {
             return Ok(Self(bytes));
         }
         // An older one goes through the same migrations as an older database.
@@ -51,7 +51,7 @@ impl Backup {
         let mut db = staging.write().await?;
         db.restore(&Self(bytes)).await?;
         db.commit().await?;
-        staging.migrate(latest_schema()).await?;
+        staging.migrate(LATEST_SCHEMA).await?;
         let migrated = staging.read().await?.backup(Vec::new()).await;
         staging.close().await;
         migrated.map(Self)
@@ -72,7 +72,7 @@ fn verify(bytes: &[u8]) -> Result<i64> {
     let mut last = lines.next().ok_or_else(|| damaged("it is empty"))??;
     let header = serde_json::from_str::<Header>(&last).ok().filter(|header| header.format == FORMAT);
     let Header { version, schema, .. } = header.ok_or_else(|| damaged("it has no header"))?;
-    if version > VERSION || schema > latest_schema() {
+    if version > VERSION || schema > LATEST_SCHEMA {
         return Err(Error::Newer(schema));
     }
     let mut hash = Sha256::new();

@@ -37,10 +37,10 @@ impl Database {
     pub(super) async fn migrate(&self, version: i64) -> Result<()> {
         let migrated = match &self.pools {
             Pools::Sqlite { writer, .. } => {
-                migrations::SQLITE.run_direct(Some(version), &mut *writer.acquire().await?, false).await
+                migrations::for_sqlite().run_direct(Some(version), &mut *writer.acquire().await?, false).await
             }
             Pools::Postgres { writer, .. } => {
-                migrations::POSTGRES.run_direct(Some(version), &mut *writer.acquire().await?, false).await
+                migrations::for_postgres().run_direct(Some(version), &mut *writer.acquire().await?, false).await
             }
         };
         migrated.map_err(|error| match error {

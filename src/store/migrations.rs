@@ -1,14 +1,39 @@
-//! The two folders of migrations, which have the same numbers.
+//! The two folders of migrations, which have the same names.
 
-use sqlx::migrate::Migrator;
+use sqlx::SqlSafeStr;
+use sqlx::migrate::{Migration, MigrationType, Migrator};
 
-pub static SQLITE: Migrator = sqlx::migrate!("migrations/sqlite");
-pub static POSTGRES: Migrator = sqlx::migrate!("migrations/postgres");
+/// In place of sqlx's `migrate!`, which would have the first build compile sqlx and SQLite twice.
+macro_rules! files_in {
+    ($folder:literal) => {
+        [
+            ("ledger", include_str!(concat!("../../migrations/", $folder, "/0001_ledger.sql"))),
+            ("imports", include_str!(concat!("../../migrations/", $folder, "/0002_imports.sql"))),
+            ("desk", include_str!(concat!("../../migrations/", $folder, "/0003_desk.sql"))),
+        ]
+    };
+}
 
-pub fn latest_schema() -> i64 {
-    SQLITE.iter().map(|migration| migration.version).max().unwrap_or(0)
+const SQLITE: &[(&str, &str)] = &files_in!("sqlite");
+const POSTGRES: &[(&str, &str)] = &files_in!("postgres");
+
+pub const LATEST_SCHEMA: i64 = SQLITE.len() as i64;
+
+pub fn for_sqlite() -> Migrator {
+    migrator(SQLITE)
+}
+
+pub fn for_postgres() -> Migrator {
+    migrator(POSTGRES)
+}
+
+fn migrator(files: &[(&'static str, &'static str)]) -> Migrator {
+    let migration = |(version, &(name, sql)): (i64, &(&'static str, &'static str))| {
+        Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
+    };
+    Migrator::with_migrations((1..).zip(files).map(migration).collect())
 }
 
 pub fn creates_table(name: &str) -> bool {
-    SQLITE.iter().any(|migration| migration.sql.as_str().contains(&format!("CREATE TABLE {name} (")))
+    SQLITE.iter().any(|(_, sql)| sql.contains(&format!("CREATE TABLE {name} (")))
 }

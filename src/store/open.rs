@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
-use super::migrations::latest_schema;
+use super::migrations::LATEST_SCHEMA;
 use super::{Database, Location, Result, backup};
 
 impl Database {
@@ -13,12 +13,12 @@ impl Database {
         let database = Self::connect(location).await?;
         if let Some(folder) = backups {
             let mut db = database.read().await?;
-            if let Some(version) = db.schema_version().await?.filter(|&version| version < latest_schema()) {
+            if let Some(version) = db.schema_version().await?.filter(|&version| version < LATEST_SCHEMA) {
                 let name = format!("before-schema-{}.{}", version + 1, backup::EXTENSION);
                 db.save_backup(&folder.join(name)).await?;
             }
         }
-        database.migrate(latest_schema()).await.map(|()| database)
+        database.migrate(LATEST_SCHEMA).await.map(|()| database)
     }
 }
 

@@ -117,7 +117,8 @@ fn an_older_database_is_backed_up_before_it_is_migrated_and_that_backup_restores
     let old = TestDatabase::sqlite();
     block_on(async {
         let mut connection = sqlx::SqliteConnection::connect(&format!("{}?mode=rwc", old.url())).await.unwrap();
-        sqlx::migrate!("migrations/sqlite").run_to(1, &mut connection).await.unwrap();
+        let migrations = sqlx::migrate::Migrator::new(std::path::Path::new("migrations/sqlite")).await.unwrap();
+        migrations.run_to(1, &mut connection).await.unwrap();
     });
     old.execute("INSERT INTO club VALUES (1, 'Old club', 'Asia/Tokyo', 'ja', '04:00:00')");
     Program::on(&old).ok(&["verify"]);

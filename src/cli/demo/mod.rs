@@ -12,10 +12,10 @@ use super::config::Config;
 use super::say;
 use super::serve::listen;
 use super::signal::stop_signal;
-use crate::app::{App, Options};
 use crate::club::{Club, Location};
+use crate::http;
+use crate::http::{App, Options};
 use crate::jobs::Sources;
-use crate::server;
 use crate::text::text;
 
 pub async fn serve(config: &Config) -> Result<()> {
@@ -37,7 +37,7 @@ pub async fn serve(config: &Config) -> Result<()> {
     say!("curl -H 'Accept: text/plain' '{address}/api/v1/handicap?a=青柳宗一&b=柏木志津'")?;
     say!("curl '{address}/api/v1/standings?limit=5'")?;
     let options = Options { public_read: true, open_desk: true, ..config.options.clone() };
-    server::serve(App::new(club.clone(), options, Sources::default()), listener, stop).await;
+    http::serve(App::new(club.clone(), options, Sources::default()), listener, stop).await;
     club.close().await;
     Ok(())
 }

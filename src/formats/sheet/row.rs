@@ -3,8 +3,7 @@
 use super::columns::{ColumnChoices, Columns};
 use super::headings::{Field, field_of};
 use crate::formats::Rejected;
-use crate::formats::cells::date;
-use crate::formats::cells::{self, compact, is_among, pattern};
+use crate::formats::cells::{self, compact, date, is_among, pattern};
 use crate::text::{excerpt, text};
 
 pub struct Row<'a> {

@@ -7,6 +7,7 @@ mod story;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use sqlx::migrate::Migrator;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use teai::internal::Source;
 
@@ -64,7 +65,8 @@ async fn load_postgres_as_it_was(release: &Path, url: &str) -> sqlx::Result<()> 
     flate2::read::GzDecoder::new(std::fs::File::open(release.join(BACKUP))?).read_to_string(&mut text)?;
     let mut lines = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let (mut connection, mut heading) = (PgConnection::connect(url).await?, lines.next().unwrap());
-    sqlx::migrate!("migrations/postgres").run_to(heading["schema"].as_i64().unwrap(), &mut connection).await?;
+    let migrations = Migrator::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("migrations/postgres")).await?;
+    migrations.run_to(heading["schema"].as_i64().unwrap(), &mut connection).await?;
     let mut transaction = connection.begin().await?;
     for line in lines {
         let Value::Array(cells) = line else {

@@ -1,0 +1,46 @@
+//! What a supervisor or a monitor asks.
+
+use axum::extract::State;
+use axum::http::header;
+use axum::response::IntoResponse;
+use utoipa_axum::routes;
+
+use super::problem::Problem;
+use super::routes::Routes;
+use crate::club::Club;
+use crate::http::{Access, App, Failure};
+
+pub fn add_to(routes: &mut Routes) {
+    routes
+        .add_unguarded(routes!(get_health))
+        .add_unguarded(routes!(get_readiness))
+        .add(Access::AnyToken, routes!(get_metrics));
+}
+
+/// See whether the process is up
+///
+/// Needs no token and no database.
+#[utoipa::path(get, path = "/healthz", tag = "health", responses((status = 200, body = String)))]
+async fn get_health() -> &'static str {
+    "ok\n"
+}
+
+/// See whether the database can be reached and written
+///
+/// Needs no token.
+#[utoipa::path(
+    get, path = "/readyz", tag = "health",
+    responses((status = 200, body = String), (status = 503, body = Problem, content_type = "application/problem+json")),
+)]
+async fn get_readiness(State(club): State<Club>) -> Result<&'static str, Failure> {
+    club.check_ready().await.map(|()| "ready\n").map_err(|_| Failure::unavailable())
+}
+
+/// Read the Prometheus metrics
+#[utoipa::path(
+    get, path = "/metrics", tag = "health",
+    responses((status = 200, body = String, content_type = "application/openmetrics-text")),
+)]
+async fn get_metrics(State(app): State<App>) -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], app.metrics.encode())
+}

@@ -1,0 +1,86 @@
+//! The JSON API. A handler parses, calls one use case and renders; [`guard`] does what all routes share.
+
+mod adjustments;
+mod audit;
+mod backup;
+mod club;
+mod description;
+mod events;
+mod exports;
+mod extract;
+mod games;
+mod guard;
+mod handicap;
+mod health;
+mod imports;
+mod members;
+pub mod problem;
+mod promotion;
+mod public;
+mod ratings;
+mod reply;
+mod room;
+mod routes;
+mod rules;
+mod series;
+mod shifts;
+mod sources;
+mod standings;
+mod systems;
+mod tokens;
+
+use axum::Router;
+use axum::http::{HeaderName, HeaderValue, Method, header};
+use tower_http::cors::{AllowOrigin, CorsLayer};
+use utoipa_swagger_ui::{Config, SwaggerUi};
+
+use self::routes::Routes;
+use crate::http::App;
+
+pub fn router(app: &App) -> Router<App> {
+    let mut routes = Routes::new(app);
+    handicap::add_to(&mut routes);
+    systems::add_to(&mut routes);
+    games::add_to(&mut routes);
+    room::add_to(&mut routes);
+    events::add_to(&mut routes);
+    members::add_to(&mut routes);
+    standings::add_to(&mut routes);
+    adjustments::add_to(&mut routes);
+    shifts::add_to(&mut routes);
+    promotion::add_to(&mut routes);
+    series::add_to(&mut routes);
+    ratings::add_to(&mut routes);
+    rules::add_to(&mut routes);
+    imports::add_to(&mut routes);
+    sources::add_to(&mut routes);
+    exports::add_to(&mut routes);
+    backup::add_to(&mut routes);
+    club::add_to(&mut routes);
+    audit::add_to(&mut routes);
+    tokens::add_to(&mut routes);
+    health::add_to(&mut routes);
+    let (router, description) = routes.finish();
+
+    // The validator would send the description to a site on the internet.
+    let page = SwaggerUi::new("/api/docs").config(Config::default().validator_url("none").use_base_layout());
+    router.merge(page.external_url_unchecked("/api/openapi.json", description))
+}
+
+/// Lets pages on these origins call the API. They send a token, never a cookie.
+pub fn cors(origins: &[HeaderValue]) -> CorsLayer {
+    let any = origins.iter().any(|origin| origin == "*");
+    let request_id = HeaderName::from_static("x-request-id");
+    CorsLayer::new()
+        .allow_origin(if any { AllowOrigin::any() } else { AllowOrigin::list(origins.iter().cloned()) })
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
+        .allow_headers([
+            header::AUTHORIZATION,
+            header::CONTENT_TYPE,
+            header::IF_MATCH,
+            guard::IDEMPOTENCY_KEY,
+            request_id.clone(),
+        ])
+        .expose_headers([header::ETAG, header::LOCATION, header::RETRY_AFTER, header::CONTENT_DISPOSITION, request_id])
+        .max_age(std::time::Duration::from_secs(3600))
+}

@@ -1,0 +1,41 @@
+//! Scheduled sources. They are set only in `teai.toml`, so no caller can make the server read a path or fetch an address.
+
+use axum::Json;
+use axum::extract::State;
+use utoipa_axum::routes;
+
+use super::extract::{Params, path_segment};
+use super::routes::Routes;
+use crate::club::{Caller, Page, Paging, Result};
+use crate::http::{Access, App};
+use crate::jobs::{RunReport, SourceView};
+
+pub fn add_to(routes: &mut Routes) {
+    routes.add(Access::AnyToken, routes!(list_sources)).add(Access::Import, routes!(run_source));
+}
+
+path_segment!(Name(String as String) = "name", Ok);
+
+/// List the scheduled sources, with each one's last run, error and next run
+#[utoipa::path(
+    get, path = "/api/v1/sources", tag = "imports",
+    params(Paging),
+    responses((status = 200, body = Page<SourceView>)),
+)]
+async fn list_sources(
+    State(app): State<App>,
+    caller: Caller,
+    Params(paging): Params<Paging>,
+) -> Result<Json<Page<SourceView>>> {
+    paging.slice(app.sources.views(&app.club, &caller).await?).map(Json)
+}
+
+/// Run a source now
+#[utoipa::path(
+    post, path = "/api/v1/sources/{name}/run", tag = "imports",
+    params(Name),
+    responses((status = 200, body = RunReport)),
+)]
+async fn run_source(State(app): State<App>, caller: Caller, Name(name): Name) -> Result<Json<RunReport>> {
+    app.sources.run_now(&app.club, &caller, &name).await.map(Json)
+}

@@ -1,0 +1,105 @@
+//! A game to the fields of its form, and back.
+
+use crate::club::games::{GameDraft, GameView};
+use crate::club::members::MemberRef;
+use crate::club::{Error, Result};
+use crate::handicap::{Color, Komi};
+use crate::http::web::fields::{Fields, required};
+use crate::points::result::{GameResult, Outcome};
+use crate::text::{or_blank, text};
+
+pub fn komi_fields(komi: Option<Komi>) -> [(&'static str, String); 2] {
+    let giver = if komi.is_some_and(|komi| komi < Komi::ZERO) { "white" } else { "black" };
+    [("komi", or_blank(komi.map(Komi::abs))), ("komi_by", giver.to_owned())]
+}
+
+pub fn of(GameView { facts, players: [first, second] }: &GameView) -> Fields {
+    let side = if facts.winner == Some(first.id) { "B" } else { "W" };
+    let result = match facts.outcome {
+        Outcome::Win => side.to_owned(),
+        Outcome::Forfeit => format!("{side}+F"),
+        Outcome::Jigo => "jigo".to_owned(),
+        Outcome::NoResult => "no_result".to_owned(),
+    };
+
+    let time = facts.played_at.as_deref();
+    let fields = [
+        ("black", first.name.clone()),
+        ("white", second.name.clone()),
+        ("no_colors", or_blank(first.color.is_none().then_some("on"))),
+        ("result", result),
+        ("manner", or_blank(facts.game_result().margin().filter(|_| facts.margin.is_none()))),
+        ("margin", or_blank(facts.margin)),
+        ("date", time.map_or(facts.date.to_string(), |time| or_blank(time.get(..10)))),
+        ("time", or_blank(time.and_then(|time| time.get(11..16)))),
+        ("stones", or_blank(facts.stones)),
+        ("board", facts.board.to_string()),
+        ("friendly", or_blank((!facts.rated).then_some("on"))),
+        ("series", or_blank(facts.series)),
+        ("event", or_blank(facts.event.as_ref())),
+        ("note", or_blank(facts.note.as_ref())),
+    ];
+    Fields::of(fields.into_iter().chain(komi_fields(facts.komi)))
+}
+
+/// A correction says only what differs from `was`, so what the form cannot show, such as seconds, stays.
+pub fn draft(fields: &Fields, was: Option<&GameView>) -> Result<GameDraft> {
+    let earlier = was.map(of);
+    let differs = |names: &[&str]| {
+        earlier.as_ref().is_none_or(|earlier| names.iter().any(|name| earlier.get(name) != fields.get(name)))
+    };
+    let mut draft = GameDraft {
+        board: fields.whole("board")?,
+        rated: Some(!fields.has("friendly")),
+        series: Some(fields.whole("series")?),
+        event: Some(fields.text("event")),
+        note: Some(fields.text("note")),
+        ask_if_repeated: was.is_none() && !fields.has("confirmed"),
+        ..GameDraft::default()
+    };
+    if differs(&["stones", "komi", "komi_by"]) {
+        (draft.stones, draft.komi) = (Some(fields.whole("stones")?), Some(fields.komi()?));
+    }
+    if differs(&["date", "time"]) {
+        let date = required("date", fields.text("date"))?;
+        draft.played_at = Some(Some(fields.text("time").map_or(date.clone(), |time| format!("{date}T{time}"))));
+    }
+    if differs(&["black", "white", "no_colors", "result", "manner", "margin"]) {
+        let players = [player(fields, "black", was, 0)?, player(fields, "white", was, 1)?];
+        let result = result(fields)?;
+        if fields.has("no_colors") {
+            draft.winner = result.winner().map(|color| players[usize::from(color == Color::White)].clone());
+            (draft.players, draft.outcome) = (Some(players.into()), Some(result.outcome()));
+        } else {
+            [draft.black, draft.white] = players.map(Some);
+            draft.result = Some(result.to_string());
+        }
+    }
+    Ok(draft)
+}
+
+/// A name that the game already has means that player, even if another member has it too.
+fn player(fields: &Fields, name: &str, was: Option<&GameView>, seat: usize) -> Result<MemberRef> {
+    let mut players = was.into_iter().flat_map(|was| [&was.players[seat], &was.players[1 - seat]]);
+    let known = players.find(|player| player.name == fields.get(name)).map(|player| MemberRef::Id(player.id));
+    required(name, known.or_else(|| fields.member(name)))
+}
+
+fn result(fields: &Fields) -> Result<GameResult<Color>> {
+    let result = required("result", fields.text("result"))?;
+    let is_plain_win = ["B", "W"].contains(&result.as_str());
+    let written = match (fields.text("manner"), fields.decimal("margin")?.map(|points| points.to_string())) {
+        (Some(_), Some(_)) if is_plain_win => {
+            return Err(Error::invalid(
+                "margin",
+                text!(
+                    "A game won by resignation or on time has no margin.",
+                    "中押しや時間切れの対局に目数は入力できません。"
+                ),
+            ));
+        }
+        (Some(manner), None) | (None, Some(manner)) if is_plain_win => format!("{result}+{manner}"),
+        _ => result,
+    };
+    written.parse().map_err(|cause| Error::invalid("result", cause))
+}
