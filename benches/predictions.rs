@@ -5,7 +5,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use teai::internal::adviser::{self, Entrant};
-use teai::internal::{Club, Location, Scoresheet, egf, ogs};
+use teai::internal::{Caller, Location, Ratings, Scoresheet, egf, ogs, startup};
 
 #[tokio::main]
 async fn main() -> anyhow::Result<()> {
@@ -15,8 +15,10 @@ async fn main() -> anyhow::Result<()> {
     import.arg("--data-dir").arg(folder.path()).arg("--database-url").arg(format!("sqlite:{}", database.display()));
     anyhow::ensure!(import.arg("import").args(files).status()?.success(), "the files did not go in whole");
 
-    let club = Club::open(&Location::Sqlite(database), None, Arc::new(jiff::Timestamp::now)).await?;
-    let (games, losses) = club.with_scoresheet(None, |sheet| (sheet.bouts.len(), log_losses(sheet))).await?;
+    let ledger = startup::open(&Location::Sqlite(database), None, Arc::new(jiff::Timestamp::now)).await?;
+    let context = ledger.context(&Caller::default()).await?;
+    let (games, losses) =
+        Ratings::new(ledger).with_scoresheet(&context, None, |sheet| (sheet.bouts.len(), log_losses(sheet))).await?;
     println!("\nMean log loss over {games} games; lower is better.");
     for (name, loss) in ["adviser", "egf", "ogs", "a coin"].into_iter().zip(losses) {
         println!("{name:>8}  {:.4}", loss / games as f64);

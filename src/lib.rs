@@ -13,11 +13,16 @@
 #[warn(missing_docs)]
 pub mod handicap;
 
+mod access;
 mod cli;
 mod club;
+mod digest;
+mod error;
 mod formats;
 mod http;
 mod jobs;
+mod ledger;
+mod model;
 mod names;
 mod points;
 mod rating;
@@ -28,13 +33,14 @@ mod text;
 /// For this package's own binary, tests and benchmarks. Nothing here is promised to stay.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::access::{Caller, hash_of};
     pub use crate::cli::main;
-    pub use crate::club::ratings::Scoresheet;
-    pub use crate::club::tokens::hash_of;
-    pub use crate::club::{Club, Location};
+    pub use crate::club::ratings::{Ratings, Scoresheet};
+    pub use crate::club::{references, startup, verify};
     pub use crate::formats::{ReadOptions, cells, read};
-    pub use crate::http::{App, Options, serve};
-    pub use crate::jobs::{Backups, Source, Sources};
+    pub use crate::http::{App, Options, Route, routes, serve};
+    pub use crate::jobs::{Backups, Source};
+    pub use crate::ledger::{Ledger, Location};
     pub use crate::points::rules::Rules;
     pub use crate::rating::{Bout, Worth, adviser, egf, fairness, glicko, ogs};
 }

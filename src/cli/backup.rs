@@ -7,11 +7,12 @@ use anyhow::{Context, Result, ensure};
 
 use super::config::Config;
 use super::say;
+use crate::club::backup;
 use crate::text::text;
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 
-pub async fn backup(config: &Config, file: &Path) -> Result<()> {
+pub async fn save(config: &Config, file: &Path) -> Result<()> {
     let name = file.display();
     // A slip of the hand must not put a backup in the place of the database.
     let mut start = [0; 2];
@@ -24,16 +25,16 @@ pub async fn backup(config: &Config, file: &Path) -> Result<()> {
             "{name} はすでにあり、バックアップではないため上書きしません。"
         ))
     );
-    config.open().await?.save_backup(file).await.with_context(|| name.to_string())?;
+    backup::save(&mut config.read().await?, file).await.with_context(|| name.to_string())?;
     Ok(say!("{}", config.words(text!("Backed up to {name}.", "{name} にバックアップを保存しました。")))?)
 }
 
 pub async fn restore(config: &Config, file: &Path) -> Result<()> {
     let bytes = std::fs::read(file).with_context(|| file.display().to_string())?;
-    let club = config.open_or_found().await?;
-    let restored = club.restore(&config.caller(), bytes).await;
-    let name = club.settings().await?.name;
-    club.close().await;
+    let ledger = config.open_or_found().await?;
+    let restored = backup::restore(&ledger, &config.caller(), bytes).await;
+    let name = ledger.snapshot().await?.settings.name.clone();
+    ledger.close().await;
     restored?;
     let place = config.location()?;
     Ok(say!("{}", config.words(text!(

@@ -11,11 +11,13 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::flags::Flags;
+use crate::access::{Caller, hash_of};
 use crate::club::settings::machine_language;
-use crate::club::tokens::hash_of;
-use crate::club::{Caller, Club, Location};
+use crate::club::startup;
 use crate::http::Options;
 use crate::jobs::{Backups, INBOX, Source};
+use crate::ledger::{Ledger, Tx};
+use crate::store::Location;
 use crate::text::{Language, Text, text};
 
 const SHORTEST_ADMIN_TOKEN: usize = 20;
@@ -122,18 +124,18 @@ impl Config {
     }
 
     /// Opens the club, and founds it if there is none.
-    pub async fn open_or_found(&self) -> Result<Club> {
+    pub async fn open_or_found(&self) -> Result<Ledger> {
         let location = self.location()?;
         if self.database_url.is_none() {
             create_private_folder(&self.data_dir)?;
         }
-        Club::open(&location, self.backups().map(|backups| backups.folder).as_deref(), Arc::new(Timestamp::now))
+        startup::open(&location, self.backups().map(|backups| backups.folder).as_deref(), Arc::new(Timestamp::now))
             .await
             .map_err(|cause| anyhow!("the database ({location}) cannot be opened: {cause}"))
     }
 
     /// For a command that only reads, which in the wrong folder should say so and not answer for an empty club.
-    pub async fn open(&self) -> Result<Club> {
+    pub async fn open(&self) -> Result<Ledger> {
         match self.location()? {
             Location::Sqlite(path) if !path.exists() => {
                 let path = path.display();
@@ -146,12 +148,16 @@ impl Config {
         }
     }
 
+    pub async fn read(&self) -> Result<Tx> {
+        Ok(self.open().await?.read(&self.caller()).await?)
+    }
+
     pub fn words(&self, text: Text) -> String {
         text.get(self.language.unwrap_or_default()).to_owned()
     }
 
     pub fn caller(&self) -> Caller {
-        Caller { language: self.language, ..Caller::local("command line") }
+        Caller { language: self.language, ..Caller::operator("command line") }
     }
 }
 

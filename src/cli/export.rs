@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::config::Config;
+use crate::club::exports;
 use crate::club::exports::{Sheet, SheetFormat};
 
 #[derive(Args)]
@@ -36,7 +37,7 @@ pub async fn export(config: &Config, args: ExportArgs) -> Result<()> {
         "name the workbook with --output"
     );
 
-    let bytes = config.open().await?.export(&config.caller(), sheet, format).await?;
+    let bytes = exports::export(config.read().await?, sheet, format).await?;
     match args.output {
         Some(path) => std::fs::write(&path, bytes).with_context(|| path.display().to_string()),
         None => Ok(std::io::stdout().write_all(&bytes)?),

@@ -6,9 +6,11 @@ use clap::{ArgGroup, Args};
 use super::config::Config;
 use super::say;
 use crate::club::chart::{CLUB_SYSTEM, Chart, DifferenceQuery, TermsView, Variation};
+use crate::club::handicap;
 use crate::club::handicap::HandicapQuery;
 use crate::club::limits::MOST_POINTS;
-use crate::club::members::MemberRef;
+use crate::club::lookup::MemberRef;
+use crate::club::ratings::Ratings;
 use crate::handicap::{Color, Rank};
 use crate::points::rules::{DEFAULT_SYSTEM, Rules};
 use crate::text::Language;
@@ -42,7 +44,7 @@ pub struct HandicapArgs {
     json: bool,
 }
 
-pub async fn handicap(config: &Config, args: HandicapArgs) -> Result<()> {
+pub async fn run(config: &Config, args: HandicapArgs) -> Result<()> {
     if let [a, b] = args.members.as_slice() {
         let query = HandicapQuery {
             system: args.system,
@@ -50,7 +52,9 @@ pub async fn handicap(config: &Config, args: HandicapArgs) -> Result<()> {
             at: args.at,
             ..HandicapQuery::between(MemberRef::from_api(a), MemberRef::from_api(b))
         };
-        let view = config.open().await?.handicap(&config.caller(), query, args.variation).await?;
+        let ledger = config.open().await?;
+        let context = ledger.context(&config.caller()).await?;
+        let view = handicap::get(&ledger, &Ratings::new(ledger.clone()), &context, &query, args.variation).await?;
         return Ok(if args.json {
             say!("{}", serde_json::to_string_pretty(&view)?)
         } else {
@@ -98,5 +102,5 @@ pub async fn rules_for(config: &Config, system: &str) -> Result<Rules> {
     if system != CLUB_SYSTEM {
         return Ok(Rules::default());
     }
-    Ok(config.open().await?.rules(&config.caller()).await?.rules)
+    Ok(config.read().await?.rules().clone())
 }

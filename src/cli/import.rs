@@ -11,8 +11,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::config::Config;
 use super::{explain, say};
-use crate::club::imports::{ImportParams, ImportReport, Mode, Prepared, Upload};
-use crate::club::{Caller, Club};
+use crate::access::Caller;
+use crate::club::imports::{ImportParams, ImportReport, Importer, Mode, Prepared, Upload};
 use crate::formats::LARGEST_FILE;
 use crate::report::{ImportKind, Status};
 use crate::text::{Language, text};
@@ -35,11 +35,12 @@ pub async fn import(config: &Config, args: ImportArgs) -> Result<ExitCode> {
         args.files.len() == 1 || args.params.mode != Some(Mode::Sync),
         "sync takes one file, which is the whole of its source"
     );
-    let club = config.open_or_found().await?;
-    let language = club.language(&config.caller()).await?;
+    let ledger = config.open_or_found().await?;
+    let importer = Importer::new(ledger.clone());
+    let language = ledger.context(&config.caller()).await?.language();
     let mut all_is_well = true;
     for path in &args.files {
-        match import_file(&club, &config.caller(), path, &args.params, language).await {
+        match import_file(&importer, &config.caller(), path, &args.params, language).await {
             Ok(report) => {
                 all_is_well &= !report.needs_attention();
                 if args.json {
@@ -54,12 +55,12 @@ pub async fn import(config: &Config, args: ImportArgs) -> Result<ExitCode> {
             }
         }
     }
-    club.close().await;
+    ledger.close().await;
     Ok(if all_is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 async fn import_file(
-    club: &Club,
+    importer: &Importer,
     caller: &Caller,
     path: &Path,
     params: &ImportParams,
@@ -83,7 +84,7 @@ async fn import_file(
     let rows = prepared.rows();
     progress
         .set_message(language.pick(format!("matching and writing {rows} rows"), format!("{rows}行を照合・書き込み中")));
-    Ok(club.import_prepared(caller, prepared).await?)
+    Ok(importer.import_prepared(caller, prepared).await?)
 }
 
 fn print_report(

@@ -13,7 +13,8 @@ mod table;
 mod token;
 mod verify;
 
-use std::io::{self, IsTerminal};
+use std::io;
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -23,7 +24,7 @@ use tracing_subscriber::EnvFilter;
 
 use self::config::Config;
 use self::flags::Flags;
-use crate::club;
+use crate::error::Error;
 use crate::text::Language;
 
 /// A rating server for Go clubs. With no command, it serves.
@@ -78,7 +79,7 @@ pub fn main() -> ExitCode {
 
 fn explain(error: &anyhow::Error, language: Language) -> String {
     match error.downcast_ref() {
-        Some(club::Error::Refused(refusal)) => refusal.detail.get(language).to_owned(),
+        Some(Error::Refused(refusal)) => refusal.detail.get(language).to_owned(),
         _ => format!("{error:#}"),
     }
 }
@@ -89,14 +90,14 @@ async fn run(flags: Flags, command: Command) -> Result<ExitCode> {
     match command {
         Command::Serve => serve::serve(&config).await?,
         Command::Demo => demo::serve(&config).await?,
-        Command::Handicap(args) => handicap::handicap(&config, args).await?,
+        Command::Handicap(args) => handicap::run(&config, args).await?,
         Command::Table(args) => table::table(&config, args).await?,
         Command::Import(args) => return import::import(&config, *args).await,
         Command::Export(args) => export::export(&config, args).await?,
-        Command::Backup { file } => backup::backup(&config, &file).await?,
+        Command::Backup { file } => backup::save(&config, &file).await?,
         Command::Restore { file } => backup::restore(&config, &file).await?,
         Command::Token(command) => token::run(&config, command).await?,
-        Command::Verify(args) => return verify::verify(&config, args).await,
+        Command::Verify(args) => return verify::run(&config, args).await,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -105,7 +106,12 @@ fn start_logging(as_json: bool) {
     let filter = EnvFilter::try_from_env("TEAI_LOG").unwrap_or_else(|_| EnvFilter::new("warn,teai=info"));
     // Its traces hold whole addresses, and that of a sign-in link is a secret.
     let filter = filter.add_directive("tower_http::csrf=off".parse().expect("a valid directive"));
-    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).with_target(false);
+    let logs = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(std::io::stderr)
+        .with_target(false)
+        // Once its terminal is closed the log cannot be written, and saying so would panic.
+        .log_internal_errors(false);
     if as_json { logs.json().init() } else { logs.with_ansi(std::io::stderr().is_terminal()).init() }
 }
 

@@ -10,23 +10,24 @@ use super::say;
 use super::signal::stop_signal;
 use super::token::sign_in_url;
 use crate::club::sign_in::NewSignInLink;
-use crate::club::tokens::Role;
+use crate::club::tokens;
 use crate::http;
 use crate::http::App;
-use crate::jobs::{INBOX, Sources};
+use crate::jobs::INBOX;
+use crate::model::Role;
 use crate::text::{Text, text};
 
 pub async fn serve(config: &Config) -> Result<()> {
-    let sources = Sources::new(config.sources()?);
+    let sources = config.sources()?;
     // Before the token is made: it is printed just once, so nothing may fail in between.
     let (listener, address) = listen(config).await?;
-    let club = config.open_or_found().await?;
+    let ledger = config.open_or_found().await?;
     if let Err(error) = create_private_folder(&config.data_dir.join(INBOX)) {
         tracing::warn!("there is no inbox: {error:#}");
     }
     let stop = stop_signal()?;
 
-    let (database, zone) = (config.location()?, club.settings().await?.time_zone);
+    let (database, zone) = (config.location()?, ledger.snapshot().await?.settings.time_zone.clone());
     let running = text!(
         "teai is serving at {address}\n  API reference  {address}/api/docs\n  \
          Database       {database}\n  Time zone      {zone}",
@@ -35,16 +36,24 @@ pub async fn serve(config: &Config) -> Result<()> {
     );
     say!("{}", config.words(running))?;
     if config.options.admin_token_hash.is_none()
-        && let Some(token) = club.first_admin_token().await?
+        && let Some(issued) = tokens::create_the_first(&ledger).await?
     {
-        let link = sign_in_url(config, &club, Some(&address), NewSignInLink { name: None, role: Role::Admin }).await?;
-        say!("{}", config.words(first_steps(&address, &link, &token)))?;
+        let link = sign_in_url(
+            config,
+            &ledger,
+            Some(&address),
+            issued.details.id,
+            NewSignInLink { name: None, role: Role::Admin },
+        )
+        .await?;
+        say!("{}", config.words(first_steps(&address, &link, &issued.token.unwrap_or_default())))?;
     }
-    let mut schedules = sources.start(&club);
-    schedules.extend(config.backups().map(|backups| backups.keep_up(club.clone())));
-    http::serve(App::new(club.clone(), config.options.clone(), sources), listener, stop).await;
+    let app = App::new(ledger.clone(), config.options.clone(), sources);
+    let mut schedules = app.sources.start();
+    schedules.extend(config.backups().map(|backups| backups.keep_up(ledger.clone())));
+    http::serve(app, listener, stop).await;
     drop(schedules);
-    club.close().await;
+    ledger.close().await;
     Ok(())
 }
 

@@ -5,10 +5,13 @@ use clap::Subcommand;
 
 use super::config::Config;
 use super::say;
+use crate::club::page::Paging;
 use crate::club::sign_in::NewSignInLink;
-use crate::club::tokens::{NewToken, Role};
-use crate::club::{Club, Paging};
-use crate::text::text;
+use crate::club::tokens::{NewToken, TokenView};
+use crate::club::{sign_in, tokens};
+use crate::ledger::Ledger;
+use crate::model::{Role, TokenId};
+use crate::text::{or_blank, text};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -35,65 +38,70 @@ pub enum Command {
 
 pub async fn run(config: &Config, command: Command) -> Result<()> {
     match command {
-        Command::Create { role, name, sources } => {
-            let club = config.open_or_found().await?;
-            let issued = club.create_token(&config.caller(), NewToken { name: name.clone(), role, sources }).await?;
-            // The token alone is on standard output, for a script to take.
-            let id = issued.details.id;
-            eprintln!(
-                "{}",
-                config.words(text!(
-                    "Token {id} ({role}). It is shown only now.",
-                    "トークン {id}（{role}）です。表示されるのは今回だけです。"
-                ))
-            );
-            say!("{}", issued.token.unwrap_or_default())?;
-            if role != Role::Import {
-                let link = sign_in_url(config, &club, None, NewSignInLink { name, role }).await?;
-                let invitation = text!(
-                    "To sign a browser in, open this link. It works once, within a day: {link}",
-                    "ブラウザーでサインインするには、次のリンクを開いてください（1日以内に1回だけ使えます）: {link}"
-                );
-                eprintln!("{}", config.words(invitation));
-            }
-        }
-        Command::List => {
-            let (club, mut paging) = (config.open().await?, Some(Paging::default()));
-            say!("  id  role    created     revoked     name")?;
-            while let Some(page) = paging.take() {
-                let page = club.tokens(page).await?;
-                for token in page.items {
-                    let revoked = token.revoked_at.unwrap_or_default();
-                    let sources = if token.sources.is_empty() {
-                        String::new()
-                    } else {
-                        format!(" ({})", token.sources.join(", "))
-                    };
-                    say!(
-                        "{:>4}  {:<6}  {:.10}  {revoked:<10.10}  {}{sources}",
-                        token.id,
-                        token.role,
-                        token.created_at,
-                        token.name
-                    )?;
-                }
-                paging = page.next.map(|next| Paging { cursor: Some(next), limit: None });
-            }
-        }
-        Command::Revoke { id } => {
-            let name = config.open().await?.revoke_token(&config.caller(), id).await?.name;
-            say!(
-                "{}",
-                config.words(text!("Token {id} ({name}) is revoked.", "トークン {id}（{name}）を無効にしました。"))
-            )?;
-        }
+        Command::Create { role, name, sources } => create(config, NewToken { name, role, sources }).await,
+        Command::List => list(config).await,
+        Command::Revoke { id } => revoke(config, TokenId(id)).await,
+    }
+}
+
+async fn create(config: &Config, new: NewToken) -> Result<()> {
+    let ledger = config.open_or_found().await?;
+    let (name, role) = (new.name.clone(), new.role);
+    let issued = ledger.write(&config.caller(), async |tx| tokens::create(tx, new).await).await?;
+    let id = issued.details.id;
+    // The token alone is on standard output, for a script to take.
+    let heading = text!(
+        "Token {id} ({role}). It is shown only now.",
+        "トークン {id}（{role}）です。表示されるのは今回だけです。"
+    );
+    eprintln!("{}", config.words(heading));
+    say!("{}", issued.token.unwrap_or_default())?;
+    if role != Role::Import {
+        let link = sign_in_url(config, &ledger, None, id, NewSignInLink { name, role }).await?;
+        let invitation = text!(
+            "To sign a browser in, open this link. It works once, within a day: {link}",
+            "ブラウザーでサインインするには、次のリンクを開いてください（1日以内に1回だけ使えます）: {link}"
+        );
+        eprintln!("{}", config.words(invitation));
     }
     Ok(())
 }
 
-/// At the public address, else at the one that is being served, else at the one that would be.
-pub async fn sign_in_url(config: &Config, club: &Club, serving: Option<&str>, new: NewSignInLink) -> Result<String> {
-    let path = club.create_sign_in_link(&config.caller(), new).await?.path.unwrap_or_default();
+async fn list(config: &Config) -> Result<()> {
+    let mut tx = config.read().await?;
+    say!("  id  role    created     revoked     name")?;
+    let mut paging = Paging::default();
+    loop {
+        let page = tokens::list(&mut tx, paging).await?;
+        for TokenView { id, name, role, sources, created_at, revoked_at } in page.items {
+            let created = created_at.on_the_clock().date();
+            let revoked = or_blank(revoked_at.map(|at| at.on_the_clock().date()));
+            let sources = if sources.is_empty() { String::new() } else { format!(" ({})", sources.join(", ")) };
+            say!("{id:>4}  {role:<6}  {created}  {revoked:<10}  {name}{sources}")?;
+        }
+        if page.next.is_none() {
+            return Ok(());
+        }
+        paging = Paging { cursor: page.next, limit: None };
+    }
+}
+
+async fn revoke(config: &Config, id: TokenId) -> Result<()> {
+    let name = config.open().await?.write(&config.caller(), async |tx| tokens::revoke(tx, id).await).await?.name;
+    Ok(say!("{}", config.words(text!("Token {id} ({name}) is revoked.", "トークン {id}（{name}）を無効にしました。")))?)
+}
+
+/// A link that goes with a token, and ends with it. It is at the public address, else at the one that is being
+/// served, else at the one that would be.
+pub async fn sign_in_url(
+    config: &Config,
+    ledger: &Ledger,
+    serving: Option<&str>,
+    token: TokenId,
+    new: NewSignInLink,
+) -> Result<String> {
+    let link = ledger.write(&config.caller(), async |tx| sign_in::create_link_of(tx, Some(token), new).await).await?;
     let configured = format!("http://{}", config.listen.replace("0.0.0.0", "127.0.0.1").replace("[::]", "[::1]"));
-    Ok(format!("{}{path}", config.options.public_url.as_deref().or(serving).unwrap_or(&configured)))
+    let origin = config.options.public_url.as_deref().or(serving).unwrap_or(&configured);
+    Ok(format!("{origin}{}", link.path.unwrap_or_default()))
 }

@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::config::Config;
 use super::say;
+use crate::club::verify;
 use crate::club::verify::Verification;
 use crate::text::text;
 
@@ -17,13 +18,14 @@ pub struct VerifyArgs {
     repair: bool,
 }
 
-pub async fn verify(config: &Config, args: VerifyArgs) -> Result<ExitCode> {
-    let club = config.open().await?;
+pub async fn run(config: &Config, args: VerifyArgs) -> Result<ExitCode> {
+    let ledger = config.open().await?;
     if args.repair {
-        club.rebuild_cards(&config.caller()).await?;
+        ledger.write_unkeyed(&config.caller(), async |tx| verify::repair(tx).await).await?;
     }
-    let Verification { cards, lines, differences } = club.verify().await?;
-    let (language, count) = (club.language(&config.caller()).await?, differences.len());
+    let mut tx = ledger.read(&config.caller()).await?;
+    let Verification { cards, lines, differences } = verify::check(&mut tx).await?;
+    let (language, count) = (tx.language(), differences.len());
     let verdict = match count {
         0 => text!(
             "All {cards} cards, with {lines} lines, are right.",

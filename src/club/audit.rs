@@ -4,9 +4,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Caller, Club, Error, Page, Paging, Result};
+use super::page::{Page, Paging};
+use crate::access::Permission;
+use crate::error::{Error, Result};
+use crate::ledger::Tx;
+use crate::model::{Action, Subject, TokenId};
+use crate::points::club_time::ClubTime;
 use crate::store::audit::AuditFilter;
-pub use crate::store::audit::{Action, Subject};
 use crate::text::text;
 
 #[derive(Debug, Default, Deserialize, IntoParams)]
@@ -22,11 +26,10 @@ pub struct AuditQuery {
 #[derive(Debug, Serialize, ToSchema)]
 pub struct AuditEntry {
     pub id: i64,
-    #[schema(format = DateTime)]
-    pub at: String,
+    pub at: ClubTime,
     /// The name of the token, or the command or schedule.
     pub actor: String,
-    pub token_id: Option<i64>,
+    pub token_id: Option<TokenId>,
     pub action: Action,
     pub subject: Subject,
     pub subject_id: i64,
@@ -36,28 +39,24 @@ pub struct AuditEntry {
     pub after: Option<Value>,
 }
 
-impl Club {
-    /// Newest first.
-    pub async fn audit(&self, caller: &Caller, query: AuditQuery, paging: Paging) -> Result<Page<AuditEntry>> {
-        if query.subject_id.is_some() && query.subject.is_none() {
-            return Err(Error::invalid(
-                "subject",
-                text!("subject_id needs a subject.", "subject_id には subject も指定してください。"),
-            ));
-        }
-        let mut session = self.read(caller).await?;
-        let filter = AuditFilter { subject: query.subject, subject_id: query.subject_id, before: paging.cursor()? };
-        let rows = session.db.audit(&filter, paging.rows()?).await?;
-        Ok(paging.page(rows, |row| row.id)?.map(|row| AuditEntry {
-            id: row.id,
-            at: session.club.calendar.show(row.at),
-            actor: row.actor,
-            token_id: row.token_id,
-            action: row.action,
-            subject: row.subject,
-            subject_id: row.subject_id,
-            before: row.was,
-            after: row.became,
-        }))
+/// Newest first.
+pub async fn list(tx: &mut Tx, query: AuditQuery, paging: Paging) -> Result<Page<AuditEntry>> {
+    tx.require(Permission::ReadAudit)?;
+    if query.subject_id.is_some() && query.subject.is_none() {
+        let message = text!("subject_id needs a subject.", "subject_id には subject も指定してください。");
+        return Err(Error::invalid("subject", message));
     }
+    let filter = AuditFilter { subject: query.subject, subject_id: query.subject_id, before: paging.cursor()? };
+    let rows = tx.db.audit(&filter, paging.rows()?).await?;
+    Ok(paging.page(rows, |row| row.id)?.map(|row| AuditEntry {
+        id: row.id,
+        at: tx.club.calendar.show(row.at),
+        actor: row.actor,
+        token_id: row.token_id,
+        action: row.action,
+        subject: row.subject,
+        subject_id: row.subject_id,
+        before: row.was,
+        after: row.became,
+    }))
 }

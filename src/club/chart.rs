@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::limits;
 use super::schemas::ColorSchema;
-use super::{Error, Faults, Result, limits};
+use crate::error::{Error, Faults, Result};
 use crate::handicap::{Board, Color, Komi, Order, SmallBoards, Stones, System, Terms};
 use crate::points::rules::Rules;
 use crate::rating::RatingSystem;
@@ -133,7 +134,8 @@ impl Chart {
         let mut faults = Faults::default();
         let mut chart = Self::own(rules, faults.check("board", variation.board, Board::try_from).unwrap_or_default());
         if let Some(name) = name {
-            (chart.name, chart.ratings) = (name.to_owned(), name.parse().ok());
+            chart.name = name.to_owned();
+            chart.ratings = name.parse().ok();
             let preset = rules.preset(if chart.ratings.is_some() { "amateur" } else { name });
             let own =
                 (name == CLUB_SYSTEM || (name == rules.system && rules.rows.is_some())).then(|| chart.system.clone());
@@ -151,8 +153,11 @@ impl Chart {
 
     pub fn cycle(&self, difference: u32) -> Vec<Terms> {
         let mut cycle = self.system.cycle(self.small_boards.scale(difference, self.board));
-        let is_ogs = self.ratings == Some(RatingSystem::Ogs);
-        cycle.iter_mut().filter(|terms| is_ogs && !terms.nigiri).for_each(|terms| terms.komi = Komi::from_halves(1));
+        if self.ratings == Some(RatingSystem::Ogs) {
+            for terms in cycle.iter_mut().filter(|terms| !terms.nigiri) {
+                terms.komi = Komi::from_halves(1);
+            }
+        }
         cycle
     }
 
@@ -188,7 +193,7 @@ impl Chart {
 }
 
 /// From `game`, which counts from 1, to the games played before it.
-pub(super) fn games_before(game: i64) -> std::result::Result<usize, Text> {
+pub(super) fn games_before(game: i64) -> Result<usize, Text> {
     limits::within(1..=1_000_000)(game).map(|game| game as usize - 1)
 }
 

@@ -4,15 +4,18 @@ use std::collections::HashMap;
 
 use strum::{Display, EnumString};
 
+use super::games;
 use super::imports::directory::Directory;
-use super::{Caller, Club, Error, Result, Session};
-use crate::formats::export::{self, Cell};
-use crate::formats::{cells, reads_as_name};
-use crate::points::calendar::{Calendar, TICK};
+use crate::access::Permission;
+use crate::error::{Error, Result};
+use crate::formats::export::Cell;
+use crate::formats::{cells, export, reads_as_name};
+use crate::ledger::{Snapshot, Tx};
+use crate::model::{Game, Member, MemberId, MemberWithCard};
+use crate::points::calendar::{Calendar, Moment, TICK};
 use crate::points::card::Opening;
 use crate::points::result::GameResult;
-use crate::store::games::{Game, GameFilter};
-use crate::store::members::Holder;
+use crate::store::games::GameFilter;
 use crate::text::{Language, text};
 
 const MEMBER_HEADINGS: [&str; 2] = [
@@ -40,105 +43,103 @@ pub enum SheetFormat {
 
 type Rows = Box<dyn Iterator<Item = Vec<Cell>> + Send>;
 
-impl Club {
-    pub async fn export(&self, caller: &Caller, sheet: Sheet, format: SheetFormat) -> Result<Vec<u8>> {
-        let mut session = self.read(caller).await?;
-        let (language, holders) = (session.language(), session.db.every_listed_holder().await?);
-        let labels = labels(&holders);
-        let ([english, japanese], title, rows): (_, _, Rows) = match sheet {
-            Sheet::Members => (
-                MEMBER_HEADINGS,
-                language.pick("Members", "会員名簿"),
-                Box::new(session.member_rows(holders, &labels).await?.into_iter()),
-            ),
-            Sheet::Games => {
-                let (games, calendar) =
-                    (session.db.games(&GameFilter::default()).await?, session.club.calendar.clone());
-                let rows = games.into_iter().map(move |game| game_row(game, &labels, &calendar, language));
-                (GAME_HEADINGS, language.pick("Games", "対局記録"), Box::new(rows))
-            }
-        };
-        drop(session);
+pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat) -> Result<Vec<u8>> {
+    tx.require(Permission::ReadPrivate)?;
+    let (language, labels) = (tx.language(), labels(&tx.club));
+    let ([english, japanese], title, rows): (_, _, Rows) = match sheet {
+        Sheet::Members => {
+            let rows = member_rows(&mut tx, &labels).await?;
+            (MEMBER_HEADINGS, language.pick("Members", "会員名簿"), Box::new(rows.into_iter()))
+        }
+        Sheet::Games => {
+            let calendar = tx.club.calendar.clone();
+            let games = tx.db.games(&GameFilter::default()).await?;
+            let rows = games.into_iter().map(move |game| game_row(game, &labels, &calendar, language));
+            (GAME_HEADINGS, language.pick("Games", "対局記録"), Box::new(rows))
+        }
+    };
+    // Writing a large workbook takes a while, and needs no connection.
+    drop(tx);
 
-        let rows = [language.pick(english, japanese).split(' ').map(Cell::from).collect()].into_iter().chain(rows);
-        let written = tokio::task::spawn_blocking(move || match format {
-            SheetFormat::Csv => Ok(Some(export::csv(rows))),
-            SheetFormat::Xlsx => export::xlsx(title, rows),
-        });
-        let written = written.await.expect("writing a sheet does not panic");
-        written.map_err(std::io::Error::other)?.ok_or_else(|| {
-            let detail = text!(
-                "There are more rows than a worksheet holds. Export CSV instead.",
-                "行数が多すぎて1枚のシートに収まりません。CSV で書き出してください。"
-            );
-            Error::conflict("too_many_rows", detail)
-        })
-    }
+    let rows = [language.pick(english, japanese).split(' ').map(Cell::from).collect()].into_iter().chain(rows);
+    let written = tokio::task::spawn_blocking(move || match format {
+        SheetFormat::Csv => Ok(Some(export::csv(rows))),
+        SheetFormat::Xlsx => export::xlsx(title, rows),
+    });
+    let written = written.await.expect("writing a sheet does not panic");
+    written.map_err(std::io::Error::other)?.ok_or_else(|| {
+        let detail = text!(
+            "There are more rows than a worksheet holds. Export CSV instead.",
+            "行数が多すぎて1枚のシートに収まりません。CSV で書き出してください。"
+        );
+        Error::conflict("too_many_rows", detail)
+    })
 }
 
 /// What the games call each member: the name, with the id where the name alone would find someone else too.
-fn labels(holders: &[Holder]) -> HashMap<i64, String> {
-    let directory = Directory::new(holders.iter().map(|holder| holder.member.clone()).collect());
-    let label = |Holder { member, .. }: &Holder| match directory.find(&member.name, None) {
+fn labels(club: &Snapshot) -> HashMap<MemberId, String> {
+    let members = || club.listed().map(|entry| &entry.member);
+    let directory = Directory::new(members());
+    let label = |member: &Member| match directory.find(&member.name, None) {
         Ok(Some(id)) if id == member.id && reads_as_name(&member.name) => (id, member.name.clone()),
         _ => (member.id, format!("#{} {}", member.id, member.name.chars().take(80).collect::<String>())),
     };
-    holders.iter().map(label).collect()
+    members().map(label).collect()
 }
 
-impl Session {
-    async fn member_rows(&mut self, holders: Vec<Holder>, labels: &HashMap<i64, String>) -> Result<Vec<Vec<Cell>>> {
-        let (language, as_of) = (self.language(), self.club.calendar.moment(self.now + TICK));
-        let mut rows = Vec::new();
-        for Holder { member, card } in holders {
-            // A game dated ahead of now will count again in the new club, so it is left out of the points.
-            let (mut points, opening) = (card.balance.total, Opening { as_of: Some(as_of), ..member.opening() });
-            let has_lines_ahead = card.last_entry_at > Some(self.now);
-            let ahead = if has_lines_ahead {
-                self.db.lines_of(member.id, Some((self.now, i64::MAX)), i64::MAX).await?
-            } else {
-                Vec::new()
-            };
-            for line in ahead {
-                if let Some(game) = line.game_id
-                    && !opening.includes(self.game(game).await?.when())
-                {
-                    points -= line.points_after - line.points_before;
-                }
-            }
-            let label = Some(&labels[&member.id]).filter(|label| **label != member.name);
-            let aliases: Vec<&str> = member.aliases.iter().chain(label).map(String::as_str).collect();
-            rows.push(vec![
-                member.number.as_deref().into(),
-                member.name.as_str().into(),
-                member.reading.as_deref().into(),
-                Some(cells::join_list(&aliases)).filter(|aliases| !aliases.is_empty()).into(),
-                member.rank().map(|rank| rank.label(language)).into(),
-                points.into(),
-                self.club.calendar.show(as_of.at).into(),
-                card.wins.into(),
-                card.losses.into(),
-                card.jigo.into(),
-                yes_or_no(member.guest, language),
-                yes_or_no(member.active, language),
-                member.note.as_deref().into(),
-            ]);
-        }
-        Ok(rows)
+async fn member_rows(tx: &mut Tx, labels: &HashMap<MemberId, String>) -> Result<Vec<Vec<Cell>>> {
+    let (club, language) = (tx.club.clone(), tx.language());
+    let as_of = club.calendar.moment(tx.now + TICK);
+    let mut rows = Vec::new();
+    for entry in club.listed() {
+        let MemberWithCard { member, card } = &**entry;
+        let label = Some(&labels[&member.id]).filter(|label| **label != member.name);
+        let aliases: Vec<&str> = member.aliases.iter().chain(label).map(String::as_str).collect();
+        rows.push(vec![
+            member.number.as_deref().into(),
+            member.name.as_str().into(),
+            member.reading.as_deref().into(),
+            Some(cells::join_list(&aliases)).filter(|aliases| !aliases.is_empty()).into(),
+            member.rank().map(|rank| rank.label(language)).into(),
+            points_as_of(tx, entry, as_of).await?.into(),
+            club.calendar.show(as_of.at).to_string().into(),
+            card.wins.into(),
+            card.losses.into(),
+            card.jigo.into(),
+            yes_or_no(member.guest, language),
+            yes_or_no(member.active, language),
+            member.note.as_deref().into(),
+        ]);
     }
+    Ok(rows)
+}
+
+/// A game dated ahead of now will count again in the new club, so it is left out of the points.
+async fn points_as_of(tx: &mut Tx, MemberWithCard { member, card }: &MemberWithCard, as_of: Moment) -> Result<i64> {
+    let mut points = card.balance.total;
+    if card.last_entry_at <= Some(tx.now) {
+        return Ok(points);
+    }
+    let opening = Opening { as_of: Some(as_of), ..member.opening() };
+    for line in tx.db.lines_of(member.id, Some((tx.now, i64::MAX)), i64::MAX).await? {
+        if let Some(game) = line.game_id
+            && !opening.includes(games::stored(tx, game).await?.when())
+        {
+            points -= line.points_after - line.points_before;
+        }
+    }
+    Ok(points)
 }
 
 /// Where the colours are unknown the players stand under other headings, and the result is the first one's.
-fn game_row(game: Game, labels: &HashMap<i64, String>, calendar: &Calendar, language: Language) -> Vec<Cell> {
+fn game_row(game: Game, labels: &HashMap<MemberId, String>, calendar: &Calendar, language: Language) -> Vec<Cell> {
     let [first, second] = game.players().map(|id| labels.get(&id).map(String::as_str));
-    let (by_color, by_seat) = (
-        |name: Option<&str>| name.filter(|_| game.colors_known).into(),
-        |name: Option<&str>| name.filter(|_| !game.colors_known).into(),
-    );
+    let by_color = |name: Option<&str>| name.filter(|_| game.colors_known).into();
+    let by_seat = |name: Option<&str>| name.filter(|_| !game.colors_known).into();
     vec![
-        game.id.into(),
+        i64::from(game.id).into(),
         Cell::Date(game.day),
-        game.timed.then(|| calendar.show(game.at)).into(),
+        game.timed.then(|| calendar.show(game.at).to_string()).into(),
         by_color(first),
         by_color(second),
         by_seat(first),

@@ -7,23 +7,29 @@ use jiff::civil::Date;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::members::{MemberName, MemberRef};
+use super::lookup;
+use super::lookup::MemberRef;
+use super::page::{Page, Paging};
 use super::schemas::ColorSchema;
-use super::{Caller, Club, Page, Paging, Result, Session};
+use super::views::{MemberName, member_name};
+use crate::access::Permission;
+use crate::error::Result;
 use crate::handicap::{Color, Komi, Stones};
+use crate::ledger::{Context, Tx};
+use crate::model::{AdjustmentId, Game, GameId, MemberId};
+use crate::points::calendar::Moment;
 use crate::points::card::NotCounted;
+use crate::points::club_time::DayOrTime;
 use crate::points::result::Outcome;
 use crate::store;
 use crate::store::cards::CardLine;
-use crate::store::games::Game;
-use crate::store::members::Member;
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct HistoryLine {
     #[serde(flatten)]
     pub entry: HistoryEntry,
     /// A time, or a date where only that is known. Null for opening points that stand before everything.
-    pub at: Option<String>,
+    pub at: Option<DayOrTime>,
     pub date: Option<Date>,
     /// With what is pending. Null for the opening.
     pub points_before: Option<i64>,
@@ -36,7 +42,7 @@ pub struct HistoryLine {
 pub enum HistoryEntry {
     Opening,
     Game {
-        game: i64,
+        game: GameId,
         opponent: MemberName,
         #[schema(value_type = Option<ColorSchema>)]
         color: Option<Color>,
@@ -49,91 +55,91 @@ pub enum HistoryEntry {
         komi: Option<Komi>,
     },
     Adjustment {
-        adjustment: i64,
+        adjustment: AdjustmentId,
         delta: Option<i64>,
         points: Option<i64>,
-        reason: String,
+        /// The public does not get it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(nullable = false)]
+        reason: Option<String>,
     },
 }
 
-impl Club {
-    /// The whole card, oldest first.
-    pub async fn card(&self, caller: &Caller, member: &MemberRef) -> Result<Vec<HistoryLine>> {
-        let mut session = self.read(caller).await?;
-        let member = session.find("member", member).await?.member;
-        let lines = session.db.lines_of(member.id, None, i64::MAX).await?;
-        let mut card = vec![session.opening_line(&member)];
-        card.extend(session.history_lines(member.id, &lines).await?);
-        Ok(card)
-    }
+/// The whole card, oldest first.
+pub async fn card(tx: &mut Tx, member: &MemberRef) -> Result<Vec<HistoryLine>> {
+    tx.require(Permission::ReadPublic)?;
+    let member = lookup::member(tx, "member", member)?.member.id;
+    let lines = tx.db.lines_of(member, None, i64::MAX).await?;
+    let mut card = vec![opening_line(tx, member)];
+    card.extend(views(tx, member, &lines).await?);
+    Ok(card)
+}
 
-    /// Oldest first.
-    pub async fn history(&self, caller: &Caller, member: &MemberRef, paging: Paging) -> Result<Page<HistoryLine>> {
-        let mut session = self.read(caller).await?;
-        let member = session.find("member", member).await?.member;
-        let after = paging.cursor()?;
-        let lines = session.db.lines_of(member.id, after, paging.rows()?).await?;
-        let opening = after.is_none().then(|| ((Timestamp::MIN, 0), session.opening_line(&member)));
-        let places = lines.iter().map(|line| (line.at, line.seq));
-        let lines = opening.into_iter().chain(places.zip(session.history_lines(member.id, &lines).await?));
-        Ok(paging.page(lines.collect(), |(place, _)| *place)?.map(|(_, line)| line))
+/// Oldest first.
+pub async fn list(tx: &mut Tx, member: &MemberRef, paging: Paging) -> Result<Page<HistoryLine>> {
+    tx.require(Permission::ReadPublic)?;
+    let member = lookup::member(tx, "member", member)?.member.id;
+    let after = paging.cursor()?;
+    let lines = tx.db.lines_of(member, after, paging.rows()?).await?;
+    let opening = after.is_none().then(|| ((Timestamp::MIN, 0), opening_line(tx, member)));
+    let places = lines.iter().map(|line| (line.at, line.seq));
+    let lines = opening.into_iter().chain(places.zip(views(tx, member, &lines).await?));
+    Ok(paging.page(lines.collect(), |(place, _)| *place)?.map(|(_, line)| line))
+}
+
+fn opening_line(context: &Context, id: MemberId) -> HistoryLine {
+    let member = context.club.member(id);
+    HistoryLine {
+        entry: HistoryEntry::Opening,
+        at: member.points_as_of.map(|as_of| context.club.calendar.show_moment(as_of)),
+        date: member.points_as_of.map(|as_of| as_of.day),
+        points_before: None,
+        points_after: member.opening_points,
+        not_counted: None,
     }
 }
 
-impl Session {
-    fn opening_line(&self, member: &Member) -> HistoryLine {
-        HistoryLine {
-            entry: HistoryEntry::Opening,
-            at: member.points_as_of.map(|as_of| self.club.calendar.show_moment(as_of)),
-            date: member.points_as_of.map(|as_of| as_of.day),
-            points_before: None,
-            points_after: member.opening_points,
-            not_counted: None,
-        }
-    }
+async fn views(tx: &mut Tx, member: MemberId, lines: &[CardLine]) -> Result<Vec<HistoryLine>> {
+    let mut entries = entries(tx, member, lines).await?;
+    let view = |line: &CardLine| {
+        let orphan = || store::Error::Corrupt(format!("a line on card {member} has no entry; run `teai verify`"));
+        let (when, entry) = entries.remove(&line.seq).ok_or_else(orphan)?;
+        Ok(HistoryLine {
+            entry,
+            at: Some(tx.club.calendar.show_moment(when)),
+            date: Some(when.day),
+            points_before: Some(line.points_before),
+            points_after: line.points_after,
+            not_counted: line.not_counted,
+        })
+    };
+    lines.iter().map(view).collect()
+}
 
-    pub(super) async fn history_lines(&mut self, member: i64, lines: &[CardLine]) -> Result<Vec<HistoryLine>> {
-        let games: Vec<Game> =
-            self.db.get_many(&lines.iter().filter_map(|line| line.game_id).collect::<Vec<_>>()).await?;
-        let opponents: Vec<i64> = games.iter().map(|game| game.opponent_of(member)).collect();
-        let names = self.db.names(&opponents).await?;
-
-        let mut entries = HashMap::new();
-        for (game, id) in games.into_iter().zip(opponents) {
-            let entry = HistoryEntry::Game {
-                game: game.id,
-                opponent: MemberName { id, name: names[&id].clone() },
-                color: game.color_of(member),
-                outcome: game.outcome,
-                won: game.winner_id.map(|winner| winner == member),
-                stones: game.stones,
-                komi: game.komi,
-            };
-            entries.insert(game.seq, (game.when(), entry));
-        }
-        for made in self.db.adjustments_of(member).await? {
-            let when = made.when();
-            let entry = HistoryEntry::Adjustment {
-                adjustment: made.id,
-                delta: made.delta,
-                points: made.points,
-                reason: made.reason,
-            };
-            entries.insert(made.seq, (when, entry));
-        }
-
-        let view = |line: &CardLine| {
-            let orphan = || store::Error::Corrupt(format!("a line on card {member} has no entry; run `teai verify`"));
-            let (when, entry) = entries.remove(&line.seq).ok_or_else(orphan)?;
-            Ok(HistoryLine {
-                entry,
-                at: Some(self.club.calendar.show_moment(when)),
-                date: Some(when.day),
-                points_before: Some(line.points_before),
-                points_after: line.points_after,
-                not_counted: line.not_counted,
-            })
+/// The games and adjustments that made these lines, by their order of entry.
+async fn entries(tx: &mut Tx, member: MemberId, lines: &[CardLine]) -> Result<HashMap<i64, (Moment, HistoryEntry)>> {
+    let mut entries = HashMap::new();
+    let games: Vec<GameId> = lines.iter().filter_map(|line| line.game_id).collect();
+    for game in tx.db.get_many::<Game>(&games).await? {
+        let entry = HistoryEntry::Game {
+            game: game.id,
+            opponent: member_name(tx, game.opponent_of(member)),
+            color: game.color_of(member),
+            outcome: game.outcome,
+            won: game.winner_id.map(|winner| winner == member),
+            stones: game.stones,
+            komi: game.komi,
         };
-        lines.iter().map(view).collect()
+        entries.insert(game.seq, (game.when(), entry));
     }
+    for made in tx.db.adjustments_of(member).await? {
+        let entry = HistoryEntry::Adjustment {
+            adjustment: made.id,
+            delta: made.delta,
+            points: made.points,
+            reason: tx.private(|| made.reason.clone()),
+        };
+        entries.insert(made.seq, (made.when(), entry));
+    }
+    Ok(entries)
 }

@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 
+use crate::error::Result;
 use crate::handicap::{Komi, Stones};
 use crate::names;
 use crate::text::{Text, text};

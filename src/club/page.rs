@@ -4,7 +4,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Error, Result, limits};
+use super::limits;
+use crate::error::{Error, Result};
+use crate::model::Id;
 use crate::text::text;
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -43,6 +45,16 @@ impl Cursor for i64 {
 
     fn show(&self) -> String {
         self.to_string()
+    }
+}
+
+impl<T: Id> Cursor for T {
+    fn read(text: &str) -> Option<Self> {
+        i64::read(text).map(T::from)
+    }
+
+    fn show(&self) -> String {
+        (*self).into().to_string()
     }
 }
 
@@ -91,9 +103,9 @@ impl Paging {
     }
 
     /// A page of a list that is worked out whole.
-    pub fn slice<T>(&self, items: Vec<T>) -> Result<Page<T>> {
+    pub fn slice<T>(&self, items: impl IntoIterator<Item = T>) -> Result<Page<T>> {
         let skipped: i64 = self.cursor()?.unwrap_or(0);
         let end = skipped.saturating_add(self.size()?);
-        self.page(items.into_iter().skip(skipped as usize).collect(), |_| end)
+        self.page(items.into_iter().skip(skipped as usize).take(self.rows()? as usize).collect(), |_| end)
     }
 }

@@ -3,21 +3,30 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::members::{MemberName, MemberRef, MemberView};
+use super::lookup::MemberRef;
+use super::members::MemberQuery;
+use super::page::{Page, Paging};
 use super::rank_timeline::RankTimeline;
 use super::schemas::ColorSchema;
-use super::{Caller, Club, Error, Page, Paging, Result, Session};
+use super::views::{MemberName, MemberView, member_name, member_view};
+use super::{lookup, members, rank_timeline};
+use crate::access::Permission;
+use crate::error::{Error, Result};
 use crate::handicap::{Color, Komi, Rank};
+use crate::ledger::{Context, Tx, WriteTx};
+use crate::model::{Game, GameId, MemberId};
 use crate::points::card::NotCounted;
-use crate::points::promotion::oteai::{self, Target};
-use crate::points::promotion::window::{self, WindowBand};
+use crate::points::club_time::ClubTime;
+use crate::points::promotion::oteai::Target;
+use crate::points::promotion::window::WindowBand;
+use crate::points::promotion::{oteai, window};
 use crate::points::result::Outcome;
-use crate::store::games::{Game, GameFilter};
-use crate::store::members::{Holder, Member, MemberFilter};
+use crate::store::games::GameFilter;
 use crate::store::period::{Bound, Period};
 use crate::text::text;
 
@@ -30,7 +39,6 @@ pub enum Method {
 }
 
 #[derive(Debug, Default, Clone, Copy, Deserialize, IntoParams, ToSchema)]
-#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct MethodChoice {
     /// By default `oteai` in a club that plays that system, else `window`.
@@ -47,8 +55,7 @@ pub struct PromotionView {
     #[schema(value_type = String)]
     pub rank: Rank,
     /// The last change of rank. Only later games count.
-    #[schema(format = DateTime)]
-    pub since: Option<String>,
+    pub since: Option<ClubTime>,
     /// Whether the member qualifies for a higher rank.
     pub eligible: bool,
     /// The rank that the games call for, higher or lower. Null if it stays.
@@ -69,7 +76,7 @@ pub struct PromotionView {
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct CountedGame {
-    pub game: i64,
+    pub game: GameId,
     pub date: Date,
     pub opponent: MemberName,
     #[schema(value_type = Option<ColorSchema>)]
@@ -81,156 +88,125 @@ pub struct CountedGame {
 }
 
 /// Members' rank timelines, each read once.
-#[derive(Default)]
-struct Timelines(HashMap<i64, RankTimeline>);
+type Timelines = HashMap<MemberId, RankTimeline>;
 
-impl Club {
-    pub async fn promotion(&self, caller: &Caller, member: &MemberRef, choice: MethodChoice) -> Result<PromotionView> {
-        let mut session = self.read(caller).await?;
-        let holder = session.find("member", member).await?;
-        session.promotion(&holder, choice, &mut Timelines::default()).await
-    }
-
-    /// Every active member, by id.
-    pub async fn promotions(
-        &self,
-        caller: &Caller,
-        choice: MethodChoice,
-        paging: Paging,
-    ) -> Result<Page<PromotionView>> {
-        let mut session = self.read(caller).await?;
-        let filter = MemberFilter { active: Some(true), after: paging.cursor()?, ..MemberFilter::default() };
-        let page = paging.page(session.db.listed_holders(&filter, paging.rows()?).await?, |holder| holder.member.id)?;
-        let (mut items, mut timelines) = (Vec::new(), Timelines::default());
-        for holder in &page.items {
-            items.push(session.promotion(holder, choice, &mut timelines).await?);
-        }
-        Ok(Page { items, next: page.next })
-    }
-
-    /// Gives the member the rank that the games call for, from now. The points stay as they are.
-    pub async fn confirm_promotion(
-        &self,
-        caller: &Caller,
-        member: &MemberRef,
-        choice: MethodChoice,
-    ) -> Result<MemberView> {
-        self.write(caller, async |session| {
-            let holder = session.member_to_change(member).await?;
-            let to_rank =
-                session.promotion(&holder, choice, &mut Timelines::default()).await?.to_rank.ok_or_else(|| {
-                    let detail = text!(
-                        "The member's games call for no change of rank.",
-                        "この会員は昇段・昇級、降段・降級の条件を満たしていません。"
-                    );
-                    Error::conflict("not_eligible", detail)
-                })?;
-            let mut member = holder.member.clone();
-            member.set_rank(Some(to_rank), Some(session.this_moment()), false);
-            session.update_member(&holder.member, &member).await?;
-            session.fresh_member_view(member.id).await
-        })
-        .await
-    }
+pub async fn get(tx: &mut Tx, member: &MemberRef, choice: MethodChoice) -> Result<PromotionView> {
+    tx.require(Permission::ReadPrivate)?;
+    let member = lookup::member(tx, "member", member)?.member.id;
+    view(tx, member, choice, &mut Timelines::new()).await
 }
 
-impl Session {
-    async fn promotion(
-        &mut self,
-        holder: &Holder,
-        choice: MethodChoice,
-        timelines: &mut Timelines,
-    ) -> Result<PromotionView> {
-        let (member, rank) = (&holder.member, self.rank_of(holder));
-        let method =
-            choice.method.unwrap_or(if self.rules().system == "oteai" { Method::Oteai } else { Method::Window });
-        let mut games = self.rated_games_at_rank(member).await?;
-        let (mut scores, mut window, mut targets) = (Vec::new(), None, Vec::new());
-
-        let (change, wins_needed) = match (method, rank.dan_number()) {
-            (Method::Window, _) => {
-                let band = *window.insert(window::band_of(&self.rules().promotion_window, rank));
-                games.drain(..games.len().saturating_sub(band.games));
-                let won: Vec<bool> = games.iter().map(|game| game.winner_id == Some(member.id)).collect();
-                (band.change(&won), Some(band.wins_needed(&won)))
-            }
-            (Method::Oteai, Some(dan)) => {
-                for game in std::mem::take(&mut games) {
-                    if let Some(score) = self.oteai_score(member.id, &game, timelines).await? {
-                        scores.push(score);
-                        games.push(game);
-                    }
-                }
-                targets.extend(oteai::targets(dan, &scores));
-                (i32::from(targets.iter().any(|target| target.met)), Some(oteai::wins_needed(dan, &scores)))
-            }
-            (Method::Oteai, None) => {
-                games.clear();
-                (0, None)
-            }
-        };
-
-        let to_rank = Some(rank.moved(change)).filter(|&to_rank| to_rank != rank);
-        let games = self.counted_games(member.id, &games, &scores).await?;
-        Ok(PromotionView {
-            member: member.into(),
-            method,
-            rank,
-            since: member.rank_changed_at().map(|at| self.club.calendar.show(at)),
-            eligible: to_rank > Some(rank),
-            to_rank,
-            change: to_rank.map_or(0, |to_rank| to_rank.steps_above(rank)),
-            wins_needed: wins_needed.filter(|_| rank.moved(1) != rank),
-            window,
-            targets,
-            wins: games.iter().filter(|game| game.won == Some(true)).count(),
-            games,
-        })
+/// Every active member, by id.
+pub async fn list(tx: &mut Tx, choice: MethodChoice, paging: Paging) -> Result<Page<PromotionView>> {
+    tx.require(Permission::ReadPrivate)?;
+    let page = members::page_of_ids(tx, &MemberQuery { q: None, active: Some(true) }, &paging)?;
+    let (mut items, mut timelines) = (Vec::new(), Timelines::new());
+    for member in page.items {
+        items.push(view(tx, member, choice, &mut timelines).await?);
     }
+    Ok(Page { items, next: page.next })
+}
 
-    /// The games since the last change of rank that were played out under the club's rules for a rated game.
-    async fn rated_games_at_rank(&mut self, member: &Member) -> Result<Vec<Game>> {
-        let period = Period { from: member.rank_changed_at().map(Bound::At), to: None };
-        let mut games = self.db.games(&GameFilter { period, ..GameFilter::of(member.id) }).await?;
-        let lines = self.db.lines_of(member.id, games.first().map(|first| (first.at, 0)), i64::MAX).await?;
-        let reasons: HashMap<_, _> = lines.into_iter().map(|line| (line.seq, line.not_counted)).collect();
-        games.retain(|game| {
-            matches!(reasons.get(&game.seq), Some(None | Some(NotCounted::Jigo | NotCounted::BeforeOpening)))
-        });
-        Ok(games)
-    }
+/// Gives the member the rank that the games call for, from now. The points stay as they are.
+pub async fn confirm(tx: &mut WriteTx, member: &MemberRef, choice: MethodChoice) -> Result<MemberView> {
+    tx.require(Permission::ChangePoints)?;
+    let was = members::to_change(tx, member)?;
+    let Some(to_rank) = view(tx, was.id, choice, &mut Timelines::new()).await?.to_rank else {
+        let detail = text!(
+            "The member's games call for no change of rank.",
+            "この会員は昇段・昇級、降段・降級の条件を満たしていません。"
+        );
+        return Err(Error::conflict("not_eligible", detail));
+    };
+    let mut member = was.clone();
+    member.set_rank(Some(to_rank), Some(tx.this_moment()), false);
+    members::update(tx, &was, &member).await?;
+    Ok(member_view(tx, member.id))
+}
 
-    async fn oteai_score(&mut self, member: i64, game: &Game, timelines: &mut Timelines) -> Result<Option<i64>> {
-        let (Some(color), Some(stones), Some(Komi::ZERO)) = (game.color_of(member), game.stones, game.komi) else {
-            return Ok(None);
-        };
-        for id in game.players() {
-            if let Entry::Vacant(vacant) = timelines.0.entry(id) {
-                let player = self.find("member", &MemberRef::Id(id)).await?.member;
-                vacant.insert(self.rank_timeline(&player).await?);
-            }
+async fn view(tx: &mut Tx, member: MemberId, choice: MethodChoice, timelines: &mut Timelines) -> Result<PromotionView> {
+    let rank = rank_timeline::rank_now(tx, member);
+    let method = choice.method.unwrap_or(if tx.rules().system == "oteai" { Method::Oteai } else { Method::Window });
+    let since = tx.club.member(member).rank_changed_at();
+    let played = rated_games_since(tx, member, since).await?;
+    let (mut games, mut window, mut targets) = (Vec::new(), None, Vec::new());
+
+    let (change, wins_needed) = match (method, rank.dan_number()) {
+        (Method::Window, _) => {
+            let band = *window.insert(window::band_of(&tx.rules().promotion_window, rank));
+            let latest = &played[played.len().saturating_sub(band.games)..];
+            games.extend(latest.iter().map(|game| counted(tx, member, game, None)));
+            let won: Vec<bool> = games.iter().map(|game| game.won == Some(true)).collect();
+            (band.change(&won), Some(band.wins_needed(&won)))
         }
-        let [mine, theirs] = [member, game.opponent_of(member)].map(|id| timelines.0[&id].at(game.at));
-        let swing = match game.outcome {
-            Outcome::Jigo => 0,
-            _ if game.winner_id == Some(member) => oteai::SWING,
-            _ => -oteai::SWING,
-        };
-        let both_dan = mine.dan_number().is_some() && theirs.dan_number().is_some();
-        Ok(oteai::value(theirs.steps_above(mine), color, stones).filter(|_| both_dan).map(|value| value + swing))
-    }
+        (Method::Oteai, Some(dan)) => {
+            for game in &played {
+                if let Some(score) = oteai_score(tx, member, game, timelines).await? {
+                    games.push(counted(tx, member, game, Some(score)));
+                }
+            }
+            let scores: Vec<i64> = games.iter().filter_map(|game| game.score).collect();
+            targets.extend(oteai::targets(dan, &scores));
+            (i32::from(targets.iter().any(|target| target.met)), Some(oteai::wins_needed(dan, &scores)))
+        }
+        (Method::Oteai, None) => (0, None),
+    };
 
-    async fn counted_games(&mut self, member: i64, games: &[Game], scores: &[i64]) -> Result<Vec<CountedGame>> {
-        let opponents: Vec<i64> = games.iter().map(|game| game.opponent_of(member)).collect();
-        let names = self.db.names(&opponents).await?;
-        let counted = |(index, (game, id)): (usize, (&Game, i64))| CountedGame {
-            game: game.id,
-            date: game.day,
-            opponent: MemberName { id, name: names[&id].clone() },
-            color: game.color_of(member),
-            won: game.winner_id.map(|winner| winner == member),
-            score: scores.get(index).copied(),
-        };
-        Ok(games.iter().zip(opponents).enumerate().map(counted).collect())
+    let to_rank = Some(rank.moved(change)).filter(|&to_rank| to_rank != rank);
+    Ok(PromotionView {
+        member: member_name(tx, member),
+        method,
+        rank,
+        since: since.map(|at| tx.club.calendar.show(at)),
+        eligible: to_rank > Some(rank),
+        to_rank,
+        change: to_rank.map_or(0, |to_rank| to_rank.steps_above(rank)),
+        wins_needed: wins_needed.filter(|_| rank.moved(1) != rank),
+        window,
+        targets,
+        wins: games.iter().filter(|game| game.won == Some(true)).count(),
+        games,
+    })
+}
+
+/// Those that were played out under the club's rules for a rated game.
+async fn rated_games_since(tx: &mut Tx, member: MemberId, since: Option<Timestamp>) -> Result<Vec<Game>> {
+    let period = Period { from: since.map(Bound::At), to: None };
+    let mut games = tx.db.games(&GameFilter { period, ..GameFilter::of(member) }).await?;
+    let lines = tx.db.lines_of(member, games.first().map(|first| (first.at, 0)), i64::MAX).await?;
+    let reasons: HashMap<_, _> = lines.into_iter().map(|line| (line.seq, line.not_counted)).collect();
+    games.retain(|game| {
+        matches!(reasons.get(&game.seq), Some(None | Some(NotCounted::Jigo | NotCounted::BeforeOpening)))
+    });
+    Ok(games)
+}
+
+async fn oteai_score(tx: &mut Tx, member: MemberId, game: &Game, timelines: &mut Timelines) -> Result<Option<i64>> {
+    let (Some(color), Some(stones), Some(Komi::ZERO)) = (game.color_of(member), game.stones, game.komi) else {
+        return Ok(None);
+    };
+    for id in game.players() {
+        if let Entry::Vacant(vacant) = timelines.entry(id) {
+            vacant.insert(rank_timeline::of(tx, id).await?);
+        }
+    }
+    let [mine, theirs] = [member, game.opponent_of(member)].map(|id| timelines[&id].at(game.at));
+    let swing = match game.outcome {
+        Outcome::Jigo => 0,
+        _ if game.winner_id == Some(member) => oteai::SWING,
+        _ => -oteai::SWING,
+    };
+    let both_dan = mine.dan_number().is_some() && theirs.dan_number().is_some();
+    Ok(oteai::value(theirs.steps_above(mine), color, stones).filter(|_| both_dan).map(|value| value + swing))
+}
+
+fn counted(context: &Context, member: MemberId, game: &Game, score: Option<i64>) -> CountedGame {
+    CountedGame {
+        game: game.id,
+        date: game.day,
+        opponent: member_name(context, game.opponent_of(member)),
+        color: game.color_of(member),
+        won: game.winner_id.map(|winner| winner == member),
+        score,
     }
 }

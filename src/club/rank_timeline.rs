@@ -2,11 +2,11 @@
 
 use jiff::Timestamp;
 
-use super::{Result, Session};
+use crate::error::Result;
 use crate::handicap::Rank;
-use crate::points::balance::Balance;
+use crate::ledger::{Context, Tx};
+use crate::model::{MemberId, MemberWithCard};
 use crate::points::calendar::TICK;
-use crate::store::members::{Holder, Member};
 
 pub struct RankTimeline {
     first: Rank,
@@ -30,37 +30,37 @@ impl RankTimeline {
     }
 }
 
-impl Session {
-    /// The rank held now.
-    pub(super) fn rank_of(&self, Holder { member, card }: &Holder) -> Rank {
-        member.rank().unwrap_or_else(|| self.rules().bands().rank(card.balance.points(self.today())))
-    }
+/// The rank held now.
+pub fn rank_now(context: &Context, id: MemberId) -> Rank {
+    let MemberWithCard { member, card } = &**context.club.with_card(id);
+    member.rank().unwrap_or_else(|| context.rules().bands().rank(card.balance.points(context.today())))
+}
 
-    pub(super) async fn rank_timeline(&mut self, member: &Member) -> Result<RankTimeline> {
-        let always_declared =
-            member.rank_at(Timestamp::MIN).is_some() && member.ranks.iter().all(|change| change.rank.is_some());
-        let lines = if always_declared { Vec::new() } else { self.db.lines_of(member.id, None, i64::MAX).await? };
-        let (calendar, rules) = (&self.club.calendar, &self.club.rules);
-        let opening = Balance::settled_at(member.opening_points);
-        let rank_at = |at: Timestamp| {
-            member.rank_at(at).unwrap_or_else(|| {
-                let earlier = &lines[..lines.partition_point(|line| line.at < at)];
-                let points = earlier.last().map_or(opening.total, |line| line.balance().points(calendar.day_of(at)));
-                rules.at(at).bands().rank(points)
-            })
-        };
+pub async fn of(tx: &mut Tx, id: MemberId) -> Result<RankTimeline> {
+    let club = tx.club.clone();
+    let (member, calendar, rules) = (club.member(id), &club.calendar, &club.rules);
+    let always_declared =
+        member.rank_at(Timestamp::MIN).is_some() && member.ranks.iter().all(|change| change.rank.is_some());
+    let lines = if always_declared { Vec::new() } else { tx.db.lines_of(id, None, i64::MAX).await? };
+    let rank_at = |at: Timestamp| {
+        member.rank_at(at).unwrap_or_else(|| {
+            let earlier = &lines[..lines.partition_point(|line| line.at < at)];
+            let points =
+                earlier.last().map_or(member.opening_points, |line| line.balance().points(calendar.day_of(at)));
+            rules.at(at).bands().rank(points)
+        })
+    };
 
-        // A rank can change when it is declared, after an entry, when a period settles, or with the rules.
-        let mut moments: Vec<Timestamp> = member.ranks.iter().filter_map(|change| change.starts_at()).collect();
-        moments.extend(lines.iter().map(|line| line.at + TICK));
-        let settlements = lines.iter().flat_map(|line| &line.unsettled).map(|period| calendar.start_of(period.due));
-        let new_rules = rules.versions().iter().filter_map(|version| version.effective_at);
-        moments.extend(settlements.chain(new_rules).filter(|&at| at <= self.now));
-        moments.sort_unstable();
-        moments.dedup();
+    // A rank can change when it is declared, after an entry, when a period settles, or with the rules.
+    let mut moments: Vec<Timestamp> = member.ranks.iter().filter_map(|change| change.starts_at()).collect();
+    moments.extend(lines.iter().map(|line| line.at + TICK));
+    let settlements = lines.iter().flat_map(|line| &line.unsettled).map(|period| calendar.start_of(period.due));
+    let new_rules = rules.versions().iter().filter_map(|version| version.effective_at);
+    moments.extend(settlements.chain(new_rules).filter(|&at| at <= tx.now));
+    moments.sort_unstable();
+    moments.dedup();
 
-        let mut changes: Vec<_> = moments.into_iter().map(|at| (at, rank_at(at))).collect();
-        changes.dedup_by_key(|(_, rank)| *rank);
-        Ok(RankTimeline { first: rank_at(Timestamp::MIN), changes })
-    }
+    let mut changes: Vec<_> = moments.into_iter().map(|at| (at, rank_at(at))).collect();
+    changes.dedup_by_key(|(_, rank)| *rank);
+    Ok(RankTimeline { first: rank_at(Timestamp::MIN), changes })
 }

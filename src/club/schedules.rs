@@ -1,9 +1,13 @@
 //! Where each schedule stands. It is kept in the database, so that it outlives a restart and several servers share it.
+//!
+//! No request reaches these but through the jobs, which ask what the caller may do.
 
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
-use super::{Caller, Club, Result};
-use crate::points::calendar::Calendar;
+use crate::access::Caller;
+use crate::error::Result;
+use crate::ledger::{Ledger, Tx, WriteTx};
+use crate::model::ImportId;
 pub use crate::store::schedules::{Schedule, SeenFile};
 use crate::text::Text;
 
@@ -21,67 +25,72 @@ pub trait Timetable: Sync {
 #[derive(Debug, Default, Clone, PartialEq)]
 pub struct RunOutcome {
     pub error: Option<Text>,
-    pub last_import: Option<i64>,
+    pub last_import: Option<ImportId>,
     /// Sooner than the timetable says, for a file that was still being written.
     pub again_at: Option<Timestamp>,
 }
 
-impl Club {
-    pub async fn schedule(&self, name: &str) -> Result<(Schedule, Calendar)> {
-        let mut session = self.read(&Caller::default()).await?;
-        Ok((session.db.schedule(name).await?, session.club.calendar.clone()))
-    }
+pub enum Claim {
+    /// The run is this server's to make.
+    Won,
+    /// With the time of the next run, if there is one.
+    NotDue(Option<Timestamp>),
+}
 
-    pub async fn seen_file(&self, source: &str) -> Result<Option<SeenFile>> {
-        Ok(self.0.database.read().await?.seen_file(source).await?)
-    }
+pub async fn get(tx: &mut Tx, name: &str) -> Result<Schedule> {
+    Ok(tx.db.schedule(name).await?)
+}
 
-    /// Takes the run that is due, however many were missed, or else says when the next one is.
-    pub async fn claim_run(
-        &self,
-        name: &str,
-        timetable: &dyn Timetable,
-    ) -> Result<std::result::Result<(), Option<Timestamp>>> {
-        let (schedule, calendar) = self.schedule(name).await?;
-        let cron = format!("{} {}", timetable.describe(), calendar.zone.iana_name().unwrap_or_default());
-        if schedule.cron == cron && schedule.next_run_at.is_none_or(|next| next > self.now()) {
-            return Ok(Err(schedule.next_run_at));
+pub async fn seen_file(ledger: &Ledger, source: &str) -> Result<Option<SeenFile>> {
+    Ok(ledger.read(&Caller::default()).await?.db.get(source.to_owned()).await?)
+}
+
+/// Takes the run that is due, however many were missed.
+pub async fn claim_run(ledger: &Ledger, name: &str, timetable: &dyn Timetable) -> Result<Claim> {
+    let mut tx = ledger.read(&Caller::default()).await?;
+    let schedule = get(&mut tx, name).await?;
+    let cron = format!("{} {}", timetable.describe(), tx.club.calendar.zone.iana_name().unwrap_or_default());
+    if schedule.cron == cron && schedule.next_run_at.is_none_or(|next| next > tx.now) {
+        return Ok(Claim::NotDue(schedule.next_run_at));
+    }
+    drop(tx);
+    change(ledger, name, |schedule, now| {
+        let is_due = schedule.next_run_at.is_some_and(|next| next <= now.timestamp());
+        if is_due {
+            let next = timetable.next_after(now).unwrap_or(Timestamp::MAX);
+            schedule.next_run_at = Some(next.min(now.timestamp() + LEASE));
+        } else if schedule.cron != cron {
+            schedule.next_run_at = timetable.next_after(now);
         }
-        self.change_schedule(name, |schedule, now| {
-            let is_due = schedule.next_run_at.is_some_and(|next| next <= now.timestamp());
-            if is_due {
-                schedule.next_run_at =
-                    Some(timetable.next_after(now).unwrap_or(Timestamp::MAX).min(now.timestamp() + LEASE));
-            } else if schedule.cron != cron {
-                schedule.next_run_at = timetable.next_after(now);
-            }
-            schedule.cron = cron;
-            if is_due { Ok(()) } else { Err(schedule.next_run_at) }
-        })
-        .await
-    }
+        schedule.cron = cron;
+        if is_due { Claim::Won } else { Claim::NotDue(schedule.next_run_at) }
+    })
+    .await
+}
 
-    pub async fn finish_run(&self, name: &str, timetable: Option<&dyn Timetable>, outcome: RunOutcome) -> Result<()> {
-        self.change_schedule(name, |schedule, now| {
-            schedule.next_run_at =
-                timetable.and_then(|timetable| timetable.next_after(now)).into_iter().chain(outcome.again_at).min();
-            (schedule.last_run_at, schedule.last_error) = (Some(now.timestamp()), outcome.error);
-            schedule.last_import = outcome.last_import.or(schedule.last_import);
-        })
-        .await
-    }
+pub async fn finish_run(
+    ledger: &Ledger,
+    name: &str,
+    timetable: Option<&dyn Timetable>,
+    outcome: RunOutcome,
+) -> Result<()> {
+    change(ledger, name, |schedule, now| {
+        let by_timetable = timetable.and_then(|timetable| timetable.next_after(now));
+        schedule.next_run_at = by_timetable.into_iter().chain(outcome.again_at).min();
+        schedule.last_run_at = Some(now.timestamp());
+        schedule.last_error = outcome.error;
+        schedule.last_import = outcome.last_import.or(schedule.last_import);
+    })
+    .await
+}
 
-    /// This is no change to the club, so it leaves the revision alone.
-    async fn change_schedule<T>(
-        &self,
-        name: &str,
-        change: impl FnOnce(&mut Schedule, &ZonedDateTime) -> T,
-    ) -> Result<T> {
-        let mut session = self.begin(&Caller::default()).await?;
-        let mut schedule = session.db.schedule(name).await?;
-        let answer = change(&mut schedule, &session.now.to_zoned_datetime(session.club.calendar.zone.clone()));
-        session.db.save_one(&schedule).await?;
-        session.db.commit().await?;
+/// This is no change to the club, so it is in no log.
+async fn change<T>(ledger: &Ledger, name: &str, change: impl FnOnce(&mut Schedule, &ZonedDateTime) -> T) -> Result<T> {
+    let work = async |tx: &mut WriteTx| {
+        let mut schedule = get(tx, name).await?;
+        let answer = change(&mut schedule, &tx.now.to_zoned_datetime(tx.club.calendar.zone.clone()));
+        tx.db.save_one(&schedule).await?;
         Ok(answer)
-    }
+    };
+    ledger.write_unkeyed(&Caller::default(), work).await
 }

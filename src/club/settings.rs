@@ -3,12 +3,15 @@
 use jiff::civil::Time;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
+use serde_with::rust::unwrap_or_skip;
 use utoipa::ToSchema;
 
-use super::{Caller, Club, Context, Faults, Result, given, limits};
-use crate::store::audit::{Action, Subject};
+use super::limits;
+use crate::access::Permission;
+use crate::error::{Faults, Result};
+use crate::ledger::{Context, WriteTx};
+use crate::model::{Action, Target};
 use crate::store::settings::{Settings, THE_CLUB};
-use crate::store::{self, Database};
 use crate::text::{Language, Text, excerpt, text};
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -37,78 +40,68 @@ impl From<&Settings> for ClubView {
 #[derive(Debug, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ClubPatch {
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub name: Option<String>,
     /// A name from the IANA database. Entries already written keep their days.
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub time_zone: Option<String>,
     /// `ja` or `en`.
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub language: Option<String>,
     /// `HH:MM`. Games before this hour belong to the day before.
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub day_starts_at: Option<String>,
 }
 
-impl Club {
-    pub async fn settings(&self) -> Result<ClubView> {
-        Ok((&self.context().await?.settings).into())
-    }
+pub fn get(context: &Context) -> Result<ClubView> {
+    context.require(Permission::ReadPrivate)?;
+    Ok(ClubView::from(&*context.club.settings))
+}
 
-    pub async fn change_settings(&self, caller: &Caller, patch: ClubPatch) -> Result<ClubView> {
-        self.write(caller, async |session| {
-            let mut settings = session.club.settings.clone();
-            let was = ClubView::from(&settings);
-            caller.expects(&was)?;
-            let mut faults = Faults::default();
-            faults.set("name", &mut settings.name, patch.name, limits::title);
-            faults.set("time_zone", &mut settings.time_zone, patch.time_zone, zone_name);
-            faults.set("language", &mut settings.language, patch.language, |tag| tag.parse());
-            faults.set("day_starts_at", &mut settings.day_starts_at, patch.day_starts_at, hour_and_minute);
-            faults.finish()?;
+pub async fn change(tx: &mut WriteTx, patch: ClubPatch) -> Result<ClubView> {
+    tx.require(Permission::SetUpClub)?;
+    let mut settings = Settings::clone(&tx.club.settings);
+    let was = ClubView::from(&settings);
+    tx.caller.expects(&was)?;
+    let mut faults = Faults::default();
+    faults.set("name", &mut settings.name, patch.name, limits::title);
+    faults.set("time_zone", &mut settings.time_zone, patch.time_zone, zone_name);
+    faults.set("language", &mut settings.language, patch.language, |tag| tag.parse());
+    faults.set("day_starts_at", &mut settings.day_starts_at, patch.day_starts_at, hour_and_minute);
+    faults.finish()?;
 
-            if settings != session.club.settings {
-                session.db.save_one(&settings).await?;
-                session.audit(Action::Update, (Subject::Club, THE_CLUB), was, ClubView::from(&settings));
-                session.club = Context::load(&mut session.db).await?;
-            }
-            Ok(ClubView::from(&settings))
-        })
-        .await
+    let view = ClubView::from(&settings);
+    if settings != *tx.club.settings {
+        tx.save_settings(&settings).await?;
+        tx.audit(Action::Update, Target::CLUB, was, &view);
     }
+    Ok(view)
 }
 
 /// A new club takes its zone and language from the machine.
-pub(super) async fn found_if_new(database: &Database) -> store::Result<()> {
-    if database.read().await?.get::<Settings>(THE_CLUB).await?.is_some() {
-        return Ok(());
-    }
-    let mut db = database.write().await?;
-    if db.get::<Settings>(THE_CLUB).await?.is_none() {
-        let time_zone = TimeZone::system().iana_name().map(str::to_owned).and_then(|name| zone_name(name).ok());
-        let time_zone = time_zone.unwrap_or_else(|| {
-            tracing::warn!(
-                "this machine's time zone has no name, so the club starts in UTC; set time_zone at /api/v1/club"
-            );
-            "UTC".to_owned()
-        });
-        let in_japan = (time_zone == "Asia/Tokyo").then_some(Language::Japanese);
-        let language = in_japan.or_else(machine_language).unwrap_or_default();
-        let name = language.pick("Go club", "囲碁クラブ").to_owned();
-        db.save_one(&Settings { id: THE_CLUB, name, time_zone, language, day_starts_at: Time::midnight() }).await?;
-    }
-    db.commit().await
+pub(super) fn for_this_machine() -> Settings {
+    let time_zone = TimeZone::system().iana_name().map(str::to_owned).and_then(|name| zone_name(name).ok());
+    let time_zone = time_zone.unwrap_or_else(|| {
+        tracing::warn!(
+            "this machine's time zone has no name, so the club starts in UTC; set time_zone at /api/v1/club"
+        );
+        "UTC".to_owned()
+    });
+    let in_japan = (time_zone == "Asia/Tokyo").then_some(Language::Japanese);
+    let language = in_japan.or_else(machine_language).unwrap_or_default();
+    let name = language.pick("Go club", "囲碁クラブ").to_owned();
+    Settings { id: THE_CLUB, name, time_zone, language, day_starts_at: Time::midnight() }
 }
 
 pub fn machine_language() -> Option<Language> {
     Language::from_tag(&sys_locale::get_locale()?)
 }
 
-fn zone_name(name: String) -> std::result::Result<String, Text> {
+fn zone_name(name: String) -> Result<String, Text> {
     let known = TimeZone::get(&name).ok().and_then(|zone| zone.iana_name().map(str::to_owned));
     known.filter(|name| !name.eq_ignore_ascii_case("localtime")).ok_or_else(|| {
         let name = excerpt(&name);
@@ -119,7 +112,7 @@ fn zone_name(name: String) -> std::result::Result<String, Text> {
     })
 }
 
-fn hour_and_minute(input: String) -> std::result::Result<Time, Text> {
+fn hour_and_minute(input: String) -> Result<Time, Text> {
     let with_seconds = || Time::strptime("%H:%M:00", &input);
     Time::strptime("%H:%M", &input).or_else(|_| with_seconds()).map_err(|_| {
         let input = excerpt(&input);

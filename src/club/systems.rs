@@ -1,14 +1,15 @@
-//! The handicap systems that a caller can ask for by name.
+//! The handicap systems that a caller can ask for by name. They are open to anyone.
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::chart::{CLUB_SYSTEM, Chart, OTHER_SYSTEMS, Variation, unknown_system};
-use super::{Caller, Club, Kind, Refusal, Result};
+use crate::error::{Kind, Refusal, Result};
 use crate::handicap::System;
+use crate::ledger::Context;
 use crate::points::rules::Rules;
 use crate::rating::RatingSystem;
-use crate::text::{Language, Text, text};
+use crate::text::{Text, text};
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct SystemSummary {
@@ -18,34 +19,27 @@ pub struct SystemSummary {
     pub description: String,
 }
 
-impl Club {
-    /// A system for a caller with no members in mind, and the language to describe it in.
-    pub async fn chart(&self, caller: &Caller, name: &str, variation: Variation) -> Result<(Chart, Language)> {
-        let session = self.read(caller).await?;
-        let rules = match System::preset(name) {
-            Some(_) => &Rules::default(),
-            None if name.parse::<RatingSystem>().is_ok() => &Rules::default(),
-            None if name == CLUB_SYSTEM => session.rules(),
-            None => {
-                return Err(Refusal::new(Kind::NotFound, "system_not_found", unknown_system(name, OTHER_SYSTEMS))
-                    .at("system")
-                    .into());
-            }
-        };
-        Ok((Chart::new(rules, Some(name), variation)?, session.language()))
+/// A system for a caller with no members in mind.
+pub fn chart(context: &Context, name: &str, variation: Variation) -> Result<Chart> {
+    if name == CLUB_SYSTEM {
+        return Chart::new(context.rules(), Some(name), variation);
     }
+    if System::preset(name).is_none() && name.parse::<RatingSystem>().is_err() {
+        let detail = unknown_system(name, OTHER_SYSTEMS);
+        return Err(Refusal::new(Kind::NotFound, "system_not_found", detail).at("system").into());
+    }
+    Chart::new(&Rules::default(), Some(name), variation)
+}
 
-    pub async fn systems(&self, caller: &Caller) -> Result<Vec<SystemSummary>> {
-        let session = self.read(caller).await?;
-        let own = session.rules().own_system();
-        let summary = |(name, uses_ranks): (&str, bool)| SystemSummary {
-            name: name.to_owned(),
-            kind: if uses_ranks { "ranks" } else { "points" },
-            description: describe(name).get(session.language()).to_owned(),
-        };
-        let presets = System::presets().map(|(name, system)| (name, system.uses_ranks()));
-        Ok(presets.chain([("egf", true), ("ogs", true), (CLUB_SYSTEM, own.uses_ranks())]).map(summary).collect())
-    }
+pub fn list(context: &Context) -> Vec<SystemSummary> {
+    let summary = |(name, uses_ranks): (&str, bool)| SystemSummary {
+        name: name.to_owned(),
+        kind: if uses_ranks { "ranks" } else { "points" },
+        description: describe(name).get(context.language()).to_owned(),
+    };
+    let presets = System::presets().map(|(name, system)| (name, system.uses_ranks()));
+    let own = (CLUB_SYSTEM, context.rules().own_system().uses_ranks());
+    presets.chain([("egf", true), ("ogs", true), own]).map(summary).collect()
 }
 
 pub fn describe(system: &str) -> Text {

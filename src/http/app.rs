@@ -8,11 +8,13 @@ use axum::extract::FromRef;
 use axum::http::HeaderValue;
 use tokio::sync::Semaphore;
 
-use super::events::MOST_EVENT_STREAMS;
+use super::capacity::Capacity;
 use super::metrics::Metrics;
-use crate::club::tokens::{Role, hash_of};
-use crate::club::{Actor, Club, Memory, Result};
-use crate::jobs::Sources;
+use crate::club::imports::Importer;
+use crate::club::ratings::Ratings;
+use crate::club::standings::StandingsCache;
+use crate::jobs::{Source, Sources};
+use crate::ledger::Ledger;
 
 #[derive(Debug, Default, Clone)]
 pub struct Options {
@@ -27,54 +29,51 @@ pub struct Options {
 }
 
 #[derive(Clone)]
-pub struct App(Arc<Parts>);
+pub struct App(Arc<Services>);
 
-pub struct Parts {
-    pub club: Club,
-    pub options: Options,
+pub struct Services {
+    pub ledger: Ledger,
+    pub importer: Importer,
+    pub ratings: Ratings,
+    pub standings: StandingsCache,
     pub sources: Sources,
-    pub metrics: Metrics,
+    pub options: Options,
+    pub(super) metrics: Metrics,
+    pub(super) capacity: Capacity,
     /// Set when the server is stopping, which ends the event streams.
-    pub is_stopping: AtomicBool,
+    pub(super) is_stopping: AtomicBool,
     pub(super) places_to_follow: Arc<Semaphore>,
 }
 
 impl Deref for App {
-    type Target = Parts;
+    type Target = Services;
 
-    fn deref(&self) -> &Parts {
+    fn deref(&self) -> &Services {
         &self.0
     }
 }
 
-impl FromRef<App> for Club {
+impl FromRef<App> for Ledger {
     fn from_ref(app: &App) -> Self {
-        app.club.clone()
+        app.ledger.clone()
     }
 }
 
 impl App {
-    pub fn new(club: Club, options: Options, sources: Sources) -> Self {
-        Self(Arc::new(Parts {
-            club,
+    pub fn new(ledger: Ledger, options: Options, sources: Vec<Source>) -> Self {
+        let importer = Importer::new(ledger.clone());
+        let capacity = Capacity::of_this_process();
+        Self(Arc::new(Services {
+            ratings: Ratings::new(ledger.clone()),
+            standings: StandingsCache::default(),
+            sources: Sources::new(ledger.clone(), importer.clone(), sources),
+            importer,
+            ledger,
             options,
-            sources,
             metrics: Metrics::default(),
+            capacity,
             is_stopping: AtomicBool::new(false),
-            places_to_follow: Arc::new(Semaphore::new(MOST_EVENT_STREAMS)),
+            places_to_follow: Arc::new(Semaphore::new(capacity.event_streams)),
         }))
-    }
-
-    /// Whose token this is, unless it is unknown or revoked.
-    pub async fn authenticate(&self, secret: &str, memory: &Memory) -> Result<Option<Actor>> {
-        let hash = hash_of(secret);
-        if Some(&hash) == self.options.admin_token_hash.as_ref() {
-            return Ok(Some(Actor {
-                name: "TEAI_ADMIN_TOKEN".to_owned(),
-                role: Some(Role::Admin),
-                ..Actor::default()
-            }));
-        }
-        self.club.authenticate(hash, memory).await
     }
 }

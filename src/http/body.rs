@@ -6,23 +6,24 @@ use axum::body::{Body, Bytes, HttpBody};
 use http_body_util::BodyExt;
 use tokio::time::Instant;
 
-use crate::club::{Error, Kind, Result};
+use crate::error::{Error, Kind, Refusal, Result};
 use crate::text::text;
 
-/// For anything but a file.
-pub const LARGEST_BODY: usize = 1 << 20;
 /// How long a body may stall, or fall behind the slowest rate.
 const BODY_PATIENCE: Duration = Duration::from_secs(30);
 const SLOWEST_BYTES_PER_SECOND: u64 = 10_000;
 
 pub async fn read_body(body: &mut Body, limit: usize) -> Result<Bytes> {
+    if body.is_end_stream() {
+        return Ok(Bytes::new());
+    }
     let too_large = || {
         let mebibytes = limit >> 20;
         let detail = text!(
             "The body is larger than {mebibytes} MiB.",
             "送信された内容が上限の {mebibytes} MiB を超えています。"
         );
-        crate::club::Refusal::new(Kind::TooLarge, "too_large", detail).at("body").into()
+        Refusal::new(Kind::TooLarge, "too_large", detail).at("body").into()
     };
     let cut_short = || {
         Error::new(

@@ -4,7 +4,9 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
 use crate::club::exports::{Sheet, SheetFormat};
-use crate::club::{Caller, Club, Result};
+use crate::club::{backup, exports};
+use crate::error::Result;
+use crate::ledger::Tx;
 
 const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
@@ -13,13 +15,13 @@ pub fn sheet_named(name: &str) -> Option<(Sheet, SheetFormat)> {
     name.split_once('.').and_then(|(sheet, format)| sheet.parse().ok().zip(format.parse().ok()))
 }
 
-pub async fn sheet_download(club: &Club, caller: &Caller, (sheet, format): (Sheet, SheetFormat)) -> Result<Response> {
+pub async fn sheet_download(tx: Tx, (sheet, format): (Sheet, SheetFormat)) -> Result<Response> {
     let content_type = if format == SheetFormat::Csv { "text/csv; charset=utf-8" } else { XLSX };
-    Ok(attachment(&format!("{sheet}.{format}"), content_type, club.export(caller, sheet, format).await?))
+    Ok(attachment(&format!("{sheet}.{format}"), content_type, exports::export(tx, sheet, format).await?))
 }
 
-pub async fn backup_download(club: &Club) -> Result<Response> {
-    Ok(attachment(&club.backup_name().await?, "application/octet-stream", club.backup().await?))
+pub async fn backup_download(mut tx: Tx) -> Result<Response> {
+    Ok(attachment(&backup::file_name(&tx), "application/octet-stream", backup::take(&mut tx).await?))
 }
 
 fn attachment(name: &str, content_type: &str, body: impl IntoResponse) -> Response {

@@ -10,30 +10,40 @@ use futures_util::StreamExt;
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::App;
-use crate::club::{Error, Result};
+use crate::access::{Actor, Permission};
+use crate::error::{Error, Result};
+use crate::ledger::Context;
+use crate::model::Revision;
 
+/// Any process on the database may add to the log of changes, so it is polled.
 const POLL: Duration = Duration::from_millis(200);
 
-/// Well under the cap on connections, so that screens never crowd out results.
-pub const MOST_EVENT_STREAMS: usize = 300;
+struct Follower {
+    app: App,
+    actor: Actor,
+    seen: Option<Revision>,
+    _place: OwnedSemaphorePermit,
+}
 
-impl App {
-    /// The revision, now and whenever it changes. It is polled, as any process on the database may have changed it.
-    pub fn events(&self) -> Result<Response> {
-        let place = self.places_to_follow.clone().try_acquire_owned().map_err(|_| Error::busy())?;
-        let next = async |(app, place, seen): (Self, OwnedSemaphorePermit, Option<i64>)| {
-            while !app.is_stopping.load(Ordering::Relaxed) {
-                let revision = app.club.memory().await.ok()?.revision;
-                if Some(revision) != seen {
-                    let event = Event::default().data(revision.to_string()).retry(Duration::from_secs(1));
-                    return Some((event, (app, place, Some(revision))));
-                }
-                tokio::time::sleep(POLL).await;
-            }
-            None
-        };
-        let events = futures_util::stream::unfold((self.clone(), place, None), next).map(Ok::<_, Infallible>);
-        // The header keeps nginx from holding events back.
-        Ok(([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default())).into_response())
+/// The place that the log of changes has reached, now and whenever it moves on.
+pub fn follow(app: &App, context: &Context) -> Result<Response> {
+    context.require(Permission::ReadPublic)?;
+    let place = app.places_to_follow.clone().try_acquire_owned().map_err(|_| Error::busy())?;
+    let follower = Follower { app: app.clone(), actor: context.caller.actor.clone(), seen: None, _place: place };
+    let events = futures_util::stream::unfold(follower, next_event).map(Ok::<_, Infallible>);
+    // The header keeps nginx from holding events back.
+    Ok(([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default())).into_response())
+}
+
+/// `None` ends the stream: the server is stopping, the database is away, or the token has been revoked.
+async fn next_event(mut follower: Follower) -> Option<(Event, Follower)> {
+    while !follower.app.is_stopping.load(Ordering::Relaxed) {
+        let club = follower.app.ledger.snapshot().await.ok()?;
+        if follower.seen.replace(club.revision) != Some(club.revision) {
+            let event = Event::default().data(club.revision.seq.to_string()).retry(Duration::from_secs(1));
+            return club.still_admits(&follower.actor).then_some((event, follower));
+        }
+        tokio::time::sleep(POLL).await;
     }
+    None
 }

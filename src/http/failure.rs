@@ -3,7 +3,7 @@
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-use crate::club::{Error, Kind, Refusal};
+use crate::error::{Error, Kind, Refusal};
 use crate::text::{Text, text};
 
 /// A failure on its way out. The door that knows the language gives it its words.

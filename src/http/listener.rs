@@ -13,8 +13,6 @@ use tokio::sync::Semaphore;
 
 use crate::http::App;
 
-/// Under the usual limit of 1,024 open files, with room for the database.
-const MOST_CONNECTIONS: usize = 900;
 /// For a request's headers to arrive, and so for an idle connection.
 const HEADER_PATIENCE: Duration = Duration::from_secs(20);
 /// For requests under way to finish at a stop.
@@ -25,7 +23,7 @@ pub async fn serve(app: App, listener: TcpListener, stop: impl Future<Output = (
     let service = TowerToHyperService::new(super::router::router(&app));
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HEADER_PATIENCE);
-    let (graceful, places) = (GracefulShutdown::new(), Arc::new(Semaphore::new(MOST_CONNECTIONS)));
+    let (graceful, places) = (GracefulShutdown::new(), Arc::new(Semaphore::new(app.capacity.connections)));
 
     let mut stop = pin!(stop);
     loop {

@@ -7,12 +7,19 @@ use axum::response::{IntoResponse, Response};
 use axum::{Router, middleware};
 use tower_http::catch_panic::CatchPanicLayer;
 
-use crate::http::api::{self, problem};
-use crate::http::{App, Failure, web};
+use super::Route;
+use crate::http::api::problem;
+use crate::http::{App, Failure, api, web};
+
+/// Every route and form that has a guard, from the doors' own tables.
+pub fn routes(app: &App) -> Vec<Route> {
+    [api::router(app).1, web::router(app).1].concat()
+}
 
 pub fn router(app: &App) -> Router {
     let routes = api::router(app)
-        .merge(web::router(app))
+        .0
+        .merge(web::router(app).0)
         .fallback(nothing_here)
         .method_not_allowed_fallback(problem::wrong_method)
         // Each route bounds its own body.

@@ -5,8 +5,11 @@ use std::time::Duration;
 
 use jiff::civil::Date;
 
+use crate::access::Caller;
+use crate::club::backup;
 use crate::club::backup::EXTENSION;
-use crate::club::{Club, Result};
+use crate::error::Result;
+use crate::ledger::Ledger;
 
 /// A club's PC is off at night, so the day's backup is taken as soon as it is seen to be missing.
 const ROUND: Duration = Duration::from_secs(600);
@@ -19,19 +22,20 @@ pub struct Backups {
 }
 
 impl Backups {
-    pub async fn keep_up(self, club: Club) {
+    pub async fn keep_up(self, ledger: Ledger) {
         loop {
-            if let Err(error) = club.tidy().await.and(self.take_if_due(&club).await) {
+            if let Err(error) = self.take_if_due(&ledger).await {
                 tracing::error!(%error, "the daily backup failed");
             }
             tokio::time::sleep(ROUND).await;
         }
     }
 
-    pub async fn take_if_due(&self, club: &Club) -> Result<()> {
-        let path = self.folder.join(club.backup_name().await?);
+    pub async fn take_if_due(&self, ledger: &Ledger) -> Result<()> {
+        let mut tx = ledger.read(&Caller::operator("daily backup")).await?;
+        let path = self.folder.join(backup::file_name(&tx));
         if !path.exists() {
-            club.save_backup(&path).await?;
+            backup::save(&mut tx, &path).await?;
             self.rotate(&path)?;
         }
         Ok(())

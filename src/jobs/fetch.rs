@@ -8,7 +8,9 @@ use reqwest::{Client, StatusCode, Url, header};
 
 use crate::club::imports::Upload;
 use crate::club::schedules::SeenFile;
-use crate::formats::{self, LARGEST_FILE};
+use crate::error::Result;
+use crate::formats;
+use crate::formats::LARGEST_FILE;
 use crate::text::{Text, text};
 
 const PATIENCE: Duration = Duration::from_secs(60);

@@ -6,7 +6,9 @@ use std::time::{Duration, SystemTime};
 
 use tokio::fs;
 
-use crate::formats::{self, LARGEST_FILE};
+use crate::error::Result;
+use crate::formats;
+use crate::formats::LARGEST_FILE;
 use crate::text::{Text, text};
 
 /// A file counts as written once it has been left alone for this long.

@@ -6,11 +6,17 @@ use std::path::{Path, PathBuf};
 use reqwest::Url;
 
 use super::fetch::fetch;
-use super::folder::{self, File, Stamp};
+use super::folder;
+use super::folder::{File, Stamp};
 use super::source::{Origin, Source};
-use crate::club::imports::{ImportParams, ImportReport, Upload};
+use crate::access::Caller;
+use crate::club::imports::{ImportParams, ImportReport, Importer, Upload};
+use crate::club::schedules;
 use crate::club::schedules::{RunOutcome, SeenFile};
-use crate::club::{Caller, Club, Error, Result, digest};
+use crate::digest::digest;
+use crate::error::{Error, Result};
+use crate::ledger::Ledger;
+use crate::model::Revision;
 use crate::text::Text;
 
 /// What this process knows of a file that it has dealt with, so that it need not read it again.
@@ -18,14 +24,15 @@ use crate::text::Text;
 pub struct Visit {
     stamp: Stamp,
     /// The revision at which some rows could not go in. Any later change may let them.
-    stuck_at: Option<i64>,
+    stuck_at: Option<Revision>,
     error: Option<Text>,
 }
 
 pub type Visits = HashMap<PathBuf, Visit>;
 
 pub struct Run<'a> {
-    club: &'a Club,
+    ledger: &'a Ledger,
+    importer: &'a Importer,
     caller: &'a Caller,
     source: &'a Source,
     pub reports: Vec<ImportReport>,
@@ -42,8 +49,22 @@ struct Attempt {
 
 impl<'a> Run<'a> {
     /// Only a failure of the database is an `Err`. Whatever is wrong with the source is part of the outcome.
-    pub async fn of(source: &'a Source, club: &'a Club, caller: &'a Caller, visits: &mut Visits) -> Result<Self> {
-        let mut run = Self { club, caller, source, reports: Vec::new(), errors: Vec::new(), has_waiting_files: false };
+    pub async fn of(
+        source: &'a Source,
+        ledger: &'a Ledger,
+        importer: &'a Importer,
+        caller: &'a Caller,
+        visits: &mut Visits,
+    ) -> Result<Self> {
+        let mut run = Self {
+            ledger,
+            importer,
+            caller,
+            source,
+            reports: Vec::new(),
+            errors: Vec::new(),
+            has_waiting_files: false,
+        };
         match &source.origin {
             Origin::Path(path) => run.read_path(path, visits).await?,
             Origin::Url(url) => run.read_url(url).await?,
@@ -55,16 +76,14 @@ impl<'a> Run<'a> {
         RunOutcome {
             error: self.errors.iter().take(10).cloned().reduce(|earlier, next| earlier.then(&next)),
             last_import: self.reports.iter().filter_map(|report| report.summary.id).max(),
-            again_at: self.has_waiting_files.then(|| self.club.now() + folder::QUIET),
+            again_at: self.has_waiting_files.then(|| self.ledger.now() + folder::QUIET),
         }
     }
 
     async fn read_url(&mut self, url: &Url) -> Result<()> {
         let name = &self.source.name;
         // The file must come whole if it has held rows to try again, or is now to be read another way.
-        let seen = self
-            .club
-            .seen_file(name)
+        let seen = schedules::seen_file(self.ledger, name)
             .await?
             .filter(|seen| !seen.has_held_rows && seen.digest.starts_with(&self.settings_digest()));
         let error = match fetch(url, seen.as_ref()).await {
@@ -97,7 +116,7 @@ impl<'a> Run<'a> {
         for file in files {
             let visit = match visit_of(&file) {
                 Some(visit)
-                    if visit.stuck_at.is_none() || visit.stuck_at == Some(self.club.memory().await?.revision) =>
+                    if visit.stuck_at.is_none() || visit.stuck_at == Some(self.ledger.snapshot().await?.revision) =>
                 {
                     Some(visit.clone())
                 }
@@ -131,7 +150,7 @@ impl<'a> Run<'a> {
             (Some(name), None) => name.clone(),
             (Some(name), Some(_)) => format!("{}/{name}", self.source.name),
         };
-        let revision = self.club.memory().await?.revision;
+        let revision = self.ledger.snapshot().await?.revision;
         let upload = Upload { bytes, file_name: Some(file.path.to_string_lossy().into_owned()), content_type: None };
         let Attempt { is_stuck, error } = self.import(upload, SeenFile { source, ..SeenFile::default() }).await?;
         Ok(Some(Visit { stamp: file.stamp, stuck_at: is_stuck.then_some(revision), error }))
@@ -139,16 +158,14 @@ impl<'a> Run<'a> {
 
     async fn import(&mut self, upload: Upload, mut seen: SeenFile) -> Result<Attempt> {
         seen.digest = self.settings_digest() + &digest(&[&upload.bytes]);
-        if self
-            .club
-            .seen_file(&seen.source)
+        if schedules::seen_file(self.ledger, &seen.source)
             .await?
             .is_some_and(|earlier| earlier.digest == seen.digest && !earlier.has_held_rows)
         {
             return Ok(Attempt::default());
         }
         let params = ImportParams { source: Some(seen.source.clone()), ..self.source.params.clone() };
-        match self.club.import_scheduled(self.caller, upload, &params, seen).await {
+        match self.importer.import_scheduled(self.caller, upload, &params, seen).await {
             Ok(None) => Ok(Attempt { is_stuck: true, error: None }),
             Ok(Some((report, refusal))) => {
                 let is_stuck = refusal.is_some() || report.summary.counts.held > 0;

@@ -10,6 +10,7 @@ use toml::{Table, Value};
 
 use crate::club::imports::ImportParams;
 use crate::club::schedules::Timetable;
+use crate::error::Result;
 
 pub const INBOX: &str = "inbox";
 

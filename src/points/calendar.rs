@@ -7,6 +7,7 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use super::club_time::{ClubTime, DayOrTime};
 use crate::text::{Text, excerpt, text};
 
 /// The finest step of time that is stored.
@@ -136,17 +137,13 @@ impl Calendar {
         }
     }
 
-    /// RFC 3339 on the club's clock.
-    pub fn show(&self, at: Timestamp) -> String {
-        let offset = self.zone.to_offset(at);
-        // Local mean time, before standard zones, has offsets that RFC 3339 cannot write.
-        let offset = if offset.seconds() % 60 == 0 { offset } else { Offset::UTC };
-        at.display_with_offset(offset).to_string()
+    pub fn show(&self, at: Timestamp) -> ClubTime {
+        ClubTime::new(at, self.zone.to_offset(at))
     }
 
     /// The time if it is known, else the date.
-    pub fn show_moment(&self, moment: Moment) -> String {
-        if moment.timed { self.show(moment.at) } else { moment.day.to_string() }
+    pub fn show_moment(&self, moment: Moment) -> DayOrTime {
+        if moment.timed { DayOrTime::Time(self.show(moment.at)) } else { DayOrTime::Day(moment.day) }
     }
 }
 

@@ -58,6 +58,7 @@ pub enum EntryKind {
 /// A game as one of its players had it.
 #[derive(Debug, Clone, Copy)]
 pub struct Played {
+    /// Any number that tells one opponent from another.
     pub opponent: i64,
     pub color: Option<Color>,
     pub outcome: Outcome,

@@ -3,7 +3,7 @@
 pub mod balance;
 pub mod calendar;
 pub mod card;
-pub mod contest;
+pub mod club_time;
 pub mod pairing;
 pub mod promotion;
 pub mod result;

@@ -9,14 +9,15 @@ use super::column::args;
 use super::period::Period;
 use super::record::record;
 use super::{Connection, Result};
+use crate::model::{AdjustmentId, MemberId, ShiftId};
 use crate::points::calendar::Moment;
 use crate::points::card::{Entry, EntryKind};
 
 record! {
     Adjustment in "adjustments" {
-        id: i64,
+        id: AdjustmentId,
         seq: i64,
-        member_id: i64,
+        member_id: MemberId,
         at: Timestamp,
         day: Date,
         timed: bool,
@@ -26,7 +27,7 @@ record! {
         reason: String,
         voided: bool,
         /// The club-wide shift that this is part of.
-        shift_id: Option<i64>,
+        shift_id: Option<ShiftId>,
     }
 }
 
@@ -43,23 +44,25 @@ impl Adjustment {
 
 impl Connection {
     /// The voided ones too.
-    pub async fn adjustments_of(&mut self, member: i64) -> Result<Vec<Adjustment>> {
+    pub async fn adjustments_of(&mut self, member: MemberId) -> Result<Vec<Adjustment>> {
         self.select("WHERE member_id = $1 ORDER BY id", args![member]).await
     }
 
-    pub async fn adjustments_of_shift(&mut self, shift: i64) -> Result<Vec<Adjustment>> {
+    pub async fn adjustments_of_shift(&mut self, shift: ShiftId) -> Result<Vec<Adjustment>> {
         self.select("WHERE shift_id = $1 ORDER BY id", args![shift]).await
     }
 
-    /// By how much the period's adjustments moved each member.
-    pub async fn adjusted(&mut self, period: Period) -> Result<HashMap<i64, i64>> {
-        let (clause, arguments) = period.conditions().finish("");
+    /// By how much the period's adjustments moved one member, or else each who had any.
+    pub async fn adjusted(&mut self, member: Option<MemberId>, period: Period) -> Result<HashMap<MemberId, i64>> {
+        let mut conditions = period.conditions();
+        conditions.when("member_id = ?", &member);
+        let (clause, arguments) = conditions.finish("");
         let sql = format!(
             "SELECT member_id, points_after - points_before
              FROM (SELECT member_id, at, seq FROM adjustments {clause}) AS made JOIN card_lines USING (member_id, at, seq)"
         );
         let mut adjusted = HashMap::new();
-        self.each(&sql, arguments, |(member, change): (i64, i64)| *adjusted.entry(member).or_default() += change)
+        self.each(&sql, arguments, |(member, change): (MemberId, i64)| *adjusted.entry(member).or_default() += change)
             .await?;
         Ok(adjusted)
     }

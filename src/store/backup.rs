@@ -11,10 +11,10 @@ use serde_json::Value as Json;
 use sha2::{Digest, Sha256};
 
 use super::column::Value;
-use super::connection::ROWS_PER_INSERT;
+use super::driver::ROWS_PER_INSERT;
 use super::migrations::LATEST_SCHEMA;
-use super::tables::Table;
-use super::{Connection, Database, Error, Location, Result};
+use super::tables::{Table, tables_of};
+use super::{Connection, Database, Error, Location, Pace, Result};
 
 pub const EXTENSION: &str = "teai-backup";
 const FORMAT: &str = "teai-backup";
@@ -36,25 +36,28 @@ enum Mark {
 }
 
 /// A file that has proved whole, and that has today's schema.
-pub struct Backup(Vec<u8>);
+pub struct Backup {
+    bytes: Vec<u8>,
+    schema: i64,
+}
 
 impl Backup {
     pub async fn new(bytes: Vec<u8>) -> Result<Self> {
         let schema = verify(&bytes)?;
         if schema == LATEST_SCHEMA {
-            return Ok(Self(bytes));
+            return Ok(Self { bytes, schema });
         }
         // An older one goes through the same migrations as an older database.
         let folder = tempfile::tempdir()?;
         let staging = Database::connect(&Location::Sqlite(folder.path().join("staging.db"))).await?;
         staging.migrate(schema).await?;
-        let mut db = staging.write().await?;
-        db.restore(&Self(bytes)).await?;
+        let mut db = staging.write(Pace::Lengthy).await?;
+        db.restore(&Self { bytes, schema }).await?;
         db.commit().await?;
         staging.migrate(LATEST_SCHEMA).await?;
         let migrated = staging.read().await?.backup(Vec::new()).await;
         staging.close().await;
-        migrated.map(Self)
+        Ok(Self { bytes: migrated?, schema: LATEST_SCHEMA })
     }
 }
 
@@ -102,14 +105,11 @@ impl<W: Write> Writer<W> {
 
 impl Connection {
     /// Writes this transaction's snapshot.
-    pub async fn backup<W: Write>(&mut self, out: W) -> Result<W> {
+    pub async fn backup<W: Write + Send>(&mut self, out: W) -> Result<W> {
         let mut writer = Writer { out: BufWriter::new(GzEncoder::new(out, Compression::new(2))), hash: Sha256::new() };
-        writer.line(&Header {
-            format: FORMAT.to_owned(),
-            version: VERSION,
-            schema: self.schema_version().await?.unwrap_or(0),
-        })?;
-        for table in self.tables().await? {
+        let schema = self.schema_version().await?.unwrap_or(0);
+        writer.line(&Header { format: FORMAT.to_owned(), version: VERSION, schema })?;
+        for table in tables_of(schema).await? {
             writer.line(&Mark::Table { table: table.name.clone(), columns: table.columns.clone() })?;
             self.each_row_of(&table, |row| writer.line(row)).await?;
         }
@@ -131,31 +131,30 @@ impl Connection {
     }
 
     /// Replaces all that the database holds.
-    pub async fn restore(&mut self, Backup(bytes): &Backup) -> Result<()> {
-        let mut tables = self.tables().await?;
-        for table in tables.iter().rev() {
+    pub async fn restore(&mut self, backup: &Backup) -> Result<()> {
+        let mut unfilled = tables_of(backup.schema).await?;
+        for table in unfilled.iter().rev() {
             self.empty(table).await?;
         }
-        let (mut current, mut values) = (None::<Table>, Vec::new());
-        for line in lines(bytes).skip(1) {
-            let line = line?;
-            if let Some(table) = &current {
-                let is_row = line.starts_with('[');
-                values.extend(is_row.then(|| row(&line, table)).transpose()?.into_iter().flatten());
-                if !is_row || values.len() >= ROWS_PER_INSERT * table.columns.len() {
-                    self.insert_into(table, std::mem::take(&mut values)).await?;
-                }
-                if is_row {
-                    continue;
+        let mut lines = lines(&backup.bytes).skip(1).peekable();
+        while let Some(line) = lines.next() {
+            let Mark::Table { table: name, columns } = serde_json::from_str(&line?).map_err(damaged)? else { break };
+            // Only names that the catalogue gave reach the SQL.
+            let known = unfilled.iter().position(|table| table.name == name && table.columns == columns);
+            let table = unfilled.remove(known.ok_or_else(|| damaged(format!("its table {name} is not known")))?);
+            let mut values = Vec::new();
+            while let Some(line) = lines.next_if(|line| line.as_ref().is_ok_and(|line| line.starts_with('['))) {
+                values.extend(row(&line?, &table)?);
+                if values.len() >= ROWS_PER_INSERT * table.columns.len() {
+                    self.insert_into(&table, std::mem::take(&mut values)).await?;
                 }
             }
-            if let Mark::Table { table: name, columns } = serde_json::from_str(&line).map_err(damaged)? {
-                // Only names that the database itself gave reach the SQL.
-                let known = tables.iter().position(|table| table.name == name && table.columns == columns);
-                current = Some(tables.remove(known.ok_or_else(|| damaged(format!("its table {name} is not known")))?));
-            }
+            self.insert_into(&table, values).await?;
         }
-        tables.first().map_or(Ok(()), |table| Err(damaged(format!("it lacks the table {}", table.name))))
+        match unfilled.first() {
+            Some(table) => Err(damaged(format!("it lacks the table {}", table.name))),
+            None => Ok(()),
+        }
     }
 }
 

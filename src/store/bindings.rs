@@ -3,9 +3,10 @@
 use jiff::civil::Date;
 use strum::{EnumString, IntoStaticStr};
 
-use super::column::{args, code_columns};
+use super::column::args;
 use super::record::record;
 use super::{Connection, Result};
+use crate::model::{BindingId, GameId, ImportId, MemberId};
 use crate::points::result::Outcome;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, EnumString, IntoStaticStr)]
@@ -27,12 +28,11 @@ pub enum BindingState {
     UpdateUndone,
     WithdrawalUndone,
 }
-code_columns!(BindingState);
 
 record! {
     #[derive(Default)]
     Binding in "bindings" {
-        id: i64,
+        id: BindingId,
         source_hash: i64,
         /// Of the row's id column, or a roster's card number.
         key_hash: Option<i64>,
@@ -44,18 +44,18 @@ record! {
         turn: i32,
         day: Option<Date>,
         round: Option<i32>,
-        first_id: Option<i64>,
-        second_id: Option<i64>,
-        winner_id: Option<i64>,
+        first_id: Option<MemberId>,
+        second_id: Option<MemberId>,
+        winner_id: Option<MemberId>,
         outcome: Option<Outcome>,
         moves_hash: Option<i64>,
-        game_id: Option<i64>,
-        member_id: Option<i64>,
+        game_id: Option<GameId>,
+        member_id: Option<MemberId>,
         /// Of each detail of a roster's row, so that only those that change are taken again.
         detail_hashes: Option<Vec<i64>>,
         state: BindingState,
         /// The import that added the game or member.
-        import_id: i64,
+        import_id: ImportId,
     }
 }
 
@@ -67,13 +67,13 @@ impl Connection {
     }
 
     /// Which of these games their source has withdrawn, or has had undone.
-    pub async fn games_given_up(&mut self, games: &[i64]) -> Result<Vec<(i64, BindingState)>> {
+    pub async fn games_given_up(&mut self, games: &[GameId]) -> Result<Vec<(GameId, BindingState)>> {
         let sql = "SELECT game_id, state FROM bindings WHERE state IN ('withdrawn', 'add_undone') AND game_id IN (..)";
         self.all_in(sql, games).await
     }
 
     /// Forgets the import's rulings, and marks the games that it added.
-    pub async fn undo_bindings(&mut self, source_hash: i64, import: i64) -> Result<()> {
+    pub async fn undo_bindings(&mut self, source_hash: i64, import: ImportId) -> Result<()> {
         let sql = "DELETE FROM bindings WHERE source_hash = $1 AND import_id = $2 AND state IN ($3, $4)";
         self.execute(sql, args![source_hash, import, BindingState::Shared, BindingState::Ignored]).await?;
         let sql = "UPDATE bindings SET state = $3 WHERE source_hash = $1 AND import_id = $2 AND game_id IS NOT NULL";

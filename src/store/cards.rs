@@ -5,16 +5,16 @@ use jiff::civil::Date;
 
 use super::column::args;
 use super::conditions::Conditions;
-use super::games::Game;
 use super::period::Bound;
 use super::record::{Record, record};
 use super::{Connection, Result};
+use crate::model::{Game, GameId, MemberId};
 use crate::points::balance::{Balance, Unsettled};
 use crate::points::card::{Card, Meeting, NotCounted};
 
 record! {
     CardRow in "cards" {
-        member_id: i64,
+        member_id: MemberId,
         total: i64,
         unsettled: Vec<Unsettled>,
         wins: i64,
@@ -27,7 +27,7 @@ record! {
 }
 
 impl CardRow {
-    pub fn new(member_id: i64, card: Card) -> Self {
+    pub fn new(member_id: MemberId, card: Card) -> Self {
         let Card {
             balance: Balance { total, unsettled },
             wins,
@@ -50,12 +50,12 @@ impl From<CardRow> for Card {
 
 record! {
     CardLine in "card_lines" {
-        member_id: i64,
+        member_id: MemberId,
         at: Timestamp,
         seq: i64,
         day: Date,
         /// `None` for an adjustment.
-        game_id: Option<i64>,
+        game_id: Option<GameId>,
         points_before: i64,
         points_after: i64,
         unsettled: Vec<Unsettled>,
@@ -73,7 +73,7 @@ impl Connection {
     /// A member's lines past a place on the card, oldest first.
     pub async fn lines_of(
         &mut self,
-        member: i64,
+        member: MemberId,
         after: Option<(Timestamp, i64)>,
         limit: i64,
     ) -> Result<Vec<CardLine>> {
@@ -93,7 +93,7 @@ impl Connection {
     }
 
     /// The last line up to a bound, of one member or else of each who has one.
-    pub async fn last_lines(&mut self, member: Option<i64>, bound: Bound) -> Result<Vec<CardLine>> {
+    pub async fn last_lines(&mut self, member: Option<MemberId>, bound: Bound) -> Result<Vec<CardLine>> {
         let mut earlier = Conditions::default();
         earlier.add("member_id = members.id");
         bound.as_latest(&mut earlier);
@@ -114,9 +114,5 @@ impl Connection {
     pub async fn delete_lines_from(&mut self, line: &CardLine) -> Result<()> {
         let sql = "DELETE FROM card_lines WHERE member_id = $1 AND (at, seq) >= ($2, $3)";
         self.execute(sql, args![line.member_id, line.at, line.seq]).await
-    }
-
-    pub async fn members_with_entries_since(&mut self, at: Timestamp) -> Result<Vec<i64>> {
-        self.all("SELECT member_id FROM cards WHERE last_entry_at >= $1", args![at]).await
     }
 }

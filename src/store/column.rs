@@ -1,19 +1,23 @@
 //! How each Rust type is kept in a column. Three SQL types serve for all of them.
 
-use std::fmt::Display;
+use std::fmt::Debug;
 use std::num::NonZeroU32;
 
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 
+use super::bindings::BindingState;
+use super::imports::Settled;
 use super::{Error, Result};
 use crate::handicap::{Komi, Order, Stones};
+use crate::model::{Action, BoardId, Counter, GameId, Id, KeptApartId, MemberId, RankChange, Role, SeriesId, Subject};
 use crate::points::balance::Unsettled;
 use crate::points::calendar::Moment;
 use crate::points::card::{Meeting, NotCounted};
 use crate::points::result::{Margin, Outcome};
 use crate::points::rules::Rules;
-use crate::text::Language;
+use crate::report::{Counts, Format, ImportKind, Notice, Status};
+use crate::text::{Language, Text};
 
 /// A null carries its type, because Postgres wants to know it.
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
@@ -50,70 +54,74 @@ macro_rules! args {
 }
 pub(super) use args;
 
-pub(super) fn unreadable<T>(cause: impl Display) -> Error {
-    Error::Corrupt(format!("{}: {cause}", std::any::type_name::<T>()))
+fn unreadable<T>(cause: impl Debug) -> Error {
+    Error::Corrupt(format!("{}: {cause:?}", std::any::type_name::<T>()))
 }
 
-macro_rules! column {
-    ($type:ty as $variant:ident, $write:expr, $read:expr) => {
-        impl $crate::store::column::Column for $type {
-            const NULL: $crate::store::column::Value = $crate::store::column::Value::$variant(None);
+/// Gives the types that are kept in one way: as which kind of [`Value`], how it is written, and how it is read.
+macro_rules! columns {
+    ([$($type:ty),+] as $variant:ident, $write:expr, $read:expr) => {$(
+        impl Column for $type {
+            const NULL: Value = Value::$variant(None);
 
-            fn to_value(&self) -> $crate::store::column::Value {
+            fn to_value(&self) -> Value {
                 let write: fn(&Self) -> _ = $write;
-                $crate::store::column::Value::$variant(Some(write(self)))
+                Value::$variant(Some(write(self)))
             }
 
-            fn from_value(value: $crate::store::column::Value) -> $crate::store::Result<Self> {
-                let $crate::store::column::Value::$variant(Some(stored)) = value else {
-                    return Err($crate::store::column::unreadable::<Self>("null"));
-                };
-                $read(stored).map_err(|cause| $crate::store::column::unreadable::<Self>(format_args!("{cause:?}")))
+            fn from_value(value: Value) -> Result<Self> {
+                match value {
+                    Value::$variant(Some(stored)) => $read(stored).map_err(unreadable::<Self>),
+                    other => Err(unreadable::<Self>(other)),
+                }
             }
         }
-    };
+    )+};
 }
 
-/// Types that are stored as they print.
-macro_rules! text_columns {
-    ($($type:ty),+) => {
-        $(column!($type as Text, ToString::to_string, |text: String| text.parse());)+
-    };
-}
-
-/// Enums that are stored by their `strum` names.
-macro_rules! code_columns {
-    ($($type:ty),+) => {
-        $($crate::store::column::column!($type as Text, |code| <&str>::from(code).to_owned(), |text: String| text.parse());)+
-    };
-}
-
-/// Values that no query looks into.
-macro_rules! json_columns {
-    ($($type:ty),+) => {
-        $($crate::store::column::column!(
-            $type as Text,
-            |value| serde_json::to_string(value).expect("plain data serializes"),
-            |text: String| serde_json::from_str(&text)
-        );)+
-    };
-}
-pub(super) use code_columns;
-pub(super) use column;
-pub(super) use json_columns;
-
-fn as_is<T>(value: T) -> std::result::Result<T, std::convert::Infallible> {
+fn as_is<T>(value: T) -> Result<T, std::convert::Infallible> {
     Ok(value)
 }
 
-column!(i64 as Int, |number| *number, as_is);
-column!(bool as Bool, |flag| *flag, as_is);
-column!(String as Text, String::clone, as_is);
-column!(i32 as Int, |number| i64::from(*number), i32::try_from);
-column!(NonZeroU32 as Int, |number| i64::from(number.get()), |number| u32::try_from(number).and_then(Self::try_from));
-column!(Timestamp as Int, |at| at.as_microsecond(), Timestamp::from_microsecond);
-column!(Komi as Int, |komi| komi.halves(), |halves| as_is(Komi::from_halves(halves)));
-column!(Stones as Int, |stones| i64::from(stones.count()), |count| u32::try_from(count).map(Stones::new));
-text_columns!(Date, Time, Language, Order, Margin);
-code_columns!(Outcome, NotCounted);
-json_columns!(Vec<String>, Vec<i64>, Vec<Unsettled>, Vec<Meeting>, Moment, Rules, serde_json::Value);
+impl<T: Id> Column for T {
+    const NULL: Value = i64::NULL;
+
+    fn to_value(&self) -> Value {
+        Value::Int(Some((*self).into()))
+    }
+
+    fn from_value(value: Value) -> Result<Self> {
+        i64::from_value(value).map(T::from)
+    }
+}
+
+columns!([i64] as Int, |number| *number, as_is);
+columns!([bool] as Bool, |flag| *flag, as_is);
+columns!([String] as Text, String::clone, as_is);
+columns!([i32] as Int, |number| i64::from(*number), i32::try_from);
+columns!([NonZeroU32] as Int, |number| i64::from(number.get()), |number| u32::try_from(number)
+    .and_then(Self::try_from));
+columns!([Timestamp] as Int, |at| at.as_microsecond(), Timestamp::from_microsecond);
+columns!([Komi] as Int, |komi| komi.halves(), |halves| as_is(Komi::from_halves(halves)));
+columns!([Stones] as Int, |stones| i64::from(stones.count()), |count| u32::try_from(count).map(Stones::new));
+
+// As they print.
+columns!([Date, Time, Language, Order, Margin] as Text, ToString::to_string, |text: String| text.parse());
+
+// By their `strum` names.
+columns!(
+    [Action, BindingState, Counter, Format, ImportKind, NotCounted, Outcome, Role, Settled, Status, Subject] as Text,
+    |code| <&str>::from(code).to_owned(),
+    |text: String| text.parse()
+);
+
+// As JSON, which no query looks into.
+columns!(
+    [
+        Counts, Moment, Notice, Rules, Text, serde_json::Value,
+        Vec<i64>, Vec<String>, Vec<Meeting>, Vec<Notice>, Vec<RankChange>, Vec<Unsettled>,
+        Vec<BoardId>, Vec<GameId>, Vec<KeptApartId>, Vec<MemberId>, Vec<SeriesId>
+    ] as Text,
+    |value| serde_json::to_string(value).expect("plain data serializes"),
+    |text: String| serde_json::from_str(&text)
+);

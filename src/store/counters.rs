@@ -1,36 +1,10 @@
 //! The counters that hand out ids.
 
-use strum::{EnumString, IntoStaticStr};
+use strum::EnumCount;
 
-use super::column::{args, code_columns};
 use super::record::record;
 use super::{Connection, Result};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-pub enum Counter {
-    /// Rises with every commit, so whatever was derived from an older one is known to be stale.
-    Revision,
-    /// Rises with each commit that may change a rating.
-    Ledger,
-    Member,
-    Game,
-    Adjustment,
-    /// The order of entry on cards.
-    Entry,
-    Shift,
-    Series,
-    Rules,
-    Audit,
-    Token,
-    Import,
-    ImportRow,
-    ImportChange,
-    Binding,
-    Board,
-    KeptApart,
-}
-code_columns!(Counter);
+use crate::model::{Counter, Id};
 
 record! {
     Count in "counters" {
@@ -40,40 +14,46 @@ record! {
 }
 
 /// The counters as one writer holds them, from the start of its transaction to the commit.
-#[derive(Debug, Default)]
-pub struct Counters(Vec<Count>);
+#[derive(Debug, Clone, Default)]
+pub struct Counters {
+    last: [i64; Counter::COUNT],
+    moved: Vec<Counter>,
+}
 
 impl Counters {
     pub fn last(&self, counter: Counter) -> i64 {
-        self.0.iter().find(|count| count.name == counter).map_or(0, |count| count.last)
+        self.last[counter as usize]
     }
 
-    /// Takes a counter past a value, if it is not there yet.
+    /// Takes a counter up to a value, if it is not there yet.
     pub fn raise(&mut self, counter: Counter, least: i64) {
-        self.next(counter);
-        self.0.iter_mut().filter(|count| count.name == counter).for_each(|count| count.last = count.last.max(least));
+        self.last[counter as usize] = self.last(counter).max(least);
+        if !self.moved.contains(&counter) {
+            self.moved.push(counter);
+        }
     }
 
-    pub fn next(&mut self, counter: Counter) -> i64 {
-        let last = self.last(counter) + 1;
-        match self.0.iter_mut().find(|count| count.name == counter) {
-            Some(count) => count.last = last,
-            None => self.0.push(Count { name: counter, last }),
-        }
-        last
+    pub fn next_number(&mut self, counter: Counter) -> i64 {
+        self.raise(counter, self.last(counter) + 1);
+        self.last(counter)
+    }
+
+    pub fn next_id<I: Id>(&mut self) -> I {
+        self.next_number(I::COUNTER).into()
     }
 }
 
 impl Connection {
     pub async fn counters(&mut self) -> Result<Counters> {
-        self.select("", Vec::new()).await.map(Counters)
-    }
-
-    pub async fn count(&mut self, counter: Counter) -> Result<i64> {
-        Ok(self.optional("SELECT last FROM counters WHERE name = $1", args![counter]).await?.unwrap_or(0))
+        let mut counters = Counters::default();
+        for Count { name, last } in self.every().await? {
+            counters.last[name as usize] = last;
+        }
+        Ok(counters)
     }
 
     pub async fn save_counters(&mut self, counters: &Counters) -> Result<()> {
-        self.save(&counters.0).await
+        let moved: Vec<Count> = counters.moved.iter().map(|&name| Count { name, last: counters.last(name) }).collect();
+        self.save(&moved).await
     }
 }

@@ -1,46 +1,66 @@
-//! Snapshots to read from, and taking turns to write.
+//! Beginning a transaction on either database.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
+use jiff::Timestamp;
 use sqlx::migrate::MigrateError;
-use tokio::sync::{Mutex, Semaphore};
+use sqlx::{Pool, Postgres, Sqlite};
 
-use super::connection::{Connection, Driver, Turn};
-use super::pools::{PATIENCE, Pools, open_postgres, open_sqlite};
-use super::{Error, Location, Result, migrations};
+use super::changes::LAST_CHANGE;
+use super::column::{Column, Value};
+use super::driver::Driver;
+use super::postgres::PostgresTransaction;
+use super::{Connection, Error, Location, Result, migrations, postgres, sqlite};
+use crate::model::Revision;
 
-const WAITING_WRITERS: usize = 512;
+/// How long a change waits behind another, which may be a large import.
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
-pub struct Database {
-    pools: Pools,
-    /// This process's writers queue here, in order, and not in the database.
-    turn_to_write: Arc<Mutex<()>>,
-    places_in_queue: Semaphore,
-    has_failed: Arc<AtomicBool>,
+pub(super) const PREPARED_STATEMENTS: usize = 256;
+
+/// How long a writer may go between two statements before it is taken for lost.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Pace {
+    Brisk,
+    /// For work on a whole file or the whole club.
+    Lengthy,
+}
+
+pub struct Pools<D: sqlx::Database> {
+    pub writer: Pool<D>,
+    pub readers: Pool<D>,
+    /// Every request waits for this one, so no long read may hold it.
+    pub watcher: Pool<D>,
+}
+
+impl<D: sqlx::Database> Pools<D> {
+    async fn close(&self) {
+        self.watcher.close().await;
+        self.readers.close().await;
+        self.writer.close().await;
+    }
+}
+
+pub enum Database {
+    Sqlite(Pools<Sqlite>),
+    Postgres(Pools<Postgres>),
 }
 
 impl Database {
     pub(super) async fn connect(location: &Location) -> Result<Self> {
-        let pools = match location {
-            Location::Sqlite(path) => open_sqlite(path).await?,
-            Location::Postgres(options) => open_postgres(*options.clone()).await?,
-        };
-        Ok(Self {
-            pools,
-            turn_to_write: Arc::default(),
-            has_failed: Arc::default(),
-            places_in_queue: Semaphore::new(WAITING_WRITERS),
+        Ok(match location {
+            Location::Sqlite(path) => Self::Sqlite(sqlite::connect(path).await?),
+            Location::Postgres(options) => Self::Postgres(postgres::connect(*options.clone()).await?),
         })
     }
 
     pub(super) async fn migrate(&self, version: i64) -> Result<()> {
-        let migrated = match &self.pools {
-            Pools::Sqlite { writer, .. } => {
-                migrations::for_sqlite().run_direct(Some(version), &mut *writer.acquire().await?, false).await
+        let migrated = match self {
+            Self::Sqlite(pools) => {
+                migrations::for_sqlite().run_direct(Some(version), &mut *pools.writer.acquire().await?, false).await
             }
-            Pools::Postgres { writer, .. } => {
-                migrations::for_postgres().run_direct(Some(version), &mut *writer.acquire().await?, false).await
+            Self::Postgres(pools) => {
+                migrations::for_postgres().run_direct(Some(version), &mut *pools.writer.acquire().await?, false).await
             }
         };
         migrated.map_err(|error| match error {
@@ -49,67 +69,66 @@ impl Database {
         })
     }
 
-    pub fn has_failed_to_write(&self) -> bool {
-        self.has_failed.load(Ordering::Relaxed)
-    }
-
-    /// In one statement, on a connection that no long read can be holding, because every request asks for it.
-    pub async fn revision(&self) -> Result<i64> {
-        const SQL: &str = "SELECT last FROM counters WHERE name = 'revision'";
-        let revision = match &self.pools {
-            Pools::Sqlite { lookout, .. } => sqlx::query_scalar(SQL).fetch_optional(lookout).await?,
-            Pools::Postgres { lookout, .. } => sqlx::query_scalar(SQL).fetch_optional(lookout).await?,
-        };
-        Ok(revision.unwrap_or(0))
-    }
-
-    /// A snapshot that holds every commit made before this call.
-    pub async fn read(&self) -> Result<Connection> {
-        let driver = match &self.pools {
-            Pools::Sqlite { readers, .. } => Driver::Sqlite(readers.begin().await?),
-            Pools::Postgres { readers, .. } => {
-                Driver::Postgres(readers.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?)
+    /// The revision that stands now, in one statement on the watcher's connection.
+    pub async fn revision(&self) -> Result<Revision> {
+        match self {
+            Self::Sqlite(pools) => {
+                let last: Option<(i64, i64)> = sqlx::query_as(LAST_CHANGE).fetch_optional(&pools.watcher).await?;
+                let (seq, at) = last.unwrap_or_default();
+                Ok(Revision { seq, at: Timestamp::from_value(Value::Int(Some(at)))? })
             }
-        };
-        Ok(Connection { driver, turn_to_write: None })
+            Self::Postgres(pools) => {
+                Connection::new(Driver::Postgres(PostgresTransaction::none(&pools.watcher).await?)).revision().await
+            }
+        }
+    }
+
+    /// A transaction that sees every commit made before this call, and none after its first query.
+    pub async fn read(&self) -> Result<Connection> {
+        Ok(Connection::new(match self {
+            Self::Sqlite(pools) => Driver::Sqlite(pools.readers.begin().await?),
+            Self::Postgres(pools) => Driver::Postgres(PostgresTransaction::read(&pools.readers).await?),
+        }))
+    }
+
+    /// Like [`Self::read`], on the watcher's connection.
+    pub async fn read_as_watcher(&self) -> Result<Connection> {
+        Ok(Connection::new(match self {
+            Self::Sqlite(pools) => Driver::Sqlite(pools.watcher.begin().await?),
+            Self::Postgres(pools) => Driver::Postgres(PostgresTransaction::read(&pools.watcher).await?),
+        }))
     }
 
     /// Waits to be the only writer, among all the processes that use this database.
-    pub async fn write(&self) -> Result<Connection> {
-        let _place = self.places_in_queue.try_acquire().map_err(|_| Error::Busy)?;
-        let turn =
-            tokio::time::timeout(PATIENCE, self.turn_to_write.clone().lock_owned()).await.map_err(|_| Error::Busy)?;
-        let driver = match &self.pools {
-            Pools::Sqlite { writer, .. } => Driver::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?),
-            Pools::Postgres { writer, .. } => {
-                let mut transaction = writer.begin().await?;
-                // This mode shuts out other writers and lets readers through.
-                sqlx::query("LOCK TABLE counters IN EXCLUSIVE MODE").execute(&mut *transaction).await?;
-                Driver::Postgres(transaction)
-            }
-        };
-        Ok(Connection { driver, turn_to_write: Some(Turn { _lock: turn, has_failed: self.has_failed.clone() }) })
+    pub async fn write(&self, pace: Pace) -> Result<Connection> {
+        Ok(Connection::new(match self {
+            Self::Sqlite(pools) => Driver::Sqlite(pools.writer.begin_with("BEGIN IMMEDIATE").await?),
+            Self::Postgres(pools) => Driver::Postgres(PostgresTransaction::write(&pools.writer, pace).await?),
+        }))
     }
 
-    /// Folds SQLite's log into the database file. Wiping the log too means waiting for readers.
-    pub async fn fold_log(&self, and_wipe: bool) -> Result<()> {
-        if let Pools::Sqlite { writer, .. } = &self.pools {
-            let _turn = self.turn_to_write.lock().await;
-            let sql = if and_wipe { "PRAGMA wal_checkpoint(TRUNCATE)" } else { "PRAGMA wal_checkpoint(PASSIVE)" };
-            sqlx::query(sql).execute(writer).await?;
+    /// Folds SQLite's log into the database file, as far as its readers allow.
+    pub async fn fold_log(&self) -> Result<()> {
+        self.checkpoint("PRAGMA wal_checkpoint(PASSIVE)").await
+    }
+
+    /// Waits for the readers, folds all of SQLite's log in, and empties it.
+    pub async fn wipe_log(&self) -> Result<()> {
+        self.checkpoint("PRAGMA wal_checkpoint(TRUNCATE)").await
+    }
+
+    async fn checkpoint(&self, sql: &'static str) -> Result<()> {
+        if let Self::Sqlite(pools) = self {
+            sqlx::query(sql).execute(&pools.writer).await?;
         }
         Ok(())
     }
 
     /// Closes every connection. SQLite then folds its log into the one database file.
     pub async fn close(&self) {
-        match &self.pools {
-            Pools::Sqlite { writer, readers, lookout } => {
-                (lookout.close().await, readers.close().await, writer.close().await)
-            }
-            Pools::Postgres { writer, readers, lookout } => {
-                (lookout.close().await, readers.close().await, writer.close().await)
-            }
-        };
+        match self {
+            Self::Sqlite(pools) => pools.close().await,
+            Self::Postgres(pools) => pools.close().await,
+        }
     }
 }

@@ -10,6 +10,7 @@ macro_rules! files_in {
             ("ledger", include_str!(concat!("../../migrations/", $folder, "/0001_ledger.sql"))),
             ("imports", include_str!(concat!("../../migrations/", $folder, "/0002_imports.sql"))),
             ("desk", include_str!(concat!("../../migrations/", $folder, "/0003_desk.sql"))),
+            ("changes", include_str!(concat!("../../migrations/", $folder, "/0004_changes.sql"))),
         ]
     };
 }
@@ -32,8 +33,4 @@ fn migrator(files: &[(&'static str, &'static str)]) -> Migrator {
         Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
     };
     Migrator::with_migrations((1..).zip(files).map(migration).collect())
-}
-
-pub fn creates_table(name: &str) -> bool {
-    SQLITE.iter().any(|(_, sql)| sql.contains(&format!("CREATE TABLE {name} (")))
 }

@@ -5,19 +5,24 @@ pub mod audit;
 pub mod backup;
 pub mod bindings;
 pub mod cards;
+pub mod changes;
 mod column;
 mod conditions;
 mod connection;
 pub mod counters;
 mod database;
+mod driver;
 pub mod games;
 pub mod imports;
 mod location;
 pub mod members;
 mod migrations;
 mod open;
+mod parts;
 pub mod period;
-mod pools;
+mod postgres;
+mod sqlite;
+
 pub mod rated_games;
 pub mod receipts;
 mod record;
@@ -30,10 +35,10 @@ mod tables;
 pub mod tokens;
 
 pub use connection::Connection;
-pub use database::Database;
+pub use database::{Database, PATIENCE, Pace};
 pub use location::Location;
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -51,23 +56,23 @@ pub enum Error {
     DamagedBackup(String),
     #[error("too many changes are waiting for their turn")]
     Busy,
-    #[error("the work needs the database")]
-    Absent,
+    #[error("the database has stopped answering")]
+    Silent,
 }
 
 impl Error {
     /// Whether the same request may well succeed later: the database is away, locked or out of room.
     pub fn is_passing(&self) -> bool {
         match self {
-            Self::Busy | Self::File(_) => true,
+            Self::Busy | Self::Silent | Self::File(_) => true,
             Self::Sql(sqlx::Error::Database(error)) => {
                 let code = error.code().unwrap_or_default();
                 if error.try_downcast_ref::<sqlx::sqlite::SqliteError>().is_some() {
                     // Busy, locked, read-only, I/O error, full, cannot open.
                     code.parse::<u32>().is_ok_and(|code| matches!(code & 0xff, 5 | 6 | 8 | 10 | 13 | 14))
                 } else {
-                    // Connection, read-only standby, resources, lock timeout, shutdown, I/O.
-                    ["08", "25006", "53", "55P03", "57", "58"].iter().any(|class| code.starts_with(class))
+                    // Connection, read-only standby, silence, resources, lock timeout, shutdown, I/O.
+                    ["08", "25006", "25P03", "53", "55P03", "57", "58"].iter().any(|class| code.starts_with(class))
                 }
             }
             Self::Sql(error) => {

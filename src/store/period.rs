@@ -36,7 +36,7 @@ impl Bound {
     }
 }
 
-#[derive(Debug, Default, Clone, Copy)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub struct Period {
     pub from: Option<Bound>,
     pub to: Option<Bound>,
@@ -49,8 +49,12 @@ impl Period {
 
     pub(super) fn conditions(self) -> Conditions {
         let mut conditions = Conditions::default();
-        self.from.into_iter().for_each(|from| from.as_earliest(&mut conditions));
-        self.to.into_iter().for_each(|to| to.as_latest(&mut conditions));
+        if let Some(from) = self.from {
+            from.as_earliest(&mut conditions);
+        }
+        if let Some(to) = self.to {
+            to.as_latest(&mut conditions);
+        }
         conditions
     }
 }

@@ -8,13 +8,14 @@ use super::period::{Bound, Period};
 use super::record::{Fields, FromRow};
 use super::{Connection, Result};
 use crate::handicap::{Komi, Stones};
+use crate::model::MemberId;
 
 pub struct RatedGame {
     pub at: Timestamp,
     pub day: Date,
-    pub players: [i64; 2],
+    pub players: [MemberId; 2],
     pub colors_known: bool,
-    pub winner: Option<i64>,
+    pub winner: Option<MemberId>,
     pub stones: Option<Stones>,
     pub komi: Option<Komi>,
     pub board: i64,
@@ -24,16 +25,23 @@ pub struct RatedGame {
 
 impl FromRow for RatedGame {
     fn from_row(fields: &mut Fields) -> Result<Self> {
-        let (at, day, first, second) = FromRow::from_row(fields)?;
-        let (colors_known, winner, stones, komi) = FromRow::from_row(fields)?;
-        let (board, lead) = FromRow::from_row(fields)?;
-        Ok(Self { at, day, players: [first, second], colors_known, winner, stones, komi, board, lead })
+        Ok(Self {
+            at: fields.read()?,
+            day: fields.read()?,
+            players: [fields.read()?, fields.read()?],
+            colors_known: fields.read()?,
+            winner: fields.read()?,
+            stones: fields.read()?,
+            komi: fields.read()?,
+            board: fields.read()?,
+            lead: fields.read()?,
+        })
     }
 }
 
 impl Connection {
     /// In the order played.
-    pub async fn each_rated_game(&mut self, to: Option<Bound>, visit: impl FnMut(RatedGame)) -> Result<()> {
+    pub async fn each_rated_game(&mut self, to: Option<Bound>, visit: impl FnMut(RatedGame) + Send) -> Result<()> {
         let mut conditions = GameFilter { period: Period { from: None, to }, ..GameFilter::default() }.conditions();
         conditions.add("rated AND outcome IN ('win', 'jigo')");
         let (clause, arguments) = conditions.finish("ORDER BY at, seq");

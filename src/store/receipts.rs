@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::column::args;
-use super::record::record;
+use super::record::{Fields, Record, record};
 use super::{Connection, Result};
 
 record! {
@@ -13,16 +13,22 @@ record! {
         /// JSON.
         answer: String,
         created_at: Timestamp,
+        /// The type of the answer. `None` for one that release 0.1.0 saved.
+        kind: Option<String>,
     }
 }
 
 impl Connection {
+    /// It goes past the games that wait to be written, which have no bearing on it.
     pub async fn receipt(&mut self, scope: &str, not_before: Timestamp) -> Result<Option<Receipt>> {
-        Ok(self.select("WHERE scope = $1 AND created_at >= $2", args![scope.to_owned(), not_before]).await?.pop())
-    }
-
-    pub async fn receipts_after(&mut self, scope: String, limit: i64) -> Result<Vec<Receipt>> {
-        self.select("WHERE scope > $1 ORDER BY scope LIMIT $2", args![scope, limit]).await
+        let sql = format!("SELECT {} FROM receipts WHERE scope = $1 AND created_at >= $2", Receipt::ALL);
+        let mut receipt = None;
+        let mut keep = |fields: &mut Fields| {
+            receipt = Some(fields.read()?);
+            Ok(())
+        };
+        self.driver.run(&sql, args![scope.to_owned(), not_before], &mut keep).await?;
+        Ok(receipt)
     }
 
     pub async fn delete_receipts_before(&mut self, at: Timestamp) -> Result<()> {

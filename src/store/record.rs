@@ -1,8 +1,8 @@
-//! Structs that are rows. One declaration gives the column list, the reading and the writing.
+//! Structs that are rows. sqlx's derives give neither a list of columns nor a way to write one, so `record!` does.
 
-use sqlx::Row as _;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
+use sqlx::{ColumnIndex, Decode, Type};
 
 use super::Result;
 use super::column::{Column, Value};
@@ -27,20 +27,30 @@ impl Fields {
     pub fn value(&mut self, null: &Value) -> Result<Value> {
         let position = self.position;
         self.position += 1;
-        macro_rules! get {
-            ($row:ident) => {
-                match null {
-                    Value::Int(_) => Value::Int($row.try_get(position)?),
-                    Value::Bool(_) => Value::Bool($row.try_get(position)?),
-                    Value::Text(_) => Value::Text($row.try_get(position)?),
-                }
-            };
-        }
         Ok(match &self.row {
-            Row::Sqlite(row) => get!(row),
-            Row::Postgres(row) => get!(row),
+            Row::Sqlite(row) => decode(row, position, null)?,
+            Row::Postgres(row) => decode(row, position, null)?,
         })
     }
+
+    /// The next column, or as many as a record has.
+    pub fn read<T: FromRow>(&mut self) -> Result<T> {
+        T::from_row(self)
+    }
+}
+
+fn decode<'r, R: sqlx::Row>(row: &'r R, position: usize, null: &Value) -> sqlx::Result<Value>
+where
+    usize: ColumnIndex<R>,
+    i64: Decode<'r, R::Database> + Type<R::Database>,
+    bool: Decode<'r, R::Database> + Type<R::Database>,
+    String: Decode<'r, R::Database> + Type<R::Database>,
+{
+    Ok(match null {
+        Value::Int(_) => Value::Int(row.try_get(position)?),
+        Value::Bool(_) => Value::Bool(row.try_get(position)?),
+        Value::Text(_) => Value::Text(row.try_get(position)?),
+    })
 }
 
 pub trait FromRow: Sized {
@@ -53,28 +63,43 @@ impl<T: Column> FromRow for T {
     }
 }
 
-macro_rules! tuples {
-    ($(($($part:ident),+))+) => {
-        $(impl<$($part: FromRow),+> FromRow for ($($part,)+) {
-            fn from_row(fields: &mut Fields) -> Result<Self> {
-                Ok(($($part::from_row(fields)?,)+))
-            }
-        })+
-    };
+impl<A: FromRow, B: FromRow> FromRow for (A, B) {
+    fn from_row(fields: &mut Fields) -> Result<Self> {
+        Ok((fields.read()?, fields.read()?))
+    }
 }
-tuples!((A, B)(A, B, C)(A, B, C, D));
 
-pub trait Record: FromRow + Sync {
+pub trait Record: FromRow + Send + Sync {
+    /// The type of the first column, by which a row is found and replaced.
+    type Key: Column + Send + Sync;
     const TABLE: &str;
-    /// The first is the key that [`Connection::save`](super::Connection::save) replaces a row by.
     const COLUMNS: &[&str];
     /// The columns for a `SELECT`, each under the table's name.
     const ALL: &str;
     fn push_values(&self, values: &mut Vec<Value>);
 }
 
-/// Declares a struct whose fields are the columns of a table.
+/// Declares a struct whose fields are the columns of a table, or with `impl` names those of a struct from the model.
 macro_rules! record {
+    (impl $name:ident in $table:literal { $key:ident: $key_type:ty, $($field:ident,)+ }) => {
+        impl $crate::store::record::FromRow for $name {
+            fn from_row(fields: &mut $crate::store::record::Fields) -> $crate::store::Result<Self> {
+                Ok(Self { $key: fields.read()?, $($field: fields.read()?,)+ })
+            }
+        }
+
+        impl $crate::store::record::Record for $name {
+            type Key = $key_type;
+            const TABLE: &str = $table;
+            const COLUMNS: &[&str] = &[stringify!($key), $(stringify!($field)),+];
+            const ALL: &str = concat!($table, ".", stringify!($key), $(", ", $table, ".", stringify!($field)),+);
+
+            fn push_values(&self, values: &mut Vec<$crate::store::column::Value>) {
+                use $crate::store::column::Column;
+                values.extend([self.$key.to_value(), $(self.$field.to_value()),+]);
+            }
+        }
+    };
     (
         $(#[$attribute:meta])*
         $name:ident in $table:literal {
@@ -89,23 +114,7 @@ macro_rules! record {
             $($(#[$field_attribute])* pub $field: $type,)+
         }
 
-        impl $crate::store::record::FromRow for $name {
-            fn from_row(fields: &mut $crate::store::record::Fields) -> $crate::store::Result<Self> {
-                use $crate::store::record::FromRow;
-                Ok(Self { $key: FromRow::from_row(fields)?, $($field: FromRow::from_row(fields)?,)+ })
-            }
-        }
-
-        impl $crate::store::record::Record for $name {
-            const TABLE: &str = $table;
-            const COLUMNS: &[&str] = &[stringify!($key), $(stringify!($field)),+];
-            const ALL: &str = concat!($table, ".", stringify!($key), $(", ", $table, ".", stringify!($field)),+);
-
-            fn push_values(&self, values: &mut Vec<$crate::store::column::Value>) {
-                use $crate::store::column::Column;
-                values.extend([self.$key.to_value(), $(self.$field.to_value()),+]);
-            }
-        }
+        $crate::store::record::record!(impl $name in $table { $key: $key_type, $($field,)+ });
     };
 }
 pub(super) use record;

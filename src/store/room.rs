@@ -7,10 +7,11 @@ use super::column::args;
 use super::record::record;
 use super::{Connection, Result};
 use crate::handicap::{Komi, Stones};
+use crate::model::{BoardId, ByColor, GameId, KeptApartId, MemberId, SeriesId};
 
 record! {
     Attendance in "attendance" {
-        member_id: i64,
+        member_id: MemberId,
         day: Date,
         resting: bool,
         /// When the member last began to wait or rest.
@@ -20,32 +21,48 @@ record! {
 
 record! {
     BoardRow in "boards" {
-        id: i64,
+        id: BoardId,
         /// The lowest that was free, to call out in the room.
         number: i64,
-        black_id: i64,
-        white_id: i64,
+        black_id: MemberId,
+        white_id: MemberId,
         even: bool,
         stones: Stones,
         komi: Komi,
         size: i64,
         rated: bool,
         /// It may have been finished since.
-        series_id: Option<i64>,
+        series_id: Option<SeriesId>,
         started_at: Timestamp,
         day: Date,
         /// Set once it is finished.
-        game_id: Option<i64>,
+        game_id: Option<GameId>,
         /// The result that was taken back, which may yet be restored.
-        undone_game_id: Option<i64>,
+        undone_game_id: Option<GameId>,
+    }
+}
+
+impl BoardRow {
+    pub fn players(&self) -> ByColor<MemberId> {
+        ByColor { black: self.black_id, white: self.white_id }
+    }
+
+    pub fn pair(&self) -> [MemberId; 2] {
+        self.players().black_first()
     }
 }
 
 record! {
     KeptApart in "kept_apart" {
-        id: i64,
-        first_id: i64,
-        second_id: i64,
+        id: KeptApartId,
+        first_id: MemberId,
+        second_id: MemberId,
+    }
+}
+
+impl KeptApart {
+    pub fn pair(&self) -> [MemberId; 2] {
+        [self.first_id, self.second_id]
     }
 }
 
@@ -59,11 +76,15 @@ impl Connection {
         self.select("WHERE game_id IS NULL ORDER BY day, number", Vec::new()).await
     }
 
-    pub async fn board_of_game(&mut self, game: i64) -> Result<Option<BoardRow>> {
+    pub async fn board_of_game(&mut self, game: GameId) -> Result<Option<BoardRow>> {
         Ok(self.select("WHERE game_id = $1", args![game]).await?.pop())
     }
 
-    pub async fn take_boards_out_of_series(&mut self, series: i64) -> Result<()> {
-        self.execute("UPDATE boards SET series_id = NULL WHERE series_id = $1", args![series]).await
+    pub async fn boards_of_series(&mut self, series: SeriesId) -> Result<Vec<BoardRow>> {
+        self.select("WHERE series_id = $1 ORDER BY id", args![series]).await
+    }
+
+    pub async fn kept_apart_from(&mut self, member: MemberId) -> Result<Vec<KeptApart>> {
+        self.select("WHERE first_id = $1 OR second_id = $1 ORDER BY id", args![member]).await
     }
 }

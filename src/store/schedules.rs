@@ -2,12 +2,10 @@
 
 use jiff::Timestamp;
 
-use super::column::{args, json_columns};
 use super::record::record;
 use super::{Connection, Result};
+use crate::model::ImportId;
 use crate::text::Text;
-
-json_columns!(Text);
 
 record! {
     #[derive(Default)]
@@ -18,7 +16,7 @@ record! {
         next_run_at: Option<Timestamp>,
         last_run_at: Option<Timestamp>,
         last_error: Option<Text>,
-        last_import: Option<i64>,
+        last_import: Option<ImportId>,
     }
 }
 
@@ -36,11 +34,7 @@ record! {
 
 impl Connection {
     pub async fn schedule(&mut self, name: &str) -> Result<Schedule> {
-        let stored = self.select("WHERE name = $1", args![name.to_owned()]).await?.pop();
+        let stored = self.get(name.to_owned()).await?;
         Ok(stored.unwrap_or_else(|| Schedule { name: name.to_owned(), ..Schedule::default() }))
-    }
-
-    pub async fn seen_file(&mut self, source: &str) -> Result<Option<SeenFile>> {
-        Ok(self.select("WHERE source = $1", args![source.to_owned()]).await?.pop())
     }
 }

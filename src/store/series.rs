@@ -8,12 +8,13 @@ use super::conditions::Conditions;
 use super::record::record;
 use super::{Connection, Error, Result};
 use crate::handicap::{Komi, Order, SeriesRules, Side, System};
+use crate::model::{MemberId, SeriesId};
 
 record! {
     SeriesRow in "series" {
-        id: i64,
-        a_id: i64,
-        b_id: i64,
+        id: SeriesId,
+        a_id: MemberId,
+        b_id: MemberId,
         system: String,
         color_order: Order,
         even_komi: Komi,
@@ -27,11 +28,11 @@ record! {
 }
 
 impl SeriesRow {
-    pub fn players(&self) -> [i64; 2] {
+    pub fn players(&self) -> [MemberId; 2] {
         [self.a_id, self.b_id]
     }
 
-    pub fn player(&self, side: Side) -> i64 {
+    pub fn player(&self, side: Side) -> MemberId {
         if side == Side::A { self.a_id } else { self.b_id }
     }
 
@@ -42,7 +43,8 @@ impl SeriesRow {
                 self.id, self.system
             )));
         };
-        (system.order, system.even_komi) = (self.color_order, self.even_komi);
+        system.order = self.color_order;
+        system.even_komi = self.even_komi;
         Ok(SeriesRules {
             margin: self.margin,
             first_black: if self.a_black_first { Side::A } else { Side::B },
@@ -55,7 +57,12 @@ impl SeriesRow {
 
 impl Connection {
     /// Newest first.
-    pub async fn series(&mut self, member: Option<i64>, before: Option<i64>, limit: i64) -> Result<Vec<SeriesRow>> {
+    pub async fn series(
+        &mut self,
+        member: Option<MemberId>,
+        before: Option<SeriesId>,
+        limit: i64,
+    ) -> Result<Vec<SeriesRow>> {
         let mut conditions = Conditions::default();
         conditions.when("(a_id = ? OR b_id = ?)", &member);
         conditions.when("id < ?", &before);

@@ -5,10 +5,11 @@ use jiff::civil::Time;
 
 use super::record::record;
 use super::{Connection, Result};
+use crate::model::{RulesId, Target};
 use crate::points::rules::{Rules, RulesHistory, RulesVersion};
 use crate::text::Language;
 
-pub const THE_CLUB: i64 = 1;
+pub const THE_CLUB: i64 = Target::CLUB.id;
 
 record! {
     Settings in "club" {
@@ -22,7 +23,7 @@ record! {
 
 record! {
     RulesRow in "rules" {
-        id: i64,
+        id: RulesId,
         effective_at: Option<Timestamp>,
         rules: Rules,
     }
@@ -31,7 +32,7 @@ record! {
 impl Connection {
     pub async fn rules_history(&mut self) -> Result<RulesHistory> {
         let rows: Vec<RulesRow> = self.select("", Vec::new()).await?;
-        let version = |RulesRow { id, effective_at, rules }| RulesVersion { id, effective_at, rules };
+        let version = |RulesRow { id, effective_at, rules }| RulesVersion { id: id.0, effective_at, rules };
         Ok(RulesHistory::new(rows.into_iter().map(version).collect()))
     }
 }

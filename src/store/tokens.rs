@@ -1,30 +1,15 @@
 //! Access tokens. Only their hashes are kept.
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr};
-use utoipa::ToSchema;
 
-use super::column::{args, code_columns};
+use super::column::args;
 use super::record::record;
 use super::{Connection, Result};
-
-/// `admin` may do everything, `desk` reads and keeps members, games and series,
-/// `import` only imports under its own sources, and `read` only reads.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, Display, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Role {
-    Admin,
-    Desk,
-    Import,
-    Read,
-}
-code_columns!(Role);
+use crate::model::{LinkId, Role, TokenId};
 
 record! {
     Token in "tokens" {
-        id: i64,
+        id: TokenId,
         name: String,
         role: Role,
         sources: Vec<String>,
@@ -36,25 +21,28 @@ record! {
 
 record! {
     SignInLink in "sign_in_links" {
+        id: LinkId,
         hash: String,
         name: String,
         role: Role,
         expires_at: Timestamp,
+        /// The link ends when this token is revoked.
+        made_by: Option<TokenId>,
     }
 }
 
 impl Connection {
-    pub async fn live_link(&mut self, hash: String, now: Timestamp) -> Result<Option<SignInLink>> {
-        Ok(self.select("WHERE hash = $1 AND expires_at > $2", args![hash, now]).await?.pop())
+    /// Oldest first.
+    pub async fn live_links(&mut self, now: Timestamp) -> Result<Vec<SignInLink>> {
+        self.select("WHERE expires_at > $1 ORDER BY id", args![now]).await
     }
 
-    /// Deletes one link, and any that have expired.
-    pub async fn delete_links(&mut self, hash: &str, now: Timestamp) -> Result<()> {
-        self.execute("DELETE FROM sign_in_links WHERE hash = $1 OR expires_at <= $2", args![hash.to_owned(), now]).await
+    pub async fn delete_expired_links(&mut self, now: Timestamp) -> Result<()> {
+        self.execute("DELETE FROM sign_in_links WHERE expires_at <= $1", args![now]).await
     }
 
-    pub async fn live_token(&mut self, hash: String) -> Result<Option<Token>> {
-        Ok(self.select("WHERE hash = $1 AND revoked_at IS NULL", args![hash]).await?.pop())
+    pub async fn live_tokens(&mut self) -> Result<Vec<Token>> {
+        self.select("WHERE revoked_at IS NULL", Vec::new()).await
     }
 
     pub async fn has_had_admin_token(&mut self) -> Result<bool> {

@@ -116,14 +116,15 @@ fn a_link_works_once_within_a_day_and_its_cookie_is_secure_only_behind_https() {
     let link = || format!("~{}", club.post("/sign-in-links", json!({"role": "desk"})).ok()["path"].as_str().unwrap());
     let (first, second, late, stranger) = (link(), link(), link(), club.anonymous());
     assert_eq!([stranger.get(&first).status, stranger.get(&first).status], [200, 200]);
-    assert!(stranger.send("POST", &first, "").header("set-cookie").ends_with("HttpOnly; SameSite=Lax"));
+    let cookie = stranger.send("POST", &first, "").header("set-cookie").to_owned();
+    assert!(cookie.contains("; HttpOnly; SameSite=Lax") && !cookie.contains("Secure"), "{cookie}");
     assert_eq!(stranger.send("POST", &first, "").status, 404);
     assert!(
         stranger
             .with_header("x-forwarded-proto", "https")
             .send("POST", &second, "")
             .header("set-cookie")
-            .ends_with("; Secure")
+            .contains("; Secure")
     );
     assert!(!club.database.all_text().contains(late.rsplit('/').next().unwrap()));
     club.set_time("2026-06-11T12:01+09:00");

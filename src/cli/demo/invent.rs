@@ -1,17 +1,20 @@
 //! An invented club with a year of games.
 
-use anyhow::Result;
 use fastrand::Rng;
-use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::club::games::GameDraft;
-use crate::club::members::{MemberRef, NewMember};
+use crate::club::lookup::MemberRef;
+use crate::club::members::NewMember;
 use crate::club::room::{CheckIn, NewBoard};
 use crate::club::series::NewSeries;
 use crate::club::settings::ClubPatch;
-use crate::club::{Caller, Club};
+use crate::club::{games, members, room, series, settings};
+use crate::error::Result;
 use crate::handicap::{Formula, RankBands};
+use crate::ledger::WriteTx;
+use crate::model::MemberId;
+use crate::points::calendar::When;
 use crate::text::Language;
 
 const ZONE: &str = "Asia/Tokyo";
@@ -26,21 +29,26 @@ const GAMES_PER_MEETING: i64 = 12;
 
 /// A member's points, and the strength that they are trying to follow.
 struct Player {
-    id: i64,
+    id: MemberId,
     points: i64,
     strength: i64,
 }
 
-pub async fn invent(club: &Club, language: Language) -> Result<()> {
-    let (caller, mut rng) = (Caller::local("demo"), Rng::with_seed(19));
-
+pub async fn invent(tx: &mut WriteTx, language: Language) -> Result<()> {
     let name = Some(language.pick("Kotori Go Club", "ことり囲碁クラブ").to_owned());
-    club.change_settings(
-        &caller,
-        ClubPatch { name, time_zone: Some(ZONE.into()), language: Some(language.to_string()), day_starts_at: None },
-    )
-    .await?;
+    let patch =
+        ClubPatch { name, time_zone: Some(ZONE.into()), language: Some(language.to_string()), day_starts_at: None };
+    settings::change(tx, patch).await?;
 
+    let mut rng = Rng::with_seed(19);
+    let mut players = enrol(tx, &mut rng).await?;
+    let afternoon = tx.club.calendar.beginning(When::Local(tx.today().at(13, 0, 0, 0))).at;
+    play_a_year(tx, &mut players, afternoon, &mut rng).await?;
+    begin_a_match_of_ten(tx, afternoon).await?;
+    open_the_room(tx).await
+}
+
+async fn enrol(tx: &mut WriteTx, rng: &mut Rng) -> Result<Vec<Player>> {
     let mut players = Vec::new();
     for (index, words) in (0..).zip(MEMBERS.split(',').map(|member| member.split(' ').collect::<Vec<_>>())) {
         let points = 250 - 5 * index + rng.i64(-6..=6);
@@ -54,27 +62,31 @@ pub async fn invent(club: &Club, language: Language) -> Result<()> {
             ..NewMember::default()
         };
         players.push(Player {
-            id: club.add_member(&caller, new).await?.facts.id,
+            id: members::add(tx, new).await?.facts.id,
             points,
             strength: points + if index % 12 == 6 { 50 } else { rng.i64(-6..=6) },
         });
     }
 
-    let mut games = Vec::new();
-    let afternoon = club
-        .now()
-        .to_zoned_datetime(TimeZone::get(ZONE)?)
-        .with()
-        .time(jiff::civil::time(13, 0, 0, 0))
-        .build()?
-        .timestamp();
+    Ok(players)
+}
+
+async fn play_a_year(tx: &mut WriteTx, players: &mut [Player], afternoon: Timestamp, rng: &mut Rng) -> Result<()> {
     for days_ago in (1..=365).rev().filter(|day| matches!(day % 7, 1 | 4)) {
         for game in 0..GAMES_PER_MEETING {
             let at = afternoon - SignedDuration::from_hours(24 * days_ago) + SignedDuration::from_mins(20 * game);
-            games.push((caller.clone(), play(&mut players, at, &mut rng)));
+            games::record(tx, play(players, at, rng)).await?;
         }
     }
-    let (a, b) = (MemberRef::Id(1), MemberRef::Id(2));
+    Ok(())
+}
+
+fn member(id: i64) -> MemberRef {
+    MemberId(id).into()
+}
+
+async fn begin_a_match_of_ten(tx: &mut WriteTx, afternoon: Timestamp) -> Result<()> {
+    let (a, b) = (member(1), member(2));
     let match_of_ten = NewSeries {
         a,
         b,
@@ -86,26 +98,22 @@ pub async fn invent(club: &Club, language: Language) -> Result<()> {
         length: Some(10),
         stop_on_change: None,
     };
-    let series = Some(Some(club.start_series(&caller, match_of_ten).await?.id));
+    let series = Some(Some(series::start(tx, match_of_ten).await?.id));
     for (weeks_ago, winner) in (1..=5).rev().zip([1, 2, 1, 1, 1]) {
         let played_at = Some(Some((afternoon - SignedDuration::from_hours(24 * 7 * weeks_ago)).to_string()));
-        let (winner, loser) = (Some(MemberRef::Id(winner)), Some(MemberRef::Id(3 - winner)));
-        games.push((caller.clone(), GameDraft { winner, loser, series, played_at, ..GameDraft::default() }));
+        let (winner, loser) = (Some(member(winner)), Some(member(3 - winner)));
+        games::record(tx, GameDraft { winner, loser, series, played_at, ..GameDraft::default() }).await?;
     }
-    club.record_games(games).await?.into_iter().try_for_each(|game| game.map(drop))?;
-    open_the_room(club, &caller).await
+    Ok(())
 }
 
-async fn open_the_room(club: &Club, caller: &Caller) -> Result<()> {
+async fn open_the_room(tx: &mut WriteTx) -> Result<()> {
     for id in [3, 12, 7, 18, 9, 21, 14, 5, 23] {
-        club.check_in(caller, &MemberRef::Id(id), CheckIn { resting: id == 23 }).await?;
+        room::check_in(tx, &member(id), CheckIn { resting: id == 23 }).await?;
     }
-    for [a, b] in [[4, 8], [15, 16]].map(|pair| pair.map(MemberRef::Id)) {
-        club.start_board(
-            caller,
-            NewBoard { a, b, black: None, stones: None, komi: None, board: None, rated: None, series: None },
-        )
-        .await?;
+    for [a, b] in [[4, 8], [15, 16]].map(|pair| pair.map(member)) {
+        let new = NewBoard { a, b, black: None, stones: None, komi: None, board: None, rated: None, series: None };
+        room::start_board(tx, new).await?;
     }
     Ok(())
 }
@@ -121,7 +129,8 @@ fn play(players: &mut [Player], at: Timestamp, rng: &mut Rng) -> GameDraft {
     let edge = (black.strength - black.points) - (white.strength - white.points);
     let black_wins = rng.f64() < 1.0 / (1.0 + (-0.06 * edge as f64).exp());
     let step = if black_wins { 1 } else { -1 };
-    (black.points, white.points) = (black.points + step, white.points - step);
+    black.points += step;
+    white.points -= step;
     let margin = if rng.bool() { "R".to_owned() } else { rng.u32(1..20).to_string() };
     GameDraft {
         black: Some(MemberRef::Id(black.id)),

@@ -12,18 +12,22 @@ use super::config::Config;
 use super::say;
 use super::serve::listen;
 use super::signal::stop_signal;
-use crate::club::{Club, Location};
+use crate::access::Caller;
+use crate::club::{startup, tokens};
 use crate::http;
 use crate::http::{App, Options};
-use crate::jobs::Sources;
+use crate::store::Location;
 use crate::text::text;
 
 pub async fn serve(config: &Config) -> Result<()> {
     let (listener, address) = listen(config).await?;
     let folder = tempfile::Builder::new().prefix("teai-demo-").tempdir()?;
-    let club = Club::open(&Location::Sqlite(folder.path().join("teai.db")), None, Arc::new(Timestamp::now)).await?;
-    invent(&club, config.language.unwrap_or_default()).await?;
-    let (token, stop) = (club.first_admin_token().await?.unwrap_or_default(), stop_signal()?);
+    let ledger =
+        startup::open(&Location::Sqlite(folder.path().join("teai.db")), None, Arc::new(Timestamp::now)).await?;
+    let language = config.language.unwrap_or_default();
+    ledger.write_unkeyed(&Caller::operator("demo"), async |tx| invent(tx, language).await).await?;
+    let token = tokens::create_the_first(&ledger).await?.and_then(|issued| issued.token).unwrap_or_default();
+    let stop = stop_signal()?;
 
     let running = text!(
         "teai is serving an invented club at {address}\n\
@@ -37,7 +41,7 @@ pub async fn serve(config: &Config) -> Result<()> {
     say!("curl -H 'Accept: text/plain' '{address}/api/v1/handicap?a=青柳宗一&b=柏木志津'")?;
     say!("curl '{address}/api/v1/standings?limit=5'")?;
     let options = Options { public_read: true, open_desk: true, ..config.options.clone() };
-    http::serve(App::new(club.clone(), options, Sources::default()), listener, stop).await;
-    club.close().await;
+    http::serve(App::new(ledger.clone(), options, Vec::new()), listener, stop).await;
+    ledger.close().await;
     Ok(())
 }

@@ -1,17 +1,19 @@
 //! A game as a caller writes it, and the checks that it passes on the way in.
 
 use serde::Deserialize;
+use serde_with::rust::double_option;
 use utoipa::ToSchema;
 
 use super::statement::Statement;
-use crate::club::limits::{self, nullable, or_none};
-use crate::club::members::MemberRef;
-use crate::club::{Faults, Result, Session, given};
+use crate::club::limits::{nullable, or_none};
+use crate::club::lookup::MemberRef;
+use crate::club::{limits, lookup};
+use crate::error::{Faults, Result};
 use crate::handicap::{Komi, Stones};
+use crate::ledger::Context;
+use crate::model::{ByColor, Game, SeriesId};
 use crate::points::calendar::When;
 use crate::points::result::Outcome;
-use crate::store::games::Game;
-use crate::store::members::Holder;
 use crate::text::text;
 
 /// Give `winner` and `loser`; or `black`, `white` and `result`; or `players` and `outcome`.
@@ -32,45 +34,33 @@ pub struct GameDraft {
     pub result: Option<String>,
     pub outcome: Option<Outcome>,
     /// A handicap of 1 is no stones.
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "double_option")]
     pub stones: Option<Option<i64>>,
     /// Added to White's score: positive when Black gives it.
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "double_option")]
     pub komi: Option<Option<f64>>,
     /// 19 by default.
     pub board: Option<i64>,
     /// A time, a local time or a bare date. By default, now.
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "double_option")]
     pub played_at: Option<Option<String>>,
     /// False for a friendly game, which moves no points.
     pub rated: Option<bool>,
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "double_option")]
     pub event: Option<Option<String>>,
-    #[serde(default, deserialize_with = "given")]
-    pub series: Option<Option<i64>>,
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "double_option")]
+    pub series: Option<Option<SeriesId>>,
+    #[serde(default, with = "double_option")]
     pub note: Option<Option<String>>,
     /// Answer 409 `possible_repeat` if the same pair and result were entered within ten minutes.
     #[serde(default)]
     pub ask_if_repeated: bool,
 }
 
-impl GameDraft {
-    /// Of the members whom it names by id.
-    pub(super) fn ids(&self) -> impl Iterator<Item = i64> {
-        let named = [&self.winner, &self.loser, &self.black, &self.white].into_iter().flatten();
-        let named = named.chain(self.players.iter().flatten().take(2));
-        named.filter_map(|member| if let MemberRef::Id(id) = member { Some(*id) } else { None })
-    }
-}
-
 /// A draft whose values are all sound and whose players are all members.
 pub struct Checked {
     pub statement: Statement,
-    /// Everyone whom the draft names.
-    pub holders: Vec<Holder>,
     pub details: Details,
-    pub ask_if_repeated: bool,
 }
 
 /// For each: `None` if the draft left it out.
@@ -81,7 +71,7 @@ pub struct Details {
     board: Option<i64>,
     rated: Option<bool>,
     event: Option<Option<String>>,
-    series: Option<Option<i64>>,
+    series: Option<Option<SeriesId>>,
     note: Option<Option<String>>,
 }
 
@@ -104,51 +94,39 @@ impl Details {
     }
 }
 
-impl Session {
-    pub(super) async fn check_draft(&mut self, draft: GameDraft) -> Result<Checked> {
+impl GameDraft {
+    pub(super) fn check(self, context: &Context) -> Result<Checked> {
         let mut faults = Faults::default();
-        let when = |input: String| input.parse().and_then(|when| self.place(when, self.now).map(|_| when));
+        let when = |input: String| input.parse().and_then(|when| context.place(when).map(|_| when));
         let details = Details {
-            when: faults.check("played_at", draft.played_at, nullable(when)),
-            stones: faults.check("stones", draft.stones, nullable(limits::stones)),
-            komi: faults.check("komi", draft.komi, nullable(limits::komi)),
-            board: faults.check("board", draft.board, limits::board),
-            rated: draft.rated,
-            event: faults.check("event", draft.event, or_none(limits::title)),
-            series: draft.series,
-            note: faults.check("note", draft.note, or_none(limits::note)),
+            when: faults.check("played_at", self.played_at, nullable(when)),
+            stones: faults.check("stones", self.stones, nullable(limits::stones)),
+            komi: faults.check("komi", self.komi, nullable(limits::komi)),
+            board: faults.check("board", self.board, limits::board),
+            rated: self.rated,
+            event: faults.check("event", self.event, or_none(limits::title)),
+            series: self.series,
+            note: faults.check("note", self.note, or_none(limits::note)),
         };
-        let result = faults.check("result", draft.result, |result| result.parse());
+        let result = faults.check("result", self.result, |result| result.parse());
         let two = |players| {
             <[MemberRef; 2]>::try_from(players).map_err(|_| text!("A game has two players.", "対局者は2人です。"))
         };
-        let players = faults.check("players", draft.players, two);
+        let players = faults.check("players", self.players, two);
         faults.finish()?;
 
-        let [first, second] = players.map_or([None, None], |players| players.map(Some));
-        let named = [
-            ("winner", draft.winner),
-            ("loser", draft.loser),
-            ("black", draft.black),
-            ("white", draft.white),
-            ("players", first),
-            ("players", second),
-        ];
-        let (mut holders, mut ids) = (Vec::new(), [None; 6]);
-        for ((field, reference), id) in named.into_iter().zip(&mut ids) {
-            if let Some(reference) = reference {
-                let holder = self.find(field, &reference).await?;
-                *id = Some(holder.member.id);
-                holders.push(holder);
-            }
-        }
-        let [winner, loser, black, white, first, second] = ids;
-        let players = first.zip(second).map(Into::into);
-        Ok(Checked {
-            statement: Statement { winner, loser, black, white, players, result, outcome: draft.outcome },
-            holders,
-            details,
-            ask_if_repeated: draft.ask_if_repeated,
-        })
+        let find = |field, reference: Option<MemberRef>| lookup::optional_id(context, field, reference.as_ref());
+        let statement = Statement {
+            winner: find("winner", self.winner)?,
+            loser: find("loser", self.loser)?,
+            seats: ByColor { black: find("black", self.black)?, white: find("white", self.white)? },
+            players: match players {
+                Some([one, other]) => find("players", Some(one))?.zip(find("players", Some(other))?).map(Into::into),
+                None => None,
+            },
+            result,
+            outcome: self.outcome,
+        };
+        Ok(Checked { statement, details })
     }
 }

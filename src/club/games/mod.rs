@@ -2,20 +2,26 @@
 
 mod correct;
 mod draft;
-mod queue;
 mod record;
 mod statement;
-mod view;
 
-pub use draft::GameDraft;
-pub(super) use queue::Queue;
 use serde::Deserialize;
 use utoipa::IntoParams;
-pub use view::{GameView, LoggedGame};
 
-use super::members::MemberRef;
-use super::{Caller, Club, Error, Page, Paging, Result, Session};
-use crate::store::games::{Game, GameFilter};
+pub(super) use self::correct::move_to;
+pub use self::correct::{correct, restore, undo, void};
+pub use self::draft::GameDraft;
+pub use self::record::record;
+pub(super) use self::record::{post, prepare};
+use super::lookup::MemberRef;
+use super::page::{Page, Paging};
+use super::views::{GameView, game_view, game_views};
+use super::{lookup, period};
+use crate::access::Permission;
+use crate::error::{Error, Result};
+use crate::ledger::Tx;
+use crate::model::{Game, GameId, ImportId, SeriesId};
+use crate::store::games::GameFilter;
 use crate::text::text;
 
 #[derive(Debug, Default, Deserialize, IntoParams)]
@@ -30,47 +36,42 @@ pub struct GameQuery {
     /// A date or a time, inclusive.
     pub to: Option<String>,
     pub event: Option<String>,
-    pub series: Option<i64>,
+    pub series: Option<SeriesId>,
     /// The games that this import added.
-    pub import: Option<i64>,
+    pub import: Option<ImportId>,
     /// True lists the voided games instead.
     pub voided: Option<bool>,
 }
 
-impl Club {
-    pub async fn game(&self, caller: &Caller, id: i64) -> Result<GameView> {
-        let mut session = self.read(caller).await?;
-        let game = session.game(id).await?;
-        session.game_view(game).await
-    }
-
-    /// Newest first.
-    pub async fn games(&self, caller: &Caller, query: GameQuery, paging: Paging) -> Result<Page<GameView>> {
-        let mut session = self.read(caller).await?;
-        let filter = GameFilter {
-            member: session.find_id("member", query.member.as_ref()).await?,
-            opponent: session.find_id("opponent", query.opponent.as_ref()).await?,
-            period: session.club.period(query.from, query.to)?,
-            event: query.event,
-            series: query.series,
-            import: query.import,
-            with_colors: false,
-            voided: query.voided == Some(true),
-            before: paging.cursor()?,
-        };
-        if filter.member.is_some() && filter.member == filter.opponent {
-            return Err(super::members::find::same_member().at("opponent").into());
-        }
-        let games = session.db.latest_games(&filter, paging.rows()?).await?;
-        let Page { items, next } = paging.page(games, |game| (game.at, game.seq))?;
-        Ok(Page { items: session.game_views(&items).await?, next })
-    }
+pub async fn get(tx: &mut Tx, id: GameId) -> Result<GameView> {
+    tx.require(Permission::ReadPublic)?;
+    let game = stored(tx, id).await?;
+    game_view(tx, &game).await
 }
 
-impl Session {
-    pub(super) async fn game(&mut self, id: i64) -> Result<Game> {
-        let missing =
-            || Error::not_found("game_not_found", text!("There is no game {id}.", "対局 {id} はありません。"));
-        self.db.get(id).await?.ok_or_else(missing)
+/// Newest first.
+pub async fn list(tx: &mut Tx, query: GameQuery, paging: Paging) -> Result<Page<GameView>> {
+    tx.require(Permission::ReadPublic)?;
+    let filter = GameFilter {
+        member: lookup::optional_id(tx, "member", query.member.as_ref())?,
+        opponent: lookup::optional_id(tx, "opponent", query.opponent.as_ref())?,
+        period: period::read(&tx.club.calendar, query.from, query.to)?,
+        event: query.event,
+        series: query.series,
+        import: query.import,
+        with_colors: false,
+        voided: query.voided == Some(true),
+        before: paging.cursor()?,
+    };
+    if filter.member.is_some() && filter.member == filter.opponent {
+        return Err(lookup::same_member().at("opponent").into());
     }
+    let games = tx.db.latest_games(&filter, paging.rows()?).await?;
+    let Page { items, next } = paging.page(games, |game| (game.at, game.seq))?;
+    Ok(Page { items: game_views(tx, &items).await?, next })
+}
+
+pub(super) async fn stored(tx: &mut Tx, id: GameId) -> Result<Game> {
+    let missing = || Error::not_found("game_not_found", text!("There is no game {id}.", "対局 {id} はありません。"));
+    tx.db.get(id).await?.ok_or_else(missing)
 }

@@ -2,20 +2,19 @@
 //!
 //! Any mix of the forms is taken if it is complete and agrees with itself.
 
-use crate::club::members::find::same_member;
-use crate::club::{Error, Result};
+use crate::club::lookup::same_member;
+use crate::error::{Error, Result};
 use crate::handicap::Color;
-use crate::points::contest::{Contest, other_than};
+use crate::model::{ByColor, Contest, MemberId, other_than};
 use crate::points::result::{GameResult, Outcome};
 use crate::text::text;
 
 #[derive(Debug, Default, Clone, Copy)]
 pub struct Statement {
-    pub winner: Option<i64>,
-    pub loser: Option<i64>,
-    pub black: Option<i64>,
-    pub white: Option<i64>,
-    pub players: Option<[i64; 2]>,
+    pub winner: Option<MemberId>,
+    pub loser: Option<MemberId>,
+    pub seats: ByColor<Option<MemberId>>,
+    pub players: Option<[MemberId; 2]>,
     pub result: Option<GameResult<Color>>,
     pub outcome: Option<Outcome>,
 }
@@ -26,28 +25,30 @@ impl Statement {
         let players = self.pair(earlier)?;
         let carried = earlier.and_then(|earlier| self.carry_over(earlier, players));
         let mut contest = carried.unwrap_or(Contest { players, colors_known: false, result: GameResult::NoResult });
-        if let Some(black) = self.black.or(self.white.map(|white| other_than(white, players))) {
+        if let Some(black) = self.seats.black.or(self.seats.white.map(|white| other_than(white, players))) {
             contest.give_black_to(black);
         }
         contest.result = self.result_of(&contest, carried.map(|carried| carried.result))?;
         Ok(contest)
     }
 
-    fn pair(&self, earlier: Option<Contest>) -> Result<[i64; 2]> {
+    fn pair(&self, earlier: Option<Contest>) -> Result<[MemberId; 2]> {
         let [first, second] = self.players.map_or([None; 2], |players| players.map(Some));
-        let mut seats = [self.black, self.white];
+        let mut seats = self.seats;
         // One colour alone puts someone else in that seat.
-        if let (Some(earlier), None, [Some(_), None] | [None, Some(_)]) = (earlier, self.players, seats)
-            && earlier.colors_known
+        if let Some(earlier) = earlier.and_then(|earlier| earlier.by_color())
+            && self.players.is_none()
+            && seats.black.is_some() != seats.white.is_some()
             && (self.winner.is_none() || self.loser.is_none())
         {
-            seats = [0, 1].map(|seat| seats[seat].or(Some(earlier.players[seat])));
+            seats.black.get_or_insert(earlier.black);
+            seats.white.get_or_insert(earlier.white);
         }
 
-        let mut pair: Vec<i64> = Vec::new();
+        let mut pair: Vec<MemberId> = Vec::new();
         for (fields, members) in [
             (["players"; 2], [first, second]),
-            (["black", "white"], seats),
+            (["black", "white"], seats.black_first()),
             (["winner", "loser"], [self.winner, self.loser]),
         ] {
             if members[0].is_some() && members[0] == members[1] {
@@ -78,21 +79,21 @@ impl Statement {
     }
 
     /// The earlier contest with the new players in their predecessors' places, if it is clear which is whose.
-    fn carry_over(&self, mut contest: Contest, players: [i64; 2]) -> Option<Contest> {
+    fn carry_over(&self, mut contest: Contest, players: [MemberId; 2]) -> Option<Contest> {
         match players.map(|member| contest.players.contains(&member)) {
             [true, true] => {}
             [true, false] => contest.replace(other_than(players[0], contest.players), players[1]),
             [false, true] => contest.replace(other_than(players[1], contest.players), players[0]),
             [false, false] => {
-                let (black, white) = (self.black.filter(|_| contest.colors_known)?, self.white?);
-                contest.replace(contest.players[0], black);
-                contest.replace(contest.players[1], white);
+                let earlier = contest.by_color()?;
+                contest.replace(earlier.black, self.seats.black?);
+                contest.replace(earlier.white, self.seats.white?);
             }
         }
         Some(contest)
     }
 
-    fn result_of(&self, contest: &Contest, earlier: Option<GameResult<i64>>) -> Result<GameResult<i64>> {
+    fn result_of(&self, contest: &Contest, earlier: Option<GameResult<MemberId>>) -> Result<GameResult<MemberId>> {
         let winner = self.winner.or(self.loser.map(|loser| other_than(loser, contest.players)));
         if let Some(result) = self.result {
             if result.winner().is_some() && !contest.colors_known {
@@ -102,7 +103,7 @@ impl Statement {
                 );
                 return Err(Error::invalid("black", message));
             }
-            let result = result.map(|color| contest.players[usize::from(color == Color::White)]);
+            let result = result.map(|color| ByColor::from(contest.players)[color]);
             let agrees = winner.is_none_or(|winner| result.winner() == Some(winner))
                 && self.outcome.is_none_or(|outcome| outcome == result.outcome());
             let message = text!(
@@ -134,12 +135,12 @@ impl Statement {
     }
 
     fn first_named(&self) -> &'static str {
-        let named = [("winner", self.winner), ("loser", self.loser), ("black", self.black)];
+        let named = [("winner", self.winner), ("loser", self.loser), ("black", self.seats.black)];
         named.into_iter().find(|(_, member)| member.is_some()).map_or("white", |(field, _)| field)
     }
 
     fn first_missing(&self) -> &'static str {
-        match (self.winner, self.loser, self.black, self.white) {
+        match (self.winner, self.loser, self.seats.black, self.seats.white) {
             (Some(_), ..) => "loser",
             (None, None, Some(_), _) => "white",
             (None, None, None, Some(_)) => "black",

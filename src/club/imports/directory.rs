@@ -3,60 +3,66 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::report::Remark;
-use crate::club::members::MemberRef;
-use crate::club::members::find::{NearNames, ambiguous, best_matches, not_found};
+use crate::club::lookup::{MemberRef, NearNames, ambiguous, best_matches, not_found};
+use crate::error::Result;
 use crate::formats::cells::pattern;
+use crate::model::{Member, MemberId};
 use crate::names;
-use crate::store::members::Member;
 use crate::text::{excerpt, text};
 
 /// Looking for near names is slow, and a file with more unknown names than this is simply the wrong file.
 const NAMES_WITH_SUGGESTIONS: usize = 200;
 
 /// Members that the file would create have negative ids until they are written.
+#[derive(Default)]
 pub struct Directory {
-    members: HashMap<i64, Member>,
-    by_name: HashMap<String, Vec<i64>>,
-    by_resemblance: HashMap<String, Vec<i64>>,
-    by_number: HashMap<String, i64>,
+    members: HashMap<MemberId, Member>,
+    by_name: HashMap<String, Vec<MemberId>>,
+    by_resemblance: HashMap<String, Vec<MemberId>>,
+    by_number: HashMap<String, MemberId>,
     unknown_names: usize,
     pub planned: i64,
 }
 
 impl Directory {
-    pub fn new(members: Vec<Member>) -> Self {
-        let (by_name, by_resemblance, by_number) = Default::default();
-        let mut directory =
-            Self { members: HashMap::new(), by_name, by_resemblance, by_number, unknown_names: 0, planned: 0 };
-        members.into_iter().for_each(|member| directory.put(member));
+    pub fn new<'a>(members: impl Iterator<Item = &'a Member>) -> Self {
+        let mut directory = Self::default();
+        for member in members {
+            directory.put(member.clone());
+        }
         directory
     }
 
     /// Adds a member, or takes a changed one. The indexes only grow, so each look-up checks what it finds.
     pub fn put(&mut self, member: Member) {
-        let note = |index: &mut HashMap<String, Vec<i64>>, key| {
+        let note = |index: &mut HashMap<String, Vec<MemberId>>, key| {
             let ids = index.entry(key).or_default();
-            ids.extend((!ids.contains(&member.id)).then_some(member.id));
+            if !ids.contains(&member.id) {
+                ids.push(member.id);
+            }
         };
-        member.keys().into_iter().for_each(|key| note(&mut self.by_name, key.loose_key));
+        for spelling in member.spellings().filter(|_| member.is_listed()) {
+            note(&mut self.by_name, names::loose_key(spelling));
+        }
         note(&mut self.by_resemblance, names::resemblance_key(&member.name));
         self.by_number.extend(member.number_key.clone().map(|key| (key, member.id)));
         self.members.insert(member.id, member);
     }
 
     /// Adds a member who is yet to be created.
-    pub fn plan(&mut self, member: Member) -> i64 {
+    pub fn plan(&mut self, member: Member) -> MemberId {
         self.planned += 1;
-        self.put(Member { id: -self.planned, ..member });
-        -self.planned
+        let id = MemberId(-self.planned);
+        self.put(Member { id, ..member });
+        id
     }
 
-    pub fn member(&self, id: i64) -> &Member {
+    pub fn member(&self, id: MemberId) -> &Member {
         &self.members[&id]
     }
 
     /// The member whom this one has become through merges.
-    pub fn current(&self, mut id: i64) -> i64 {
+    pub fn current(&self, mut id: MemberId) -> MemberId {
         while let Some(into) = self.members.get(&id).and_then(|member| member.merged_into) {
             id = into;
         }
@@ -72,9 +78,7 @@ impl Directory {
     pub fn called(&self, name: &str) -> Vec<&Member> {
         let key = names::loose_key(name);
         let members = self.by_name.get(&key).into_iter().flatten().map(|&id| self.member(id));
-        let still_called =
-            members.filter(|member| member.spellings().any(|spelling| names::loose_key(spelling) == key));
-        best_matches(name, still_called.collect(), |member| member)
+        best_matches(name, members.collect(), Member::spellings)
     }
 
     /// Those who have this as a name or a card number.
@@ -92,7 +96,7 @@ impl Directory {
     }
 
     /// The member that a game's player is, or `None` for a name that no one has.
-    pub fn find(&self, name: &str, pin: Option<u32>) -> Result<Option<i64>, Remark> {
+    pub fn find(&self, name: &str, pin: Option<u32>) -> Result<Option<MemberId>, Remark> {
         if let Some([member]) = pin.map(|pin| self.called(&pin_alias(pin))).as_deref() {
             return Ok(Some(member.id));
         }
@@ -112,19 +116,20 @@ impl Directory {
     }
 
     /// Whether an unknown name can stand for this member from now on. A surname that another member has too cannot.
-    pub fn may_be_alias(&self, name: &str, of: i64) -> bool {
+    pub fn may_be_alias(&self, name: &str, of: MemberId) -> bool {
         !is_broken(name) && self.others_meant_by(name, of).is_empty()
     }
 
-    pub fn may_mean(&self, name: &str, id: i64) -> bool {
+    pub fn may_mean(&self, name: &str, id: MemberId) -> bool {
         let member = self.member(id);
         member.is_listed() && member.spellings().any(|spelling| names::may_mean(name, spelling))
     }
 
-    fn others_meant_by(&self, name: &str, than: i64) -> Vec<&Member> {
+    fn others_meant_by(&self, name: &str, than: MemberId) -> Vec<&Member> {
         let part = names::bare_key(name);
         let having_it = self.by_name.iter().filter(|(key, _)| key.contains(&part)).flat_map(|(_, ids)| ids);
-        let others: BTreeSet<i64> = having_it.copied().filter(|&id| id != than && self.may_mean(name, id)).collect();
+        let others: BTreeSet<MemberId> =
+            having_it.copied().filter(|&id| id != than && self.may_mean(name, id)).collect();
         others.into_iter().map(|id| self.member(id)).collect()
     }
 
@@ -158,11 +163,15 @@ impl Directory {
 
     pub fn unknown(&mut self, name: &str) -> Remark {
         self.unknown_names += 1;
-        let members = self.members.values().filter(|member| member.id > 0);
-        let near =
-            if self.unknown_names <= NAMES_WITH_SUGGESTIONS { NearNames::among(members) } else { NearNames::among([]) };
-        not_found(&MemberRef::from_person(name), &near).into()
+        let may_suggest = self.unknown_names <= NAMES_WITH_SUGGESTIONS;
+        let members = self.members.values().take_while(|_| may_suggest).filter(|member| !is_planned(member.id));
+        not_found(&MemberRef::from_person(name), || NearNames::among(members)).into()
     }
+}
+
+/// Whether the member is yet to be created.
+pub fn is_planned(id: MemberId) -> bool {
+    id.0 < 0
 }
 
 /// Whether one member answers to a name, and has it neither as their own, nor as its reading, nor as a card number.

@@ -5,15 +5,16 @@ use serde::{Deserialize, Serialize};
 use strum::EnumString;
 use utoipa::{IntoParams, ToSchema};
 
-use crate::club::{Faults, Result, limits};
-use crate::formats::{self, DateOrder, KomiSign, ReadOptions};
+use crate::club::limits;
+use crate::error::{Faults, Result};
+use crate::formats::{DateOrder, KomiSign, ReadOptions};
 use crate::handicap::Rank;
 use crate::points::calendar::When;
 use crate::points::rules::Rules;
 use crate::report::Format;
-use crate::store;
 use crate::store::imports::Import;
 use crate::text::{Text, excerpt, text};
+use crate::{formats, store};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema, EnumString)]
 #[serde(rename_all = "snake_case")]
@@ -164,7 +165,7 @@ impl ImportParams {
     }
 }
 
-pub(super) fn day(input: &str) -> std::result::Result<Date, Text> {
+pub(super) fn day(input: &str) -> Result<Date, Text> {
     match input.parse()? {
         When::Day(day) => Ok(day),
         _ => Err(text!(

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::params::Policy;
-use crate::club::{Refusal, Result, Session};
+use crate::error::{Refusal, Result};
 use crate::formats::{Place, Rejected};
+use crate::ledger::WriteTx;
+use crate::model::{GameId, MemberId};
 use crate::report::{Notice, Status};
-use crate::store::counters::Counter;
 use crate::store::imports::{Import, ImportRow};
 use crate::text::{Text, text};
 
@@ -20,8 +21,8 @@ const ROWS_IN_HAND: usize = 4096;
 pub struct Remark {
     pub status: Status,
     pub notice: Notice,
-    pub member_ids: Vec<i64>,
-    pub game_id: Option<i64>,
+    pub member_ids: Vec<MemberId>,
+    pub game_id: Option<GameId>,
 }
 
 impl Remark {
@@ -46,7 +47,7 @@ impl Remark {
         move |message| Self::new(Status::Invalid, "bad_value", message.about(field))
     }
 
-    pub fn about_game(self, id: i64) -> Self {
+    pub fn about_game(self, id: GameId) -> Self {
         Self { game_id: Some(id), ..self }
     }
 }
@@ -80,7 +81,9 @@ pub struct Report {
 impl Report {
     pub fn new(import: Import, policy: Policy, rejected: Vec<(Place, Rejected)>) -> Self {
         let mut report = Self { import, policy, refused: false, remarks: Vec::new(), warned_rows: 0 };
-        rejected.into_iter().for_each(|(place, rejected)| report.leave_out(place, Arc::new(rejected.into()), None));
+        for (place, rejected) in rejected {
+            report.leave_out(place, Arc::new(rejected.into()), None);
+        }
         report
     }
 
@@ -125,56 +128,54 @@ impl Report {
     }
 }
 
-impl Session {
-    /// Stores the report's rows in the file's order. `draft` gives a held row's hash and JSON.
-    pub(super) async fn store_remarks(
-        &mut self,
-        report: &mut Report,
-        draft: impl Fn(usize) -> (i64, String),
-    ) -> Result<()> {
-        if let Some(more) = report.warned_rows.checked_sub(WARNED_ROWS).filter(|&more| more > 0) {
-            report.warn(
-                "more_warnings",
-                text!(
-                    "{more} more warnings about rows that went in are not listed.",
-                    "取り込んだ行についての注意が、ほかに{more}件あります。"
-                ),
-            );
-        }
-        let mut remarks = std::mem::take(&mut report.remarks);
-        remarks.sort_by(|(one, ..), (other, ..)| (&one.file, one.line).cmp(&(&other.file, other.line)));
-        for remarks in remarks.chunks(ROWS_IN_HAND) {
-            let row = |(place, remark, index): &(Place, Arc<Remark>, Option<usize>)| {
-                let Remark { status, notice, member_ids, game_id } = Remark::clone(remark);
-                let (row_hash, draft) = index.map(&draft).unzip();
-                let (id, file) = (self.ids.next(Counter::ImportRow), place.file.as_deref().map(str::to_owned));
-                ImportRow {
-                    id,
-                    import_id: report.import.id,
-                    file,
-                    line: place.line.into(),
-                    status,
-                    notice,
-                    member_ids,
-                    game_id,
-                    row_hash,
-                    draft,
-                    settled: None,
-                }
-            };
-            let rows: Vec<ImportRow> = remarks.iter().map(row).collect();
-            self.db.insert(&rows).await?;
-        }
-        Ok(())
+/// Stores the report's rows in the file's order. `draft` gives a held row's hash and JSON.
+pub(super) async fn store_remarks(
+    tx: &mut WriteTx,
+    report: &mut Report,
+    draft: impl Fn(usize) -> (i64, String),
+) -> Result<()> {
+    if let Some(more) = report.warned_rows.checked_sub(WARNED_ROWS).filter(|&more| more > 0) {
+        report.warn(
+            "more_warnings",
+            text!(
+                "{more} more warnings about rows that went in are not listed.",
+                "取り込んだ行についての注意が、ほかに{more}件あります。"
+            ),
+        );
     }
+    let mut remarks = std::mem::take(&mut report.remarks);
+    remarks.sort_by(|(one, ..), (other, ..)| (&one.file, one.line).cmp(&(&other.file, other.line)));
+    for remarks in remarks.chunks(ROWS_IN_HAND) {
+        let row = |(place, remark, index): &(Place, Arc<Remark>, Option<usize>)| {
+            let Remark { status, notice, member_ids, game_id } = Remark::clone(remark);
+            let (row_hash, draft) = index.map(&draft).unzip();
+            let (id, file) = (tx.ids.next_id(), place.file.as_deref().map(str::to_owned));
+            ImportRow {
+                id,
+                import_id: report.import.id,
+                file,
+                line: place.line.into(),
+                status,
+                notice,
+                member_ids,
+                game_id,
+                row_hash,
+                draft,
+                settled: None,
+            }
+        };
+        let rows: Vec<ImportRow> = remarks.iter().map(row).collect();
+        tx.db.insert(&rows).await?;
+    }
+    Ok(())
+}
 
-    /// Closes the source's earlier held rows that this file has too, so that each waits in one place.
-    pub(super) async fn supersede(&mut self, source: &str, row_hashes: impl Iterator<Item = i64>) -> Result<()> {
-        let mut open = self.db.open_rows(source).await?;
-        if !open.is_empty() {
-            let present: HashSet<i64> = row_hashes.collect();
-            open.retain(|(_, row_hash)| present.contains(row_hash));
-        }
-        Ok(self.db.supersede_rows(&open.into_iter().map(|(id, _)| id).collect::<Vec<_>>()).await?)
+/// Closes the source's earlier held rows that this file has too, so that each waits in one place.
+pub(super) async fn supersede(tx: &mut WriteTx, source: &str, row_hashes: impl Iterator<Item = i64>) -> Result<()> {
+    let mut open = tx.db.open_rows(source).await?;
+    if !open.is_empty() {
+        let present: HashSet<i64> = row_hashes.collect();
+        open.retain(|(_, row_hash)| present.contains(row_hash));
     }
+    Ok(tx.db.supersede_rows(&open.into_iter().map(|(id, _)| id).collect::<Vec<_>>()).await?)
 }

@@ -2,17 +2,23 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use utoipa::ToSchema;
 
+use super::games::settle_game;
 use super::params::day;
 use super::report::Remark;
-use super::view::RowView;
-use crate::club::members::MemberRef;
-use crate::club::{Caller, Club, Error, Faults, Result, limits};
+use super::roster::settle_member;
+use super::view::{RowView, row_view};
+use crate::access::{Caller, Permission};
+use crate::club::limits;
+use crate::club::lookup::MemberRef;
+use crate::error::{Error, Faults, Result};
+use crate::ledger::{Ledger, WriteTx};
+use crate::model::{Action, GameId, ImportId, ImportRowId};
 use crate::points::calendar::When;
 use crate::report::{ImportKind, Status};
 use crate::store;
-use crate::store::audit::{Action, Subject};
 use crate::store::imports::{ImportRow, Settled};
 use crate::text::text;
 
@@ -44,7 +50,7 @@ pub struct Ruling {
     /// The date of a game that has none, or one in doubt.
     pub date: Option<String>,
     /// For `same` and `replace`: the game, if not the one that the row points to.
-    pub game: Option<i64>,
+    pub game: Option<GameId>,
 }
 
 impl From<RulingAction> for Settled {
@@ -58,50 +64,45 @@ impl From<RulingAction> for Settled {
     }
 }
 
-impl Club {
-    /// Gives the row as it now stands: it stays held if it has another question. Other rows of the
-    /// import that waited only for the same name go in with it.
-    pub async fn settle_row(&self, caller: &Caller, import: i64, row: i64, ruling: Ruling) -> Result<RowView> {
-        self.write(caller, async |session| {
-            let mut import = session.stored_import(import).await?;
-            let missing = || {
-                Error::not_found(
-                    "row_not_found",
-                    text!("The import has no row {row}.", "この取り込みに行 {row} はありません。"),
-                )
-            };
-            let row =
-                session.db.get::<ImportRow>(row).await?.filter(|row| row.import_id == import.id).ok_or_else(missing)?;
-            if row.draft.is_none() || import.undone_at.is_some() {
-                let detail = text!("This row is not waiting to be settled.", "この行は保留中ではありません。");
-                return Err(Error::conflict("not_held", detail));
-            }
-            let mut faults = Faults::default();
-            faults.check("points", ruling.points, limits::points);
-            faults.check("date", ruling.date.as_deref(), |date| session.place(When::Day(day(date)?), session.now));
-            faults.finish()?;
+/// Gives the row as it now stands: it stays held if it has another question. Other rows of the
+/// import that waited only for the same name go in with it.
+pub async fn settle(
+    ledger: &Ledger,
+    caller: &Caller,
+    import: ImportId,
+    row: ImportRowId,
+    ruling: Ruling,
+) -> Result<RowView> {
+    ledger.write_alone(caller, async |tx| settle_row(tx, import, row, &ruling).await).await
+}
 
-            session.audit(
-                Action::Settle,
-                (Subject::Import, import.id),
-                (),
-                serde_json::json!({"line": row.line, "action": ruling.action}),
-            );
-            let mut rows = match import.kind {
-                ImportKind::Games => session.settle_game(&mut import, row, &ruling).await?,
-                ImportKind::Roster => vec![session.settle_member(&mut import, row, &ruling).await?],
-            };
-            for row in &rows {
-                import.counts.held -= 1;
-                *import.counts.of(row.status) += 1;
-            }
-            session.db.save(&rows).await?;
-            session.db.save_one(&import).await?;
-            rows.truncate(1);
-            Ok(session.row_views(rows).await?.remove(0))
-        })
-        .await
+async fn settle_row(tx: &mut WriteTx, import: ImportId, row: ImportRowId, ruling: &Ruling) -> Result<RowView> {
+    let mut import = super::stored(tx, import, Permission::Import).await?;
+    let Some(row) = tx.db.get::<ImportRow>(row).await?.filter(|row| row.import_id == import.id) else {
+        let detail = text!("The import has no row {row}.", "この取り込みに行 {row} はありません。");
+        return Err(Error::not_found("row_not_found", detail));
+    };
+    if row.draft.is_none() || import.undone_at.is_some() {
+        let detail = text!("This row is not waiting to be settled.", "この行は保留中ではありません。");
+        return Err(Error::conflict("not_held", detail));
     }
+    let mut faults = Faults::default();
+    faults.check("points", ruling.points, limits::points);
+    faults.check("date", ruling.date.as_deref(), |date| tx.place(When::Day(day(date)?)));
+    faults.finish()?;
+
+    tx.audit(Action::Settle, import.id, (), json!({"line": row.line, "action": ruling.action}));
+    let mut rows = match import.kind {
+        ImportKind::Games => settle_game(tx, &mut import, row, ruling).await?,
+        ImportKind::Roster => vec![settle_member(tx, &mut import, row, ruling).await?],
+    };
+    for row in &rows {
+        import.counts.held -= 1;
+        *import.counts.of(row.status) += 1;
+    }
+    tx.db.save(&rows).await?;
+    tx.db.save_one(&import).await?;
+    Ok(row_view(tx, rows.swap_remove(0)))
 }
 
 pub(super) fn draft_of<T: DeserializeOwned>(row: &ImportRow) -> Result<T> {
@@ -110,10 +111,15 @@ pub(super) fn draft_of<T: DeserializeOwned>(row: &ImportRow) -> Result<T> {
 }
 
 pub(super) fn close(row: &mut ImportRow, status: Status, action: RulingAction) {
-    (row.status, row.settled, row.draft) = (status, Some(action.into()), None);
+    row.status = status;
+    row.settled = Some(action.into());
+    row.draft = None;
 }
 
 pub(super) fn restate(row: &mut ImportRow, remark: Remark, draft: String) {
-    Remark { status: row.status, notice: row.notice, member_ids: row.member_ids, game_id: row.game_id } = remark;
+    row.status = remark.status;
+    row.notice = remark.notice;
+    row.member_ids = remark.member_ids;
+    row.game_id = remark.game_id;
     row.draft = (row.status == Status::Held).then_some(draft);
 }

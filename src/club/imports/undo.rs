@@ -5,23 +5,26 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::view::summary_of;
 use super::{ImportSummary, hash};
-use crate::club::{Caller, Club, Error, Result, Session};
+use crate::access::{Caller, Permission};
+use crate::club::references::Tie;
+use crate::club::views::audit_game;
+use crate::club::{cards, games, members, references};
+use crate::error::{Error, Result};
+use crate::ledger::{Ledger, WriteTx};
+use crate::model::{Action, BindingId, Counter, Game, GameId, ImportId, Member, MemberId};
 use crate::store;
-use crate::store::audit::{Action, Subject};
 use crate::store::bindings::{Binding, BindingState};
-use crate::store::counters::Counter;
-use crate::store::games::{Game, GameFilter};
 use crate::store::imports::{Import, ImportChange};
-use crate::store::members::Member;
 use crate::text::text;
 
 /// Something that an import changed, with the binding of the row that did it.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
-    Game { was: Game, became: Game, binding: i64 },
-    Member { was: Member, became: Member, binding: Option<i64> },
+    Game { was: Game, became: Game, binding: BindingId },
+    Member { was: Member, became: Member, binding: Option<BindingId> },
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -41,127 +44,123 @@ pub struct Undone {
     pub members_removed: usize,
     pub members_put_back: usize,
     /// Games that were changed again after the import, and are left as they are.
-    pub games_kept: Vec<i64>,
+    pub games_kept: Vec<GameId>,
     /// Members who were changed again, or who have games or adjustments from elsewhere.
-    pub members_kept: Vec<i64>,
+    pub members_kept: Vec<MemberId>,
 }
 
-impl Club {
-    pub async fn undo_import(&self, caller: &Caller, id: i64) -> Result<UndoReport> {
-        self.write(caller, async |session| {
-            let mut import = session.stored_import(id).await?;
-            if import.undone_at.replace(session.now).is_some() {
-                return Err(Error::conflict(
-                    "already_undone",
-                    text!("This import has been undone already.", "この取り込みはすでに取り消されています。"),
-                ));
-            }
-            let undone = session.undo(&import).await?;
-            session.db.save_one(&import).await?;
-            session.audit(Action::Undo, (Subject::Import, id), (), &undone);
-            Ok(UndoReport { import: session.import_summary(import)?, undone })
-        })
-        .await
-    }
+pub(super) async fn keep_for_undo(tx: &mut WriteTx, import: &Import, changes: Vec<Change>) -> Result<()> {
+    let row = |change| ImportChange {
+        id: tx.ids.next_number(Counter::ImportChange),
+        import_id: import.id,
+        change: serde_json::to_value(change).expect("plain data serializes"),
+    };
+    let rows: Vec<ImportChange> = changes.into_iter().map(row).collect();
+    Ok(tx.db.insert(&rows).await?)
 }
 
-impl Session {
-    pub(super) async fn log_changes(&mut self, import: &Import, changes: Vec<Change>) -> Result<()> {
-        let row = |change| {
-            let change = serde_json::to_value(change).expect("plain data serializes");
-            ImportChange { id: self.ids.next(Counter::ImportChange), import_id: import.id, change }
-        };
-        let rows: Vec<ImportChange> = changes.into_iter().map(row).collect();
-        Ok(self.db.insert(&rows).await?)
-    }
+pub async fn undo(ledger: &Ledger, caller: &Caller, id: ImportId) -> Result<UndoReport> {
+    ledger.write_alone(caller, async |tx| undo_import(tx, id).await).await
+}
 
-    /// Games first, which frees the new members to go, which frees their card numbers.
-    async fn undo(&mut self, import: &Import) -> Result<Undone> {
-        let read = |row: ImportChange| {
-            Change::deserialize(&row.change)
-                .map_err(|cause| store::Error::Corrupt(format!("import change {}: {cause}", row.id)))
-        };
-        let changes =
-            self.db.import_changes(import.id).await?.into_iter().map(read).collect::<store::Result<Vec<_>>>()?;
-        let (mut undone, mut stale) = (Undone::default(), BTreeSet::new());
-        for change in &changes {
-            let Change::Game { was, became, binding } = change else { continue };
-            if self.put_game_back(was, became, *binding).await? {
-                stale.extend(was.players().into_iter().chain(became.players()));
-                undone.games_put_back += 1;
-            } else {
-                undone.games_kept.push(was.id);
-            }
+async fn undo_import(tx: &mut WriteTx, id: ImportId) -> Result<UndoReport> {
+    let mut import = super::stored(tx, id, Permission::OverruleImports).await?;
+    if import.undone_at.replace(tx.now).is_some() {
+        let detail = text!("This import has been undone already.", "この取り込みはすでに取り消されています。");
+        return Err(Error::conflict("already_undone", detail));
+    }
+    let read = |row: ImportChange| {
+        Change::deserialize(&row.change)
+            .map_err(|cause| store::Error::Corrupt(format!("import change {}: {cause}", row.id)))
+    };
+    let changes = tx.db.import_changes(id).await?.into_iter().map(read).collect::<store::Result<Vec<_>>>()?;
+    // Games first, which frees the new members to go, which frees their card numbers.
+    let mut undone = Undone::default();
+    undo_games(tx, &import, &changes, &mut undone).await?;
+    undo_members(tx, &import, &changes, &mut undone).await?;
+    tx.db.save_one(&import).await?;
+    tx.audit(Action::Undo, id, (), &undone);
+    Ok(UndoReport { import: summary_of(tx, import)?, undone })
+}
+
+async fn undo_games(tx: &mut WriteTx, import: &Import, changes: &[Change], undone: &mut Undone) -> Result<()> {
+    let mut stale = BTreeSet::new();
+    for change in changes {
+        let Change::Game { was, became, binding } = change else { continue };
+        if put_game_back(tx, was, became, *binding).await? {
+            stale.extend(was.players().into_iter().chain(became.players()));
+            undone.games_put_back += 1;
+        } else {
+            undone.games_kept.push(was.id);
         }
-        let voided = self.db.void_games_of_import(import.id).await?;
-        undone.games_voided = voided.len();
-        stale.extend(voided.into_iter().flat_map(<[i64; 2]>::from));
-        self.db.undo_bindings(hash(&import.source), import.id).await?;
-        self.replay(stale).await?;
+    }
+    for (game, (first, second)) in tx.db.void_games_of_import(import.id).await? {
+        tx.log_change(Action::Void, game);
+        stale.extend([first, second]);
+        undone.games_voided += 1;
+    }
+    tx.db.undo_bindings(hash(&import.source), import.id).await?;
+    cards::replay(tx, stale).await
+}
 
-        for member in self.db.members_of_import(import.id).await?.into_iter().filter(Member::is_listed) {
-            if self.has_a_history(member.id).await? {
-                undone.members_kept.push(member.id);
-            } else {
-                self.remove_member(member).await?;
-                undone.members_removed += 1;
-            }
+async fn undo_members(tx: &mut WriteTx, import: &Import, changes: &[Change], undone: &mut Undone) -> Result<()> {
+    let listed = tx.club.listed().map(|entry| &entry.member);
+    let created: Vec<Member> = listed.filter(|member| member.import_id == Some(import.id)).cloned().collect();
+    for member in created {
+        // The undo itself has just voided their games.
+        if references::ties(tx, member.id).await?.iter().all(|tie| *tie == Tie::VoidedGame) {
+            members::take_off_the_list(tx, member).await?;
+            undone.members_removed += 1;
+        } else {
+            undone.members_kept.push(member.id);
         }
-        for change in &changes {
-            let Change::Member { was, became, binding } = change else { continue };
-            if self.put_member_back(was, became, *binding).await? {
-                undone.members_put_back += 1;
-            } else {
-                undone.members_kept.push(was.id);
-            }
+    }
+    for change in changes {
+        let Change::Member { was, became, binding } = change else { continue };
+        if put_member_back(tx, was, became, *binding).await? {
+            undone.members_put_back += 1;
+        } else {
+            undone.members_kept.push(was.id);
         }
-        Ok(undone)
     }
+    Ok(())
+}
 
-    /// Does nothing, and says so, if the game has changed again.
-    async fn put_game_back(&mut self, was: &Game, became: &Game, binding: i64) -> Result<bool> {
-        let players = self.db.holders(&was.players()).await?;
-        // The import that added the game may have been undone since.
-        let is_undone = self.db.get::<Binding>(binding).await?.is_some_and(|row| row.state == BindingState::AddUndone);
-        if is_undone || self.game(was.id).await? != *became || players.iter().any(|holder| !holder.member.is_listed()) {
-            return Ok(false);
-        }
-        let state = match (was.voided, became.voided) {
-            (false, true) => BindingState::WithdrawalUndone,
-            (true, false) => BindingState::AddUndone,
-            _ => BindingState::UpdateUndone,
-        };
-        self.db.save_one(&Game { series_id: became.series_id, ..was.clone() }).await?;
-        self.audit_game(Action::Undo, Some(became), was);
-        self.mark_binding(Some(binding), state).await.map(|()| true)
+/// Does nothing, and says so, if the game has changed again.
+async fn put_game_back(tx: &mut WriteTx, was: &Game, became: &Game, binding: BindingId) -> Result<bool> {
+    let has_its_players = was.players().into_iter().all(|player| tx.club.member(player).is_listed());
+    // The import that added the game may have been undone since.
+    let is_undone = tx.db.get::<Binding>(binding).await?.is_some_and(|row| row.state == BindingState::AddUndone);
+    if is_undone || !has_its_players || games::stored(tx, was.id).await? != *became {
+        return Ok(false);
     }
+    let state = match (was.voided, became.voided) {
+        (false, true) => BindingState::WithdrawalUndone,
+        (true, false) => BindingState::AddUndone,
+        _ => BindingState::UpdateUndone,
+    };
+    tx.save_games(&[Game { series_id: became.series_id, ..was.clone() }]).await?;
+    audit_game(tx, Action::Undo, Some(became), was);
+    mark_binding(tx, binding, state).await?;
+    Ok(true)
+}
 
-    /// Does nothing, and says so, if the member has changed again or the old number is another's now.
-    async fn put_member_back(&mut self, was: &Member, became: &Member, binding: Option<i64>) -> Result<bool> {
-        let number_holder = self.db.holder_by_number(was.number.as_deref().unwrap_or_default()).await?;
-        if self.db.get::<Member>(was.id).await?.as_ref() != Some(became)
-            || number_holder.is_some_and(|holder| holder.member.id != was.id)
-        {
-            return Ok(false);
-        }
-        self.update_member(became, was).await?;
-        self.mark_binding(binding, BindingState::UpdateUndone).await.map(|()| true)
+/// Does nothing, and says so, if the member has changed again or the old number is another's now.
+async fn put_member_back(tx: &mut WriteTx, was: &Member, became: &Member, binding: Option<BindingId>) -> Result<bool> {
+    let number_holder = was.number.as_deref().and_then(|number| tx.club.with_number(number));
+    if tx.club.member(was.id) != became || number_holder.is_some_and(|holder| holder.id != was.id) {
+        return Ok(false);
     }
+    members::update(tx, became, was).await?;
+    if let Some(binding) = binding {
+        mark_binding(tx, binding, BindingState::UpdateUndone).await?;
+    }
+    Ok(true)
+}
 
-    async fn mark_binding(&mut self, id: Option<i64>, state: BindingState) -> Result<()> {
-        let mut bindings: Vec<Binding> = self.db.get_many(id.as_slice()).await?;
-        bindings
-            .iter_mut()
-            .filter(|binding| binding.state != BindingState::Shared)
-            .for_each(|binding| binding.state = state);
-        Ok(self.db.save(&bindings).await?)
+async fn mark_binding(tx: &mut WriteTx, id: BindingId, state: BindingState) -> Result<()> {
+    if let Some(binding) = tx.db.get::<Binding>(id).await?.filter(|binding| binding.state != BindingState::Shared) {
+        tx.db.save_one(&Binding { state, ..binding }).await?;
     }
-
-    /// Whether a member has anything besides voided games.
-    async fn has_a_history(&mut self, id: i64) -> Result<bool> {
-        Ok(!self.db.latest_games(&GameFilter::of(id), 1).await?.is_empty()
-            || !self.db.series(Some(id), None, 1).await?.is_empty()
-            || !self.db.members_merged_into(id).await?.is_empty()
-            || self.db.adjustments_of(id).await?.iter().any(|made| !made.voided && made.shift_id.is_none()))
-    }
+    Ok(())
 }

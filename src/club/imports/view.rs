@@ -1,6 +1,7 @@
 //! Imports and their rows as callers see them.
 
-use std::collections::{HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -8,18 +9,21 @@ use utoipa::{IntoParams, ToSchema};
 use super::games::HeldGame;
 use super::params::{Mode, Policy};
 use super::settle::draft_of;
-use crate::club::tokens::Role;
-use crate::club::{Caller, Candidate, Club, Page, Paging, Result, Session};
+use crate::access::{Permission, Reach, Thing};
+use crate::club::page::{Page, Paging};
+use crate::error::{Candidate, Result};
+use crate::ledger::{Context, Tx};
+use crate::model::{GameId, ImportId, ImportRowId};
+use crate::points::club_time::ClubTime;
 use crate::report::{Counts, Format, ImportKind, Notice, Status};
 use crate::store::imports::{Import, ImportRow, Settled};
-use crate::store::members::Member;
 
 const ROWS_IN_A_REPORT: i64 = 10_000;
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct ImportSummary {
     /// Null when nothing was written.
-    pub id: Option<i64>,
+    pub id: Option<ImportId>,
     pub source: String,
     pub format: Format,
     pub encoding: String,
@@ -33,10 +37,8 @@ pub struct ImportSummary {
     /// About the file as a whole.
     pub warnings: Vec<Warning>,
     pub actor: String,
-    #[schema(format = DateTime)]
-    pub created_at: String,
-    #[schema(format = DateTime)]
-    pub undone_at: Option<String>,
+    pub created_at: ClubTime,
+    pub undone_at: Option<ClubTime>,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -60,7 +62,7 @@ pub struct ImportReport {
 #[schema(as = ImportRow)]
 pub struct RowView {
     /// For settling the row. Null when nothing was written.
-    pub id: Option<i64>,
+    pub id: Option<ImportRowId>,
     /// The file within a zip.
     pub file: Option<String>,
     /// 0 for a withdrawn game, whose row has gone.
@@ -76,15 +78,18 @@ pub struct RowView {
     /// The members whom a name in the row may mean.
     pub candidates: Vec<Candidate>,
     /// The game that the row is, or may be.
-    pub game: Option<i64>,
+    pub game: Option<GameId>,
     pub settled: Option<Settled>,
 }
 
 impl ImportReport {
     pub(super) fn mark_unwritten(&mut self, dry_run: bool) {
-        (self.summary.id, self.summary.applied, self.summary.dry_run) = (None, false, dry_run);
+        self.summary.id = None;
+        self.summary.applied = false;
+        self.summary.dry_run = dry_run;
         for row in &mut self.rows {
-            (row.id, row.game) = (None, row.game.filter(|_| row.status != Status::Added));
+            row.id = None;
+            row.game.take_if(|_| row.status == Status::Added);
         }
     }
 
@@ -108,97 +113,91 @@ pub struct RowQuery {
     pub status: Option<Status>,
 }
 
-impl Club {
-    /// Newest first. An `import` token sees only its own sources.
-    pub async fn imports(&self, caller: &Caller, query: ImportQuery, paging: Paging) -> Result<Page<ImportSummary>> {
-        let mut session = self.read(caller).await?;
-        let own_sources = caller.actor.sources.iter().cloned().map(Some).collect::<HashSet<_>>();
-        let sources = match query.source {
-            None if caller.actor.role == Some(Role::Import) => own_sources,
-            source => caller.may_import_as(source.as_deref()).map(|()| [source].into())?,
-        };
-        let mut imports = Vec::new();
-        for source in sources {
-            imports.extend(session.db.imports(source, paging.cursor()?, paging.rows()?).await?);
+/// Newest first. An `import` token sees only its own sources.
+pub async fn list(tx: &mut Tx, query: ImportQuery, paging: Paging) -> Result<Page<ImportSummary>> {
+    let actor = &tx.caller.actor;
+    let sources: HashSet<Option<String>> = match query.source {
+        None if actor.reach(Permission::ReadImports) == Reach::OwnThings => {
+            actor.sources.iter().cloned().map(Some).collect()
         }
-        imports.sort_by_key(|import| -import.id);
-        let Page { items, next } = paging.page(imports, |import| import.id)?;
-        Ok(Page { items: items.into_iter().map(|import| session.import_summary(import)).collect::<Result<_>>()?, next })
+        source => {
+            tx.require_for(
+                "source",
+                Permission::ReadImports,
+                source.as_deref().map_or(Thing::OfTheClub, Thing::Source),
+            )?;
+            [source].into()
+        }
+    };
+    let mut imports = Vec::new();
+    for source in sources {
+        imports.extend(tx.db.imports(source, paging.cursor()?, paging.rows()?).await?);
     }
-
-    pub async fn import_summary(&self, caller: &Caller, id: i64) -> Result<ImportSummary> {
-        let mut session = self.read(caller).await?;
-        let import = session.stored_import(id).await?;
-        session.import_summary(import)
-    }
-
-    pub async fn import_report(&self, caller: &Caller, id: i64) -> Result<ImportReport> {
-        let mut session = self.read(caller).await?;
-        let import = session.stored_import(id).await?;
-        session.import_report(import).await
-    }
-
-    pub async fn import_rows(
-        &self,
-        caller: &Caller,
-        id: i64,
-        query: RowQuery,
-        paging: Paging,
-    ) -> Result<Page<RowView>> {
-        let mut session = self.read(caller).await?;
-        session.stored_import(id).await?;
-        let rows = session.db.import_rows(id, query.status, paging.cursor()?.unwrap_or(0), paging.rows()?).await?;
-        let Page { items, next } = paging.page(rows, |row| row.id)?;
-        Ok(Page { items: session.row_views(items).await?, next })
-    }
+    imports.sort_by_key(|import| Reverse(import.id));
+    let Page { items, next } = paging.page(imports, |import| import.id)?;
+    Ok(Page { items: items.into_iter().map(|import| summary_of(tx, import)).collect::<Result<_>>()?, next })
 }
 
-impl Session {
-    pub(super) async fn import_report(&mut self, import: Import) -> Result<ImportReport> {
-        let rows = self.db.import_rows(import.id, None, 0, ROWS_IN_A_REPORT).await?;
-        let rows_omitted = self.db.count_import_rows(import.id).await? - rows.len() as i64;
-        Ok(ImportReport { summary: self.import_summary(import)?, rows: self.row_views(rows).await?, rows_omitted })
-    }
+pub async fn summary(tx: &mut Tx, id: ImportId) -> Result<ImportSummary> {
+    let import = super::stored(tx, id, Permission::ReadImports).await?;
+    summary_of(tx, import)
+}
 
-    pub(super) fn import_summary(&self, import: Import) -> Result<ImportSummary> {
-        let warning = |notice: Notice| Warning {
-            code: notice.code.into(),
-            message: notice.message.get(self.language()).to_owned(),
-        };
-        Ok(ImportSummary {
-            id: Some(import.id),
-            mode: Policy::of(&import)?.mode,
-            source: import.source,
-            format: import.format,
-            encoding: import.encoding,
-            kind: import.kind,
-            dry_run: false,
-            applied: true,
-            members_created: import.members_created,
-            counts: import.counts,
-            warnings: import.warnings.into_iter().map(warning).collect(),
-            actor: import.actor,
-            created_at: self.club.calendar.show(import.created_at),
-            undone_at: import.undone_at.map(|at| self.club.calendar.show(at)),
-        })
-    }
+pub async fn report(tx: &mut Tx, id: ImportId) -> Result<ImportReport> {
+    let import = super::stored(tx, id, Permission::ReadImports).await?;
+    report_of(tx, import).await
+}
 
-    pub(super) async fn row_views(&mut self, rows: Vec<ImportRow>) -> Result<Vec<RowView>> {
-        let ids = Vec::from_iter(rows.iter().flat_map(|row| &row.member_ids).copied().collect::<HashSet<_>>());
-        let members: HashMap<i64, Member> =
-            self.db.get_many::<Member>(&ids).await?.into_iter().map(|member| (member.id, member)).collect();
-        let view = |row: ImportRow| RowView {
-            id: Some(row.id),
-            summary: draft_of::<HeldGame>(&row).ok().map(|held| held.row.summary(&self.club.calendar, self.language())),
-            file: row.file,
-            line: row.line,
-            status: row.status,
-            code: row.notice.code.into(),
-            message: row.notice.message.get(self.language()).to_owned(),
-            candidates: row.member_ids.iter().filter_map(|id| members.get(id)).map(Candidate::from).collect(),
-            game: row.game_id,
-            settled: row.settled,
-        };
-        Ok(rows.into_iter().map(view).collect())
+pub async fn rows(tx: &mut Tx, id: ImportId, query: RowQuery, paging: Paging) -> Result<Page<RowView>> {
+    super::stored(tx, id, Permission::ReadImports).await?;
+    let rows = tx.db.import_rows(id, query.status, paging.cursor()?.unwrap_or_default(), paging.rows()?).await?;
+    Ok(paging.page(rows, |row| row.id)?.map(|row| row_view(tx, row)))
+}
+
+pub(super) async fn report_of(tx: &mut Tx, import: Import) -> Result<ImportReport> {
+    let rows = tx.db.import_rows(import.id, None, ImportRowId::default(), ROWS_IN_A_REPORT).await?;
+    let rows_omitted = tx.db.count_import_rows(import.id).await? - rows.len() as i64;
+    let rows = rows.into_iter().map(|row| row_view(tx, row)).collect();
+    Ok(ImportReport { summary: summary_of(tx, import)?, rows, rows_omitted })
+}
+
+pub(super) fn summary_of(context: &Context, import: Import) -> Result<ImportSummary> {
+    let warning = |notice: Notice| Warning {
+        code: notice.code.into(),
+        message: notice.message.get(context.language()).to_owned(),
+    };
+    Ok(ImportSummary {
+        id: Some(import.id),
+        mode: Policy::of(&import)?.mode,
+        source: import.source,
+        format: import.format,
+        encoding: import.encoding,
+        kind: import.kind,
+        dry_run: false,
+        applied: true,
+        members_created: import.members_created,
+        counts: import.counts,
+        warnings: import.warnings.into_iter().map(warning).collect(),
+        actor: import.actor,
+        created_at: context.club.calendar.show(import.created_at),
+        undone_at: import.undone_at.map(|at| context.club.calendar.show(at)),
+    })
+}
+
+pub(super) fn row_view(context: &Context, row: ImportRow) -> RowView {
+    let (club, language) = (&context.club, context.language());
+    // A member whom the file would have created has no id.
+    let candidates = row.member_ids.iter().filter_map(|&id| club.get(id)).map(|entry| Candidate::from(&entry.member));
+    RowView {
+        id: Some(row.id),
+        summary: draft_of::<HeldGame>(&row).ok().map(|held| held.row.summary(&club.calendar, language)),
+        candidates: candidates.collect(),
+        file: row.file,
+        line: row.line,
+        status: row.status,
+        code: row.notice.code.into(),
+        message: row.notice.message.get(language).to_owned(),
+        game: row.game_id,
+        settled: row.settled,
     }
 }

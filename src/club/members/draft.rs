@@ -1,13 +1,16 @@
 //! A member as a caller writes one, and the checks on the way in.
 
 use serde::Deserialize;
+use serde_with::rust::{double_option, unwrap_or_skip};
 use utoipa::ToSchema;
 
-use crate::club::limits::{self, nullable, or_none};
-use crate::club::{Candidate, Faults, Kind, Refusal, Result, Session, given};
+use crate::club::limits;
+use crate::club::limits::{nullable, or_none};
+use crate::error::{Candidate, Faults, Kind, Refusal, Result};
 use crate::handicap::Rank;
+use crate::ledger::{Context, WriteTx};
+use crate::model::Member;
 use crate::names;
-use crate::store::members::Member;
 use crate::text::text;
 
 #[derive(Debug, Default, Deserialize, ToSchema)]
@@ -37,117 +40,108 @@ pub struct NewMember {
 #[derive(Debug, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MemberPatch {
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub name: Option<String>,
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "double_option")]
     pub number: Option<Option<String>>,
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "double_option")]
     pub reading: Option<Option<String>>,
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub aliases: Option<Vec<String>>,
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "double_option")]
     pub note: Option<Option<String>>,
     /// Adds a step to the history of ranks.
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "double_option")]
     pub rank: Option<Option<String>>,
     /// With `rank`: a date or a time. By default, now.
     pub rank_since: Option<String>,
     /// With `rank`: whether it is held by diploma.
     pub diploma: Option<bool>,
     /// For an administrator.
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub opening_points: Option<i64>,
     /// For an administrator.
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "double_option")]
     pub points_as_of: Option<Option<String>>,
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub newcomer: Option<bool>,
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub guest: Option<bool>,
     /// False retires the member, whose card stays.
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub active: Option<bool>,
     pub allow_same_name: Option<bool>,
 }
 
-impl Session {
-    pub(super) fn apply_patch(&self, patch: MemberPatch, member: &mut Member, faults: &mut Faults) {
-        let since = |input: String| self.since(input.parse()?);
-        faults.set("name", &mut member.name, patch.name, limits::name);
-        faults.set("reading", &mut member.reading, patch.reading, or_none(limits::name));
-        faults.set("aliases", &mut member.aliases, patch.aliases, limits::aliases);
-        faults.set("note", &mut member.note, patch.note, or_none(limits::note));
-        faults.set("opening_points", &mut member.opening_points, patch.opening_points, limits::points);
-        faults.set("points_as_of", &mut member.points_as_of, patch.points_as_of, nullable(since));
-        if let Some(number) = faults.check("number", patch.number, or_none(limits::number)) {
+impl MemberPatch {
+    pub(super) fn apply(self, context: &Context, member: &mut Member, faults: &mut Faults) {
+        let since = |input: String| context.since(input.parse()?);
+        faults.set("name", &mut member.name, self.name, limits::name);
+        faults.set("reading", &mut member.reading, self.reading, or_none(limits::name));
+        faults.set("aliases", &mut member.aliases, self.aliases, limits::aliases);
+        faults.set("note", &mut member.note, self.note, or_none(limits::note));
+        faults.set("opening_points", &mut member.opening_points, self.opening_points, limits::points);
+        faults.set("points_as_of", &mut member.points_as_of, self.points_as_of, nullable(since));
+        if let Some(number) = faults.check("number", self.number, or_none(limits::number)) {
             member.set_number(number);
         }
-        member.newcomer = patch.newcomer.unwrap_or(member.newcomer);
-        member.guest = patch.guest.unwrap_or(member.guest);
-        member.active = patch.active.unwrap_or(member.active);
+        member.newcomer = self.newcomer.unwrap_or(member.newcomer);
+        member.guest = self.guest.unwrap_or(member.guest);
+        member.active = self.active.unwrap_or(member.active);
 
-        if patch.rank.is_none() && (patch.rank_since.is_some() || patch.diploma.is_some()) {
-            faults.add(
-                "rank",
-                text!(
-                    "rank_since and diploma go with a rank.",
-                    "rank_since と diploma は rank と一緒に指定してください。"
-                ),
+        if self.rank.is_none() && (self.rank_since.is_some() || self.diploma.is_some()) {
+            let message = text!(
+                "rank_since and diploma go with a rank.",
+                "rank_since と diploma は rank と一緒に指定してください。"
             );
+            faults.add("rank", message);
         }
-        let (since, diploma) = (faults.check("rank_since", patch.rank_since, since), patch.diploma == Some(true));
-        if let Some(rank) = faults.check("rank", patch.rank, nullable(|rank: String| rank.parse::<Rank>())) {
+        let since = faults.check("rank_since", self.rank_since, since);
+        let diploma = self.diploma == Some(true);
+        if let Some(rank) = faults.check("rank", self.rank, nullable(|rank: String| rank.parse::<Rank>())) {
             let new_diploma = diploma && member.ranks.last().is_none_or(|held| !held.diploma);
             if rank != member.rank() || since.is_some() || new_diploma {
-                member.set_rank(rank, since.or(Some(self.this_moment())), diploma);
+                member.set_rank(rank, since.or(Some(context.this_moment())), diploma);
             }
         }
     }
+}
 
-    /// Refuses a number, or unless it is allowed a name, that another member has.
-    pub(super) async fn check_distinct(&mut self, member: &Member, allow_same_name: bool) -> Result<()> {
-        if let Some(number) = &member.number
-            && let Some(mut other) = self.db.holder_by_number(number).await?.map(|holder| holder.member)
-            && other.id != member.id
-        {
-            if other.is_listed() {
-                let name = &other.name;
-                let detail = text!(
-                    "{name} already has the card number {number}.",
-                    "会員番号 {number} は{name}さんが使っています。"
-                );
-                return Err(Refusal::new(Kind::Conflict, "number_taken", detail).at("number").into());
-            }
-            // A member who was merged away gives the number up.
-            other.set_number(None);
-            self.db.save_member(&other).await?;
-        }
-
-        let key = names::key(&member.name);
-        let is_namesake = |other: &Member| {
-            other.id != member.id && [&other.name].into_iter().chain(&other.aliases).any(|name| names::key(name) == key)
-        };
-        let called = self.db.holders_called(&member.name).await?;
-        let members: Vec<_> = called
-            .iter()
-            .map(|holder| &holder.member)
-            .filter(|other| is_namesake(other))
-            .map(Candidate::from)
-            .collect();
-        if allow_same_name || members.is_empty() {
-            return Ok(());
-        }
-        let name = &member.name;
-        let detail = text!(
-            "There is already a member called {name}. If this is someone else, set allow_same_name.",
-            "「{name}」という会員はすでにいます。同姓同名の別の方であれば allow_same_name を指定してください。"
-        );
-        Err(Refusal { members, ..Refusal::new(Kind::Conflict, "name_taken", detail) }.at("name").into())
+/// Refuses a card number that another member has. One who was merged away gives it up.
+pub(super) async fn claim_number(tx: &mut WriteTx, member: &Member) -> Result<()> {
+    let Some(number) = &member.number else { return Ok(()) };
+    let Some(mut other) = tx.club.with_number(number).filter(|other| other.id != member.id).cloned() else {
+        return Ok(());
+    };
+    if other.is_listed() {
+        let name = &other.name;
+        let detail =
+            text!("{name} already has the card number {number}.", "会員番号 {number} は{name}さんが使っています。");
+        return Err(Refusal::new(Kind::Conflict, "number_taken", detail).at("number").into());
     }
+    other.set_number(None);
+    tx.save_member(&other).await
+}
+
+pub(super) fn refuse_namesake(context: &Context, member: &Member) -> Result<()> {
+    let (name, key) = (&member.name, names::key(&member.name));
+    let is_namesake = |other: &&Member| {
+        other.id != member.id && [&other.name].into_iter().chain(&other.aliases).any(|name| names::key(name) == key)
+    };
+    let members: Vec<Candidate> =
+        context.club.called(name).into_iter().filter(is_namesake).map(Candidate::from).collect();
+    if members.is_empty() {
+        return Ok(());
+    }
+    let detail = text!(
+        "There is already a member called {name}. If this is someone else, set allow_same_name.",
+        "「{name}」という会員はすでにいます。同姓同名の別の方であれば allow_same_name を指定してください。"
+    );
+    Err(Refusal { members, ..Refusal::new(Kind::Conflict, "name_taken", detail) }.at("name").into())
 }

@@ -1,155 +1,170 @@
 //! Adding, changing and removing a member.
 
-use super::{MemberPatch, MemberRef, MemberView, NewMember};
-use crate::club::{Caller, Club, Error, Faults, Result, Session, limits};
+use super::draft::{claim_number, refuse_namesake};
+use super::{MemberPatch, NewMember};
+use crate::access::{Permission, Thing};
+use crate::club::lookup::MemberRef;
+use crate::club::references::Tie;
+use crate::club::views::{MemberView, logged_member, member_view};
+use crate::club::{boards, cards, limits, lookup, references};
+use crate::error::{Error, Faults, Result};
 use crate::handicap::Rank;
+use crate::ledger::{Context, WriteTx};
+use crate::model::{Action, Member};
 use crate::names;
-use crate::points::card::Card;
-use crate::store::audit::{Action, Subject};
-use crate::store::cards::CardRow;
-use crate::store::counters::Counter;
-use crate::store::members::Member;
 use crate::text::text;
 
-impl Club {
-    pub async fn add_member(&self, caller: &Caller, new: NewMember) -> Result<MemberView> {
-        self.write(caller, async |session| session.add_member(new).await).await
+pub async fn add(tx: &mut WriteTx, new: NewMember) -> Result<MemberView> {
+    tx.require(Permission::KeepMembers)?;
+    let mut faults = Faults::default();
+    if new.points.is_none() && new.rank.is_none() {
+        faults
+            .add("points", text!("Give the member's points or rank.", "持ち点か段級位のどちらかを指定してください。"));
     }
-
-    pub async fn change_member(&self, caller: &Caller, member: &MemberRef, patch: MemberPatch) -> Result<MemberView> {
-        self.write(caller, async |session| {
-            let was = session.member_to_change(member).await?.member;
-            let (mut member, mut faults) = (was.clone(), Faults::default());
-            let allow_same_name = patch.allow_same_name == Some(true);
-            session.apply_patch(patch, &mut member, &mut faults);
-            faults.finish()?;
-            if member.opening_points != was.opening_points {
-                caller.require_admin("opening_points")?;
-            }
-            if member.points_as_of != was.points_as_of {
-                caller.require_admin("points_as_of")?;
-            }
-            if was.erased
-                && (member.spellings().ne(was.spellings()) || member.number.is_some() || member.note.is_some())
-            {
-                let detail = text!(
-                    "This member was erased, and takes no personal details.",
-                    "個人情報を消去した会員には、氏名などを設定できません。"
-                );
-                return Err(Error::conflict("member_erased", detail));
-            }
-            session
-                .check_distinct(&member, allow_same_name || names::key(&member.name) == names::key(&was.name))
-                .await?;
-            session.update_member(&was, &member).await?;
-            session.fresh_member_view(member.id).await
-        })
-        .await
+    let mut member = Member::blank(tx.now);
+    if let Some(rank) = faults.check("rank", new.rank, |rank| rank.parse::<Rank>()) {
+        member.set_rank(Some(rank), None, new.diploma == Some(true));
+        member.opening_points = tx.rules().bands().starting_points(rank);
     }
+    faults.set("points", &mut member.opening_points, new.points, limits::points);
+    let details = MemberPatch {
+        name: Some(new.name),
+        number: Some(new.number),
+        reading: Some(new.reading),
+        aliases: new.aliases,
+        note: Some(new.note),
+        points_as_of: Some(new.points_as_of),
+        newcomer: new.newcomer.or(Some(true)),
+        guest: new.guest,
+        ..MemberPatch::default()
+    };
+    details.apply(tx, &mut member, &mut faults);
+    faults.finish()?;
 
-    /// Takes a mistaken step out of a member's history of ranks.
-    pub async fn delete_rank(&self, caller: &Caller, member: &MemberRef, id: i64) -> Result<MemberView> {
-        self.write(caller, async |session| {
-            let was = session.member_to_change(member).await?.member;
-            let mut member = was.clone();
-            member.ranks.retain(|change| change.id != id);
-            if member == was {
-                let detail = text!(
-                    "The member's rank history has no step {id}.",
-                    "この会員の段級位の履歴に {id} 番はありません。"
-                );
-                return Err(Error::not_found("rank_not_found", detail));
-            }
-            session.update_member(&was, &member).await?;
-            session.fresh_member_view(member.id).await
-        })
-        .await
+    claim_number(tx, &member).await?;
+    if new.allow_same_name != Some(true) {
+        refuse_namesake(tx, &member)?;
     }
+    member.id = tx.ids.next_id();
+    enrol(tx, std::slice::from_ref(&member)).await?;
+    Ok(member_view(tx, member.id))
+}
 
-    pub async fn remove_member(&self, caller: &Caller, member: &MemberRef) -> Result<()> {
-        self.write(caller, async |session| {
-            let member = session.member_to_change(member).await?.member;
-            if !session.db.every_game_of(member.id).await?.is_empty() || !session.db.series(Some(member.id), None, 1).await?.is_empty() {
-                let detail = text!(
-                    "This member has games or series. Retire them with active: false, or merge or erase them.",
-                    "この会員には対局または番碁の記録があるため削除できません。退会、統合、個人情報の消去のいずれかを使ってください。"
-                );
-                return Err(Error::conflict("member_has_games", detail));
-            }
-            session.remove_member(member).await
-        })
-        .await
+pub async fn change(tx: &mut WriteTx, member: &MemberRef, patch: MemberPatch) -> Result<MemberView> {
+    tx.require(Permission::KeepMembers)?;
+    let was = to_change(tx, member)?;
+    let allow_same_name = patch.allow_same_name == Some(true);
+    let (mut member, mut faults) = (was.clone(), Faults::default());
+    patch.apply(tx, &mut member, &mut faults);
+    faults.finish()?;
+    if member.opening_points != was.opening_points {
+        tx.require_for("opening_points", Permission::ChangePoints, Thing::OfTheClub)?;
+    }
+    if member.points_as_of != was.points_as_of {
+        tx.require_for("points_as_of", Permission::ChangePoints, Thing::OfTheClub)?;
+    }
+    claim_number(tx, &member).await?;
+    if !allow_same_name && names::key(&member.name) != names::key(&was.name) {
+        refuse_namesake(tx, &member)?;
+    }
+    update(tx, &was, &member).await?;
+    Ok(member_view(tx, member.id))
+}
+
+/// Takes a mistaken step out of a member's history of ranks.
+pub async fn delete_rank(tx: &mut WriteTx, member: &MemberRef, step: i64) -> Result<MemberView> {
+    tx.require(Permission::KeepMembers)?;
+    let was = to_change(tx, member)?;
+    let mut member = was.clone();
+    member.ranks.retain(|change| change.id != step);
+    if member == was {
+        let detail =
+            text!("The member's rank history has no step {step}.", "この会員の段級位の履歴に {step} 番はありません。");
+        return Err(Error::not_found("rank_not_found", detail));
+    }
+    update(tx, &was, &member).await?;
+    Ok(member_view(tx, member.id))
+}
+
+pub async fn remove(tx: &mut WriteTx, member: &MemberRef) -> Result<()> {
+    tx.require(Permission::KeepMembers)?;
+    let member = to_change(tx, member)?;
+    if let Some(refusal) = references::ties(tx, member.id).await?.into_iter().find_map(|tie| objection(&member, tie)) {
+        return Err(refusal);
+    }
+    take_off_the_list(tx, member).await
+}
+
+fn objection(member: &Member, tie: Tie) -> Option<Error> {
+    match tie {
+        Tie::Game | Tie::VoidedGame | Tie::Series => {
+            let detail = text!(
+                "This member has games or series. Retire them with active: false, or merge or erase them.",
+                "この会員には対局または番碁の記録があるため削除できません。退会、統合、個人情報の消去のいずれかを使ってください。"
+            );
+            Some(Error::conflict("member_has_games", detail))
+        }
+        Tie::Board(number) => Some(boards::already_playing(member, number)),
+        Tie::MergedMember => {
+            let detail = text!(
+                "Another member was merged into this one. Undo that merge first, or retire this member.",
+                "この会員には別の会員が統合されているため削除できません。先に統合を取り消すか、退会にしてください。"
+            );
+            Some(Error::conflict("member_has_merges", detail))
+        }
+        // It concerns nobody else, and whoever removes the member means their points to go.
+        Tie::Adjustment => None,
     }
 }
 
-impl Session {
-    pub(in crate::club) async fn add_member(&mut self, new: NewMember) -> Result<MemberView> {
-        let mut faults = Faults::default();
-        if new.points.is_none() && new.rank.is_none() {
-            faults.add(
-                "points",
-                text!("Give the member's points or rank.", "持ち点か段級位のどちらかを指定してください。"),
-            );
-        }
-        let mut member = self.blank_member();
-        let rank: Option<Rank> = faults.check("rank", new.rank, |rank| rank.parse());
-        if let Some(rank) = rank {
-            member.set_rank(Some(rank), None, new.diploma == Some(true));
-            member.opening_points = self.rules().bands().starting_points(rank);
-        }
-        faults.set("points", &mut member.opening_points, new.points, limits::points);
-        let details = MemberPatch {
-            name: Some(new.name),
-            number: Some(new.number),
-            reading: Some(new.reading),
-            aliases: new.aliases,
-            note: Some(new.note),
-            points_as_of: Some(new.points_as_of),
-            newcomer: new.newcomer.or(Some(true)),
-            guest: new.guest,
-            ..MemberPatch::default()
-        };
-        self.apply_patch(details, &mut member, &mut faults);
-        faults.finish()?;
+/// Finds a member to change, as the caller last saw them.
+pub fn to_change(context: &Context, member: &MemberRef) -> Result<Member> {
+    let member = lookup::member(context, "member", member)?.member.clone();
+    context.caller.expects(&member_view(context, member.id))?;
+    Ok(member)
+}
 
-        self.check_distinct(&member, new.allow_same_name == Some(true)).await?;
-        member.id = self.ids.next(Counter::Member);
-        self.enrol(std::slice::from_ref(&member)).await?;
-        self.fresh_member_view(member.id).await
+/// Stores new members and opens their cards.
+pub async fn enrol(tx: &mut WriteTx, members: &[Member]) -> Result<()> {
+    for member in members {
+        let became = logged_member(tx, member);
+        tx.audit(Action::Create, member.id, (), became);
     }
+    tx.save_members(members).await
+}
 
-    pub(in crate::club) fn blank_member(&self) -> Member {
-        Member { active: true, created_at: self.now, ..Member::default() }
+/// The one way to change a member's details, whichever door the change came in by.
+pub async fn update(tx: &mut WriteTx, was: &Member, member: &Member) -> Result<()> {
+    if member == was {
+        return Ok(());
     }
+    if was.erased && (member.spellings().ne(was.spellings()) || member.number != was.number || member.note != was.note)
+    {
+        return Err(member_erased());
+    }
+    tx.save_member(member).await?;
+    let (before, after) = (logged_member(tx, was), logged_member(tx, member));
+    tx.audit(Action::Update, member.id, before, after);
+    if member.opening() != was.opening() {
+        cards::replay_card(tx, member.id).await?;
+    }
+    Ok(())
+}
 
-    /// Stores new members and opens their cards.
-    pub(in crate::club) async fn enrol(&mut self, members: &[Member]) -> Result<()> {
-        self.db.save_members(members).await?;
-        let cards: Vec<_> =
-            members.iter().map(|member| CardRow::new(member.id, Card::open(&member.opening()))).collect();
-        for member in members {
-            self.audit(Action::Create, (Subject::Member, member.id), (), self.member_facts(member));
-        }
-        Ok(self.db.insert(&cards).await?)
-    }
+pub fn member_erased() -> Error {
+    let detail = text!(
+        "This member was erased, and takes no personal details.",
+        "個人情報を消去した会員には、氏名などを設定できません。"
+    );
+    Error::conflict("member_erased", detail)
+}
 
-    pub(in crate::club) async fn update_member(&mut self, was: &Member, member: &Member) -> Result<()> {
-        if member == was {
-            return Ok(());
-        }
-        self.db.save_member(member).await?;
-        self.audit(Action::Update, (Subject::Member, member.id), self.member_facts(was), self.member_facts(member));
-        if member.opening() != was.opening() {
-            self.replay_card(member).await?;
-        }
-        Ok(())
-    }
-
-    /// Takes a member off the list, and frees the name and the number.
-    pub(in crate::club) async fn remove_member(&mut self, mut member: Member) -> Result<()> {
-        self.audit(Action::Delete, (Subject::Member, member.id), self.member_facts(&member), ());
-        member.removed = true;
-        member.set_number(None);
-        Ok(self.db.save_member(&member).await?)
-    }
+/// Frees the name and the number.
+pub async fn take_off_the_list(tx: &mut WriteTx, mut member: Member) -> Result<()> {
+    references::let_go(tx, member.id).await?;
+    let was = logged_member(tx, &member);
+    tx.audit(Action::Delete, member.id, was, ());
+    member.removed = true;
+    member.set_number(None);
+    tx.save_member(&member).await
 }

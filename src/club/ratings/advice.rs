@@ -3,11 +3,14 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::Ratings;
 use super::scoresheet::Scoresheet;
-use crate::club::members::MemberName;
-use crate::club::{Caller, Club, Result};
+use crate::access::Permission;
+use crate::club::views::MemberName;
+use crate::error::Result;
+use crate::ledger::Context;
 use crate::rating::adviser::Estimate;
-use crate::rating::fairness::{self, BlackShare, Lean};
+use crate::rating::fairness::{BlackShare, Lean, black_shares};
 use crate::text::{Language, Text, text};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -46,37 +49,33 @@ pub struct HandicapShare {
     pub share: BlackShare,
 }
 
-impl Club {
-    /// Every active member, by id.
-    pub async fn advice(&self, caller: &Caller) -> Result<Vec<AdviceView>> {
-        let language = self.language(caller).await?;
-        self.with_scoresheet(None, move |sheet| sheet.active().map(|index| sheet.advice(index, language)).collect())
-            .await
-    }
-
-    pub async fn fairness(&self, caller: &Caller) -> Result<FairnessView> {
-        let language = self.language(caller).await?;
-        let (overall, by_stones) = self.with_scoresheet(None, |sheet| fairness::black_shares(&sheet.bouts)).await?;
-        let handicaps = by_stones.into_iter().map(|(stones, share)| HandicapShare { stones, share }).collect();
-        Ok(FairnessView { text: verdict(&overall).get(language).to_owned(), overall, handicaps })
-    }
+/// Every active member, by id.
+pub async fn advice(ratings: &Ratings, context: &Context) -> Result<Vec<AdviceView>> {
+    context.require(Permission::ReadPrivate)?;
+    let language = context.language();
+    let read = move |sheet: &Scoresheet| sheet.active().map(|index| view(sheet, index, language)).collect();
+    ratings.with_scoresheet(context, None, read).await
 }
 
-impl Scoresheet {
-    fn advice(&self, index: usize, language: Language) -> AdviceView {
-        let (listed, estimate) = (&self.members[index], &self.estimates()[index]);
-        let [strength, low, high] =
-            [estimate.strength, estimate.low, estimate.high].map(|points| (points * 10.0).round() / 10.0);
-        AdviceView {
-            member: listed.member.clone(),
-            points: listed.points,
-            estimate: strength,
-            low,
-            high,
-            suggested_change: estimate.suggested_change,
-            games: estimate.games,
-            reason: (estimate.suggested_change != 0).then(|| reason(estimate).get(language).to_owned()),
-        }
+pub async fn fairness(ratings: &Ratings, context: &Context) -> Result<FairnessView> {
+    context.require(Permission::ReadPrivate)?;
+    let (overall, by_stones) = ratings.with_scoresheet(context, None, |sheet| black_shares(&sheet.bouts)).await?;
+    let handicaps = by_stones.into_iter().map(|(stones, share)| HandicapShare { stones, share }).collect();
+    Ok(FairnessView { text: verdict(&overall).get(context.language()).to_owned(), overall, handicaps })
+}
+
+fn view(sheet: &Scoresheet, index: usize, language: Language) -> AdviceView {
+    let (listed, estimate) = (&sheet.members[index], &sheet.estimates()[index]);
+    let rounded = |points: f64| (points * 10.0).round() / 10.0;
+    AdviceView {
+        member: listed.member.clone(),
+        points: listed.points,
+        estimate: rounded(estimate.strength),
+        low: rounded(estimate.low),
+        high: rounded(estimate.high),
+        suggested_change: estimate.suggested_change,
+        games: estimate.games,
+        reason: (estimate.suggested_change != 0).then(|| reason(estimate).get(language).to_owned()),
     }
 }
 

@@ -1,17 +1,25 @@
-//! Ratings, advice and the fairness of the table. All are derived, and kept until the ledger changes.
+//! Ratings, advice and the fairness of the table. All are derived, and kept until a result changes.
 
 mod advice;
 mod scoresheet;
 
+use std::sync::Arc;
+
 use serde::Serialize;
+use tokio::sync::Mutex;
 use utoipa::ToSchema;
 
-pub use self::advice::{AdviceView, FairnessView};
+pub use self::advice::{AdviceView, FairnessView, advice, fairness};
 pub use self::scoresheet::Scoresheet;
-use super::members::MemberName;
-use super::{Club, Result};
+use super::views::MemberName;
+use crate::access::Permission;
+use crate::error::{Error, Result};
 use crate::handicap::Rank;
+use crate::ledger::{Context, Ledger};
+use crate::model::MemberId;
+use crate::rating::glicko::Glicko;
 use crate::rating::{RatingSystem, egf, ogs};
+use crate::store::period::Bound;
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 #[schema(as = Rating)]
@@ -24,36 +32,103 @@ pub struct RatingView {
     pub deviation: Option<f64>,
 }
 
-impl Scoresheet {
-    pub fn rating(&self, system: RatingSystem, index: usize) -> RatingView {
-        let (rating, rank, deviation): (_, fn(f64) -> Rank, _) = match system {
-            RatingSystem::Egf => (self.egf()[index], egf::rank, None),
-            RatingSystem::Ogs => (self.ogs()[index].rating, ogs::rank, Some(self.ogs()[index].deviation)),
-        };
-        RatingView { member: self.members[index].member.clone(), rating, rank: rank(rating), deviation }
+/// Keeps the latest scoresheet.
+#[derive(Clone)]
+pub struct Ratings {
+    ledger: Ledger,
+    /// Held while a sheet is read, so that those who ask together read it once.
+    kept: Arc<Mutex<Option<Arc<Scoresheet>>>>,
+}
+
+impl Ratings {
+    pub fn new(ledger: Ledger) -> Self {
+        Self { ledger, kept: Arc::default() }
     }
 
-    fn active(&self) -> impl Iterator<Item = usize> {
-        (0..self.members.len()).filter(|&index| self.members[index].entrant.is_active)
+    /// Reads from a sheet that has every game up to the context's revision, on a thread that serves no requests.
+    /// One that stops at a bound is not kept.
+    pub async fn with_scoresheet<T: Send + 'static>(
+        &self,
+        context: &Context,
+        to: Option<Bound>,
+        read: impl FnOnce(&Scoresheet) -> T + Send + 'static,
+    ) -> Result<T> {
+        let mut kept = self.kept.clone().lock_owned().await;
+        let (ledger, context, runtime) = (self.ledger.clone(), context.clone(), tokio::runtime::Handle::current());
+        let work = tokio::task::spawn_blocking(move || {
+            let reusable = kept.clone().filter(|_| to.is_none());
+            let sheet = runtime.block_on(current_sheet(&ledger, &context, reusable, to))?;
+            if to.is_none() {
+                *kept = Some(sheet.clone());
+            }
+            drop(kept);
+            Ok(read(&sheet))
+        });
+        work.await.expect("working out ratings does not panic")
+    }
+
+    /// For a handicap, which shows no more of them than its caller may see.
+    pub(super) async fn of_pair(
+        &self,
+        context: &Context,
+        system: RatingSystem,
+        pair: [MemberId; 2],
+        to: Option<Bound>,
+    ) -> Result<[RatingView; 2]> {
+        let rate = move |sheet: &Scoresheet| pair.map(|id| Some(rating(sheet, system, sheet.index_of(id)?)));
+        let [a, b] = self.with_scoresheet(context, to, rate).await?;
+        // One of them has been merged or removed meanwhile.
+        Ok(a.zip(b).ok_or_else(Error::busy)?.into())
     }
 }
 
-impl Club {
-    /// The active members, strongest first.
-    pub async fn ratings(&self, system: RatingSystem) -> Result<Vec<RatingView>> {
-        self.with_scoresheet(None, move |sheet| {
-            let mut ratings: Vec<_> = sheet.active().map(|index| sheet.rating(system, index)).collect();
-            ratings.sort_by(|one, other| other.rating.total_cmp(&one.rating));
-            ratings
-        })
-        .await
+async fn current_sheet(
+    ledger: &Ledger,
+    context: &Context,
+    kept: Option<Arc<Scoresheet>>,
+    to: Option<Bound>,
+) -> Result<Arc<Scoresheet>> {
+    if let Some(sheet) = kept.as_ref().filter(|sheet| sheet.holds_for(context)) {
+        return Ok(sheet.clone());
     }
+    let mut tx = ledger.read(&context.caller).await?;
+    match kept.filter(|sheet| sheet.holds_for(&tx)) {
+        Some(sheet) => Ok(sheet),
+        None => Scoresheet::read(&mut tx, to).await.map(Arc::new),
+    }
+}
 
-    pub async fn ratings_of(&self, member: i64) -> Result<Vec<(RatingSystem, RatingView)>> {
-        let read = move |sheet: &Scoresheet| {
-            let rating = |system| Some((system, sheet.rating(system, sheet.index_of(member)?)));
-            RatingSystem::ALL.into_iter().filter_map(rating).collect()
-        };
-        self.with_scoresheet(None, read).await
+/// The active members, strongest first.
+pub async fn list(ratings: &Ratings, context: &Context, system: RatingSystem) -> Result<Vec<RatingView>> {
+    context.require(Permission::ReadPrivate)?;
+    let read = move |sheet: &Scoresheet| {
+        let mut rated: Vec<_> = sheet.active().map(|index| rating(sheet, system, index)).collect();
+        rated.sort_by(|one, other| other.rating.total_cmp(&one.rating));
+        rated
+    };
+    ratings.with_scoresheet(context, None, read).await
+}
+
+/// Under each system.
+pub async fn of_member(ratings: &Ratings, context: &Context, id: MemberId) -> Result<Vec<(RatingSystem, RatingView)>> {
+    context.require(Permission::ReadPrivate)?;
+    let read = move |sheet: &Scoresheet| {
+        let rated = |system| Some((system, rating(sheet, system, sheet.index_of(id)?)));
+        RatingSystem::ALL.into_iter().filter_map(rated).collect()
+    };
+    ratings.with_scoresheet(context, None, read).await
+}
+
+fn rating(sheet: &Scoresheet, system: RatingSystem, index: usize) -> RatingView {
+    let member = sheet.members[index].member.clone();
+    match system {
+        RatingSystem::Egf => {
+            let rating = sheet.egf()[index];
+            RatingView { member, rating, rank: egf::rank(rating), deviation: None }
+        }
+        RatingSystem::Ogs => {
+            let Glicko { rating, deviation, .. } = sheet.ogs()[index];
+            RatingView { member, rating, rank: ogs::rank(rating), deviation: Some(deviation) }
+        }
     }
 }

@@ -1,18 +1,18 @@
 //! The members and games as the ratings want them, and what has been worked out from those so far.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use jiff::civil::Date;
 
 use crate::club::chart::Chart;
-use crate::club::members::MemberName;
-use crate::club::{Caller, Club, Context, Result, Session};
+use crate::club::views::MemberName;
+use crate::error::Result;
 use crate::handicap::{Board, Color, Komi, Name, Rank, Stones};
-use crate::rating::adviser::{self, Entrant, Estimate};
+use crate::ledger::{Context, Snapshot, Tx};
+use crate::model::{MemberId, MemberWithCard, Revision};
+use crate::rating::adviser::{Entrant, Estimate};
 use crate::rating::glicko::Glicko;
-use crate::rating::{Bout, Worth, egf, ogs};
-use crate::store::counters::Counter;
-use crate::store::members::Holder;
+use crate::rating::{Bout, Worth, adviser, egf, ogs};
 use crate::store::period::{Bound, Period};
 use crate::store::rated_games::RatedGame;
 
@@ -25,8 +25,9 @@ pub struct Listed {
 }
 
 pub struct Scoresheet {
-    /// The ledger's number and the day, for which this holds.
-    stamp: (i64, Date),
+    /// With `day`: for which this holds.
+    results: Revision,
+    day: Date,
     /// By id.
     pub members: Vec<Listed>,
     pub bouts: Vec<Bout>,
@@ -37,7 +38,47 @@ pub struct Scoresheet {
 }
 
 impl Scoresheet {
-    pub fn index_of(&self, id: i64) -> Option<usize> {
+    pub(super) async fn read(tx: &mut Tx, to: Option<Bound>) -> Result<Self> {
+        let adjusted = tx.db.adjusted(None, Period::default()).await?;
+        let (club, day, bands) = (tx.club.clone(), tx.today(), tx.rules().bands());
+        let listed = |MemberWithCard { member, card }: &MemberWithCard| Listed {
+            member: member.into(),
+            points: card.balance.points(day),
+            starting_rank: bands.rank(member.opening_points),
+            entrant: Entrant {
+                placed_at: (member.opening_points + adjusted.get(&member.id).unwrap_or(&0)) as f64,
+                points: card.balance.total as f64,
+                is_active: member.active,
+            },
+        };
+        let mut sheet = Self {
+            results: club.results_revision,
+            day,
+            members: club.listed().map(|entry| listed(entry)).collect(),
+            bouts: Vec::new(),
+            worth: Worth::under(tx.rules()),
+            egf: OnceLock::new(),
+            ogs: OnceLock::new(),
+            estimates: OnceLock::new(),
+        };
+        let add = |game: RatedGame| {
+            let bout = bout(&game, &sheet, &club);
+            sheet.bouts.extend(bout);
+        };
+        tx.db.each_rated_game(to, add).await?;
+        Ok(sheet)
+    }
+
+    pub(super) fn holds_for(&self, context: &Context) -> bool {
+        self.results == context.club.results_revision && self.day == context.today()
+    }
+
+    /// Indexes into `members`.
+    pub(super) fn active(&self) -> impl Iterator<Item = usize> {
+        (0..self.members.len()).filter(|&index| self.members[index].entrant.is_active)
+    }
+
+    pub fn index_of(&self, id: MemberId) -> Option<usize> {
         self.members.binary_search_by_key(&id, |listed| listed.member.id).ok()
     }
 
@@ -58,71 +99,13 @@ impl Scoresheet {
     pub fn estimates(&self) -> &[Estimate] {
         self.estimates.get_or_init(|| {
             let entrants: Vec<Entrant> = self.members.iter().map(|listed| listed.entrant).collect();
-            adviser::advise(&entrants, &self.bouts, &self.worth, day_number(self.stamp.1))
+            adviser::advise(&entrants, &self.bouts, &self.worth, day_number(self.day))
         })
     }
 }
 
-impl Club {
-    /// Reads from a sheet that has every committed game, on a thread that serves no requests.
-    /// One that stops at a bound is not kept.
-    pub async fn with_scoresheet<T: Send + 'static>(
-        &self,
-        to: Option<Bound>,
-        read: impl FnOnce(&Scoresheet) -> T + Send + 'static,
-    ) -> Result<T> {
-        let mut kept = self.0.sheet.clone().lock_owned().await;
-        let (club, runtime) = (self.clone(), tokio::runtime::Handle::current());
-        let work = tokio::task::spawn_blocking(move || {
-            let sheet = runtime.block_on(async {
-                let mut session = club.read(&Caller::default()).await?;
-                let stamp = (session.db.count(Counter::Ledger).await?, session.today());
-                match kept.as_ref().filter(|sheet| sheet.stamp == stamp && to.is_none()) {
-                    Some(sheet) => Ok(sheet.clone()),
-                    None => session.sheet(stamp, to).await.map(Arc::new),
-                }
-            })?;
-            if to.is_none() {
-                *kept = Some(sheet.clone());
-            }
-            drop(kept);
-            Ok(read(&sheet))
-        });
-        work.await.expect("working out ratings does not panic")
-    }
-}
-
-impl Session {
-    async fn sheet(&mut self, stamp: (i64, Date), to: Option<Bound>) -> Result<Scoresheet> {
-        let adjusted = self.db.adjusted(Period::default()).await?;
-        let bands = self.rules().bands();
-        let listed = |Holder { member, card }: Holder| Listed {
-            member: (&member).into(),
-            points: card.balance.points(stamp.1),
-            starting_rank: bands.rank(member.opening_points),
-            entrant: Entrant {
-                placed_at: (member.opening_points + adjusted.get(&member.id).unwrap_or(&0)) as f64,
-                points: card.balance.total as f64,
-                is_active: member.active,
-            },
-        };
-        let members = self.db.every_listed_holder().await?.into_iter().map(listed).collect();
-        let (egf, ogs, estimates) = Default::default();
-        let mut sheet =
-            Scoresheet { stamp, members, bouts: Vec::new(), worth: Worth::under(self.rules()), egf, ogs, estimates };
-        let club = self.club.clone();
-        self.db
-            .each_rated_game(to, |game| {
-                let bout = bout(&game, &sheet, &club);
-                sheet.bouts.extend(bout);
-            })
-            .await?;
-        Ok(sheet)
-    }
-}
-
 /// What is not on record is taken from the table of the time. Odd sizes of board are left out.
-fn bout(game: &RatedGame, sheet: &Scoresheet, club: &Context) -> Option<Bout> {
+fn bout(game: &RatedGame, sheet: &Scoresheet, club: &Snapshot) -> Option<Bout> {
     let board = Board::try_from(game.board).ok()?;
     let (mut players, mut terms) = (game.players, game.stones.zip(game.komi));
     if let Some(lead) = game.lead {

@@ -3,10 +3,13 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::club::members::{MemberName, MemberRef};
-use crate::club::{Caller, Club, Error, Result, Session};
-use crate::store::audit::{Action, Subject};
-use crate::store::counters::Counter;
+use crate::access::Permission;
+use crate::club::lookup;
+use crate::club::lookup::MemberRef;
+use crate::club::views::{MemberName, member_name};
+use crate::error::{Error, Result};
+use crate::ledger::{Context, Tx, WriteTx};
+use crate::model::{Action, KeptApartId, unordered};
 use crate::store::room::KeptApart;
 use crate::text::text;
 
@@ -21,53 +24,47 @@ pub struct NewApart {
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = KeptApart)]
 pub struct ApartView {
-    pub id: i64,
+    pub id: KeptApartId,
     pub a: MemberName,
     pub b: MemberName,
 }
 
-impl Club {
-    pub async fn pairs_kept_apart(&self, caller: &Caller) -> Result<Vec<ApartView>> {
-        self.read(caller).await?.pairs_kept_apart().await
-    }
-
-    pub async fn keep_apart(&self, caller: &Caller, new: NewApart) -> Result<ApartView> {
-        self.write(caller, async |session| {
-            let [a, b] = session.find_pair(&new.a, &new.b).await?.map(|holder| MemberName::from(&holder.member));
-            let is_same = |pair: &ApartView| [&pair.a, &pair.b] == [&a, &b] || [&pair.a, &pair.b] == [&b, &a];
-            if let Some(pair) = session.pairs_kept_apart().await?.into_iter().find(is_same) {
-                return Ok(pair);
-            }
-            let pair = ApartView { id: session.ids.next(Counter::KeptApart), a, b };
-            session.db.save_one(&KeptApart { id: pair.id, first_id: pair.a.id, second_id: pair.b.id }).await?;
-            session.audit(Action::Create, (Subject::KeptApart, pair.id), (), &pair);
-            Ok(pair)
-        })
-        .await
-    }
-
-    pub async fn stop_keeping_apart(&self, caller: &Caller, id: i64) -> Result<()> {
-        self.write(caller, async |session| {
-            let missing = || {
-                Error::not_found(
-                    "pair_not_found",
-                    text!("No pair {id} is kept apart.", "組み合わせない設定 {id} はありません。"),
-                )
-            };
-            let pair = session.pairs_kept_apart().await?.into_iter().find(|pair| pair.id == id).ok_or_else(missing)?;
-            session.audit(Action::Delete, (Subject::KeptApart, id), pair, ());
-            Ok(session.db.delete::<KeptApart>(&[id]).await?)
-        })
-        .await
-    }
+pub async fn pairs_kept_apart(tx: &mut Tx) -> Result<Vec<ApartView>> {
+    tx.require(Permission::ReadPrivate)?;
+    Ok(pairs(tx).await?.iter().map(|row| view(tx, row)).collect())
 }
 
-impl Session {
-    pub(super) async fn pairs_kept_apart(&mut self) -> Result<Vec<ApartView>> {
-        let mut pairs = Vec::new();
-        for KeptApart { id, first_id, second_id } in self.db.page(0, i64::MAX).await? {
-            pairs.push(ApartView { id, a: self.current_name(first_id).await?, b: self.current_name(second_id).await? });
-        }
-        Ok(pairs)
+pub async fn keep_apart(tx: &mut WriteTx, new: NewApart) -> Result<ApartView> {
+    tx.require(Permission::KeepRoom)?;
+    let [a, b] = lookup::pair(tx, &new.a, &new.b)?.map(|entry| entry.member.id);
+    if let Some(row) = pairs(tx).await?.iter().find(|row| unordered(row.pair()) == unordered([a, b])) {
+        return Ok(view(tx, row));
     }
+    let row = KeptApart { id: tx.ids.next_id(), first_id: a, second_id: b };
+    tx.db.save_one(&row).await?;
+    let view = view(tx, &row);
+    tx.audit(Action::Create, row.id, (), &view);
+    Ok(view)
+}
+
+pub async fn stop_keeping_apart(tx: &mut WriteTx, id: KeptApartId) -> Result<()> {
+    tx.require(Permission::KeepRoom)?;
+    let Some(row) = tx.db.get::<KeptApart>(id).await? else {
+        let detail = text!("No pair {id} is kept apart.", "組み合わせない設定 {id} はありません。");
+        return Err(Error::not_found("pair_not_found", detail));
+    };
+    let was = view(tx, &row);
+    tx.audit(Action::Delete, id, was, ());
+    Ok(tx.db.delete::<KeptApart>(&[id]).await?)
+}
+
+/// Without those that a merge has put out of sight.
+pub(super) async fn pairs(tx: &mut Tx) -> Result<Vec<KeptApart>> {
+    let mut pairs: Vec<KeptApart> = tx.db.every().await?;
+    pairs.retain(|row| row.pair().into_iter().all(|id| tx.club.member(id).is_listed()));
+    Ok(pairs)
+}
+
+fn view(context: &Context, row: &KeptApart) -> ApartView {
+    ApartView { id: row.id, a: member_name(context, row.first_id), b: member_name(context, row.second_id) }
 }

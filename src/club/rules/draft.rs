@@ -4,8 +4,9 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use crate::club::chart::unknown_system;
-use crate::club::limits::{self, MOST_POINTS, MOST_STONES, positive, within};
-use crate::club::{Error, Faults, Result};
+use crate::club::limits;
+use crate::club::limits::{MOST_POINTS, MOST_STONES, positive, within};
+use crate::error::{Error, Faults, Result};
 use crate::handicap::{System, Table, TableRow};
 use crate::points::calendar::When;
 use crate::points::promotion::window::WindowBand;
@@ -106,7 +107,8 @@ impl RulesDraft {
         faults.check("step_below.step", self.step_below, |below| size(below.step));
         faults.check("provisional.games", self.provisional, |first| size(first.games));
         faults.check("provisional.step", self.provisional, |first| size(first.step));
-        (rules.step_below, rules.provisional) = (self.step_below, self.provisional);
+        rules.step_below = self.step_below;
+        rules.provisional = self.provisional;
         rules.jigo = self.jigo.unwrap_or(rules.jigo);
         rules.settlement = self.settlement.unwrap_or(rules.settlement);
         rules.max_games_per_pair_per_day =
@@ -134,7 +136,7 @@ fn table(drafts: Vec<RowDraft>) -> Result<Table> {
     Table::try_from(rows).map_err(|invalid| Error::invalid("rows", invalid))
 }
 
-fn boards(mut sizes: Vec<i64>) -> std::result::Result<Vec<i64>, Text> {
+fn boards(mut sizes: Vec<i64>) -> Result<Vec<i64>, Text> {
     if sizes.is_empty() {
         return Err(text!("Name at least one board, or no game would count.", "碁盤を1つ以上指定してください。"));
     }
@@ -143,7 +145,7 @@ fn boards(mut sizes: Vec<i64>) -> std::result::Result<Vec<i64>, Text> {
     sizes.into_iter().map(limits::board).collect()
 }
 
-fn window(bands: Vec<WindowBand>) -> std::result::Result<Vec<WindowBand>, Text> {
+fn window(bands: Vec<WindowBand>) -> Result<Vec<WindowBand>, Text> {
     if bands.is_empty() || !bands.is_sorted_by(|lower, higher| lower.from < higher.from) {
         return Err(text!(
             "Give one band or more, lowest rank first.",

@@ -5,21 +5,22 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::winning_side;
-use crate::club::members::{MemberName, MemberRef};
-use crate::club::standings::Tally;
-use crate::club::{Result, Session};
+use super::{counted_games, winning_side};
+use crate::club::rank_timeline;
+use crate::club::views::{MemberName, member_name};
+use crate::error::Result;
 use crate::handicap::{Komi, Order, Rank, Series, Side, Stones};
+use crate::ledger::Tx;
+use crate::model::{Game, GameId, MemberId, SeriesId, Tally};
 use crate::points::result::Outcome;
-use crate::store::games::{Game, GameFilter};
-use crate::store::members::Member;
+use crate::store::games::GameFilter;
 use crate::store::period::{Bound, Period};
 use crate::store::series::SeriesRow;
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = Series)]
 pub struct SeriesView {
-    pub id: i64,
+    pub id: SeriesId,
     pub a: MemberName,
     pub b: MemberName,
     pub system: String,
@@ -61,11 +62,11 @@ pub struct NextGame {
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = SeriesGame)]
 pub struct SeriesGameView {
-    pub game: i64,
+    pub game: GameId,
     pub date: Date,
-    pub black: Option<i64>,
+    pub black: Option<MemberId>,
     pub outcome: Outcome,
-    pub winner: Option<i64>,
+    pub winner: Option<MemberId>,
     /// The name of the terms that were due.
     pub name: Option<String>,
     pub kadoban: bool,
@@ -85,7 +86,7 @@ pub struct PromotionClaim {
     #[schema(value_type = String)]
     pub to_rank: Rank,
     /// The game that moved the step.
-    pub game: i64,
+    pub game: GameId,
     /// The member's games against everyone else, since their last change of rank.
     pub against_others: Tally,
 }
@@ -98,84 +99,85 @@ pub fn logged(row: &SeriesRow) -> Value {
     })
 }
 
-impl Session {
-    pub(super) async fn series_view(&mut self, row: &SeriesRow) -> Result<SeriesView> {
-        let [a, b] =
-            self.find_pair(&MemberRef::Id(row.a_id), &MemberRef::Id(row.b_id)).await?.map(|holder| holder.member);
-        let player = |side| if side == Side::A { &a } else { &b };
-        let (mut series, mut games, mut last_change) = (Series::new(row.rules()?), Vec::new(), None);
-        for game in self.series_games(row.id).await? {
-            let due = series.next_game();
-            let moved_for = series.play(winning_side(row, &game));
-            games.push(SeriesGameView {
-                game: game.id,
-                date: game.day,
-                black: game.contest().black(),
-                outcome: game.outcome,
-                winner: game.winner_id,
-                name: due.map(|due| due.terms.name.to_string()),
-                kadoban: due.is_some_and(|due| due.kadoban),
-                counted: due.is_some(),
-                step: series.step(),
-                lead: series.lead(),
-                step_changed: moved_for.is_some(),
-            });
-            last_change = moved_for.map(|side| (side, game)).or(last_change);
-        }
-        let promotion_claim = match last_change {
-            Some((side, game)) => self.promotion_claim(player(side), player(side.other()), &game).await?,
-            None => None,
-        };
-
-        let next = series.next_game();
-        Ok(SeriesView {
-            id: row.id,
-            a: (&a).into(),
-            b: (&b).into(),
-            system: row.system.clone(),
-            order: row.color_order,
-            margin: row.margin.get(),
-            length: row.length.map(Into::into),
-            stop_on_change: row.stop_on_change,
-            first_step: row.first_step,
+pub async fn series_view(tx: &mut Tx, row: &SeriesRow) -> Result<SeriesView> {
+    let mut series = Series::new(row.rules()?);
+    let mut games = Vec::new();
+    let mut last_change = None;
+    for game in counted_games(tx, row.id).await? {
+        let due = series.next_game();
+        let moved_for = series.play(winning_side(row, &game));
+        games.push(SeriesGameView {
+            game: game.id,
+            date: game.day,
+            black: game.contest().black(),
+            outcome: game.outcome,
+            winner: game.winner_id,
+            name: due.map(|due| due.terms.name.to_string()),
+            kadoban: due.is_some_and(|due| due.kadoban),
+            counted: due.is_some(),
             step: series.step(),
             lead: series.lead(),
-            kadoban: next.is_some_and(|next| next.kadoban),
-            finished: next.is_none(),
-            games_played: series.games_played(),
-            next: next.map(|next| NextGame {
-                black: player(next.black).into(),
-                white: player(next.black.other()).into(),
-                stones: next.terms.stones,
-                komi: next.terms.komi,
-                name: next.terms.name.to_string(),
-                name_from_stronger: next.terms.name.as_stronger_says(),
-                reading: next.terms.name.reading(),
-            }),
-            games,
-            promotion_claim,
-        })
+            step_changed: moved_for.is_some(),
+        });
+        if let Some(side) = moved_for {
+            last_change = Some((side, game));
+        }
     }
+    let promotion_claim = match last_change {
+        Some((side, game)) => promotion_claim(tx, row.player(side), row.player(side.other()), &game).await?,
+        None => None,
+    };
 
-    async fn promotion_claim(
-        &mut self,
-        winner: &Member,
-        loser: &Member,
-        game: &Game,
-    ) -> Result<Option<PromotionClaim>> {
-        let (rank, theirs) =
-            (self.rank_timeline(winner).await?.at(game.at), self.rank_timeline(loser).await?.at(game.at));
-        let already_promoted = winner.rank().is_some_and(|now| now > rank);
-        if rank.steps_above(theirs) >= 0 || already_promoted {
-            return Ok(None);
-        }
-        let period = Period { from: winner.rank_changed_at().map(Bound::At), to: None };
-        let mut against_others = Tally::default();
-        for other in self.db.games(&GameFilter { period, ..GameFilter::of(winner.id) }).await? {
-            if other.opponent_of(winner.id) != loser.id {
-                against_others.add(other.outcome, other.winner_id == Some(winner.id), 1);
-            }
-        }
-        Ok(Some(PromotionClaim { member: winner.into(), rank, to_rank: rank.moved(1), game: game.id, against_others }))
+    let player = |side| member_name(tx, row.player(side));
+    let next = series.next_game();
+    Ok(SeriesView {
+        id: row.id,
+        a: player(Side::A),
+        b: player(Side::B),
+        system: row.system.clone(),
+        order: row.color_order,
+        margin: row.margin.get(),
+        length: row.length.map(Into::into),
+        stop_on_change: row.stop_on_change,
+        first_step: row.first_step,
+        step: series.step(),
+        lead: series.lead(),
+        kadoban: next.is_some_and(|next| next.kadoban),
+        finished: next.is_none(),
+        games_played: series.games_played(),
+        next: next.map(|next| NextGame {
+            black: player(next.black),
+            white: player(next.black.other()),
+            stones: next.terms.stones,
+            komi: next.terms.komi,
+            name: next.terms.name.to_string(),
+            name_from_stronger: next.terms.name.as_stronger_says(),
+            reading: next.terms.name.reading(),
+        }),
+        games,
+        promotion_claim,
+    })
+}
+
+async fn promotion_claim(
+    tx: &mut Tx,
+    winner: MemberId,
+    loser: MemberId,
+    game: &Game,
+) -> Result<Option<PromotionClaim>> {
+    let rank = rank_timeline::of(tx, winner).await?.at(game.at);
+    let losers_rank = rank_timeline::of(tx, loser).await?.at(game.at);
+    let already_promoted = tx.club.member(winner).rank().is_some_and(|now| now > rank);
+    if rank.steps_above(losers_rank) >= 0 || already_promoted {
+        return Ok(None);
     }
+    let period = Period { from: tx.club.member(winner).rank_changed_at().map(Bound::At), to: None };
+    let mut against_others = Tally::default();
+    for other in tx.db.games(&GameFilter { period, ..GameFilter::of(winner) }).await? {
+        if other.opponent_of(winner) != loser {
+            against_others.add(other.outcome, other.winner_id == Some(winner), 1);
+        }
+    }
+    let member = member_name(tx, winner);
+    Ok(Some(PromotionClaim { member, rank, to_rank: rank.moved(1), game: game.id, against_others }))
 }

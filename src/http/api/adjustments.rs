@@ -8,12 +8,17 @@ use utoipa_axum::routes;
 use super::description::IfMatch;
 use super::extract::{Body, Id, Member};
 use super::routes::Routes;
+use crate::access::{Caller, Permission};
+use crate::club::adjustments;
 use crate::club::adjustments::{AdjustmentView, NewAdjustment};
-use crate::club::{Caller, Club, Result};
-use crate::http::Access;
+use crate::error::Result;
+use crate::ledger::Ledger;
+use crate::model::AdjustmentId;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Access::Admin, routes!(adjust_points)).add(Access::Admin, routes!(void_adjustment));
+    routes
+        .add(Permission::ChangePoints, routes!(adjust_points))
+        .add(Permission::ChangePoints, routes!(void_adjustment));
 }
 
 /// Add to a member's points, or set them
@@ -24,12 +29,13 @@ pub fn add_to(routes: &mut Routes) {
     responses((status = 201, body = AdjustmentView)),
 )]
 async fn adjust_points(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
     Member(member): Member,
     Body(new): Body<NewAdjustment>,
 ) -> Result<(StatusCode, Json<AdjustmentView>)> {
-    Ok((StatusCode::CREATED, Json(club.adjust(&caller, &member, new).await?)))
+    let made = ledger.write(&caller, async |tx| adjustments::add(tx, &member, new).await).await?;
+    Ok((StatusCode::CREATED, Json(made)))
 }
 
 /// Void an adjustment
@@ -38,6 +44,10 @@ async fn adjust_points(
     params(Id),
     responses((status = 200, body = AdjustmentView)),
 )]
-async fn void_adjustment(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Json<AdjustmentView>> {
-    club.void_adjustment(&caller, id).await.map(Json)
+async fn void_adjustment(
+    State(ledger): State<Ledger>,
+    caller: Caller,
+    Id(id): Id<AdjustmentId>,
+) -> Result<Json<AdjustmentView>> {
+    ledger.write(&caller, async |tx| adjustments::void(tx, id).await).await.map(Json)
 }

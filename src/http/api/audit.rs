@@ -1,17 +1,19 @@
 //! The log of who changed what.
 
 use axum::Json;
-use axum::extract::State;
 use utoipa_axum::routes;
 
 use super::extract::Params;
 use super::routes::Routes;
+use crate::access::Permission;
+use crate::club::audit;
 use crate::club::audit::{AuditEntry, AuditQuery};
-use crate::club::{Caller, Club, Page, Paging, Result};
-use crate::http::Access;
+use crate::club::page::{Page, Paging};
+use crate::error::Result;
+use crate::ledger::Tx;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Access::Admin, routes!(list_audit));
+    routes.add(Permission::ReadAudit, routes!(list_audit));
 }
 
 /// See who changed what, newest first
@@ -21,10 +23,9 @@ pub fn add_to(routes: &mut Routes) {
     responses((status = 200, body = Page<AuditEntry>)),
 )]
 async fn list_audit(
-    State(club): State<Club>,
-    caller: Caller,
+    mut tx: Tx,
     Params(query): Params<AuditQuery>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<AuditEntry>>> {
-    club.audit(&caller, query, paging).await.map(Json)
+    audit::list(&mut tx, query, paging).await.map(Json)
 }

@@ -7,18 +7,20 @@ use super::description::IfMatch;
 use super::extract::Body;
 use super::reply::Tagged;
 use super::routes::Routes;
+use crate::access::{Caller, Permission};
+use crate::club::settings;
 use crate::club::settings::{ClubPatch, ClubView};
-use crate::club::{Caller, Club, Result};
-use crate::http::Access;
+use crate::error::Result;
+use crate::ledger::{Context, Ledger};
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Access::Read, routes!(get_club)).add(Access::Admin, routes!(change_club));
+    routes.add(Permission::ReadPrivate, routes!(get_club)).add(Permission::SetUpClub, routes!(change_club));
 }
 
 /// Read the club's settings
 #[utoipa::path(get, path = "/api/v1/club", tag = "club", responses((status = 200, body = ClubView)))]
-async fn get_club(State(club): State<Club>) -> Result<Tagged<ClubView>> {
-    club.settings().await.map(Tagged)
+async fn get_club(context: Context) -> Result<Tagged<ClubView>> {
+    settings::get(&context).map(Tagged)
 }
 
 /// Change the club's settings
@@ -29,9 +31,9 @@ async fn get_club(State(club): State<Club>) -> Result<Tagged<ClubView>> {
     responses((status = 200, body = ClubView)),
 )]
 async fn change_club(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
     Body(patch): Body<ClubPatch>,
 ) -> Result<Tagged<ClubView>> {
-    club.change_settings(&caller, patch).await.map(Tagged)
+    ledger.write(&caller, async |tx| settings::change(tx, patch).await).await.map(Tagged)
 }

@@ -1,14 +1,17 @@
 //! The stream of changes.
 
 use axum::extract::State;
-use axum::response::IntoResponse;
+use axum::response::Response;
 use utoipa_axum::routes;
 
 use super::routes::Routes;
-use crate::http::{Access, App};
+use crate::access::Permission;
+use crate::error::Result;
+use crate::http::{App, events};
+use crate::ledger::Context;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Access::Public, routes!(follow_events));
+    routes.add(Permission::ReadPublic, routes!(follow_events));
 }
 
 /// Follow changes as server-sent events
@@ -19,6 +22,6 @@ pub fn add_to(routes: &mut Routes) {
     get, path = "/api/v1/events", tag = "room",
     responses((status = 200, body = String, content_type = "text/event-stream")),
 )]
-async fn follow_events(State(app): State<App>) -> impl IntoResponse {
-    app.events()
+async fn follow_events(State(app): State<App>, context: Context) -> Result<Response> {
+    events::follow(&app, &context)
 }

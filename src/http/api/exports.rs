@@ -1,6 +1,5 @@
 //! The roster and the games as sheets.
 
-use axum::extract::State;
 use axum::response::Response;
 use utoipa::PartialSchema;
 use utoipa::openapi::{ObjectBuilder, RefOr, Schema, Type};
@@ -9,12 +8,14 @@ use utoipa_axum::routes;
 use super::extract::path_segment;
 use super::problem::no_route;
 use super::routes::Routes;
+use crate::access::Permission;
 use crate::club::exports::{Sheet, SheetFormat};
-use crate::club::{Caller, Club, Result};
-use crate::http::{Access, sheet_download, sheet_named};
+use crate::error::Result;
+use crate::http::{sheet_download, sheet_named};
+use crate::ledger::Tx;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Access::Read, routes!(export_sheet));
+    routes.add(Permission::ReadPrivate, routes!(export_sheet));
 }
 
 struct FileName;
@@ -40,6 +41,6 @@ path_segment! {
     params(File),
     responses((status = 200, content(("text/csv"), ("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")))),
 )]
-async fn export_sheet(State(club): State<Club>, caller: Caller, File(file): File) -> Result<Response> {
-    sheet_download(&club, &caller, file).await
+async fn export_sheet(tx: Tx, File(file): File) -> Result<Response> {
+    sheet_download(tx, file).await
 }

@@ -9,18 +9,23 @@ use super::description::IfMatch;
 use super::extract::{Body, Id, Params};
 use super::reply::{Tagged, created};
 use super::routes::Routes;
-use crate::club::games::{GameDraft, GameQuery, GameView};
-use crate::club::{Caller, Club, Page, Paging, Result};
-use crate::http::Access;
+use crate::access::{Caller, Permission};
+use crate::club::games;
+use crate::club::games::{GameDraft, GameQuery};
+use crate::club::page::{Page, Paging};
+use crate::club::views::GameView;
+use crate::error::Result;
+use crate::ledger::{Ledger, Tx};
+use crate::model::GameId;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Access::Desk, routes!(record_game))
-        .add(Access::Public, routes!(list_games))
-        .add(Access::Public, routes!(get_game))
-        .add(Access::Desk, routes!(correct_game))
-        .add(Access::Desk, routes!(void_game))
-        .add(Access::Desk, routes!(restore_game));
+        .add(Permission::KeepGames, routes!(record_game))
+        .add(Permission::ReadPublic, routes!(list_games))
+        .add(Permission::ReadPublic, routes!(get_game))
+        .add(Permission::KeepGames, routes!(correct_game))
+        .add(Permission::KeepGames, routes!(void_game))
+        .add(Permission::KeepGames, routes!(restore_game));
 }
 
 /// Record a game
@@ -31,8 +36,9 @@ pub fn add_to(routes: &mut Routes) {
     request_body = GameDraft,
     responses((status = 201, body = GameView)),
 )]
-async fn record_game(State(club): State<Club>, caller: Caller, Body(draft): Body<GameDraft>) -> Result<Response> {
-    club.record_game(&caller, draft).await.map(|game| created("games", game.facts.id, game))
+async fn record_game(State(ledger): State<Ledger>, caller: Caller, Body(draft): Body<GameDraft>) -> Result<Response> {
+    let game = ledger.write(&caller, async |tx| games::record(tx, draft).await).await?;
+    Ok(created("games", game.facts.id, game))
 }
 
 /// List games, newest first
@@ -42,18 +48,17 @@ async fn record_game(State(club): State<Club>, caller: Caller, Body(draft): Body
     responses((status = 200, body = Page<GameView>)),
 )]
 async fn list_games(
-    State(club): State<Club>,
-    caller: Caller,
+    mut tx: Tx,
     Params(query): Params<GameQuery>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<GameView>>> {
-    club.games(&caller, query, paging).await.map(Json)
+    games::list(&mut tx, query, paging).await.map(Json)
 }
 
 /// Read a game
 #[utoipa::path(get, path = "/api/v1/games/{id}", tag = "games", params(Id), responses((status = 200, body = GameView)))]
-async fn get_game(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Tagged<GameView>> {
-    club.game(&caller, id).await.map(Tagged)
+async fn get_game(mut tx: Tx, Id(id): Id<GameId>) -> Result<Tagged<GameView>> {
+    games::get(&mut tx, id).await.map(Tagged)
 }
 
 /// Correct a game
@@ -66,12 +71,12 @@ async fn get_game(State(club): State<Club>, caller: Caller, Id(id): Id) -> Resul
     responses((status = 200, body = GameView)),
 )]
 async fn correct_game(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
-    Id(id): Id,
+    Id(id): Id<GameId>,
     Body(draft): Body<GameDraft>,
 ) -> Result<Tagged<GameView>> {
-    club.correct_game(&caller, id, draft).await.map(Tagged)
+    ledger.write(&caller, async |tx| games::correct(tx, id, draft).await).await.map(Tagged)
 }
 
 /// Void a game
@@ -80,8 +85,8 @@ async fn correct_game(
     params(Id, IfMatch),
     responses((status = 200, body = GameView)),
 )]
-async fn void_game(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Tagged<GameView>> {
-    club.void_game(&caller, id).await.map(Tagged)
+async fn void_game(State(ledger): State<Ledger>, caller: Caller, Id(id): Id<GameId>) -> Result<Tagged<GameView>> {
+    ledger.write(&caller, async |tx| games::void(tx, id).await).await.map(Tagged)
 }
 
 /// Bring a voided game back
@@ -90,6 +95,6 @@ async fn void_game(State(club): State<Club>, caller: Caller, Id(id): Id) -> Resu
     params(Id, IfMatch),
     responses((status = 200, body = GameView)),
 )]
-async fn restore_game(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Tagged<GameView>> {
-    club.restore_game(&caller, id).await.map(Tagged)
+async fn restore_game(State(ledger): State<Ledger>, caller: Caller, Id(id): Id<GameId>) -> Result<Tagged<GameView>> {
+    ledger.write(&caller, async |tx| games::restore(tx, id).await).await.map(Tagged)
 }

@@ -8,13 +8,16 @@ use utoipa_axum::routes;
 use super::extract::Params;
 use super::reply::sentence_or_json;
 use super::routes::Routes;
+use crate::access::Permission;
 use crate::club::chart::Variation;
+use crate::club::handicap;
 use crate::club::handicap::{HandicapQuery, HandicapView};
-use crate::club::{Caller, Club, Result};
-use crate::http::Access;
+use crate::error::Result;
+use crate::http::App;
+use crate::ledger::Context;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Access::Public, routes!(get_handicap));
+    routes.add(Permission::ReadPublic, routes!(get_handicap));
 }
 
 /// What handicap for A against B
@@ -26,12 +29,12 @@ pub fn add_to(routes: &mut Routes) {
     responses((status = 200, content((HandicapView = "application/json"), (String = "text/plain")))),
 )]
 async fn get_handicap(
-    State(club): State<Club>,
-    caller: Caller,
+    State(app): State<App>,
+    context: Context,
     Params(query): Params<HandicapQuery>,
     Params(variation): Params<Variation>,
     headers: HeaderMap,
 ) -> Result<Response> {
-    let handicap = club.handicap(&caller, query, variation).await?;
-    Ok(sentence_or_json(&headers, &handicap.text, &handicap))
+    let terms = handicap::get(&app.ledger, &app.ratings, &context, &query, variation).await?;
+    Ok(sentence_or_json(&headers, &terms.text, &terms))
 }

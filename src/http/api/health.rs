@@ -7,14 +7,16 @@ use utoipa_axum::routes;
 
 use super::problem::Problem;
 use super::routes::Routes;
-use crate::club::Club;
-use crate::http::{Access, App, Failure};
+use crate::access::Permission;
+use crate::error::Result;
+use crate::http::{App, Failure};
+use crate::ledger::Ledger;
 
 pub fn add_to(routes: &mut Routes) {
     routes
         .add_unguarded(routes!(get_health))
         .add_unguarded(routes!(get_readiness))
-        .add(Access::AnyToken, routes!(get_metrics));
+        .add(Permission::ReadMetrics, routes!(get_metrics));
 }
 
 /// See whether the process is up
@@ -32,8 +34,8 @@ async fn get_health() -> &'static str {
     get, path = "/readyz", tag = "health",
     responses((status = 200, body = String), (status = 503, body = Problem, content_type = "application/problem+json")),
 )]
-async fn get_readiness(State(club): State<Club>) -> Result<&'static str, Failure> {
-    club.check_ready().await.map(|()| "ready\n").map_err(|_| Failure::unavailable())
+async fn get_readiness(State(ledger): State<Ledger>) -> Result<&'static str, Failure> {
+    ledger.check_ready().await.map(|()| "ready\n").map_err(|_| Failure::unavailable())
 }
 
 /// Read the Prometheus metrics

@@ -5,27 +5,33 @@ use axum::extract::State;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::extract::{self, Body, Id, Params, path_segment};
+use super::extract;
+use super::extract::{Body, Id, Params, path_segment};
 use super::routes::Routes;
+use crate::access::{Caller, Permission};
+use crate::club::imports;
 use crate::club::imports::{
     ImportParams, ImportQuery, ImportReport, ImportSummary, RowQuery, RowView, Ruling, UndoReport, Upload,
 };
-use crate::club::{Caller, Club, Page, Paging, Result};
-use crate::http::Access;
+use crate::club::page::{Page, Paging};
+use crate::error::Result;
+use crate::http::App;
+use crate::ledger::{Ledger, Tx};
+use crate::model::{ImportId, ImportRowId};
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Access::Import, routes!(import_file))
-        .add(Access::AnyToken, routes!(list_imports))
-        .add(Access::AnyToken, routes!(get_import))
-        .add(Access::AnyToken, routes!(list_import_rows))
-        .add(Access::Import, routes!(settle_import_row))
-        .add(Access::Admin, routes!(undo_import));
+        .add(Permission::Import, routes!(import_file))
+        .add(Permission::ReadImports, routes!(list_imports))
+        .add(Permission::ReadImports, routes!(get_import))
+        .add(Permission::ReadImports, routes!(list_import_rows))
+        .add(Permission::Import, routes!(settle_import_row))
+        .add(Permission::OverruleImports, routes!(undo_import));
 }
 
 path_segment! {
     /// The `id` of a row of the report.
-    Row(i64 as i64) = "row", extract::id
+    Row(ImportRowId as i64) = "row", extract::id
 }
 
 #[derive(ToSchema)]
@@ -51,12 +57,12 @@ struct FileForm {
     responses((status = 200, body = ImportReport)),
 )]
 async fn import_file(
-    State(club): State<Club>,
+    State(app): State<App>,
     caller: Caller,
     Params(params): Params<ImportParams>,
     upload: Upload,
 ) -> Result<Json<ImportReport>> {
-    club.import(&caller, upload, &params).await.map(Json)
+    app.importer.import(&caller, upload, &params).await.map(Json)
 }
 
 /// List imports, newest first
@@ -66,12 +72,11 @@ async fn import_file(
     responses((status = 200, body = Page<ImportSummary>)),
 )]
 async fn list_imports(
-    State(club): State<Club>,
-    caller: Caller,
+    mut tx: Tx,
     Params(query): Params<ImportQuery>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<ImportSummary>>> {
-    club.imports(&caller, query, paging).await.map(Json)
+    imports::list(&mut tx, query, paging).await.map(Json)
 }
 
 /// Read an import's report, as it now stands
@@ -80,8 +85,8 @@ async fn list_imports(
     params(Id),
     responses((status = 200, body = ImportReport)),
 )]
-async fn get_import(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Json<ImportReport>> {
-    club.import_report(&caller, id).await.map(Json)
+async fn get_import(mut tx: Tx, Id(id): Id<ImportId>) -> Result<Json<ImportReport>> {
+    imports::report(&mut tx, id).await.map(Json)
 }
 
 /// Page through the rows of an import's report
@@ -91,13 +96,12 @@ async fn get_import(State(club): State<Club>, caller: Caller, Id(id): Id) -> Res
     responses((status = 200, body = Page<RowView>)),
 )]
 async fn list_import_rows(
-    State(club): State<Club>,
-    caller: Caller,
-    Id(id): Id,
+    mut tx: Tx,
+    Id(id): Id<ImportId>,
     Params(query): Params<RowQuery>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<RowView>>> {
-    club.import_rows(&caller, id, query, paging).await.map(Json)
+    imports::rows(&mut tx, id, query, paging).await.map(Json)
 }
 
 /// Settle a held row
@@ -110,13 +114,13 @@ async fn list_import_rows(
     responses((status = 200, body = RowView)),
 )]
 async fn settle_import_row(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
-    Id(id): Id,
+    Id(id): Id<ImportId>,
     Row(row): Row,
     Body(ruling): Body<Ruling>,
 ) -> Result<Json<RowView>> {
-    club.settle_row(&caller, id, row, ruling).await.map(Json)
+    imports::settle(&ledger, &caller, id, row, ruling).await.map(Json)
 }
 
 /// Undo a whole import
@@ -127,6 +131,6 @@ async fn settle_import_row(
     params(Id),
     responses((status = 200, body = UndoReport)),
 )]
-async fn undo_import(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Json<UndoReport>> {
-    club.undo_import(&caller, id).await.map(Json)
+async fn undo_import(State(ledger): State<Ledger>, caller: Caller, Id(id): Id<ImportId>) -> Result<Json<UndoReport>> {
+    imports::undo(&ledger, &caller, id).await.map(Json)
 }

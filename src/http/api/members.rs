@@ -10,25 +10,30 @@ use super::description::IfMatch;
 use super::extract::{Body, Id, Member, Params};
 use super::reply::{Tagged, created};
 use super::routes::Routes;
+use crate::access::{Caller, Permission};
 use crate::club::history::HistoryLine;
-use crate::club::members::{MemberPatch, MemberQuery, MemberView, MergeReport, MergeRequest, NewMember};
+use crate::club::members::{MemberPatch, MemberQuery, NewMember};
+use crate::club::merges::{MergeReport, MergeRequest};
 use crate::club::opponents::HeadToHead;
-use crate::club::{Caller, Club, Page, Paging, Result};
-use crate::http::Access;
+use crate::club::page::{Page, Paging};
+use crate::club::views::MemberView;
+use crate::club::{erasure, history, members, merges, opponents};
+use crate::error::Result;
+use crate::ledger::{Context, Ledger, Tx};
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Access::Public, routes!(list_members))
-        .add(Access::Desk, routes!(add_member))
-        .add(Access::Public, routes!(get_member))
-        .add(Access::Desk, routes!(change_member))
-        .add(Access::Desk, routes!(remove_member))
-        .add(Access::Public, routes!(list_member_history))
-        .add(Access::Public, routes!(list_opponents))
-        .add(Access::Desk, routes!(delete_rank_change))
-        .add(Access::Admin, routes!(merge_member))
-        .add(Access::Admin, routes!(unmerge_member))
-        .add(Access::Admin, routes!(erase_member));
+        .add(Permission::ReadPublic, routes!(list_members))
+        .add(Permission::KeepMembers, routes!(add_member))
+        .add(Permission::ReadPublic, routes!(get_member))
+        .add(Permission::KeepMembers, routes!(change_member))
+        .add(Permission::KeepMembers, routes!(remove_member))
+        .add(Permission::ReadPublic, routes!(list_member_history))
+        .add(Permission::ReadPublic, routes!(list_opponents))
+        .add(Permission::KeepMembers, routes!(delete_rank_change))
+        .add(Permission::MergeAndErase, routes!(merge_member))
+        .add(Permission::MergeAndErase, routes!(unmerge_member))
+        .add(Permission::MergeAndErase, routes!(erase_member));
 }
 
 /// List or search the members, by id
@@ -38,12 +43,11 @@ pub fn add_to(routes: &mut Routes) {
     responses((status = 200, body = Page<MemberView>)),
 )]
 async fn list_members(
-    State(club): State<Club>,
-    caller: Caller,
+    context: Context,
     Params(query): Params<MemberQuery>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<MemberView>>> {
-    club.members(&caller, query, paging).await.map(Json)
+    members::list(&context, query, paging).map(Json)
 }
 
 /// Add a member
@@ -54,8 +58,9 @@ async fn list_members(
     request_body = NewMember,
     responses((status = 201, body = MemberView)),
 )]
-async fn add_member(State(club): State<Club>, caller: Caller, Body(new): Body<NewMember>) -> Result<Response> {
-    club.add_member(&caller, new).await.map(|member| created("members", member.facts.id, member))
+async fn add_member(State(ledger): State<Ledger>, caller: Caller, Body(new): Body<NewMember>) -> Result<Response> {
+    let member = ledger.write(&caller, async |tx| members::add(tx, new).await).await?;
+    Ok(created("members", member.facts.id, member))
 }
 
 /// Read a member
@@ -64,8 +69,8 @@ async fn add_member(State(club): State<Club>, caller: Caller, Body(new): Body<Ne
     params(Member),
     responses((status = 200, body = MemberView)),
 )]
-async fn get_member(State(club): State<Club>, caller: Caller, Member(member): Member) -> Result<Tagged<MemberView>> {
-    club.member(&caller, &member).await.map(Tagged)
+async fn get_member(context: Context, Member(member): Member) -> Result<Tagged<MemberView>> {
+    members::get(&context, &member).map(Tagged)
 }
 
 /// Change or retire a member
@@ -76,12 +81,12 @@ async fn get_member(State(club): State<Club>, caller: Caller, Member(member): Me
     responses((status = 200, body = MemberView)),
 )]
 async fn change_member(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
     Member(member): Member,
     Body(patch): Body<MemberPatch>,
 ) -> Result<Tagged<MemberView>> {
-    club.change_member(&caller, &member, patch).await.map(Tagged)
+    ledger.write(&caller, async |tx| members::change(tx, &member, patch).await).await.map(Tagged)
 }
 
 /// Remove a member who has no games
@@ -90,8 +95,9 @@ async fn change_member(
     params(Member, IfMatch),
     responses((status = 204)),
 )]
-async fn remove_member(State(club): State<Club>, caller: Caller, Member(member): Member) -> Result<StatusCode> {
-    club.remove_member(&caller, &member).await.map(|()| StatusCode::NO_CONTENT)
+async fn remove_member(State(ledger): State<Ledger>, caller: Caller, Member(member): Member) -> Result<StatusCode> {
+    ledger.write(&caller, async |tx| members::remove(tx, &member).await).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// Read a member's card, oldest line first
@@ -101,12 +107,11 @@ async fn remove_member(State(club): State<Club>, caller: Caller, Member(member):
     responses((status = 200, body = Page<HistoryLine>)),
 )]
 async fn list_member_history(
-    State(club): State<Club>,
-    caller: Caller,
+    mut tx: Tx,
     Member(member): Member,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<HistoryLine>>> {
-    club.history(&caller, &member, paging).await.map(Json)
+    history::list(&mut tx, &member, paging).await.map(Json)
 }
 
 /// Take a mistaken step out of a member's history of ranks
@@ -116,12 +121,12 @@ async fn list_member_history(
     responses((status = 200, body = MemberView)),
 )]
 async fn delete_rank_change(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
     Member(member): Member,
     Id(id): Id,
 ) -> Result<Tagged<MemberView>> {
-    club.delete_rank(&caller, &member, id).await.map(Tagged)
+    ledger.write(&caller, async |tx| members::delete_rank(tx, &member, id).await).await.map(Tagged)
 }
 
 /// Merge a member who was entered twice into the other
@@ -134,12 +139,12 @@ async fn delete_rank_change(
     responses((status = 200, body = MergeReport)),
 )]
 async fn merge_member(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
     Member(member): Member,
     Body(request): Body<MergeRequest>,
 ) -> Result<Json<MergeReport>> {
-    club.merge_member(&caller, &member, request).await.map(Json)
+    ledger.write(&caller, async |tx| merges::merge(tx, &member, request).await).await.map(Json)
 }
 
 /// Undo a merge
@@ -151,11 +156,11 @@ async fn merge_member(
     responses((status = 200, body = MemberView)),
 )]
 async fn unmerge_member(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
     Member(member): Member,
 ) -> Result<Tagged<MemberView>> {
-    club.unmerge_member(&caller, &member).await.map(Tagged)
+    ledger.write(&caller, async |tx| merges::unmerge(tx, &member).await).await.map(Tagged)
 }
 
 /// Erase a member's personal details everywhere
@@ -166,8 +171,12 @@ async fn unmerge_member(
     params(Member, IfMatch),
     responses((status = 200, body = MemberView)),
 )]
-async fn erase_member(State(club): State<Club>, caller: Caller, Member(member): Member) -> Result<Tagged<MemberView>> {
-    club.erase_member(&caller, &member).await.map(Tagged)
+async fn erase_member(
+    State(ledger): State<Ledger>,
+    caller: Caller,
+    Member(member): Member,
+) -> Result<Tagged<MemberView>> {
+    erasure::erase(&ledger, &caller, &member).await.map(Tagged)
 }
 
 /// Read a member's record against each opponent
@@ -177,10 +186,9 @@ async fn erase_member(State(club): State<Club>, caller: Caller, Member(member): 
     responses((status = 200, body = Page<HeadToHead>)),
 )]
 async fn list_opponents(
-    State(club): State<Club>,
-    caller: Caller,
+    mut tx: Tx,
     Member(member): Member,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<HeadToHead>>> {
-    paging.slice(club.head_to_head(&caller, &member).await?).map(Json)
+    paging.slice(opponents::list(&mut tx, &member).await?).map(Json)
 }

@@ -16,7 +16,7 @@ mod imports;
 mod members;
 pub mod problem;
 mod promotion;
-mod public;
+
 mod ratings;
 mod reply;
 mod room;
@@ -35,9 +35,10 @@ use tower_http::cors::{AllowOrigin, CorsLayer};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use self::routes::Routes;
+use super::Route;
 use crate::http::App;
 
-pub fn router(app: &App) -> Router<App> {
+pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
     let mut routes = Routes::new(app);
     handicap::add_to(&mut routes);
     systems::add_to(&mut routes);
@@ -60,11 +61,11 @@ pub fn router(app: &App) -> Router<App> {
     audit::add_to(&mut routes);
     tokens::add_to(&mut routes);
     health::add_to(&mut routes);
-    let (router, description) = routes.finish();
+    let (router, guarded, description) = routes.finish();
 
     // The validator would send the description to a site on the internet.
     let page = SwaggerUi::new("/api/docs").config(Config::default().validator_url("none").use_base_layout());
-    router.merge(page.external_url_unchecked("/api/openapi.json", description))
+    (router.merge(page.external_url_unchecked("/api/openapi.json", description)), guarded)
 }
 
 /// Lets pages on these origins call the API. They send a token, never a cookie.

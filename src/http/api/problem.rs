@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::club::{Caller, Candidate, Error, Refusal};
+use crate::error::{Candidate, Error, Refusal};
 use crate::http::{App, Failure, requested_language};
 use crate::text::{Language, text};
 
@@ -74,7 +74,7 @@ pub async fn render(State(app): State<App>, request: Request, next: Next) -> Res
     let language = match requested {
         Some(language) => language,
         None if failure.status.is_server_error() => Language::default(),
-        None => app.club.language(&Caller::default()).await.unwrap_or_default(),
+        None => app.ledger.snapshot().await.map(|club| club.settings.language).unwrap_or_default(),
     };
     parts.headers.remove(header::CONTENT_LENGTH);
     (parts, [(header::CONTENT_TYPE, CONTENT_TYPE)], Json(failure.problem(language))).into_response()

@@ -8,16 +8,19 @@ use super::description::IfMatch;
 use super::extract::{Member, Params};
 use super::reply::Tagged;
 use super::routes::Routes;
-use crate::club::members::MemberView;
+use crate::access::{Caller, Permission};
+use crate::club::page::{Page, Paging};
+use crate::club::promotion;
 use crate::club::promotion::{MethodChoice, PromotionView};
-use crate::club::{Caller, Club, Page, Paging, Result};
-use crate::http::Access;
+use crate::club::views::MemberView;
+use crate::error::Result;
+use crate::ledger::{Ledger, Tx};
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Access::Read, routes!(get_promotion))
-        .add(Access::Admin, routes!(confirm_promotion))
-        .add(Access::Read, routes!(list_promotions));
+        .add(Permission::ReadPrivate, routes!(get_promotion))
+        .add(Permission::ChangePoints, routes!(confirm_promotion))
+        .add(Permission::ReadPrivate, routes!(list_promotions));
 }
 
 /// See whether a member qualifies, with the games that count
@@ -27,12 +30,11 @@ pub fn add_to(routes: &mut Routes) {
     responses((status = 200, body = PromotionView)),
 )]
 async fn get_promotion(
-    State(club): State<Club>,
-    caller: Caller,
+    mut tx: Tx,
     Member(member): Member,
     Params(choice): Params<MethodChoice>,
 ) -> Result<Json<PromotionView>> {
-    club.promotion(&caller, &member, choice).await.map(Json)
+    promotion::get(&mut tx, &member, choice).await.map(Json)
 }
 
 /// Give a member the rank that their games call for
@@ -42,12 +44,12 @@ async fn get_promotion(
     responses((status = 200, body = MemberView)),
 )]
 async fn confirm_promotion(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
     Member(member): Member,
     Params(choice): Params<MethodChoice>,
 ) -> Result<Tagged<MemberView>> {
-    club.confirm_promotion(&caller, &member, choice).await.map(Tagged)
+    ledger.write(&caller, async |tx| promotion::confirm(tx, &member, choice).await).await.map(Tagged)
 }
 
 /// See how near each active member is
@@ -57,10 +59,9 @@ async fn confirm_promotion(
     responses((status = 200, body = Page<PromotionView>)),
 )]
 async fn list_promotions(
-    State(club): State<Club>,
-    caller: Caller,
+    mut tx: Tx,
     Params(choice): Params<MethodChoice>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<PromotionView>>> {
-    club.promotions(&caller, choice, paging).await.map(Json)
+    promotion::list(&mut tx, choice, paging).await.map(Json)
 }

@@ -7,16 +7,20 @@ use utoipa_axum::routes;
 use super::extract::{Params, path_segment};
 use super::problem::no_route;
 use super::routes::Routes;
+use crate::access::Permission;
+use crate::club::page::{Page, Paging};
+use crate::club::ratings;
 use crate::club::ratings::{AdviceView, FairnessView, RatingView};
-use crate::club::{Caller, Club, Page, Paging, Result};
-use crate::http::Access;
+use crate::error::Result;
+use crate::http::App;
+use crate::ledger::Context;
 use crate::rating::RatingSystem;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Access::Read, routes!(list_advice))
-        .add(Access::Read, routes!(get_fairness))
-        .add(Access::Read, routes!(list_ratings));
+        .add(Permission::ReadPrivate, routes!(list_advice))
+        .add(Permission::ReadPrivate, routes!(get_fairness))
+        .add(Permission::ReadPrivate, routes!(list_ratings));
 }
 
 path_segment! {
@@ -30,17 +34,18 @@ path_segment! {
     responses((status = 200, body = Page<AdviceView>)),
 )]
 async fn list_advice(
-    State(club): State<Club>,
-    caller: Caller,
+    State(app): State<App>,
+    context: Context,
+
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<AdviceView>>> {
-    paging.slice(club.advice(&caller).await?).map(Json)
+    paging.slice(ratings::advice(&app.ratings, &context).await?).map(Json)
 }
 
 /// See how often Black wins at each handicap
 #[utoipa::path(get, path = "/api/v1/fairness", tag = "ratings", responses((status = 200, body = FairnessView)))]
-async fn get_fairness(State(club): State<Club>, caller: Caller) -> Result<Json<FairnessView>> {
-    club.fairness(&caller).await.map(Json)
+async fn get_fairness(State(app): State<App>, context: Context) -> Result<Json<FairnessView>> {
+    ratings::fairness(&app.ratings, &context).await.map(Json)
 }
 
 /// List the active members by their EGF or OGS rating
@@ -50,9 +55,10 @@ async fn get_fairness(State(club): State<Club>, caller: Caller) -> Result<Json<F
     responses((status = 200, body = Page<RatingView>)),
 )]
 async fn list_ratings(
-    State(club): State<Club>,
+    State(app): State<App>,
+    context: Context,
     System(system): System,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<RatingView>>> {
-    paging.slice(club.ratings(system).await?).map(Json)
+    paging.slice(ratings::list(&app.ratings, &context, system).await?).map(Json)
 }

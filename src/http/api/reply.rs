@@ -5,7 +5,7 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use crate::club::entity_tag;
+use crate::digest::entity_tag;
 use crate::http::by_preference;
 
 /// Something that can be changed, with the `ETag` that `If-Match` takes.
@@ -18,7 +18,7 @@ impl<T: Serialize> IntoResponse for Tagged<T> {
 }
 
 /// Something new, at `/api/v1/{collection}/{id}`.
-pub fn created(collection: &str, id: i64, view: impl Serialize) -> Response {
+pub fn created(collection: &str, id: impl std::fmt::Display, view: impl Serialize) -> Response {
     (StatusCode::CREATED, [(header::LOCATION, format!("/api/v1/{collection}/{id}"))], Tagged(view)).into_response()
 }
 

@@ -10,29 +10,33 @@ use super::description::IfMatch;
 use super::extract::{Body, Id, Member, Params};
 use super::reply::{Tagged, created};
 use super::routes::Routes;
-use crate::club::games::GameView;
-use crate::club::room::{ApartView, BoardResult, BoardView, CheckIn, NewApart, NewBoard, RoomView};
-use crate::club::{Caller, Club, Page, Paging, Result};
-use crate::http::Access;
+use crate::access::{Caller, Permission};
+use crate::club::page::{Page, Paging};
+use crate::club::room::{ApartView, BoardResult, CheckIn, NewApart, NewBoard, RoomView};
+use crate::club::views::{BoardView, GameView};
+use crate::club::{games, room};
+use crate::error::Result;
+use crate::ledger::{Ledger, Tx};
+use crate::model::{BoardId, GameId, KeptApartId};
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Access::Read, routes!(get_room))
-        .add(Access::Desk, routes!(check_in))
-        .add(Access::Desk, routes!(check_out))
-        .add(Access::Desk, routes!(start_board))
-        .add(Access::Desk, routes!(finish_board))
-        .add(Access::Desk, routes!(cancel_board))
-        .add(Access::Desk, routes!(undo_result))
-        .add(Access::Read, routes!(list_kept_apart))
-        .add(Access::Desk, routes!(keep_apart))
-        .add(Access::Desk, routes!(stop_keeping_apart));
+        .add(Permission::ReadPrivate, routes!(get_room))
+        .add(Permission::KeepRoom, routes!(check_in))
+        .add(Permission::KeepRoom, routes!(check_out))
+        .add(Permission::KeepRoom, routes!(start_board))
+        .add(Permission::KeepRoom, routes!(finish_board))
+        .add(Permission::KeepRoom, routes!(cancel_board))
+        .add(Permission::KeepGames, routes!(undo_result))
+        .add(Permission::ReadPrivate, routes!(list_kept_apart))
+        .add(Permission::KeepRoom, routes!(keep_apart))
+        .add(Permission::KeepRoom, routes!(stop_keeping_apart));
 }
 
 /// See who is here, the games under way, and suggested pairs
 #[utoipa::path(get, path = "/api/v1/room", tag = "room", responses((status = 200, body = RoomView)))]
-async fn get_room(State(club): State<Club>, caller: Caller) -> Result<Json<RoomView>> {
-    club.room(&caller).await.map(Json)
+async fn get_room(mut tx: Tx) -> Result<Json<RoomView>> {
+    room::get(&mut tx).await.map(Json)
 }
 
 /// Check a member in, to wait or to rest
@@ -43,12 +47,12 @@ async fn get_room(State(club): State<Club>, caller: Caller) -> Result<Json<RoomV
     responses((status = 200, body = RoomView)),
 )]
 async fn check_in(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
     Member(member): Member,
     Body(check_in): Body<CheckIn>,
 ) -> Result<Json<RoomView>> {
-    club.check_in(&caller, &member, check_in).await.map(Json)
+    ledger.write(&caller, async |tx| room::check_in(tx, &member, check_in).await).await.map(Json)
 }
 
 /// Check a member out
@@ -57,8 +61,8 @@ async fn check_in(
     params(Member),
     responses((status = 200, body = RoomView)),
 )]
-async fn check_out(State(club): State<Club>, caller: Caller, Member(member): Member) -> Result<Json<RoomView>> {
-    club.check_out(&caller, &member).await.map(Json)
+async fn check_out(State(ledger): State<Ledger>, caller: Caller, Member(member): Member) -> Result<Json<RoomView>> {
+    ledger.write(&caller, async |tx| room::check_out(tx, &member).await).await.map(Json)
 }
 
 /// Start a game, which fixes its terms
@@ -68,11 +72,12 @@ async fn check_out(State(club): State<Club>, caller: Caller, Member(member): Mem
     responses((status = 201, body = BoardView)),
 )]
 async fn start_board(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
     Body(new): Body<NewBoard>,
 ) -> Result<(StatusCode, Json<BoardView>)> {
-    Ok((StatusCode::CREATED, Json(club.start_board(&caller, new).await?)))
+    let made = ledger.write(&caller, async |tx| room::start_board(tx, new).await).await?;
+    Ok((StatusCode::CREATED, Json(made)))
 }
 
 /// Finish a game, and record it
@@ -83,18 +88,20 @@ async fn start_board(
     responses((status = 201, body = GameView)),
 )]
 async fn finish_board(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
-    Id(id): Id,
+    Id(id): Id<BoardId>,
     Body(result): Body<BoardResult>,
 ) -> Result<Response> {
-    club.finish_board(&caller, id, result).await.map(|game| created("games", game.facts.id, game))
+    let game = ledger.write(&caller, async |tx| room::finish_board(tx, id, result).await).await?;
+    Ok(created("games", game.facts.id, game))
 }
 
 /// Call a game off, and record nothing
 #[utoipa::path(delete, path = "/api/v1/room/boards/{id}", tag = "room", params(Id), responses((status = 204)))]
-async fn cancel_board(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<StatusCode> {
-    club.cancel_board(&caller, id).await.map(|()| StatusCode::NO_CONTENT)
+async fn cancel_board(State(ledger): State<Ledger>, caller: Caller, Id(id): Id<BoardId>) -> Result<StatusCode> {
+    ledger.write(&caller, async |tx| room::cancel_board(tx, id).await).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// Take a result back
@@ -105,8 +112,8 @@ async fn cancel_board(State(club): State<Club>, caller: Caller, Id(id): Id) -> R
     params(Id, IfMatch),
     responses((status = 200, body = GameView)),
 )]
-async fn undo_result(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Tagged<GameView>> {
-    club.undo_result(&caller, id).await.map(Tagged)
+async fn undo_result(State(ledger): State<Ledger>, caller: Caller, Id(id): Id<GameId>) -> Result<Tagged<GameView>> {
+    ledger.write(&caller, async |tx| games::undo(tx, id).await).await.map(Tagged)
 }
 
 /// List the pairs that are never suggested
@@ -115,12 +122,8 @@ async fn undo_result(State(club): State<Club>, caller: Caller, Id(id): Id) -> Re
     params(Paging),
     responses((status = 200, body = Page<ApartView>)),
 )]
-async fn list_kept_apart(
-    State(club): State<Club>,
-    caller: Caller,
-    Params(paging): Params<Paging>,
-) -> Result<Json<Page<ApartView>>> {
-    paging.slice(club.pairs_kept_apart(&caller).await?).map(Json)
+async fn list_kept_apart(mut tx: Tx, Params(paging): Params<Paging>) -> Result<Json<Page<ApartView>>> {
+    paging.slice(room::pairs_kept_apart(&mut tx).await?).map(Json)
 }
 
 /// Never suggest a pair
@@ -130,15 +133,21 @@ async fn list_kept_apart(
     responses((status = 201, body = ApartView)),
 )]
 async fn keep_apart(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
     Body(new): Body<NewApart>,
 ) -> Result<(StatusCode, Json<ApartView>)> {
-    Ok((StatusCode::CREATED, Json(club.keep_apart(&caller, new).await?)))
+    let made = ledger.write(&caller, async |tx| room::keep_apart(tx, new).await).await?;
+    Ok((StatusCode::CREATED, Json(made)))
 }
 
 /// Let a pair be suggested again
 #[utoipa::path(delete, path = "/api/v1/room/apart/{id}", tag = "room", params(Id), responses((status = 204)))]
-async fn stop_keeping_apart(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<StatusCode> {
-    club.stop_keeping_apart(&caller, id).await.map(|()| StatusCode::NO_CONTENT)
+async fn stop_keeping_apart(
+    State(ledger): State<Ledger>,
+    caller: Caller,
+    Id(id): Id<KeptApartId>,
+) -> Result<StatusCode> {
+    ledger.write(&caller, async |tx| room::stop_keeping_apart(tx, id).await).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

@@ -9,24 +9,28 @@ use super::description::IfMatch;
 use super::extract::{Body, Id, Params};
 use super::reply::Tagged;
 use super::routes::Routes;
+use crate::access::{Caller, Permission};
 use crate::club::chart::{TableQuery, TermsAtDifference};
+use crate::club::page::{Page, Paging};
+use crate::club::rules;
 use crate::club::rules::{RulesDraft, RulesView};
-use crate::club::{Caller, Club, Page, Paging, Result};
-use crate::http::Access;
+use crate::error::Result;
+use crate::ledger::{Context, Ledger};
+use crate::model::RulesId;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Access::Read, routes!(get_rules))
-        .add(Access::Admin, routes!(set_rules))
-        .add(Access::Admin, routes!(preview_rules))
-        .add(Access::Read, routes!(list_rules_versions))
-        .add(Access::Admin, routes!(delete_rules_version));
+        .add(Permission::ReadPrivate, routes!(get_rules))
+        .add(Permission::SetUpClub, routes!(set_rules))
+        .add(Permission::SetUpClub, routes!(preview_rules))
+        .add(Permission::ReadPrivate, routes!(list_rules_versions))
+        .add(Permission::SetUpClub, routes!(delete_rules_version));
 }
 
 /// Read the rules in force
 #[utoipa::path(get, path = "/api/v1/rules", tag = "rules", responses((status = 200, body = RulesView)))]
-async fn get_rules(State(club): State<Club>, caller: Caller) -> Result<Tagged<RulesView>> {
-    club.rules(&caller).await.map(Tagged)
+async fn get_rules(context: Context) -> Result<Tagged<RulesView>> {
+    rules::get(&context).map(Tagged)
 }
 
 /// Set the rules
@@ -39,11 +43,11 @@ async fn get_rules(State(club): State<Club>, caller: Caller) -> Result<Tagged<Ru
     responses((status = 200, body = RulesView)),
 )]
 async fn set_rules(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
     Body(draft): Body<RulesDraft>,
 ) -> Result<Tagged<RulesView>> {
-    club.set_rules(&caller, draft).await.map(Tagged)
+    ledger.write(&caller, async |tx| rules::set(tx, draft).await).await.map(Tagged)
 }
 
 /// See the table that some rules would give, without setting them
@@ -54,12 +58,11 @@ async fn set_rules(
     responses((status = 200, body = Page<TermsAtDifference>)),
 )]
 async fn preview_rules(
-    State(club): State<Club>,
-    caller: Caller,
+    context: Context,
     Params(query): Params<TableQuery>,
     Body(draft): Body<RulesDraft>,
 ) -> Result<Json<Page<TermsAtDifference>>> {
-    Ok(Json(Page { items: club.preview_rules(&caller, draft, &query).await?, next: None }))
+    Ok(Json(Page { items: rules::preview(&context, draft, &query)?, next: None }))
 }
 
 /// List the versions of the rules, oldest first
@@ -68,12 +71,8 @@ async fn preview_rules(
     params(Paging),
     responses((status = 200, body = Page<RulesView>)),
 )]
-async fn list_rules_versions(
-    State(club): State<Club>,
-    caller: Caller,
-    Params(paging): Params<Paging>,
-) -> Result<Json<Page<RulesView>>> {
-    club.rules_history(&caller, paging).await.map(Json)
+async fn list_rules_versions(context: Context, Params(paging): Params<Paging>) -> Result<Json<Page<RulesView>>> {
+    paging.slice(rules::history(&context)?).map(Json)
 }
 
 /// Delete a mistaken version of the rules
@@ -82,6 +81,7 @@ async fn list_rules_versions(
     params(Id, IfMatch),
     responses((status = 204)),
 )]
-async fn delete_rules_version(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<StatusCode> {
-    club.delete_rules(&caller, id).await.map(|()| StatusCode::NO_CONTENT)
+async fn delete_rules_version(State(ledger): State<Ledger>, caller: Caller, Id(id): Id<RulesId>) -> Result<StatusCode> {
+    ledger.write(&caller, async |tx| rules::delete(tx, id).await).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

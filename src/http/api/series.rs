@@ -10,16 +10,20 @@ use super::description::IfMatch;
 use super::extract::{Body, Id, Params};
 use super::reply::{Tagged, created};
 use super::routes::Routes;
+use crate::access::{Caller, Permission};
+use crate::club::page::{Page, Paging};
+use crate::club::series;
 use crate::club::series::{NewSeries, SeriesQuery, SeriesView};
-use crate::club::{Caller, Club, Page, Paging, Result};
-use crate::http::Access;
+use crate::error::Result;
+use crate::ledger::{Ledger, Tx};
+use crate::model::SeriesId;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Access::Desk, routes!(start_series))
-        .add(Access::Public, routes!(list_series))
-        .add(Access::Public, routes!(get_series))
-        .add(Access::Desk, routes!(delete_series));
+        .add(Permission::KeepGames, routes!(start_series))
+        .add(Permission::ReadPublic, routes!(list_series))
+        .add(Permission::ReadPublic, routes!(get_series))
+        .add(Permission::KeepGames, routes!(delete_series));
 }
 
 /// Start a series
@@ -30,8 +34,9 @@ pub fn add_to(routes: &mut Routes) {
     request_body = NewSeries,
     responses((status = 201, body = SeriesView)),
 )]
-async fn start_series(State(club): State<Club>, caller: Caller, Body(new): Body<NewSeries>) -> Result<Response> {
-    club.start_series(&caller, new).await.map(|series| created("series", series.id, series))
+async fn start_series(State(ledger): State<Ledger>, caller: Caller, Body(new): Body<NewSeries>) -> Result<Response> {
+    let series = ledger.write(&caller, async |tx| series::start(tx, new).await).await?;
+    Ok(created("series", series.id, series))
 }
 
 /// List series, newest first
@@ -41,12 +46,11 @@ async fn start_series(State(club): State<Club>, caller: Caller, Body(new): Body<
     responses((status = 200, body = Page<SeriesView>)),
 )]
 async fn list_series(
-    State(club): State<Club>,
-    caller: Caller,
+    mut tx: Tx,
     Params(query): Params<SeriesQuery>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<SeriesView>>> {
-    club.all_series(&caller, query, paging).await.map(Json)
+    series::list(&mut tx, query, paging).await.map(Json)
 }
 
 /// Read where a series stands
@@ -55,12 +59,13 @@ async fn list_series(
     params(Id),
     responses((status = 200, body = SeriesView)),
 )]
-async fn get_series(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Tagged<SeriesView>> {
-    club.series(&caller, id).await.map(Tagged)
+async fn get_series(mut tx: Tx, Id(id): Id<SeriesId>) -> Result<Tagged<SeriesView>> {
+    series::get(&mut tx, id).await.map(Tagged)
 }
 
 /// Delete a series, and keep its games
 #[utoipa::path(delete, path = "/api/v1/series/{id}", tag = "series", params(Id, IfMatch), responses((status = 204)))]
-async fn delete_series(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<StatusCode> {
-    club.delete_series(&caller, id).await.map(|()| StatusCode::NO_CONTENT)
+async fn delete_series(State(ledger): State<Ledger>, caller: Caller, Id(id): Id<SeriesId>) -> Result<StatusCode> {
+    ledger.write(&caller, async |tx| series::delete(tx, id).await).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

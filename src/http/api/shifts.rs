@@ -7,12 +7,15 @@ use utoipa_axum::routes;
 
 use super::extract::{Body, Id};
 use super::routes::Routes;
+use crate::access::{Caller, Permission};
+use crate::club::shifts;
 use crate::club::shifts::{NewShift, ShiftView};
-use crate::club::{Caller, Club, Result};
-use crate::http::Access;
+use crate::error::Result;
+use crate::ledger::Ledger;
+use crate::model::ShiftId;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Access::Admin, routes!(shift_points)).add(Access::Admin, routes!(void_shift));
+    routes.add(Permission::ChangePoints, routes!(shift_points)).add(Permission::ChangePoints, routes!(void_shift));
 }
 
 /// Move everyone's points by the same amount
@@ -22,11 +25,12 @@ pub fn add_to(routes: &mut Routes) {
     responses((status = 201, body = ShiftView)),
 )]
 async fn shift_points(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
     Body(new): Body<NewShift>,
 ) -> Result<(StatusCode, Json<ShiftView>)> {
-    Ok((StatusCode::CREATED, Json(club.shift(&caller, new).await?)))
+    let made = ledger.write(&caller, async |tx| shifts::add(tx, new).await).await?;
+    Ok((StatusCode::CREATED, Json(made)))
 }
 
 /// Void a shift on every card
@@ -35,6 +39,6 @@ async fn shift_points(
     params(Id),
     responses((status = 200, body = ShiftView)),
 )]
-async fn void_shift(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Json<ShiftView>> {
-    club.void_shift(&caller, id).await.map(Json)
+async fn void_shift(State(ledger): State<Ledger>, caller: Caller, Id(id): Id<ShiftId>) -> Result<Json<ShiftView>> {
+    ledger.write(&caller, async |tx| shifts::void(tx, id).await).await.map(Json)
 }

@@ -6,12 +6,14 @@ use utoipa_axum::routes;
 
 use super::extract::{Params, path_segment};
 use super::routes::Routes;
-use crate::club::{Caller, Page, Paging, Result};
-use crate::http::{Access, App};
+use crate::access::{Caller, Permission};
+use crate::club::page::{Page, Paging};
+use crate::error::Result;
+use crate::http::App;
 use crate::jobs::{RunReport, SourceView};
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Access::AnyToken, routes!(list_sources)).add(Access::Import, routes!(run_source));
+    routes.add(Permission::ReadImports, routes!(list_sources)).add(Permission::Import, routes!(run_source));
 }
 
 path_segment!(Name(String as String) = "name", Ok);
@@ -27,7 +29,7 @@ async fn list_sources(
     caller: Caller,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<SourceView>>> {
-    paging.slice(app.sources.views(&app.club, &caller).await?).map(Json)
+    paging.slice(app.sources.views(&caller).await?).map(Json)
 }
 
 /// Run a source now
@@ -37,5 +39,5 @@ async fn list_sources(
     responses((status = 200, body = RunReport)),
 )]
 async fn run_source(State(app): State<App>, caller: Caller, Name(name): Name) -> Result<Json<RunReport>> {
-    app.sources.run_now(&app.club, &caller, &name).await.map(Json)
+    app.sources.run_now(&caller, &name).await.map(Json)
 }

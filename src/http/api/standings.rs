@@ -6,12 +6,16 @@ use utoipa_axum::routes;
 
 use super::extract::Params;
 use super::routes::Routes;
+use crate::access::Permission;
+use crate::club::page::{Page, Paging};
+use crate::club::standings;
 use crate::club::standings::{PeriodQuery, Standing};
-use crate::club::{Caller, Club, Page, Paging, Result};
-use crate::http::Access;
+use crate::error::Result;
+use crate::http::App;
+use crate::ledger::Tx;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Access::Public, routes!(list_standings));
+    routes.add(Permission::ReadPublic, routes!(list_standings));
 }
 
 /// Read the standings of a period
@@ -21,10 +25,11 @@ pub fn add_to(routes: &mut Routes) {
     responses((status = 200, body = Page<Standing>)),
 )]
 async fn list_standings(
-    State(club): State<Club>,
-    caller: Caller,
+    State(app): State<App>,
+    mut tx: Tx,
     Params(period): Params<PeriodQuery>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<Standing>>> {
-    paging.slice(club.standings(&caller, period).await?).map(Json)
+    let standings = standings::list(&mut tx, &app.standings, period).await?;
+    Ok(Json(paging.slice(standings.iter())?.map(Standing::clone)))
 }

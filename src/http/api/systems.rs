@@ -1,7 +1,6 @@
 //! The handicap systems and their tables.
 
 use axum::Json;
-use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::Response;
 use utoipa_axum::routes;
@@ -9,16 +8,19 @@ use utoipa_axum::routes;
 use super::extract::{Params, path_segment};
 use super::reply::sentence_or_json;
 use super::routes::Routes;
+use crate::access::Permission;
 use crate::club::chart::{DifferenceQuery, TableQuery, TermsAtDifference, Variation};
+use crate::club::page::{Page, Paging};
+use crate::club::systems;
 use crate::club::systems::SystemSummary;
-use crate::club::{Caller, Club, Page, Paging, Result};
-use crate::http::Access;
+use crate::error::Result;
+use crate::ledger::Context;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Access::Open, routes!(list_systems))
-        .add(Access::Open, routes!(get_system_table))
-        .add(Access::Open, routes!(get_system_handicap));
+        .add(Permission::Anyone, routes!(list_systems))
+        .add(Permission::Anyone, routes!(get_system_table))
+        .add(Permission::Anyone, routes!(get_system_handicap));
 }
 
 path_segment! {
@@ -32,12 +34,8 @@ path_segment! {
     params(Paging),
     responses((status = 200, body = Page<SystemSummary>)),
 )]
-async fn list_systems(
-    State(club): State<Club>,
-    caller: Caller,
-    Params(paging): Params<Paging>,
-) -> Result<Json<Page<SystemSummary>>> {
-    paging.slice(club.systems(&caller).await?).map(Json)
+async fn list_systems(context: Context, Params(paging): Params<Paging>) -> Result<Json<Page<SystemSummary>>> {
+    paging.slice(systems::list(&context)).map(Json)
 }
 
 /// Read a system's table
@@ -49,15 +47,14 @@ async fn list_systems(
     responses((status = 200, body = Page<TermsAtDifference>)),
 )]
 async fn get_system_table(
-    State(club): State<Club>,
-    caller: Caller,
+    context: Context,
     System(system): System,
     Params(query): Params<TableQuery>,
     Params(variation): Params<Variation>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<TermsAtDifference>>> {
-    let (chart, language) = club.chart(&caller, &system, variation).await?;
-    let items = chart.table(&query, language)?;
+    let chart = systems::chart(&context, &system, variation)?;
+    let items = chart.table(&query, context.language())?;
     Ok(Json(if paging.limit.is_none() && paging.cursor.is_none() {
         Page { items, next: None }
     } else {
@@ -72,14 +69,13 @@ async fn get_system_table(
     responses((status = 200, content((TermsAtDifference = "application/json"), (String = "text/plain")))),
 )]
 async fn get_system_handicap(
-    State(club): State<Club>,
-    caller: Caller,
+    context: Context,
     System(system): System,
     Params(query): Params<DifferenceQuery>,
     Params(variation): Params<Variation>,
     headers: HeaderMap,
 ) -> Result<Response> {
-    let (chart, language) = club.chart(&caller, &system, variation).await?;
-    let terms = chart.terms_at(&query, language)?;
+    let chart = systems::chart(&context, &system, variation)?;
+    let terms = chart.terms_at(&query, context.language())?;
     Ok(sentence_or_json(&headers, &terms.text, &terms))
 }

@@ -7,17 +7,23 @@ use utoipa_axum::routes;
 
 use super::extract::{Body, Id, Params};
 use super::routes::Routes;
+use crate::access::{Caller, Permission};
+use crate::club::page::{Page, Paging};
 use crate::club::sign_in::{LinkView, NewSignInLink};
 use crate::club::tokens::{IssuedToken, NewToken, TokenView};
-use crate::club::{Caller, Club, Page, Paging, Result};
-use crate::http::Access;
+use crate::club::{sign_in, tokens};
+use crate::error::Result;
+use crate::ledger::{Ledger, Tx};
+use crate::model::{LinkId, TokenId};
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Access::Admin, routes!(create_token))
-        .add(Access::Admin, routes!(list_tokens))
-        .add(Access::Admin, routes!(revoke_token))
-        .add(Access::Admin, routes!(create_sign_in_link));
+        .add(Permission::ManageAccess, routes!(create_token))
+        .add(Permission::ManageAccess, routes!(list_tokens))
+        .add(Permission::ManageAccess, routes!(revoke_token))
+        .add(Permission::ManageAccess, routes!(create_sign_in_link))
+        .add(Permission::ManageAccess, routes!(list_sign_in_links))
+        .add(Permission::ManageAccess, routes!(withdraw_sign_in_link));
 }
 
 /// Make a token
@@ -27,11 +33,12 @@ pub fn add_to(routes: &mut Routes) {
     responses((status = 201, body = IssuedToken)),
 )]
 async fn create_token(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
     Body(new): Body<NewToken>,
 ) -> Result<(StatusCode, Json<IssuedToken>)> {
-    Ok((StatusCode::CREATED, Json(club.create_token(&caller, new).await?)))
+    let made = ledger.write(&caller, async |tx| tokens::create(tx, new).await).await?;
+    Ok((StatusCode::CREATED, Json(made)))
 }
 
 /// List the tokens, without their secrets
@@ -40,18 +47,20 @@ async fn create_token(
     params(Paging),
     responses((status = 200, body = Page<TokenView>)),
 )]
-async fn list_tokens(State(club): State<Club>, Params(paging): Params<Paging>) -> Result<Json<Page<TokenView>>> {
-    club.tokens(paging).await.map(Json)
+async fn list_tokens(mut tx: Tx, Params(paging): Params<Paging>) -> Result<Json<Page<TokenView>>> {
+    tokens::list(&mut tx, paging).await.map(Json)
 }
 
 /// Revoke a token
+///
+/// Its event streams end, and so do the sign-in links that it made.
 #[utoipa::path(
     delete, path = "/api/v1/tokens/{id}", tag = "tokens",
     params(Id),
     responses((status = 200, body = TokenView)),
 )]
-async fn revoke_token(State(club): State<Club>, caller: Caller, Id(id): Id) -> Result<Json<TokenView>> {
-    club.revoke_token(&caller, id).await.map(Json)
+async fn revoke_token(State(ledger): State<Ledger>, caller: Caller, Id(id): Id<TokenId>) -> Result<Json<TokenView>> {
+    ledger.write(&caller, async |tx| tokens::revoke(tx, id).await).await.map(Json)
 }
 
 /// Make a link that signs one device in to the pages
@@ -61,9 +70,27 @@ async fn revoke_token(State(club): State<Club>, caller: Caller, Id(id): Id) -> R
     responses((status = 201, body = LinkView)),
 )]
 async fn create_sign_in_link(
-    State(club): State<Club>,
+    State(ledger): State<Ledger>,
     caller: Caller,
     Body(new): Body<NewSignInLink>,
 ) -> Result<(StatusCode, Json<LinkView>)> {
-    Ok((StatusCode::CREATED, Json(club.create_sign_in_link(&caller, new).await?)))
+    let made = ledger.write(&caller, async |tx| sign_in::create_link(tx, new).await).await?;
+    Ok((StatusCode::CREATED, Json(made)))
+}
+
+/// List the sign-in links that can still be used, without their secrets
+#[utoipa::path(
+    get, path = "/api/v1/sign-in-links", tag = "tokens",
+    params(Paging),
+    responses((status = 200, body = Page<LinkView>)),
+)]
+async fn list_sign_in_links(mut tx: Tx, Params(paging): Params<Paging>) -> Result<Json<Page<LinkView>>> {
+    paging.slice(sign_in::list_links(&mut tx).await?).map(Json)
+}
+
+/// Withdraw a sign-in link that has not been used
+#[utoipa::path(delete, path = "/api/v1/sign-in-links/{id}", tag = "tokens", params(Id), responses((status = 204)))]
+async fn withdraw_sign_in_link(State(ledger): State<Ledger>, caller: Caller, Id(id): Id<LinkId>) -> Result<StatusCode> {
+    ledger.write(&caller, async |tx| sign_in::withdraw_link(tx, id).await).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

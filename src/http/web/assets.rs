@@ -5,47 +5,36 @@ use std::sync::LazyLock;
 use axum::Router;
 use axum::http::header;
 use axum::routing::get;
+use rust_embed::{Embed, EmbeddedFile};
 
-use crate::club::digest;
+use crate::digest::digest;
 use crate::http::App;
 
-macro_rules! files {
-    ($($name:literal),+) => {
-        &[$(($name, include_str!(concat!("assets/", $name)))),+]
-    };
-}
+#[derive(Embed)]
+#[folder = "src/http/web/assets"]
+struct Assets;
 
-const FILES: &[(&str, &str)] = files!(
-    "base.css",
-    "desk.css",
-    "figures.css",
-    "print.css",
-    "icon.svg",
-    "pages.js",
-    "dom.js",
-    "live.js",
-    "problem.js",
-    "server.js",
-    "typing.js"
-);
+fn files() -> impl Iterator<Item = (String, EmbeddedFile)> {
+    Assets::iter().filter_map(|name| Some((name.to_string(), Assets::get(&name)?)))
+}
 
 /// It is named for what is in it, so a browser may keep the files for good.
 pub fn folder() -> &'static str {
     static FOLDER: LazyLock<String> = LazyLock::new(|| {
-        let contents: Vec<&[u8]> = FILES.iter().map(|(_, content)| content.as_bytes()).collect();
-        format!("/assets/{}", &digest(&contents)[..12])
+        let hashes: Vec<u8> = files().flat_map(|(_, file)| file.metadata.sha256_hash()).collect();
+        format!("/assets/{}", &digest(&[&hashes])[..12])
     });
     &FOLDER
 }
 
 pub fn router() -> Router<App> {
-    FILES.iter().fold(Router::new(), |router, &(name, content)| {
-        let kind = match name.rsplit('.').next() {
-            Some("css") => "text/css; charset=utf-8",
-            Some("js") => "text/javascript; charset=utf-8",
-            _ => "image/svg+xml",
-        };
-        let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "max-age=31536000, immutable")];
-        router.route(&format!("{}/{name}", folder()), get((headers, content)))
-    })
+    let mut router = Router::new();
+    for (name, file) in files() {
+        let headers = [
+            (header::CONTENT_TYPE, format!("{}; charset=utf-8", file.metadata.mimetype())),
+            (header::CACHE_CONTROL, "max-age=31536000, immutable".to_owned()),
+        ];
+        router = router.route(&format!("{}/{name}", folder()), get((headers, file.data)));
+    }
+    router
 }

@@ -4,13 +4,17 @@ use axum::body::Bytes;
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::header;
 use axum::http::request::Parts;
+use serde::de;
+use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
-use serde::de::{self, DeserializeOwned};
 
 use crate::club::imports::Upload;
-use crate::club::members::MemberRef;
-use crate::club::{Error, Paging, Result};
-use crate::formats::cells::{self, pattern};
+use crate::club::lookup::MemberRef;
+use crate::club::page::Paging;
+use crate::error::{Error, Result};
+use crate::formats::cells;
+use crate::formats::cells::pattern;
+use crate::model::MemberId;
 use crate::text::{Text, excerpt, text};
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -111,15 +115,19 @@ impl Fields {
         self.read(name, read, text!("Choose from the list.", "一覧から選んでください。"))
     }
 
-    /// A member whom the page itself names.
-    pub fn id(&self, name: &str) -> Result<Option<MemberRef>> {
-        Ok(self.whole(name)?.map(MemberRef::Id))
+    /// Something that the page itself names.
+    pub fn id<T: From<i64>>(&self, name: &str) -> Result<Option<T>> {
+        Ok(self.whole(name)?.map(T::from))
+    }
+
+    pub fn member_id(&self, name: &str) -> Result<Option<MemberRef>> {
+        Ok(self.id(name)?.map(MemberRef::Id))
     }
 
     /// A member as typed: a card number, a name, or a suggestion that ends in `[id]`.
     pub fn member(&self, name: &str) -> Option<MemberRef> {
         let id = pattern!(r" \[([0-9]+)\]$").captures(self.get(name)).and_then(|found| found[1].parse().ok());
-        id.map(MemberRef::Id).or_else(|| self.has(name).then(|| MemberRef::from_person(self.get(name))))
+        id.map(MemberId).map(MemberRef::Id).or_else(|| self.has(name).then(|| MemberRef::from_person(self.get(name))))
     }
 
     pub fn paging(&self, limit: i64) -> Paging {

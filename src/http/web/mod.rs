@@ -1,8 +1,9 @@
 //! The pages. A handler reads the fields, calls use cases, and renders a template or goes on to another page.
 
 mod assets;
-mod charts;
+mod cookies;
 mod desk;
+mod drawings;
 mod fields;
 mod games;
 mod gate;
@@ -19,20 +20,29 @@ mod table;
 mod visit;
 mod words;
 
+use std::sync::Arc;
+
+use axum::handler::Handler;
+use axum::http::Method;
+use axum::response::Response;
 use axum::routing::MethodRouter;
-use axum::{Router, middleware};
+use axum::{Router, middleware, routing};
 use tower_http::csrf::CsrfLayer;
 
 pub use self::gate::missing_page;
-use self::visit::Visit;
-use crate::http::{Access, App};
+use super::admission::LARGEST_BODY;
+use super::{App, Route};
+use crate::access::Permission;
+use crate::error::Result;
+use crate::formats::LARGEST_FILE;
 
-type Reply = crate::club::Result<axum::response::Response>;
+type Reply = Result<Response>;
 
-pub fn router(app: &App) -> Router<App> {
+pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
     // Behind a proxy, the Host header may not be the origin that the browser sees.
     let trusted = app.options.public_url.as_ref().and_then(|url| CsrfLayer::new().add_trusted_origin(url).ok());
-    let mut pages = Pages { app: app.clone(), csrf: trusted.unwrap_or_default(), router: assets::router() };
+    let mut pages =
+        Pages { app: app.clone(), csrf: trusted.unwrap_or_default(), router: assets::router(), guarded: Vec::new() };
     desk::add_to(&mut pages);
     members::add_to(&mut pages);
     games::add_to(&mut pages);
@@ -43,20 +53,39 @@ pub fn router(app: &App) -> Router<App> {
     settings::add_to(&mut pages);
     print::add_to(&mut pages);
     sign_in::add_to(&mut pages);
-    pages.router
+    (pages.router, pages.guarded)
 }
 
+/// The table of pages and forms. Each entry is also its guard.
 struct Pages {
     app: App,
     csrf: CsrfLayer,
     router: Router<App>,
+    guarded: Vec<Route>,
 }
 
 impl Pages {
-    fn add(&mut self, access: Access, path: &str, handler: MethodRouter<App>) -> &mut Self {
-        let gate = middleware::from_fn_with_state((self.app.clone(), access), gate::gate);
+    fn get<T: 'static>(&mut self, permission: Permission, path: &str, page: impl Handler<T, App>) -> &mut Self {
+        let route = Route { method: Method::GET, path: path.to_owned(), permission, largest_body: LARGEST_BODY };
+        self.add(route, routing::get(page))
+    }
+
+    fn post<T: 'static>(&mut self, permission: Permission, path: &str, form: impl Handler<T, App>) -> &mut Self {
+        let route = Route { method: Method::POST, path: path.to_owned(), permission, largest_body: LARGEST_BODY };
+        self.add(route, routing::post(form))
+    }
+
+    /// A form with a file.
+    fn upload<T: 'static>(&mut self, permission: Permission, path: &str, form: impl Handler<T, App>) -> &mut Self {
+        let route = Route { method: Method::POST, path: path.to_owned(), permission, largest_body: LARGEST_FILE };
+        self.add(route, routing::post(form))
+    }
+
+    fn add(&mut self, route: Route, handler: MethodRouter<App>) -> &mut Self {
+        let gate = middleware::from_fn_with_state((self.app.clone(), Arc::new(route.clone())), gate::gate);
         let handler = handler.route_layer(self.csrf.clone()).route_layer(gate);
-        self.router = std::mem::take(&mut self.router).route(path, handler);
+        self.router = std::mem::take(&mut self.router).route(&route.path, handler);
+        self.guarded.push(route);
         self
     }
 }

@@ -3,24 +3,25 @@
 use askama::Template;
 use axum::response::{IntoResponse, Response};
 
-use super::Visit;
-use super::visit::show;
-use crate::club::Refusal;
+use super::visit::{Visit, show};
+use crate::error::Refusal;
 use crate::http::Failure;
 use crate::text::{Text, text};
 
 #[derive(Template)]
 #[template(path = "problem.html")]
 struct Problem<'a> {
-    v: &'a Visit,
+    visit: &'a Visit,
     refusal: Refusal,
     /// The label of a button that sends the form again, confirmed.
     confirmation: Option<Text>,
 }
 
-pub fn page(v: &Visit, Failure { status, mut refusal }: Failure) -> Response {
+pub fn page(visit: &Visit, Failure { status, mut refusal }: Failure) -> Response {
     if let Some(detail) = for_the_desk(refusal.code) {
-        refusal.faults.iter_mut().for_each(|fault| fault.message = detail.clone());
+        for fault in &mut refusal.faults {
+            fault.message = detail.clone();
+        }
         refusal.detail = detail;
     }
     let confirmation = match refusal.code {
@@ -28,7 +29,7 @@ pub fn page(v: &Visit, Failure { status, mut refusal }: Failure) -> Response {
         "name_taken" => Some(text!("Yes, it is someone else", "別の方として登録する")),
         _ => None,
     };
-    (status, show(&Problem { v, refusal, confirmation })).into_response()
+    (status, show(&Problem { visit, refusal, confirmation })).into_response()
 }
 
 /// In place of the messages that speak of the API's fields.
@@ -45,6 +46,11 @@ fn for_the_desk(code: &str) -> Option<Text> {
         "member_has_games" => text!(
             "A member with games cannot be deleted. Retire or merge them instead.",
             "対局の記録がある会員は削除できません。退会か統合を使ってください。"
+        ),
+        "unauthorized" => text!("This device is not signed in.", "この端末はサインインしていません。"),
+        "forbidden" => text!(
+            "This device may not do that. Ask an administrator.",
+            "この端末ではその操作はできません。管理者に依頼してください。"
         ),
         "stale" => text!(
             "Someone has changed this meanwhile. Reload the page, then make your change again.",

@@ -1,16 +1,18 @@
 //! Second opinions: advice on points, the fairness of the table, and the EGF and OGS ratings.
 
 use askama::Template;
-use axum::routing::{get, post};
 
 use super::fields::required;
-use super::visit::{Ids, go_to, no_page, show};
-use super::{Pages, Reply, Visit};
+use super::visit::{Ids, Visit, go_to, no_page, show};
+use super::{Pages, Reply};
+use crate::access::Permission;
 use crate::club::adjustments::NewAdjustment;
-use crate::club::members::MemberRef;
+use crate::club::lookup::MemberRef;
+use crate::club::page::Page;
 use crate::club::ratings::{AdviceView, FairnessView, RatingView};
-use crate::club::{Page, entity_tag};
-use crate::http::Access;
+use crate::club::{adjustments, members, ratings};
+use crate::digest::entity_tag;
+use crate::model::MemberId;
 use crate::rating::RatingSystem;
 use crate::rating::fairness::{BlackShare, Lean, MOST_STONES};
 
@@ -18,56 +20,61 @@ const SUGGESTIONS_ON_A_PAGE: usize = 50;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .add(Access::Read, "/standings/advice", get(advice))
-        .add(Access::Admin, "/standings/advice/{id}", post(accept))
-        .add(Access::Read, "/standings/fairness", get(fairness))
-        .add(Access::Read, "/standings/ratings/{system}", get(ratings));
+        .get(Permission::ReadPrivate, "/standings/advice", advice)
+        .post(Permission::ChangePoints, "/standings/advice/{id}", accept)
+        .get(Permission::ReadPrivate, "/standings/fairness", fairness)
+        .get(Permission::ReadPrivate, "/standings/ratings/{system}", ranking);
 }
 
 #[derive(Template)]
 #[template(path = "ratings/advice.html")]
 struct Advice {
-    v: Visit,
+    visit: Visit,
     /// The largest first, each with a tag of the member, so that it cannot be accepted twice.
     suggestions: Vec<(AdviceView, String)>,
     page: Page<AdviceView>,
 }
 
-async fn advice(v: Visit) -> Reply {
-    let everyone = v.club.advice(&v.caller).await?;
+async fn advice(visit: Visit) -> Reply {
+    let context = visit.context();
+    let everyone = ratings::advice(&visit.app.ratings, &context).await?;
     let mut suggested: Vec<_> = everyone.iter().filter(|advice| advice.suggested_change != 0).cloned().collect();
     suggested.sort_by_key(|advice| -advice.suggested_change.abs());
     let mut suggestions = Vec::new();
     for advice in suggested.into_iter().take(SUGGESTIONS_ON_A_PAGE) {
-        let member = v.club.member(&v.caller, &MemberRef::Id(advice.member.id)).await?;
+        let member = members::get(&context, &MemberRef::Id(advice.member.id))?;
         suggestions.push((advice, entity_tag(&member)));
     }
-    show(&Advice { page: v.fields.paging(200).slice(everyone)?, suggestions, v })
+    show(&Advice { page: visit.fields.paging(200).slice(everyone)?, suggestions, visit })
 }
 
-async fn accept(v: Visit, Ids(id): Ids) -> Reply {
-    let reason = v.t("Advised from the results", "成績にもとづく見直し").to_owned();
-    let new =
-        NewAdjustment { delta: Some(required("delta", v.fields.whole("delta")?)?), reason, ..NewAdjustment::default() };
-    v.club.adjust(&v.caller, &MemberRef::Id(id), new).await.and_then(|_| go_to("/standings/advice?saved=1"))
+async fn accept(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
+    let reason = visit.t("Advised from the results", "成績にもとづく見直し").to_owned();
+    let new = NewAdjustment {
+        delta: Some(required("delta", visit.fields.whole("delta")?)?),
+        reason,
+        ..NewAdjustment::default()
+    };
+    visit.write(async |tx| adjustments::add(tx, &id.into(), new).await).await?;
+    go_to("/standings/advice?saved=1")
 }
 
 #[derive(Template)]
 #[template(path = "ratings/fairness.html")]
 struct Fairness {
-    v: Visit,
+    visit: Visit,
     fairness: FairnessView,
 }
 
 impl Fairness {
     fn rows(&self) -> Vec<(String, &BlackShare)> {
         let label = |stones| match stones {
-            0 => self.v.t("No stones", "互先・先").to_owned(),
-            MOST_STONES => self.v.fill("{} or more", "{}子以上", stones),
-            _ => self.v.fill("{} stones", "{}子", stones),
+            0 => self.visit.t("No stones", "互先・先").to_owned(),
+            MOST_STONES => self.visit.fill("{} or more", "{}子以上", stones),
+            _ => self.visit.fill("{} stones", "{}子", stones),
         };
         let handicaps = self.fairness.handicaps.iter().map(|handicap| (label(handicap.stones), &handicap.share));
-        [(self.v.t("All", "全体").to_owned(), &self.fairness.overall)].into_iter().chain(handicaps).collect()
+        [(self.visit.t("All", "全体").to_owned(), &self.fairness.overall)].into_iter().chain(handicaps).collect()
     }
 
     /// The share, and the ends of its interval.
@@ -76,19 +83,20 @@ impl Fairness {
     }
 }
 
-async fn fairness(v: Visit) -> Reply {
-    show(&Fairness { fairness: v.club.fairness(&v.caller).await?, v })
+async fn fairness(visit: Visit) -> Reply {
+    show(&Fairness { fairness: ratings::fairness(&visit.app.ratings, &visit.context()).await?, visit })
 }
 
 #[derive(Template)]
 #[template(path = "ratings/ratings.html")]
 struct Ratings {
-    v: Visit,
+    visit: Visit,
     system: RatingSystem,
     page: Page<RatingView>,
 }
 
-async fn ratings(v: Visit, Ids(name): Ids<String>) -> Reply {
+async fn ranking(visit: Visit, Ids(name): Ids<String>) -> Reply {
     let system = name.parse().map_err(|_| no_page())?;
-    show(&Ratings { page: v.fields.paging(200).slice(v.club.ratings(system).await?)?, system, v })
+    let rated = ratings::list(&visit.app.ratings, &visit.context(), system).await?;
+    show(&Ratings { page: visit.fields.paging(200).slice(rated)?, system, visit })
 }

@@ -1,47 +1,51 @@
 //! Starting a series, and following it.
 
 use askama::Template;
-use axum::routing::{get, post};
 
 use super::fields::required;
-use super::visit::{Ids, go_to, show};
-use super::{Pages, Reply, Visit};
+use super::visit::{Ids, Visit, go_to, show};
+use super::{Pages, Reply};
+use crate::access::Permission;
 use crate::club::games::GameDraft;
-use crate::club::members::MemberRef;
+use crate::club::lookup::MemberRef;
+use crate::club::page::{Page, Paging};
 use crate::club::series::{NewSeries, SeriesQuery, SeriesView};
-use crate::club::{Page, Paging, Result};
-use crate::http::Access;
+use crate::club::{games, series};
+use crate::error::Result;
+use crate::ledger::Tx;
+use crate::model::{MemberId, SeriesId};
 use crate::points::result::Outcome;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .add(Access::Public, "/series", get(list))
-        .add(Access::Desk, "/series", post(start))
-        .add(Access::Public, "/series/{id}", get(series))
-        .add(Access::Desk, "/series/{id}/games", post(record))
-        .add(Access::Desk, "/series/{id}/delete", post(delete));
+        .get(Permission::ReadPublic, "/series", list)
+        .post(Permission::KeepGames, "/series", start)
+        .get(Permission::ReadPublic, "/series/{id}", one)
+        .post(Permission::KeepGames, "/series/{id}/games", record)
+        .post(Permission::KeepGames, "/series/{id}/delete", delete);
 }
 
 #[derive(Template)]
 #[template(path = "series/list.html")]
 struct List {
-    v: Visit,
+    visit: Visit,
     page: Page<SeriesView>,
 }
 
-async fn list(v: Visit) -> Reply {
-    show(&List { page: v.club.all_series(&v.caller, SeriesQuery::default(), v.fields.paging(50)).await?, v })
+async fn list(visit: Visit) -> Reply {
+    let mut tx = visit.read().await?;
+    show(&List { page: series::list(&mut tx, SeriesQuery::default(), visit.fields.paging(50)).await?, visit })
 }
 
 #[derive(Template)]
 #[template(path = "series/series.html")]
 struct Series {
-    v: Visit,
+    visit: Visit,
     series: SeriesView,
 }
 
 impl Series {
-    fn name(&self, id: &Option<i64>) -> &str {
+    fn name(&self, id: &Option<MemberId>) -> &str {
         [&self.series.a, &self.series.b]
             .into_iter()
             .find(|player| Some(player.id) == *id)
@@ -49,31 +53,21 @@ impl Series {
     }
 }
 
-impl Visit {
-    /// Who is ahead at the present terms, and by how much.
-    pub fn lead(&self, series: &SeriesView, lead: &i32) -> String {
-        let (name, games) = (if *lead > 0 { &series.a.name } else { &series.b.name }, lead.abs());
-        match games {
-            0 => self.t("Level", "五分").to_owned(),
-            _ => self.language.pick(format!("{name} leads by {games}"), format!("{name}さんの{games}番勝ち越し")),
-        }
-    }
-}
-
 /// Newest first.
-pub async fn series_between(v: &Visit, [one, other]: [i64; 2]) -> Result<Vec<SeriesView>> {
+pub async fn series_between(tx: &mut Tx, [one, other]: [MemberId; 2]) -> Result<Vec<SeriesView>> {
     let query = SeriesQuery { member: Some(MemberRef::Id(one)) };
-    let mut series = v.club.all_series(&v.caller, query, Paging::first(20)).await?.items;
+    let mut series = series::list(tx, query, Paging::first(20)).await?.items;
     series.retain(|series| [series.a.id, series.b.id].contains(&other));
     Ok(series)
 }
 
-async fn series(v: Visit, Ids(id): Ids) -> Reply {
-    show(&Series { series: v.club.series(&v.caller, id).await?, v })
+async fn one(visit: Visit, Ids(id): Ids<SeriesId>) -> Reply {
+    let mut tx = visit.read().await?;
+    show(&Series { series: series::get(&mut tx, id).await?, visit })
 }
 
-async fn start(v: Visit) -> Reply {
-    let fields = &v.fields;
+async fn start(visit: Visit) -> Reply {
+    let fields = &visit.fields;
     let (a, b) = (required("a", fields.member("a"))?, required("b", fields.member("b"))?);
     let new = NewSeries {
         first_black: fields.has("b_first").then(|| b.clone()),
@@ -86,24 +80,26 @@ async fn start(v: Visit) -> Reply {
         length: fields.whole("length")?,
         stop_on_change: Some(fields.has("stop_on_change")),
     };
-    go_to(format!("/series/{}", v.club.start_series(&v.caller, new).await?.id))
+    go_to(format!("/series/{}", visit.write(async |tx| series::start(tx, new).await).await?.id))
 }
 
-async fn record(v: Visit, Ids(id): Ids) -> Reply {
-    let series = v.club.series(&v.caller, id).await?;
+async fn record(visit: Visit, Ids(id): Ids<SeriesId>) -> Reply {
+    let series = series::get(&mut visit.read().await?, id).await?;
     let draft = GameDraft {
         players: Some(vec![MemberRef::Id(series.a.id), MemberRef::Id(series.b.id)]),
-        winner: v.fields.id("winner")?,
-        outcome: v.fields.choice("outcome")?.or(Some(Outcome::Win)),
-        played_at: Some(v.fields.text("played_at")),
-        rated: Some(!v.fields.has("friendly")),
+        winner: visit.fields.member_id("winner")?,
+        outcome: visit.fields.choice("outcome")?.or(Some(Outcome::Win)),
+        played_at: Some(visit.fields.text("played_at")),
+        rated: Some(!visit.fields.has("friendly")),
         series: Some(Some(id)),
-        ask_if_repeated: !v.fields.has("confirmed"),
+        ask_if_repeated: !visit.fields.has("confirmed"),
         ..GameDraft::default()
     };
-    v.club.record_game(&v.caller, draft).await.and_then(|_| go_to(format!("/series/{id}?saved=1")))
+    visit.write(async |tx| games::record(tx, draft).await).await?;
+    go_to(format!("/series/{id}?saved=1"))
 }
 
-async fn delete(v: Visit, Ids(id): Ids) -> Reply {
-    v.club.delete_series(&v.caller, id).await.and_then(|()| go_to("/series?saved=1"))
+async fn delete(visit: Visit, Ids(id): Ids<SeriesId>) -> Reply {
+    visit.write(async |tx| series::delete(tx, id).await).await?;
+    go_to("/series?saved=1")
 }

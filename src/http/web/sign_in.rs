@@ -1,39 +1,47 @@
 //! Signing a device in and out.
 
 use askama::Template;
-use axum::http::header;
-use axum::response::IntoResponse;
-use axum::routing::{get, post};
 
-use super::gate::TOKEN_COOKIE;
-use super::visit::{Ids, go_to, show};
-use super::{Pages, Reply, Visit};
+use super::visit::{Ids, Visit, go_to, show};
+use super::{Pages, Reply, cookies};
+use crate::access::Permission;
 use crate::club::sign_in::LinkView;
-use crate::http::Access;
+use crate::club::{sign_in, tokens};
 
 pub fn add_to(pages: &mut Pages) {
-    pages.add(Access::Open, "/sign-in/{secret}", get(ask).post(sign_in)).add(Access::Open, "/sign-out", post(sign_out));
+    pages
+        .get(Permission::Anyone, "/sign-in/{secret}", ask)
+        .post(Permission::Anyone, "/sign-in/{secret}", use_link)
+        // A device whose token is gone must still be able to drop its cookie.
+        .post(Permission::Anyone, "/sign-out", sign_out);
 }
 
 #[derive(Template)]
 #[template(path = "sign_in.html")]
 struct SignIn {
-    v: Visit,
+    visit: Visit,
     link: LinkView,
 }
 
-async fn ask(v: Visit, Ids(secret): Ids<String>) -> Reply {
-    show(&SignIn { link: v.club.sign_in_link(&secret).await?, v })
+async fn ask(visit: Visit, Ids(secret): Ids<String>) -> Reply {
+    let link = sign_in::look_at_link(&mut visit.read().await?, &secret).await?;
+    show(&SignIn { link, visit })
 }
 
-async fn sign_in(v: Visit, Ids(secret): Ids<String>) -> Reply {
-    let token = v.club.sign_in(&secret).await?;
-    Ok(([(header::SET_COOKIE, v.cookie(TOKEN_COOKIE, &token))], go_to("/")).into_response())
+async fn use_link(visit: Visit, Ids(secret): Ids<String>) -> Reply {
+    let token = sign_in::use_link(&visit.app.ledger, &secret).await?;
+    go_home_with_token(&visit, &token)
 }
 
-async fn sign_out(v: Visit) -> Reply {
-    if let Some(id) = v.caller.actor.token_id {
-        v.club.revoke_token(&v.caller, id).await?;
+async fn sign_out(visit: Visit) -> Reply {
+    if visit.caller.actor.token_id.is_some() {
+        visit.write(async |tx| tokens::sign_out(tx).await).await?;
     }
-    Ok(([(header::SET_COOKIE, v.cookie(TOKEN_COOKIE, ""))], go_to("/")).into_response())
+    go_home_with_token(&visit, "")
+}
+
+fn go_home_with_token(visit: &Visit, token: &str) -> Reply {
+    let mut response = go_to("/")?;
+    cookies::set(response.headers_mut(), &visit.origin, cookies::TOKEN, token);
+    Ok(response)
 }

@@ -1,17 +1,20 @@
 //! The standings, and the screen on the wall.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use askama::Template;
-use axum::routing::get;
 use jiff::civil::Date;
 
-use super::visit::show;
-use super::{Pages, Reply, Visit};
-use crate::club::room::BoardView;
+use super::visit::{Visit, show};
+use super::{Pages, Reply};
+use crate::access::Permission;
+use crate::club::page::Page;
 use crate::club::standings::{PeriodQuery, Standing};
-use crate::club::{Error, Page, Result};
-use crate::http::Access;
+use crate::club::views::BoardView;
+use crate::club::{room, standings};
+use crate::error::{Error, Result};
+use crate::ledger::Tx;
 use crate::points::calendar::{When, days_after};
 use crate::text::text;
 
@@ -19,7 +22,7 @@ const LEADERS: usize = 3;
 const ROWS_ON_THE_WALL: usize = 24;
 
 pub fn add_to(pages: &mut Pages) {
-    pages.add(Access::Public, "/standings", get(standings)).add(Access::Public, "/wall", get(wall));
+    pages.get(Permission::ReadPublic, "/standings", table).get(Permission::ReadPublic, "/wall", wall);
 }
 
 /// The standings of the month or period that the fields name; by default, of this month.
@@ -27,22 +30,19 @@ pub struct Period {
     pub title: String,
     /// Its first day, if the period is a month.
     pub month: Option<Date>,
-    pub standings: Vec<Standing>,
+    pub standings: Arc<[Standing]>,
 }
 
 impl Period {
-    pub async fn read(v: &Visit) -> Result<Self> {
-        let (from, to) = (v.fields.text("from"), v.fields.text("to"));
+    pub async fn read(visit: &Visit, tx: &mut Tx) -> Result<Self> {
+        let (from, to) = (visit.fields.text("from"), visit.fields.text("to"));
         if from.is_some() || to.is_some() {
-            let title = format!("{} – {}", v.moment(v.fields.get("from")), v.moment(v.fields.get("to")));
-            return Ok(Self {
-                title,
-                month: None,
-                standings: v.club.standings(&v.caller, PeriodQuery { from, to }).await?,
-            });
+            let title = format!("{} – {}", in_words(visit, "from"), in_words(visit, "to"));
+            let standings = standings::list(tx, &visit.app.standings, PeriodQuery { from, to }).await?;
+            return Ok(Self { title, month: None, standings });
         }
-        let month = match v.fields.text("month").map(|month| format!("{month}-01").parse()) {
-            None => v.today().first_of_month(),
+        let month = match visit.fields.text("month").map(|month| format!("{month}-01").parse()) {
+            None => visit.today().first_of_month(),
             Some(Ok(When::Day(day))) => day,
             Some(_) => {
                 return Err(Error::invalid(
@@ -52,7 +52,8 @@ impl Period {
             }
         };
         let query = PeriodQuery { from: Some(month.to_string()), to: Some(month.last_of_month().to_string()) };
-        Ok(Self { title: v.month(&month), month: Some(month), standings: v.club.standings(&v.caller, query).await? })
+        let standings = standings::list(tx, &visit.app.standings, query).await?;
+        Ok(Self { title: visit.month(&month), month: Some(month), standings })
     }
 
     /// The months before and after, as the field takes them.
@@ -87,29 +88,38 @@ impl Period {
     }
 }
 
+/// The date or time in a field, or nothing.
+fn in_words(visit: &Visit, field: &str) -> String {
+    let calendar = &visit.club().calendar;
+    let when = visit.fields.get(field).parse().map(|when| calendar.show_moment(calendar.beginning(when)));
+    when.map(|when| visit.day_or_time(&when)).unwrap_or_default()
+}
+
 #[derive(Template)]
 #[template(path = "standings/standings.html")]
 struct Standings {
-    v: Visit,
+    visit: Visit,
     period: Period,
     page: Page<Standing>,
 }
 
-async fn standings(v: Visit) -> Reply {
-    let period = Period::read(&v).await?;
-    show(&Standings { page: v.fields.paging(200).slice(period.standings.clone())?, period, v })
+async fn table(visit: Visit) -> Reply {
+    let period = Period::read(&visit, &mut visit.read().await?).await?;
+    let page = visit.fields.paging(200).slice(period.standings.iter())?.map(Standing::clone);
+    show(&Standings { page, period, visit })
 }
 
 #[derive(Template)]
 #[template(path = "standings/wall.html")]
 struct Wall {
-    v: Visit,
+    visit: Visit,
     boards: Vec<BoardView>,
     period: Period,
 }
 
-async fn wall(v: Visit) -> Reply {
-    let (room, mut period) = (v.club.room(&v.caller).await?, Period::read(&v).await?);
-    period.standings.truncate(ROWS_ON_THE_WALL);
-    show(&Wall { boards: room.boards.into_iter().filter(|board| board.date == room.date).collect(), period, v })
+async fn wall(visit: Visit) -> Reply {
+    let mut tx = visit.read().await?;
+    let mut period = Period::read(&visit, &mut tx).await?;
+    period.standings = period.standings.iter().take(ROWS_ON_THE_WALL).cloned().collect();
+    show(&Wall { boards: room::todays_boards(&mut tx).await?, period, visit })
 }

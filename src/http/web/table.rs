@@ -1,6 +1,6 @@
 //! A handicap table, folded for reading.
 
-use super::Visit;
+use super::visit::Visit;
 use crate::club::chart::TermsAtDifference;
 
 pub struct Table {
@@ -17,15 +17,15 @@ pub struct Row {
 }
 
 impl Table {
-    pub fn new(v: &Visit, games: &[TermsAtDifference], uses_ranks: bool) -> Self {
+    pub fn new(visit: &Visit, games: &[TermsAtDifference], uses_ranks: bool) -> Self {
         let cycles = games.chunk_by(|one, other| one.difference == other.difference);
-        let cycles: Vec<_> = cycles.map(|cycle| (&cycle[0], describe(v, cycle))).collect();
+        let cycles: Vec<_> = cycles.map(|cycle| (&cycle[0], describe(visit, cycle))).collect();
         let mut stones_above = None;
         let row = |run: &[(&TermsAtDifference, String)]| {
             let ((first, terms), (last, _)) = (&run[0], &run[run.len() - 1]);
             let label = match (first.difference, last.difference) {
                 (from, to) if from == to => from.to_string(),
-                (from, to) => format!("{from}{}{to}", v.t("–", "〜")),
+                (from, to) => format!("{from}{}{to}", visit.t("–", "〜")),
             };
             let is_new_stone = stones_above.replace(first.terms.stones) != Some(first.terms.stones);
             Row { label, terms: terms.clone(), is_new_stone }
@@ -35,15 +35,15 @@ impl Table {
 }
 
 /// A cycle lists the weaker player's games.
-fn describe(v: &Visit, cycle: &[TermsAtDifference]) -> String {
+fn describe(visit: &Visit, cycle: &[TermsAtDifference]) -> String {
     let game = |game: &TermsAtDifference| match (game.terms.stones.count(), game.weaker_plays) {
-        (0, color) => v.color(&color).to_owned(),
-        (stones, _) => v.fill("{} stones", "{}子", stones),
+        (0, color) => visit.color(&color).to_owned(),
+        (stones, _) => visit.fill("{} stones", "{}子", stones),
     };
     let terms = &cycle[0].terms;
     if cycle.len() == 1 {
         return terms.summary.clone();
     }
-    let games = cycle.iter().map(game).collect::<Vec<_>>().join(v.t(", ", "・"));
-    v.language.pick(format!("{}: {games}", terms.reading), format!("{}（{games}）", terms.name))
+    let games = cycle.iter().map(game).collect::<Vec<_>>().join(visit.t(", ", "・"));
+    visit.language.pick(format!("{}: {games}", terms.reading), format!("{}（{games}）", terms.name))
 }

@@ -11,22 +11,23 @@ use jiff::civil::Date;
 
 use super::Reply;
 use super::fields::Fields;
+use crate::access::{Caller, Permission, Thing};
 use crate::club::imports::Upload;
-use crate::club::tokens::Role;
-use crate::club::{Caller, Club, Context, Error};
-use crate::http::{Access, App};
+use crate::error::{Error, Result};
+use crate::http::App;
+use crate::ledger::{Answer, Context, Snapshot, Tx, WriteTx};
 use crate::points::rules::Rules;
 use crate::text::{Language, text};
 
-/// Every template has one as `v`.
+/// Every template has one as `visit`.
 #[derive(Clone)]
 pub struct Visit {
     pub app: App,
-    pub club: Club,
+
     pub caller: Caller,
     pub language: Language,
     /// `None` only on the page that says the database is away.
-    pub context: Option<Arc<Context>>,
+    pub club: Option<Arc<Snapshot>>,
     pub path: String,
     /// The scheme and host that the browser used.
     pub origin: String,
@@ -46,8 +47,22 @@ impl<S: Sync> FromRequestParts<S> for Visit {
 }
 
 impl Visit {
-    pub fn context(&self) -> &Context {
-        self.context.as_ref().expect("the gate has read the club")
+    /// For use cases that answer from the snapshot.
+    pub fn context(&self) -> Context {
+        Context { caller: self.caller.clone(), now: self.app.ledger.now(), club: self.club().clone() }
+    }
+
+    /// A page opens at most one of these at a time, so all that it shows is of one revision.
+    pub async fn read(&self) -> Result<Tx> {
+        self.app.ledger.read(&self.caller).await
+    }
+
+    pub async fn write<T: Answer>(&self, work: impl AsyncFnOnce(&mut WriteTx) -> Result<T>) -> Result<T> {
+        self.app.ledger.write(&self.caller, work).await
+    }
+
+    pub fn club(&self) -> &Arc<Snapshot> {
+        self.club.as_ref().expect("the gate has read the club")
     }
 
     /// For a form that starts out empty.
@@ -56,31 +71,27 @@ impl Visit {
     }
 
     pub fn club_name(&self) -> &str {
-        self.context.as_ref().map_or("teai", |context| &context.settings.name)
+        self.club.as_ref().map_or("teai", |club| &club.settings.name)
     }
 
     pub fn today(&self) -> Date {
-        self.context().calendar.day_of(self.club.now())
+        self.club().calendar.day_of(self.app.ledger.now())
     }
 
     pub fn rules(&self) -> &Rules {
-        self.context().rules.at(self.club.now())
+        self.club().rules.at(self.app.ledger.now())
+    }
+
+    pub fn may(&self, permission: Permission) -> bool {
+        self.caller.actor.may(permission, Thing::OfTheClub)
     }
 
     pub fn is_signed_in(&self) -> bool {
-        Access::Read.admits(self.caller.actor.role)
-    }
-
-    pub fn is_staff(&self) -> bool {
-        Access::Desk.admits(self.caller.actor.role)
-    }
-
-    pub fn is_admin(&self) -> bool {
-        self.caller.actor.role == Some(Role::Admin)
+        self.may(Permission::ReadPrivate)
     }
 
     pub fn menu(&self) -> Vec<(&'static str, &'static str)> {
-        let may_read = self.is_signed_in() || self.app.options.public_read;
+        let may_read = self.may(Permission::ReadPublic);
         let entries = [
             (self.is_signed_in(), "/", self.t("Desk", "受付")),
             (may_read, "/members", self.t("Members", "会員")),
@@ -88,8 +99,8 @@ impl Visit {
             (may_read, "/standings", self.t("Standings", "成績")),
             (may_read, "/series", self.t("Series", "番碁")),
             (may_read, "/print/table", self.t("Print", "印刷")),
-            (self.is_signed_in(), "/imports", self.t("Imports", "取り込み")),
-            (self.is_admin(), "/settings", self.t("Settings", "設定")),
+            (self.may(Permission::ReadImports), "/imports", self.t("Imports", "取り込み")),
+            (self.may(Permission::SetUpClub), "/settings", self.t("Settings", "設定")),
         ];
         entries.into_iter().filter(|(is_open, ..)| *is_open).map(|(_, path, label)| (path, label)).collect()
     }
@@ -110,12 +121,12 @@ impl Visit {
 }
 
 /// The numbers in a page's path.
-pub struct Ids<T = i64>(pub T);
+pub struct Ids<T>(pub T);
 
 impl<S: Send + Sync, T: serde::de::DeserializeOwned + Send> FromRequestParts<S> for Ids<T> {
     type Rejection = Error;
 
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Error> {
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         Path::from_request_parts(parts, state).await.map(|Path(ids)| Self(ids)).map_err(|_| no_page())
     }
 }

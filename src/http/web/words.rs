@@ -4,11 +4,14 @@ use std::fmt::Display;
 
 use jiff::civil::Date;
 
-use super::Visit;
-use crate::club::games::GameView;
-use crate::club::tokens::Role;
+use super::visit::Visit;
+use crate::club::series::SeriesView;
+use crate::club::views::GameView;
 use crate::handicap::{Color, Komi, Name, Rank, Stones, Terms};
+use crate::model::Role;
+use crate::points::club_time::{ClubTime, DayOrTime};
 use crate::points::result::Outcome;
+use crate::report::Status;
 use crate::text::{Language, Text};
 
 impl Visit {
@@ -41,14 +44,19 @@ impl Visit {
         date.strftime(self.t("%B %Y", "%Y年%-m月")).to_string()
     }
 
-    /// A date or a time as the use cases give it, which is in the club's zone.
-    pub fn moment(&self, shown: &str) -> String {
-        let date = shown.get(..10).and_then(|date| date.parse().ok()).map(|date| self.short_date(&date));
-        format!("{} {}", date.unwrap_or_default(), self.clock(shown)).trim().to_owned()
+    pub fn moment(&self, time: &ClubTime) -> String {
+        format!("{} {}", self.short_date(&time.on_the_clock().date()), self.clock(time))
     }
 
-    pub fn clock<'a>(&self, shown: &'a str) -> &'a str {
-        shown.get(11..16).unwrap_or_default()
+    pub fn day_or_time(&self, when: &DayOrTime) -> String {
+        match when {
+            DayOrTime::Day(day) => self.short_date(day),
+            DayOrTime::Time(time) => self.moment(time),
+        }
+    }
+
+    pub fn clock(&self, time: &ClubTime) -> String {
+        time.on_the_clock().strftime("%H:%M").to_string()
     }
 
     pub fn rank(&self, rank: &Rank) -> String {
@@ -108,10 +116,23 @@ impl Visit {
         }
     }
 
-    pub fn result(&self, GameView { facts, players }: &GameView) -> String {
+    pub fn result(&self, GameView { facts, players, .. }: &GameView) -> String {
         match players.iter().find(|player| Some(player.id) == facts.winner) {
             Some(winner) => facts.game_result().won_by(&winner.name, self.language),
             None => facts.game_result().in_words(self.language),
+        }
+    }
+
+    pub fn status(&self, status: &Status) -> &'static str {
+        status.label(self.language)
+    }
+
+    /// Who is ahead at the present terms, and by how much.
+    pub fn lead(&self, series: &SeriesView, lead: &i32) -> String {
+        let name = if *lead > 0 { &series.a.name } else { &series.b.name };
+        match lead.abs() {
+            0 => self.t("Level", "五分").to_owned(),
+            games => self.language.pick(format!("{name} leads by {games}"), format!("{name}さんの{games}番勝ち越し")),
         }
     }
 

@@ -15,7 +15,7 @@ use jiff::Timestamp;
 pub use process::{Program, Served};
 use proptest::test_runner::{Config, RngSeed};
 pub use serde_json::{Value, json};
-use teai::internal::{App, Backups, Club, Options, Source, Sources, hash_of, serve};
+use teai::internal::{App, Backups, Caller, Options, Route, Source, hash_of, routes, serve, startup, verify};
 use tokio::sync::oneshot;
 
 pub const ADMIN_TOKEN: &str = "an-admin-token-for-tests";
@@ -23,8 +23,7 @@ pub const ADMIN_TOKEN: &str = "an-admin-token-for-tests";
 /// Derefs to an administrator's client. When it is dropped, every card must pass `verify`.
 pub struct TestClub {
     admin: Client,
-    club: Club,
-    sources: Sources,
+    app: App,
     microseconds: Arc<AtomicI64>,
     _stop: oneshot::Sender<()>,
     pub database: Arc<TestDatabase>,
@@ -68,23 +67,17 @@ impl TestClub {
         // Like a real clock, it never gives the same time twice.
         let clock = Arc::new(move || Timestamp::from_microsecond(ticks.fetch_add(10, Ordering::SeqCst)).unwrap());
         let (stop, stopped) = oneshot::channel();
-        let sources = Sources::new(sources);
-        let (club, address) = block_on(async {
-            let club = Club::open(&database.url().parse().unwrap(), None, clock).await.unwrap();
+        let (app, address) = block_on(async {
+            let ledger = startup::open(&database.url().parse().unwrap(), None, clock).await.unwrap();
             let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
             let address = listener.local_addr().unwrap();
-            let app = App::new(
-                club.clone(),
-                Options { admin_token_hash: Some(hash_of(ADMIN_TOKEN)), ..options },
-                sources.clone(),
-            );
-            tokio::spawn(serve(app, listener, async { drop(stopped.await) }));
-            (club, address)
+            let app = App::new(ledger, Options { admin_token_hash: Some(hash_of(ADMIN_TOKEN)), ..options }, sources);
+            tokio::spawn(serve(app.clone(), listener, async { drop(stopped.await) }));
+            (app, address)
         });
         Self {
             admin: Client::new(&format!("http://{address}"), Some(ADMIN_TOKEN)),
-            club,
-            sources,
+            app,
             microseconds,
             _stop: stop,
             database,
@@ -97,11 +90,16 @@ impl TestClub {
 
     /// What the server's own loop does whenever it wakes.
     pub fn run_schedules(&self) {
-        block_on(self.sources.run_due(&self.club)).unwrap();
+        block_on(self.app.sources.run_due()).unwrap();
     }
 
     pub fn take_daily_backup(&self, backups: &Backups) {
-        block_on(backups.take_if_due(&self.club)).unwrap();
+        block_on(backups.take_if_due(&self.app.ledger)).unwrap();
+    }
+
+    /// Every route and form, from the routers' own tables.
+    pub fn routes(&self) -> Vec<Route> {
+        routes(&self.app)
     }
 
     /// A device that has signed in to the pages.
@@ -140,8 +138,9 @@ impl Deref for TestClub {
 
 impl Drop for TestClub {
     fn drop(&mut self) {
-        let verification = block_on(self.club.verify());
-        block_on(self.club.close());
+        let ledger = &self.app.ledger;
+        let verification = block_on(async { verify::check(&mut ledger.read(&Caller::operator("test")).await?).await });
+        block_on(ledger.close());
         if !std::thread::panicking() {
             assert_eq!(verification.unwrap().differences, []);
         }

@@ -4,42 +4,42 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Fate, Plan};
-use crate::club::imports::directory::pin_alias;
+use crate::club::cards::Posting;
+use crate::club::imports::directory::{is_planned, pin_alias};
 use crate::club::imports::hash;
-use crate::club::imports::undo::Change;
-use crate::club::ledger::Posting;
-use crate::club::{Result, Session};
+use crate::club::imports::undo::{Change, keep_for_undo};
+use crate::club::views::audit_game;
+use crate::club::{cards, games, members};
+use crate::error::Result;
 use crate::handicap::Stones;
+use crate::ledger::{Context, WriteTx};
+use crate::model::{Action, Game, GameId, Member, MemberId};
 use crate::points::calendar::{Moment, When};
 use crate::points::card::NotCounted;
-use crate::store::audit::Action;
 use crate::store::bindings::{Binding, BindingState};
-use crate::store::counters::Counter;
-use crate::store::games::Game;
 use crate::store::imports::Import;
-use crate::store::members::Member;
 
 const GAMES_IN_HAND: usize = 50_000;
 
 #[derive(Default)]
 pub struct Applied {
     /// The index and game id of each added row, in the file's order.
-    pub added: Vec<(usize, i64)>,
-    pub not_counted: Vec<(i64, NotCounted)>,
+    pub added: Vec<(usize, GameId)>,
+    pub not_counted: Vec<(GameId, NotCounted)>,
 }
 
 impl Plan {
-    pub async fn apply(&mut self, session: &mut Session, import: &mut Import) -> Result<Applied> {
-        self.create_members(session, import).await?;
-        self.note_pins(session, import).await?;
-        session.db.save(&self.forgotten.iter().map(|&index| self.bindings[index].clone()).collect::<Vec<_>>()).await?;
+    pub async fn apply(&mut self, tx: &mut WriteTx, import: &mut Import) -> Result<Applied> {
+        self.create_members(tx, import).await?;
+        self.note_pins(tx, import).await?;
+        tx.db.save(&self.forgotten.iter().map(|&index| self.bindings[index].clone()).collect::<Vec<_>>()).await?;
         let mut posting = Posting::default();
-        self.change_games(session, import, &mut posting).await?;
+        self.change_games(tx, import, &mut posting).await?;
 
         // Ids follow the file, and the cards follow the order of play.
         let mut added = Vec::with_capacity(self.open().count());
-        added.extend(self.open().map(|index| (index, session.ids.next(Counter::Game))));
-        let place = |&(index, _): &(usize, i64)| (self.moment(session, index).at, self.rows[index].round);
+        added.extend(self.open().map(|index| (index, tx.ids.next_id())));
+        let place = |&(index, _): &(usize, GameId)| (self.moment(tx, index).at, self.rows[index].round);
         let mut in_order = Cow::from(&added);
         // Most files are in order, and sorting a large one takes much memory.
         if !added.is_sorted_by_key(place) {
@@ -47,28 +47,37 @@ impl Plan {
         }
         for rows in in_order.chunks(GAMES_IN_HAND) {
             let game =
-                |&(index, id): &(usize, i64)| Game { id, import_id: Some(import.id), ..self.new_game(session, index) };
+                |&(index, id): &(usize, GameId)| Game { id, import_id: Some(import.id), ..self.new_game(tx, index) };
             let mut games: Vec<Game> = rows.iter().map(game).collect();
-            session.post_more_games(&mut games, &mut posting).await?;
+            cards::post_games(tx, &mut games, &mut posting).await?;
+            for game in &games {
+                tx.log_change(Action::Create, game.id);
+            }
             let bindings: Vec<Binding> = rows
                 .iter()
-                .map(|&(index, id)| self.binding(session, import, index, BindingState::Bound, Some(id)))
+                .map(|&(index, id)| self.binding(tx, import, index, BindingState::Bound, Some(id)))
                 .collect();
-            session.db.save(&bindings).await?;
+            tx.db.save(&bindings).await?;
         }
-        session.finish_posting(&mut posting).await?;
+        cards::finish_posting(tx, &mut posting).await?;
         Ok(Applied { added, not_counted: posting.not_counted })
     }
 
     /// Creates the planned members who have a game that goes in, in the order that the file first names them.
-    async fn create_members(&mut self, session: &mut Session, import: &mut Import) -> Result<()> {
+    async fn create_members(&mut self, tx: &mut WriteTx, import: &mut Import) -> Result<()> {
         let goes_in = |item: &&super::Item| matches!(item.fate, Fate::Open | Fate::Update(..));
-        let needed: BTreeSet<i64> =
-            self.items.iter().filter(goes_in).flat_map(|item| item.players).flatten().filter(|&id| id < 0).collect();
-        let as_of = self.policy.points_as_of.map(|when| session.club.calendar.beginning(when));
+        let needed: BTreeSet<MemberId> = self
+            .items
+            .iter()
+            .filter(goes_in)
+            .flat_map(|item| item.players)
+            .flatten()
+            .filter(|&id| is_planned(id))
+            .collect();
+        let as_of = self.policy.points_as_of.map(|when| tx.club.calendar.beginning(when));
         let (mut members, mut ids) = (Vec::new(), HashMap::new());
         for &planned in needed.iter().rev() {
-            let id = *ids.entry(planned).or_insert(session.ids.next(Counter::Member));
+            let id = *ids.entry(planned).or_insert(tx.ids.next_id());
             members.push(Member {
                 id,
                 import_id: Some(import.id),
@@ -76,41 +85,41 @@ impl Plan {
                 ..self.directory.member(planned).clone()
             });
         }
-        session.enrol(&members).await?;
+        members::enrol(tx, &members).await?;
         import.members_created += members.len() as i64;
         for item in &mut self.items {
             item.players = item.players.and_then(|players| {
-                let [first, second] = players.map(|id| if id < 0 { ids.get(&id).copied() } else { Some(id) });
+                let [first, second] = players.map(|id| if is_planned(id) { ids.get(&id).copied() } else { Some(id) });
                 Some([first?, second?])
             });
         }
         Ok(())
     }
 
-    async fn note_pins(&self, session: &mut Session, import: &Import) -> Result<()> {
-        let mut members = session.db.get_many::<Member>(&self.new_pins.keys().copied().collect::<Vec<_>>()).await?;
+    async fn note_pins(&self, tx: &mut WriteTx, import: &Import) -> Result<()> {
+        // The file may name one whom it was to create, or who was erased.
+        let known = self.new_pins.keys().filter_map(|&id| tx.club.get(id)).map(|entry| entry.member.clone());
+        let mut members: Vec<Member> = known.filter(|member| !member.erased).collect();
         members.sort_by_key(|member| member.id);
         for was in members {
             let mut became = was.clone();
             became.aliases.push(pin_alias(self.new_pins[&was.id]));
-            session.update_member(&was, &became).await?;
-            session.log_changes(import, vec![Change::Member { was, became, binding: None }]).await?;
+            members::update(tx, &was, &became).await?;
+            keep_for_undo(tx, import, vec![Change::Member { was, became, binding: None }]).await?;
         }
         Ok(())
     }
 
     /// Updates and withdraws games, and remembers the rows that change nothing else.
-    async fn change_games(&self, session: &mut Session, import: &Import, posting: &mut Posting) -> Result<()> {
+    async fn change_games(&self, tx: &mut WriteTx, import: &Import, posting: &mut Posting) -> Result<()> {
         let (mut bindings, mut changes) = (Vec::new(), Vec::new());
         for (index, item) in self.items.iter().enumerate() {
             match item.fate {
-                Fate::Bind(state, game) => bindings.push(self.binding(session, import, index, state, game)),
+                Fate::Bind(state, game) => bindings.push(self.binding(tx, import, index, state, game)),
                 Fate::Update(state, id) => {
-                    let (was, binding) = (&self.games[&id], self.binding(session, import, index, state, Some(id)));
-                    let game = Game {
-                        voided: was.voided && !self.comes_back(index),
-                        ..self.rewritten(session, index, was, state)
-                    };
+                    let (was, binding) = (&self.games[&id], self.binding(tx, import, index, state, Some(id)));
+                    let game =
+                        Game { voided: was.voided && !self.comes_back(index), ..self.rewritten(tx, index, was, state) };
                     changes.push((
                         if was.voided == game.voided { Action::Update } else { Action::Restore },
                         was,
@@ -131,27 +140,27 @@ impl Plan {
             );
             bindings.push(Binding { state: BindingState::Withdrawn, ..binding.clone() });
         }
-        session.db.save(&bindings).await?;
+        tx.db.save(&bindings).await?;
 
-        session.db.save(&changes.iter().map(|(_, _, game, _)| game.clone()).collect::<Vec<_>>()).await?;
+        tx.save_games(&changes.iter().map(|(_, _, game, _)| game.clone()).collect::<Vec<_>>()).await?;
         let mut log = Vec::new();
         for (action, was, became, binding) in changes {
             posting.stale.extend(was.players().into_iter().chain(became.players()));
-            session.audit_game(action, Some(was), &became);
+            audit_game(tx, action, Some(was), &became);
             log.push(Change::Game { was: was.clone(), became, binding });
         }
-        session.log_changes(import, log).await
+        keep_for_undo(tx, import, log).await
     }
 
     fn when(&self, index: usize) -> When {
         self.rows[index].when.expect("a row with no date has a problem")
     }
 
-    fn moment(&self, session: &Session, index: usize) -> Moment {
-        session.club.calendar.place(self.when(index), session.now)
+    fn moment(&self, tx: &Context, index: usize) -> Moment {
+        tx.club.calendar.place(self.when(index), tx.now)
     }
 
-    fn new_game(&self, session: &Session, index: usize) -> Game {
+    fn new_game(&self, tx: &Context, index: usize) -> Game {
         let (row, contest) =
             (&self.rows[index], self.contest(index).expect("a row with unknown players has a problem"));
         Game {
@@ -163,21 +172,19 @@ impl Plan {
             note: row.rare().note.clone(),
             event_ends: row.event_ends,
             moves_hash: row.rare().moves_hash,
-            ..Game::new(contest, self.moment(session, index), session.now)
+            ..Game::new(contest, self.moment(tx, index), tx.now)
         }
     }
 
     /// A stored game as the row would have it. One that the source only shares keeps what the row does not say.
-    pub(super) fn rewritten(&self, session: &Session, index: usize, was: &Game, state: BindingState) -> Game {
-        let (new, mut game) = (self.new_game(session, index), was.clone());
+    pub(super) fn rewritten(&self, tx: &Context, index: usize, was: &Game, state: BindingState) -> Game {
+        let (new, mut game) = (self.new_game(tx, index), was.clone());
         let same_pair = new.players().iter().all(|player| was.players().contains(player));
         let mut contest = new.contest();
         if state == BindingState::Shared && same_pair {
-            was.contest()
-                .black()
-                .filter(|_| !new.colors_known)
-                .into_iter()
-                .for_each(|black| contest.give_black_to(black));
+            if let Some(black) = was.contest().black().filter(|_| !new.colors_known) {
+                contest.give_black_to(black);
+            }
             (game.stones, game.komi) = (new.stones.or(was.stones), new.komi.or(was.komi));
             game.board = self.rows[index].board.map_or(was.board, i64::from);
             (game.event, game.rated) = (new.event.or(game.event), new.rated && was.rated);
@@ -187,7 +194,7 @@ impl Plan {
         }
         game.set_contest(contest);
         if state != BindingState::Shared || new.timed || new.day != was.day {
-            session.move_game(&mut game, self.when(index));
+            games::move_to(tx, &mut game, self.when(index));
         }
         game.terms_assumed &= new.stones.is_none() && new.komi.is_none();
         (game.note, game.moves_hash) = (new.note.or(game.note), new.moves_hash.or(was.moves_hash));
@@ -198,16 +205,16 @@ impl Plan {
 
     fn binding(
         &self,
-        session: &mut Session,
+        tx: &mut WriteTx,
         import: &Import,
         index: usize,
         state: BindingState,
-        game_id: Option<i64>,
+        game_id: Option<GameId>,
     ) -> Binding {
         let (row, item, earlier) = (&self.rows[index], &self.items[index], self.binding_of(index));
         let contest = self.contest(index);
         Binding {
-            id: earlier.map_or_else(|| session.ids.next(Counter::Binding), |earlier| earlier.id),
+            id: earlier.map_or_else(|| tx.ids.next_id(), |earlier| earlier.id),
             source_hash: hash(&import.source),
             key_hash: item.identity.key_hash,
             row_hash: item.identity.row_hash,

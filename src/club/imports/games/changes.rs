@@ -6,11 +6,13 @@ use super::matching::{Moves, Said, pair_off};
 use super::{Fate, Plan};
 use crate::club::imports::params::Mode;
 use crate::club::imports::report::Remark;
-use crate::club::{Result, Session};
+use crate::error::Result;
+use crate::ledger::{Context, WriteTx};
+use crate::model::GameId;
 use crate::store::bindings::{Binding, BindingState};
 use crate::text::{Text, text};
 
-fn correction(game: i64, cause: &Text) -> Arc<Remark> {
+fn correction(game: GameId, cause: &Text) -> Arc<Remark> {
     let advice = text!(
         "If this row corrects it, replace the game. If it is another game, add it.",
         "この行がその訂正であれば置き換え、別の対局であれば追加してください。"
@@ -20,7 +22,7 @@ fn correction(game: i64, cause: &Text) -> Arc<Remark> {
 
 impl Plan {
     /// Decides each matched row: it is unchanged, it rewrites its game, a person must look, or it is new after all.
-    pub(super) async fn judge_earlier_rows(&mut self, session: &mut Session) -> Result<()> {
+    pub(super) async fn judge_earlier_rows(&mut self, tx: &mut WriteTx) -> Result<()> {
         let mut in_question = Vec::new();
         for index in 0..self.items.len() {
             match self.binding_of(index) {
@@ -34,19 +36,19 @@ impl Plan {
                 None => {}
             }
         }
-        self.load_games(session, in_question.iter().filter_map(|(_, game)| *game).collect()).await?;
-        let lapsed = self.lapsed(session, self.games.values()).await?;
+        self.load_games(tx, in_question.iter().filter_map(|(_, game)| *game).collect()).await?;
+        let lapsed = self.lapsed(tx, self.games.values()).await?;
         for (index, game) in in_question {
             let is_shared = self.binding_of(index).is_some_and(|binding| binding.state == BindingState::Shared);
             // The source that had the game has given it up, so this one adds it.
             if !(is_shared && game.is_some_and(|game| lapsed.contains(&game))) {
-                self.items[index].fate = self.judge(session, index);
+                self.items[index].fate = self.judge(tx, index);
             }
         }
         Ok(())
     }
 
-    fn judge(&self, session: &Session, index: usize) -> Fate {
+    fn judge(&self, tx: &Context, index: usize) -> Fate {
         let (item, by_hand) = (&self.items[index], !self.policy.scheduled);
         let binding = self.binding_of(index).expect("only matched rows are judged");
         let same_result = binding.row_hash == item.identity.row_hash
@@ -61,7 +63,7 @@ impl Plan {
         let may_rewrite = self.policy.mode == Mode::Sync && binding.state != BindingState::Shared;
         let rewrite = || item.problem.clone().map_or(Fate::Update(BindingState::Bound, game.id), Fate::Out);
         let state = if binding.state == BindingState::Shared { BindingState::Shared } else { BindingState::Bound };
-        let says_nothing_new = || item.problem.is_none() && self.rewritten(session, index, game, state) == *game;
+        let says_nothing_new = || item.problem.is_none() && self.rewritten(tx, index, game, state) == *game;
         match binding.state {
             BindingState::AddUndone if game.voided => return if by_hand { Fate::Open } else { Fate::Unchanged },
             BindingState::Withdrawn if game.voided => return rewrite(),
@@ -94,10 +96,14 @@ impl Plan {
         }
         let has_most_earlier_rows =
             2 * self.is_present.iter().filter(|&&is_present| is_present).count() > self.bindings.len();
-        Moves::ALL.into_iter().for_each(|moves| self.hold_corrections_by(moves, |said| (said.day, said.pair)));
+        for moves in Moves::ALL {
+            self.hold_corrections_by(moves, |said| (said.day, said.pair));
+        }
         // A file that is replaced each week has lost all its rows, and corrected none.
         if has_most_earlier_rows {
-            Moves::ALL.into_iter().for_each(|moves| self.hold_corrections_by(moves, |said| (said.pair, said.result)));
+            for moves in Moves::ALL {
+                self.hold_corrections_by(moves, |said| (said.pair, said.result));
+            }
         }
     }
 

@@ -8,11 +8,12 @@ use jiff::civil::Date;
 use super::{Fate, Plan};
 use crate::club::imports::params::Duplicates;
 use crate::club::imports::report::Remark;
-use crate::club::{Result, Session};
+use crate::error::Result;
+use crate::ledger::WriteTx;
+use crate::model::{Game, GameId, MemberId, unordered};
 use crate::points::calendar::days_after;
-use crate::points::contest::unordered;
 use crate::store::bindings::BindingState;
-use crate::store::games::{Game, GameFilter};
+use crate::store::games::GameFilter;
 use crate::store::period::Period;
 use crate::text::text;
 
@@ -22,15 +23,15 @@ const LONGEST_EVENT_DAYS: i64 = 400;
 const FEW_PAIRS: usize = 50;
 
 struct Rival {
-    id: i64,
+    id: GameId,
     days: (Date, Date),
-    winner: Option<i64>,
+    winner: Option<MemberId>,
     has_moves: bool,
 }
 
 impl Plan {
     /// A record with the players and moves of a known game is that game, wherever it came from.
-    pub(super) async fn find_known_records(&mut self, session: &mut Session) -> Result<()> {
+    pub(super) async fn find_known_records(&mut self, tx: &mut WriteTx) -> Result<()> {
         let key = |plan: &Self, index: usize| {
             Some((plan.rows[index].rare().moves_hash?, unordered(plan.items[index].players?)))
         };
@@ -38,10 +39,10 @@ impl Plan {
         if records.is_empty() {
             return Ok(());
         }
-        let undone = if self.policy.scheduled { Vec::new() } else { session.db.undone_imports().await? };
+        let undone = if self.policy.scheduled { Vec::new() } else { tx.db.undone_imports().await? };
         let mut games =
-            session.db.games_with_moves(&records.iter().map(|(_, (moves, _))| *moves).collect::<Vec<_>>()).await?;
-        let lapsed = self.lapsed(session, games.iter()).await?;
+            tx.db.games_with_moves(&records.iter().map(|(_, (moves, _))| *moves).collect::<Vec<_>>()).await?;
+        let lapsed = self.lapsed(tx, games.iter()).await?;
         // A row that was undone and imported again is bound to its new game, so no binding speaks for the old one.
         let is_undone = |game: &Game| game.voided && game.import_id.is_some_and(|import| undone.contains(&import));
         games.retain(|game| !is_undone(game) && !lapsed.contains(&game.id));
@@ -63,11 +64,11 @@ impl Plan {
     }
 
     /// Holds one row for each game of the same pair and date that is not this source's, or is and is `in_doubt`.
-    pub(super) async fn hold_duplicates(&mut self, session: &mut Session, in_doubt: &HashSet<i64>) -> Result<()> {
+    pub(super) async fn hold_duplicates(&mut self, tx: &mut WriteTx, in_doubt: &HashSet<GameId>) -> Result<()> {
         if self.policy.duplicates == Duplicates::Add && in_doubt.is_empty() {
             return Ok(());
         }
-        let mut rivals = self.rivals(session, in_doubt).await?;
+        let mut rivals = self.rivals(tx, in_doubt).await?;
         // Like results pair off first, so that each held row points to the likeliest game.
         for needs_same_winner in [true, false] {
             for index in self.arrivals().filter(|_| !rivals.is_empty()).collect::<Vec<_>>() {
@@ -101,8 +102,8 @@ impl Plan {
     }
 
     /// By pair, the games that any open row might be.
-    async fn rivals(&self, session: &mut Session, in_doubt: &HashSet<i64>) -> Result<HashMap<[i64; 2], Vec<Rival>>> {
-        let mut rivals: HashMap<[i64; 2], Vec<Rival>> = HashMap::new();
+    async fn rivals(&self, tx: &mut WriteTx, in_doubt: &HashSet<GameId>) -> Result<HashMap<[MemberId; 2], Vec<Rival>>> {
+        let mut rivals: HashMap<[MemberId; 2], Vec<Rival>> = HashMap::new();
         let span = self
             .arrivals()
             .filter_map(|index| self.days(index))
@@ -114,7 +115,7 @@ impl Plan {
         pairs.sort_unstable();
         pairs.dedup();
         let shared = self.items.iter().filter_map(|item| if let Fate::Bind(_, game) = item.fate { game } else { None });
-        let own: HashSet<i64> = self.bindings.iter().filter_map(|binding| binding.game_id).chain(shared).collect();
+        let own: HashSet<GameId> = self.bindings.iter().filter_map(|binding| binding.game_id).chain(shared).collect();
 
         let is_rival =
             |id| in_doubt.contains(&id) || (self.policy.duplicates == Duplicates::Hold && !own.contains(&id));
@@ -137,7 +138,7 @@ impl Plan {
                     });
                 }
             };
-            session.db.each_game(&GameFilter { period, ..filter }, keep).await?;
+            tx.db.each_game(&GameFilter { period, ..filter }, keep).await?;
         }
         Ok(rivals)
     }

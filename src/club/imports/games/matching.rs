@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use super::{Fate, Item, Plan};
 use crate::club::imports::params::Mode;
 use crate::club::imports::report::Remark;
-use crate::points::contest::unordered;
+use crate::model::{MemberId, unordered};
 use crate::points::result::Outcome;
 use crate::store::bindings::Binding;
 
@@ -18,8 +18,8 @@ use crate::store::bindings::Binding;
 pub struct Said {
     pub day: Option<Date>,
     pub round: Option<i32>,
-    pub pair: [i64; 2],
-    pub result: (&'static str, Option<i64>),
+    pub pair: [MemberId; 2],
+    pub result: (&'static str, Option<MemberId>),
     moves_hash: Option<i64>,
 }
 

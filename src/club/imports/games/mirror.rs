@@ -7,9 +7,9 @@ use super::{Fate, Plan};
 use crate::club::imports::hash;
 use crate::club::imports::report::Remark;
 use crate::formats::GameRow;
+use crate::model::{GameId, MemberId, unordered};
 use crate::names;
 use crate::points::calendar::When;
-use crate::points::contest::unordered;
 use crate::points::result::Outcome;
 use crate::text::text;
 
@@ -32,22 +32,26 @@ impl Plan {
                 }
             }
             if let (Some(&this), Some(&that)) = (unpaired.first(), those.first()) {
-                unpaired.into_iter().for_each(|index| self.contradict(index, that));
-                those.into_iter().for_each(|index| self.contradict(index, this));
+                for index in unpaired {
+                    self.contradict(index, that);
+                }
+                for index in those {
+                    self.contradict(index, this);
+                }
             }
         }
     }
 
     /// The games of rows with a name that is no longer understood. Their mirrors may now look like new games.
-    pub(super) fn games_parted_from_mirrors(&self) -> HashSet<i64> {
+    pub(super) fn games_parted_from_mirrors(&self) -> HashSet<GameId> {
         let unknown = (0..self.items.len()).filter(|&index| self.items[index].players.is_none());
         unknown.filter_map(|index| self.binding_of(index)?.game_id).collect()
     }
 
     /// The members, or where they are unknown something that stands for their names.
-    fn people(&self, index: usize) -> [i64; 2] {
+    fn people(&self, index: usize) -> [MemberId; 2] {
         let stand_in = |name: &str| {
-            self.directory.find(name, None).ok().flatten().unwrap_or_else(|| hash(&names::loose_key(name)))
+            self.directory.find(name, None).ok().flatten().unwrap_or_else(|| MemberId(hash(&names::loose_key(name))))
         };
         self.items[index]
             .players
@@ -58,7 +62,7 @@ impl Plan {
         fn unless_both_differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
             one.zip(other).is_none_or(|(one, other)| one == other)
         }
-        let said = |index: usize| -> (&GameRow, (Outcome, Option<i64>), Option<i64>) {
+        let said = |index: usize| -> (&GameRow, (Outcome, Option<MemberId>), Option<MemberId>) {
             let (row, people) = (&self.rows[index], self.people(index));
             let winner = row.result.winner().flatten().map(|seat| people[usize::from(seat)]);
             (row, (row.result.outcome(), winner), row.colors_known.then_some(people[0]))
@@ -84,7 +88,9 @@ impl Plan {
         let row = &mut self.rows[first];
         if mirror.colors_known && !row.colors_known {
             row.give_black_to(seat);
-            self.items[first].players.iter_mut().filter(|_| seat == 1).for_each(|players| players.reverse());
+            if let Some(players) = self.items[first].players.as_mut().filter(|_| seat == 1) {
+                players.reverse();
+            }
         }
         (row.stones, row.komi, row.board) =
             (row.stones.or(mirror.stones), row.komi.or(mirror.komi), row.board.or(mirror.board));

@@ -18,17 +18,19 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use self::identity::Identity;
+pub(super) use self::ruling::settle_game;
 use super::directory::Directory;
 use super::hash;
 use super::params::Policy;
-use super::report::{Remark, Report};
-use crate::club::{Result, Session, to_json};
+use super::report::{Remark, Report, store_remarks, supersede};
+use crate::digest::to_json;
+use crate::error::Result;
 use crate::formats::{Drafts, GameRow};
+use crate::ledger::WriteTx;
+use crate::model::{BindingId, Contest, Game, GameId, MemberId};
 use crate::points::calendar::When;
-use crate::points::contest::Contest;
 use crate::report::Status;
 use crate::store::bindings::{Binding, BindingState};
-use crate::store::games::Game;
 use crate::store::imports::Import;
 
 #[derive(Debug, Clone)]
@@ -39,9 +41,9 @@ pub enum Fate {
     Mirror,
     Unchanged,
     /// Nothing changes but what is remembered of the row.
-    Bind(BindingState, Option<i64>),
+    Bind(BindingState, Option<GameId>),
     /// The row rewrites this game, which the source owns or else shares.
-    Update(BindingState, i64),
+    Update(BindingState, GameId),
     Out(Arc<Remark>),
 }
 
@@ -49,7 +51,7 @@ pub enum Fate {
 pub struct Item {
     pub identity: Identity,
     /// The members, once both are known.
-    pub players: Option<[i64; 2]>,
+    pub players: Option<[MemberId; 2]>,
     pub day: Option<Date>,
     /// Why the row cannot go in as it is. That matters only if it is not in already.
     pub problem: Option<Arc<Remark>>,
@@ -64,8 +66,8 @@ pub struct HeldGame {
     pub row: GameRow,
     pub identity: Identity,
     /// The members that a person picked for the two names.
-    pub chosen: [Option<i64>; 2],
-    pub binding: Option<i64>,
+    pub chosen: [Option<MemberId>; 2],
+    pub binding: Option<BindingId>,
     /// Whether the row's mirror, from the opponent's card, may have gone in without it.
     pub from_cards: bool,
 }
@@ -79,26 +81,27 @@ pub struct Plan {
     pub bindings: Vec<Binding>,
     is_present: Vec<bool>,
     /// The stored games that the plan may change.
-    pub games: HashMap<i64, Game>,
+    pub games: HashMap<GameId, Game>,
     /// Indexes into `bindings`.
     withdrawals: Vec<usize>,
     /// Likewise, for those that are no longer known by their words.
     forgotten: Vec<usize>,
     /// Members who are first seen with a PIN.
-    new_pins: HashMap<i64, u32>,
+    new_pins: HashMap<MemberId, u32>,
 }
 
 impl Plan {
-    pub async fn new(session: &mut Session, import: &Import, policy: Policy, mut rows: Vec<GameRow>) -> Result<Self> {
-        rows.iter_mut()
-            .for_each(|row| row.when = row.when.or(policy.date.map(When::Day).filter(|_| takes_default_date(row))));
+    pub async fn new(tx: &mut WriteTx, import: &Import, policy: Policy, mut rows: Vec<GameRow>) -> Result<Self> {
+        for row in rows.iter_mut().filter(|row| row.when.is_none() && takes_default_date(row)) {
+            row.when = policy.date.map(When::Day);
+        }
         rows.shrink_to_fit();
-        let bindings = session.db.bindings(hash(&import.source), true).await?;
+        let bindings = tx.db.bindings(hash(&import.source), true).await?;
         Ok(Self {
             items: Vec::with_capacity(rows.len()),
             rows,
             policy,
-            directory: Directory::new(session.db.every_member().await?),
+            directory: Directory::new(tx.club.everyone()),
             is_present: vec![false; bindings.len()],
             bindings,
             games: HashMap::new(),
@@ -129,9 +132,9 @@ impl Plan {
     }
 
     /// Which of these games no source answers for: they were withdrawn, or undone and this import is by hand.
-    async fn lapsed(&self, session: &mut Session, games: impl Iterator<Item = &Game>) -> Result<HashSet<i64>> {
-        let voided: Vec<i64> = games.filter(|game| game.voided).map(|game| game.id).collect();
-        let given_up = session.db.games_given_up(&voided).await?.into_iter();
+    async fn lapsed(&self, tx: &mut WriteTx, games: impl Iterator<Item = &Game>) -> Result<HashSet<GameId>> {
+        let voided: Vec<GameId> = games.filter(|game| game.voided).map(|game| game.id).collect();
+        let given_up = tx.db.games_given_up(&voided).await?.into_iter();
         let has_lapsed = |state| state == BindingState::Withdrawn || !self.policy.scheduled;
         Ok(given_up.filter(|&(_, state)| has_lapsed(state)).map(|(game, _)| game).collect())
     }
@@ -188,8 +191,8 @@ impl Plan {
         }
     }
 
-    pub async fn load_games(&mut self, session: &mut Session, ids: Vec<i64>) -> Result<()> {
-        self.games.extend(session.db.get_many::<Game>(&ids).await?.into_iter().map(|game| (game.id, game)));
+    pub async fn load_games(&mut self, tx: &mut WriteTx, ids: Vec<GameId>) -> Result<()> {
+        self.games.extend(tx.db.get_many::<Game>(&ids).await?.into_iter().map(|game| (game.id, game)));
         Ok(())
     }
 }
@@ -199,41 +202,42 @@ fn takes_default_date(row: &GameRow) -> bool {
     row.rare().doubt.as_ref().is_none_or(|doubt| !["ambiguous_date", "partial_date"].contains(&&*doubt.code))
 }
 
-impl Session {
-    pub(super) async fn import_games(&mut self, drafts: Drafts, report: &mut Report) -> Result<()> {
-        let mut plan = Plan::new(self, &report.import, report.policy.clone(), drafts.games).await?;
-        plan.identify_people(self, |_| [None; 2]);
-        if drafts.from_cards {
-            plan.pair_mirrored_rows();
-        }
-        plan.identify_rows();
-        plan.match_earlier_rows();
-        plan.judge_earlier_rows(self).await?;
-        plan.find_known_records(self).await?;
-        plan.hold_corrections();
-        let in_doubt = if drafts.from_cards { plan.games_parted_from_mirrors() } else { HashSet::new() };
-        plan.hold_duplicates(self, &in_doubt).await?;
-        plan.hold_back_problems();
+pub(super) async fn import_games(tx: &mut WriteTx, drafts: Drafts, report: &mut Report) -> Result<()> {
+    let mut plan = Plan::new(tx, &report.import, report.policy.clone(), drafts.games).await?;
+    plan.identify_people(tx, |_| [None; 2]);
+    if drafts.from_cards {
+        plan.pair_mirrored_rows();
+    }
+    plan.identify_rows();
+    plan.match_earlier_rows();
+    plan.judge_earlier_rows(tx).await?;
+    plan.find_known_records(tx).await?;
+    plan.hold_corrections();
+    let in_doubt = if drafts.from_cards { plan.games_parted_from_mirrors() } else { HashSet::new() };
+    plan.hold_duplicates(tx, &in_doubt).await?;
+    plan.hold_back_problems();
 
-        for (index, item) in plan.items.iter().enumerate() {
-            match &item.fate {
-                Fate::Out(remark) => report.leave_out(plan.rows[index].place.clone(), remark.clone(), Some(index)),
-                _ => plan.status(index).into_iter().for_each(|status| report.count(status)),
+    for (index, item) in plan.items.iter().enumerate() {
+        match &item.fate {
+            Fate::Out(remark) => report.leave_out(plan.rows[index].place.clone(), remark.clone(), Some(index)),
+            _ => {
+                if let Some(status) = plan.status(index) {
+                    report.count(status);
+                }
             }
         }
-        plan.plan_withdrawals(self, report).await?;
-        report.enforce_strict();
-        if drafts.has_bare_komi {
-            plan.warn_of_komi_sign(self, report).await?;
-        }
-        if !report.refused {
-            let rows = plan.items.iter().flat_map(|item| [item.identity.row_hash, item.identity.id_or_row()]);
-            self.supersede(&report.import.source, rows).await?;
-            let applied = plan.apply(self, &mut report.import).await?;
-            plan.warn_of_rows(applied, report);
-        }
-        let held =
-            |index: usize| (plan.items[index].identity.id_or_row(), to_json(&plan.held(index, drafts.from_cards)));
-        self.store_remarks(report, held).await
     }
+    plan.plan_withdrawals(tx, report).await?;
+    report.enforce_strict();
+    if drafts.has_bare_komi {
+        plan.warn_of_komi_sign(tx, report);
+    }
+    if !report.refused {
+        let rows = plan.items.iter().flat_map(|item| [item.identity.row_hash, item.identity.id_or_row()]);
+        supersede(tx, &report.import.source, rows).await?;
+        let applied = plan.apply(tx, &mut report.import).await?;
+        plan.warn_of_rows(applied, report);
+    }
+    let held = |index: usize| (plan.items[index].identity.id_or_row(), to_json(&plan.held(index, drafts.from_cards)));
+    store_remarks(tx, report, held).await
 }

@@ -7,18 +7,19 @@ use jiff::Timestamp;
 
 use super::identity::Identity;
 use super::{Fate, Item, Plan};
-use crate::club::imports::directory::{has_pin, is_only_an_alias, no_points, pin_alias};
+use crate::club::imports::directory::{has_pin, is_only_an_alias, is_planned, no_points, pin_alias};
 use crate::club::imports::report::Remark;
-use crate::club::members::MemberRef;
-use crate::club::{Session, limits};
+use crate::club::limits;
+use crate::club::lookup::MemberRef;
 use crate::formats::{GameRow, Player, Rejected};
 use crate::handicap::Rank;
+use crate::ledger::Context;
+use crate::model::{Member, MemberId};
 use crate::points::calendar::Moment;
 use crate::report::Status;
-use crate::store::members::Member;
 use crate::text::{excerpt, text};
 
-type Found = Result<i64, Arc<Remark>>;
+type Found = Result<MemberId, Arc<Remark>>;
 /// By name and PIN.
 type Known = HashMap<(Arc<str>, Option<u32>), Found>;
 
@@ -31,33 +32,32 @@ struct Strength {
 
 impl Plan {
     /// `chosen` gives the members that a person picked for a row's two names.
-    pub fn identify_people(&mut self, session: &Session, chosen: impl Fn(usize) -> [Option<i64>; 2]) {
+    pub fn identify_people(&mut self, tx: &Context, chosen: impl Fn(usize) -> [Option<MemberId>; 2]) {
         let mut rows = std::mem::take(&mut self.rows);
         let unchosen = rows.iter().enumerate().flat_map(|(index, row)| {
             row.players.iter().zip(chosen(index)).filter_map(|(player, id)| id.is_none().then_some(player))
         });
-        let known = self.find_all(session, unchosen);
-        let mut strengths: HashMap<i64, Strength> = HashMap::new();
+        let known = self.find_all(tx, unchosen);
+        let mut strengths: HashMap<MemberId, Strength> = HashMap::new();
         for (index, row) in rows.iter_mut().enumerate() {
             let found = [0, 1].map(|seat| match (chosen(index)[seat], &row.players[seat]) {
                 (Some(id), _) => Ok(self.directory.current(id)),
                 (None, player) => known[&(player.name.clone(), player.pin)].clone(),
             });
-            let moment = row.when.map(|when| session.club.calendar.place(when, session.now));
+            let moment = row.when.map(|when| tx.club.calendar.place(when, tx.now));
             for (id, player) in found
                 .iter()
                 .zip(&row.players)
-                .filter_map(|(id, player)| Some((*id.as_ref().ok().filter(|&&id| id < 0)?, player)))
+                .filter_map(|(id, player)| Some((*id.as_ref().ok().filter(|&&id| is_planned(id))?, player)))
             {
                 strengths.entry(id).or_default().note(player, moment.map_or(Timestamp::MAX, |moment| moment.at));
             }
 
             let [first, second] = found;
             let players = first.and_then(|first| Ok([first, second?]));
-            let problem =
-                check_values(session, row, moment).map_err(Arc::new).and(players.clone()).and_then(|players| {
-                    self.check_players(row, players).and_then(|()| check_doubts(row)).map_err(Arc::new)
-                });
+            let problem = check_values(tx, row, moment).map_err(Arc::new).and(players.clone()).and_then(|players| {
+                self.check_players(row, players).and_then(|()| check_doubts(row)).map_err(Arc::new)
+            });
             let day = moment.map(|moment| moment.day);
             self.items.push(Item {
                 identity: Identity::default(),
@@ -69,15 +69,13 @@ impl Plan {
             });
         }
         self.rows = rows;
-        self.give_starting_points(session, &strengths);
+        self.give_starting_points(tx, &strengths);
     }
 
-    fn find_all<'a>(&mut self, session: &Session, players: impl Iterator<Item = &'a Player>) -> Known {
+    fn find_all<'a>(&mut self, tx: &Context, players: impl Iterator<Item = &'a Player>) -> Known {
         let mut known = Known::new();
         for player in players {
-            known
-                .entry((player.name.clone(), player.pin))
-                .or_insert_with(|| self.find(session, player).map_err(Arc::new));
+            known.entry((player.name.clone(), player.pin)).or_insert_with(|| self.find(tx, player).map_err(Arc::new));
         }
         if self.directory.planned == 0 {
             return known;
@@ -85,7 +83,7 @@ impl Plan {
         // A member whom the file creates may share a surname that an earlier row took for an alias.
         for ((name, pin), found) in &mut known {
             if let Ok(id) = *found
-                && id > 0
+                && !is_planned(id)
                 && let Err(remark) = self.directory.find(name, *pin)
             {
                 *found = Err(remark.into());
@@ -94,7 +92,7 @@ impl Plan {
         known
     }
 
-    fn find(&mut self, session: &Session, player: &Player) -> Result<i64, Remark> {
+    fn find(&mut self, tx: &Context, player: &Player) -> Result<MemberId, Remark> {
         if let Some(id) = self.directory.find(&player.name, player.pin)? {
             if let Some(pin) = player.pin.filter(|_| !has_pin(self.directory.member(id))) {
                 let mut member = self.directory.member(id).clone();
@@ -114,12 +112,12 @@ impl Plan {
         Ok(self.directory.plan(Member {
             name,
             aliases: player.pin.map(pin_alias).into_iter().collect(),
-            ..session.blank_member()
+            ..Member::blank(tx.now)
         }))
     }
 
     /// Also finds the seat of a winner who is spelled unlike either player.
-    fn check_players(&self, row: &mut GameRow, players: [i64; 2]) -> Result<(), Remark> {
+    fn check_players(&self, row: &mut GameRow, players: [MemberId; 2]) -> Result<(), Remark> {
         if players[0] == players[1] {
             let name = &self.directory.member(players[0]).name;
             return Err(Remark::new(
@@ -148,18 +146,20 @@ impl Plan {
         Ok(())
     }
 
-    fn give_starting_points(&mut self, session: &Session, strengths: &HashMap<i64, Strength>) {
+    fn give_starting_points(&mut self, tx: &Context, strengths: &HashMap<MemberId, Strength>) {
         let mut lacking = HashMap::new();
         for (&id, strength) in strengths {
             let mut member = self.directory.member(id).clone();
             let rank = strength.rank.map(|(_, rank)| rank);
             let points = strength.points.map(|(_, points)| points);
-            match self.policy.starting_points(points, rank, session.rules()).map(limits::points) {
+            match self.policy.starting_points(points, rank, tx.rules()).map(limits::points) {
                 Some(Ok(points)) => member.opening_points = points,
                 Some(Err(message)) => drop(lacking.insert(id, Arc::new(Remark::beyond_limit("points")(message)))),
                 None => drop(lacking.insert(id, Arc::new(no_points(&member.name)))),
             }
-            rank.into_iter().for_each(|rank| member.set_rank(Some(rank), None, false));
+            if rank.is_some() {
+                member.set_rank(rank, None, false);
+            }
             self.directory.put(member);
         }
         for item in self.items.iter_mut().filter(|item| item.problem.is_none()) {
@@ -180,8 +180,8 @@ impl Strength {
     }
 }
 
-fn check_values(session: &Session, row: &GameRow, moment: Option<Moment>) -> Result<(), Remark> {
-    let ahead = moment.map(|moment| session.club.calendar.check_not_ahead(moment, session.now));
+fn check_values(tx: &Context, row: &GameRow, moment: Option<Moment>) -> Result<(), Remark> {
+    let ahead = moment.map(|moment| tx.club.calendar.check_not_ahead(moment, tx.now));
     ahead.transpose().map_err(|message| Remark::new(Status::Invalid, "bad_date", message))?;
     row.stones.map(|stones| limits::stones(stones.into())).transpose().map_err(Remark::beyond_limit("stones"))?;
     row.komi.map(|komi| limits::komi(komi.points())).transpose().map_err(Remark::beyond_limit("komi"))?;

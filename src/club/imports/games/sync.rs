@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use super::{Fate, Plan};
 use crate::club::imports::params::Mode;
 use crate::club::imports::report::{Remark, Report};
-use crate::club::{Result, Session};
+use crate::error::Result;
 use crate::formats::Place;
-use crate::points::contest::unordered;
+use crate::ledger::WriteTx;
+use crate::model::{GameId, unordered};
 use crate::report::Status;
 use crate::store::bindings::BindingState;
 use crate::text::text;
@@ -16,7 +17,7 @@ use crate::text::text;
 const CHANGES_ALWAYS_ALLOWED: usize = 10;
 
 impl Plan {
-    pub(super) async fn plan_withdrawals(&mut self, session: &mut Session, report: &mut Report) -> Result<()> {
+    pub(super) async fn plan_withdrawals(&mut self, tx: &mut WriteTx, report: &mut Report) -> Result<()> {
         if self.policy.mode != Mode::Sync {
             return Ok(());
         }
@@ -26,12 +27,12 @@ impl Plan {
             _ => false,
         };
         let in_source = self.bindings.iter().filter(|binding| is_owned(binding.state)).count();
-        let mut gone: Vec<(usize, i64)> = self
+        let mut gone: Vec<(usize, GameId)> = self
             .absent()
             .filter(|(_, binding)| is_owned(binding.state))
             .filter_map(|(index, binding)| Some((index, binding.game_id?)))
             .collect();
-        self.load_games(session, gone.iter().map(|(_, game)| *game).collect()).await?;
+        self.load_games(tx, gone.iter().map(|(_, game)| *game).collect()).await?;
         // A game stands while any row of the file is that game.
         let shared =
             (0..self.items.len()).filter_map(|index| match (&self.items[index].fate, self.binding_of(index)) {
@@ -39,7 +40,7 @@ impl Plan {
                 (_, Some(binding)) if binding.state == BindingState::Shared => binding.game_id,
                 _ => None,
             });
-        let shared: HashSet<i64> = shared.collect();
+        let shared: HashSet<GameId> = shared.collect();
         gone.retain(|(_, game)| !self.games[game].voided && !shared.contains(game));
 
         // A row that cannot be read or placed may be the very row that seems to have gone.

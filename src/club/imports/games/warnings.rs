@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use super::apply::Applied;
 use super::{Fate, Plan};
 use crate::club::imports::report::{Remark, Report};
-use crate::club::{Result, Session};
 use crate::formats::Rejected;
 use crate::handicap::Komi;
+use crate::ledger::Context;
 use crate::report::Status;
 use crate::text::text;
 
@@ -44,18 +44,16 @@ impl Plan {
     }
 
     /// Some clubs count as positive the komi that White gives. The club's own table shows which way a file is written.
-    pub(super) async fn warn_of_komi_sign(&self, session: &mut Session, report: &mut Report) -> Result<()> {
+    pub(super) fn warn_of_komi_sign(&self, tx: &Context, report: &mut Report) {
         let with_komi = self.open().filter(|&index| self.rows[index].komi.is_some_and(|komi| komi != Komi::ZERO));
         let games: Vec<_> = with_komi
             .filter_map(|index| Some((&self.rows[index], self.items[index].players?)))
             .take(GAMES_WEIGHED)
             .collect();
-        let holders = session.db.holders(&games.iter().flat_map(|(_, players)| *players).collect::<Vec<_>>()).await?;
-        let points: HashMap<i64, i64> =
-            holders.iter().map(|holder| (holder.member.id, holder.card.balance.total)).collect();
-        let points = |id| points.get(&id).copied().unwrap_or(self.directory.member(id).opening_points);
+        let points =
+            |id| tx.club.get(id).map_or(self.directory.member(id).opening_points, |entry| entry.card.balance.total);
 
-        let system = session.rules().own_system();
+        let system = tx.rules().own_system();
         let (mut as_written, mut other_way) = (0, 0);
         for (row, [one, other]) in games.into_iter().filter(|_| !system.uses_ranks()) {
             let due = system.terms(points(one).abs_diff(points(other)).try_into().unwrap_or(u32::MAX), 0);
@@ -72,6 +70,5 @@ impl Plan {
                 "コミの正負を逆に読むと、クラブの手合割によく合います。白が出すコミを正の数で書いたファイルであれば、komi_sign=white_gives を指定して取り込んでください。"
             ));
         }
-        Ok(())
     }
 }

@@ -2,16 +2,16 @@
 
 use super::Roster;
 use crate::club::imports::hash;
-use crate::club::{Session, to_json};
+use crate::digest::to_json;
 use crate::formats::MemberRow;
+use crate::ledger::WriteTx;
 use crate::names;
 use crate::store::bindings::Binding;
-use crate::store::counters::Counter;
 use crate::store::imports::Import;
 
 impl Roster {
     /// What is remembered of this row: the earlier one of this name and number, or else a blank.
-    pub fn binding(&mut self, session: &mut Session, import: &Import, row: &MemberRow) -> Binding {
+    pub fn binding(&mut self, tx: &mut WriteTx, import: &Import, row: &MemberRow) -> Binding {
         let (row_hash, key_hash) =
             (row_hash(row), row.number.as_deref().map(|number| hash(&names::number_key(number))));
         let earlier = self.bindings.entry(row_hash).or_default();
@@ -24,7 +24,7 @@ impl Roster {
         let one_has_no_number = || (earlier.len() == 1 && earlier[0].key_hash.zip(key_hash).is_none()).then_some(0);
         let found = same_row.or_else(same_number).or_else(one_has_no_number).map(|position| earlier.remove(position));
         let blank = || {
-            let (id, source_hash) = (session.ids.next(Counter::Binding), hash(&import.source));
+            let (id, source_hash) = (tx.ids.next_id(), hash(&import.source));
             Binding { id, source_hash, row_hash, import_id: import.id, ..Binding::default() }
         };
         Binding { key_hash, ..found.unwrap_or_else(blank) }

@@ -2,10 +2,11 @@
 
 use super::Roster;
 use crate::club::imports::report::Remark;
-use crate::club::members::find::ambiguous;
+use crate::club::lookup::ambiguous;
+use crate::error::Result;
 use crate::formats::MemberRow;
+use crate::model::{Member, MemberId};
 use crate::names;
-use crate::store::members::Member;
 use crate::text::{excerpt, text};
 
 pub fn number_of_another(row: &MemberRow, holder: &Member) -> Remark {
@@ -19,7 +20,7 @@ pub fn number_of_another(row: &MemberRow, holder: &Member) -> Remark {
 
 impl Roster {
     /// The existing member that a row is, or `None` for a new one.
-    pub(super) fn find(&self, row: &MemberRow) -> std::result::Result<Option<i64>, Remark> {
+    pub(super) fn find(&self, row: &MemberRow) -> Result<Option<MemberId>, Remark> {
         let (name, mut called) = (&row.name, self.directory.called(&row.name));
         if let Some(holder) = row.number.as_deref().and_then(|number| self.directory.with_number(number)) {
             let is_someone_else = called.iter().any(|other| !self.is_elsewhere_in_file(other, row))

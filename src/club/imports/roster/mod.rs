@@ -8,19 +8,23 @@ use std::collections::{HashMap, HashSet};
 
 use self::identity::{content_hash, news, remember, row_hash};
 use self::matching::number_of_another;
-use super::directory::{Directory, no_points};
+pub(super) use self::ruling::settle_member;
+use super::directory::{Directory, is_planned, no_points};
 use super::hash;
 use super::params::Policy;
-use super::report::{Remark, Report};
+use super::report::{Remark, Report, store_remarks, supersede};
 use super::undo::Change;
-use crate::club::{Result, Session, limits, to_json};
+use crate::club::imports::undo::keep_for_undo;
+use crate::club::{limits, members};
+use crate::digest::to_json;
+use crate::error::Result;
 use crate::formats::MemberRow;
+use crate::ledger::{Context, WriteTx};
+use crate::model::{Counter, Member, MemberId};
 use crate::names;
 use crate::report::Status;
 use crate::store::bindings::{Binding, BindingState};
-use crate::store::counters::Counter;
 use crate::store::imports::Import;
-use crate::store::members::Member;
 use crate::text::text;
 
 pub struct Roster {
@@ -29,7 +33,7 @@ pub struct Roster {
     /// The source's earlier rows, by the hash of their name.
     bindings: HashMap<i64, Vec<Binding>>,
     /// Members who have a row already, with its line.
-    claimed: HashMap<i64, u32>,
+    claimed: HashMap<MemberId, u32>,
     /// What the whole file has, so that one row does not take a member who has a row of their own further down.
     names_in_file: HashSet<String>,
     numbers_in_file: HashSet<String>,
@@ -38,13 +42,13 @@ pub struct Roster {
 }
 
 impl Roster {
-    pub async fn new(session: &mut Session, import: &Import, policy: Policy, rows: &[MemberRow]) -> Result<Self> {
+    pub async fn new(tx: &mut WriteTx, import: &Import, policy: Policy, rows: &[MemberRow]) -> Result<Self> {
         let mut bindings: HashMap<i64, Vec<Binding>> = HashMap::new();
-        for binding in session.db.bindings(hash(&import.source), false).await? {
+        for binding in tx.db.bindings(hash(&import.source), false).await? {
             bindings.entry(binding.row_hash).or_default().push(binding);
         }
         Ok(Self {
-            directory: Directory::new(session.db.every_member().await?),
+            directory: Directory::new(tx.club.everyone()),
             policy,
             bindings,
             claimed: HashMap::new(),
@@ -55,8 +59,8 @@ impl Roster {
         })
     }
 
-    fn plan(&mut self, session: &mut Session, import: &Import, row: &MemberRow) -> std::result::Result<Status, Remark> {
-        let binding = self.binding(session, import, row);
+    fn plan(&mut self, tx: &mut WriteTx, import: &Import, row: &MemberRow) -> Result<Status, Remark> {
+        let binding = self.binding(tx, import, row);
         let is_same_row = binding.content_hash == content_hash(row);
         let known = binding.member_id.map(|id| self.directory.member(self.directory.current(id)));
         let redo = !self.policy.scheduled;
@@ -74,38 +78,38 @@ impl Roster {
             Some(member) if redo && binding.state == BindingState::UpdateUndone => Some(member.id),
             Some(member) => {
                 let (id, news) = (member.id, news(row, &binding, &member.name));
-                return self.update(session, id, &news, remember(row, binding));
+                return self.update(tx, id, &news, remember(row, binding));
             }
             None => self.find(row)?,
         };
         let binding = remember(row, binding);
         match member {
-            Some(id) => self.update(session, id, row, binding),
-            None => {
-                self.directory.doubt_about(&row.name).map_or_else(|| self.create(session, import, row, binding), Err)
-            }
+            Some(id) => self.update(tx, id, row, binding),
+            None => self.directory.doubt_about(&row.name).map_or_else(|| self.create(tx, import, row, binding), Err),
         }
     }
 
     pub fn create(
         &mut self,
-        session: &Session,
+        tx: &Context,
         import: &Import,
         row: &MemberRow,
         binding: Binding,
-    ) -> std::result::Result<Status, Remark> {
-        let points = self.policy.starting_points(row.points.map(i64::from), row.rank, session.rules());
+    ) -> Result<Status, Remark> {
+        let points = self.policy.starting_points(row.points.map(i64::from), row.rank, tx.rules());
         let points = points.ok_or_else(|| no_points(&row.name))?;
-        let as_of = row.points_as_of.or(self.policy.points_as_of).map(|when| session.since(when));
+        let as_of = row.points_as_of.or(self.policy.points_as_of).map(|when| tx.since(when));
         let mut member = Member {
             name: limits::name(row.name.clone()).map_err(Remark::beyond_limit("name"))?,
             opening_points: limits::points(points).map_err(Remark::beyond_limit("points"))?,
             points_as_of: as_of.transpose().map_err(Remark::beyond_limit("points_as_of"))?,
             newcomer: row.newcomer == Some(true),
             import_id: Some(import.id),
-            ..session.blank_member()
+            ..Member::blank(tx.now)
         };
-        row.rank.into_iter().for_each(|rank| member.set_rank(Some(rank), None, false));
+        if row.rank.is_some() {
+            member.set_rank(row.rank, None, false);
+        }
         self.take_details(&mut member, row)?;
         let id = self.directory.plan(member);
         self.claimed.insert(id, row.place.line);
@@ -118,14 +122,11 @@ impl Roster {
         Ok(Status::Added)
     }
 
-    pub fn update(
-        &mut self,
-        session: &Session,
-        id: i64,
-        row: &MemberRow,
-        binding: Binding,
-    ) -> std::result::Result<Status, Remark> {
+    pub fn update(&mut self, tx: &Context, id: MemberId, row: &MemberRow, binding: Binding) -> Result<Status, Remark> {
         let was = self.directory.member(id).clone();
+        if was.erased {
+            return Ok(Status::Unchanged);
+        }
         if let Some(line) = self.claimed.get(&id) {
             let name = &was.name;
             let message = text!(
@@ -139,7 +140,7 @@ impl Roster {
             member.name = limits::name(row.name.clone()).map_err(Remark::beyond_limit("name"))?;
         }
         if row.rank.is_some() && row.rank != was.rank() {
-            member.set_rank(row.rank, Some(session.this_moment()), false);
+            member.set_rank(row.rank, Some(tx.this_moment()), false);
         }
         self.take_details(&mut member, row)?;
         self.claimed.insert(id, row.place.line);
@@ -153,7 +154,7 @@ impl Roster {
         Ok(Status::Updated)
     }
 
-    fn take_details(&self, member: &mut Member, row: &MemberRow) -> std::result::Result<(), Remark> {
+    fn take_details(&self, member: &mut Member, row: &MemberRow) -> Result<(), Remark> {
         if let Some(number) = row.number.clone().filter(|number| member.number_key != Some(names::number_key(number))) {
             match self.directory.with_number(&number) {
                 // It is the number of someone who was merged into this member.
@@ -191,50 +192,49 @@ impl Roster {
         Status::Skipped
     }
 
-    pub async fn apply(mut self, session: &mut Session, import: &mut Import) -> Result<()> {
+    pub async fn apply(mut self, tx: &mut WriteTx, import: &mut Import) -> Result<()> {
         let mut log = Vec::new();
         // Before the new members, one of whom may take a number that a change gives up.
         for (was, became, binding) in self.changes {
-            session.update_member(&was, &became).await?;
+            members::update(tx, &was, &became).await?;
             log.push(Change::Member { was, became, binding: Some(binding.id) });
         }
-        session.log_changes(import, log).await?;
+        keep_for_undo(tx, import, log).await?;
 
-        let first_id = session.ids.last(Counter::Member);
-        let new =
-            |planned: i64| Member { id: session.ids.next(Counter::Member), ..self.directory.member(-planned).clone() };
+        let last_id = tx.ids.last(Counter::Member);
+        let new = |planned: i64| Member { id: tx.ids.next_id(), ..self.directory.member(MemberId(-planned)).clone() };
         let members: Vec<Member> = (1..=self.directory.planned).map(new).collect();
-        session.enrol(&members).await?;
+        members::enrol(tx, &members).await?;
         import.members_created += self.directory.planned;
-        for id in self.remembered.iter_mut().filter_map(|binding| binding.member_id.as_mut()).filter(|id| **id < 0) {
-            *id = first_id - *id;
+        for id in
+            self.remembered.iter_mut().filter_map(|binding| binding.member_id.as_mut()).filter(|id| is_planned(**id))
+        {
+            *id = MemberId(last_id - id.0);
         }
-        Ok(session.db.save(&self.remembered).await?)
+        Ok(tx.db.save(&self.remembered).await?)
     }
 }
 
-impl Session {
-    pub(super) async fn import_roster(&mut self, rows: Vec<MemberRow>, report: &mut Report) -> Result<()> {
-        let mut roster = Roster::new(self, &report.import, report.policy.clone(), &rows).await?;
-        for (index, row) in rows.iter().enumerate() {
-            match roster.plan(self, &report.import, row) {
-                Ok(status) => report.count(status),
-                Err(remark) => report.leave_out(row.place.clone(), remark.into(), Some(index)),
-            }
+pub(super) async fn import_roster(tx: &mut WriteTx, rows: Vec<MemberRow>, report: &mut Report) -> Result<()> {
+    let mut roster = Roster::new(tx, &report.import, report.policy.clone(), &rows).await?;
+    for (index, row) in rows.iter().enumerate() {
+        match roster.plan(tx, &report.import, row) {
+            Ok(status) => report.count(status),
+            Err(remark) => report.leave_out(row.place.clone(), remark.into(), Some(index)),
         }
-        for (was, became, _) in roster.changes.iter().filter(|(was, became, _)| was.name != became.name) {
-            let (old, new) = (&was.name, &became.name);
-            let message = text!(
-                "{old}, who has this card number, is now called {new}, and keeps the same points.",
-                "この会員番号の{old}さんの氏名を「{new}」に変更しました。持ち点はそのままです。"
-            );
-            report.mention(&roster.claimed[&was.id].into(), Remark::new(Status::Updated, "renamed", message));
-        }
-        report.enforce_strict();
-        if !report.refused {
-            self.supersede(&report.import.source, rows.iter().map(row_hash)).await?;
-            roster.apply(self, &mut report.import).await?;
-        }
-        self.store_remarks(report, |index| (row_hash(&rows[index]), to_json(&rows[index]))).await
     }
+    for (was, became, _) in roster.changes.iter().filter(|(was, became, _)| was.name != became.name) {
+        let (old, new) = (&was.name, &became.name);
+        let message = text!(
+            "{old}, who has this card number, is now called {new}, and keeps the same points.",
+            "この会員番号の{old}さんの氏名を「{new}」に変更しました。持ち点はそのままです。"
+        );
+        report.mention(&roster.claimed[&was.id].into(), Remark::new(Status::Updated, "renamed", message));
+    }
+    report.enforce_strict();
+    if !report.refused {
+        supersede(tx, &report.import.source, rows.iter().map(row_hash)).await?;
+        roster.apply(tx, &mut report.import).await?;
+    }
+    store_remarks(tx, report, |index| (row_hash(&rows[index]), to_json(&rows[index]))).await
 }

@@ -6,8 +6,7 @@ use utoipa::openapi::path::{Operation, Parameter, ParameterBuilder, ParameterIn}
 use utoipa::openapi::security::SecurityRequirement;
 use utoipa::openapi::{Content, ObjectBuilder, Ref, RefOr, Required, Response, ResponseBuilder, Type};
 
-use crate::club::tokens::Role;
-use crate::http::Access;
+use crate::access::Permission;
 use crate::http::api::problem;
 
 /// The answers that are sent as [`Tagged`](crate::http::api::reply::Tagged).
@@ -37,16 +36,16 @@ fn optional(place: ParameterIn, name: &str, meaning: &str, schema: ObjectBuilder
     parameter.description(Some(meaning)).schema(Some(schema)).build()
 }
 
-/// `access` is `None` for a route that has no guard.
-pub fn describe(operation: &mut Operation, access: Option<Access>, is_post: bool) {
+/// `permission` is `None` for a route that has no guard.
+pub fn describe(operation: &mut Operation, permission: Option<Permission>, is_post: bool) {
     for (status, answer) in &mut operation.responses.responses {
         if let RefOr::T(answer) = answer {
             describe_answer(status, answer);
         }
     }
     operation.security = Some(Vec::new());
-    let Some(access) = access else { return };
-    describe_access(operation, access);
+    let Some(permission) = permission else { return };
+    describe_access(operation, permission);
 
     let parameters = operation.parameters.get_or_insert_default();
     let language = "For text meant for people. By default `Accept-Language`, then the club's language.";
@@ -78,12 +77,12 @@ fn describe_answer(status: &str, answer: &mut Response) {
     }
 }
 
-fn describe_access(operation: &mut Operation, access: Access) {
-    let roles = access.roles().iter().map(Role::to_string).collect::<Vec<_>>().join(", ");
+fn describe_access(operation: &mut Operation, permission: Permission) {
+    let roles = permission.role_names();
     let token = SecurityRequirement::new("token", [""; 0]);
-    let (security, who) = match access {
-        Access::Open => (Vec::new(), "Needs no token.".to_owned()),
-        Access::Public => {
+    let (security, who) = match permission {
+        Permission::Anyone => (Vec::new(), "Needs no token.".to_owned()),
+        Permission::ReadPublic => {
             (vec![token, SecurityRequirement::default()], format!("Roles: {roles}; anyone under `--public-read`."))
         }
         _ => (vec![token], format!("Roles: {roles}.")),

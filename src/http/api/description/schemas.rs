@@ -4,13 +4,16 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
-use crate::http::api::public;
-
 const SCHEMAS: &str = "#/components/schemas/";
+
+/// Marks a field that comes from a view's private part, until it is known whether the public can get that view.
+const PRIVATE: &str = "x-private";
 
 type Schemas = Map<String, Value>;
 
 pub fn reshape(description: &mut Value) {
+    let Value::Object(derived) = description["components"]["schemas"].clone() else { return };
+    inline_plain_values(description, &derived);
     let Value::Object(derived) = description["components"]["schemas"].take() else { return };
     let mut schemas = Schemas::new();
     for (name, schema) in &derived {
@@ -38,7 +41,9 @@ pub fn reshape(description: &mut Value) {
     let used = reachable(paths.clone(), &schemas);
     schemas.retain(|name, _| used.contains(name));
     schemas.sort_keys();
-    schemas.iter_mut().for_each(|(name, schema)| require_what_is_always_sent(schema, public.contains(name)));
+    for (name, schema) in &mut schemas {
+        require_what_is_always_sent(schema, public.contains(name));
+    }
     description["components"]["schemas"] = schemas.into();
 }
 
@@ -46,19 +51,73 @@ fn reference(name: &str) -> Value {
     json!({"$ref": format!("{SCHEMAS}{name}")})
 }
 
+fn referred_to<'a>(schema: &Value, derived: &'a Schemas) -> Option<&'a Value> {
+    derived.get(schema["$ref"].as_str()?.strip_prefix(SCHEMAS)?)
+}
+
+/// The other choice of a schema that is null or one other thing.
+fn unless_null(schema: &Value) -> Option<&Value> {
+    match schema["oneOf"].as_array()?.as_slice() {
+        [null, other] | [other, null] if null["type"] == "null" => Some(other),
+        _ => None,
+    }
+}
+
+/// An id or a time has a type of its own in Rust, and to a client is just a number or a string.
+fn inline_plain_values(value: &mut Value, derived: &Schemas) {
+    if let Some(plain) = as_plain_value(value, derived) {
+        *value = plain;
+    }
+    let parts: Vec<&mut Value> = match value {
+        Value::Array(items) => items.iter_mut().collect(),
+        Value::Object(fields) => fields.values_mut().collect(),
+        _ => Vec::new(),
+    };
+    for part in parts {
+        inline_plain_values(part, derived);
+    }
+}
+
+fn as_plain_value(schema: &Value, derived: &Schemas) -> Option<Value> {
+    let reference = unless_null(schema).unwrap_or(schema);
+    let named = referred_to(reference, derived)?;
+    let kind = named["type"].as_str().filter(|kind| ["integer", "string"].contains(kind) && named["enum"].is_null())?;
+    let mut plain = json!({"type": if unless_null(schema).is_some() { json!([kind, "null"]) } else { json!(kind) }});
+    for (key, source) in [("format", named), ("description", reference), ("description", schema)] {
+        if let Some(words) = source.get(key) {
+            plain[key] = words.clone();
+        }
+    }
+    Some(plain)
+}
+
 /// One plain object for a struct with flattened fields, or one for each variant if an enum is among them.
 fn flattened(schema: &Value, derived: &Schemas) -> Vec<Value> {
     let Some(parts) = schema["allOf"].as_array() else { return vec![schema.clone()] };
     let mut objects = vec![json!({"type": "object", "required": [], "properties": {}})];
     for part in parts {
-        let part = part["$ref"].as_str().and_then(|name| derived.get(name.strip_prefix(SCHEMAS)?)).unwrap_or(part);
-        let choices = part["oneOf"].as_array().cloned().unwrap_or_else(|| flattened(part, derived));
+        let choices = match unless_null(part).and_then(|private| referred_to(private, derived)) {
+            Some(private) => vec![marked_private(private.clone())],
+            None => {
+                let part = referred_to(part, derived).unwrap_or(part);
+                part["oneOf"].as_array().cloned().unwrap_or_else(|| flattened(part, derived))
+            }
+        };
         objects = objects.iter().flat_map(|object| choices.iter().map(|choice| joined(object, choice))).collect();
     }
     if let Some(words) = schema.get("description") {
-        objects.iter_mut().for_each(|object| object["description"] = words.clone());
+        for object in &mut objects {
+            object["description"] = words.clone();
+        }
     }
     objects
+}
+
+fn marked_private(mut part: Value) -> Value {
+    for field in part["properties"].as_object_mut().into_iter().flat_map(Map::values_mut) {
+        field[PRIVATE] = true.into();
+    }
+    part
 }
 
 fn joined(one: &Value, other: &Value) -> Value {
@@ -85,14 +144,20 @@ fn add_variants(name: &str, variants: &mut [Value], schemas: &mut Schemas) {
 /// An answer sends null where it has no value. Only the public goes without some fields.
 fn require_what_is_always_sent(schema: &mut Value, is_public: bool) {
     let is_answer = schema["additionalProperties"] != false;
-    let Some(fields) = schema["properties"].as_object().filter(|_| is_answer) else { return };
-    let is_sent = |(name, field): &(&String, &Value)| {
+    let required = schema["required"].as_array().cloned().unwrap_or_default();
+    let Some(fields) = schema.get_mut("properties").and_then(Value::as_object_mut).filter(|_| is_answer) else {
+        return;
+    };
+    let mut always_sent = Vec::new();
+    for (name, field) in fields {
+        let is_private = field.as_object_mut().and_then(|field| field.shift_remove(PRIVATE)).is_some();
         let kinds = field["type"].as_array().or(field["oneOf"].as_array());
         let is_nullable = kinds.into_iter().flatten().any(|kind| kind == "null" || kind["type"] == "null");
-        let is_required = schema["required"].as_array().is_some_and(|required| required.contains(&json!(name)));
-        (is_required || is_nullable) && (!is_public || public::shows(name))
-    };
-    schema["required"] = fields.iter().filter(is_sent).map(|(name, _)| name.as_str()).collect();
+        if (required.contains(&json!(name)) || is_nullable) && !(is_public && is_private) {
+            always_sent.push(name.clone());
+        }
+    }
+    schema["required"] = always_sent.into();
 }
 
 fn reachable(mut from: Value, schemas: &Schemas) -> BTreeSet<String> {

@@ -4,7 +4,7 @@ use axum::extract::{FromRequest, Request};
 use serde::de::DeserializeOwned;
 
 use super::{buffered, mistyped};
-use crate::club::{Error, Result};
+use crate::error::{Error, Result};
 use crate::text::text;
 
 /// A JSON body, whatever its content type says, so that plain `curl -d` works.

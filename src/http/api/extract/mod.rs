@@ -13,18 +13,44 @@ use axum::http::request::Parts;
 
 pub use self::json::{Body, parse_json};
 pub(super) use self::path::path_segment;
-pub use self::path::{Id, Member, id, segment};
+pub use self::path::{Id, Member, id, parameter, segment};
 pub use self::query::{CheckedQuery, Params};
 pub use self::upload::without_boundary;
-use crate::club::{Caller, Error};
+use crate::access::Caller;
+use crate::error::{Error, Result};
+use crate::http::App;
+use crate::ledger::{Context, Tx};
 use crate::text::{excerpt, text};
 
+/// For a use case that answers from the snapshot.
+impl<S: Sync> FromRequestParts<S> for Context {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {
+        Ok(admitted(parts))
+    }
+}
+
+/// For one that reads the database.
+impl FromRequestParts<App> for Tx {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        app.ledger.read(&admitted(parts).caller).await
+    }
+}
+
+/// For one that writes.
 impl<S: Sync> FromRequestParts<S> for Caller {
     type Rejection = Infallible;
 
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> std::result::Result<Self, Infallible> {
-        Ok(parts.extensions.remove().expect("the guard has identified the caller"))
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {
+        Ok(admitted(parts).caller)
     }
+}
+
+fn admitted(parts: &mut Parts) -> Context {
+    parts.extensions.remove().expect("the guard has identified the caller")
 }
 
 fn not_utf8() -> Error {

@@ -2,10 +2,13 @@
 
 use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
+use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
+use utoipa::{IntoParams, PartialSchema};
 
 use super::not_utf8;
-use crate::club::Result;
-use crate::club::members::MemberRef;
+use crate::club::lookup::MemberRef;
+use crate::error::{Error, Result};
+use crate::http::api::problem::no_route;
 
 /// One segment of the path, by its name in the route.
 pub async fn segment(parts: &mut Parts, name: &str) -> Result<String> {
@@ -14,34 +17,54 @@ pub async fn segment(parts: &mut Parts, name: &str) -> Result<String> {
     Ok(value.replace('\0', "\u{fffd}"))
 }
 
-/// Declares an extractor for one path segment, with its place in the API description.
+/// A segment's place in the API description.
+pub fn parameter<Schema: PartialSchema>(name: &str, meaning: Option<&str>) -> Vec<Parameter> {
+    vec![ParameterBuilder::from(Parameter::new(name)).description(meaning).schema(Some(Schema::schema())).build()]
+}
+
+/// Declares an extractor for one path segment.
 macro_rules! path_segment {
     ($(#[doc = $doc:literal])? $extractor:ident($type:ty as $schema:ty) = $name:literal, $read:expr) => {
         pub struct $extractor(pub $type);
 
         impl<S: Sync> axum::extract::FromRequestParts<S> for $extractor {
-            type Rejection = $crate::club::Error;
+            type Rejection = $crate::error::Error;
 
-            async fn from_request_parts(parts: &mut axum::http::request::Parts, _: &S) -> $crate::club::Result<Self> {
+            async fn from_request_parts(parts: &mut axum::http::request::Parts, _: &S) -> $crate::error::Result<Self> {
                 $read($crate::http::api::extract::segment(parts, $name).await?).map(Self)
             }
         }
 
         impl utoipa::IntoParams for $extractor {
             fn into_params(_: impl Fn() -> Option<utoipa::openapi::path::ParameterIn>) -> Vec<utoipa::openapi::path::Parameter> {
-                let parameter = utoipa::openapi::path::ParameterBuilder::from(utoipa::openapi::path::Parameter::new($name));
-                vec![parameter$(.description(Some($doc.trim())))?.schema(Some(<$schema as utoipa::PartialSchema>::schema())).build()]
+                $crate::http::api::extract::parameter::<$schema>($name, [$($doc.trim())?].into_iter().next())
             }
         }
     };
 }
 pub(in crate::http::api) use path_segment;
 
-pub fn id(segment: String) -> Result<i64> {
-    segment.parse().map_err(|_| crate::http::api::problem::no_route())
+pub fn id<T: From<i64>>(segment: String) -> Result<T> {
+    segment.parse::<i64>().map(T::from).map_err(|_| no_route())
 }
 
-path_segment!(Id(i64 as i64) = "id", id);
+/// The segment `{id}`.
+pub struct Id<T = i64>(pub T);
+
+impl<S: Sync, T: From<i64>> FromRequestParts<S> for Id<T> {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        id(segment(parts, "id").await?).map(Self)
+    }
+}
+
+impl IntoParams for Id {
+    fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
+        parameter::<i64>("id", None)
+    }
+}
+
 path_segment! {
     /// An id, `number:` and a card number, a name, a reading or an alias.
     Member(MemberRef as String) = "member", |text: String| Ok(MemberRef::from_api(&text))

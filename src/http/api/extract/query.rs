@@ -8,7 +8,7 @@ use percent_encoding::percent_decode_str;
 use serde::de::DeserializeOwned;
 
 use super::{mistyped, not_utf8};
-use crate::club::{Error, Faults, Result};
+use crate::error::{Error, Faults, Result};
 use crate::text::{Language, excerpt, text};
 
 /// A query string in which every parameter is known, given once, and text.

@@ -7,7 +7,7 @@ use axum::http::{HeaderMap, header};
 
 use super::buffered;
 use crate::club::imports::Upload;
-use crate::club::{Error, Result};
+use crate::error::{Error, Result};
 use crate::text::{excerpt, text};
 
 /// The file is the raw body, or the one part of a form.
@@ -53,9 +53,9 @@ impl<S: Send + Sync> FromRequest<S> for Upload {
 
 /// A body without the multipart boundary, which a client draws afresh for each try.
 pub fn without_boundary<'a>(headers: &HeaderMap, body: &'a [u8]) -> Cow<'a, [u8]> {
-    let content_type = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
-    let boundary =
-        content_type.and_then(|value| value.split_once("boundary=")).map(|(_, boundary)| boundary.trim_matches('"'));
-    let pattern = boundary.and_then(|boundary| regex::bytes::Regex::new(&regex::escape(boundary)).ok());
+    let content_type =
+        headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()?.parse::<mime::Mime>().ok());
+    let boundary = content_type.as_ref().and_then(|kind| kind.get_param(mime::BOUNDARY));
+    let pattern = boundary.and_then(|boundary| regex::bytes::Regex::new(&regex::escape(boundary.as_str())).ok());
     pattern.map_or(body.into(), |pattern| pattern.replace_all(body, &b""[..]))
 }

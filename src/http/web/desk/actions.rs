@@ -1,55 +1,61 @@
 //! What the desk's buttons do.
 
-use axum::routing::post;
-
+use crate::access::Permission;
 use crate::club::games::GameDraft;
-use crate::club::members::MemberRef;
+use crate::club::lookup::MemberRef;
 use crate::club::room::{BoardResult, CheckIn, NewBoard};
-use crate::club::{Error, Result};
-use crate::http::Access;
+use crate::club::{games, room};
+use crate::error::{Error, Result};
 use crate::http::web::fields::{Fields, required};
 use crate::http::web::members::new_member;
-use crate::http::web::visit::{Ids, go_to};
-use crate::http::web::{Pages, Reply, Visit};
+use crate::http::web::visit::{Ids, Visit, go_to};
+use crate::http::web::{Pages, Reply};
+use crate::model::{BoardId, GameId, MemberId};
 use crate::points::result::Outcome;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .add(Access::Desk, "/desk/check-in", post(check_in_by_name))
-        .add(Access::Desk, "/desk/newcomer", post(add_newcomer))
-        .add(Access::Desk, "/desk/present/{id}", post(set_presence))
-        .add(Access::Desk, "/desk/boards", post(start))
-        .add(Access::Desk, "/desk/boards/{id}/finish", post(finish))
-        .add(Access::Desk, "/desk/boards/{id}/cancel", post(cancel))
-        .add(Access::Desk, "/desk/games", post(record))
-        .add(Access::Desk, "/desk/games/{id}/undo", post(undo));
+        .post(Permission::KeepRoom, "/desk/check-in", check_in_by_name)
+        .post(Permission::KeepRoom, "/desk/newcomer", add_newcomer)
+        .post(Permission::KeepRoom, "/desk/present/{id}", set_presence)
+        .post(Permission::KeepRoom, "/desk/boards", start)
+        .post(Permission::KeepRoom, "/desk/boards/{id}/finish", finish)
+        .post(Permission::KeepRoom, "/desk/boards/{id}/cancel", cancel)
+        .post(Permission::KeepGames, "/desk/games", record)
+        .post(Permission::KeepGames, "/desk/games/{id}/undo", undo);
 }
 
 /// Anything short of one member's whole name or number is a search.
-async fn check_in_by_name(v: Visit) -> Reply {
-    let member = required("q", v.fields.member("q"))?;
-    match v.club.check_in(&v.caller, &member, CheckIn::default()).await {
+async fn check_in_by_name(visit: Visit) -> Reply {
+    let member = required("q", visit.fields.member("q"))?;
+    match visit.write(async |tx| room::check_in(tx, &member, CheckIn::default()).await).await {
         Err(Error::Refused(_)) => {
-            go_to(format!("/?{}", serde_urlencoded::to_string([("q", v.fields.get("q"))]).unwrap_or_default()))
+            go_to(format!("/?{}", serde_urlencoded::to_string([("q", visit.fields.get("q"))]).unwrap_or_default()))
         }
-        other => other.and_then(|_| go_to("/")),
+        Err(failure) => Err(failure),
+        Ok(_) => go_to("/"),
     }
 }
 
-async fn add_newcomer(v: Visit) -> Reply {
-    v.club.add_and_check_in(&v.caller, new_member(&v.fields)?).await.and_then(|_| go_to("/"))
+async fn add_newcomer(visit: Visit) -> Reply {
+    visit.write(async |tx| room::add_and_check_in(tx, new_member(&visit.fields)?).await).await?;
+    go_to("/")
 }
 
-async fn set_presence(v: Visit, Ids(id): Ids) -> Reply {
-    match v.fields.get("state") {
-        "gone" => v.club.check_out(&v.caller, &MemberRef::Id(id)).await?,
-        state => v.club.check_in(&v.caller, &MemberRef::Id(id), CheckIn { resting: state == "resting" }).await?,
+async fn set_presence(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
+    match visit.fields.get("state") {
+        "gone" => visit.write(async |tx| room::check_out(tx, &id.into()).await).await?,
+        state => {
+            visit
+                .write(async |tx| room::check_in(tx, &id.into(), CheckIn { resting: state == "resting" }).await)
+                .await?
+        }
     };
     go_to("/")
 }
 
 fn pair(fields: &Fields) -> Result<[MemberRef; 2]> {
-    Ok([required("a", fields.id("a")?)?, required("b", fields.id("b")?)?])
+    Ok([required("a", fields.member_id("a")?)?, required("b", fields.member_id("b")?)?])
 }
 
 /// The boxes start out filled, so one that has been emptied means none.
@@ -57,44 +63,50 @@ fn terms(fields: &Fields) -> Result<(i64, f64)> {
     Ok((fields.whole("stones")?.unwrap_or(0), fields.komi()?.unwrap_or(0.0)))
 }
 
-async fn start(v: Visit) -> Reply {
-    let (fields, [a, b]) = (&v.fields, pair(&v.fields)?);
-    let (rated, series) = (Some(!fields.has("friendly")), fields.whole("series")?);
+async fn start(visit: Visit) -> Reply {
+    let (fields, [a, b]) = (&visit.fields, pair(&visit.fields)?);
+    let rated = Some(!fields.has("friendly"));
+    let series = fields.id("series")?;
     let mut new =
         NewBoard { a, b, black: None, stones: None, komi: None, board: fields.whole("board")?, rated, series };
     // A series has its own terms, and the boxes hold the table's.
     if series.is_none() {
-        (new.stones, new.komi) = Some(terms(fields)?).unzip();
-        new.black = fields.id("black")?;
+        let (stones, komi) = terms(fields)?;
+        new.stones = Some(stones);
+        new.komi = Some(komi);
+        new.black = fields.member_id("black")?;
     }
-    v.club.start_board(&v.caller, new).await.and_then(|_| go_to("/"))
+    visit.write(async |tx| room::start_board(tx, new).await).await?;
+    go_to("/")
 }
 
-async fn finish(v: Visit, Ids(id): Ids) -> Reply {
+async fn finish(visit: Visit, Ids(id): Ids<BoardId>) -> Reply {
     let result = BoardResult {
-        winner: v.fields.id("winner")?,
-        outcome: v.fields.choice("outcome")?,
-        black: v.fields.id("black")?,
-        rated: Some(!v.fields.has("friendly")),
-        ask_if_repeated: !v.fields.has("confirmed"),
+        winner: visit.fields.member_id("winner")?,
+        outcome: visit.fields.choice("outcome")?,
+        black: visit.fields.member_id("black")?,
+        rated: Some(!visit.fields.has("friendly")),
+        ask_if_repeated: !visit.fields.has("confirmed"),
         result: None,
     };
-    go_to(format!("/?game={}", v.club.finish_board(&v.caller, id, result).await?.facts.id))
+    let game = visit.write(async |tx| room::finish_board(tx, id, result).await).await?;
+    go_to(format!("/?game={}", game.facts.id))
 }
 
-async fn cancel(v: Visit, Ids(id): Ids) -> Reply {
-    v.club.cancel_board(&v.caller, id).await.and_then(|()| go_to("/"))
+async fn cancel(visit: Visit, Ids(id): Ids<BoardId>) -> Reply {
+    visit.write(async |tx| room::cancel_board(tx, id).await).await?;
+    go_to("/")
 }
 
 /// A result with no board. It takes the terms that the page showed.
-async fn record(v: Visit) -> Reply {
-    let fields = &v.fields;
+async fn record(visit: Visit) -> Reply {
+    let fields = &visit.fields;
     let (stones, komi) = terms(fields)?;
     let draft = GameDraft {
         players: Some(pair(fields)?.into()),
-        winner: fields.id("winner")?,
+        winner: fields.member_id("winner")?,
         outcome: fields.choice("outcome")?.or(Some(Outcome::Win)),
-        black: fields.id("black")?,
+        black: fields.member_id("black")?,
         stones: Some(Some(stones)),
         komi: Some(Some(komi)),
         board: fields.whole("board")?,
@@ -102,9 +114,11 @@ async fn record(v: Visit) -> Reply {
         ask_if_repeated: !fields.has("confirmed"),
         ..GameDraft::default()
     };
-    go_to(format!("/?game={}", v.club.record_game(&v.caller, draft).await?.facts.id))
+    let game = visit.write(async |tx| games::record(tx, draft).await).await?;
+    go_to(format!("/?game={}", game.facts.id))
 }
 
-async fn undo(v: Visit, Ids(id): Ids) -> Reply {
-    v.club.undo_result(&v.caller, id).await.and_then(|_| go_to(format!("/?game={id}")))
+async fn undo(visit: Visit, Ids(id): Ids<GameId>) -> Reply {
+    visit.write(async |tx| games::undo(tx, id).await).await?;
+    go_to(format!("/?game={id}"))
 }

@@ -3,34 +3,40 @@
 mod actions;
 
 use askama::Template;
-use axum::routing::get;
 
-use super::charts::Diagram;
+use super::drawings::Diagram;
 use super::fields::Fields;
 use super::games::komi_fields;
 use super::series::series_between;
-use super::visit::{go_to, show};
-use super::{Pages, Reply, Visit};
-use crate::club::chart::Variation;
-use crate::club::games::GameView;
-use crate::club::handicap::{HandicapQuery, HandicapView};
-use crate::club::members::{MemberQuery, MemberRef, MemberView};
-use crate::club::room::{Attendee, BoardView, Presence, RoomView};
+use super::visit::{Visit, go_to, show};
+use super::{Pages, Reply};
+use crate::access::Permission;
+use crate::club::handicap::HandicapView;
+use crate::club::lookup::MemberRef;
+use crate::club::members::MemberQuery;
+use crate::club::page::{Page, Paging};
+use crate::club::room::{Attendee, Presence, RoomView};
 use crate::club::series::SeriesView;
-use crate::club::{Page, Paging, Result};
-use crate::http::Access;
+use crate::club::views::{BoardView, GameView, MemberView};
+use crate::club::{games, handicap, members, room};
+use crate::error::Result;
+use crate::http::events;
+use crate::ledger::Tx;
+use crate::model::MemberId;
 
 const SEARCH_RESULTS: i64 = 12;
 
 pub fn add_to(pages: &mut Pages) {
-    pages.add(Access::Public, "/", get(desk)).add(Access::Public, "/events", get(async |v: Visit| v.app.events()));
+    pages
+        .get(Permission::ReadPublic, "/", desk)
+        .get(Permission::ReadPublic, "/events", async |visit: Visit| events::follow(&visit.app, &visit.context()));
     actions::add_to(pages);
 }
 
 #[derive(Template)]
 #[template(path = "desk/desk.html")]
 struct Desk {
-    v: Visit,
+    visit: Visit,
     room: RoomView,
     found: Option<Page<MemberView>>,
     /// The first name tapped.
@@ -48,36 +54,36 @@ struct Pairing {
     series: Option<SeriesView>,
 }
 
-async fn desk(v: Visit) -> Reply {
-    if !v.is_signed_in() {
+async fn desk(visit: Visit) -> Reply {
+    if !visit.is_signed_in() {
         return go_to("/standings");
     }
-    let (club, caller, fields) = (&v.club, &v.caller, &v.fields);
-    if v.is_admin() && club.members(caller, MemberQuery::default(), Paging::first(1)).await?.items.is_empty() {
+    if visit.may(Permission::SetUpClub) && visit.club().listed().next().is_none() {
         return go_to("/welcome");
     }
-    let mut desk =
-        Desk { room: club.room(caller).await?, found: None, chosen: None, pairing: None, result: None, v: v.clone() };
+    let (mut tx, fields) = (visit.read().await?, &visit.fields);
+    let room = room::get(&mut tx).await?;
+    let mut desk = Desk { room, found: None, chosen: None, pairing: None, result: None, visit: visit.clone() };
     if fields.has("q") {
         let query = MemberQuery { q: fields.text("q"), active: None };
-        desk.found = Some(club.members(caller, query, Paging::first(SEARCH_RESULTS)).await?);
+        desk.found = Some(members::list(&tx, query, Paging::first(SEARCH_RESULTS))?);
     }
-    match (fields.id("a")?, fields.id("b")?, fields.whole("game")?) {
-        (Some(a), Some(b), _) => desk.pairing = Some(Pairing::new(&v, a, b).await?),
-        (Some(a), None, _) => desk.chosen = Some(club.member(caller, &a).await?),
-        (None, _, Some(game)) => desk.result = Some(club.game(caller, game).await?),
+    match (fields.member_id("a")?, fields.member_id("b")?, fields.id("game")?) {
+        (Some(a), Some(b), _) => desk.pairing = Some(Pairing::new(&mut tx, fields, a, b).await?),
+        (Some(a), None, _) => desk.chosen = Some(members::get(&tx, &a)?),
+        (None, _, Some(game)) => desk.result = Some(games::get(&mut tx, game).await?),
         (None, _, None) => {}
     }
     show(&desk)
 }
 
 impl Pairing {
-    async fn new(v: &Visit, a: MemberRef, b: MemberRef) -> Result<Self> {
-        let variation = Variation { board: v.fields.whole("board")?, order: None };
-        let due = v.club.handicap(&v.caller, HandicapQuery::between(a, b), variation).await?;
-        let series = series_between(v, [due.black.id, due.white.id]).await?.into_iter().find(|series| !series.finished);
+    async fn new(tx: &mut Tx, fields: &Fields, a: MemberRef, b: MemberRef) -> Result<Self> {
+        let due = handicap::between(tx, a, b, fields.whole("board")?).await?;
+        let series =
+            series_between(tx, [due.black.id, due.white.id]).await?.into_iter().find(|series| !series.finished);
         let form = Fields::of(
-            [("stones", due.terms.stones.to_string()), ("friendly", v.fields.get("friendly").to_owned())]
+            [("stones", due.terms.stones.to_string()), ("friendly", fields.get("friendly").to_owned())]
                 .into_iter()
                 .chain(komi_fields(Some(due.terms.komi))),
         );
@@ -99,16 +105,16 @@ impl Desk {
         places.chain(earlier.into_iter().map(|board| (board.number, Some(board)))).collect()
     }
 
-    fn presence(&self, id: &i64) -> Option<Presence> {
+    fn presence(&self, id: &MemberId) -> Option<Presence> {
         self.room.present.iter().find(|attendee| attendee.member.id == *id).map(|attendee| attendee.state)
     }
 
-    fn is_chosen(&self, id: &i64) -> bool {
+    fn is_chosen(&self, id: &MemberId) -> bool {
         self.chosen.as_ref().is_some_and(|chosen| chosen.facts.id == *id)
     }
 
     /// Where a tap on this name leads.
-    fn tap(&self, id: &i64) -> String {
+    fn tap(&self, id: &MemberId) -> String {
         match &self.chosen {
             Some(_) if self.is_chosen(id) => "/".to_owned(),
             Some(chosen) => format!("/?a={}&b={id}", chosen.facts.id),

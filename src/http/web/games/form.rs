@@ -1,10 +1,13 @@
 //! A game to the fields of its form, and back.
 
-use crate::club::games::{GameDraft, GameView};
-use crate::club::members::MemberRef;
-use crate::club::{Error, Result};
+use crate::club::games::GameDraft;
+use crate::club::lookup::MemberRef;
+use crate::club::views::GameView;
+use crate::error::{Error, Result};
 use crate::handicap::{Color, Komi};
 use crate::http::web::fields::{Fields, required};
+use crate::model::ByColor;
+use crate::points::club_time::ClubTime;
 use crate::points::result::{GameResult, Outcome};
 use crate::text::{or_blank, text};
 
@@ -13,7 +16,8 @@ pub fn komi_fields(komi: Option<Komi>) -> [(&'static str, String); 2] {
     [("komi", or_blank(komi.map(Komi::abs))), ("komi_by", giver.to_owned())]
 }
 
-pub fn of(GameView { facts, players: [first, second] }: &GameView) -> Fields {
+pub fn of(game: &GameView) -> Fields {
+    let GameView { facts, players: [first, second], .. } = game;
     let side = if facts.winner == Some(first.id) { "B" } else { "W" };
     let result = match facts.outcome {
         Outcome::Win => side.to_owned(),
@@ -22,7 +26,7 @@ pub fn of(GameView { facts, players: [first, second] }: &GameView) -> Fields {
         Outcome::NoResult => "no_result".to_owned(),
     };
 
-    let time = facts.played_at.as_deref();
+    let time = facts.played_at.map(ClubTime::on_the_clock);
     let fields = [
         ("black", first.name.clone()),
         ("white", second.name.clone()),
@@ -30,14 +34,14 @@ pub fn of(GameView { facts, players: [first, second] }: &GameView) -> Fields {
         ("result", result),
         ("manner", or_blank(facts.game_result().margin().filter(|_| facts.margin.is_none()))),
         ("margin", or_blank(facts.margin)),
-        ("date", time.map_or(facts.date.to_string(), |time| or_blank(time.get(..10)))),
-        ("time", or_blank(time.and_then(|time| time.get(11..16)))),
+        ("date", time.map_or(facts.date, |time| time.date()).to_string()),
+        ("time", or_blank(time.map(|time| time.strftime("%H:%M")))),
         ("stones", or_blank(facts.stones)),
         ("board", facts.board.to_string()),
         ("friendly", or_blank((!facts.rated).then_some("on"))),
         ("series", or_blank(facts.series)),
         ("event", or_blank(facts.event.as_ref())),
-        ("note", or_blank(facts.note.as_ref())),
+        ("note", or_blank(game.note())),
     ];
     Fields::of(fields.into_iter().chain(komi_fields(facts.komi)))
 }
@@ -51,27 +55,33 @@ pub fn draft(fields: &Fields, was: Option<&GameView>) -> Result<GameDraft> {
     let mut draft = GameDraft {
         board: fields.whole("board")?,
         rated: Some(!fields.has("friendly")),
-        series: Some(fields.whole("series")?),
+        series: Some(fields.id("series")?),
         event: Some(fields.text("event")),
         note: Some(fields.text("note")),
         ask_if_repeated: was.is_none() && !fields.has("confirmed"),
         ..GameDraft::default()
     };
     if differs(&["stones", "komi", "komi_by"]) {
-        (draft.stones, draft.komi) = (Some(fields.whole("stones")?), Some(fields.komi()?));
+        draft.stones = Some(fields.whole("stones")?);
+        draft.komi = Some(fields.komi()?);
     }
     if differs(&["date", "time"]) {
         let date = required("date", fields.text("date"))?;
         draft.played_at = Some(Some(fields.text("time").map_or(date.clone(), |time| format!("{date}T{time}"))));
     }
     if differs(&["black", "white", "no_colors", "result", "manner", "margin"]) {
-        let players = [player(fields, "black", was, 0)?, player(fields, "white", was, 1)?];
+        let players = ByColor {
+            black: player(fields, "black", was, Color::Black)?,
+            white: player(fields, "white", was, Color::White)?,
+        };
         let result = result(fields)?;
         if fields.has("no_colors") {
-            draft.winner = result.winner().map(|color| players[usize::from(color == Color::White)].clone());
-            (draft.players, draft.outcome) = (Some(players.into()), Some(result.outcome()));
+            draft.winner = result.winner().map(|color| players[color].clone());
+            draft.players = Some(players.black_first().into());
+            draft.outcome = Some(result.outcome());
         } else {
-            [draft.black, draft.white] = players.map(Some);
+            draft.black = Some(players.black);
+            draft.white = Some(players.white);
             draft.result = Some(result.to_string());
         }
     }
@@ -79,8 +89,9 @@ pub fn draft(fields: &Fields, was: Option<&GameView>) -> Result<GameDraft> {
 }
 
 /// A name that the game already has means that player, even if another member has it too.
-fn player(fields: &Fields, name: &str, was: Option<&GameView>, seat: usize) -> Result<MemberRef> {
-    let mut players = was.into_iter().flat_map(|was| [&was.players[seat], &was.players[1 - seat]]);
+fn player(fields: &Fields, name: &str, was: Option<&GameView>, seat: Color) -> Result<MemberRef> {
+    let seats = was.map(|was| ByColor::from(was.players.each_ref()));
+    let mut players = seats.into_iter().flat_map(|seats| [seats[seat], seats.black, seats.white]);
     let known = players.find(|player| player.name == fields.get(name)).map(|player| MemberRef::Id(player.id));
     required(name, known.or_else(|| fields.member(name)))
 }

@@ -4,41 +4,46 @@ mod changes;
 mod form;
 
 use askama::Template;
-use axum::routing::{get, post};
 
 use self::changes::Change;
 pub use self::form::komi_fields;
 use super::fields::Fields;
 use super::series::series_between;
-use super::visit::{Ids, go_to, show};
-use super::{Pages, Reply, Visit};
-use crate::club::games::{GameQuery, GameView};
+use super::visit::{Ids, Visit, go_to, show};
+use super::{Pages, Reply};
+use crate::access::Permission;
+use crate::club::games;
+use crate::club::games::GameQuery;
+use crate::club::page::Page;
 use crate::club::series::SeriesView;
-use crate::club::{Page, entity_tag};
-use crate::http::Access;
+use crate::club::views::GameView;
+use crate::digest::entity_tag;
+use crate::ledger::WriteTx;
+use crate::model::GameId;
 use crate::points::card::NotCounted;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .add(Access::Public, "/games", get(list))
-        .add(Access::Desk, "/games", post(record))
-        .add(Access::Admin, "/games/changes", get(changes))
-        .add(Access::Public, "/games/{id}", get(game))
-        .add(Access::Desk, "/games/{id}", post(correct))
-        .add(Access::Desk, "/games/{id}/void", post(void))
-        .add(Access::Desk, "/games/{id}/restore", post(restore));
+        .get(Permission::ReadPublic, "/games", list)
+        .post(Permission::KeepGames, "/games", record)
+        .get(Permission::ReadAudit, "/games/changes", changes)
+        .get(Permission::ReadPublic, "/games/{id}", game)
+        .post(Permission::KeepGames, "/games/{id}", correct)
+        .post(Permission::KeepGames, "/games/{id}/void", void)
+        .post(Permission::KeepGames, "/games/{id}/restore", restore);
 }
 
 #[derive(Template)]
 #[template(path = "games/list.html")]
 struct List {
-    v: Visit,
+    visit: Visit,
     page: Page<GameView>,
     form: Fields,
 }
 
-async fn list(v: Visit) -> Reply {
-    let fields = &v.fields;
+async fn list(visit: Visit) -> Reply {
+    let mut tx = visit.read().await?;
+    let fields = &visit.fields;
     let query = GameQuery {
         member: fields.member("member"),
         opponent: fields.member("opponent"),
@@ -46,17 +51,17 @@ async fn list(v: Visit) -> Reply {
         to: fields.text("to"),
         event: fields.text("event"),
         series: None,
-        import: fields.whole("import")?,
+        import: fields.id("import")?,
         voided: Some(fields.has("voided")),
     };
-    let form = Fields::of([("date", v.today().to_string()), ("board", "19".to_owned())]);
-    show(&List { page: v.club.games(&v.caller, query, fields.paging(50)).await?, form, v })
+    let form = Fields::of([("date", visit.today().to_string()), ("board", "19".to_owned())]);
+    show(&List { page: games::list(&mut tx, query, fields.paging(50)).await?, form, visit })
 }
 
 #[derive(Template)]
 #[template(path = "games/game.html")]
 struct Game {
-    v: Visit,
+    visit: Visit,
     game: GameView,
     form: Fields,
     /// So that a correction made meanwhile is not overwritten.
@@ -66,42 +71,50 @@ struct Game {
     series: Vec<SeriesView>,
 }
 
-async fn game(v: Visit, Ids(id): Ids) -> Reply {
-    let game = v.club.game(&v.caller, id).await?;
-    let changes = if v.is_admin() { changes::read(&v, Some(id)).await?.items } else { Vec::new() };
+async fn game(visit: Visit, Ids(id): Ids<GameId>) -> Reply {
+    let mut tx = visit.read().await?;
+    let game = games::get(&mut tx, id).await?;
+    let changes =
+        if tx.may(Permission::ReadAudit) { changes::read(&visit, &mut tx, Some(id)).await?.items } else { Vec::new() };
     let players = game.players.each_ref().map(|player| player.id);
-    let series = if v.is_staff() && !game.facts.voided { series_between(&v, players).await? } else { Vec::new() };
-    show(&Game { series, form: form::of(&game), tag: entity_tag(&game), game, changes, v })
+    let can_be_corrected = tx.may(Permission::KeepGames) && !game.facts.voided;
+    let series = if can_be_corrected { series_between(&mut tx, players).await? } else { Vec::new() };
+    show(&Game { series, form: form::of(&game), tag: entity_tag(&game), game, changes, visit })
 }
 
 #[derive(Template)]
 #[template(path = "games/changes.html")]
 struct Changes {
-    v: Visit,
+    visit: Visit,
     page: Page<Change>,
 }
 
-async fn changes(v: Visit) -> Reply {
-    show(&Changes { page: changes::read(&v, None).await?, v })
+async fn changes(visit: Visit) -> Reply {
+    let page = changes::read(&visit, &mut visit.read().await?, None).await?;
+    show(&Changes { page, visit })
 }
 
 fn saved(game: GameView) -> Reply {
     go_to(format!("/games/{}?saved=1", game.facts.id))
 }
 
-async fn record(v: Visit) -> Reply {
-    v.club.record_game(&v.caller, form::draft(&v.fields, None)?).await.and_then(saved)
+async fn record(visit: Visit) -> Reply {
+    let draft = form::draft(&visit.fields, None)?;
+    saved(visit.write(async |tx| games::record(tx, draft).await).await?)
 }
 
-async fn correct(v: Visit, Ids(id): Ids) -> Reply {
-    let draft = form::draft(&v.fields, Some(&v.club.game(&v.caller, id).await?))?;
-    v.club.correct_game(&v.caller, id, draft).await.and_then(saved)
+async fn correct(visit: Visit, Ids(id): Ids<GameId>) -> Reply {
+    let correct = async |tx: &mut WriteTx| {
+        let was = games::get(tx, id).await?;
+        games::correct(tx, id, form::draft(&visit.fields, Some(&was))?).await
+    };
+    saved(visit.write(correct).await?)
 }
 
-async fn void(v: Visit, Ids(id): Ids) -> Reply {
-    v.club.void_game(&v.caller, id).await.and_then(saved)
+async fn void(visit: Visit, Ids(id): Ids<GameId>) -> Reply {
+    saved(visit.write(async |tx| games::void(tx, id).await).await?)
 }
 
-async fn restore(v: Visit, Ids(id): Ids) -> Reply {
-    v.club.restore_game(&v.caller, id).await.and_then(saved)
+async fn restore(visit: Visit, Ids(id): Ids<GameId>) -> Reply {
+    saved(visit.write(async |tx| games::restore(tx, id).await).await?)
 }

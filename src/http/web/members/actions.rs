@@ -1,46 +1,47 @@
 //! The forms that change a member.
 
 use askama::Template;
-use axum::routing::post;
 
+use crate::access::{Caller, Permission};
 use crate::club::adjustments::NewAdjustment;
-use crate::club::members::{MemberPatch, MemberRef, MemberView, MergeReport, MergeRequest, NewMember};
+use crate::club::lookup::MemberRef;
+use crate::club::members::{MemberPatch, NewMember};
+use crate::club::merges::{MergeReport, MergeRequest};
 use crate::club::promotion::MethodChoice;
 use crate::club::room::NewApart;
-use crate::club::{Caller, Result};
-use crate::http::Access;
+use crate::club::views::MemberView;
+use crate::club::{adjustments, erasure, members, merges, promotion, room};
+use crate::error::Result;
 use crate::http::web::fields::{Fields, required};
-use crate::http::web::visit::{Ids, go_to, show};
-use crate::http::web::{Pages, Reply, Visit};
+use crate::http::web::visit::{Ids, Visit, go_to, show};
+use crate::http::web::{Pages, Reply};
+use crate::ledger::WriteTx;
+use crate::model::{AdjustmentId, KeptApartId, MemberId};
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .add(Access::Desk, "/members", post(add))
-        .add(Access::Desk, "/members/{id}", post(change))
-        .add(Access::Desk, "/members/{id}/active", post(set_active))
-        .add(Access::Desk, "/members/{id}/delete", post(remove))
-        .add(Access::Desk, "/members/{id}/ranks/{step}/delete", post(delete_rank))
-        .add(Access::Desk, "/members/{id}/apart", post(keep_apart))
-        .add(Access::Desk, "/members/{id}/apart/{mark}/delete", post(stop_keeping_apart))
-        .add(Access::Admin, "/members/{id}/opening", post(correct_opening))
-        .add(Access::Admin, "/members/{id}/adjustments", post(adjust))
-        .add(Access::Admin, "/members/{id}/adjustments/{adjustment}/void", post(void_adjustment))
-        .add(Access::Admin, "/members/{id}/promotion", post(promote))
-        .add(Access::Admin, "/members/{id}/merge", post(merge))
-        .add(Access::Admin, "/members/{id}/unmerge", post(unmerge))
-        .add(Access::Admin, "/members/{id}/erase", post(erase));
+        .post(Permission::KeepMembers, "/members", add)
+        .post(Permission::KeepMembers, "/members/{id}", change)
+        .post(Permission::KeepMembers, "/members/{id}/active", set_active)
+        .post(Permission::KeepMembers, "/members/{id}/delete", remove)
+        .post(Permission::KeepMembers, "/members/{id}/ranks/{step}/delete", delete_rank)
+        .post(Permission::KeepRoom, "/members/{id}/apart", keep_apart)
+        .post(Permission::KeepRoom, "/members/{id}/apart/{mark}/delete", stop_keeping_apart)
+        .post(Permission::ChangePoints, "/members/{id}/opening", correct_opening)
+        .post(Permission::ChangePoints, "/members/{id}/adjustments", adjust)
+        .post(Permission::ChangePoints, "/members/{id}/adjustments/{adjustment}/void", void_adjustment)
+        .post(Permission::ChangePoints, "/members/{id}/promotion", promote)
+        .post(Permission::MergeAndErase, "/members/{id}/merge", merge)
+        .post(Permission::MergeAndErase, "/members/{id}/unmerge", unmerge)
+        .post(Permission::MergeAndErase, "/members/{id}/erase", erase);
 }
 
-fn show_saved(id: i64) -> Reply {
+fn saved(id: MemberId) -> Reply {
     go_to(format!("/members/{id}?saved=1"))
 }
 
-fn saved<T>(id: i64) -> impl FnOnce(T) -> Reply {
-    move |_| show_saved(id)
-}
-
-fn saved_in_place<T>(id: i64) -> impl FnOnce(T) -> Reply {
-    move |_| go_to(format!("/members/{id}/edit?saved=1"))
+fn saved_in_place(id: MemberId) -> Reply {
+    go_to(format!("/members/{id}/edit?saved=1"))
 }
 
 pub fn new_member(fields: &Fields) -> Result<NewMember> {
@@ -56,15 +57,14 @@ pub fn new_member(fields: &Fields) -> Result<NewMember> {
     })
 }
 
-async fn add(v: Visit) -> Reply {
-    show_saved(v.club.add_member(&v.caller, new_member(&v.fields)?).await?.facts.id)
+async fn add(visit: Visit) -> Reply {
+    let new = new_member(&visit.fields)?;
+    saved(visit.write(async |tx| members::add(tx, new).await).await?.facts.id)
 }
 
-async fn change(v: Visit, Ids(id): Ids) -> Reply {
-    let fields = &v.fields;
-    // Only the details are compared, because a game that ends meanwhile is no conflict.
-    let details = v.club.member(&v.caller, &MemberRef::Id(id)).await?.facts;
-    Caller { if_match: fields.text("seen"), ..Caller::default() }.expects(&details)?;
+async fn change(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
+    let fields = &visit.fields;
+
     let patch = MemberPatch {
         name: Some(fields.get("name").to_owned()),
         number: Some(fields.text("number")),
@@ -81,82 +81,102 @@ async fn change(v: Visit, Ids(id): Ids) -> Reply {
         allow_same_name: Some(fields.has("confirmed")),
         ..MemberPatch::default()
     };
-    v.club.change_member(&v.caller, &MemberRef::Id(id), patch).await.and_then(saved(id))
+    let change = async |tx: &mut WriteTx| {
+        // Only the details are compared, because a game that ends meanwhile is no conflict.
+        let as_the_form_saw = Caller { if_match: fields.text("seen"), ..Caller::default() };
+        as_the_form_saw.expects(&members::get(tx, &id.into())?.details())?;
+        members::change(tx, &id.into(), patch).await
+    };
+    visit.write(change).await?;
+    saved(id)
 }
 
-async fn set_active(v: Visit, Ids(id): Ids) -> Reply {
-    let patch = MemberPatch { active: Some(v.fields.has("active")), ..MemberPatch::default() };
-    v.club.change_member(&v.caller, &MemberRef::Id(id), patch).await.and_then(saved(id))
+async fn set_active(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
+    let patch = MemberPatch { active: Some(visit.fields.has("active")), ..MemberPatch::default() };
+    visit.write(async |tx| members::change(tx, &id.into(), patch).await).await?;
+    saved(id)
 }
 
-async fn correct_opening(v: Visit, Ids(id): Ids) -> Reply {
-    let (opening_points, points_as_of) = (v.fields.whole("opening_points")?, Some(v.fields.text("points_as_of")));
+async fn correct_opening(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
+    let (opening_points, points_as_of) =
+        (visit.fields.whole("opening_points")?, Some(visit.fields.text("points_as_of")));
     let patch = MemberPatch { opening_points, points_as_of, ..MemberPatch::default() };
-    v.club.change_member(&v.caller, &MemberRef::Id(id), patch).await.and_then(saved(id))
+    visit.write(async |tx| members::change(tx, &id.into(), patch).await).await?;
+    saved(id)
 }
 
-async fn remove(v: Visit, Ids(id): Ids) -> Reply {
-    v.club.remove_member(&v.caller, &MemberRef::Id(id)).await.and_then(|()| go_to("/members?saved=1"))
+async fn remove(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
+    visit.write(async |tx| members::remove(tx, &id.into()).await).await?;
+    go_to("/members?saved=1")
 }
 
-async fn delete_rank(v: Visit, Ids((id, step)): Ids<(i64, i64)>) -> Reply {
-    v.club.delete_rank(&v.caller, &MemberRef::Id(id), step).await.and_then(saved_in_place(id))
+async fn delete_rank(visit: Visit, Ids((id, step)): Ids<(MemberId, i64)>) -> Reply {
+    visit.write(async |tx| members::delete_rank(tx, &id.into(), step).await).await?;
+    saved_in_place(id)
 }
 
-async fn keep_apart(v: Visit, Ids(id): Ids) -> Reply {
-    let new = NewApart { a: MemberRef::Id(id), b: required("b", v.fields.member("b"))? };
-    v.club.keep_apart(&v.caller, new).await.and_then(saved_in_place(id))
+async fn keep_apart(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
+    let new = NewApart { a: MemberRef::Id(id), b: required("b", visit.fields.member("b"))? };
+    visit.write(async |tx| room::keep_apart(tx, new).await).await?;
+    saved_in_place(id)
 }
 
-async fn stop_keeping_apart(v: Visit, Ids((id, mark)): Ids<(i64, i64)>) -> Reply {
-    v.club.stop_keeping_apart(&v.caller, mark).await.and_then(saved_in_place(id))
+async fn stop_keeping_apart(visit: Visit, Ids((id, mark)): Ids<(MemberId, KeptApartId)>) -> Reply {
+    visit.write(async |tx| room::stop_keeping_apart(tx, mark).await).await?;
+    saved_in_place(id)
 }
 
-async fn adjust(v: Visit, Ids(id): Ids) -> Reply {
-    let amount = required("amount", v.fields.whole("amount")?)?;
-    let (delta, points) = match v.fields.get("how") {
+async fn adjust(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
+    let amount = required("amount", visit.fields.whole("amount")?)?;
+    let (delta, points) = match visit.fields.get("how") {
         "set" => (None, Some(amount)),
         "lower" => (Some(-amount.abs()), None),
         _ => (Some(amount), None),
     };
-    let new = NewAdjustment { delta, points, reason: v.fields.get("reason").to_owned(), at: v.fields.text("at") };
-    v.club.adjust(&v.caller, &MemberRef::Id(id), new).await.and_then(saved(id))
+    let new =
+        NewAdjustment { delta, points, reason: visit.fields.get("reason").to_owned(), at: visit.fields.text("at") };
+    visit.write(async |tx| adjustments::add(tx, &id.into(), new).await).await?;
+    saved(id)
 }
 
-async fn void_adjustment(v: Visit, Ids((id, adjustment)): Ids<(i64, i64)>) -> Reply {
-    v.club.void_adjustment(&v.caller, adjustment).await.and_then(saved(id))
+async fn void_adjustment(visit: Visit, Ids((id, adjustment)): Ids<(MemberId, AdjustmentId)>) -> Reply {
+    visit.write(async |tx| adjustments::void(tx, adjustment).await).await?;
+    saved(id)
 }
 
-async fn promote(v: Visit, Ids(id): Ids) -> Reply {
-    let choice = MethodChoice { method: v.fields.choice("method")? };
-    v.club.confirm_promotion(&v.caller, &MemberRef::Id(id), choice).await.and_then(saved(id))
+async fn promote(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
+    let choice = MethodChoice { method: visit.fields.choice("method")? };
+    visit.write(async |tx| promotion::confirm(tx, &id.into(), choice).await).await?;
+    saved(id)
 }
 
 #[derive(Template)]
 #[template(path = "members/merge.html")]
 struct Merge {
-    v: Visit,
+    visit: Visit,
     leaving: MemberView,
     report: MergeReport,
 }
 
 /// Shows the outcome first.
-async fn merge(v: Visit, Ids(id): Ids) -> Reply {
+async fn merge(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     let request =
-        MergeRequest { into: required("into", v.fields.member("into"))?, dry_run: !v.fields.has("confirmed") };
-    let report = v.club.merge_member(&v.caller, &MemberRef::Id(id), request).await?;
+        MergeRequest { into: required("into", visit.fields.member("into"))?, dry_run: !visit.fields.has("confirmed") };
+    let report = visit.write(async |tx| merges::merge(tx, &id.into(), request).await).await?;
     if report.dry_run {
-        show(&Merge { leaving: v.club.member(&v.caller, &MemberRef::Id(id)).await?, v, report })
+        show(&Merge { leaving: members::get(&visit.context(), &id.into())?, visit, report })
     } else {
-        show_saved(report.into.facts.id)
+        saved(report.into.facts.id)
     }
 }
 
-async fn unmerge(v: Visit, Ids(id): Ids) -> Reply {
-    v.club.unmerge_member(&v.caller, &MemberRef::Id(id)).await.and_then(saved(id))
+async fn unmerge(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
+    visit.write(async |tx| merges::unmerge(tx, &id.into()).await).await?;
+    saved(id)
 }
 
-async fn erase(v: Visit, Ids(id): Ids) -> Reply {
-    required("sure", v.fields.text("sure"))?;
-    v.club.erase_member(&v.caller, &MemberRef::Id(id)).await.and_then(saved(id))
+async fn erase(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
+    required("sure", visit.fields.text("sure"))?;
+    erasure::erase(&visit.app.ledger, &visit.caller, &id.into()).await?;
+    saved(id)
 }

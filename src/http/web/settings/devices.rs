@@ -1,31 +1,34 @@
 //! The devices that are signed in, and links for more.
 
 use askama::Template;
-use axum::routing::{get, post};
 use qrcode::QrCode;
 use qrcode::render::svg;
 
-use crate::club::Page;
+use crate::access::Permission;
+use crate::club::page::Page;
 use crate::club::sign_in::{LinkView, NewSignInLink};
 use crate::club::tokens::TokenView;
-use crate::http::Access;
+use crate::club::{sign_in, tokens};
 use crate::http::web::fields::required;
-use crate::http::web::visit::{Ids, go_to, show};
-use crate::http::web::{Pages, Reply, Visit};
+use crate::http::web::visit::{Ids, Visit, go_to, show};
+use crate::http::web::{Pages, Reply};
+use crate::model::{LinkId, TokenId};
 
 pub fn add_to(pages: &mut Pages) {
-    pages.add(Access::Admin, "/settings/devices", get(async |v| devices(v, None).await).post(create_link)).add(
-        Access::Admin,
-        "/settings/devices/{id}/revoke",
-        post(revoke),
-    );
+    pages
+        .get(Permission::ManageAccess, "/settings/devices", async |visit| devices(visit, None).await)
+        .post(Permission::ManageAccess, "/settings/devices", create_link)
+        .post(Permission::ManageAccess, "/settings/devices/{id}/revoke", revoke)
+        .post(Permission::ManageAccess, "/settings/links/{id}/withdraw", withdraw_link);
 }
 
 #[derive(Template)]
 #[template(path = "settings/devices.html")]
 struct Devices {
-    v: Visit,
+    visit: Visit,
     page: Page<TokenView>,
+    /// Those that have not been used yet.
+    links: Vec<LinkView>,
     invitation: Option<Invitation>,
 }
 
@@ -37,26 +40,34 @@ struct Invitation {
     is_local: bool,
 }
 
-async fn devices(v: Visit, invitation: Option<Invitation>) -> Reply {
-    let mut page = v.club.tokens(v.fields.paging(200)).await?;
+async fn devices(visit: Visit, invitation: Option<Invitation>) -> Reply {
+    let mut tx = visit.read().await?;
+    let mut page = tokens::list(&mut tx, visit.fields.paging(200)).await?;
     page.items.retain(|token| token.revoked_at.is_none());
-    show(&Devices { v, page, invitation })
+    let links = sign_in::list_links(&mut tx).await?;
+    show(&Devices { visit, page, links, invitation })
 }
 
-async fn create_link(v: Visit) -> Reply {
-    let new = NewSignInLink { name: v.fields.text("name"), role: required("role", v.fields.choice("role")?)? };
-    let link = v.club.create_sign_in_link(&v.caller, new).await?;
+async fn create_link(visit: Visit) -> Reply {
+    let new = NewSignInLink { name: visit.fields.text("name"), role: required("role", visit.fields.choice("role")?)? };
+    let link = visit.write(async |tx| sign_in::create_link(tx, new).await).await?;
     let url = format!(
         "{}{}",
-        v.app.options.public_url.as_ref().unwrap_or(&v.origin),
+        visit.app.options.public_url.as_ref().unwrap_or(&visit.origin),
         link.path.as_deref().unwrap_or_default()
     );
     let drawing = QrCode::new(&url).map(|code| code.render::<svg::Color<'_>>().build()).unwrap_or_default();
     let qr_code = drawing.find("<svg").map(|start| drawing[start..].to_owned()).unwrap_or_default();
     let is_local = ["//localhost", "//127.", "//[::1]"].iter().any(|host| url.contains(host));
-    devices(v, Some(Invitation { link, url, qr_code, is_local })).await
+    devices(visit, Some(Invitation { link, url, qr_code, is_local })).await
 }
 
-async fn revoke(v: Visit, Ids(id): Ids) -> Reply {
-    v.club.revoke_token(&v.caller, id).await.and_then(|_| go_to("/settings/devices?saved=1"))
+async fn withdraw_link(visit: Visit, Ids(id): Ids<LinkId>) -> Reply {
+    visit.write(async |tx| sign_in::withdraw_link(tx, id).await).await?;
+    go_to("/settings/devices?saved=1")
+}
+
+async fn revoke(visit: Visit, Ids(id): Ids<TokenId>) -> Reply {
+    visit.write(async |tx| tokens::revoke(tx, id).await).await?;
+    go_to("/settings/devices?saved=1")
 }

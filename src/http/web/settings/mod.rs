@@ -5,21 +5,24 @@ mod rules;
 mod rules_form;
 
 use askama::Template;
-use axum::routing::get;
 
 use super::fields::Fields;
-use super::visit::{go_to, show};
-use super::{Pages, Reply, Visit};
+use super::visit::{Visit, go_to, show};
+use super::{Pages, Reply};
+use crate::access::Permission;
+use crate::club::settings;
 use crate::club::settings::{ClubPatch, ClubView};
-use crate::http::{Access, backup_download};
+use crate::http::backup_download;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .add(Access::Admin, "/settings", get(club).post(change_club))
-        .add(Access::Admin, "/settings/backup", get(async |v: Visit| show(&Backup { v })))
-        .add(Access::Admin, "/settings/backup/download", get(async |v: Visit| backup_download(&v.club).await))
-        .add(Access::Admin, "/welcome", get(club).post(change_club))
-        .add(Access::Admin, "/welcome/roster", get(async |v: Visit| show(&Roster { v })));
+        .get(Permission::SetUpClub, "/settings", club)
+        .post(Permission::SetUpClub, "/settings", change_club)
+        .get(Permission::KeepData, "/settings/backup", async |visit: Visit| show(&Backup { visit }))
+        .get(Permission::KeepData, "/settings/backup/download", download_backup)
+        .get(Permission::SetUpClub, "/welcome", club)
+        .post(Permission::SetUpClub, "/welcome", change_club)
+        .get(Permission::SetUpClub, "/welcome/roster", async |visit: Visit| show(&Roster { visit }));
     rules::add_to(pages);
     devices::add_to(pages);
 }
@@ -27,13 +30,13 @@ pub fn add_to(pages: &mut Pages) {
 #[derive(Template)]
 #[template(path = "settings/club.html")]
 struct ClubPage {
-    v: Visit,
+    visit: Visit,
     form: Fields,
     zones: Vec<String>,
 }
 
-async fn club(v: Visit) -> Reply {
-    let ClubView { name, time_zone, language, day_starts_at } = ClubView::from(&v.context().settings);
+async fn club(visit: Visit) -> Reply {
+    let ClubView { name, time_zone, language, day_starts_at } = settings::get(&visit.context())?;
     let form = Fields::of([
         ("name", name),
         ("time_zone", time_zone),
@@ -42,29 +45,33 @@ async fn club(v: Visit) -> Reply {
     ]);
     let mut zones: Vec<String> = jiff::tz::db().available().map(|zone| zone.to_string()).collect();
     zones.sort();
-    show(&ClubPage { v, form, zones })
+    show(&ClubPage { visit, form, zones })
 }
 
-async fn change_club(v: Visit) -> Reply {
-    let field = |name| Some(v.fields.get(name).to_owned());
+async fn change_club(visit: Visit) -> Reply {
+    let field = |name| Some(visit.fields.get(name).to_owned());
     let patch = ClubPatch {
         name: field("name"),
         time_zone: field("time_zone"),
         language: field("language"),
         day_starts_at: field("day_starts_at"),
     };
-    v.club.change_settings(&v.caller, patch).await?;
-    go_to(if v.is_under("/welcome") { "/welcome/rules" } else { "/settings?saved=1" })
+    visit.write(async |tx| settings::change(tx, patch).await).await?;
+    go_to(if visit.is_under("/welcome") { "/welcome/rules" } else { "/settings?saved=1" })
 }
 
 #[derive(Template)]
 #[template(path = "settings/backup.html")]
 struct Backup {
-    v: Visit,
+    visit: Visit,
+}
+
+async fn download_backup(visit: Visit) -> Reply {
+    backup_download(visit.read().await?).await
 }
 
 #[derive(Template)]
 #[template(path = "settings/roster.html")]
 struct Roster {
-    v: Visit,
+    visit: Visit,
 }

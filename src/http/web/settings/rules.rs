@@ -1,20 +1,20 @@
 //! The page of the rules, with the table that they would give.
 
 use askama::Template;
-use axum::routing::{get, post};
 
 use super::rules_form::{draft, form_of, kind_of};
-use crate::club::Paging;
+use crate::access::Permission;
 use crate::club::chart::TableQuery;
 use crate::club::rules::RulesView;
 use crate::club::shifts::NewShift;
 use crate::club::systems::describe;
+use crate::club::{rules, shifts};
 use crate::handicap::System;
-use crate::http::Access;
 use crate::http::web::fields::{Fields, required};
 use crate::http::web::table::Table;
-use crate::http::web::visit::{Ids, go_to, show};
-use crate::http::web::{Pages, Reply, Visit};
+use crate::http::web::visit::{Ids, Visit, go_to, show};
+use crate::http::web::{Pages, Reply};
+use crate::model::RulesId;
 use crate::points::rules::OWN_TABLE;
 use crate::text::Text;
 
@@ -22,16 +22,18 @@ const BLANK_ROWS: usize = 5;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .add(Access::Admin, "/settings/rules", get(rules).post(save))
-        .add(Access::Admin, "/welcome/rules", get(rules).post(save))
-        .add(Access::Admin, "/settings/rules/{id}/delete", post(delete))
-        .add(Access::Admin, "/settings/shift", post(shift));
+        .get(Permission::SetUpClub, "/settings/rules", current)
+        .post(Permission::SetUpClub, "/settings/rules", save)
+        .get(Permission::SetUpClub, "/welcome/rules", current)
+        .post(Permission::SetUpClub, "/welcome/rules", save)
+        .post(Permission::SetUpClub, "/settings/rules/{id}/delete", delete)
+        .post(Permission::ChangePoints, "/settings/shift", shift);
 }
 
 #[derive(Template)]
 #[template(path = "settings/rules.html")]
 struct RulesPage {
-    v: Visit,
+    visit: Visit,
     form: Fields,
     table: Table,
     history: Vec<RulesView>,
@@ -51,33 +53,38 @@ impl RulesPage {
     }
 }
 
-async fn rules(v: Visit) -> Reply {
-    let form = form_of(v.rules());
-    page(v, form).await
+async fn current(visit: Visit) -> Reply {
+    let form = form_of(visit.rules());
+    page(visit, form).await
 }
 
-async fn page(v: Visit, form: Fields) -> Reply {
-    let games = v.club.preview_rules(&v.caller, draft(&form, v.rules())?, &TableQuery::default()).await?;
-    let history = v.club.rules_history(&v.caller, Paging::first(1000)).await?.items;
+async fn page(visit: Visit, form: Fields) -> Reply {
+    let games = rules::preview(&visit.context(), draft(&form, visit.rules())?, &TableQuery::default())?;
+    let history = rules::history(&visit.context())?;
     let uses_ranks = System::preset(form.get("system")).is_some_and(|system| system.uses_ranks());
-    show(&RulesPage { table: Table::new(&v, &games, uses_ranks), form, history, v })
+    show(&RulesPage { table: Table::new(&visit, &games, uses_ranks), form, history, visit })
 }
 
-async fn save(v: Visit) -> Reply {
-    if !v.fields.has("save") {
-        let form = v.fields.clone();
-        return page(v, form).await;
+async fn save(visit: Visit) -> Reply {
+    if !visit.fields.has("save") {
+        let form = visit.fields.clone();
+        return page(visit, form).await;
     }
-    v.club.set_rules(&v.caller, draft(&v.fields, v.rules())?).await?;
-    go_to(if v.is_under("/welcome") { "/welcome/roster" } else { "/settings/rules?saved=1" })
+    let draft = draft(&visit.fields, visit.rules())?;
+    visit.write(async |tx| rules::set(tx, draft).await).await?;
+    go_to(if visit.is_under("/welcome") { "/welcome/roster" } else { "/settings/rules?saved=1" })
 }
 
-async fn delete(v: Visit, Ids(id): Ids) -> Reply {
-    v.club.delete_rules(&v.caller, id).await.and_then(|()| go_to("/settings/rules?saved=1"))
+async fn delete(visit: Visit, Ids(id): Ids<RulesId>) -> Reply {
+    visit.write(async |tx| rules::delete(tx, id).await).await?;
+    go_to("/settings/rules?saved=1")
 }
 
-async fn shift(v: Visit) -> Reply {
-    let new =
-        NewShift { delta: required("delta", v.fields.whole("delta")?)?, reason: v.fields.get("reason").to_owned() };
-    v.club.shift(&v.caller, new).await.and_then(|_| go_to("/settings/rules?saved=1"))
+async fn shift(visit: Visit) -> Reply {
+    let new = NewShift {
+        delta: required("delta", visit.fields.whole("delta")?)?,
+        reason: visit.fields.get("reason").to_owned(),
+    };
+    visit.write(async |tx| shifts::add(tx, new).await).await?;
+    go_to("/settings/rules?saved=1")
 }

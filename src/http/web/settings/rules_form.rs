@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::club::Result;
 use crate::club::rules::RulesDraft;
+use crate::error::Result;
 use crate::handicap::System;
 use crate::http::web::fields::{Fields, required};
 use crate::points::rules::{Provisional, RowDraft, Rules, StepBelow};
@@ -24,11 +24,15 @@ pub fn kind_of(system: &str) -> &'static str {
 pub fn form_of(rules: &Rules) -> Fields {
     fn flatten(name: &str, value: &Value, pairs: &mut Vec<(String, String)>) {
         match value {
-            Value::Object(fields) => fields
-                .iter()
-                .for_each(|(key, value)| flatten(format!("{name}.{key}").trim_start_matches('.'), value, pairs)),
+            Value::Object(fields) => {
+                for (key, value) in fields {
+                    flatten(format!("{name}.{key}").trim_start_matches('.'), value, pairs);
+                }
+            }
             Value::Array(items) => {
-                items.iter().enumerate().for_each(|(index, item)| flatten(&format!("{name}[{index}]"), item, pairs))
+                for (index, item) in items.iter().enumerate() {
+                    flatten(&format!("{name}[{index}]"), item, pairs);
+                }
             }
             Value::Null | Value::Bool(false) => {}
             Value::String(text) => pairs.push((name.to_owned(), text.clone())),
@@ -89,9 +93,10 @@ pub fn draft(fields: &Fields, current: &Rules) -> Result<RulesDraft> {
     };
     match kind_of(&draft.system) {
         "formula" => {
-            (draft.points_per_stone, draft.first_stone_at) =
-                (fields.whole("points_per_stone")?, fields.whole("first_stone_at")?);
-            (draft.komi_at_zero, draft.max_stones) = (fields.decimal("komi_at_zero")?, fields.whole("max_stones")?);
+            draft.points_per_stone = fields.whole("points_per_stone")?;
+            draft.first_stone_at = fields.whole("first_stone_at")?;
+            draft.komi_at_zero = fields.decimal("komi_at_zero")?;
+            draft.max_stones = fields.whole("max_stones")?;
         }
         "cycles" => draft.order = fields.text("order"),
         "table" => draft.rows = Some(rows(fields)?),

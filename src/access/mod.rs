@@ -1,0 +1,116 @@
+//! Who may do and see what. [`Actor::check`] is the one rule, at every door and in every use case.
+
+mod caller;
+mod permission;
+mod secret;
+
+pub use self::caller::{Caller, IdempotencyKey};
+pub use self::permission::{Permission, Reach};
+pub use self::secret::{hash_of, new_secret};
+use crate::error::{Error, Kind, Refusal};
+use crate::model::{Role, TokenId};
+use crate::store::tokens::Token;
+use crate::text::text;
+
+#[derive(Debug, Clone, Default)]
+pub struct Actor {
+    /// As the audit log shows it.
+    pub name: String,
+    pub token_id: Option<TokenId>,
+    /// `None` for the public.
+    pub role: Option<Role>,
+    /// The sources that an `import` token may use.
+    pub sources: Vec<String>,
+    /// Whether the server lets anyone read the public records.
+    pub under_public_read: bool,
+}
+
+/// What a permission is wanted for.
+#[derive(Debug, Clone, Copy)]
+pub enum Thing<'a> {
+    /// Whatever it turns out to be, as a route's guard asks. The use case asks again once it knows.
+    Unknown,
+    /// Something that belongs to the club as a whole.
+    OfTheClub,
+    /// An import source, or what came in under it.
+    Source(&'a str),
+    Token(TokenId),
+}
+
+impl From<&Token> for Actor {
+    fn from(token: &Token) -> Self {
+        Self {
+            name: token.name.clone(),
+            token_id: Some(token.id),
+            role: Some(token.role),
+            sources: token.sources.clone(),
+            under_public_read: false,
+        }
+    }
+}
+
+impl Actor {
+    /// An administrator with no stored token: the operator, a command or a schedule.
+    pub fn operator(name: &str) -> Self {
+        Self { name: name.to_owned(), role: Some(Role::Admin), ..Self::default() }
+    }
+
+    pub fn reach(&self, permission: Permission) -> Reach {
+        if permission == Permission::ReadPublic && self.under_public_read {
+            return Reach::Everything;
+        }
+        permission.reach(self.role)
+    }
+
+    pub fn may(&self, permission: Permission, thing: Thing<'_>) -> bool {
+        match (self.reach(permission), thing) {
+            (Reach::Everything, _) | (Reach::OwnThings, Thing::Unknown) => true,
+            (Reach::OwnThings, Thing::Source(source)) => self.sources.iter().any(|own| own == source),
+            (Reach::OwnThings, Thing::Token(id)) => self.token_id == Some(id),
+            (Reach::OwnThings, Thing::OfTheClub) | (Reach::Nothing, _) => false,
+        }
+    }
+
+    /// Whether this actor may do this to this thing, and if not why.
+    pub fn check(&self, permission: Permission, thing: Thing<'_>) -> Result<(), Refusal> {
+        if self.may(permission, thing) {
+            return Ok(());
+        }
+        if self.role.is_none() {
+            let detail = text!(
+                "Send a token: Authorization: Bearer TOKEN.",
+                "トークンが必要です。Authorization: Bearer トークン を付けて送ってください。"
+            );
+            return Err(Refusal::new(Kind::Unauthenticated, "unauthorized", detail));
+        }
+        let detail = match (self.reach(permission), thing) {
+            (Reach::OwnThings, Thing::Token(_)) => {
+                text!("A device may sign out only itself.", "サインアウトできるのは、この端末だけです。")
+            }
+            (Reach::OwnThings, _) => {
+                let sources = self.sources.join(", ");
+                text!(
+                    "This token is only for these sources, and what came in under them: {sources}.",
+                    "このトークンで扱えるのは、次の取り込み元と、そこから取り込んだ記録だけです: {sources}"
+                )
+            }
+            _ => {
+                let roles = permission.role_names();
+                text!(
+                    "This needs a token with one of these roles: {roles}.",
+                    "この操作には次のいずれかの権限が必要です: {roles}"
+                )
+            }
+        };
+        Err(Refusal::new(Kind::Forbidden, "forbidden", detail))
+    }
+}
+
+/// Someone whose token the club does not have, or no longer.
+pub fn unknown_token() -> Error {
+    let detail = text!(
+        "This token is unknown or revoked. `teai token create` makes a new one.",
+        "このトークンは無効です。teai token create で新しく発行できます。"
+    );
+    Error::new(Kind::Unauthenticated, "unauthorized", detail)
+}

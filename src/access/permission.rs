@@ -1,0 +1,67 @@
+//! The table of what each role may do.
+
+use strum::VariantArray;
+
+use crate::model::Role;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Permission {
+    /// The handicap systems, and signing in.
+    Anyone,
+    /// Handicaps, members, games, standings and series, as far as their public types show them.
+    ReadPublic,
+    /// Notes, aliases and reasons; the room, the rules, ratings and exports.
+    ReadPrivate,
+    /// Naming a member by an alias, which shows that they have it.
+    UseAliases,
+    ReadImports,
+    ReadMetrics,
+    ReadAudit,
+    KeepMembers,
+    /// Games and series.
+    KeepGames,
+    KeepRoom,
+    /// Importing a file, running a source, and settling held rows.
+    Import,
+    /// Forcing an import, and undoing one.
+    OverruleImports,
+    /// Points and ranks by hand: adjustments, shifts, opening points and promotions.
+    ChangePoints,
+    MergeAndErase,
+    /// The settings and the rules.
+    SetUpClub,
+    /// Tokens and sign-in links.
+    ManageAccess,
+    SignOut,
+    /// Backing up, restoring, verifying and repairing.
+    KeepData,
+}
+
+/// How far a permission goes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Nothing,
+    OwnThings,
+    Everything,
+}
+
+impl Permission {
+    /// `None` is the public.
+    pub(super) fn reach(self, role: Option<Role>) -> Reach {
+        use Role::{Admin, Desk, Import, Read};
+        match (self, role) {
+            (Self::Anyone, _) | (_, Some(Admin)) | (Self::UseAliases | Self::ReadMetrics, Some(_)) => Reach::Everything,
+            (Self::ReadPublic | Self::ReadPrivate | Self::ReadImports, Some(Desk | Read)) => Reach::Everything,
+            (Self::KeepMembers | Self::KeepGames | Self::KeepRoom, Some(Desk)) => Reach::Everything,
+            (Self::ReadImports | Self::Import, Some(Import)) => Reach::OwnThings,
+            (Self::SignOut, Some(_)) => Reach::OwnThings,
+            _ => Reach::Nothing,
+        }
+    }
+
+    /// The roles that have it at all, as in `admin, desk`.
+    pub fn role_names(self) -> String {
+        let roles = Role::VARIANTS.iter().filter(|&&role| self.reach(Some(role)) != Reach::Nothing);
+        roles.map(Role::to_string).collect::<Vec<_>>().join(", ")
+    }
+}

@@ -1,0 +1,15 @@
+//! The secrets of tokens and sign-in links. Only their hashes are stored.
+
+use crate::digest::digest;
+
+/// 256 random bits, as text.
+pub fn new_secret() -> String {
+    let mut bytes = [0; 32];
+    getrandom::fill(&mut bytes).expect("the operating system gives random bytes");
+    format!("teai_{}", hex::encode(bytes))
+}
+
+/// A secret is random and long, so a plain hash is enough.
+pub fn hash_of(secret: &str) -> String {
+    digest(&[secret.as_bytes()])
+}

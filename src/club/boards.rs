@@ -1,0 +1,71 @@
+//! Which boards are under way, and who is on them. The room starts and finishes them.
+
+use super::views::{BoardView, board_view};
+use crate::error::{Error, Result};
+use crate::ledger::{Tx, WriteTx};
+use crate::model::{Action, Member, MemberId};
+use crate::store::room::BoardRow;
+use crate::text::text;
+
+/// Gives the board its own number again if that is free, or else the lowest that is.
+pub async fn open(tx: &mut WriteTx, mut board: BoardRow) -> Result<BoardView> {
+    let under_way = tx.db.open_boards().await?;
+    let is_free =
+        |number: &i64| *number > 0 && under_way.iter().all(|other| (other.day, other.number) != (board.day, *number));
+    board.number = [board.number].into_iter().chain(1..).find(is_free).expect("some number is free");
+    tx.db.save_one(&board).await?;
+    let view = board_view(tx, &board);
+    tx.audit(Action::Create, board.id, (), &view);
+    Ok(view)
+}
+
+pub async fn update(tx: &mut WriteTx, board: &BoardRow) -> Result<()> {
+    tx.log_change(Action::Update, board.id);
+    Ok(tx.db.save_one(board).await?)
+}
+
+pub async fn cancel(tx: &mut WriteTx, board: &BoardRow) -> Result<()> {
+    let was = board_view(tx, board);
+    tx.audit(Action::Delete, board.id, was, ());
+    Ok(tx.db.delete::<BoardRow>(&[board.id]).await?)
+}
+
+/// The member's boards that wait for a result, from earlier days too.
+pub async fn under_way_for(tx: &mut Tx, member: MemberId) -> Result<Vec<BoardRow>> {
+    let mut boards = tx.db.open_boards().await?;
+    boards.retain(|board| board.pair().contains(&member));
+    Ok(boards)
+}
+
+/// The board on which a member is playing today.
+pub async fn playing_on(tx: &mut Tx, member: MemberId) -> Result<Option<BoardRow>> {
+    Ok(under_way_for(tx, member).await?.into_iter().find(|board| board.day == tx.today()))
+}
+
+pub async fn refuse_if_playing(tx: &mut Tx, member: MemberId) -> Result<()> {
+    match playing_on(tx, member).await? {
+        Some(board) => Err(already_playing(tx.club.member(member), board.number)),
+        None => Ok(()),
+    }
+}
+
+pub fn already_playing(Member { name, .. }: &Member, number: i64) -> Error {
+    let detail = text!(
+        "{name} is playing on board {number}. Finish or cancel that game first.",
+        "{name}さんは{number}番の盤で対局中です。先に結果を入れるか、対局を取りやめてください。"
+    );
+    Error::conflict("already_playing", detail)
+}
+
+/// A result that came in another way would leave the board open, to be entered a second time.
+pub async fn refuse_if_on_one(tx: &mut Tx, [one, other]: [MemberId; 2]) -> Result<()> {
+    let boards = under_way_for(tx, one).await?;
+    let Some(BoardRow { number, .. }) = boards.iter().find(|board| board.pair().contains(&other)) else {
+        return Ok(());
+    };
+    let detail = text!(
+        "These two have a game under way on board {number}. If this is that game, enter its result there.",
+        "この2人は{number}番の盤で対局中です。その対局の結果は、「対局中」の欄から入力してください。"
+    );
+    Err(Error::conflict("possible_repeat", detail))
+}

@@ -1,0 +1,50 @@
+//! The person in what imports have stored. The bindings stay, and hold no names.
+
+use serde_json::Value;
+
+use super::ROWS_IN_HAND;
+use super::eraser::Eraser;
+use super::scrub::Scrub;
+use crate::club::imports::{Change, HeldGame};
+use crate::error::Result;
+use crate::ledger::WriteTx;
+use crate::model::ImportRowId;
+use crate::store::imports::{ImportChange, ImportRow, Settled};
+
+pub async fn scrub(tx: &mut WriteTx, eraser: &Eraser) -> Result<()> {
+    let mut after = ImportRowId::default();
+    loop {
+        let rows: Vec<ImportRow> = tx.db.page(after, ROWS_IN_HAND).await?;
+        let Some(last) = rows.last() else { break };
+        after = last.id;
+        tx.db.save(&eraser.changed_of(rows)).await?;
+    }
+    for row in tx.db.every::<ImportChange>().await? {
+        if let Some(change) = eraser.scrubbed_as::<Change>(&row.change).filter(|change| *change != row.change) {
+            tx.db.save_one(&ImportChange { change, ..row }).await?;
+        }
+    }
+    Ok(())
+}
+
+impl Scrub for ImportRow {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.notice.message.en.to_mut().scrub(eraser);
+        self.notice.message.ja.to_mut().scrub(eraser);
+        self.file.scrub(eraser);
+        self.member_ids.retain(|&id| !eraser.is(id));
+        // The file has the row still, and its next import asks again.
+        if self.draft.take_if(|draft| is_theirs(draft, eraser)).is_some() {
+            self.settled = Some(Settled::Superseded);
+        }
+    }
+}
+
+fn is_theirs(draft: &str, eraser: &Eraser) -> bool {
+    let is_their_game = |held: HeldGame| {
+        held.chosen.into_iter().flatten().any(|id| eraser.is(id))
+            || held.row.players.iter().any(|player| eraser.has_number(&player.name))
+    };
+    let draft: Value = serde_json::from_str(draft).unwrap_or_default();
+    eraser.is_mentioned_in(&draft) || serde_json::from_value(draft).is_ok_and(is_their_game)
+}

@@ -1,0 +1,84 @@
+//! Erasing a person: the games stay, and whatever says who played them goes.
+
+mod answers;
+mod audit_log;
+mod eraser;
+mod held_rows;
+mod mentions;
+mod scrub;
+
+use std::collections::BTreeSet;
+
+use self::eraser::Eraser;
+use self::mentions::Mentions;
+use self::scrub::Scrub;
+use super::lookup::MemberRef;
+use super::views::{MemberView, member_view};
+use super::{members, references};
+use crate::access::{Caller, Permission};
+use crate::error::Result;
+use crate::ledger::{Ledger, Tx, WriteTx};
+use crate::model::{Action, Member, MemberId};
+use crate::store::adjustments::Adjustment;
+
+const ROWS_IN_HAND: i64 = 1000;
+
+pub async fn erase(ledger: &Ledger, caller: &Caller, member: &MemberRef) -> Result<MemberView> {
+    let erased = ledger.write_alone(caller, async |tx| erase_everywhere(tx, member).await).await?;
+    // Until then, the old pages are still on the disk.
+    ledger.wipe_log().await?;
+    Ok(erased)
+}
+
+async fn erase_everywhere(tx: &mut WriteTx, member: &MemberRef) -> Result<MemberView> {
+    tx.require(Permission::MergeAndErase)?;
+    let id = match member {
+        // A removed member is still in the audit log, so their id must work here.
+        MemberRef::Id(id) if tx.club.get(*id).is_some_and(|entry| entry.member.removed) => *id,
+        _ => members::to_change(tx, member)?.id,
+    };
+    let selves = tx.club.everyone().filter(|other| tx.club.current(other.id) == id);
+    let mut selves: Vec<Member> = selves.cloned().collect();
+    let eraser = eraser_for(tx, id, &selves).await?;
+
+    for member in &mut selves {
+        member.scrub(&eraser);
+        member.erased = true;
+        member.active = false;
+        references::erase(tx, member.id).await?;
+    }
+    tx.save_members(&selves).await?;
+    redact_free_text(tx, &eraser).await?;
+    audit_log::scrub(tx, &eraser).await?;
+    answers::scrub(tx, &eraser).await?;
+    held_rows::scrub(tx, &eraser).await?;
+    tx.audit(Action::Erase, id, (), ());
+    Ok(member_view(tx, id))
+}
+
+/// Gathers every name that the person has gone by, the audit log's too.
+async fn eraser_for(tx: &mut Tx, id: MemberId, selves: &[Member]) -> Result<Eraser> {
+    let mut spellings = BTreeSet::new();
+    for member in selves.iter().filter(|member| !member.erased) {
+        spellings.extend(member.spellings().cloned());
+        spellings.extend(audit_log::former_names(tx, member.id).await?);
+    }
+    let stand_in = tx.club.settings.language.pick(format!("Erased member {id}"), format!("消去済み会員 {id}"));
+    let others = tx.club.everyone().filter(|other| selves.iter().all(|member| member.id != other.id));
+    Ok(Eraser::new(selves, stand_in, Mentions::of(&spellings, others.flat_map(Member::spellings))))
+}
+
+/// Other people's notes may speak of the person too.
+async fn redact_free_text(tx: &mut WriteTx, eraser: &Eraser) -> Result<()> {
+    let members = eraser.changed_of(tx.club.everyone().cloned());
+    tx.save_members(&members).await?;
+    let games = eraser.changed_of(tx.db.games_with_text().await?);
+    tx.save_games(&games).await?;
+    for mut adjustment in tx.db.every::<Adjustment>().await? {
+        if eraser.redact(&mut adjustment.reason) {
+            tx.db.save_one(&adjustment).await?;
+            tx.log_change(Action::Update, adjustment.id);
+        }
+    }
+    Ok(())
+}

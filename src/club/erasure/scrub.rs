@@ -1,0 +1,223 @@
+//! What each stored type may say of a person, and how that is taken out.
+
+use super::eraser::Eraser;
+use crate::club::adjustments::AdjustmentView;
+use crate::club::imports::{Change, ImportReport, ImportSummary, RowView, UndoReport};
+use crate::club::merges::MergeReport;
+use crate::club::references::REDACTED;
+use crate::club::room::{ApartView, RoomView};
+use crate::club::series::SeriesView;
+use crate::club::shifts::ShiftView;
+use crate::club::views::{
+    BoardView, GameView, LoggedGame, LoggedMember, MemberName, MemberView, PrivateMember, PublicMember,
+};
+use crate::model::{Game, Member, MemberId};
+
+pub trait Scrub {
+    fn scrub(&mut self, eraser: &Eraser);
+}
+
+/// Free text.
+impl Scrub for String {
+    fn scrub(&mut self, eraser: &Eraser) {
+        eraser.redact(self);
+    }
+}
+
+impl<T: Scrub> Scrub for Option<T> {
+    fn scrub(&mut self, eraser: &Eraser) {
+        if let Some(value) = self {
+            value.scrub(eraser);
+        }
+    }
+}
+
+impl Scrub for MemberName {
+    fn scrub(&mut self, eraser: &Eraser) {
+        eraser.rename(self.id, &mut self.name);
+    }
+}
+
+impl Scrub for Member {
+    fn scrub(&mut self, eraser: &Eraser) {
+        if eraser.is(self.id) {
+            eraser.rename(self.id, &mut self.name);
+            self.reading = None;
+            self.note = None;
+            self.aliases.clear();
+            self.set_number(None);
+        }
+        self.note.scrub(eraser);
+    }
+}
+
+fn scrub_member(facts: &mut PublicMember, private: &mut PrivateMember, eraser: &Eraser) {
+    if eraser.is(facts.id) {
+        eraser.rename(facts.id, &mut facts.name);
+        facts.reading = None;
+        facts.number = None;
+        *private = PrivateMember::default();
+    }
+    private.note.scrub(eraser);
+}
+
+impl Scrub for MemberView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        scrub_member(&mut self.facts, self.private.get_or_insert_default(), eraser);
+    }
+}
+
+impl Scrub for LoggedMember {
+    fn scrub(&mut self, eraser: &Eraser) {
+        scrub_member(&mut self.facts, &mut self.private, eraser);
+    }
+}
+
+impl Scrub for MergeReport {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.into.scrub(eraser);
+        self.merged.scrub(eraser);
+    }
+}
+
+/// The note on one of the person's own games goes whole.
+fn scrub_note_of_game(note: &mut Option<String>, players: [MemberId; 2], eraser: &Eraser) {
+    note.take_if(|_| players.into_iter().any(|player| eraser.is(player)));
+    note.scrub(eraser);
+}
+
+impl Scrub for Game {
+    fn scrub(&mut self, eraser: &Eraser) {
+        let players = self.players();
+        scrub_note_of_game(&mut self.note, players, eraser);
+        self.event.scrub(eraser);
+    }
+}
+
+impl Scrub for LoggedGame {
+    fn scrub(&mut self, eraser: &Eraser) {
+        scrub_note_of_game(&mut self.private.note, self.players, eraser);
+        self.facts.event.scrub(eraser);
+    }
+}
+
+impl Scrub for GameView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        if let Some(private) = &mut self.private {
+            scrub_note_of_game(&mut private.note, self.players.each_ref().map(|player| player.id), eraser);
+        }
+        self.facts.event.scrub(eraser);
+        for player in &mut self.players {
+            eraser.rename(player.id, &mut player.name);
+        }
+    }
+}
+
+impl Scrub for AdjustmentView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        if eraser.is(self.member) {
+            self.reason = REDACTED.to_owned();
+        }
+        self.reason.scrub(eraser);
+    }
+}
+
+impl Scrub for ShiftView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.reason.scrub(eraser);
+    }
+}
+
+impl Scrub for BoardView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.black.scrub(eraser);
+        self.white.scrub(eraser);
+    }
+}
+
+impl Scrub for ApartView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.a.scrub(eraser);
+        self.b.scrub(eraser);
+    }
+}
+
+impl Scrub for RoomView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        for attendee in &mut self.present {
+            attendee.member.scrub(eraser);
+        }
+        for board in &mut self.boards {
+            board.scrub(eraser);
+        }
+        for pair in &mut self.suggestions {
+            pair.a.scrub(eraser);
+            pair.b.scrub(eraser);
+        }
+    }
+}
+
+impl Scrub for SeriesView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.a.scrub(eraser);
+        self.b.scrub(eraser);
+        if let Some(next) = &mut self.next {
+            next.black.scrub(eraser);
+            next.white.scrub(eraser);
+        }
+        if let Some(claim) = &mut self.promotion_claim {
+            claim.member.scrub(eraser);
+        }
+    }
+}
+
+impl Scrub for RowView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        // Its players are in the file's words, which may be a card number or a slip of the pen.
+        self.summary = None;
+        self.message.scrub(eraser);
+        self.file.scrub(eraser);
+        for candidate in self.candidates.iter_mut().filter(|candidate| eraser.is(candidate.id)) {
+            eraser.rename(candidate.id, &mut candidate.name);
+            candidate.number = None;
+        }
+    }
+}
+
+impl Scrub for ImportSummary {
+    fn scrub(&mut self, eraser: &Eraser) {
+        for warning in &mut self.warnings {
+            warning.message.scrub(eraser);
+        }
+    }
+}
+
+impl Scrub for ImportReport {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.summary.scrub(eraser);
+        for row in &mut self.rows {
+            row.scrub(eraser);
+        }
+    }
+}
+
+impl Scrub for UndoReport {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.import.scrub(eraser);
+    }
+}
+
+impl Scrub for Change {
+    fn scrub(&mut self, eraser: &Eraser) {
+        match self {
+            Self::Game { was, became, .. } => {
+                was.scrub(eraser);
+                became.scrub(eraser);
+            }
+            Self::Member { was, became, .. } => {
+                was.scrub(eraser);
+                became.scrub(eraser);
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! From a reference to one member. Where it could be several, nothing is picked.
+
+mod near_names;
+mod reference;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub use self::near_names::NearNames;
+pub use self::reference::MemberRef;
+use crate::access::Permission;
+use crate::error::{Candidate, Kind, Refusal, Result};
+use crate::ledger::Context;
+use crate::model::{Member, MemberId, MemberWithCard};
+use crate::names;
+use crate::text::{excerpt, text};
+
+/// The one member that a reference means. An old id or number leads to the member it was merged into.
+pub fn member(context: &Context, field: &str, reference: &MemberRef) -> Result<Arc<MemberWithCard>> {
+    let club = &context.club;
+    let found = match reference {
+        MemberRef::Id(id) => club.get(*id).map(|entry| &entry.member),
+        MemberRef::Number(number) => club.with_number(number),
+        MemberRef::NumberOrName(digits) => match club.with_number(digits) {
+            Some(member) => Some(member),
+            None => called(context, field, digits)?,
+        },
+        MemberRef::Name(name) => called(context, field, name)?,
+    };
+    match found.map(|member| club.with_card(club.current(member.id))) {
+        Some(current) if !current.member.removed => Ok(current.clone()),
+        _ => Err(not_found(reference, || NearNames::among(club.everyone())).at(field).into()),
+    }
+}
+
+pub fn optional_id(context: &Context, field: &str, reference: Option<&MemberRef>) -> Result<Option<MemberId>> {
+    let Some(reference) = reference else { return Ok(None) };
+    Ok(Some(member(context, field, reference)?.member.id))
+}
+
+/// Two different members, given as `a` and `b`.
+pub fn pair(context: &Context, a: &MemberRef, b: &MemberRef) -> Result<[Arc<MemberWithCard>; 2]> {
+    let (a, b) = (member(context, "a", a)?, member(context, "b", b)?);
+    if a.member.id == b.member.id { Err(same_member().at("b").into()) } else { Ok([a, b]) }
+}
+
+/// The listed members who have this as part of a name or as their whole card number, by id.
+pub fn search(context: &Context, words: &str) -> BTreeSet<MemberId> {
+    let part = names::loose_key(words);
+    let mut found = context.club.having_in_a_name(&part);
+    if !context.may(Permission::UseAliases) {
+        let has_it = |spelling: &String| names::loose_key(spelling).contains(&part);
+        found.retain(|&id| context.club.member(id).public_spellings().any(has_it));
+    }
+    found.extend(context.club.with_number(words).filter(|member| member.is_listed()).map(|member| member.id));
+    found
+}
+
+fn called<'a>(context: &'a Context, field: &str, name: &str) -> Result<Option<&'a Member>> {
+    let loose = context.club.called(name);
+    let called = if context.may(Permission::UseAliases) {
+        best_matches(name, loose, Member::spellings)
+    } else {
+        best_matches(name, loose, Member::public_spellings)
+    };
+    match called.as_slice() {
+        [] => Ok(None),
+        [member] => Ok(Some(member)),
+        _ => Err(ambiguous(name, called.into_iter()).at(field).into()),
+    }
+}
+
+/// Those who have a name among their `spellings` exactly, or if none does, once variant kanji are folded.
+pub fn best_matches<'a, S: Iterator<Item = &'a String>>(
+    name: &str,
+    mut members: Vec<&'a Member>,
+    spellings: impl Fn(&'a Member) -> S,
+) -> Vec<&'a Member> {
+    let loose_key = names::loose_key(name);
+    members.retain(|member| spellings(member).any(|spelling| names::loose_key(spelling) == loose_key));
+    if members.len() > 1 {
+        let key = names::key(name);
+        let is_exact = |member: &&'a Member| spellings(member).any(|spelling| names::key(spelling) == key);
+        if members.iter().any(is_exact) {
+            members.retain(is_exact);
+        }
+    }
+    members
+}
+
+/// `near` is asked only about a name.
+pub fn not_found<'a>(reference: &MemberRef, near: impl FnOnce() -> NearNames<'a>) -> Refusal {
+    let (mut detail, near) = match reference {
+        MemberRef::Id(id) => (text!("No member has the id {id}.", "ID {id} の会員はいません。"), Vec::new()),
+        MemberRef::Number(number) | MemberRef::NumberOrName(number) => {
+            let number = excerpt(number);
+            (text!("No member has the card number {number}.", "会員番号 {number} の会員はいません。"), Vec::new())
+        }
+        MemberRef::Name(typed) => {
+            let name = excerpt(typed);
+            (text!("No member is called {name}.", "「{name}」という会員はいません。"), near().to(typed))
+        }
+    };
+    if let Some(nearest) = near.chunk_by(|one, other| one.0 == other.0).next() {
+        let names: Vec<&str> = nearest.iter().map(|(_, member)| member.name.as_str()).collect();
+        let (english, japanese) = (names.join(" or "), names.join("」さんか「"));
+        detail = detail.then(&text!("Did you mean {english}?", "「{japanese}」さんのことですか？"));
+    }
+    let members = near.into_iter().map(|(_, member)| member).collect();
+    Refusal { members, ..Refusal::new(Kind::NotFound, "member_not_found", detail) }
+}
+
+pub fn ambiguous<'a>(name: &str, members: impl Iterator<Item = &'a Member>) -> Refusal {
+    let members: Vec<Candidate> = members.map(Candidate::from).collect();
+    let (name, count) = (excerpt(name), members.len());
+    let detail = text!(
+        "{count} members are called {name}. Say which by id or card number.",
+        "「{name}」に当てはまる会員が{count}人います。IDか会員番号で指定してください。"
+    );
+    Refusal { members, ..Refusal::new(Kind::Conflict, "member_ambiguous", detail) }
+}
+
+pub fn same_member() -> Refusal {
+    let detail = text!(
+        "Both are the same member. Name two different members.",
+        "同じ会員が2回指定されています。別々の会員を指定してください。"
+    );
+    Refusal::new(Kind::Invalid, "same_member", detail)
+}

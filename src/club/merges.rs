@@ -1,0 +1,122 @@
+//! Making one member of someone who was entered twice, and undoing that.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use utoipa::ToSchema;
+
+use super::lookup::MemberRef;
+use super::views::{MemberName, MemberView, member_view};
+use super::{lookup, members, references};
+use crate::access::Permission;
+use crate::error::{Error, Result};
+use crate::ledger::{Context, WriteTx};
+use crate::model::{Action, Member, MemberId};
+use crate::names;
+use crate::store::members::Merge;
+use crate::text::text;
+
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MergeRequest {
+    /// The member who stays.
+    pub into: MemberRef,
+    /// Show the outcome and change nothing.
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+/// The member who stays, as the merge leaves them.
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct MergeReport {
+    #[serde(flatten)]
+    pub into: MemberView,
+    pub merged: MemberName,
+    pub games_moved: usize,
+    pub series_moved: usize,
+    pub dry_run: bool,
+}
+
+pub async fn merge(tx: &mut WriteTx, member: &MemberRef, request: MergeRequest) -> Result<MergeReport> {
+    tx.require(Permission::MergeAndErase)?;
+    if request.dry_run {
+        tx.only_rehearse();
+    }
+    let mut member = members::to_change(tx, member)?;
+    let mut into = lookup::member(tx, "into", &request.into)?.member.clone();
+    if member.id == into.id {
+        return Err(lookup::same_member().at("into").into());
+    }
+    if member.erased || into.erased {
+        let detail = text!("An erased member cannot be merged.", "個人情報を消去した会員は統合できません。");
+        return Err(Error::conflict("member_erased", detail));
+    }
+    references::refuse_if_they_meet(tx, member.id, into.id).await?;
+
+    let mut moved = Merge { member_id: member.id, ..Merge::default() };
+    references::hand_over(tx, &mut moved, into.id).await?;
+    for spelling in [&member.name].into_iter().chain(&member.aliases) {
+        if into.spellings().all(|known| names::key(known) != names::key(spelling)) {
+            into.aliases.push(spelling.clone());
+            moved.aliases.push(spelling.clone());
+        }
+    }
+    member.merged_into = Some(into.id);
+    tx.save_members(&[member.clone(), into.clone()]).await?;
+    tx.db.save_one(&moved).await?;
+    tx.audit(Action::Merge, member.id, (), json!({"merged_into": into.id, "games": moved.games}));
+    Ok(MergeReport {
+        into: member_view(tx, into.id),
+        merged: (&member).into(),
+        games_moved: moved.games.len(),
+        series_moved: moved.series.len(),
+        dry_run: request.dry_run,
+    })
+}
+
+/// Takes the merged member's old id or name, or else the member who stayed if there was just one merge.
+pub async fn unmerge(tx: &mut WriteTx, member: &MemberRef) -> Result<MemberView> {
+    tx.require(Permission::MergeAndErase)?;
+    let mut into = members::to_change(tx, member)?;
+    let mut member = merged_member(tx, member, &into)?;
+    let moved: Merge = tx.db.get(member.id).await?.ok_or_else(not_merged)?;
+
+    into.aliases.retain(|alias| !moved.aliases.contains(alias));
+    member.merged_into = None;
+    tx.save_members(&[into.clone(), member.clone()]).await?;
+    references::hand_back(tx, &moved, into.id).await?;
+    tx.audit(Action::Unmerge, member.id, json!({"merged_into": into.id}), json!({"games": moved.games}));
+    Ok(member_view(tx, member.id))
+}
+
+pub fn merged_into(context: &Context, id: MemberId) -> Result<Vec<MemberName>> {
+    context.require(Permission::ReadPrivate)?;
+    Ok(context.club.merged_into(id).map(MemberName::from).collect())
+}
+
+/// Of those merged into `into`, the one that the reference names.
+fn merged_member(context: &Context, reference: &MemberRef, into: &Member) -> Result<Member> {
+    let mut merged: Vec<&Member> = context.club.merged_into(into.id).collect();
+    let is_named = |member: &&Member| match reference {
+        MemberRef::Id(id) => member.id == *id,
+        MemberRef::Number(number) | MemberRef::NumberOrName(number) => {
+            member.number_key == Some(names::number_key(number))
+        }
+        MemberRef::Name(name) => member.spellings().any(|known| names::loose_key(known) == names::loose_key(name)),
+    };
+    if merged.iter().any(is_named) || !is_named(&into) {
+        merged.retain(is_named);
+    }
+    match merged[..] {
+        [member] if !member.erased => Ok(member.clone()),
+        [] | [_] => Err(not_merged()),
+        _ => Err(lookup::ambiguous(&into.name, merged.into_iter()).at("member").into()),
+    }
+}
+
+fn not_merged() -> Error {
+    let detail = text!(
+        "There is no such merge to undo. Merges are undone latest first, and not after an erasure.",
+        "取り消せる統合がありません。統合は新しいものから順に取り消してください。個人情報の消去後は取り消せません。"
+    );
+    Error::conflict("not_merged", detail)
+}

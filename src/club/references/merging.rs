@@ -1,0 +1,221 @@
+//! Moving what refers to one member over to another, and back.
+
+use strum::VariantArray;
+
+use super::ToMember;
+use crate::club::{attendance, boards, cards};
+use crate::error::{Error, Result};
+use crate::ledger::{Tx, WriteTx};
+use crate::model::{Action, BoardId, Game, GameId, KeptApartId, MemberId, SeriesId, unordered};
+use crate::store::games::GameFilter;
+use crate::store::members::Merge;
+use crate::store::room::{Attendance, BoardRow, KeptApart};
+use crate::store::series::SeriesRow;
+use crate::text::{Text, text};
+
+/// Puts one member in another's place.
+#[derive(Clone, Copy)]
+struct Handover {
+    from: MemberId,
+    to: MemberId,
+}
+
+impl Handover {
+    /// Whether the pair has `from`, and would still be two people.
+    fn suits(self, pair: [MemberId; 2]) -> bool {
+        pair.contains(&self.from) && !pair.contains(&self.to)
+    }
+
+    fn applied_to(self, pair: [MemberId; 2]) -> [MemberId; 2] {
+        pair.map(|member| if member == self.from { self.to } else { member })
+    }
+}
+
+/// Refuses a merge that would have someone play against themselves, or on two boards.
+pub async fn refuse_if_they_meet(tx: &mut Tx, from: MemberId, into: MemberId) -> Result<()> {
+    for kind in ToMember::VARIANTS {
+        if let Some(detail) = meeting(tx, *kind, from, into).await? {
+            return Err(Error::conflict("played_each_other", detail));
+        }
+    }
+    if boards::playing_on(tx, into).await?.is_some() {
+        boards::refuse_if_playing(tx, from).await?;
+    }
+    Ok(())
+}
+
+async fn meeting(tx: &mut Tx, kind: ToMember, one: MemberId, other: MemberId) -> Result<Option<Text>> {
+    Ok(match kind {
+        ToMember::Games => tx.db.games(&GameFilter::between([one, other])).await?.first().map(|Game { id, .. }| {
+            text!(
+                "The two played each other in game {id}. If they are one person, correct or void that game first.",
+                "この2人には対局の記録（対局 {id}）があります。同一人物であれば、先にその対局を訂正するか取り消してください。"
+            )
+        }),
+        ToMember::Series => {
+            let series = tx.db.series(Some(one), None, i64::MAX).await?;
+            series.iter().find(|series| series.players().contains(&other)).map(|SeriesRow { id, .. }| {
+                text!(
+                    "The two have series {id} together. If they are one person, delete it first.",
+                    "この2人には番碁（{id}）があります。同一人物であれば、先にその番碁を削除してください。"
+                )
+            })
+        }
+        ToMember::Boards => {
+            let boards = boards::under_way_for(tx, one).await?;
+            boards.iter().find(|board| board.pair().contains(&other)).map(|BoardRow { number, .. }| {
+                text!(
+                    "The two are playing each other on board {number}. If they are one person, cancel that game first.",
+                    "この2人は{number}番の盤で対局中です。同一人物であれば、先にその対局を取りやめてください。"
+                )
+            })
+        }
+        ToMember::Attendance | ToMember::KeptApart | ToMember::Adjustments | ToMember::MergedMembers => None,
+        ToMember::Merge | ToMember::Card | ToMember::ImportRows => None,
+    })
+}
+
+/// Moves all that can follow `moved.member_id` into another member, and notes in `moved` what that was.
+pub async fn hand_over(tx: &mut WriteTx, moved: &mut Merge, into: MemberId) -> Result<()> {
+    let from = moved.member_id;
+    let handover = Handover { from, to: into };
+    for kind in ToMember::VARIANTS {
+        match kind {
+            ToMember::Games => {
+                let games = tx.db.every_game_of(from).await?;
+                moved.games.extend(move_games(tx, games, handover).await?);
+            }
+            ToMember::Series => {
+                let series = tx.db.series(Some(from), None, i64::MAX).await?;
+                moved.series.extend(move_series(tx, series, handover).await?);
+            }
+            // A finished board takes its game's players if it is ever opened again.
+            ToMember::Boards => {
+                let boards = boards::under_way_for(tx, from).await?;
+                moved.boards.extend(move_boards(tx, boards, handover).await?);
+            }
+            ToMember::KeptApart => {
+                let pairs = tx.db.kept_apart_from(from).await?;
+                moved.kept_apart.extend(move_kept_apart(tx, pairs, handover).await?);
+            }
+            ToMember::Attendance => move_attendance(tx, handover).await?,
+            // The member who stays keeps their own opening points and adjustments.
+            ToMember::Adjustments | ToMember::Card => {}
+            ToMember::MergedMembers | ToMember::Merge | ToMember::ImportRows => {}
+        }
+    }
+    Ok(())
+}
+
+/// Undoes [`hand_over`]. A series or a board goes back whole, with the games that it has had since.
+pub async fn hand_back(tx: &mut WriteTx, moved: &Merge, from: MemberId) -> Result<()> {
+    let handover = Handover { from, to: moved.member_id };
+    let moved_boards: Vec<BoardRow> = tx.db.get_many(&moved.boards).await?;
+    let is_of_moved_series = |series: Option<SeriesId>| series.is_some_and(|id| moved.series.contains(&id));
+    for kind in ToMember::VARIANTS {
+        match kind {
+            ToMember::Games => {
+                let mut games = tx.db.every_game_of(from).await?;
+                games.retain(|game| {
+                    moved.games.contains(&game.id)
+                        || is_of_moved_series(game.series_id)
+                        || moved_boards.iter().any(|board| board.game_id == Some(game.id))
+                });
+                move_games(tx, games, handover).await?;
+            }
+            ToMember::Series => {
+                let series = tx.db.get_many(&moved.series).await?;
+                move_series(tx, series, handover).await?;
+            }
+            ToMember::Boards => {
+                let mut boards = boards::under_way_for(tx, from).await?;
+                boards.retain(|board| {
+                    moved.boards.contains(&board.id)
+                        || is_of_moved_series(board.series_id)
+                        || board.undone_game_id.is_some_and(|game| moved.games.contains(&game))
+                });
+                move_boards(tx, boards, handover).await?;
+            }
+            ToMember::KeptApart => {
+                let pairs = tx.db.get_many(&moved.kept_apart).await?;
+                move_kept_apart(tx, pairs, handover).await?;
+            }
+            ToMember::Merge => tx.db.delete::<Merge>(&[moved.member_id]).await?,
+            ToMember::Attendance | ToMember::Adjustments | ToMember::Card => {}
+            ToMember::MergedMembers | ToMember::ImportRows => {}
+        }
+    }
+    Ok(())
+}
+
+/// For a merge that was made without all of [`hand_over`].
+pub(super) async fn hand_over_the_rest(tx: &mut WriteTx, from: MemberId, into: MemberId) -> Result<()> {
+    for board in boards::under_way_for(tx, from).await? {
+        if board.pair().contains(&into) {
+            boards::cancel(tx, &board).await?;
+        }
+    }
+    let record: Option<Merge> = tx.db.get(from).await?;
+    let mut moved = record.clone().unwrap_or(Merge { member_id: from, ..Merge::default() });
+    hand_over(tx, &mut moved, into).await?;
+    // An erasure has deleted the record, and that merge can no longer be undone.
+    if record.is_some() {
+        tx.db.save_one(&moved).await?;
+    }
+    Ok(())
+}
+
+async fn move_games(tx: &mut WriteTx, games: Vec<Game>, handover: Handover) -> Result<Vec<GameId>> {
+    let mut changes = Vec::new();
+    for was in games.into_iter().filter(|game| handover.suits(game.players())) {
+        let mut contest = was.contest();
+        contest.replace(handover.from, handover.to);
+        let mut game = was.clone();
+        game.set_contest(contest);
+        changes.push((was, game));
+    }
+    let moved = changes.iter().map(|(was, _)| was.id).collect();
+    cards::rewrite_games(tx, changes).await?;
+    Ok(moved)
+}
+
+async fn move_series(tx: &mut WriteTx, mut series: Vec<SeriesRow>, handover: Handover) -> Result<Vec<SeriesId>> {
+    series.retain(|row| handover.suits(row.players()));
+    for row in &mut series {
+        [row.a_id, row.b_id] = handover.applied_to(row.players());
+        tx.log_change(Action::Update, row.id);
+    }
+    tx.db.save(&series).await?;
+    Ok(series.iter().map(|row| row.id).collect())
+}
+
+async fn move_boards(tx: &mut WriteTx, mut boards: Vec<BoardRow>, handover: Handover) -> Result<Vec<BoardId>> {
+    boards.retain(|board| handover.suits(board.pair()));
+    for board in &mut boards {
+        [board.black_id, board.white_id] = handover.applied_to(board.pair());
+        boards::update(tx, board).await?;
+    }
+    Ok(boards.iter().map(|board| board.id).collect())
+}
+
+/// A pair that the other member has already stays where it is, out of sight until the merge is undone.
+async fn move_kept_apart(tx: &mut WriteTx, mut pairs: Vec<KeptApart>, handover: Handover) -> Result<Vec<KeptApartId>> {
+    let theirs: Vec<_> = tx.db.kept_apart_from(handover.to).await?.iter().map(|row| unordered(row.pair())).collect();
+    pairs.retain(|row| handover.suits(row.pair()) && !theirs.contains(&unordered(handover.applied_to(row.pair()))));
+    for row in &mut pairs {
+        [row.first_id, row.second_id] = handover.applied_to(row.pair());
+        tx.log_change(Action::Update, row.id);
+    }
+    tx.db.save(&pairs).await?;
+    Ok(pairs.iter().map(|row| row.id).collect())
+}
+
+/// Whoever was here under either name is here.
+async fn move_attendance(tx: &mut WriteTx, Handover { from, to }: Handover) -> Result<()> {
+    if let Some(here) = attendance::today(tx, from).await?
+        && attendance::today(tx, to).await?.is_none()
+    {
+        attendance::save(tx, &Attendance { member_id: to, ..here }).await?;
+    }
+    attendance::check_out(tx, from).await
+}

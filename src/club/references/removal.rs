@@ -1,0 +1,78 @@
+//! What keeps a member on the list, and what goes with one who is removed.
+
+use strum::VariantArray;
+
+use super::ToMember;
+use crate::club::views::logged_member;
+use crate::club::{attendance, boards};
+use crate::error::Result;
+use crate::ledger::{Tx, WriteTx};
+use crate::model::{Action, Member, MemberId};
+use crate::store::room::KeptApart;
+
+/// Something that would be left pointing at nobody.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Tie {
+    Game,
+    VoidedGame,
+    Series,
+    /// With its number.
+    Board(i64),
+    MergedMember,
+    /// One that stands, and was made for this member alone.
+    Adjustment,
+}
+
+pub async fn ties(tx: &mut Tx, member: MemberId) -> Result<Vec<Tie>> {
+    let mut ties = Vec::new();
+    for kind in ToMember::VARIANTS {
+        ties.extend(tie(tx, *kind, member).await?);
+    }
+    Ok(ties)
+}
+
+async fn tie(tx: &mut Tx, kind: ToMember, member: MemberId) -> Result<Option<Tie>> {
+    Ok(match kind {
+        ToMember::Games => {
+            let games = tx.db.every_game_of(member).await?;
+            if games.iter().any(|game| !game.voided) { Some(Tie::Game) } else { games.first().map(|_| Tie::VoidedGame) }
+        }
+        ToMember::Series => tx.db.series(Some(member), None, 1).await?.first().map(|_| Tie::Series),
+        ToMember::Boards => boards::under_way_for(tx, member).await?.first().map(|board| Tie::Board(board.number)),
+        ToMember::Adjustments => {
+            let adjustments = tx.db.adjustments_of(member).await?;
+            adjustments.iter().any(|made| !made.voided && made.shift_id.is_none()).then_some(Tie::Adjustment)
+        }
+        ToMember::MergedMembers => tx.db.has_members_merged_into(member).await?.then_some(Tie::MergedMember),
+        ToMember::Attendance | ToMember::KeptApart | ToMember::Merge | ToMember::Card | ToMember::ImportRows => None,
+    })
+}
+
+/// Deletes what means nothing without the member.
+pub async fn let_go(tx: &mut WriteTx, member: MemberId) -> Result<()> {
+    for kind in ToMember::VARIANTS {
+        match kind {
+            ToMember::Attendance => attendance::check_out(tx, member).await?,
+            ToMember::KeptApart => {
+                for pair in tx.db.kept_apart_from(member).await? {
+                    tx.db.delete::<KeptApart>(&[pair.id]).await?;
+                    tx.log_change(Action::Delete, pair.id);
+                }
+            }
+            // Whatever is left of these is history.
+            ToMember::Games | ToMember::Series | ToMember::Boards | ToMember::Adjustments => {}
+            ToMember::MergedMembers | ToMember::Merge | ToMember::Card | ToMember::ImportRows => {}
+        }
+    }
+    Ok(())
+}
+
+pub(super) async fn bring_back_if_tied(tx: &mut WriteTx, removed: &Member) -> Result<()> {
+    if ties(tx, removed.id).await?.iter().all(|tie| matches!(tie, Tie::VoidedGame | Tie::Adjustment)) {
+        return let_go(tx, removed.id).await;
+    }
+    let member = Member { removed: false, ..removed.clone() };
+    let became = logged_member(tx, &member);
+    tx.audit(Action::Restore, member.id, (), became);
+    tx.save_member(&member).await
+}

@@ -1,0 +1,165 @@
+//! Starting a game, which fixes its terms, and finishing it, which records it.
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use crate::access::Permission;
+use crate::club::games::GameDraft;
+use crate::club::lookup::MemberRef;
+use crate::club::views::{BoardView, GameView};
+use crate::club::{attendance, boards, games, handicap, limits, lookup, series};
+use crate::error::{Error, Faults, Result};
+use crate::handicap::{Name, Terms};
+use crate::ledger::{Tx, WriteTx};
+use crate::model::{BoardId, MemberId, SeriesId, other_than};
+use crate::points::result::Outcome;
+use crate::store::room::BoardRow;
+use crate::text::text;
+
+/// What is left out comes from the series, or else from the club's table.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewBoard {
+    pub a: MemberRef,
+    pub b: MemberRef,
+    pub black: Option<MemberRef>,
+    pub stones: Option<i64>,
+    pub komi: Option<f64>,
+    /// 19, 13 or 9.
+    pub board: Option<i64>,
+    /// False for a friendly game.
+    pub rated: Option<bool>,
+    /// The series whose next game this is.
+    pub series: Option<SeriesId>,
+}
+
+/// As in `POST /games`: a `winner`, a `result` or an `outcome`.
+#[derive(Debug, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BoardResult {
+    pub winner: Option<MemberRef>,
+    pub result: Option<String>,
+    pub outcome: Option<Outcome>,
+    /// Who had Black in the end, where nigiri decided otherwise than was proposed.
+    pub black: Option<MemberRef>,
+    pub rated: Option<bool>,
+    #[serde(default)]
+    pub ask_if_repeated: bool,
+}
+
+/// Checks both players in, if they are not.
+pub async fn start_board(tx: &mut WriteTx, new: NewBoard) -> Result<BoardView> {
+    tx.require(Permission::KeepRoom)?;
+    let id = tx.ids.next_id();
+    let board = new_board(tx, id, new).await?;
+    for player in board.pair() {
+        boards::refuse_if_playing(tx, player).await?;
+        if attendance::today(tx, player).await?.is_none() {
+            attendance::begin_waiting(tx, player, false).await?;
+        }
+    }
+    boards::open(tx, board).await
+}
+
+pub async fn finish_board(tx: &mut WriteTx, id: BoardId, result: BoardResult) -> Result<GameView> {
+    tx.require(Permission::KeepRoom)?;
+    let board = under_way(tx, id).await?;
+    let is_today = board.day == tx.today();
+    let draft = GameDraft {
+        players: Some(board.pair().map(MemberRef::Id).into()),
+        black: result.black.or(Some(board.black_id.into())),
+        winner: result.winner,
+        result: result.result,
+        outcome: result.outcome,
+        stones: Some(Some(board.stones.count().into())),
+        komi: Some(Some(board.komi.points())),
+        board: Some(board.size),
+        rated: result.rated.or(Some(board.rated)),
+        // A game that was left overnight belongs to the day on which it was played.
+        played_at: (!is_today).then(|| Some(board.started_at.to_string())),
+        series: Some(series_if_still_open(tx, &board).await?),
+        ask_if_repeated: result.ask_if_repeated,
+        ..GameDraft::default()
+    };
+    let game = games::prepare(tx, draft).await?;
+    let view = games::post(tx, game).await?;
+    if is_today {
+        for player in board.pair() {
+            attendance::begin_waiting(tx, player, false).await?;
+        }
+    }
+    boards::update(tx, &BoardRow { game_id: Some(view.facts.id), ..board }).await?;
+    Ok(view)
+}
+
+/// The players keep their places in the queue.
+pub async fn cancel_board(tx: &mut WriteTx, id: BoardId) -> Result<()> {
+    tx.require(Permission::KeepRoom)?;
+    let board = under_way(tx, id).await?;
+    boards::cancel(tx, &board).await
+}
+
+async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> {
+    let due = handicap::between(tx, new.a, new.b, new.board).await?;
+    let pair = [due.black.id, due.white.id];
+    let (due_black, due_stones, due_komi, is_even) = match new.series {
+        None => (due.black.id, due.terms.stones, due.terms.komi, due.terms.nigiri),
+        Some(series) => {
+            let (black, terms) = next_in_series(tx, series, pair).await?;
+            (black, terms.stones, terms.komi, terms.name == Name::EVEN)
+        }
+    };
+    let black = lookup::optional_id(tx, "black", new.black.as_ref())?.unwrap_or(due_black);
+    let mut faults = Faults::default();
+    if !pair.contains(&black) {
+        faults.add("black", text!("This member is neither a nor b.", "この会員は a でも b でもありません。"));
+    }
+    let stones = faults.check("stones", new.stones.or(Some(due_stones.count().into())), limits::stones);
+    let komi = faults.check("komi", new.komi.or(Some(due_komi.points())), limits::komi);
+    let (stones, komi) = faults.finish_with(stones.zip(komi))?;
+    Ok(BoardRow {
+        id,
+        number: 0,
+        black_id: black,
+        white_id: other_than(black, pair),
+        even: is_even && (stones, komi) == (due_stones, due_komi),
+        stones,
+        komi,
+        size: due.terms.board.into(),
+        rated: new.rated != Some(false),
+        series_id: new.series,
+        started_at: tx.now,
+        day: tx.today(),
+        game_id: None,
+        undone_game_id: None,
+    })
+}
+
+async fn next_in_series(tx: &mut Tx, id: SeriesId, pair: [MemberId; 2]) -> Result<(MemberId, Terms)> {
+    let series = series::of_pair(tx, id, pair).await?;
+    let now = tx.now;
+    series::terms_due(tx, &series, now).await
+}
+
+/// A result is never refused because its series has ended meanwhile. It is then an ordinary game.
+async fn series_if_still_open(tx: &mut Tx, board: &BoardRow) -> Result<Option<SeriesId>> {
+    let Some(id) = board.series_id else { return Ok(None) };
+    match next_in_series(tx, id, board.pair()).await {
+        Ok(_) => Ok(Some(id)),
+        Err(Error::Refused(_)) => Ok(None),
+        Err(failure) => Err(failure),
+    }
+}
+
+async fn under_way(tx: &mut Tx, id: BoardId) -> Result<BoardRow> {
+    let Some(board) = tx.db.get::<BoardRow>(id).await? else {
+        let detail = text!("This game is not under way.", "この対局は進行中ではありません。");
+        return Err(Error::not_found("board_not_found", detail));
+    };
+    let Some(game) = board.game_id else { return Ok(board) };
+    let detail = text!(
+        "This game's result is in already, as game {game}.",
+        "この対局の結果はすでに入力されています（対局 {game}）。"
+    );
+    Err(Error::conflict("board_finished", detail))
+}

@@ -1,0 +1,53 @@
+//! A game under way, as callers see it.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::MemberName;
+use crate::handicap::{Komi, Stones, Terms};
+use crate::ledger::Context;
+use crate::model::{BoardId, ByColor, SeriesId};
+use crate::points::club_time::ClubTime;
+use crate::store::room::BoardRow;
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Board)]
+pub struct BoardView {
+    pub id: BoardId,
+    /// The lowest that was free, to call out in the room.
+    pub number: i64,
+    pub black: MemberName,
+    pub white: MemberName,
+    #[schema(value_type = u32)]
+    pub stones: Stones,
+    #[schema(value_type = f64)]
+    pub komi: Komi,
+    pub nigiri: bool,
+    pub summary: String,
+    pub board: i64,
+    pub rated: bool,
+    pub series: Option<SeriesId>,
+    pub date: Date,
+    pub started_at: ClubTime,
+}
+
+pub fn board_view(context: &Context, board: &BoardRow) -> BoardView {
+    let terms = if board.even { Terms::even(board.komi) } else { Terms::taking(board.stones, board.komi) };
+    let ByColor { black, white } = board.players().map(|id| super::member_name(context, id));
+    BoardView {
+        id: board.id,
+        number: board.number,
+        black,
+        white,
+        stones: board.stones,
+        komi: board.komi,
+        nigiri: board.even && board.series_id.is_none(),
+        summary: terms.summary(context.language()),
+        board: board.size,
+        rated: board.rated,
+        series: board.series_id,
+        date: board.day,
+        started_at: context.club.calendar.show(board.started_at),
+    }
+}

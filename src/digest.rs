@@ -1,0 +1,23 @@
+//! Hashes that name some content.
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+/// SHA-256 in hex. Each part carries its length, so parts cannot run into each other.
+pub fn digest(parts: &[&[u8]]) -> String {
+    let mut hash = Sha256::new();
+    for part in parts {
+        hash.update((part.len() as u64).to_be_bytes());
+        hash.update(part);
+    }
+    hex::encode(hash.finalize())
+}
+
+/// A tag that changes whenever the view does.
+pub fn entity_tag(view: &impl Serialize) -> String {
+    format!("\"{}\"", &digest(&[to_json(view).as_bytes()])[..20])
+}
+
+pub fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("plain data serializes")
+}

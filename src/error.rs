@@ -1,0 +1,177 @@
+//! Why a use case did nothing.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::model::{Member, MemberId};
+use crate::store;
+use crate::text::{Text, text};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum Error {
+    #[error("{}", .0.detail.en)]
+    Refused(Box<Refusal>),
+    /// Shared, because one commit may carry many callers' work.
+    #[error("{0}")]
+    Store(Arc<store::Error>),
+}
+
+impl From<store::Error> for Error {
+    fn from(error: store::Error) -> Self {
+        Self::Store(Arc::new(error))
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        store::Error::File(error).into()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Malformed,
+    Unauthenticated,
+    Forbidden,
+    NotFound,
+    Conflict,
+    Stale,
+    TooLarge,
+    Invalid,
+}
+
+/// A request that was understood and turned down. Nothing has changed.
+#[derive(Debug, Clone)]
+pub struct Refusal {
+    pub kind: Kind,
+    /// Stable, for programs.
+    pub code: &'static str,
+    pub detail: Text,
+    pub faults: Vec<Fault>,
+    /// The members whom an unknown or ambiguous name may mean.
+    pub members: Vec<Candidate>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Fault {
+    pub field: String,
+    pub message: Text,
+}
+
+/// Enough of a member to tell two of one name apart.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Candidate {
+    pub id: MemberId,
+    pub name: String,
+    pub number: Option<String>,
+}
+
+impl From<&Member> for Candidate {
+    fn from(member: &Member) -> Self {
+        Self { id: member.id, name: member.name.clone(), number: member.number.clone() }
+    }
+}
+
+impl Refusal {
+    pub fn new(kind: Kind, code: &'static str, detail: Text) -> Self {
+        Self { kind, code, detail, faults: Vec::new(), members: Vec::new() }
+    }
+
+    /// Names the field that is the cause.
+    pub fn at(mut self, field: &str) -> Self {
+        self.faults.push(Fault { field: field.to_owned(), message: self.detail.clone() });
+        self
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(Box::new(refusal))
+    }
+}
+
+impl Error {
+    pub fn new(kind: Kind, code: &'static str, detail: Text) -> Self {
+        Refusal::new(kind, code, detail).into()
+    }
+
+    pub fn not_found(code: &'static str, detail: Text) -> Self {
+        Self::new(Kind::NotFound, code, detail)
+    }
+
+    pub fn conflict(code: &'static str, detail: Text) -> Self {
+        Self::new(Kind::Conflict, code, detail)
+    }
+
+    pub fn malformed(detail: Text) -> Self {
+        Self::new(Kind::Malformed, "malformed", detail)
+    }
+
+    /// Too much at once: the same request may succeed shortly.
+    pub fn busy() -> Self {
+        store::Error::Busy.into()
+    }
+
+    /// One wrong value.
+    pub fn invalid(field: &str, message: impl Into<Text>) -> Self {
+        Faults(vec![Fault { field: field.to_owned(), message: message.into() }]).into()
+    }
+}
+
+/// Gathers every fault of a request, so that one answer names them all.
+#[derive(Debug, Default)]
+pub struct Faults(Vec<Fault>);
+
+impl Faults {
+    pub fn add(&mut self, field: &str, message: impl Into<Text>) {
+        self.0.push(Fault { field: field.to_owned(), message: message.into() });
+    }
+
+    /// Checks a value if it was given. One that fails is noted, and comes back as `None`.
+    pub fn check<T, U, E: Into<Text>>(
+        &mut self,
+        field: &str,
+        given: Option<T>,
+        check: impl FnOnce(T) -> Result<U, E>,
+    ) -> Option<U> {
+        check(given?).map_err(|message| self.add(field, message)).ok()
+    }
+
+    /// Puts a value in its place if it was given and passes.
+    pub fn set<T, U, E: Into<Text>>(
+        &mut self,
+        field: &str,
+        place: &mut U,
+        given: Option<T>,
+        check: impl FnOnce(T) -> Result<U, E>,
+    ) {
+        if let Some(value) = self.check(field, given, check) {
+            *place = value;
+        }
+    }
+
+    pub fn finish(self) -> Result<()> {
+        if self.0.is_empty() { Ok(()) } else { Err(self.into()) }
+    }
+
+    /// Finishes, and gives a required value that was checked here.
+    pub fn finish_with<T>(self, required: Option<T>) -> Result<T> {
+        match required {
+            Some(value) if self.0.is_empty() => Ok(value),
+            _ => Err(self.into()),
+        }
+    }
+}
+
+impl From<Faults> for Error {
+    fn from(Faults(faults): Faults) -> Self {
+        let sentences = faults.iter().map(|fault| fault.message.about(&fault.field));
+        let detail = sentences.reduce(|earlier, next| earlier.then(&next));
+        let detail = detail.unwrap_or(text!("A required value is missing.", "必要な値がありません。"));
+        Refusal { faults, ..Refusal::new(Kind::Invalid, "invalid", detail) }.into()
+    }
+}

@@ -1,0 +1,64 @@
+//! The one way in, for the API and the pages alike: who is asking, whether they may, and the body within its bounds.
+
+use axum::body::{Body, Bytes};
+use axum::extract::Request;
+use axum::http::request::Parts;
+use axum::http::{Method, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use tracing::Instrument;
+
+use super::App;
+use super::body::{discard, read_body};
+use crate::access::{Actor, Caller, Permission, Thing, hash_of};
+use crate::error::{Error, Result};
+use crate::ledger::Context;
+use crate::text::Language;
+
+/// For anything but a file.
+pub const LARGEST_BODY: usize = 1 << 20;
+
+/// A route or a form, as its door's table has it.
+#[derive(Debug, Clone)]
+pub struct Route {
+    pub method: Method,
+    pub path: String,
+    /// Its use case asks for this too, and knows the thing that it is wanted for.
+    pub permission: Permission,
+    pub largest_body: usize,
+}
+
+/// The context of a request that shows this secret. With none, or one that is unknown or revoked, it is the public's.
+pub async fn identify(app: &App, secret: Option<&str>, language: Option<Language>) -> Result<Context> {
+    let club = app.ledger.snapshot().await?;
+    let mut actor = match secret.map(hash_of) {
+        Some(hash) if Some(&hash) == app.options.admin_token_hash.as_ref() => Actor::operator("TEAI_ADMIN_TOKEN"),
+        Some(hash) => club.live_token(&hash).map(Actor::from).unwrap_or_default(),
+        None => Actor::default(),
+    };
+    actor.under_public_read = app.options.public_read;
+    Ok(Context { caller: Caller { actor, language, ..Caller::default() }, now: app.ledger.now(), club })
+}
+
+/// Gives the body of a request that may go on.
+pub async fn admit(route: &Route, actor: &Actor, body: &mut Body) -> Result<Bytes> {
+    actor.check(route.permission, Thing::Unknown)?;
+    read_body(body, route.largest_body).await
+}
+
+pub async fn turn_away(parts: &Parts, body: Body, refusal: Error) -> Response {
+    // A client that waits to be told to go on has sent nothing.
+    if !parts.headers.contains_key(header::EXPECT) {
+        discard(body).await;
+    }
+    refusal.into_response()
+}
+
+/// A write runs in a task of its own, so it goes on when its client hangs up.
+pub async fn pass_on(request: Request, next: Next) -> Response {
+    if request.method().is_safe() {
+        return next.run(request).await;
+    }
+    let finished = tokio::spawn(next.run(request).in_current_span()).await;
+    finished.unwrap_or_else(|panic| std::panic::resume_unwind(Box::new(panic.to_string())))
+}

@@ -1,0 +1,149 @@
+//! The one writer, and the snapshot that it keeps up to date. It knows no feature.
+//!
+//! A use case takes the least of these that it needs: a [`Context`] to answer from memory, a [`Tx`] to read the
+//! database too, or a [`WriteTx`] to change it.
+
+mod batch;
+mod context;
+mod log;
+mod receipts;
+mod recent;
+mod snapshot;
+mod transaction;
+mod watcher;
+mod writer;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+pub use self::context::Context;
+pub use self::receipts::Answer;
+use self::recent::RecentSnapshots;
+pub use self::snapshot::Snapshot;
+pub use self::transaction::{Tx, WriteTx};
+use self::watcher::Watcher;
+use self::writer::Writer;
+use crate::access::Caller;
+use crate::error::Result;
+use crate::store;
+pub use crate::store::Location;
+use crate::store::settings::{Settings, THE_CLUB};
+use crate::store::{Database, Pace};
+
+/// Where the time comes from, so that a test can turn the month without waiting for it.
+pub type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
+
+/// A handle on one club's data. Clones share it.
+#[derive(Clone)]
+pub struct Ledger {
+    shared: Arc<Shared>,
+    writer: Arc<Writer>,
+    watcher: Watcher,
+}
+
+struct Shared {
+    database: Database,
+    snapshots: RecentSnapshots,
+    clock: Clock,
+}
+
+impl Shared {
+    /// As finely as it is stored.
+    fn now(&self) -> Timestamp {
+        let now = (self.clock)();
+        Timestamp::from_microsecond(now.as_microsecond()).unwrap_or(now)
+    }
+}
+
+impl Ledger {
+    /// Opens the database, migrating it. An empty one gets the settings that `for_a_new_club` gives.
+    pub async fn open(
+        location: &Location,
+        backups: Option<&Path>,
+        clock: Clock,
+        for_a_new_club: fn() -> Settings,
+    ) -> Result<Self> {
+        let database = Database::open(location, backups).await?;
+        found_if_new(&database, for_a_new_club).await?;
+        let shared = Arc::new(Shared { database, snapshots: RecentSnapshots::default(), clock });
+        Ok(Self { writer: Writer::start(shared.clone()), watcher: Watcher::start(shared.clone()), shared })
+    }
+
+    pub async fn close(&self) {
+        self.shared.database.close().await;
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.shared.now()
+    }
+
+    /// The club as it stands, with every commit of every process.
+    pub async fn snapshot(&self) -> Result<Arc<Snapshot>> {
+        self.watcher.snapshot().await
+    }
+
+    pub async fn context(&self, caller: &Caller) -> Result<Context> {
+        Ok(Context { club: self.snapshot().await?, now: self.now(), caller: caller.clone() })
+    }
+
+    /// A transaction to read in, with the snapshot of just the revision that it sees.
+    pub async fn read(&self, caller: &Caller) -> Result<Tx> {
+        let mut db = self.shared.database.read().await?;
+        let club = self.shared.snapshots.seen_by(&mut db).await?;
+        Ok(Tx::new(db, Context { club, now: self.now(), caller: caller.clone() }))
+    }
+
+    /// Does the work, unless the caller's idempotency key shows that it is done already, and answers once it is on
+    /// the disk. Work that arrives together shares a commit, and a refusal of one leaves the others standing.
+    pub async fn write<T: Answer>(
+        &self,
+        caller: &Caller,
+        work: impl AsyncFnOnce(&mut WriteTx) -> Result<T>,
+    ) -> Result<T> {
+        self.writer.write(caller, Pace::Brisk, async |tx| receipts::once(tx, work).await).await
+    }
+
+    /// Like [`Self::write`], in a transaction of its own, for work on a whole file or the whole club.
+    pub async fn write_alone<T: Answer>(
+        &self,
+        caller: &Caller,
+        work: impl AsyncFnOnce(&mut WriteTx) -> Result<T>,
+    ) -> Result<T> {
+        self.writer.write(caller, Pace::Lengthy, async |tx| receipts::once(tx, work).await).await
+    }
+
+    /// For work that no request repeats. It has a transaction of its own, so it may be dropped at any point.
+    pub async fn write_unkeyed<T>(
+        &self,
+        caller: &Caller,
+        work: impl AsyncFnOnce(&mut WriteTx) -> Result<T>,
+    ) -> Result<T> {
+        self.writer.write(caller, Pace::Lengthy, work).await
+    }
+
+    /// Fails while the database cannot be read, or since a write failed still cannot be written.
+    pub async fn check_ready(&self) -> Result<()> {
+        if self.writer.has_failed() {
+            return self.writer.write(&Caller::default(), Pace::Brisk, async |_| Ok(())).await;
+        }
+        self.snapshot().await.map(drop)
+    }
+
+    /// Leaves no earlier state of a page in SQLite's log.
+    pub async fn wipe_log(&self) -> Result<()> {
+        Ok(self.shared.database.wipe_log().await?)
+    }
+}
+
+async fn found_if_new(database: &Database, settings: fn() -> Settings) -> store::Result<()> {
+    if database.read().await?.get::<Settings>(THE_CLUB).await?.is_some() {
+        return Ok(());
+    }
+    let mut db = database.write(Pace::Brisk).await?;
+    if db.get::<Settings>(THE_CLUB).await?.is_none() {
+        db.save_one(&settings()).await?;
+    }
+    db.commit().await
+}

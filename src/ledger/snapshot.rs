@@ -1,0 +1,205 @@
+//! The settings, rules, members, cards and tokens of one revision, in memory.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use jiff::tz::TimeZone;
+use rpds::{HashTrieMapSync, RedBlackTreeMapSync, RedBlackTreeSetSync};
+
+use crate::access::Actor;
+use crate::model::{Member, MemberId, MemberWithCard, Revision, Subject};
+use crate::points::calendar::Calendar;
+use crate::points::card::Card;
+use crate::points::rules::RulesHistory;
+use crate::store::Connection;
+use crate::store::settings::{Settings, THE_CLUB};
+use crate::store::tokens::Token;
+use crate::{names, store};
+
+/// Its maps share what they have in common with their clones, so a new revision costs only what it changes.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub revision: Revision,
+    /// The last revision that may have changed a standing or a rating. What was worked out since then still holds.
+    pub results_revision: Revision,
+    pub settings: Arc<Settings>,
+    pub calendar: Calendar,
+    pub rules: Arc<RulesHistory>,
+    members: RedBlackTreeMapSync<MemberId, Arc<MemberWithCard>>,
+    by_number: HashTrieMapSync<String, MemberId>,
+    /// The loose key of each spelling of each listed member.
+    by_name: RedBlackTreeSetSync<(String, MemberId)>,
+    /// Those that are not revoked, by hash.
+    tokens: Arc<HashMap<String, Token>>,
+}
+
+impl Snapshot {
+    /// Listed or not. The id must come from a stored row of this revision: members are never deleted.
+    pub fn member(&self, id: MemberId) -> &Member {
+        &self.with_card(id).member
+    }
+
+    pub fn with_card(&self, id: MemberId) -> &Arc<MemberWithCard> {
+        self.members.get(&id).expect("a foreign key holds the member")
+    }
+
+    /// For an id that may be nobody's.
+    pub fn get(&self, id: MemberId) -> Option<&Arc<MemberWithCard>> {
+        self.members.get(&id)
+    }
+
+    /// The member whom this one has become through merges.
+    pub fn current(&self, mut id: MemberId) -> MemberId {
+        while let Some(into) = self.member(id).merged_into {
+            id = into;
+        }
+        id
+    }
+
+    /// Listed or not, by id.
+    pub fn everyone(&self) -> impl Iterator<Item = &Member> {
+        self.members.values().map(|entry| &entry.member)
+    }
+
+    /// By id.
+    pub fn listed(&self) -> impl Iterator<Item = &Arc<MemberWithCard>> {
+        self.members.values().filter(|entry| entry.member.is_listed())
+    }
+
+    pub fn merged_into(&self, id: MemberId) -> impl Iterator<Item = &Member> {
+        self.everyone().filter(move |member| member.merged_into == Some(id))
+    }
+
+    /// It may be one who has been merged into another.
+    pub fn with_number(&self, number: &str) -> Option<&Member> {
+        self.by_number.get(&names::number_key(number)).map(|&id| self.member(id))
+    }
+
+    /// Everyone whom this name could mean once variant kanji are folded, by id.
+    pub fn called(&self, name: &str) -> Vec<&Member> {
+        let key = names::loose_key(name);
+        let entries = self.by_name.range((key.clone(), MemberId(i64::MIN))..=(key, MemberId(i64::MAX)));
+        entries.map(|&(_, id)| self.member(id)).collect()
+    }
+
+    /// The listed members who have this loose key somewhere in a spelling.
+    pub fn having_in_a_name(&self, part: &str) -> BTreeSet<MemberId> {
+        self.by_name.iter().filter(|(key, _)| key.contains(part)).map(|&(_, id)| id).collect()
+    }
+
+    pub fn live_token(&self, hash: &str) -> Option<&Token> {
+        self.tokens.get(hash)
+    }
+
+    /// Whether the actor's token, if it is a stored one, is still in force.
+    pub fn still_admits(&self, actor: &Actor) -> bool {
+        actor.token_id.is_none_or(|id| self.tokens.values().any(|token| token.id == id))
+    }
+
+    /// Whether it holds just what another does.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.settings == other.settings
+            && self.rules.versions() == other.rules.versions()
+            && self.members == other.members
+            && self.by_number == other.by_number
+            && self.by_name == other.by_name
+            && self.tokens == other.tokens
+    }
+
+    pub async fn load(db: &mut Connection, revision: Revision) -> store::Result<Self> {
+        let (settings, calendar) = load_settings(db).await?;
+        let mut snapshot = Self {
+            revision,
+            results_revision: revision,
+            settings,
+            calendar,
+            rules: Arc::new(db.rules_history().await?),
+            members: RedBlackTreeMapSync::default(),
+            by_number: HashTrieMapSync::default(),
+            by_name: RedBlackTreeSetSync::default(),
+            tokens: Arc::default(),
+        };
+        snapshot.reload_tokens(db).await?;
+        db.each_member_with_card(|entry| snapshot.put_member(entry)).await?;
+        Ok(snapshot)
+    }
+
+    /// This snapshot at a later revision, from what the log says has changed.
+    pub(super) async fn caught_up(&self, db: &mut Connection, revision: Revision) -> store::Result<Self> {
+        let Some(changed) = db.changed_since(self.revision).await? else { return Self::load(db, revision).await };
+        let has = |subject| changed.iter().any(|target| target.subject == subject);
+        // That may have been a restore.
+        if has(Subject::Club) {
+            return Self::load(db, revision).await;
+        }
+        let mut snapshot = self.clone();
+        if has(Subject::Rules) {
+            snapshot.reload_setup(db).await?;
+        }
+        if has(Subject::Token) {
+            snapshot.reload_tokens(db).await?;
+        }
+        let members = changed.iter().filter(|target| matches!(target.subject, Subject::Member | Subject::Card));
+        for entry in db.members_with_cards(&members.map(|target| MemberId(target.id)).collect::<Vec<_>>()).await? {
+            snapshot.put_member(entry);
+        }
+        snapshot.move_on(revision, changed.iter().map(|target| target.subject));
+        Ok(snapshot)
+    }
+
+    pub(super) fn move_on(&mut self, revision: Revision, mut changed: impl Iterator<Item = Subject>) {
+        self.revision = revision;
+        if changed.any(Subject::bears_on_results) {
+            self.results_revision = revision;
+        }
+    }
+
+    /// The settings and the rules.
+    pub(super) async fn reload_setup(&mut self, db: &mut Connection) -> store::Result<()> {
+        (self.settings, self.calendar) = load_settings(db).await?;
+        self.rules = Arc::new(db.rules_history().await?);
+        Ok(())
+    }
+
+    pub(super) async fn reload_tokens(&mut self, db: &mut Connection) -> store::Result<()> {
+        self.tokens = Arc::new(db.live_tokens().await?.into_iter().map(|token| (token.hash.clone(), token)).collect());
+        Ok(())
+    }
+
+    pub(super) fn put_card(&mut self, id: MemberId, card: Card) {
+        let member = self.member(id).clone();
+        self.members.insert_mut(id, Arc::new(MemberWithCard { member, card }));
+    }
+
+    pub(super) fn put_member(&mut self, entry: MemberWithCard) {
+        let id = entry.member.id;
+        if let Some(earlier) = self.members.get(&id).cloned() {
+            for key in name_keys(&earlier.member) {
+                self.by_name.remove_mut(&key);
+            }
+            // Another member may have taken the number over already.
+            if let Some(key) = earlier.member.number_key.as_ref().filter(|key| self.by_number.get(*key) == Some(&id)) {
+                self.by_number.remove_mut(key);
+            }
+        }
+        for key in name_keys(&entry.member) {
+            self.by_name.insert_mut(key);
+        }
+        if let Some(key) = &entry.member.number_key {
+            self.by_number.insert_mut(key.clone(), id);
+        }
+        self.members.insert_mut(id, Arc::new(entry));
+    }
+}
+
+fn name_keys(member: &Member) -> impl Iterator<Item = (String, MemberId)> {
+    member.spellings().filter(|_| member.is_listed()).map(|spelling| (names::loose_key(spelling), member.id))
+}
+
+async fn load_settings(db: &mut Connection) -> store::Result<(Arc<Settings>, Calendar)> {
+    let corrupt = |what: &str| store::Error::Corrupt(what.to_owned());
+    let settings: Settings = db.get(THE_CLUB).await?.ok_or_else(|| corrupt("the club's settings are missing"))?;
+    let zone = TimeZone::get(&settings.time_zone).map_err(|error| corrupt(&error.to_string()))?;
+    let calendar = Calendar { zone, day_starts_at: settings.day_starts_at };
+    Ok((Arc::new(settings), calendar))
+}

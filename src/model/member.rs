@@ -1,0 +1,106 @@
+//! A member, and their card.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::ids::{ImportId, MemberId};
+use crate::handicap::Rank;
+use crate::names;
+use crate::points::calendar::Moment;
+use crate::points::card::{Card, Opening};
+
+/// A step in a member's history of ranks.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct RankChange {
+    pub id: i64,
+    pub rank: Option<Rank>,
+    /// `None` for the rank that the member joined with.
+    pub since: Option<Moment>,
+    pub diploma: bool,
+}
+
+impl RankChange {
+    pub fn starts_at(&self) -> Option<Timestamp> {
+        self.since.map(|since| since.at)
+    }
+}
+
+/// An import's record of what it changed holds these as JSON, so no field may be renamed.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    pub id: MemberId,
+    pub number: Option<String>,
+    pub number_key: Option<String>,
+    pub name: String,
+    pub reading: Option<String>,
+    pub aliases: Vec<String>,
+    pub note: Option<String>,
+    pub opening_points: i64,
+    pub points_as_of: Option<Moment>,
+    /// Oldest first.
+    pub ranks: Vec<RankChange>,
+    pub newcomer: bool,
+    pub guest: bool,
+    pub active: bool,
+    pub merged_into: Option<MemberId>,
+    pub removed: bool,
+    pub erased: bool,
+    pub created_at: Timestamp,
+    pub import_id: Option<ImportId>,
+}
+
+impl Member {
+    /// An active member of whom nothing is known yet.
+    pub fn blank(created_at: Timestamp) -> Self {
+        Self { active: true, created_at, ..Self::default() }
+    }
+
+    pub fn opening(&self) -> Opening {
+        Opening { points: self.opening_points, as_of: self.points_as_of, newcomer: self.newcomer }
+    }
+
+    pub fn rank(&self) -> Option<Rank> {
+        self.ranks.last()?.rank
+    }
+
+    pub fn rank_at(&self, at: Timestamp) -> Option<Rank> {
+        self.ranks.iter().rfind(|change| change.starts_at() <= Some(at))?.rank
+    }
+
+    /// When the rank last changed, unless it never has. A diploma for the rank already held is no change.
+    pub fn rank_changed_at(&self) -> Option<Timestamp> {
+        self.ranks.iter().rev().take_while(|change| change.rank == self.rank()).last()?.starts_at()
+    }
+
+    pub fn set_rank(&mut self, rank: Option<Rank>, since: Option<Moment>, diploma: bool) {
+        let id = self.ranks.iter().map(|change| change.id).max().unwrap_or(0) + 1;
+        self.ranks.push(RankChange { id, rank, since, diploma });
+        self.ranks.sort_by_key(RankChange::starts_at);
+    }
+
+    pub fn set_number(&mut self, number: Option<String>) {
+        self.number_key = number.as_deref().map(names::number_key);
+        self.number = number;
+    }
+
+    /// Neither merged into another nor removed.
+    pub fn is_listed(&self) -> bool {
+        self.merged_into.is_none() && !self.removed
+    }
+
+    /// The name and the reading. An alias is private.
+    pub fn public_spellings(&self) -> impl Iterator<Item = &String> {
+        [&self.name].into_iter().chain(&self.reading)
+    }
+
+    /// Whatever a reference to this member may say.
+    pub fn spellings(&self) -> impl Iterator<Item = &String> {
+        self.public_spellings().chain(&self.aliases)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct MemberWithCard {
+    pub member: Member,
+    pub card: Card,
+}

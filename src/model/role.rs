@@ -1,0 +1,43 @@
+//! What a token is for.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+use utoipa::ToSchema;
+
+use crate::text::Language;
+
+/// `admin` may do everything, `desk` reads and keeps members, games and series,
+/// `import` only imports under its own sources, and `read` only reads.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Role {
+    Admin,
+    Desk,
+    Import,
+    Read,
+}
+
+impl Role {
+    pub fn label(self, language: Language) -> &'static str {
+        match self {
+            Self::Admin => language.pick("Administrator", "管理者"),
+            Self::Desk => language.pick("Desk", "受付"),
+            Self::Read => language.pick("Viewing only", "閲覧のみ"),
+            Self::Import => language.pick("Imports only", "取り込み専用"),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! A count of wins and losses.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::points::result::Outcome;
+
+/// Games that were played out.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Tally {
+    pub games: i64,
+    pub wins: i64,
+    pub losses: i64,
+    pub jigo: i64,
+}
+
+impl Tally {
+    pub fn add(&mut self, outcome: Outcome, won: bool, games: i64) {
+        match outcome {
+            Outcome::Win if won => self.wins += games,
+            Outcome::Win => self.losses += games,
+            Outcome::Jigo => self.jigo += games,
+            Outcome::Forfeit | Outcome::NoResult => return,
+        }
+        self.games += games;
+    }
+}

@@ -1,0 +1,127 @@
+//! Several callers' work in one transaction. Each caller's part can be undone without the others.
+//!
+//! New games, with their lines and cards, wait here until the next statement or the commit. Results that arrive
+//! together thus go in with three statements in all, and need no savepoint.
+
+use std::collections::BTreeMap;
+
+use super::cards::{CardLine, CardRow};
+use super::driver::Driver;
+use super::{Connection, Result};
+use crate::model::{Game, MemberId};
+
+/// With more rows than this waiting they are written at once, so a large import needs little memory.
+const ROWS_IN_HAND: usize = 4096;
+
+#[derive(Default)]
+pub struct Parts {
+    /// Of the parts that are kept.
+    earlier: Waiting,
+    current: Waiting,
+    savepoint: Savepoint,
+}
+
+#[derive(Default, PartialEq)]
+enum Savepoint {
+    #[default]
+    NotNeeded,
+    /// It is set just before the current part first writes.
+    Due,
+    Set,
+}
+
+#[derive(Default)]
+struct Waiting {
+    games: Vec<Game>,
+    lines: Vec<CardLine>,
+    cards: BTreeMap<MemberId, CardRow>,
+}
+
+impl Waiting {
+    fn rows(&self) -> usize {
+        self.games.len() + self.lines.len() + self.cards.len()
+    }
+
+    async fn write(&mut self, driver: &mut Driver) -> Result<()> {
+        let Self { games, lines, cards } = std::mem::take(self);
+        driver.insert(&games).await?;
+        driver.insert(&lines).await?;
+        driver.save(&Vec::from_iter(cards.into_values())).await
+    }
+}
+
+impl Connection {
+    /// Work that does not begin a part can be undone only with the whole transaction.
+    pub fn begin_part(&mut self) {
+        self.parts.savepoint = Savepoint::Due;
+    }
+
+    pub async fn keep_part(&mut self) -> Result<()> {
+        let Waiting { games, lines, cards } = std::mem::take(&mut self.parts.current);
+        self.parts.earlier.games.extend(games);
+        self.parts.earlier.lines.extend(lines);
+        self.parts.earlier.cards.extend(cards);
+        self.end_part().await
+    }
+
+    pub async fn undo_part(&mut self) -> Result<()> {
+        self.parts.current = Waiting::default();
+        if self.parts.savepoint == Savepoint::Set {
+            self.driver.execute("ROLLBACK TO SAVEPOINT part", Vec::new()).await?;
+        }
+        self.end_part().await
+    }
+
+    async fn end_part(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.parts.savepoint) == Savepoint::Set {
+            self.driver.execute("RELEASE SAVEPOINT part", Vec::new()).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn add_games(&mut self, games: &[Game]) -> Result<()> {
+        if games.len() > ROWS_IN_HAND {
+            return self.insert(games).await;
+        }
+        self.parts.current.games.extend_from_slice(games);
+        Ok(())
+    }
+
+    /// Stores a card with the lines that it has gained.
+    pub async fn extend_card(&mut self, card: CardRow, lines: &[CardLine]) -> Result<()> {
+        self.parts.current.cards.insert(card.member_id, card);
+        self.parts.current.lines.extend_from_slice(lines);
+        if self.parts.current.rows() > ROWS_IN_HAND {
+            self.prepare_to_write().await?;
+        }
+        Ok(())
+    }
+
+    /// Writes whatever waits, so that a query sees it.
+    pub(super) async fn prepare_to_read(&mut self) -> Result<()> {
+        if self.parts.current.rows() > 0 {
+            return self.prepare_to_write().await;
+        }
+        self.write_earlier_parts().await
+    }
+
+    pub(super) async fn prepare_to_write(&mut self) -> Result<()> {
+        self.write_earlier_parts().await?;
+        if self.parts.savepoint == Savepoint::Due {
+            self.driver.execute("SAVEPOINT part", Vec::new()).await?;
+            self.parts.savepoint = Savepoint::Set;
+        }
+        // Boxed, or the future of every query would have room for these inserts.
+        if self.parts.current.rows() > 0 {
+            Box::pin(self.parts.current.write(&mut self.driver)).await?;
+        }
+        Ok(())
+    }
+
+    async fn write_earlier_parts(&mut self) -> Result<()> {
+        if self.parts.earlier.rows() > 0 {
+            Box::pin(self.parts.earlier.write(&mut self.driver)).await?;
+        }
+        Ok(())
+    }
+}

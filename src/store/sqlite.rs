@@ -1,0 +1,55 @@
+//! Connections to SQLite, and their settings.
+
+use std::path::Path;
+
+use sqlx::pool::PoolOptions;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
+use sqlx::{ConnectOptions, Sqlite};
+
+use super::Result;
+use super::database::{PATIENCE, PREPARED_STATEMENTS, Pools};
+
+pub async fn connect(path: &Path) -> Result<Pools<Sqlite>> {
+    let options = SqliteConnectOptions::new()
+        .filename(path)
+        .synchronous(SqliteSynchronous::Full)
+        // On macOS a plain sync leaves the data in the drive's cache.
+        .pragma("fullfsync", "ON")
+        .busy_timeout(PATIENCE)
+        .row_buffer_size(1024)
+        .statement_cache_capacity(PREPARED_STATEMENTS)
+        .disable_statement_logging();
+    let writing = options
+        .clone()
+        .create_if_missing(true)
+        .journal_mode(SqliteJournalMode::Wal)
+        // What an erasure deletes must not linger in free pages.
+        .pragma("secure_delete", "ON")
+        // A write touches pages all over the cards. With less than 16 MiB at hand, it spends its time rereading them.
+        .pragma("cache_size", "-16384")
+        .pragma("temp_store", "MEMORY")
+        // Under load, a long log lets one write of a page to the file stand for many changes.
+        .pragma("wal_autocheckpoint", "30000")
+        .pragma("journal_size_limit", "134217728");
+    let reading = options.pragma("query_only", "ON");
+
+    let pool = |size| PoolOptions::new().max_connections(size).acquire_timeout(PATIENCE).test_before_acquire(false);
+    Ok(Pools {
+        writer: pool(1).idle_timeout(None).max_lifetime(None).connect_with(writing).await?,
+        readers: pool(4).connect_lazy_with(reading.clone()),
+        watcher: pool(1).connect_lazy_with(reading),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[tokio::test]
+    async fn the_writer_asks_for_a_sync_that_reaches_the_disk() {
+        let folder = tempfile::tempdir().unwrap();
+        let pools = super::connect(&folder.path().join("teai.db")).await.unwrap();
+        for (pragma, expected) in [("PRAGMA synchronous", 2), ("PRAGMA fullfsync", 1)] {
+            let setting: i64 = sqlx::query_scalar(pragma).fetch_one(&pools.writer).await.unwrap();
+            assert_eq!(setting, expected, "{pragma}");
+        }
+    }
+}
