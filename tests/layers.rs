@@ -1,5 +1,6 @@
 //! Holds the source to the order of `docs/architecture.md`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use regex::Regex;
@@ -47,6 +48,11 @@ fn row_of(order: &[&str], module: &str) -> usize {
     row.unwrap_or_else(|| panic!("{module} is in no row"))
 }
 
+/// Unicode's `\w` and `\b` are slow to build and to match.
+fn ascii_pattern(pattern: &str) -> Regex {
+    Regex::new(&pattern.replace(r"\w", "[A-Za-z0-9_]").replace(r"\b", r"(?-u:\b)")).unwrap()
+}
+
 fn files_under(path: PathBuf) -> Vec<PathBuf> {
     match path.read_dir() {
         Ok(entries) => entries.flat_map(|entry| files_under(entry.unwrap().path())).collect(),
@@ -74,7 +80,7 @@ fn source_files() -> Vec<SourceFile> {
 impl SourceFile {
     /// Each path that starts with `crate::` or `super::`, from the crate's root.
     fn paths_used(&self) -> Vec<Vec<String>> {
-        let pattern = Regex::new(r"\b(crate::|(?:super::)+)((?:\w+::)*)(\w+|\{[^}]*\})").unwrap();
+        let pattern = ascii_pattern(r"\b(crate::|(?:super::)+)((?:\w+::)*)(\w+|\{[^}]*\})");
         let mut paths = Vec::new();
         for found in pattern.captures_iter(&self.code) {
             let climbed = found[1].matches("super").count();
@@ -88,7 +94,7 @@ impl SourceFile {
     }
 
     fn captures(&self, pattern: &str) -> Vec<String> {
-        Regex::new(pattern).unwrap().captures_iter(&self.code).map(|found| found[1].to_owned()).collect()
+        ascii_pattern(pattern).captures_iter(&self.code).map(|found| found[1].to_owned()).collect()
     }
 
     /// The feature within `club`, or else the top module.
@@ -128,14 +134,17 @@ fn a_feature_uses_only_those_below_it() {
 #[test]
 fn a_type_has_methods_only_where_it_is_declared() {
     let files = source_files();
-    let declared = r"(?m)^(?:pub\S* )?(?:struct|enum) (\w+)";
+    let mut declared = HashSet::new();
+    for file in &files {
+        for name in [file.captures(r"(?m)^(?:pub\S* )?(?:struct|enum) (\w+)"), file.captures(r#"(\w+) in ""#)].concat()
+        {
+            declared.insert((file.home(), name));
+        }
+    }
     let mut blocks = 0;
     for file in &files {
-        let at_home = files.iter().filter(|other| other.home() == file.home());
-        let types: Vec<String> =
-            at_home.flat_map(|other| [other.captures(declared), other.captures(r#"(\w+) in ""#)]).flatten().collect();
         for name in file.captures(r"(?m)^impl(?:<[^>]*>)? (\w+)(?:<[^>]*>)? \{") {
-            assert!(types.contains(&name), "{:?} gives methods to {name}", file.path);
+            assert!(declared.contains(&(file.home(), name.clone())), "{:?} gives methods to {name}", file.path);
             blocks += 1;
         }
     }

@@ -16,8 +16,7 @@ use crate::club::settings::machine_language;
 use crate::club::startup;
 use crate::http::Options;
 use crate::jobs::{Backups, INBOX, Source};
-use crate::ledger::{Ledger, Tx};
-use crate::store::Location;
+use crate::ledger::{Ledger, Location, Tx};
 use crate::text::{Language, Text, text};
 
 const SHORTEST_ADMIN_TOKEN: usize = 20;

@@ -1,58 +1,58 @@
-use teai::internal::Options;
+use std::collections::BTreeSet;
+
+use teai::internal::{Options, Route};
 
 use crate::support::*;
 
-/// Who besides an administrator may call a route. `*` is anyone.
-fn allowed(method: &str, path: &str) -> &'static str {
-    let has = |words: &[&str]| words.iter().any(|word| path.contains(word));
-    match method {
-        "get" if has(&["/systems", "/healthz", "/readyz"]) => "*",
-        "get" if has(&["/audit", "/tokens", "/backup", "/sign-in"]) => "",
-        "get" if has(&["/imports", "/sources", "/metrics"]) => "desk read import",
-        "get" => "desk read",
-        _ if has(&["/games"]) => "desk",
-        _ if has(&[
-            "merge",
-            "erase",
-            "adjustments",
-            "shifts",
-            "promotion",
-            "rules",
-            "club",
-            "tokens",
-            "undo",
-            "sign-in",
-            "advice",
-        ]) =>
-        {
-            ""
-        }
-        _ if has(&["/imports", "/sources"]) => "import",
-        _ => "desk",
+fn open_to_the_public() -> TestClub {
+    TestClub::with(Options { public_read: true, ..Options::default() }, |_| Vec::new())
+}
+
+fn is_of_the_api(route: &Route) -> bool {
+    route.path.starts_with("/api/") || route.path == "/metrics"
+}
+
+/// Shows the secret as that door takes it, and names things that do not exist.
+fn is_let_in(club: &TestClub, route: &Route, secret: Option<&str>) -> bool {
+    let client = match secret {
+        Some(secret) if is_of_the_api(route) => Client::new(&club.address, Some(secret)),
+        Some(secret) => club.anonymous().with_header("cookie", &format!("teai_token={secret}")),
+        None => club.anonymous(),
+    };
+    // An unknown parameter stops a request to the API just after its guard has let it in.
+    let status = client.status(route.method.as_str(), &format!("~{}?stop=1", with_ids(&route.path, "9999")));
+    assert!(status < 500 && status != 405, "{} {}: {status}", route.method, route.path);
+    assert_ne!(status, if secret.is_some() { 401 } else { 403 }, "{} {}", route.method, route.path);
+    ![401, 403].contains(&status)
+}
+
+/// A new route or form fails this until its line in the snapshot has been read and accepted.
+#[test]
+fn every_route_and_form_takes_just_its_roles() {
+    let (club, open_club) = (TestClub::new(), open_to_the_public());
+    let mut lines = BTreeSet::new();
+    for route in club.routes() {
+        // Signing out spends the token, so each try has its own.
+        let roles = ["admin", "desk", "read", "import"].into_iter();
+        let mut admitted: Vec<&str> = roles.filter(|role| is_let_in(&club, &route, Some(&club.token(role)))).collect();
+        admitted.extend(is_let_in(&open_club, &route, None).then_some("public"));
+        admitted.extend(is_let_in(&club, &route, None).then_some("anyone"));
+        lines.insert(format!("{:<52} {:<6} {}", route.path, route.method.as_str(), admitted.join(" ")));
     }
+    insta::assert_snapshot!("roles", Vec::from_iter(lines).join("\n"));
 }
 
 #[test]
-fn every_route_takes_just_its_roles() {
+fn every_described_route_is_guarded_but_the_health_checks() {
     let club = TestClub::new();
-    let clients = ["desk", "read", "import"].map(|role| (role, club.as_role(role)));
+    let guarded: BTreeSet<_> = club.routes().into_iter().map(|route| (route.path, route.method.to_string())).collect();
+    let mut unguarded = Vec::new();
     for (path, methods) in club.get("~/api/openapi.json").ok()["paths"].as_object().unwrap() {
-        for method in methods.as_object().unwrap().keys() {
-            // The unknown parameter stops each request just after the guard has let it in.
-            let target = format!("~{}?stop=1", with_ids(path));
-            let status = |client: &Client| client.send(&method.to_uppercase(), &target, "").status;
-            let (allowed, let_in) = (allowed(method, path), status(&club));
-            assert!([200, 422].contains(&let_in), "{method} {path}");
-            assert_eq!(status(&club.anonymous()), if allowed == "*" { let_in } else { 401 }, "{method} {path}");
-            for (role, client) in &clients {
-                assert_eq!(
-                    status(client),
-                    if allowed == "*" || allowed.contains(role) { let_in } else { 403 },
-                    "{role}: {method} {path}"
-                );
-            }
-        }
+        let methods = methods.as_object().unwrap().keys().map(|method| (path.clone(), method.to_uppercase()));
+        unguarded.extend(methods.filter(|route| !guarded.contains(route)).map(|(path, _)| path));
     }
+    assert_eq!(unguarded, ["/healthz", "/readyz"]);
+    club.device("admin").get("/members").refused(401, "unauthorized");
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn a_token_is_stored_hashed_and_stops_at_once_when_revoked() {
 
 #[test]
 fn the_public_reads_points_and_games_but_no_notes_reasons_or_aliases() {
-    let club = TestClub::with(Options { public_read: true, ..Options::default() }, |_| Vec::new());
+    let club = open_to_the_public();
     club.add_four_members();
     club.patch("/members/1", json!({"note": "secret", "aliases": ["secret"]})).ok();
     club.post("/series", json!({"a": 1, "b": 2})).ok();
@@ -125,6 +125,105 @@ fn the_public_reads_points_and_games_but_no_notes_reasons_or_aliases() {
         anyone.get(path).refused(401, "unauthorized");
     }
     anyone.post("/games", json!({"winner": 1, "loser": 2})).refused(401, "unauthorized");
+}
+
+#[test]
+fn the_public_cannot_confirm_an_alias_by_naming_it() {
+    let club = open_to_the_public();
+    club.add_four_members();
+    club.patch("/members/1", json!({"aliases": ["Nightjar"]})).ok();
+    for path in ["/members/{}", "/members/{}/history", "/handicap?a={}&b=2", "/games?member={}", "/series?member={}"] {
+        club.get(&path.replace("{}", "Nightjar")).ok();
+        let answer =
+            |name| club.anonymous().get(&path.replace("{}", name)).refused(404, "member_not_found").to_string();
+        assert_eq!(answer("Nightjar"), answer("Sparrows").replace("Sparrows", "Nightjar"));
+    }
+    assert!(!club.anonymous().get("~/games?member=Nightjar").text().contains("青木"));
+}
+
+fn add_field_names(value: &Value, within: &str, names: &mut BTreeSet<String>) {
+    match value {
+        Value::Array(items) => {
+            for item in items {
+                add_field_names(item, within, names);
+            }
+        }
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                add_field_names(field, &format!("{within}{name}."), names);
+            }
+        }
+        _ => _ = names.insert(within.trim_end_matches('.').to_owned()),
+    }
+}
+
+/// A field becomes public only by a change to this snapshot.
+#[test]
+fn the_public_gets_just_these_fields() {
+    let club = open_to_the_public();
+    club.add_four_members();
+    club.patch("/members/1", json!({"rank": "2k", "note": "n", "aliases": ["a"]})).ok();
+    club.post("/series", json!({"a": 1, "b": 2})).ok();
+    club.play(json!({"winner": 1, "loser": 2, "note": "n", "series": 1}));
+    club.post("/members/1/adjustments", json!({"delta": 1, "reason": "r"})).ok();
+    let mut lines = BTreeSet::new();
+    for route in club.routes().iter().filter(|route| is_of_the_api(route) && route.method == "GET") {
+        let query = if route.path == "/api/v1/handicap" { "?a=1&b=2&system=egf" } else { "" };
+        let path = format!("~{}{query}", with_ids(&route.path, "1"));
+        if route.path != "/api/v1/events" && club.anonymous().status("GET", &path) == 200 {
+            let mut names = BTreeSet::new();
+            add_field_names(&club.anonymous().get(&path).ok(), "", &mut names);
+            lines.insert(format!("{}: {}", route.path, Vec::from_iter(names).join(" ")));
+        }
+    }
+    insta::assert_snapshot!("public", Vec::from_iter(lines).join("\n"));
+}
+
+#[test]
+fn an_import_token_replaces_only_what_its_own_sources_brought_in() {
+    let club = TestClub::with_members();
+    let league = club.as_role("import");
+    let desks_game = club.win(1, 2);
+    let report = league.import("source=league", "date,winner,loser\n,104,103\n2026-06-01,103,104\n");
+    let replace =
+        |game: i64| league.settle(&report, 2, json!({"action": "replace", "game": game, "date": "2026-06-02"}));
+    replace(1).refused(403, "forbidden");
+    assert_eq!(club.get("/games/1").ok(), desks_game);
+    replace(2).ok();
+    assert_eq!(club.get("/games/2").ok()["winner"], 4);
+
+    let roster = league.import("source=league", "number,name,points\n999,青木 一郎,1\n");
+    league.settle(&roster, 2, json!({"action": "replace", "member": 2})).refused(403, "forbidden");
+    assert_has(&club.get("/members/2").ok(), json!({"name": "井上 花", "number": "102"}));
+}
+
+#[test]
+fn a_revoked_token_loses_its_event_stream() {
+    let club = TestClub::new();
+    let (status, stream) = club.as_role("read").follow_events();
+    assert_eq!(status, 200);
+    club.delete("/tokens/1").ok();
+    // The bound is for a stream that goes on, which sends a comment now and then.
+    let rest = std::io::read_to_string(std::io::Read::take(stream, 2000)).unwrap();
+    assert!(rest.ends_with("0\r\n\r\n"), "{rest}");
+}
+
+#[test]
+fn a_link_can_be_listed_and_withdrawn_and_ends_with_the_token_that_made_it() {
+    let club = TestClub::new();
+    let maker = club.as_role("admin");
+    let link = |client: &Client, name: &str| {
+        let link = client.post("/sign-in-links", json!({"role": "desk", "name": name})).ok();
+        format!("~{}", link["path"].as_str().unwrap())
+    };
+    let links = [link(&maker, "of the maker"), link(&club, "withdrawn"), link(&club, "kept")];
+    club.delete("/tokens/1").ok();
+    assert_eq!(club.anonymous().status("POST", &links[0]), 404);
+
+    assert_has(&club.get("/sign-in-links").ok()["items"], json!([{"id": 2, "path": null}, {"name": "kept"}]));
+    club.delete("/sign-in-links/2").ok();
+    club.delete("/sign-in-links/2").refused(404, "link_not_found");
+    assert_eq!(links.map(|link| club.anonymous().status("POST", &link)), [404, 404, 303]);
 }
 
 #[test]

@@ -99,47 +99,84 @@ fn a_bad_parameter_is_named() {
         .invalid(&["time_zone", "day_starts_at"]);
 }
 
-/// Puts awkward values in every parameter and top-level field that the API describes.
+/// A club in which 1 names a thing of every kind, and row 1 of import 1 is held.
+fn club_with_one_of_each() -> TestClub {
+    let club = TestClub::with_members();
+    club.post("/series", json!({"a": 1, "b": 2})).ok();
+    club.win(1, 2);
+    club.post("/room/boards", json!({"a": 1, "b": 4})).ok();
+    club.import("", "date,winner,loser\n,Quillon,101\n");
+    club
+}
+
+/// The least that an operation needs in order to do its work, as a query and a body.
+fn sound_request(operation: &str) -> (Vec<(&'static str, &'static str)>, Value) {
+    let query = match operation {
+        "get_handicap" => vec![("a", "1"), ("b", "2")],
+        "get_system_handicap" => vec![("difference", "1")],
+        _ => Vec::new(),
+    };
+    let body = match operation {
+        "record_game" => json!({"winner": 1, "loser": 2}),
+        "add_member" => json!({"name": "Ann", "points": 1, "allow_same_name": true}),
+        "start_board" | "start_series" | "keep_apart" => json!({"a": 2, "b": 3}),
+        "finish_board" => json!({"winner": 1}),
+        "merge_member" => json!({"into": 3, "dry_run": true}),
+        "adjust_points" | "shift_points" => json!({"delta": 1, "reason": "r"}),
+        "set_rules" | "preview_rules" => json!({"system": "points-12"}),
+        "create_token" | "create_sign_in_link" => json!({"role": "read"}),
+        "settle_import_row" => json!({"action": "add"}),
+        "import_file" => json!([{"date": "2026-06-01", "winner": "101", "loser": "102"}]),
+        _ => json!({}),
+    };
+    (query, body)
+}
+
+/// Puts awkward values in each parameter and top-level field that the API describes, in an otherwise sound request.
 #[test]
 fn no_input_gives_a_500() {
-    let club = TestClub::with_members();
-    club.win(1, 2);
-    let description = club.get("~/api/openapi.json").ok();
+    let description = TestClub::new().get("~/api/openapi.json").ok();
     let values = json!([i64::MAX, i64::MIN, 0, "", "\0", "'%_\\", "9999-12-31", "1000-01-01T00:00Z", null, [[]], {"games": u64::MAX}]);
-    let sound = json!({"name": "Ann", "points": 1, "winner": 1, "loser": 2, "a": 1, "b": 2, "system": "oteai", "reason": "r", "role": "read", "into": 3});
-    for (path, methods) in
-        description["paths"].as_object().unwrap().iter().filter(|(path, _)| !path.ends_with("/events"))
-    {
+    for (pattern, methods) in description["paths"].as_object().unwrap() {
+        let system = if pattern.contains("/ratings/") { "egf" } else { "edo" };
+        let path = with_ids(&pattern.replace("{system}", system).replace("{file}", "games.csv"), "1");
         for (method, operation) in methods.as_object().unwrap() {
-            let path = with_ids(&path.replace("{system}", "edo"));
-            let schema =
-                operation["requestBody"]["content"]["application/json"]["schema"]["$ref"].as_str().unwrap_or("#/none");
-            let fields = description
-                .pointer(&schema[1..])
-                .map(|schema| schema["properties"].as_object().unwrap().clone())
-                .unwrap_or_default();
-            let parameters =
-                operation["parameters"].as_array().into_iter().flatten().filter(|parameter| parameter["in"] == "query");
+            let parameters = operation["parameters"].as_array().into_iter().flatten();
+            let parameters = parameters.filter(|parameter| parameter["in"] == "query" && parameter["name"] != "lang");
+            let parameters: Vec<&str> = parameters.map(|parameter| parameter["name"].as_str().unwrap()).collect();
+            let schema = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"].as_str();
+            let fields = schema.and_then(|schema| description.pointer(&schema[1..])?["properties"].as_object());
+            let fields: Vec<&String> = fields.into_iter().flat_map(|fields| fields.keys()).collect();
+            if parameters.is_empty() && fields.is_empty() {
+                continue;
+            }
+
+            let mut club = club_with_one_of_each();
+            let (query, body) = sound_request(operation["operationId"].as_str().unwrap());
+            let send = |club: &TestClub, query: &[(&str, &str)], body: &Value| {
+                let target = format!("~{path}?{}", serde_urlencoded::to_string(query).unwrap());
+                let reply = club.send(&method.to_uppercase(), &target, body.to_string());
+                assert!(reply.status < 500, "{method} {target} {body}: {}", reply.text());
+                reply
+            };
             for value in values.as_array().unwrap() {
-                let in_query =
-                    form_urlencoded::byte_serialize(value.as_str().map_or(value.to_string(), str::to_owned).as_bytes())
-                        .collect::<String>();
-                let queries = parameters
-                    .clone()
-                    .map(|parameter| (format!("{}={in_query}", parameter["name"].as_str().unwrap()), json!({})));
-                let bodies = fields.keys().map(|field| {
-                    let mut body: Value =
-                        fields.keys().filter_map(|known| Some((known.clone(), sound.get(known)?.clone()))).collect();
+                let as_text = value.as_str().map_or(value.to_string(), str::to_owned);
+                for &parameter in &parameters {
+                    let others = query.iter().copied().filter(|(name, _)| *name != parameter);
+                    _ = send(&club, &others.chain([(parameter, as_text.as_str())]).collect::<Vec<_>>(), &body);
+                }
+                for &field in &fields {
+                    let mut body = body.clone();
                     body[field] = value.clone();
-                    (String::new(), body)
-                });
-                for (query, body) in queries.chain(bodies) {
-                    let pair =
-                        if path.ends_with("v1/handicap") && !query.starts_with(['a', 'b']) { "a=1&b=2&" } else { "" };
-                    let reply = club.send(&method.to_uppercase(), &format!("~{path}?{pair}{query}"), body.to_string());
-                    assert!(reply.status < 500, "{method} {path}?{query} {body}: {}", reply.text());
+                    // A board can be started or finished only once.
+                    if send(&club, &query, &body).status < 300 && path.contains("/boards") {
+                        club = club_with_one_of_each();
+                    }
                 }
             }
+            // Or the awkward values were all turned away for some other reason.
+            let reply = send(&club, &query, &body);
+            assert!(reply.status < 300 || path.ends_with("/promotion"), "{method} {path}: {}", reply.text());
         }
     }
 }

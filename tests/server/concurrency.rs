@@ -50,6 +50,35 @@ fn a_refusal_does_not_spoil_the_results_that_share_its_commit() {
 }
 
 #[test]
+fn work_that_is_undone_half_way_leaves_nothing_in_the_commit_that_it_shares() {
+    let club = TestClub::with_members();
+    club.add(json!({"name": "Ann", "points": 1}));
+    club.post("/room/boards", json!({"a": 3, "b": 4})).ok();
+    let client = Client::clone(&club);
+    let statuses = at_once(60, |number| match number % 3 {
+        0 => client.post("/games", json!({"winner": 1, "loser": 2})).status,
+        // Ann is checked in before her opponent is found to be playing.
+        1 => client.post("/room/boards", json!({"a": 5, "b": 3})).status,
+        _ => client.post("/members/1/merge", json!({"into": 5, "dry_run": true})).status,
+    });
+    assert_eq!(statuses, [201, 409, 200].repeat(20));
+    assert_eq!(club.points(), [191, 130, 205, 120, 1]);
+    assert_eq!(club.get("/room").ok()["present"].as_array().unwrap().len(), 2);
+    assert_eq!(column(&club.list("/games"), "id"), json!(Vec::from_iter((1..=20).rev())));
+}
+
+#[test]
+fn one_board_finished_at_many_desks_at_once_is_one_game() {
+    let club = TestClub::with_members();
+    club.post("/room/boards", json!({"a": 1, "b": 2})).ok();
+    let other = club.second_server(Vec::new());
+    let servers = [Client::clone(&club), Client::clone(&other)];
+    let statuses = at_once(20, |number| servers[number % 2].post("/room/boards/1/finish", json!({"winner": 1})).status);
+    assert_eq!(statuses.iter().filter(|&&status| status == 409).count(), 19);
+    assert_eq!(club.points()[..2], [172, 149]);
+}
+
+#[test]
 fn a_second_server_never_gives_a_stale_handicap() {
     let club = TestClub::with_members();
     let other = club.second_server(Vec::new());

@@ -55,7 +55,7 @@ fn no_route_passes_over_a_stale_tag() {
                 "rules" => json!({"system": "edo"}),
                 _ => json!({}),
             };
-            let reply = stale.send(&method.to_uppercase(), &format!("~{}", with_ids(path)), body.to_string());
+            let reply = stale.send(&method.to_uppercase(), &format!("~{}", with_ids(path, "1")), body.to_string());
             assert_eq!(reply.status, 412, "{method} {path}: {}", reply.text());
         }
     }

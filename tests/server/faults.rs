@@ -67,41 +67,99 @@ fn killed_again_and_again_it_loses_no_acknowledged_game_and_doubles_no_retry() {
     Program::on(&database).ok(&["verify"]);
 }
 
+/// Each kill comes twice as long after the import has begun to write, until one comes too late.
 #[test]
 fn killed_in_an_import_it_leaves_all_of_the_file_or_none() {
     let database = TestDatabase::new();
     let file = format!("date,winner,loser\n{}", "2020-01-01,101,102\n".repeat(5000));
-    for pause in [0, 100, 300] {
-        let (served, client) = start(&database);
-        if pause == 0 {
-            client.add_four_members();
-        }
+    let (mut served, mut client) = start(&database);
+    client.add_four_members();
+    let mut kills_inside = 0;
+    while client.points()[0] == 171 {
         thread::scope(|scope| {
-            scope.spawn(|| client.try_send("POST", "/imports?source=big", file.clone()).is_ok());
-            thread::sleep(Duration::from_millis(pause));
+            let import = scope.spawn(|| client.try_send("POST", "/imports?source=big", file.clone()).is_ok());
+            while !database.is_being_written() && !import.is_finished() {
+                thread::sleep(Duration::from_millis(1));
+            }
+            thread::sleep(Duration::from_millis((10 << kills_inside) - 10));
             drop(served);
         });
-        let (_served, client) = start(&database);
-        assert!([171, 5171].contains(&client.points()[0]));
+        (served, client) = start(&database);
+        let games = client.list("/games?limit=1000").as_array().unwrap().len();
+        assert!([(0, 171), (5000, 5171)].contains(&(games, client.points()[0])));
+        kills_inside += u32::from(games == 0);
     }
+    assert!(kills_inside > 0);
     Program::on(&database).ok(&["verify"]);
+}
+
+/// How many games a copy of the database's one file has, as someone would take it by hand.
+fn games_in_a_copy(database: &TestDatabase) -> usize {
+    let copy = TestDatabase::sqlite();
+    std::fs::copy(database.folder().join("teai.db"), copy.folder().join("teai.db")).unwrap();
+    copy.texts("SELECT 'a game' FROM games").len()
+}
+
+#[cfg(unix)]
+#[test]
+fn when_its_terminal_is_closed_it_leaves_the_one_file_whole() {
+    let database = TestDatabase::sqlite();
+    let mut served = Program::on(&database).with("TEAI_ADMIN_TOKEN", ADMIN_TOKEN).serve(&["--keep-backups=0"]);
+    let client = served.client(Some(ADMIN_TOKEN));
+    client.add_four_members();
+    for _ in 0..20 {
+        client.win(1, 2);
+    }
+    // Where the tests themselves run under nohup, so does the server.
+    let is_under_nohup = std::process::Command::new("sh").args(["-c", "kill -HUP $$"]).status().unwrap().success();
+    served.signal(if is_under_nohup { "INT" } else { "HUP" });
+    assert!(served.child.wait().unwrap().success());
+    assert_eq!(games_in_a_copy(&database), 20);
+}
+
+#[cfg(unix)]
+#[test]
+fn under_nohup_it_serves_on_and_once_it_is_quiet_the_one_file_is_whole() {
+    let database = TestDatabase::sqlite();
+    let program = Program::on(&database).with("TEAI_ADMIN_TOKEN", ADMIN_TOKEN);
+    let served = program.serve_after("trap '' HUP", &["--keep-backups=0"]);
+    served.signal("HUP");
+    let client = served.client(Some(ADMIN_TOKEN));
+    client.add_four_members();
+    client.play(json!({"winner": 1, "loser": 2, "note": "the last game"}));
+    let has_the_game = || {
+        thread::sleep(Duration::from_millis(200));
+        String::from_utf8_lossy(&std::fs::read(database.folder().join("teai.db")).unwrap()).contains("the last game")
+    };
+    assert!((0..300).any(|_| has_the_game()));
+    client.win(1, 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn with_few_open_files_allowed_event_streams_do_not_crowd_out_results() {
+    let database = TestDatabase::new();
+    let program = Program::on(&database).with("TEAI_ADMIN_TOKEN", ADMIN_TOKEN);
+    // A Mac's terminal sets only the limit that a program may raise.
+    for (limit, takes_them_all) in [("ulimit -S -n 256", true), ("ulimit -n 256", false)] {
+        let served = program.serve_after(limit, &[]);
+        let client = served.client(Some(ADMIN_TOKEN));
+        let mut streams: Vec<_> = (0..260).map(|_| client.follow_events()).collect();
+        streams.retain(|(status, _)| *status != 503);
+        assert!(streams.len() > 50 && streams.iter().all(|(status, _)| *status == 200));
+        assert_eq!(streams.len() == 260, takes_them_all);
+        client.add(json!({"name": limit, "points": 1}));
+    }
 }
 
 #[cfg(unix)]
 #[test]
 fn on_sigterm_it_answers_what_it_has_taken_and_ends_event_streams() {
-    use std::io::{Read, Write};
-
     let database = TestDatabase::new();
     let (mut served, client) = start(&database);
     client.add_four_members();
-    let mut stream = std::net::TcpStream::connect(served.address.trim_start_matches("http://")).unwrap();
-    write!(stream, "GET /api/v1/events HTTP/1.1\r\nHost: teai\r\nAuthorization: Bearer {ADMIN_TOKEN}\r\n\r\n").unwrap();
-    stream.read_exact(&mut [0; 12]).unwrap();
-
-    let terminate = format!("kill -TERM {}", served.child.id());
-    let end = || assert!(std::process::Command::new("sh").args(["-c", &terminate]).status().unwrap().success());
-    let acknowledged = write_until(&client, &AtomicUsize::new(0), 20, end);
+    let (_, stream) = client.follow_events();
+    let acknowledged = write_until(&client, &AtomicUsize::new(0), 20, || served.signal("TERM"));
     assert!(served.child.wait().unwrap().success());
     assert!(std::io::read_to_string(stream).unwrap().ends_with("0\r\n\r\n"));
     let (_served, client) = start(&database);

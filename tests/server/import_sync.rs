@@ -86,3 +86,16 @@ fn a_game_that_the_desk_voided_stays_void_when_its_row_changes() {
     assert_eq!((counts(&report), rows(&report)), ("updated 1".into(), vec!["2 updated game_rewritten".into()]));
     assert_eq!(club.points(), [171, 150, 205, 120]);
 }
+
+#[test]
+fn undoing_a_sync_leaves_a_game_that_was_corrected_since_and_says_so() {
+    let club = TestClub::with_members();
+    let file = |winner: i64, loser: i64| {
+        format!("id,date,winner,loser\n1,2026-06-01,{winner},{loser}\n2,2026-06-02,{winner},{loser}\n")
+    };
+    club.import("source=league&mode=sync", file(101, 102));
+    assert_eq!(counts(&club.import("source=league&mode=sync", file(102, 101))), "updated 2");
+    club.patch("/games/2", json!({"note": "checked with both"})).ok();
+    assert_has(&club.post("/imports/2/undo", json!({})).ok(), json!({"games_put_back": 1, "games_kept": [2]}));
+    assert_eq!(column(&club.list("/games"), "winner"), json!([2, 1]));
+}

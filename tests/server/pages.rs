@@ -6,16 +6,6 @@ use crate::support::*;
 
 const PUBLIC: &str =
     "/members /members/1 /games /games/1 /standings /wall /series /series/1 /print/table /print/cards /print/report";
-const FOR_READERS: &str =
-    "/imports /imports/1 /exports/games.csv /standings/advice /standings/fairness /standings/ratings/egf";
-const FOR_ADMINS: &str =
-    "/games/changes /settings /settings/rules /settings/devices /settings/backup /settings/backup/download /welcome";
-const DESK_FORMS: &str = "/desk/check-in /desk/newcomer /desk/present/1 /desk/boards /desk/boards/1/finish /desk/boards/1/cancel \
-    /desk/games /desk/games/9/undo /members /members/1 /members/1/active /members/1/delete /members/1/apart /games /games/1 \
-    /games/9/void /games/9/restore /series /series/1/games /series/9/delete";
-const ADMIN_FORMS: &str = "/standings/advice/1 /members/1/opening /members/1/adjustments /members/1/promotion /members/1/merge /members/1/unmerge \
-    /members/9/erase /imports /imports/1/rows/1 /imports/9/undo /imports/run /settings /settings/rules /settings/shift \
-    /settings/devices /settings/devices/99/revoke";
 const MARKUP: &str = "<i>\"x\"</i>";
 
 /// Markup stands wherever a person can type.
@@ -33,33 +23,7 @@ fn busy_club(options: Options) -> TestClub {
 }
 
 fn status(client: &Client, path: &str) -> u16 {
-    client.get(&format!("~{path}")).status
-}
-
-#[test]
-fn each_page_and_form_takes_just_its_roles() {
-    let club = busy_club(Options::default());
-    let devices = [club.device("admin"), club.device("desk"), club.device("read"), club.anonymous()];
-    let pages = [
-        (PUBLIC, [200, 200, 200, 401]),
-        ("/", [200, 200, 200, 401]),
-        (FOR_READERS, [200, 200, 200, 401]),
-        ("/members/1/edit", [200, 200, 403, 401]),
-        (FOR_ADMINS, [200, 403, 403, 401]),
-    ];
-    for (paths, expected) in pages {
-        for path in paths.split_whitespace() {
-            assert_eq!(devices.each_ref().map(|device| status(device, path)), expected, "{path}");
-        }
-    }
-    for (paths, allowed) in [(DESK_FORMS, 2), (ADMIN_FORMS, 1)] {
-        for path in paths.split_whitespace() {
-            let is_let_in =
-                devices.each_ref().map(|device| ![401, 403, 405].contains(&device.submit(path, &[]).status));
-            assert_eq!(is_let_in, std::array::from_fn(|index| index < allowed), "{path}");
-        }
-    }
-    devices[0].get("/members").refused(401, "unauthorized");
+    client.status("GET", &format!("~{path}"))
 }
 
 #[test]
@@ -88,10 +52,10 @@ fn what_people_typed_is_text_and_nothing_inline_runs() {
 }
 
 #[test]
-fn no_field_gives_a_500() {
+fn no_parameter_gives_a_500() {
     let club = busy_club(Options::default());
     let admin = club.device("admin");
-    let names = "a b q game board month from to cursor member method max_difference stones komi winner date time amount system step state";
+    let names = "a b q game board month from to cursor member method max_difference";
     for value in ["", "\0", "1", "-2147483648", "9999-12", "9999-12-31", "0000-01", "'%\\", "x [99999999999999999999]"]
     {
         for name in names.split(' ') {
@@ -102,10 +66,6 @@ fn no_field_gives_a_500() {
                     "{path} {name}={value}"
                 );
             }
-        }
-        let fields: Vec<_> = names.split(' ').map(|name| (name, value)).collect();
-        for path in [DESK_FORMS, ADMIN_FORMS].join(" ").split_whitespace() {
-            assert!(admin.submit(path, &fields).status < 500, "{path} {value}");
         }
     }
 }
@@ -152,20 +112,7 @@ fn a_form_from_another_site_is_refused_and_one_sent_twice_counts_once() {
 
 /// What a browser would send for the page's form, untouched.
 fn untouched(page: &str, action: &str) -> Vec<(String, String)> {
-    let form =
-        page.split(&format!("method=\"post\" action=\"{action}\"")).nth(1).unwrap().split("</form>").next().unwrap();
-    let fields = regex::Regex::new(
-        r#"(?s)<input[^>]* name="([^"]+)"(?: value="([^"]*)"|[^>]* checked)|<select name="([^"]+)"(.*?)</select>"#,
-    )
-    .unwrap();
-    let options = regex::Regex::new(r#"value="([^"]*)"[^>]* selected"#).unwrap();
-    let field = |found: regex::Captures<'_>| match found.get(1) {
-        Some(name) => {
-            (name.as_str().to_owned(), found.get(2).map_or("on", |value| value.as_str()).replace("&#34;", "\""))
-        }
-        None => (found[3].to_owned(), options.captures(&found[4]).map_or(String::new(), |option| option[1].to_owned())),
-    };
-    fields.captures_iter(form).map(field).collect()
+    Form::all_in(page).into_iter().find(|form| form.action == action).unwrap().sent
 }
 
 fn save_untouched(device: &Client, path: &str, changes: &[(&str, &str)]) {

@@ -59,3 +59,10 @@ fn the_window_counts_the_latest_rated_games_once_there_are_enough() {
         .ok();
     assert_has(&club.list("/promotions"), json!([{"to_rank": "11k"}, {"to_rank": null, "wins_needed": 3}]));
 }
+
+#[test]
+fn the_list_of_promotions_comes_in_pages() {
+    let club = TestClub::with_members();
+    assert_eq!(column(&column(&club.get("/promotions?limit=3").ok(), "member"), "id"), json!([1, 2, 3]));
+    assert_eq!(column(&column(&club.list("/promotions?limit=3"), "member"), "id"), json!([1, 2, 3, 4]));
+}

@@ -77,14 +77,6 @@ fn the_same_result_within_ten_minutes_asks_first_if_the_caller_wants() {
 }
 
 #[test]
-fn a_board_follows_its_player_through_a_merge() {
-    let club = full_room();
-    club.post("/room/boards", json!({"a": 1, "b": 2})).ok();
-    club.post("/members/2/merge", json!({"into": 4})).ok();
-    assert_eq!(club.post("/room/boards/1/finish", json!({"winner": 4})).ok()["result"], "B");
-}
-
-#[test]
 fn a_game_on_a_board_is_not_recorded_twice_by_another_way() {
     let club = full_room();
     club.post("/room/boards", json!({"a": 1, "b": 2})).ok();

@@ -12,14 +12,9 @@ fn migration_names(database: &str) -> Vec<String> {
 fn both_databases_have_the_same_schema() {
     assert_eq!(migration_names("sqlite"), migration_names("postgres"));
     let club = TestClub::new();
-    let mut indexes = club.database.texts(match postgres_url() {
-        Some(_) => {
-            "SELECT indexname::text FROM pg_indexes WHERE schemaname = current_schema() AND indexname LIKE '%\\_by\\_%'"
-        }
-        None => "SELECT name FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL",
-    });
-    indexes.sort();
-    insta::assert_snapshot!("schema", [club.database.columns(), indexes].concat().join("\n"));
+    let database = &club.database;
+    let schema = [database.columns(), database.foreign_keys(), database.indexes()].map(|lines| lines.join("\n"));
+    insta::assert_snapshot!("schema", schema.join("\n\n"));
 }
 
 #[test]

@@ -16,7 +16,7 @@ use crate::access::Caller;
 use crate::club::{startup, tokens};
 use crate::http;
 use crate::http::{App, Options};
-use crate::store::Location;
+use crate::ledger::Location;
 use crate::text::text;
 
 pub async fn serve(config: &Config) -> Result<()> {

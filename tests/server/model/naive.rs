@@ -1,9 +1,13 @@
-//! A club that keeps only facts, and works every card out from scratch.
+//! A club that keeps only facts.
+
+use std::collections::BTreeSet;
 
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp, ToSpan};
 
-pub const MEMBERS: usize = 5;
+pub const MEMBERS: usize = 7;
+/// The others seldom play, so that they can be removed.
+pub const REGULARS: usize = 5;
 pub const HOUR: i64 = 3600;
 pub const DAY: i64 = 24 * HOUR;
 
@@ -56,6 +60,33 @@ pub struct Entry {
     pub voided: bool,
 }
 
+impl Entry {
+    pub fn players(&self) -> Option<[usize; 2]> {
+        match self.fact {
+            Fact::Game { pair, .. } => Some(pair),
+            Fact::Adjustment { .. } => None,
+        }
+    }
+}
+
+pub struct Board {
+    /// Black first.
+    pub pair: [usize; 2],
+    pub started: Stand,
+    pub is_cancelled: bool,
+    /// The entry that finished it.
+    pub game: Option<usize>,
+    pub undone_game: Option<usize>,
+}
+
+pub struct Merge {
+    pub from: usize,
+    pub into: usize,
+    /// With `boards`: what moved.
+    pub entries: Vec<usize>,
+    pub boards: Vec<usize>,
+}
+
 #[derive(Default)]
 pub struct Model {
     pub now: i64,
@@ -65,8 +96,11 @@ pub struct Model {
     pub entries: Vec<Entry>,
     /// With `None` for a deleted version.
     pub rules: Vec<Option<(i64, Settings)>>,
-    /// Who went into whom, and the entries that moved.
-    pub merges: Vec<(usize, usize, Vec<usize>)>,
+    pub boards: Vec<Board>,
+    pub merges: Vec<Merge>,
+    pub removed: Vec<usize>,
+    /// The kinds of thing that have happened.
+    pub events: BTreeSet<&'static str>,
 }
 
 pub fn date(day: i64) -> Date {
@@ -108,81 +142,19 @@ impl Model {
     }
 
     pub fn is_listed(&self, member: usize) -> bool {
-        self.merges.iter().all(|(merged, ..)| *merged != member)
+        self.merges.iter().all(|merge| merge.from != member) && !self.removed.contains(&member)
     }
 
-    /// Points, pending, wins, losses and jigo.
-    pub fn card(&self, member: usize) -> [i64; 5] {
-        let (mut base, as_of) = self.openings[member];
-        // Each change since the base was set, with the day from which it is settled.
-        let mut changes: Vec<(i64, i64)> = Vec::new();
-        let settled = |base: i64, changes: &[(i64, i64)], day| {
-            base + changes.iter().filter(|(_, due)| *due <= day).map(|(change, _)| change).sum::<i64>()
-        };
-        let (mut record, mut met, mut rated_games) = ([0; 3], Vec::new(), 0);
-        let mut entries: Vec<&Entry> = self.entries.iter().filter(|entry| !entry.voided).collect();
-        entries.sort_by_key(|entry| entry.stand.at);
+    pub fn listed(&self) -> impl Iterator<Item = usize> {
+        (0..MEMBERS).filter(|&member| self.is_listed(member))
+    }
 
-        for Entry { fact, stand, .. } in entries {
-            let is_history = as_of.is_some_and(|as_of| {
-                if !as_of.timed {
-                    stand.day < as_of.day
-                } else if stand.timed {
-                    stand.at < as_of.at
-                } else {
-                    stand.day <= as_of.day
-                }
-            });
-            let rules = self
-                .rules
-                .iter()
-                .flatten()
-                .filter(|(from, _)| *from <= stand.at)
-                .max_by_key(|(from, _)| *from)
-                .map_or(DEFAULTS, |(_, rules)| *rules);
-            match *fact {
-                Fact::Adjustment { member: own, sets: true, amount } if own == member && !is_history => {
-                    (base, changes) = (amount, Vec::new())
-                }
-                Fact::Adjustment { member: own, amount, .. } if own == member && !is_history => base += amount,
-                Fact::Game { pair, result, rated, board }
-                    if pair.contains(&member) && ["B", "W", "jigo"].contains(&result) =>
-                {
-                    let (color, opponent) = if pair[0] == member { ("B", pair[1]) } else { ("W", pair[0]) };
-                    record[if result == "jigo" { 2 } else { usize::from(result != color) }] += 1;
-                    if !rated || (board != 19 && !rules.small_boards) {
-                        continue;
-                    }
-                    met.push((stand.day, opponent));
-                    let meetings = met.iter().filter(|&&meeting| meeting == (stand.day, opponent)).count();
-                    if is_history || rules.pair_limit.is_some_and(|limit| meetings > limit) {
-                        continue;
-                    }
-                    rated_games += 1;
-                    let is_new = rules.provisional && member.is_multiple_of(2) && rated_games <= 3;
-                    let step = if is_new {
-                        7
-                    } else if rules.step_below && settled(base, &changes, stand.day) < 2 {
-                        5
-                    } else {
-                        rules.step
-                    };
-                    let winner = match (result, rules.jigo) {
-                        ("jigo", "no_change") => continue,
-                        ("jigo", rule) => &rule[..1].to_uppercase(),
-                        _ => result,
-                    };
-                    let due = match rules.settlement {
-                        "game" => i64::MIN,
-                        "day" => stand.day + 1,
-                        _ => (stand.day..).find(|&day| date(day).month() != date(stand.day).month()).unwrap(),
-                    };
-                    changes.push((if winner == color { step } else { -step }, due));
-                }
-                _ => {}
-            }
-        }
-        let points = settled(base, &changes, self.day_of(self.now));
-        [points, settled(base, &changes, i64::MAX) - points, record[0], record[1], record[2]]
+    /// With their indexes.
+    pub fn open_boards(&self) -> impl Iterator<Item = (usize, &Board)> {
+        self.boards.iter().enumerate().filter(|(_, board)| !board.is_cancelled && board.game.is_none())
+    }
+
+    pub fn is_playing_today(&self, member: usize) -> bool {
+        self.open_boards().any(|(_, board)| board.started.day == self.day_of(self.now) && board.pair.contains(&member))
     }
 }

@@ -1,69 +1,16 @@
-//! Random changes, each made to both the club and the model.
-
-use proptest::prelude::*;
+//! Making a change to both the club and the model.
 
 use super::naive::*;
+use super::strategy::Step;
 use crate::support::*;
 
-#[derive(Debug, Clone)]
-pub enum Step {
-    Play { pair: [usize; 2], result: &'static str, time: Time, rated: bool, board: i64 },
-    Correct { game: usize, pair: [usize; 2], result: &'static str },
-    Move { game: usize, time: Time },
-    Void(usize),
-    Restore(usize),
-    Adjust { member: usize, sets: bool, amount: i64, time: Time },
-    VoidAdjustment(usize),
-    Reopen { member: usize, points: i64, as_of: Time },
-    Merge([usize; 2]),
-    Unmerge,
-    SetRules(Settings, Time),
-    DeleteRules(usize),
-    StartDayAt(i64),
-    Wait(i64),
-}
-
-pub fn any_step() -> impl Strategy<Value = Step> {
-    use prop::sample::select;
-    let time = || prop_oneof![3 => Just(Time::Now), 2 => (-20..60_i64).prop_map(Time::HoursAgo), 2 => (-1..4_i64).prop_map(Time::DaysAgo)];
-    let pair = || (0..MEMBERS, 1..3_usize).prop_map(|(one, offset)| [one, (one + offset) % MEMBERS]);
-    let result = || select(&["B", "B", "B", "W", "W", "W", "jigo", "B+F", "no_result"][..]);
-    let (number, flag) = (|| 0..100_usize, any::<bool>);
-    let settings = (
-        1..3_i64,
-        flag(),
-        flag(),
-        select(&["no_change", "white_wins", "black_wins"][..]),
-        select(&["game", "day", "month"][..]),
-        prop::option::of(1..3_usize),
-        flag(),
-    )
-        .prop_map(|(step, step_below, provisional, jigo, settlement, pair_limit, small_boards)| Settings {
-            step,
-            step_below,
-            provisional,
-            jigo,
-            settlement,
-            pair_limit,
-            small_boards,
-        });
-    prop_oneof![
-        24 => (pair(), result(), time(), prop::bool::weighted(0.9), select(&[19, 19, 19, 13][..]))
-            .prop_map(|(pair, result, time, rated, board)| Step::Play { pair, result, time, rated, board }),
-        3 => (number(), pair(), result()).prop_map(|(game, pair, result)| Step::Correct { game, pair, result }),
-        3 => (number(), time()).prop_map(|(game, time)| Step::Move { game, time }),
-        3 => number().prop_map(Step::Void),
-        3 => number().prop_map(Step::Restore),
-        3 => (0..MEMBERS, flag(), select(&[-4, -1, 3, 6][..]), time()).prop_map(|(member, sets, amount, time)| Step::Adjust { member, sets, amount, time }),
-        1 => number().prop_map(Step::VoidAdjustment),
-        1 => (0..MEMBERS, -3..6_i64, time()).prop_map(|(member, points, as_of)| Step::Reopen { member, points, as_of }),
-        3 => pair().prop_map(Step::Merge),
-        4 => Just(Step::Unmerge),
-        5 => (settings, time()).prop_map(|(settings, time)| Step::SetRules(settings, time)),
-        1 => number().prop_map(Step::DeleteRules),
-        1 => select(&[0, 4, 13][..]).prop_map(Step::StartDayAt),
-        6 => (1..30_i64).prop_map(Step::Wait),
-    ]
+/// Does nothing, and says so, unless the pair has `from` and would still be two people.
+fn replace(pair: &mut [usize; 2], from: usize, to: usize) -> bool {
+    let moves = pair.contains(&from) && !pair.contains(&to);
+    if moves {
+        *pair = pair.map(|member| if member == from { to } else { member });
+    }
+    moves
 }
 
 impl Model {
@@ -76,15 +23,110 @@ impl Model {
         Some((of_kind[position], position + 1))
     }
 
-    fn replace(&mut self, among: impl Iterator<Item = usize>, from: usize, to: usize) -> Vec<usize> {
-        let moved = |&index: &usize| match &mut self.entries[index].fact {
-            Fact::Game { pair, .. } if pair.contains(&from) && !pair.contains(&to) => {
-                *pair = pair.map(|member| if member == from { to } else { member });
-                true
-            }
-            _ => false,
+    fn id_of_game(&self, index: usize) -> usize {
+        self.entries[..=index].iter().filter(|entry| entry.players().is_some()).count()
+    }
+
+    fn pick_open_board(&self, number: usize) -> Option<usize> {
+        let open: Vec<usize> = self.open_boards().map(|(index, _)| index).collect();
+        Some(open[number.checked_rem(open.len())?])
+    }
+
+    /// Whether the club took a change, which it must refuse just when the model does.
+    fn is_taken(&mut self, status: u16, is_refused: bool, refusal: &'static str) -> Option<()> {
+        assert_eq!((status == 409, status < 300), (is_refused, !is_refused), "{status}: {refusal}");
+        self.events.extend(is_refused.then_some(refusal));
+        (!is_refused).then_some(())
+    }
+
+    fn restore(&mut self, club: &TestClub, index: usize) -> Option<()> {
+        self.entries[index].players()?.iter().all(|&member| self.is_listed(member)).then_some(())?;
+        club.post(&format!("/games/{}/restore", self.id_of_game(index)), json!({})).ok();
+        self.entries[index].voided = false;
+        let waiting = self.open_boards().find(|(_, board)| board.undone_game == Some(index))?.0;
+        self.boards[waiting].game = Some(index);
+        self.events.insert("a restored game closes its board");
+        Some(())
+    }
+
+    fn finish_board(&mut self, club: &TestClub, index: usize, result: &'static str) {
+        club.post(&format!("/room/boards/{}/finish", index + 1), json!({"result": result})).ok();
+        let Board { pair, started, .. } = self.boards[index];
+        let is_today = started.day == self.day_of(self.now);
+        self.events.insert(if is_today { "a board is finished" } else { "a board is finished on a later day" });
+        let at = if is_today { self.now } else { started.at };
+        self.boards[index].game = Some(self.entries.len());
+        self.entries.push(Entry {
+            fact: Fact::Game { pair, result, rated: true, board: 19 },
+            stand: Stand { at, day: self.day_of(at), timed: true },
+            entered: self.now,
+            voided: false,
+        });
+    }
+
+    fn undo(&mut self, club: &TestClub, board: usize) -> Option<()> {
+        let game = self.boards[board].game?;
+        club.post(&format!("/room/games/{}/undo", self.id_of_game(game)), json!({})).ok();
+        (!std::mem::replace(&mut self.entries[game].voided, true)).then_some(())?;
+        let (players, board) = (self.entries[game].players()?, &mut self.boards[board]);
+        if !players.iter().all(|player| board.pair.contains(player)) {
+            board.pair = players;
+        }
+        board.undone_game = board.game.take();
+        self.events.insert("a board is opened again");
+        Some(())
+    }
+
+    fn merge(&mut self, club: &TestClub, from: usize, into: usize) -> Option<()> {
+        let is_theirs = |pair: [usize; 2]| pair.contains(&from) && pair.contains(&into);
+        let is_refused = self.entries.iter().any(|entry| !entry.voided && entry.players().is_some_and(is_theirs))
+            || self.open_boards().any(|(_, board)| is_theirs(board.pair))
+            || (self.is_playing_today(from) && self.is_playing_today(into));
+        let reply = club.post(&format!("/members/{}/merge", from + 1), json!({"into": into + 1}));
+        self.is_taken(reply.status, is_refused, "a merge is refused")?;
+        let entries = self.move_games((0..self.entries.len()).collect(), from, into);
+        let boards = self.move_boards(self.open_boards().map(|(index, _)| index).collect(), from, into);
+        self.events.extend(boards.first().map(|_| "a board moves in a merge"));
+        self.merges.push(Merge { from, into, entries, boards });
+        Some(())
+    }
+
+    /// A board goes back with its result, and a game with the board that its undoing opened.
+    fn unmerge(&mut self, club: &TestClub) -> Option<()> {
+        let Merge { from, into, entries, boards } = self.merges.pop()?;
+        club.post(&format!("/members/{}/unmerge", from + 1), json!({})).ok();
+        let results = boards.iter().filter_map(|&board| self.boards[board].game);
+        self.move_games(results.chain(entries.clone()).collect(), into, from);
+        let goes_back = |(index, board): &(usize, &Board)| {
+            boards.contains(index) || board.undone_game.is_some_and(|game| entries.contains(&game))
         };
-        among.filter(moved).collect()
+        self.move_boards(self.open_boards().filter(goes_back).map(|(index, _)| index).collect(), into, from);
+        self.events.insert("a merge is undone");
+        Some(())
+    }
+
+    /// Gives those that moved.
+    fn move_games(&mut self, mut among: Vec<usize>, from: usize, to: usize) -> Vec<usize> {
+        among.retain(|&index| match &mut self.entries[index].fact {
+            Fact::Game { pair, .. } => replace(pair, from, to),
+            Fact::Adjustment { .. } => false,
+        });
+        among
+    }
+
+    fn move_boards(&mut self, mut among: Vec<usize>, from: usize, to: usize) -> Vec<usize> {
+        among.retain(|&index| replace(&mut self.boards[index].pair, from, to));
+        among
+    }
+
+    fn remove(&mut self, club: &TestClub, member: usize) -> Option<()> {
+        let is_refused = self.entries.iter().filter_map(Entry::players).any(|pair| pair.contains(&member))
+            || self.open_boards().any(|(_, board)| board.pair.contains(&member))
+            || self.merges.iter().any(|merge| merge.into == member);
+        self.is_taken(club.delete(&format!("/members/{}", member + 1)).status, is_refused, "a removal is refused")?;
+        self.removed.push(member);
+        self.events.insert("a member is removed");
+        Some(())
     }
 
     /// Does a step to both the club and the model, or to neither.
@@ -128,13 +170,25 @@ impl Model {
                 club.delete(&format!("/games/{id}")).ok();
                 self.entries[index].voided = true;
             }
-            Step::Restore(game) => {
-                let (index, id) = self.pick(game, true)?;
-                let Fact::Game { pair, .. } = self.entries[index].fact else { return None };
+            Step::Restore(game) => self.restore(club, self.pick(game, true)?.0)?,
+            Step::StartBoard(pair) => {
                 listed(self, &pair)?;
-                club.post(&format!("/games/{id}/restore"), json!({})).ok();
-                self.entries[index].voided = false;
+                let reply =
+                    club.post("/room/boards", json!({"a": pair[0] + 1, "b": pair[1] + 1, "black": pair[0] + 1}));
+                let is_refused = pair.iter().any(|&member| self.is_playing_today(member));
+                self.is_taken(reply.status, is_refused, "a board is refused")?;
+                let started = self.start(Time::Now).1;
+                self.boards.push(Board { pair, started, is_cancelled: false, game: None, undone_game: None });
+                self.events.insert("a board is started");
             }
+            Step::FinishBoard { board, result } => self.finish_board(club, self.pick_open_board(board)?, result),
+            Step::CancelBoard(number) => {
+                let index = self.pick_open_board(number)?;
+                club.delete(&format!("/room/boards/{}", index + 1)).ok();
+                self.boards[index].is_cancelled = true;
+            }
+            Step::Undo(number) => self.undo(club, number.checked_rem(self.boards.len())?)?,
+            Step::Redo(number) => self.restore(club, self.boards[self.pick_open_board(number)?].undone_game?)?,
             Step::Adjust { member, sets, amount, time } => {
                 listed(self, &[member])?;
                 let (at, stand) = self.place(time, self.now);
@@ -165,23 +219,9 @@ impl Model {
                 .ok();
                 self.openings[member] = (points, Some(stand));
             }
-            Step::Merge([from, to]) => {
-                listed(self, &[from, to])?;
-                let together = |entry: &Entry| {
-                    !entry.voided
-                        && matches!(entry.fact, Fact::Game { pair, .. } if pair.contains(&from) && pair.contains(&to))
-                };
-                let reply = club.post(&format!("/members/{}/merge", from + 1), json!({"into": to + 1}));
-                assert_eq!(reply.status, if self.entries.iter().any(together) { 409 } else { 200 });
-                (reply.status == 200).then_some(())?;
-                let moved = self.replace(0..self.entries.len(), from, to);
-                self.merges.push((from, to, moved));
-            }
-            Step::Unmerge => {
-                let (from, to, moved) = self.merges.pop()?;
-                club.post(&format!("/members/{}/unmerge", from + 1), json!({})).ok();
-                self.replace(moved.into_iter(), to, from);
-            }
+            Step::Merge([from, into]) => listed(self, &[from, into]).and_then(|()| self.merge(club, from, into))?,
+            Step::Unmerge => self.unmerge(club)?,
+            Step::Remove(member) => listed(self, &[member]).and_then(|()| self.remove(club, member))?,
             Step::SetRules(settings, time) => {
                 let (effective_at, stand) = self.start(time);
                 let rules = json!({

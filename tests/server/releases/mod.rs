@@ -98,6 +98,23 @@ fn every_released_backup_restores_whole() {
 }
 
 #[test]
+fn a_link_from_the_first_release_is_listed_unless_its_maker_was_revoked() {
+    let database = its_database(&root().join("0.1.0"));
+    let expiry = "2099-01-02T00:00Z".parse::<jiff::Timestamp>().unwrap().as_microsecond();
+    for (id, name, revoked_at) in [(901, "waiting", "NULL"), (902, "orphaned", "1")] {
+        let (expires_at, made_at) = (expiry + id, expiry + id - 86_400_000_000);
+        database.execute(&format!("INSERT INTO tokens VALUES ({id}, 'maker', 'admin', '[]', '{id}', 0, {revoked_at})"));
+        database.execute(&format!("INSERT INTO sign_in_links VALUES ('{id}', '{name}', 'desk', {expires_at})"));
+        database.execute(&format!(
+            "INSERT INTO audit VALUES ({id}, {made_at}, 'maker', {id}, 'sign_in_link', 0, 'create', NULL, NULL)"
+        ));
+    }
+    let club = TestClub::reopen(database, Vec::new());
+    club.set_time("2099-01-01T12:00Z");
+    assert_has(&club.get("/sign-in-links").ok()["items"], json!([{"name": "waiting", "made_by": 901}]));
+}
+
+#[test]
 fn every_released_route_field_flag_and_migration_stands() {
     let now = interface::of_this_build();
     for release in releases() {

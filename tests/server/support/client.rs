@@ -1,9 +1,16 @@
 //! A blocking HTTP client with the few things that tests do again and again.
 
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::time::Duration;
+
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 
 use super::{block_on, column};
+
+/// A server that hangs must fail its test, not hang it too.
+const PATIENCE: Duration = Duration::from_secs(180);
 
 #[derive(Clone)]
 pub struct Client {
@@ -26,6 +33,7 @@ impl Client {
         let http = reqwest::Client::builder()
             .tls_certs_only([])
             .no_proxy()
+            .timeout(PATIENCE)
             .redirect(reqwest::redirect::Policy::none())
             .build()
             .unwrap();
@@ -40,10 +48,31 @@ impl Client {
     }
 
     /// A path is under `/api/v1`, unless it starts with `~`.
-    pub fn try_send(&self, method: &str, path: &str, body: impl Into<Vec<u8>>) -> reqwest::Result<Reply> {
+    fn request(&self, method: &str, path: &str) -> reqwest::RequestBuilder {
         let path = path.strip_prefix('~').map_or_else(|| format!("/api/v1{path}"), str::to_owned);
-        let request = self.http.request(method.parse().unwrap(), format!("{}{path}", self.address)).body(body.into());
-        let request = self.headers.iter().fold(request, |request, (name, value)| request.header(name, value));
+        let request = self.http.request(method.parse().unwrap(), format!("{}{path}", self.address));
+        self.headers.iter().fold(request, |request, (name, value)| request.header(name, value))
+    }
+
+    /// Does not wait for the body, which may be a stream.
+    pub fn status(&self, method: &str, path: &str) -> u16 {
+        block_on(async { self.request(method, path).send().await }).unwrap().status().as_u16()
+    }
+
+    /// Asks for the stream of events. Gives the status, and the connection with the rest unread.
+    pub fn follow_events(&self) -> (u16, TcpStream) {
+        let mut stream = TcpStream::connect(self.address.trim_start_matches("http://")).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let headers: String = self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+        let request = format!("GET /api/v1/events HTTP/1.1\r\nHost: teai\r\nConnection: close\r\n{headers}\r\n");
+        stream.write_all(request.as_bytes()).unwrap();
+        let mut status_line = [0; "HTTP/1.1 200".len()];
+        stream.read_exact(&mut status_line).unwrap();
+        (str::from_utf8(&status_line[9..]).unwrap().parse().unwrap(), stream)
+    }
+
+    pub fn try_send(&self, method: &str, path: &str, body: impl Into<Vec<u8>>) -> reqwest::Result<Reply> {
+        let request = self.request(method, path).body(body.into());
         block_on(async {
             let response = request.send().await?;
             Ok(Reply {

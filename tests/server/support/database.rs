@@ -12,7 +12,7 @@ pub fn block_on<T>(future: impl Future<Output = T>) -> T {
     RUNTIME.block_on(future)
 }
 
-pub fn postgres_url() -> Option<String> {
+fn postgres_url() -> Option<String> {
     std::env::var("TEAI_TEST_DATABASE_URL").ok().filter(|url| !url.is_empty())
 }
 
@@ -67,6 +67,63 @@ impl TestDatabase {
             }
         });
         rows.unwrap()
+    }
+
+    /// Whether some process holds the writer's lock at this moment.
+    pub fn is_being_written(&self) -> bool {
+        let url = self.url();
+        block_on(async {
+            if self.is_postgres() {
+                let mut connection = PgConnection::connect(&url).await.unwrap();
+                let lock = sqlx::raw_sql("BEGIN; LOCK TABLE counters IN EXCLUSIVE MODE NOWAIT; ROLLBACK");
+                lock.execute(&mut connection).await.is_err()
+            } else {
+                let mut connection = SqliteConnection::connect(&url).await.unwrap();
+                let lock = sqlx::raw_sql("PRAGMA busy_timeout = 0; BEGIN IMMEDIATE; ROLLBACK");
+                lock.execute(&mut connection).await.is_err()
+            }
+        })
+    }
+
+    /// Each as `table.column -> table`, sorted.
+    pub fn foreign_keys(&self) -> Vec<String> {
+        let mut keys = self.texts(match self.postgres {
+            Some(_) => {
+                "SELECT conrelid::regclass || '.' || attname || ' -> ' || confrelid::regclass
+                 FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
+                 WHERE contype = 'f' AND connamespace = current_schema()::regnamespace"
+            }
+            None => {
+                "SELECT t.name || '.' || k.\"from\" || ' -> ' || k.\"table\"
+                 FROM sqlite_schema t, pragma_foreign_key_list(t.name) k WHERE t.type = 'table'"
+            }
+        });
+        keys.sort();
+        keys
+    }
+
+    /// Each key and index as `table (columns)`, and whether it is unique or partial, sorted.
+    pub fn indexes(&self) -> Vec<String> {
+        let mut indexes = self.texts(match self.postgres {
+            Some(_) => {
+                "SELECT relname || ' (' || (SELECT string_agg(pg_get_indexdef(indexrelid, place, true), ', ' ORDER BY place)
+                                            FROM generate_series(1, indnatts) place) || ')'
+                        || CASE WHEN indisunique THEN ' unique' WHEN indpred IS NOT NULL THEN ' partial' ELSE '' END
+                 FROM pg_index JOIN pg_class ON pg_class.oid = indrelid
+                 WHERE relnamespace = current_schema()::regnamespace"
+            }
+            None => {
+                "SELECT t.name || ' (' || (SELECT group_concat(name, ', ' ORDER BY seqno) FROM pragma_index_info(i.name)) || ')'
+                        || CASE WHEN i.\"unique\" THEN ' unique' WHEN i.partial THEN ' partial' ELSE '' END
+                 FROM sqlite_schema t, pragma_index_list(t.name) i WHERE t.type = 'table' AND i.origin <> 'pk'
+                 UNION ALL
+                 SELECT t.name || ' (' || group_concat(c.name, ', ' ORDER BY c.pk) || ') unique'
+                 FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.pk > 0 GROUP BY t.name"
+            }
+        });
+        indexes.retain(|index| !index.starts_with("_sqlx"));
+        indexes.sort();
+        indexes
     }
 
     /// Each column as `table.column type nullability`, sorted.

@@ -2,6 +2,7 @@
 
 mod client;
 mod database;
+mod form;
 mod process;
 
 use std::ops::Deref;
@@ -10,7 +11,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 pub use client::Client;
-pub use database::{TestDatabase, block_on, postgres_url};
+pub use database::{TestDatabase, block_on};
+pub use form::Form;
 use jiff::Timestamp;
 pub use process::{Program, Served};
 use proptest::test_runner::{Config, RngSeed};
@@ -113,11 +115,15 @@ impl TestClub {
         Client::new(&self.admin.address, None)
     }
 
-    /// An `import` token is for the source `league`.
-    pub fn as_role(&self, role: &str) -> Client {
+    /// A new token's secret. An `import` token is for the source `league`.
+    pub fn token(&self, role: &str) -> String {
         let sources = if role == "import" { json!(["league"]) } else { json!([]) };
         let token = self.post("/tokens", json!({"name": format!("the {role}"), "role": role, "sources": sources})).ok();
-        Client::new(&self.admin.address, token["token"].as_str())
+        token["token"].as_str().unwrap().to_owned()
+    }
+
+    pub fn as_role(&self, role: &str) -> Client {
+        Client::new(&self.admin.address, Some(&self.token(role)))
     }
 
     /// 1 青木 一郎 with 171 points, 2 井上 花 with 150, 3 上田 実 with 205 and 4 江藤 望 with 120.
@@ -186,9 +192,9 @@ pub fn rows(report: &Value) -> Vec<String> {
         .collect()
 }
 
-/// A route's pattern with 1 for each of its parameters.
-pub fn with_ids(pattern: &str) -> String {
-    pattern.split('/').map(|part| if part.starts_with('{') { "1" } else { part }).collect::<Vec<_>>().join("/")
+/// A route's pattern with `id` for each of its parameters.
+pub fn with_ids(pattern: &str, id: &str) -> String {
+    pattern.split('/').map(|part| if part.starts_with('{') { id } else { part }).collect::<Vec<_>>().join("/")
 }
 
 /// Few cases, and always the same ones.

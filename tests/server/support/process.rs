@@ -38,6 +38,20 @@ impl<'a> Program<'a> {
         command
     }
 
+    /// Serves from a shell that has first run `setup`, such as a `ulimit`.
+    pub fn serve_after(&self, setup: &str, args: &[&str]) -> Served {
+        let program = self.command(args);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{setup}; exec \"$0\" \"$@\"")]).arg(program.get_program()).args(args);
+        for (name, value) in program.get_envs() {
+            match value {
+                Some(value) => shell.env(name, value),
+                None => shell.env_remove(name),
+            };
+        }
+        Served::spawn(shell.stderr(Stdio::null()))
+    }
+
     /// The exit status, and standard output followed by standard error.
     pub fn run(&self, args: &[&str]) -> (i32, String) {
         let output = self.command(args).output().unwrap();
@@ -77,6 +91,12 @@ impl Served {
 
     pub fn client(&self, token: Option<&str>) -> Client {
         Client::new(&self.address, token)
+    }
+
+    /// Sends it a signal such as `TERM`.
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
     /// Kills it, and gives what it printed that has not been read.

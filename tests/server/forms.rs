@@ -1,0 +1,115 @@
+//! Every form that the router has, found on its page and sent with awkward values.
+
+use crate::support::*;
+
+const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Zed /?game=1 /members /members/1 /members/1/edit /members/4/edit /members/6 \
+    /games /games/1 /games/2 /series /series/1 /imports /imports/1 /standings/advice /settings /settings/rules \
+    /settings/devices /welcome /welcome/rules /welcome/roster";
+
+/// What a person would type in a box that starts out empty, or press.
+const TYPED: [(&str, &str); 14] = [
+    ("name", "Zed"),
+    ("q", "103"),
+    ("points", "100"),
+    ("amount", "2"),
+    ("delta", "2"),
+    ("reason", "review"),
+    ("a", "102"),
+    ("b", "103"),
+    ("black", "102"),
+    ("white", "103"),
+    ("into", "103"),
+    ("member", "103"),
+    ("sure", "on"),
+    ("state", "resting"),
+];
+
+const AWKWARD: [&str; 9] =
+    ["", "\0", "1", "-2147483648", "9999-12", "9999-12-31", "0000-01", "'%\\", "x [99999999999999999999]"];
+
+/// It has a cause for each form to be shown.
+fn eventful_club() -> (TestClub, Client) {
+    let club = TestClub::with(Default::default(), |folder| {
+        vec![
+            teai::internal::Source::from_toml(
+                "name = 'inbox'\npath = 'inbox'\nschedule = '0 0 * * *'".parse().unwrap(),
+                folder,
+            )
+            .unwrap(),
+        ]
+    });
+    club.add_four_members();
+    club.add(json!({"name": "Merged", "points": 1}));
+    club.add(json!({"name": "Rising", "rank": "20k"}));
+    club.put("/rules", json!({"system": "points-12"})).ok();
+    club.patch("/members/1", json!({"rank": "2k"})).ok();
+    club.post("/members/5/merge", json!({"into": 1})).ok();
+    club.post("/series", json!({"a": 1, "b": 2})).ok();
+    club.win(1, 2);
+    club.win(2, 1);
+    club.delete("/games/2").ok();
+    club.post("/members/1/adjustments", json!({"delta": 1, "reason": "review"})).ok();
+    club.post("/room/apart", json!({"a": 1, "b": 3})).ok();
+    club.post("/room/boards", json!({"a": 1, "b": 2})).ok();
+    let winning_streak = "2026-06-01,Rising,102,0,6.5,B+R\n".repeat(30);
+    club.import("", format!("date,black,white,stones,komi,result\n,Quillon,101,,,B+R\n{winning_streak}"));
+    for member in [3, 4] {
+        club.put(&format!("/room/present/{member}"), json!({})).ok();
+    }
+    club.token("read");
+    club.post("/sign-in-links", json!({"role": "read"})).ok();
+    let admin = club.device("admin");
+    (club, admin)
+}
+
+fn fits(pattern: &str, path: &str) -> bool {
+    let (pattern, path): (Vec<&str>, Vec<&str>) = (pattern.split('/').collect(), path.split('/').collect());
+    pattern.len() == path.len() && pattern.iter().zip(path).all(|(part, own)| part.starts_with('{') || *part == own)
+}
+
+/// Without its key, so that each sending is a new request.
+fn filled_in(form: &Form) -> Vec<(&str, &str)> {
+    let mut fields: Vec<(&str, &str)> = form.sent.iter().map(|(name, value)| (&**name, &**value)).collect();
+    fields.retain(|(name, value)| *name != "key" && !value.is_empty());
+    let is_empty = |name: &str| form.names.iter().any(|own| own == name) && fields.iter().all(|field| field.0 != name);
+    let typed: Vec<_> = TYPED.into_iter().filter(|(name, _)| is_empty(name)).collect();
+    let pressed = match form.action.as_str() {
+        "/desk/games" => ("winner", "3"),
+        "/games" => ("result", "B"),
+        "/imports/1/rows/1" => ("action", "add"),
+        action if action.ends_with("/finish") || action.ends_with("/games") => ("winner", "1"),
+        _ => ("save", "1"),
+    };
+    [fields, typed, vec![pressed, ("confirmed", "1")]].concat()
+}
+
+#[test]
+fn no_field_of_any_form_gives_a_500() {
+    let (club, admin) = eventful_club();
+    let pages = PAGES.split_whitespace().map(|path| admin.get(&format!("~{path}")).text());
+    let forms: Vec<Form> = pages.flat_map(|page| Form::all_in(&page)).collect();
+    for route in club.routes().iter().filter(|route| route.method == "POST" && !route.path.starts_with("/api/")) {
+        // It has no field, and its secret is in its path.
+        if route.path == "/sign-in/{secret}" {
+            continue;
+        }
+        let mut of_route: Vec<&Form> = forms.iter().filter(|form| fits(&route.path, &form.action)).collect();
+        assert!(!of_route.is_empty(), "no page shows {}", route.path);
+        of_route.dedup_by_key(|form| (&form.action, &form.names));
+        let (_club, admin) = eventful_club();
+        let mut is_ever_taken = false;
+        for form in of_route {
+            let fields = filled_in(form);
+            for name in form.names.iter().filter(|name| *name != "key") {
+                for value in AWKWARD {
+                    let reply = admin.submit(&form.action, &[&fields[..], &[(name, value)]].concat());
+                    assert!(reply.status < 500, "{} {name}={value}", form.action);
+                    is_ever_taken |= reply.status < 400;
+                }
+            }
+            is_ever_taken |= admin.submit(&form.action, &fields).status < 400;
+        }
+        // Files have tests of their own.
+        assert!(is_ever_taken || route.path == "/imports", "{} never got past its checks", route.path);
+    }
+}
