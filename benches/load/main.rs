@@ -21,6 +21,7 @@ fn main() {
         bench.restart();
         bench.correction();
         bench.reads();
+        bench.desk();
         bench.rates();
     }
     if is_wanted("federation") {
@@ -28,6 +29,7 @@ fn main() {
         bench.restart();
         bench.correction();
         bench.reads();
+        bench.desk();
     }
 }
 
@@ -46,7 +48,9 @@ impl Bench {
         bench.start();
         let (mut roster, mut results, mut rng) =
             ("number,name,points\n".to_owned(), "date,black,white,stones,komi,result\n".to_owned(), Rng::with_seed(1));
-        (1..=members).for_each(|id| writeln!(roster, "{id},会員 {id}番,{}", 50 + 250 * id / members).unwrap());
+        for id in 1..=members {
+            writeln!(roster, "{id},会員 {id}番,{}", 50 + 250 * id / members).unwrap();
+        }
         for game in 0..games {
             let day = jiff::civil::date(2016, 1, 1)
                 .checked_add(jiff::SignedDuration::from_hours(24 * (3650 * game / games)))
@@ -97,18 +101,48 @@ impl Bench {
         });
     }
 
+    fn signed_in(&self) -> Client {
+        let link = self.admin.post("/sign-in-links", json!({"role": "desk"})).ok();
+        let signed_in = self.admin.send("POST", &format!("~{}", link["path"].as_str().unwrap()), "");
+        self.admin.with_header("cookie", signed_in.header("set-cookie").split(';').next().unwrap())
+    }
+
+    /// The form that a tap on the winner sends, one board after another and then at 32 desks at once.
+    fn desk(&self) {
+        let desk = self.signed_in();
+        let start = |board: i64| self.admin.post("/room/boards", json!({"a": 2 * board, "b": 2 * board + 1})).ok();
+        let finish = |board: &Value| {
+            let (path, winner) = (format!("/desk/boards/{}/finish", board["id"]), board["black"]["id"].to_string());
+            desk.submit(&path, &[("key", "1"), ("winner", &winner)]).leads_to();
+        };
+        let boards: Vec<Value> = (10..31).map(start).collect();
+        median_time("finishing a board", boards.len(), |turn| finish(&boards[turn]));
+
+        let boards: Vec<Value> = (40..40 + 32 * 25).map(start).collect();
+        let started = Instant::now();
+        std::thread::scope(|scope| {
+            for boards in boards.chunks(25) {
+                scope.spawn(move || {
+                    for board in boards {
+                        finish(board);
+                    }
+                });
+            }
+        });
+        println!("  finishing boards at 32 desks: {:.0}/s", boards.len() as f64 / started.elapsed().as_secs_f64());
+    }
+
     fn reads(&self) {
         for member in 1..=100 {
             self.admin.put(&format!("/room/present/{}", member * self.members / 100), json!({})).ok();
         }
-        let link = self.admin.post("/sign-in-links", json!({"role": "desk"})).ok();
-        let signed_in = self.admin.send("POST", &format!("~{}", link["path"].as_str().unwrap()), "");
-        let client = self.admin.with_header("cookie", signed_in.header("set-cookie"));
+        let client = self.signed_in();
         let reads = [
             ("the desk, 100 present", "~/"),
             ("the desk, searching", "~/?q=会員12"),
             ("search", "/members?q=123番"),
             ("a member's history", "/members/7/history"),
+            ("a member's page", "~/members/7"),
             ("a pair's games", "/games?member=7&opponent=8"),
             ("standings, all time", "/standings"),
             ("standings, one month", "/standings?from=2025-06-01&to=2025-06-30"),
@@ -117,6 +151,7 @@ impl Bench {
             median_time(what, 11, |_| drop(client.get(path).ok()));
         }
         for (what, path) in [
+            ("standings, one month, after a new game", "/standings?from=2025-06-01&to=2025-06-30"),
             ("advice, after a new game", "/advice"),
             ("OGS ratings, after a new game", "/ratings/ogs"),
             ("a member's page, after a new game", "~/members/7"),

@@ -56,7 +56,7 @@ pub async fn list(tx: &mut Tx, query: AuditQuery, paging: Paging) -> Result<Page
         action: row.action,
         subject: row.subject,
         subject_id: row.subject_id,
-        before: row.was,
-        after: row.became,
+        before: row.was.and_then(|json| serde_json::from_str(&json).ok()),
+        after: row.became.and_then(|json| serde_json::from_str(&json).ok()),
     }))
 }

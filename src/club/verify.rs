@@ -4,7 +4,7 @@ use super::{boards, cards, references};
 use crate::access::Permission;
 use crate::error::Result;
 use crate::ledger::{Snapshot, Tx, WriteTx};
-use crate::model::Member;
+use crate::model::{Action, Member, Target};
 use crate::points::card::Card;
 use crate::store::cards::{CardLine, CardRow};
 use crate::text::{Text, text};
@@ -41,6 +41,8 @@ pub async fn check(tx: &mut Tx) -> Result<Verification> {
 /// Writes every card anew from the games and adjustments.
 pub async fn repair(tx: &mut WriteTx) -> Result<()> {
     tx.require(Permission::KeepData)?;
+    // Whatever a running server has worked out from the cards is then dropped.
+    tx.log_change(Action::Update, Target::CLUB);
     references::mend(tx).await?;
     let everyone = tx.club.everyone().map(|member| member.id).collect();
     cards::replay(tx, everyone).await

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::log::Log;
+use super::log::{Log, Mark};
 use super::{Context, Shared, Snapshot, Tx, WriteTx};
-use crate::access::{Caller, unknown_token};
-use crate::error::{Error, Result};
+use crate::access::Caller;
+use crate::error::Result;
 use crate::model::{Counter, Revision};
 use crate::store::counters::Counters;
 use crate::store::{Connection, Pace};
@@ -21,6 +21,14 @@ pub struct Batch {
     has_work: bool,
 }
 
+/// How a batch stood before one caller's work.
+pub struct Before {
+    club: Arc<Snapshot>,
+    ids: Counters,
+    log: Mark,
+    had_work: bool,
+}
+
 impl Batch {
     pub(super) async fn begin(shared: &Shared, pace: Pace) -> Result<Self> {
         let mut db = shared.database.write(pace).await?;
@@ -29,41 +37,32 @@ impl Batch {
         Ok(Self { db, club, ids, log: Log::default(), has_work: false })
     }
 
-    /// Gives the work's answer or refusal, and the batch unless nothing is left in it. A failure of the database
-    /// ends the batch.
-    pub async fn add<T>(
-        self,
-        caller: &Caller,
-        now: Timestamp,
-        work: impl AsyncFnOnce(&mut WriteTx) -> Result<T>,
-    ) -> Result<(Option<Self>, Result<T>)> {
+    /// Hands the transaction to one caller.
+    pub fn lend(self, caller: &Caller, now: Timestamp) -> (WriteTx, Before) {
         let Self { mut db, club, ids, log, has_work } = self;
-        // The token may have been revoked while the request waited for its turn.
-        if !club.still_admits(&caller.actor) {
-            return Ok((has_work.then_some(Self { db, club, ids, log, has_work }), Err(unknown_token())));
-        }
         if has_work {
             db.begin_part();
         }
-        let mark = log.mark();
-        let context = Context { caller: caller.clone(), now, club: club.clone() };
-        let mut tx = WriteTx { tx: Tx::new(db, context), ids: ids.clone(), log, is_rehearsal: false };
-        let answer = match work(&mut tx).await {
-            Err(failure @ Error::Store(_)) => return Err(failure),
-            answer => answer,
-        };
+        let before = Before { club: club.clone(), ids: ids.clone(), log: log.mark(), had_work: has_work };
+        let context = Context { caller: caller.clone(), now, club };
+        (WriteTx { tx: Tx::new(db, context), ids, log, is_rehearsal: false }, before)
+    }
 
-        let WriteTx { tx: Tx { mut db, context }, ids: new_ids, mut log, is_rehearsal } = tx;
-        if answer.is_ok() && !is_rehearsal {
-            db.keep_part().await?;
-            return Ok((Some(Self { db, club: context.club, ids: new_ids, log, has_work: true }), answer));
+    pub async fn keeping(tx: WriteTx) -> Result<Self> {
+        let WriteTx { tx: Tx { mut db, context }, ids, log, .. } = tx;
+        db.keep_part().await?;
+        Ok(Self { db, club: context.club, ids, log, has_work: true })
+    }
+
+    /// `None` if nothing is then left in it.
+    pub async fn undoing(tx: WriteTx, before: Before) -> Result<Option<Self>> {
+        if !before.had_work {
+            return Ok(None);
         }
-        if !has_work {
-            return Ok((None, answer));
-        }
+        let WriteTx { tx: Tx { mut db, .. }, mut log, .. } = tx;
         db.undo_part().await?;
-        log.go_back_to(mark);
-        Ok((Some(Self { db, club, ids, log, has_work }), answer))
+        log.go_back_to(before.log);
+        Ok(Some(Self { db, club: before.club, ids: before.ids, log, has_work: true }))
     }
 
     pub(super) async fn commit(self, shared: &Shared) -> Result<()> {

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use futures_util::future::BoxFuture;
+
 use super::Snapshot;
 use crate::model::Revision;
 use crate::store;
@@ -33,12 +35,14 @@ impl RecentSnapshots {
     }
 
     /// The snapshot of the revision that a transaction sees.
-    pub async fn seen_by(&self, db: &mut Connection) -> store::Result<Arc<Snapshot>> {
-        let revision = db.revision().await?;
-        match self.at(revision) {
-            Some(snapshot) => Ok(snapshot),
-            None => Box::pin(self.load(db, revision)).await,
-        }
+    pub fn seen_by<'a>(&'a self, db: &'a mut Connection) -> BoxFuture<'a, store::Result<Arc<Snapshot>>> {
+        Box::pin(async move {
+            let revision = db.revision().await?;
+            match self.at(revision) {
+                Some(snapshot) => Ok(snapshot),
+                None => self.load(db, revision).await,
+            }
+        })
     }
 
     async fn load(&self, db: &mut Connection, revision: Revision) -> store::Result<Arc<Snapshot>> {

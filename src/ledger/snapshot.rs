@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use jiff::tz::TimeZone;
-use rpds::{HashTrieMapSync, RedBlackTreeMapSync, RedBlackTreeSetSync};
+use rpds::{HashTrieMapSync, RedBlackTreeSetSync, VectorSync};
 
 use crate::access::Actor;
 use crate::model::{Member, MemberId, MemberWithCard, Revision, Subject};
@@ -25,7 +25,8 @@ pub struct Snapshot {
     pub settings: Arc<Settings>,
     pub calendar: Calendar,
     pub rules: Arc<RulesHistory>,
-    members: RedBlackTreeMapSync<MemberId, Arc<MemberWithCard>>,
+    /// At the index of their id.
+    members: VectorSync<Option<Arc<MemberWithCard>>>,
     by_number: HashTrieMapSync<String, MemberId>,
     /// The loose key of each spelling of each listed member.
     by_name: RedBlackTreeSetSync<(String, MemberId)>,
@@ -40,12 +41,12 @@ impl Snapshot {
     }
 
     pub fn with_card(&self, id: MemberId) -> &Arc<MemberWithCard> {
-        self.members.get(&id).expect("a foreign key holds the member")
+        self.get(id).expect("a foreign key holds the member")
     }
 
     /// For an id that may be nobody's.
     pub fn get(&self, id: MemberId) -> Option<&Arc<MemberWithCard>> {
-        self.members.get(&id)
+        self.members.get(usize::try_from(id.0).ok()?)?.as_ref()
     }
 
     /// The member whom this one has become through merges.
@@ -58,12 +59,12 @@ impl Snapshot {
 
     /// Listed or not, by id.
     pub fn everyone(&self) -> impl Iterator<Item = &Member> {
-        self.members.values().map(|entry| &entry.member)
+        self.members.iter().flatten().map(|entry| &entry.member)
     }
 
     /// By id.
     pub fn listed(&self) -> impl Iterator<Item = &Arc<MemberWithCard>> {
-        self.members.values().filter(|entry| entry.member.is_listed())
+        self.members.iter().flatten().filter(|entry| entry.member.is_listed())
     }
 
     pub fn merged_into(&self, id: MemberId) -> impl Iterator<Item = &Member> {
@@ -114,7 +115,7 @@ impl Snapshot {
             settings,
             calendar,
             rules: Arc::new(db.rules_history().await?),
-            members: RedBlackTreeMapSync::default(),
+            members: VectorSync::default(),
             by_number: HashTrieMapSync::default(),
             by_name: RedBlackTreeSetSync::default(),
             tokens: Arc::default(),
@@ -168,12 +169,20 @@ impl Snapshot {
 
     pub(super) fn put_card(&mut self, id: MemberId, card: Card) {
         let member = self.member(id).clone();
-        self.members.insert_mut(id, Arc::new(MemberWithCard { member, card }));
+        self.store(MemberWithCard { member, card });
+    }
+
+    fn store(&mut self, entry: MemberWithCard) {
+        let index = usize::try_from(entry.member.id.0).expect("ids count up from 1");
+        while self.members.len() <= index {
+            self.members.push_back_mut(None);
+        }
+        self.members.set_mut(index, Some(Arc::new(entry)));
     }
 
     pub(super) fn put_member(&mut self, entry: MemberWithCard) {
         let id = entry.member.id;
-        if let Some(earlier) = self.members.get(&id).cloned() {
+        if let Some(earlier) = self.get(id).cloned() {
             for key in name_keys(&earlier.member) {
                 self.by_name.remove_mut(&key);
             }
@@ -188,7 +197,7 @@ impl Snapshot {
         if let Some(key) = &entry.member.number_key {
             self.by_number.insert_mut(key.clone(), id);
         }
-        self.members.insert_mut(id, Arc::new(entry));
+        self.store(entry);
     }
 }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::log::Log;
 use super::{Context, Snapshot};
+use crate::digest::to_json;
 use crate::error::Result;
 use crate::model::{Action, Counter, Game, Member, MemberId, MemberWithCard, RulesId, Target};
 use crate::points::card::Card;
@@ -171,6 +172,6 @@ impl WriteTx {
     }
 }
 
-fn audited_state(state: impl Serialize) -> Option<serde_json::Value> {
-    Some(serde_json::to_value(state).expect("plain data serializes")).filter(|state| !state.is_null())
+fn audited_state(state: impl Serialize) -> Option<String> {
+    Some(to_json(&state)).filter(|json| json != "null")
 }

@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use futures_util::future::BoxFuture;
 use tokio::sync::{Mutex, MutexGuard, Semaphore, mpsc, oneshot};
 use tokio::time::timeout;
 
-use super::batch::Batch;
+use super::batch::{Batch, Before};
 use super::{Shared, WriteTx};
-use crate::access::Caller;
+use crate::access::{Caller, unknown_token};
 use crate::error::{Error, Result};
 use crate::store::{PATIENCE, Pace};
 
@@ -45,6 +46,14 @@ struct OpenBatch {
     callers: Vec<oneshot::Sender<Result<()>>>,
 }
 
+/// What is set aside while one caller works.
+struct Loan<'a> {
+    turn: MutexGuard<'a, Turn>,
+    pace: Pace,
+    callers: Vec<oneshot::Sender<Result<()>>>,
+    before: Before,
+}
+
 impl Writer {
     /// Its task ends with the last handle on it.
     pub(super) fn start(shared: Arc<Shared>) -> Arc<Self> {
@@ -71,35 +80,59 @@ impl Writer {
         pace: Pace,
         work: impl AsyncFnOnce(&mut WriteTx) -> Result<T>,
     ) -> Result<T> {
-        let mut turn = self.wait_for_turn().await?;
-        if pace == Pace::Lengthy {
-            self.commit(&mut turn).await;
-        }
-        let OpenBatch { batch, mut callers } = match turn.open.take() {
-            Some(open) => open,
-            None => match Batch::begin(&self.shared, pace).await {
-                Ok(batch) => OpenBatch { batch, callers: Vec::new() },
-                Err(failure) => return Err(self.fail(&mut turn, Vec::new(), failure)),
-            },
-        };
-        // The time is read once this is the only writer, so the order of changes is the order of their times.
-        let (batch, answer) = match batch.add(caller, self.shared.now(), work).await {
-            Ok((Some(batch), answer)) => (batch, answer),
-            Ok((None, answer)) => return answer,
-            Err(failure) => return Err(self.fail(&mut turn, callers, failure)),
-        };
-
-        // A refusal waits too, because its reason may be work that is not yet committed.
-        let (reply, committed) = oneshot::channel();
-        callers.push(reply);
-        turn.open = Some(OpenBatch { batch, callers });
-        let _ = self.wake.try_send(());
-        if pace == Pace::Lengthy {
-            self.commit(&mut turn).await;
-        }
-        drop(turn);
-        committed.await.map_err(|_| Error::busy())??;
+        let (mut tx, loan) = self.begin_work(caller, pace).await?;
+        // The token may have been revoked while the request waited for its turn.
+        let answer = if tx.club.still_admits(&caller.actor) { work(&mut tx).await } else { Err(unknown_token()) };
+        self.end_work(tx, loan, answer.as_ref().err()).await?;
         answer
+    }
+
+    /// Boxed like [`Self::end_work`], or each use case would be compiled with its own copy.
+    fn begin_work<'a>(&'a self, caller: &'a Caller, pace: Pace) -> BoxFuture<'a, Result<(WriteTx, Loan<'a>)>> {
+        Box::pin(async move {
+            let mut turn = self.wait_for_turn().await?;
+            if pace == Pace::Lengthy {
+                self.commit(&mut turn).await;
+            }
+            let OpenBatch { batch, callers } = match turn.open.take() {
+                Some(open) => open,
+                None => match Batch::begin(&self.shared, pace).await {
+                    Ok(batch) => OpenBatch { batch, callers: Vec::new() },
+                    Err(failure) => return Err(self.fail(&mut turn, Vec::new(), failure)),
+                },
+            };
+            // The time is read once this is the only writer, so the order of changes is the order of their times.
+            let (tx, before) = batch.lend(caller, self.shared.now());
+            Ok((tx, Loan { turn, pace, callers, before }))
+        })
+    }
+
+    /// Keeps or undoes the caller's work, and waits for the commit. A failure of the database ends the batch.
+    fn end_work<'a>(&'a self, tx: WriteTx, loan: Loan<'a>, error: Option<&'a Error>) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            let Loan { mut turn, pace, mut callers, before } = loan;
+            let batch = match error {
+                Some(failure @ Error::Store(_)) => Err(failure.clone()),
+                None if !tx.is_rehearsal => Batch::keeping(tx).await.map(Some),
+                _ => Batch::undoing(tx, before).await,
+            };
+            let batch = match batch {
+                Ok(Some(batch)) => batch,
+                Ok(None) => return Ok(()),
+                Err(failure) => return Err(self.fail(&mut turn, callers, failure)),
+            };
+
+            // A refusal waits too, because its reason may be work that is not yet committed.
+            let (reply, committed) = oneshot::channel();
+            callers.push(reply);
+            turn.open = Some(OpenBatch { batch, callers });
+            let _ = self.wake.try_send(());
+            if pace == Pace::Lengthy {
+                self.commit(&mut turn).await;
+            }
+            drop(turn);
+            committed.await.map_err(|_| Error::busy())?
+        })
     }
 
     async fn wait_for_turn(&self) -> Result<MutexGuard<'_, Turn>> {

@@ -115,10 +115,18 @@ pub struct Line {
 
 /// Rated games against one opponent on one day.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "(Date, i64, i64)")]
 pub struct Meeting {
     pub day: Date,
     pub opponent: i64,
     pub games: i64,
+}
+
+/// A busy day's card is written with every game, so it is stored without the names of the fields.
+impl From<Meeting> for (Date, i64, i64) {
+    fn from(meeting: Meeting) -> Self {
+        (meeting.day, meeting.opponent, meeting.games)
+    }
 }
 
 /// All that the next entry needs to know of the earlier ones, so a new game costs the same on any card.

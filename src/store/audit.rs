@@ -1,7 +1,6 @@
 //! The log of who changed what.
 
 use jiff::Timestamp;
-use serde_json::Value;
 
 use super::conditions::Conditions;
 use super::record::record;
@@ -17,8 +16,9 @@ record! {
         subject: Subject,
         subject_id: i64,
         action: Action,
-        was: Option<Value>,
-        became: Option<Value>,
+        /// With `became`: JSON.
+        was: Option<String>,
+        became: Option<String>,
     }
 }
 

@@ -25,9 +25,22 @@ impl Connection {
         Ok(Revision { seq, at })
     }
 
+    async fn has_had(&mut self, revision: Revision) -> Result<bool> {
+        Ok(self.get::<ChangeRow>(revision.seq).await?.is_some_and(|change| change.at == revision.at))
+    }
+
+    /// Whether all that has happened since a revision is play: the room's business, and new games later than `at`.
+    pub async fn has_only_had_play_since(&mut self, revision: Revision, at: Timestamp) -> Result<bool> {
+        let sql = "SELECT changes.seq FROM changes
+                   WHERE changes.seq > $1 AND subject NOT IN ('card', 'attendance', 'board')
+                   AND NOT (subject = 'game' AND action = 'create' AND (SELECT games.at FROM games WHERE id = subject_id) > $2)
+                   LIMIT 1";
+        Ok(self.has_had(revision).await? && self.optional::<i64>(sql, args![revision.seq, at]).await?.is_none())
+    }
+
     /// Each thing but a game that has changed since a revision. `None` if this database never had that revision.
     pub async fn changed_since(&mut self, revision: Revision) -> Result<Option<Vec<Target>>> {
-        if self.get::<ChangeRow>(revision.seq).await?.is_none_or(|change| change.at != revision.at) {
+        if !self.has_had(revision).await? {
             return Ok(None);
         }
         let sql = "SELECT DISTINCT subject, subject_id FROM changes WHERE seq > $1 AND subject <> $2";

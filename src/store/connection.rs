@@ -1,11 +1,13 @@
 //! One transaction, and the few shapes of query that the store uses.
 
+use futures_util::future::BoxFuture;
+
 use super::Result;
 use super::column::{Column, Value, args};
 use super::conditions::Conditions;
-use super::driver::{Driver, Visitor};
+use super::driver::{Driver, SameKey, Visitor};
 use super::parts::Parts;
-use super::record::{FromRow, Record};
+use super::record::{FromRow, Record, Rows};
 
 const KEYS_PER_LIST: usize = 256;
 
@@ -40,9 +42,25 @@ impl Connection {
         Ok(())
     }
 
-    pub(super) async fn each_row(&mut self, sql: &str, arguments: Vec<Value>, visit: Visitor<'_>) -> Result<()> {
-        self.prepare_to_read().await?;
-        self.driver.run(sql, arguments, visit).await
+    pub(super) fn each_row<'a>(
+        &'a mut self,
+        sql: &'a str,
+        arguments: Vec<Value>,
+        visit: Visitor<'a>,
+    ) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            self.prepare_to_read().await?;
+            self.driver.run(sql, arguments, visit).await
+        })
+    }
+
+    fn write<'a>(&'a mut self, rows: &'a dyn Rows, same_key: SameKey) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            if rows.count() > 0 {
+                self.prepare_to_write().await?;
+            }
+            self.driver.write(rows, same_key).await
+        })
     }
 
     /// Hands over the rows one by one, for results too large to hold.
@@ -123,18 +141,12 @@ impl Connection {
     }
 
     pub async fn insert<R: Record>(&mut self, records: &[R]) -> Result<()> {
-        if !records.is_empty() {
-            self.prepare_to_write().await?;
-        }
-        self.driver.insert(records).await
+        self.write(&records, SameKey::Fails).await
     }
 
     /// Inserts the records, replacing any with the same key.
     pub async fn save<R: Record>(&mut self, records: &[R]) -> Result<()> {
-        if !records.is_empty() {
-            self.prepare_to_write().await?;
-        }
-        self.driver.save(records).await
+        self.write(&records, SameKey::IsReplaced).await
     }
 
     pub async fn save_one<R: Record>(&mut self, record: &R) -> Result<()> {

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use jiff::Timestamp;
 use sqlx::migrate::MigrateError;
+use sqlx::pool::PoolConnection;
 use sqlx::{Pool, Postgres, Sqlite};
 
 use super::changes::LAST_CHANGE;
@@ -41,6 +43,10 @@ impl<D: sqlx::Database> Pools<D> {
     }
 }
 
+/// Kept from one query to the next under load, because going back to SQLite's pool costs as much as the query.
+#[derive(Default)]
+pub struct HeldConnection(Option<PoolConnection<Sqlite>>);
+
 pub enum Database {
     Sqlite(Pools<Sqlite>),
     Postgres(Pools<Postgres>),
@@ -70,10 +76,15 @@ impl Database {
     }
 
     /// The revision that stands now, in one statement on the watcher's connection.
-    pub async fn revision(&self) -> Result<Revision> {
+    pub async fn revision(&self, held: &mut HeldConnection) -> Result<Revision> {
         match self {
             Self::Sqlite(pools) => {
-                let last: Option<(i64, i64)> = sqlx::query_as(LAST_CHANGE).fetch_optional(&pools.watcher).await?;
+                let mut connection = match held.0.take() {
+                    Some(connection) => connection,
+                    None => pools.watcher.acquire().await?,
+                };
+                let last: Option<(i64, i64)> = sqlx::query_as(LAST_CHANGE).fetch_optional(&mut *connection).await?;
+                held.0 = Some(connection);
                 let (seq, at) = last.unwrap_or_default();
                 Ok(Revision { seq, at: Timestamp::from_value(Value::Int(Some(at)))? })
             }
@@ -84,27 +95,29 @@ impl Database {
     }
 
     /// A transaction that sees every commit made before this call, and none after its first query.
-    pub async fn read(&self) -> Result<Connection> {
-        Ok(Connection::new(match self {
-            Self::Sqlite(pools) => Driver::Sqlite(pools.readers.begin().await?),
-            Self::Postgres(pools) => Driver::Postgres(PostgresTransaction::read(&pools.readers).await?),
-        }))
+    pub fn read(&self) -> BoxFuture<'_, Result<Connection>> {
+        match self {
+            Self::Sqlite(pools) => read_sqlite(&pools.readers),
+            Self::Postgres(pools) => read_postgres(&pools.readers),
+        }
     }
 
     /// Like [`Self::read`], on the watcher's connection.
-    pub async fn read_as_watcher(&self) -> Result<Connection> {
-        Ok(Connection::new(match self {
-            Self::Sqlite(pools) => Driver::Sqlite(pools.watcher.begin().await?),
-            Self::Postgres(pools) => Driver::Postgres(PostgresTransaction::read(&pools.watcher).await?),
-        }))
+    pub fn read_as_watcher(&self) -> BoxFuture<'_, Result<Connection>> {
+        match self {
+            Self::Sqlite(pools) => read_sqlite(&pools.watcher),
+            Self::Postgres(pools) => read_postgres(&pools.watcher),
+        }
     }
 
     /// Waits to be the only writer, among all the processes that use this database.
-    pub async fn write(&self, pace: Pace) -> Result<Connection> {
-        Ok(Connection::new(match self {
-            Self::Sqlite(pools) => Driver::Sqlite(pools.writer.begin_with("BEGIN IMMEDIATE").await?),
-            Self::Postgres(pools) => Driver::Postgres(PostgresTransaction::write(&pools.writer, pace).await?),
-        }))
+    pub fn write(&self, pace: Pace) -> BoxFuture<'_, Result<Connection>> {
+        Box::pin(async move {
+            Ok(Connection::new(match self {
+                Self::Sqlite(pools) => Driver::Sqlite(pools.writer.begin_with("BEGIN IMMEDIATE").await?),
+                Self::Postgres(pools) => Driver::Postgres(PostgresTransaction::write(&pools.writer, pace).await?),
+            }))
+        })
     }
 
     /// Folds SQLite's log into the database file, as far as its readers allow.
@@ -131,4 +144,12 @@ impl Database {
             Self::Postgres(pools) => pools.close().await,
         }
     }
+}
+
+fn read_sqlite(pool: &Pool<Sqlite>) -> BoxFuture<'_, Result<Connection>> {
+    Box::pin(async move { Ok(Connection::new(Driver::Sqlite(pool.begin().await?))) })
+}
+
+fn read_postgres(pool: &Pool<Postgres>) -> BoxFuture<'_, Result<Connection>> {
+    Box::pin(async move { Ok(Connection::new(Driver::Postgres(PostgresTransaction::read(pool).await?))) })
 }

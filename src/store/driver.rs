@@ -3,13 +3,14 @@
 use std::fmt::Write;
 
 use futures_util::TryStreamExt;
+use futures_util::future::BoxFuture;
 use sqlx::query::Query;
 use sqlx::{AssertSqlSafe, Encode, Sqlite, Transaction, Type};
 
 use super::Result;
 use super::column::Value;
 use super::postgres::PostgresTransaction;
-use super::record::{Fields, Record, Row};
+use super::record::{Fields, Row, Rows};
 
 /// Rows to an `INSERT`. A statement costs a thread hop or a round trip, so rows travel together.
 pub const ROWS_PER_INSERT: usize = 256;
@@ -18,6 +19,21 @@ const ROWS_PER_SMALL_INSERT: usize = 32;
 
 /// Is handed each row of a query.
 pub type Visitor<'a> = &'a mut (dyn FnMut(&mut Fields) -> Result<()> + Send);
+
+/// What becomes of a stored row that has the key of a new one.
+#[derive(Clone, Copy)]
+pub enum SameKey {
+    Fails,
+    IsReplaced,
+}
+
+impl SameKey {
+    fn clause(self, columns: &[&str]) -> String {
+        let Self::IsReplaced = self else { return String::new() };
+        let updates: Vec<String> = columns[1..].iter().map(|column| format!("{column} = excluded.{column}")).collect();
+        format!("ON CONFLICT ({}) DO UPDATE SET {}", columns[0], updates.join(", "))
+    }
+}
 
 /// Dropping it rolls back.
 pub enum Driver {
@@ -44,16 +60,17 @@ where
 }
 
 impl Driver {
-    pub async fn run(&mut self, sql: &str, arguments: Vec<Value>, visit: Visitor<'_>) -> Result<()> {
+    /// Boxed, or sqlx's large futures would be compiled again into every caller's.
+    pub fn run<'a>(&'a mut self, sql: &'a str, arguments: Vec<Value>, visit: Visitor<'a>) -> BoxFuture<'a, Result<()>> {
         match self {
-            Self::Sqlite(transaction) => {
+            Self::Sqlite(transaction) => Box::pin(async move {
                 let mut rows = bound(sql, arguments).fetch(&mut **transaction);
                 while let Some(row) = rows.try_next().await? {
                     visit(&mut Fields::new(Row::Sqlite(row)))?;
                 }
                 Ok(())
-            }
-            Self::Postgres(transaction) => transaction.run(sql, arguments, visit).await,
+            }),
+            Self::Postgres(transaction) => Box::pin(transaction.run(sql, arguments, visit)),
         }
     }
 
@@ -68,33 +85,20 @@ impl Driver {
         }
     }
 
-    pub async fn insert<R: Record>(&mut self, records: &[R]) -> Result<()> {
-        self.write(records, "").await
-    }
-
-    /// Inserts the records, replacing any with the same key.
-    pub async fn save<R: Record>(&mut self, records: &[R]) -> Result<()> {
-        if records.is_empty() {
-            return Ok(());
-        }
-        let updates: Vec<String> =
-            R::COLUMNS[1..].iter().map(|column| format!("{column} = excluded.{column}")).collect();
-        self.write(records, &format!("ON CONFLICT ({}) DO UPDATE SET {}", R::COLUMNS[0], updates.join(", "))).await
-    }
-
-    async fn write<R: Record>(&mut self, records: &[R], on_conflict: &str) -> Result<()> {
-        let lots = records.chunks_exact(ROWS_PER_INSERT);
-        let small_lots = lots.remainder().chunks(ROWS_PER_SMALL_INSERT);
-        for lot in lots.chain(small_lots) {
-            let mut values = Vec::with_capacity(lot.len() * R::COLUMNS.len());
-            for record in lot {
-                record.push_values(&mut values);
+    pub fn write<'a>(&'a mut self, rows: &'a dyn Rows, same_key: SameKey) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async move {
+            let (table, columns) = rows.table_and_columns();
+            let mut done = 0;
+            while done < rows.count() {
+                let left = rows.count() - done;
+                let lot = if left >= ROWS_PER_INSERT { ROWS_PER_INSERT } else { left.min(ROWS_PER_SMALL_INSERT) };
+                let (names, placeholders) = (columns.join(", "), self.placeholders(lot, columns.len()));
+                let sql = format!("INSERT INTO {table} ({names}) VALUES {placeholders} {}", same_key.clause(columns));
+                self.execute(&sql, rows.values(done..done + lot)).await?;
+                done += lot;
             }
-            let rows = self.placeholders(lot.len(), R::COLUMNS.len());
-            let sql = format!("INSERT INTO {} ({}) VALUES {rows} {on_conflict}", R::TABLE, R::COLUMNS.join(", "));
-            self.execute(&sql, values).await?;
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// `($1, $2), ($3, $4)`. SQLite gets `?`, as it finds a numbered one by linear search.

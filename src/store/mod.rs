@@ -35,7 +35,7 @@ mod tables;
 pub mod tokens;
 
 pub use connection::Connection;
-pub use database::{Database, PATIENCE, Pace};
+pub use database::{Database, HeldConnection, PATIENCE, Pace};
 pub use location::Location;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::cards::{CardLine, CardRow};
-use super::driver::Driver;
+use super::driver::{Driver, SameKey};
 use super::{Connection, Result};
 use crate::model::{Game, MemberId};
 
@@ -44,9 +44,9 @@ impl Waiting {
 
     async fn write(&mut self, driver: &mut Driver) -> Result<()> {
         let Self { games, lines, cards } = std::mem::take(self);
-        driver.insert(&games).await?;
-        driver.insert(&lines).await?;
-        driver.save(&Vec::from_iter(cards.into_values())).await
+        driver.write(&games.as_slice(), SameKey::Fails).await?;
+        driver.write(&lines.as_slice(), SameKey::Fails).await?;
+        driver.write(&Vec::from_iter(cards.into_values()).as_slice(), SameKey::IsReplaced).await
     }
 }
 
@@ -111,16 +111,15 @@ impl Connection {
             self.driver.execute("SAVEPOINT part", Vec::new()).await?;
             self.parts.savepoint = Savepoint::Set;
         }
-        // Boxed, or the future of every query would have room for these inserts.
         if self.parts.current.rows() > 0 {
-            Box::pin(self.parts.current.write(&mut self.driver)).await?;
+            self.parts.current.write(&mut self.driver).await?;
         }
         Ok(())
     }
 
     async fn write_earlier_parts(&mut self) -> Result<()> {
         if self.parts.earlier.rows() > 0 {
-            Box::pin(self.parts.earlier.write(&mut self.driver)).await?;
+            self.parts.earlier.write(&mut self.driver).await?;
         }
         Ok(())
     }

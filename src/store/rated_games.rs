@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::games::GameFilter;
-use super::period::{Bound, Period};
+use super::period::Period;
 use super::record::{Fields, FromRow};
 use super::{Connection, Result};
 use crate::handicap::{Komi, Stones};
@@ -41,8 +41,8 @@ impl FromRow for RatedGame {
 
 impl Connection {
     /// In the order played.
-    pub async fn each_rated_game(&mut self, to: Option<Bound>, visit: impl FnMut(RatedGame) + Send) -> Result<()> {
-        let mut conditions = GameFilter { period: Period { from: None, to }, ..GameFilter::default() }.conditions();
+    pub async fn each_rated_game(&mut self, period: Period, visit: impl FnMut(RatedGame) + Send) -> Result<()> {
+        let mut conditions = GameFilter { period, ..GameFilter::default() }.conditions();
         conditions.add("rated AND outcome IN ('win', 'jigo')");
         let (clause, arguments) = conditions.finish("ORDER BY at, seq");
         let [first, second] = ["first_id", "second_id"].map(|seat| {

@@ -1,5 +1,7 @@
 //! Structs that are rows. sqlx's derives give neither a list of columns nor a way to write one, so `record!` does.
 
+use std::ops::Range;
+
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{ColumnIndex, Decode, Type};
@@ -77,6 +79,31 @@ pub trait Record: FromRow + Send + Sync {
     /// The columns for a `SELECT`, each under the table's name.
     const ALL: &str;
     fn push_values(&self, values: &mut Vec<Value>);
+}
+
+/// Records of any one table, so that the code that writes them is compiled once.
+pub trait Rows: Sync {
+    fn table_and_columns(&self) -> (&'static str, &'static [&'static str]);
+    fn count(&self) -> usize;
+    fn values(&self, rows: Range<usize>) -> Vec<Value>;
+}
+
+impl<R: Record> Rows for &[R] {
+    fn table_and_columns(&self) -> (&'static str, &'static [&'static str]) {
+        (R::TABLE, R::COLUMNS)
+    }
+
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn values(&self, rows: Range<usize>) -> Vec<Value> {
+        let mut values = Vec::with_capacity(rows.len() * R::COLUMNS.len());
+        for record in &self[rows] {
+            record.push_values(&mut values);
+        }
+        values
+    }
 }
 
 /// Declares a struct whose fields are the columns of a table, or with `impl` names those of a struct from the model.

@@ -22,6 +22,8 @@ pub async fn connect(path: &Path) -> Result<Pools<Sqlite>> {
     let writing = options
         .clone()
         .create_if_missing(true)
+        // A game changes six pages that lie far apart, and each goes to the log whole.
+        .page_size(2048)
         .journal_mode(SqliteJournalMode::Wal)
         // What an erasure deletes must not linger in free pages.
         .pragma("secure_delete", "ON")
@@ -29,7 +31,7 @@ pub async fn connect(path: &Path) -> Result<Pools<Sqlite>> {
         .pragma("cache_size", "-16384")
         .pragma("temp_store", "MEMORY")
         // Under load, a long log lets one write of a page to the file stand for many changes.
-        .pragma("wal_autocheckpoint", "30000")
+        .pragma("wal_autocheckpoint", "60000")
         .pragma("journal_size_limit", "134217728");
     let reading = options.pragma("query_only", "ON");
 
@@ -37,7 +39,7 @@ pub async fn connect(path: &Path) -> Result<Pools<Sqlite>> {
     Ok(Pools {
         writer: pool(1).idle_timeout(None).max_lifetime(None).connect_with(writing).await?,
         readers: pool(4).connect_lazy_with(reading.clone()),
-        watcher: pool(1).connect_lazy_with(reading),
+        watcher: pool(2).connect_lazy_with(reading),
     })
 }
 

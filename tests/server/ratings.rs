@@ -88,3 +88,24 @@ fn fairness_counts_only_games_whose_terms_are_on_record() {
     let handicaps = json!([{"stones": 2, "games": 2, "black_wins": 1.5}, {"stones": 9, "games": 2, "black_wins": 1.0}]);
     assert_has(&club.get("/fairness").ok(), json!({"games": 4, "lean": "cannot_tell", "handicaps": handicaps}));
 }
+
+#[test]
+fn a_server_that_has_followed_the_play_rates_as_one_that_has_just_started() {
+    let club = TestClub::with_members();
+    let changes: [&dyn Fn() -> Value; 7] = [
+        &|| club.win(1, 2),
+        &|| club.win(3, 1),
+        &|| club.win_at(2, 3, "2026-06-01"),
+        &|| club.win(4, 2),
+        &|| club.patch("/games/1", json!({"winner": 2})).ok(),
+        &|| club.post("/members/4/adjustments", json!({"delta": 30, "reason": "r", "at": "2026-05-01"})).ok(),
+        &|| club.play(json!({"winner": 4, "loser": 3, "stones": 2})),
+    ];
+    for change in changes {
+        change();
+        let fresh = club.second_server(Vec::new());
+        for path in ["/ratings/egf", "/ratings/ogs", "/advice"] {
+            assert_eq!(club.list(path), fresh.list(path), "{path}");
+        }
+    }
+}

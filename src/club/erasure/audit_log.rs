@@ -1,6 +1,5 @@
 //! The person in the audit log.
 
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::ROWS_IN_HAND;
@@ -9,6 +8,7 @@ use crate::club::adjustments::AdjustmentView;
 use crate::club::room::ApartView;
 use crate::club::shifts::ShiftView;
 use crate::club::views::{BoardView, LoggedGame, LoggedMember};
+use crate::digest::to_json;
 use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, MemberId, Subject};
@@ -19,7 +19,7 @@ pub async fn former_names(tx: &mut Tx, member: MemberId) -> Result<Vec<String>> 
     let filter = AuditFilter { subject: Some(Subject::Member), subject_id: Some(member.into()), before: None };
     let states = tx.db.audit(&filter, i64::MAX).await?.into_iter().flat_map(|row| [row.was, row.became]).flatten();
     let mut names = Vec::new();
-    for LoggedMember { facts, private } in states.filter_map(|state| LoggedMember::deserialize(state).ok()) {
+    for LoggedMember { facts, private } in states.filter_map(|state| serde_json::from_str(&state).ok()) {
         names.push(facts.name);
         names.extend(facts.reading);
         names.extend(private.aliases);
@@ -45,7 +45,9 @@ pub async fn scrub(tx: &mut WriteTx, eraser: &Eraser) -> Result<()> {
     }
 }
 
-fn scrubbed(row: &AuditRow, state: &Value, eraser: &Eraser) -> Result<Value> {
+fn scrubbed(row: &AuditRow, json: &str, eraser: &Eraser) -> Result<String> {
+    let corrupt = || store::Error::Corrupt(format!("audit entry {}", row.id));
+    let state: &Value = &serde_json::from_str(json).map_err(|_| corrupt())?;
     let scrubbed = match row.subject {
         // These hold ids alone.
         Subject::Member if matches!(row.action, Action::Merge | Action::Unmerge) => Some(state.clone()),
@@ -58,5 +60,5 @@ fn scrubbed(row: &AuditRow, state: &Value, eraser: &Eraser) -> Result<Value> {
         Subject::Series | Subject::Rules | Subject::Club | Subject::Token | Subject::SignInLink => Some(state.clone()),
         Subject::Import | Subject::Card | Subject::Attendance => Some(state.clone()),
     };
-    Ok(scrubbed.ok_or_else(|| store::Error::Corrupt(format!("audit entry {}", row.id)))?)
+    Ok(to_json(&scrubbed.ok_or_else(corrupt)?))
 }

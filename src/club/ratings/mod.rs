@@ -92,9 +92,9 @@ async fn current_sheet(
         return Ok(sheet.clone());
     }
     let mut tx = ledger.read(&context.caller).await?;
-    match kept.filter(|sheet| sheet.holds_for(&tx)) {
-        Some(sheet) => Ok(sheet),
-        None => Scoresheet::read(&mut tx, to).await.map(Arc::new),
+    match kept {
+        Some(sheet) if sheet.holds_for(&tx) => Ok(sheet),
+        earlier => Scoresheet::read(&mut tx, to, earlier.as_deref()).await.map(Arc::new),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use jiff::Timestamp;
 use jiff::civil::Date;
 
 use crate::club::chart::Chart;
@@ -10,6 +11,7 @@ use crate::error::Result;
 use crate::handicap::{Board, Color, Komi, Name, Rank, Stones};
 use crate::ledger::{Context, Snapshot, Tx};
 use crate::model::{MemberId, MemberWithCard, Revision};
+use crate::points::calendar::TICK;
 use crate::rating::adviser::{Entrant, Estimate};
 use crate::rating::glicko::Glicko;
 use crate::rating::{Bout, Worth, adviser, egf, ogs};
@@ -31,6 +33,7 @@ pub struct Scoresheet {
     /// By id.
     pub members: Vec<Listed>,
     pub bouts: Vec<Bout>,
+    last_game_at: Option<Timestamp>,
     pub worth: Worth,
     egf: OnceLock<Vec<f64>>,
     ogs: OnceLock<Vec<Glicko>>,
@@ -38,7 +41,8 @@ pub struct Scoresheet {
 }
 
 impl Scoresheet {
-    pub(super) async fn read(tx: &mut Tx, to: Option<Bound>) -> Result<Self> {
+    /// During a day's play it takes the games of an `earlier` sheet over, and reads only the new ones.
+    pub(super) async fn read(tx: &mut Tx, to: Option<Bound>, earlier: Option<&Self>) -> Result<Self> {
         let adjusted = tx.db.adjusted(None, Period::default()).await?;
         let (club, day, bands) = (tx.club.clone(), tx.today(), tx.rules().bands());
         let listed = |MemberWithCard { member, card }: &MemberWithCard| Listed {
@@ -56,16 +60,25 @@ impl Scoresheet {
             day,
             members: club.listed().map(|entry| listed(entry)).collect(),
             bouts: Vec::new(),
+            last_game_at: None,
             worth: Worth::under(tx.rules()),
             egf: OnceLock::new(),
             ogs: OnceLock::new(),
             estimates: OnceLock::new(),
         };
+        if let Some(Self { results, bouts, last_game_at: Some(at), .. }) = earlier
+            && tx.db.has_only_had_play_since(*results, *at).await?
+        {
+            sheet.bouts.clone_from(bouts);
+            sheet.last_game_at = Some(*at);
+        }
+        let period = Period { from: sheet.last_game_at.map(|at| Bound::At(at + TICK)), to };
         let add = |game: RatedGame| {
+            sheet.last_game_at = Some(game.at);
             let bout = bout(&game, &sheet, &club);
             sheet.bouts.extend(bout);
         };
-        tx.db.each_rated_game(to, add).await?;
+        tx.db.each_rated_game(period, add).await?;
         Ok(sheet)
     }
 

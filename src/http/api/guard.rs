@@ -91,7 +91,7 @@ fn idempotency_key(actor: &Actor, parts: &Parts, query: &CheckedQuery, body: &[u
     }
     let route = format!("{} {}", parts.method, parts.uri.path());
     let content = without_boundary(&parts.headers, body);
-    Ok(Some(IdempotencyKey::new(actor, &route, key.as_bytes(), &[query.without_language().as_bytes(), &content])))
+    Ok(Some(IdempotencyKey::new(actor, &route, key.as_bytes(), &[query.0.as_bytes(), &content])))
 }
 
 #[derive(serde::Deserialize)]

@@ -1,11 +1,11 @@
 //! The shapes of a successful answer.
 
-use axum::Json;
+use axum::body::Body;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use crate::digest::entity_tag;
+use crate::digest::{tag_of_json, to_json};
 use crate::http::by_preference;
 
 /// Something that can be changed, with the `ETag` that `If-Match` takes.
@@ -13,7 +13,8 @@ pub struct Tagged<T>(pub T);
 
 impl<T: Serialize> IntoResponse for Tagged<T> {
     fn into_response(self) -> Response {
-        ([(header::ETAG, entity_tag(&self.0))], Json(self.0)).into_response()
+        let json = to_json(&self.0);
+        ([(header::ETAG, tag_of_json(&json))], as_json(json)).into_response()
     }
 }
 
@@ -27,6 +28,10 @@ pub fn sentence_or_json(headers: &HeaderMap, sentence: &str, view: &impl Seriali
     let accepted = headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
     match by_preference(accepted).into_iter().find(|kind| ["text/plain", "application/json"].contains(kind)) {
         Some("text/plain") => format!("{sentence}\n").into_response(),
-        _ => Json(view).into_response(),
+        _ => as_json(to_json(view)),
     }
+}
+
+fn as_json(json: String) -> Response {
+    ([(header::CONTENT_TYPE, header::HeaderValue::from_static("application/json"))], Body::from(json)).into_response()
 }

@@ -11,14 +11,15 @@ use super::{mistyped, not_utf8};
 use crate::error::{Error, Faults, Result};
 use crate::text::{Language, excerpt, text};
 
-/// A query string in which every parameter is known, given once, and text.
+/// A query string in which every parameter is known, given once, and text. It leaves `lang` out.
 #[derive(Debug, Clone)]
-pub struct CheckedQuery(Vec<(String, String)>);
+pub struct CheckedQuery(pub String);
 
 impl CheckedQuery {
     /// `known` has each parameter's name, and whether it is a flag. In a read, an empty one counts as left out.
     pub fn new(query: &str, known: &[(String, bool)], is_read: bool) -> Result<Self> {
-        let (mut pairs, mut faults) = (Vec::<(String, String)>::new(), Faults::default());
+        let (mut given, mut faults) = (Vec::new(), Faults::default());
+        let mut checked = form_urlencoded::Serializer::new(String::with_capacity(query.len()));
         for pair in query.split('&').filter(|pair| !pair.is_empty()) {
             let (name, value) = pair.split_once('=').map_or((pair, None), |(name, value)| (name, Some(value)));
             let (name, value) = (decode(name)?, value.map(decode).transpose()?);
@@ -38,7 +39,7 @@ impl CheckedQuery {
                 Some("0") if *is_flag => "false",
                 value => value.unwrap_or_default(),
             };
-            if pairs.iter().any(|(earlier, _)| *earlier == name) {
+            if given.contains(&name) {
                 faults.add(&name, text!("It is given twice.", "2回指定されています。"));
             } else if value.contains('\0') {
                 faults.add(
@@ -46,17 +47,15 @@ impl CheckedQuery {
                     text!("It holds a control character (U+0000).", "制御文字（U+0000）が含まれています。"),
                 );
             } else if !(is_read && value.is_empty()) {
-                faults.check("lang", (name == "lang").then_some(value), str::parse::<Language>);
-                pairs.push((name, value.to_owned()));
+                if name == "lang" {
+                    faults.check("lang", Some(value), str::parse::<Language>);
+                } else {
+                    checked.append_pair(&name, value);
+                }
+                given.push(name);
             }
         }
-        faults.finish().map(|()| Self(pairs))
-    }
-
-    pub fn without_language(&self) -> String {
-        form_urlencoded::Serializer::new(String::new())
-            .extend_pairs(self.0.iter().filter(|(name, _)| name != "lang"))
-            .finish()
+        faults.finish().map(|()| Self(checked.finish()))
     }
 }
 
@@ -71,7 +70,7 @@ impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Params<T> {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
-        let query = parts.extensions.get::<CheckedQuery>().expect("the guard has checked the query").without_language();
+        let CheckedQuery(query) = parts.extensions.get().expect("the guard has checked the query");
         let deserializer = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
         serde_path_to_error::deserialize(deserializer)
             .map(Self)
