@@ -35,3 +35,9 @@ DROP TABLE sign_in_links;
 ALTER TABLE numbered_links RENAME TO sign_in_links;
 INSERT INTO counters SELECT 'sign_in_link', COUNT(*) FROM sign_in_links;
 DELETE FROM sign_in_links WHERE made_by IN (SELECT id FROM tokens WHERE revoked_at IS NOT NULL);
+
+-- A member's standing games are found by the lines of their card, which spares each new game two scattered pages.
+DROP INDEX games_by_first;
+DROP INDEX games_by_second;
+CREATE INDEX voided_games_by_first ON games (first_id) WHERE voided;
+CREATE INDEX voided_games_by_second ON games (second_id) WHERE voided;

@@ -63,6 +63,7 @@ pub async fn post_games(tx: &mut WriteTx, games: &mut [Game], posting: &mut Post
         if posting.stale.contains(&id) || new_games.iter().any(|game| Some(game.at) < card.last_entry_at) {
             posting.stale.insert(id);
             posting.on_stale_cards.extend(new_games.iter().map(|game| game.id));
+            tx.db.hold_places(&new_games.into_iter().map(|game| (id, game)).collect::<Vec<_>>()).await?;
             continue;
         }
         let mut card = card.clone();

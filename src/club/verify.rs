@@ -4,7 +4,7 @@ use super::{boards, cards, references};
 use crate::access::Permission;
 use crate::error::Result;
 use crate::ledger::{Snapshot, Tx, WriteTx};
-use crate::model::{Action, Member, Target};
+use crate::model::{Action, Game, Member, Target};
 use crate::points::card::Card;
 use crate::store::cards::{CardLine, CardRow};
 use crate::text::{Text, text};
@@ -29,6 +29,11 @@ pub async fn check(tx: &mut Tx) -> Result<Verification> {
             verification.differences.push(difference.about(&format!("{} ({})", member.name, member.id)));
         }
     }
+    for Game { id, .. } in tx.db.games_off_a_card().await? {
+        verification
+            .differences
+            .push(text!("Game {id} is missing from a card.", "対局 {id} がカードに載っていません。"));
+    }
     if !club.agrees_with(&Snapshot::load(&mut tx.db, club.revision).await?) {
         verification.differences.push(text!(
             "What this process has in memory differs from the database.",
@@ -43,6 +48,8 @@ pub async fn repair(tx: &mut WriteTx) -> Result<()> {
     tx.require(Permission::KeepData)?;
     // Whatever a running server has worked out from the cards is then dropped.
     tx.log_change(Action::Update, Target::CLUB);
+    let strays = tx.db.games_off_a_card().await?;
+    tx.save_games(&strays).await?;
     references::mend(tx).await?;
     let everyone = tx.club.everyone().map(|member| member.id).collect();
     cards::replay(tx, everyone).await

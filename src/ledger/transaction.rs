@@ -123,7 +123,10 @@ impl WriteTx {
     /// Stores changed games. Their cards are the caller's to replay.
     pub async fn save_games(&mut self, games: &[Game]) -> Result<()> {
         self.log.stored.extend(games.iter().map(|game| Target::from(game.id)));
-        Ok(self.db.save(games).await?)
+        self.db.save(games).await?;
+        let standing = games.iter().filter(|game| !game.voided);
+        let places: Vec<_> = standing.flat_map(|game| game.players().map(|player| (player, game))).collect();
+        Ok(self.db.hold_places(&places).await?)
     }
 
     pub async fn save_token(&mut self, token: &Token) -> Result<()> {

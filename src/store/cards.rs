@@ -5,6 +5,7 @@ use jiff::civil::Date;
 
 use super::column::args;
 use super::conditions::Conditions;
+use super::driver::SameKey;
 use super::period::Bound;
 use super::record::{Record, record};
 use super::{Connection, Result};
@@ -70,6 +71,24 @@ impl CardLine {
 }
 
 impl Connection {
+    /// A member's games are found by their lines, so a game that waits for a replay needs a blank one meanwhile.
+    pub async fn hold_places(&mut self, games: &[(MemberId, &Game)]) -> Result<()> {
+        let blank = |&(member_id, game): &(MemberId, &Game)| CardLine {
+            member_id,
+            at: game.at,
+            seq: game.seq,
+            day: game.day,
+            game_id: Some(game.id),
+            points_before: 0,
+            points_after: 0,
+            unsettled: Vec::new(),
+            not_counted: Some(NotCounted::Voided),
+        };
+        let lines: Vec<CardLine> = games.iter().map(blank).collect();
+        let same_key = SameKey::As("ON CONFLICT (member_id, at, seq) DO UPDATE SET game_id = excluded.game_id");
+        self.write(&lines.as_slice(), same_key).await
+    }
+
     /// A member's lines past a place on the card, oldest first.
     pub async fn lines_of(
         &mut self,

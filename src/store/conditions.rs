@@ -28,6 +28,11 @@ impl Conditions {
         }
     }
 
+    /// Moves the conditions so far into a subquery, which stands for the `{}` of `outer`.
+    pub fn nest(&mut self, outer: &str) {
+        self.clauses = vec![outer.replace("{}", &self.clauses.join(" AND "))];
+    }
+
     /// The clause with an ending such as `ORDER BY`, and its arguments.
     pub fn finish(self, ending: &str) -> (String, Vec<Value>) {
         let conditions = if self.clauses.is_empty() { "TRUE".to_owned() } else { self.clauses.join(" AND ") };

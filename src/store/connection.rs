@@ -54,7 +54,7 @@ impl Connection {
         })
     }
 
-    fn write<'a>(&'a mut self, rows: &'a dyn Rows, same_key: SameKey) -> BoxFuture<'a, Result<()>> {
+    pub(super) fn write<'a>(&'a mut self, rows: &'a dyn Rows, same_key: SameKey) -> BoxFuture<'a, Result<()>> {
         Box::pin(async move {
             if rows.count() > 0 {
                 self.prepare_to_write().await?;

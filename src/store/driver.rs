@@ -25,13 +25,21 @@ pub type Visitor<'a> = &'a mut (dyn FnMut(&mut Fields) -> Result<()> + Send);
 pub enum SameKey {
     Fails,
     IsReplaced,
+    /// An `ON CONFLICT` clause.
+    As(&'static str),
 }
 
 impl SameKey {
     fn clause(self, columns: &[&str]) -> String {
-        let Self::IsReplaced = self else { return String::new() };
-        let updates: Vec<String> = columns[1..].iter().map(|column| format!("{column} = excluded.{column}")).collect();
-        format!("ON CONFLICT ({}) DO UPDATE SET {}", columns[0], updates.join(", "))
+        match self {
+            Self::Fails => String::new(),
+            Self::IsReplaced => {
+                let updates: Vec<_> =
+                    columns[1..].iter().map(|column| format!("{column} = excluded.{column}")).collect();
+                format!("ON CONFLICT ({}) DO UPDATE SET {}", columns[0], updates.join(", "))
+            }
+            Self::As(clause) => clause.to_owned(),
+        }
     }
 }
 

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use jiff::Timestamp;
 
-use super::column::args;
 use super::conditions::Conditions;
 use super::period::Period;
 use super::record::{Record, record};
@@ -44,6 +43,10 @@ impl GameFilter {
 
     pub(super) fn conditions(&self) -> Conditions {
         let mut conditions = self.period.conditions();
+        if self.member.is_some() && !self.voided {
+            conditions.when("member_id = ?", &self.member);
+            conditions.nest("id IN (SELECT game_id FROM card_lines WHERE {})");
+        }
         conditions.add(if self.voided { "voided" } else { "NOT voided" });
         conditions.when("(first_id = ? OR second_id = ?)", &self.member);
         conditions.when("(first_id = ? OR second_id = ?)", &self.opponent);
@@ -86,7 +89,17 @@ impl Connection {
 
     /// A member's games, the voided ones too.
     pub async fn every_game_of(&mut self, member: MemberId) -> Result<Vec<Game>> {
-        self.select("WHERE first_id = $1 OR second_id = $1 ORDER BY id", args![member]).await
+        let mut games = self.games(&GameFilter::of(member)).await?;
+        games.extend(self.games(&GameFilter { voided: true, ..GameFilter::of(member) }).await?);
+        games.sort_by_key(|game| game.id);
+        Ok(games)
+    }
+
+    /// The standing games that lack a line on a player's card. Only damage makes any.
+    pub async fn games_off_a_card(&mut self) -> Result<Vec<Game>> {
+        let lines = "SELECT COUNT(*) FROM card_lines line WHERE member_id IN (first_id, second_id)
+                     AND line.at = games.at AND line.seq = games.seq AND game_id = games.id";
+        self.select(&format!("WHERE NOT voided AND ({lines}) < 2 ORDER BY id"), Vec::new()).await
     }
 
     pub async fn games_with_text(&mut self) -> Result<Vec<Game>> {
@@ -97,7 +110,7 @@ impl Connection {
     pub async fn tallies(&mut self, member: Option<MemberId>, period: Period) -> Result<HashMap<MemberId, Tally>> {
         let mut tallies: HashMap<MemberId, Tally> = HashMap::new();
         for seat in ["first_id", "second_id"] {
-            let mut conditions = GameFilter { period, ..GameFilter::default() }.conditions();
+            let mut conditions = GameFilter { member, period, ..GameFilter::default() }.conditions();
             conditions.when(&format!("{seat} = ?"), &member);
             let (clause, arguments) = conditions.finish("GROUP BY 1, 2, 3");
             let sql = format!("SELECT {seat}, outcome, COALESCE(winner_id, 0) = {seat}, COUNT(*) FROM games {clause}");

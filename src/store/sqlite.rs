@@ -22,7 +22,7 @@ pub async fn connect(path: &Path) -> Result<Pools<Sqlite>> {
     let writing = options
         .clone()
         .create_if_missing(true)
-        // A game changes six pages that lie far apart, and each goes to the log whole.
+        // A game changes several pages that lie far apart, and each goes to the log whole.
         .page_size(2048)
         .journal_mode(SqliteJournalMode::Wal)
         // What an erasure deletes must not linger in free pages.

@@ -148,3 +148,15 @@ fn a_running_server_sees_a_repair_in_its_advice_and_standings() {
     Program::on(&club.database).ok(&["verify", "--repair"]);
     assert_eq!(shown(), [205, 205]);
 }
+
+#[test]
+fn a_game_that_has_lost_its_lines_is_found_and_put_back_on_both_cards() {
+    let club = TestClub::with_members();
+    club.win(1, 2);
+    club.database.execute("DELETE FROM card_lines");
+    club.database.execute("DELETE FROM cards");
+    let (status, output) = Program::on(&club.database).run(&["verify"]);
+    assert!(status == 1 && output.contains("Game 1 is missing from a card"), "{output}");
+    Program::on(&club.database).ok(&["verify", "--repair"]);
+    assert_eq!(club.points(), [172, 149, 205, 120]);
+}

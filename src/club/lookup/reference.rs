@@ -25,6 +25,9 @@ pub enum MemberRef {
 impl MemberRef {
     /// As the API reads it: bare digits are an id.
     pub fn from_api(text: &str) -> Self {
+        if let (true, Ok(id)) = (names::is_digits(text), text.parse()) {
+            return Self::Id(MemberId(id));
+        }
         match Self::from_person(text) {
             Self::NumberOrName(digits) => digits.parse().map(MemberId).map_or(Self::Name(digits), Self::Id),
             other => other,
@@ -78,7 +81,7 @@ impl<'de> Deserialize<'de> for MemberRef {
             }
 
             fn visit_str<E: de::Error>(self, text: &str) -> Result<MemberRef, E> {
-                if names::key(text).is_empty() || text.contains('\0') {
+                if !names::is_digits(text) && (names::key(text).is_empty() || text.contains('\0')) {
                     return Err(E::invalid_value(de::Unexpected::Str(text), &self));
                 }
                 Ok(MemberRef::from_api(text))
