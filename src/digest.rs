@@ -15,11 +15,11 @@ pub fn digest(parts: &[&[u8]]) -> String {
 
 /// A tag that changes whenever the view does.
 pub fn entity_tag(view: &impl Serialize) -> String {
-    tag_of_json(&to_json(view))
+    tag_of_json(to_json(view).as_bytes())
 }
 
-pub fn tag_of_json(json: &str) -> String {
-    format!("\"{}\"", &digest(&[json.as_bytes()])[..20])
+pub fn tag_of_json(json: &[u8]) -> String {
+    format!("\"{}\"", &digest(&[json])[..20])
 }
 
 pub fn to_json(value: &impl Serialize) -> String {

@@ -42,7 +42,9 @@ pub fn forms_of(letter: char) -> Vec<String> {
         let letters = ('!'..='~').chain('ぁ'..='ヾ').chain('！'..='ﾟ').chain(VARIANT_KANJI.chars()).map(String::from);
         let voiced = ('ｦ'..='ﾝ').flat_map(|kana| ['ﾞ', 'ﾟ'].map(|mark| format!("{kana}{mark}")));
         let mut forms = HashMap::<_, Vec<_>>::new();
-        letters.chain(voiced).for_each(|form| forms.entry(loose_key(&form)).or_default().push(form));
+        for form in letters.chain(voiced) {
+            forms.entry(loose_key(&form)).or_default().push(form);
+        }
         forms
     });
     let letter = letter.to_string();

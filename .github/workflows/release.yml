@@ -33,16 +33,16 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
-      - run: cargo +stable build --release --locked --target "$TARGET"
+      - run: cargo +stable build --profile dist --locked --target "$TARGET"
       - name: Pack
         run: |
           mkdir "$FOLDER" dist
           cp -r README.md README.ja.md LICENSE-MIT LICENSE-APACHE docs "$FOLDER"
           if [ "$RUNNER_OS" = Windows ]; then
-            cp "target/$TARGET/release/teai.exe" "$FOLDER"
+            cp "target/$TARGET/dist/teai.exe" "$FOLDER"
             7z a "dist/$FOLDER.zip" "$FOLDER"
           else
-            cp "target/$TARGET/release/teai" "$FOLDER"
+            cp "target/$TARGET/dist/teai" "$FOLDER"
             tar -czf "dist/$FOLDER.tar.gz" "$FOLDER"
           fi
       - uses: actions/upload-artifact@v4

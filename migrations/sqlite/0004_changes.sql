@@ -33,7 +33,7 @@ SELECT ROW_NUMBER() OVER (ORDER BY expires_at, hash), hash, name, role, expires_
 FROM sign_in_links;
 DROP TABLE sign_in_links;
 ALTER TABLE numbered_links RENAME TO sign_in_links;
-INSERT INTO counters SELECT 'sign_in_link', COUNT(*) FROM sign_in_links;
+INSERT INTO counters SELECT 'sign_in_link', id FROM sign_in_links ORDER BY id DESC LIMIT 1;
 DELETE FROM sign_in_links WHERE made_by IN (SELECT id FROM tokens WHERE revoked_at IS NOT NULL);
 
 -- A member's standing games are found by the lines of their card, which spares each new game two scattered pages.

@@ -140,7 +140,9 @@ impl Series {
             return None;
         }
         self.step = self.step.saturating_add(towards);
-        (self.lead, self.games_at_step, self.has_changed) = (0, 0, true);
+        self.lead = 0;
+        self.games_at_step = 0;
+        self.has_changed = true;
         // On reaching 互先, the player who was giving the handicap has just lost, and takes Black first.
         self.first_black = leader.other();
         Some(leader)

@@ -11,6 +11,8 @@ use crate::error::{Error, Result};
 use crate::store::{self, HeldConnection};
 
 const WAITING_READS: usize = 4096;
+
+/// After this long with no request the connection is let go, so that the database can close.
 const LULL: Duration = Duration::from_millis(20);
 
 type Reply = oneshot::Sender<Result<Arc<Snapshot>>>;
@@ -21,8 +23,12 @@ pub struct Watcher(mpsc::Sender<Reply>);
 impl Watcher {
     /// Its task ends with its last clone.
     pub(super) fn start(shared: Arc<Shared>) -> Self {
-        let (sender, receiver) = mpsc::channel(WAITING_READS);
-        tokio::spawn(answer_requests(shared, receiver));
+        let (sender, mut requests) = mpsc::channel(WAITING_READS);
+        tokio::spawn(async move {
+            while let Some(first) = requests.recv().await {
+                answer_until_a_lull(&shared, first, &mut requests).await;
+            }
+        });
         Self(sender)
     }
 
@@ -33,31 +39,23 @@ impl Watcher {
     }
 }
 
-async fn answer_requests(shared: Arc<Shared>, mut requests: mpsc::Receiver<Reply>) {
-    let (mut waiting, mut held) = (Vec::new(), HeldConnection::default());
-    // Whoever comes while the query runs waits for the next one, which sees all that was committed before.
+async fn answer_until_a_lull(shared: &Shared, first: Reply, requests: &mut mpsc::Receiver<Reply>) {
+    let (mut waiting, mut held) = (vec![first], HeldConnection::default());
     loop {
-        match timeout(LULL, requests.recv_many(&mut waiting, WAITING_READS)).await {
-            Ok(0) => return,
-            Ok(_) => {}
-            // The database cannot close while a connection is held.
-            Err(_) => {
-                held = HeldConnection::default();
-                if requests.recv_many(&mut waiting, WAITING_READS).await == 0 {
-                    return;
-                }
-            }
-        }
-        let snapshot = current_snapshot(&shared, &mut held).await.map_err(Error::from);
-        // Those who came during a failure would only wait as long again for their own.
-        while snapshot.is_err()
-            && let Ok(reply) = requests.try_recv()
-        {
-            waiting.push(reply);
+        // The requests that are already on their way join in. Whoever comes while the query runs waits for the next
+        // one, which sees all that was committed before.
+        tokio::task::yield_now().await;
+        waiting.extend(std::iter::from_fn(|| requests.try_recv().ok()));
+        let snapshot = current_snapshot(shared, &mut held).await.map_err(Error::from);
+        if snapshot.is_err() {
+            // Those who came during a failure would only wait as long again for their own.
+            waiting.extend(std::iter::from_fn(|| requests.try_recv().ok()));
         }
         for reply in waiting.drain(..) {
             let _ = reply.send(snapshot.clone());
         }
+        let Ok(Some(next)) = timeout(LULL, requests.recv()).await else { return };
+        waiting.push(next);
     }
 }
 

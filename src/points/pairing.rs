@@ -44,7 +44,9 @@ pub fn suggest(points: &[i64], meetings: impl Fn(usize, usize) -> Option<usize>)
         }
     }
     pairs.retain(|&[one, other]| meetings(one, other).is_some());
-    pairs.iter_mut().for_each(|pair| pair.sort_unstable());
+    for pair in &mut pairs {
+        pair.sort_unstable();
+    }
     pairs.sort_unstable();
     pairs
 }

@@ -56,7 +56,9 @@ pub fn advise(members: &[Entrant], bouts: &[Bout], worth: &Worth, today: i32) ->
     let stone = worth.points_per_stone;
     let mut cards: Vec<Vec<(usize, usize)>> = vec![Vec::new(); members.len()];
     for (index, bout) in bouts.iter().enumerate() {
-        (0..2).for_each(|seat| cards[bout.players[seat]].push((index, seat)));
+        for (seat, player) in bout.players.into_iter().enumerate() {
+            cards[player].push((index, seat));
+        }
     }
     let outlooks: Vec<Outlook> =
         members.iter().zip(&cards).map(|(member, card)| Outlook::new(member, card, bouts, stone)).collect();
@@ -167,7 +169,9 @@ impl Field<'_> {
         for (index, (foresight, evidence)) in steps.iter().enumerate().rev() {
             hindsight.drift(drift_after(index));
             let (mean, variance) = foresight.times(&hindsight).mean_and_variance();
-            spells[index].iter().for_each(|&(bout, seat)| self.guesses[bout][seat] = (outlook.centre + mean, variance));
+            for &(bout, seat) in spells[index].iter() {
+                self.guesses[bout][seat] = (outlook.centre + mean, variance);
+            }
             hindsight = hindsight.times(evidence);
         }
         belief

@@ -30,7 +30,9 @@ impl Belief {
 
     pub fn normalized(mut self) -> Self {
         let scale = 1.0 / self.0.iter().sum::<f64>();
-        self.0.iter_mut().for_each(|weight| *weight = (*weight * scale).max(FLOOR));
+        for weight in &mut self.0 {
+            *weight = (*weight * scale).max(FLOOR);
+        }
         self
     }
 

@@ -53,7 +53,11 @@ pub fn replay(ratings: &mut [f64], bouts: &[Bout]) {
         let change =
             |bout: &Bout| bout.players.into_iter().zip(changes(bout.players.map(|member| ratings[member]), bout));
         let changes: Vec<(usize, f64)> = day.iter().filter(|bout| bout.board.size() == 19).flat_map(change).collect();
-        changes.iter().for_each(|&(member, change)| ratings[member] += change);
-        changes.iter().for_each(|&(member, _)| ratings[member] = ratings[member].clamp(FLOOR, CEILING));
+        for &(member, change) in &changes {
+            ratings[member] += change;
+        }
+        for &(member, _) in &changes {
+            ratings[member] = ratings[member].clamp(FLOOR, CEILING);
+        }
     }
 }

@@ -64,7 +64,8 @@ pub fn black_shares(bouts: &[Bout]) -> (BlackShare, Vec<(u32, BlackShare)>) {
     for bout in bouts.iter().filter(|bout| bout.is_on_record && bout.board.size() == 19) {
         let stones = bout.terms.map_or(0, |(stones, _)| stones.count().min(MOST_STONES));
         for (games, wins) in [&mut all, by_stones.entry(stones).or_default()] {
-            (*games, *wins) = (*games + 1, *wins + bout.score);
+            *games += 1;
+            *wins += bout.score;
         }
     }
     (BlackShare::new(all), by_stones.into_iter().map(|(stones, tally)| (stones, BlackShare::new(tally))).collect())

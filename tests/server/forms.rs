@@ -76,6 +76,7 @@ fn filled_in(form: &Form) -> Vec<(&str, &str)> {
     let pressed = match form.action.as_str() {
         "/desk/games" => ("winner", "3"),
         "/games" => ("result", "B"),
+        "/imports/run" => ("name", "inbox"),
         "/imports/1/rows/1" => ("action", "add"),
         action if action.ends_with("/finish") || action.ends_with("/games") => ("winner", "1"),
         _ => ("save", "1"),

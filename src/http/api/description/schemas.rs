@@ -179,8 +179,16 @@ fn each_reference(value: &mut Value, visit: &mut impl FnMut(&mut String)) {
             visit(&mut name);
             *text = format!("{SCHEMAS}{name}");
         }
-        Value::Array(items) => items.iter_mut().for_each(|item| each_reference(item, visit)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| each_reference(field, visit)),
+        Value::Array(items) => {
+            for item in items {
+                each_reference(item, visit);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                each_reference(field, visit);
+            }
+        }
         _ => {}
     }
 }

@@ -15,17 +15,20 @@ const DOUBLE_TAP_MS = 400;
 async function visit(address, body, form) {
   if (state.isSending) return;
   stopFollowing();
-  [state.isSending, state.generation] = [true, state.generation + 1];
+  state.isSending = true;
+  state.generation += 1;
   document.body.setAttribute("aria-busy", "true");
   const answer = await load(address, body);
-  [state.isSending, state.generation] = [false, state.generation + 1];
+  state.isSending = false;
+  state.generation += 1;
   document.body.removeAttribute("aria-busy");
   if (!answer) return;
 
   const { response, html } = answer;
   const problem = html.getElementById("problem");
   if (problem && !response.redirected) return showProblem(problem, form);
-  const [focused, isElsewhere] = [document.activeElement?.id, new URL(response.url).pathname !== location.pathname];
+  const focused = document.activeElement?.id;
+  const isElsewhere = new URL(response.url).pathname !== location.pathname;
   dismissProblem();
   state.isOwnAddress = !body || response.redirected;
   if (state.isOwnAddress && response.url !== location.href) history.pushState(null, "", response.url);
@@ -40,7 +43,8 @@ async function visit(address, body, form) {
 }
 
 document.addEventListener("submit", (event) => {
-  const [form, button] = [/** @type {HTMLFormElement} */ (event.target), event.submitter];
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const button = event.submitter;
   // A browser too old to say which button was pressed sends the form itself.
   if (button === undefined) return;
   event.preventDefault();
