@@ -14,6 +14,8 @@ pub enum Format {
     Csv,
     Tsv,
     Xlsx,
+    Xls,
+    Ods,
     Json,
     Jsonl,
     Sgf,
@@ -74,6 +76,75 @@ impl Notice {
     pub fn new(code: &'static str, message: Text) -> Self {
         Self { code: code.into(), message }
     }
+
+    pub fn hold(&self) -> Option<Hold> {
+        self.code.parse().ok()
+    }
+}
+
+/// A column of a sheet.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = ImportColumn)]
+pub struct Column {
+    pub heading: String,
+    /// What it was read as, in the words of the parameter `columns`. Null if it was not read.
+    pub field: Option<String>,
+}
+
+/// The question for which a row is held. It is stored, and told, as the code of the row's notice.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Hold {
+    MemberNotFound,
+    MemberAmbiguous,
+    SimilarName,
+    BrokenName,
+    NoPoints,
+    NoDate,
+    PartialDate,
+    AmbiguousDate,
+    PossibleDuplicate,
+    PossibleCorrection,
+    Contradiction,
+    NumberConflict,
+    DuplicateRow,
+    NameTaken,
+}
+
+impl Hold {
+    pub fn because(self, message: Text) -> Notice {
+        Notice::new(self.into(), message)
+    }
+
+    pub fn asks_who(self) -> bool {
+        matches!(
+            self,
+            Self::MemberNotFound | Self::MemberAmbiguous | Self::SimilarName | Self::BrokenName | Self::NoPoints
+        )
+    }
+
+    pub fn asks_when(self) -> bool {
+        matches!(self, Self::NoDate | Self::PartialDate | Self::AmbiguousDate)
+    }
+
+    /// Whether it asks if the row is a game of its own.
+    pub fn asks_whether(self) -> bool {
+        matches!(self, Self::PossibleDuplicate | Self::PossibleCorrection | Self::Contradiction)
+    }
+}
+
+/// What became of a held row.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = RowResolution)]
+pub enum Settled {
+    Add,
+    Same,
+    Replace,
+    Ignore,
+    /// A later import of the source has the row too.
+    Superseded,
 }
 
 /// Every row with data is in exactly one count. `withdrawn` counts games whose rows have gone.
@@ -100,6 +171,12 @@ impl Counts {
             Status::Held => &mut self.held,
             Status::Invalid => &mut self.invalid,
         }
+    }
+
+    /// Moves one held row to another count.
+    pub fn settle(&mut self, status: Status) {
+        self.held -= 1;
+        *self.of(status) += 1;
     }
 
     /// Those that are not zero.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// A module may use only those in the rows below its own, so there is no cycle.
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 14] = [
     "cli",
     "http",
     "jobs",
@@ -14,16 +14,17 @@ const LAYERS: [&str; 13] = [
     "ledger",
     "access",
     "error",
-    "store formats",
+    "store planner",
+    "formats",
     "model rating",
-    "points report",
+    "points report limits",
     "handicap names",
     "text",
     "digest",
 ];
 
 /// Likewise for the features within `club`.
-const FEATURES: [&str; 9] = [
+const FEATURES: [&str; 8] = [
     "erasure exports startup backup verify",
     "imports merges room promotion shifts sign_in",
     "games adjustments",
@@ -31,7 +32,6 @@ const FEATURES: [&str; 9] = [
     "references ratings rules systems",
     "boards history opponents standings audit settings tokens chart",
     "views cards attendance rank_timeline lookup page period schedules",
-    "limits",
     "schemas",
 ];
 
@@ -169,7 +169,7 @@ fn the_model_the_readers_and_the_go_have_no_clock_no_files_and_nothing_async() {
     let impure = r"\b(async|tokio|axum|std::(?:\{[^}]*\b)?(?:fs|env|net)|\w+::now)\b";
     let (pure, others): (Vec<_>, Vec<_>) = source_files()
         .into_iter()
-        .partition(|file| file.module[0] != "store" && row_of(&LAYERS, &file.module[0]) >= row_of(&LAYERS, "formats"));
+        .partition(|file| file.module[0] != "store" && row_of(&LAYERS, &file.module[0]) >= row_of(&LAYERS, "planner"));
     assert!(others.iter().any(|file| !file.captures(impure).is_empty()));
     for file in pure {
         assert_eq!(file.captures(impure), [""; 0], "{:?}", file.path);

@@ -79,7 +79,7 @@ proptest! {
             file.splice(at..=at, vec![byte; if repeats < 250 { 1 } else { 5000 }]);
         }
         file.truncate(cut.map_or(file.len(), |cut| cut.index(file.len())));
-        match read(&file, &ReadOptions::default()) {
+        match read(&file, &ReadOptions::default(), &mut Default::default()) {
             Ok(contents) => {
                 let places = contents.drafts.games.iter().map(|game| &game.place).chain(contents.drafts.rejected.iter().map(|(place, _)| place));
                 prop_assert!(places.into_iter().all(|place| (1..=file.len() + 1).contains(&(place.line as usize))));

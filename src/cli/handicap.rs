@@ -8,10 +8,10 @@ use super::say;
 use crate::club::chart::{CLUB_SYSTEM, Chart, DifferenceQuery, TermsView, Variation};
 use crate::club::handicap;
 use crate::club::handicap::HandicapQuery;
-use crate::club::limits::MOST_POINTS;
-use crate::club::lookup::MemberRef;
 use crate::club::ratings::Ratings;
 use crate::handicap::{Color, Rank};
+use crate::limits::MOST_POINTS;
+use crate::model::MemberRef;
 use crate::points::rules::{DEFAULT_SYSTEM, Rules};
 use crate::text::Language;
 

@@ -12,8 +12,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::config::Config;
 use super::{explain, say};
 use crate::access::Caller;
-use crate::club::imports::{ImportParams, ImportReport, Importer, Mode, Prepared, Upload};
+use crate::club::imports::{ImportParams, ImportReport, Importer, Upload};
 use crate::formats::LARGEST_FILE;
+use crate::planner::Mode;
 use crate::report::{ImportKind, Status};
 use crate::text::{Language, text};
 
@@ -80,7 +81,8 @@ async fn import_file(
     };
     let mut bytes = Vec::new();
     input.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
-    let prepared = Prepared::new(caller, Upload { bytes: bytes.into(), file_name, content_type: None }, params).await?;
+    let prepared =
+        importer.prepare(caller, Upload { bytes: bytes.into(), file_name, content_type: None }, params).await?;
     let rows = prepared.rows();
     progress
         .set_message(language.pick(format!("matching and writing {rows} rows"), format!("{rows}行を照合・書き込み中")));
@@ -89,7 +91,7 @@ async fn import_file(
 
 fn print_report(
     path: &Path,
-    ImportReport { summary, rows, rows_omitted }: &ImportReport,
+    ImportReport { summary, rows, rows_omitted, preview, .. }: &ImportReport,
     language: Language,
 ) -> std::io::Result<()> {
     let kind = if summary.kind == ImportKind::Roster {
@@ -105,6 +107,12 @@ fn print_report(
     let counted = counted.into_iter().map(|(status, count)| (status.label(language), count));
     let counted = counted.map(|(label, count)| language.pick(format!("{count} {label}"), format!("{label} {count}件")));
     say!("  {}", counted.collect::<Vec<_>>().join(language.pick(", ", "、")))?;
+    for warning in &summary.warnings {
+        say!("  {}", warning.message)?;
+    }
+    for row in preview.iter().flat_map(|preview| &preview.first_rows) {
+        say!("  > {}", row.text)?;
+    }
     for row in rows {
         let line = language.pick(format!("line {} ", row.line), format!("{}行目 ", row.line));
         let file = row.file.as_ref().map(|file| format!("{file}, ")).unwrap_or_default();
@@ -129,11 +137,8 @@ fn print_report(
             ),
         ),
     ];
-    let closing = closing.iter().filter(|(applies, _)| *applies).map(|(_, words)| words.get(language));
-    summary
-        .warnings
-        .iter()
-        .map(|warning| warning.message.as_str())
-        .chain(closing)
-        .try_for_each(|words| say!("  {words}"))
+    for (_, words) in closing.iter().filter(|(applies, _)| *applies) {
+        say!("  {}", words.get(language))?;
+    }
+    Ok(())
 }

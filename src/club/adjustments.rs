@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::lookup::MemberRef;
-use super::{cards, limits, members};
+use super::{cards, members};
 use crate::access::Permission;
 use crate::error::{Error, Faults, Result};
 use crate::ledger::{Tx, WriteTx};
-use crate::model::{Action, AdjustmentId, Counter, MemberId};
+use crate::limits;
+use crate::model::{Action, AdjustmentId, Counter, MemberId, MemberRef};
 use crate::points::calendar::Moment;
 use crate::points::card::NotCounted;
 use crate::points::club_time::DayOrTime;

@@ -1,6 +1,6 @@
 //! Keeps the stored cards equal to the fold over their entries.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::error::{Error, Result};
 use crate::ledger::{Context, Tx, WriteTx};
@@ -134,14 +134,38 @@ pub async fn replay_card(tx: &mut WriteTx, member: MemberId) -> Result<Vec<CardL
 
 /// A card as its entries make it, whatever is stored.
 pub async fn from_entries(tx: &mut Tx, id: MemberId) -> Result<(Card, Vec<CardLine>)> {
+    let entries = stored_entries(tx, id).await?;
+    let member = tx.club.member(id);
+    let mut card = Card::open(&member.opening());
+    let lines = fold(tx, member, &mut card, entries);
+    Ok((card, lines))
+}
+
+/// A card as it would be with more entries and without some games, and at least the lines of those entries.
+/// The member may be one who is not stored yet.
+pub async fn foresee(
+    tx: &mut Tx,
+    member: &Member,
+    more: Vec<Entry>,
+    without: &HashSet<GameId>,
+) -> Result<(Card, Vec<CardLine>)> {
+    let mut card = tx.club.get(member.id).map_or_else(|| Card::open(&member.opening()), |entry| entry.card.clone());
+    let mut entries = Vec::new();
+    if !without.is_empty() || more.iter().any(|entry| Some(entry.when.at) < card.last_entry_at) {
+        card = Card::open(&member.opening());
+        entries = stored_entries(tx, member.id).await?;
+        entries.retain(|(_, game)| game.is_none_or(|game| !without.contains(&game)));
+    }
+    entries.extend(more.into_iter().map(|entry| (entry, None)));
+    let lines = fold(tx, member, &mut card, entries);
+    Ok((card, lines))
+}
+
+async fn stored_entries(tx: &mut Tx, id: MemberId) -> Result<Vec<Source>> {
     let games = tx.db.games(&GameFilter::of(id)).await?;
     let adjustments = tx.db.adjustments_of(id).await?;
     let games = games.iter().map(|game| (game.entry_for(id), Some(game.id)));
-    let adjustments = adjustments.iter().filter(|made| !made.voided).map(|made| (made.entry(), None));
-    let member = tx.club.member(id);
-    let mut card = Card::open(&member.opening());
-    let lines = fold(tx, member, &mut card, games.chain(adjustments).collect());
-    Ok((card, lines))
+    Ok(games.chain(adjustments.iter().filter(|made| !made.voided).map(|made| (made.entry(), None))).collect())
 }
 
 fn fold(context: &Context, member: &Member, card: &mut Card, mut entries: Vec<Source>) -> Vec<CardLine> {

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::limits;
 use super::schemas::ColorSchema;
 use crate::error::{Error, Faults, Result};
 use crate::handicap::{Board, Color, Komi, Order, SmallBoards, Stones, System, Terms};
+use crate::limits;
 use crate::points::rules::Rules;
 use crate::rating::RatingSystem;
 use crate::text::{Language, Text, excerpt, text};

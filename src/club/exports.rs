@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use strum::{Display, EnumString};
 
 use super::games;
-use super::imports::directory::Directory;
 use crate::access::Permission;
 use crate::error::{Error, Result};
+use crate::formats::cells::person::reads_as_name;
 use crate::formats::export::Cell;
-use crate::formats::{cells, export, reads_as_name};
+use crate::formats::{cells, export};
 use crate::ledger::{Snapshot, Tx};
 use crate::model::{Game, Member, MemberId, MemberWithCard};
+use crate::planner::{Directory, Person};
 use crate::points::calendar::{Calendar, Moment, TICK};
 use crate::points::card::Opening;
 use crate::points::result::GameResult;
@@ -19,8 +20,8 @@ use crate::store::games::GameFilter;
 use crate::text::{Language, text};
 
 const MEMBER_HEADINGS: [&str; 2] = [
-    "number name reading aliases rank points points_as_of wins losses jigo guest active note",
-    "会員番号 氏名 ふりがな 別名 段級位 持ち点 基準日 勝数 負数 持碁数 ゲスト 在籍 備考",
+    "number name reading aliases rank points points_as_of wins losses jigo guest active note pending newcomer rated_games",
+    "会員番号 氏名 ふりがな 別名 段級位 持ち点 基準日 勝数 負数 持碁数 ゲスト 在籍 備考 未精算 新人 点数対象局数",
 ];
 const GAME_HEADINGS: [&str; 2] = [
     "game_id date played_at black white player1 player2 result stones komi board rated event note",
@@ -81,7 +82,7 @@ fn labels(club: &Snapshot) -> HashMap<MemberId, String> {
     let members = || club.listed().map(|entry| &entry.member);
     let directory = Directory::new(members());
     let label = |member: &Member| match directory.find(&member.name, None) {
-        Ok(Some(id)) if id == member.id && reads_as_name(&member.name) => (id, member.name.clone()),
+        Ok(Some(Person::Member(id))) if id == member.id && reads_as_name(&member.name) => (id, member.name.clone()),
         _ => (member.id, format!("#{} {}", member.id, member.name.chars().take(80).collect::<String>())),
     };
     members().map(label).collect()
@@ -95,13 +96,15 @@ async fn member_rows(tx: &mut Tx, labels: &HashMap<MemberId, String>) -> Result<
         let MemberWithCard { member, card } = &**entry;
         let label = Some(&labels[&member.id]).filter(|label| **label != member.name);
         let aliases: Vec<&str> = member.aliases.iter().chain(label).map(String::as_str).collect();
+        let total = points_as_of(tx, entry, as_of).await?;
+        let pending = if card.balance.unsettled.is_empty() { 0 } else { total - card.balance.points(as_of.day) };
         rows.push(vec![
             member.number.as_deref().into(),
             member.name.as_str().into(),
             member.reading.as_deref().into(),
             Some(cells::join_list(&aliases)).filter(|aliases| !aliases.is_empty()).into(),
             member.rank().map(|rank| rank.label(language)).into(),
-            points_as_of(tx, entry, as_of).await?.into(),
+            (total - pending).into(),
             club.calendar.show(as_of.at).to_string().into(),
             card.wins.into(),
             card.losses.into(),
@@ -109,6 +112,9 @@ async fn member_rows(tx: &mut Tx, labels: &HashMap<MemberId, String>) -> Result<
             yes_or_no(member.guest, language),
             yes_or_no(member.active, language),
             member.note.as_deref().into(),
+            pending.into(),
+            yes_or_no(member.newcomer, language),
+            card.rated_games.into(),
         ]);
     }
     Ok(rows)

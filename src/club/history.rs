@@ -8,7 +8,6 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::lookup;
-use super::lookup::MemberRef;
 use super::page::{Page, Paging};
 use super::schemas::ColorSchema;
 use super::views::{MemberName, member_name};
@@ -16,7 +15,7 @@ use crate::access::Permission;
 use crate::error::Result;
 use crate::handicap::{Color, Komi, Stones};
 use crate::ledger::{Context, Tx};
-use crate::model::{AdjustmentId, Game, GameId, MemberId};
+use crate::model::{AdjustmentId, Game, GameId, MemberId, MemberRef};
 use crate::points::calendar::Moment;
 use crate::points::card::NotCounted;
 use crate::points::club_time::DayOrTime;
@@ -94,7 +93,7 @@ fn opening_line(context: &Context, id: MemberId) -> HistoryLine {
         at: member.points_as_of.map(|as_of| context.club.calendar.show_moment(as_of)),
         date: member.points_as_of.map(|as_of| as_of.day),
         points_before: None,
-        points_after: member.opening_points,
+        points_after: member.opening().balance().total,
         not_counted: None,
     }
 }

@@ -4,13 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
 
-use super::lookup::MemberRef;
 use super::views::{MemberName, MemberView, member_view};
 use super::{lookup, members, references};
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::ledger::{Context, WriteTx};
-use crate::model::{Action, Member, MemberId};
+use crate::model::{Action, Member, MemberId, MemberRef};
 use crate::names;
 use crate::store::members::Merge;
 use crate::text::text;

@@ -15,7 +15,6 @@ pub mod games;
 pub mod handicap;
 pub mod history;
 pub mod imports;
-pub mod limits;
 pub mod lookup;
 pub mod members;
 pub mod merges;

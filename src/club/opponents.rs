@@ -7,12 +7,11 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::lookup;
-use super::lookup::MemberRef;
 use super::views::{MemberName, member_name};
 use crate::access::Permission;
 use crate::error::Result;
 use crate::ledger::Tx;
-use crate::model::{MemberId, Tally};
+use crate::model::{MemberId, MemberRef, Tally};
 use crate::store::games::GameFilter;
 
 /// A member's record against one opponent.

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::limits;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::model::Id;
 use crate::text::text;
 

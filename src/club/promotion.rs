@@ -8,7 +8,6 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::lookup::MemberRef;
 use super::members::MemberQuery;
 use super::page::{Page, Paging};
 use super::rank_timeline::RankTimeline;
@@ -19,7 +18,7 @@ use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::handicap::{Color, Komi, Rank};
 use crate::ledger::{Context, Tx, WriteTx};
-use crate::model::{Game, GameId, MemberId};
+use crate::model::{Game, GameId, MemberId, MemberRef};
 use crate::points::card::NotCounted;
 use crate::points::club_time::ClubTime;
 use crate::points::promotion::oteai::Target;

@@ -46,7 +46,7 @@ pub async fn of(tx: &mut Tx, id: MemberId) -> Result<RankTimeline> {
         member.rank_at(at).unwrap_or_else(|| {
             let earlier = &lines[..lines.partition_point(|line| line.at < at)];
             let points =
-                earlier.last().map_or(member.opening_points, |line| line.balance().points(calendar.day_of(at)));
+                earlier.last().map_or(member.opening().balance(), |line| line.balance()).points(calendar.day_of(at));
             rules.at(at).bands().rank(points)
         })
     };
@@ -54,7 +54,9 @@ pub async fn of(tx: &mut Tx, id: MemberId) -> Result<RankTimeline> {
     // A rank can change when it is declared, after an entry, when a period settles, or with the rules.
     let mut moments: Vec<Timestamp> = member.ranks.iter().filter_map(|change| change.starts_at()).collect();
     moments.extend(lines.iter().map(|line| line.at + TICK));
-    let settlements = lines.iter().flat_map(|line| &line.unsettled).map(|period| calendar.start_of(period.due));
+    let carried = member.opening().carried.pending;
+    let settlements =
+        lines.iter().flat_map(|line| &line.unsettled).chain(&carried).map(|period| calendar.start_of(period.due));
     let new_rules = rules.versions().iter().filter_map(|version| version.effective_at);
     moments.extend(settlements.chain(new_rules).filter(|&at| at <= tx.now));
     moments.sort_unstable();

@@ -8,11 +8,15 @@ use crate::access::Caller;
 use crate::error::Result;
 use crate::ledger::{Ledger, Tx, WriteTx};
 use crate::model::ImportId;
+use crate::store::schedules::Attempt;
 pub use crate::store::schedules::{Schedule, SeenFile};
 use crate::text::Text;
 
 /// If the server that took a run dies, the run is due again after this long.
 const LEASE: SignedDuration = SignedDuration::from_mins(10);
+
+/// Someone may also have switched the computer off, or another server may be reading the same file.
+const MOST_ATTEMPTS: i64 = 3;
 
 /// When a schedule runs.
 pub trait Timetable: Sync {
@@ -25,7 +29,7 @@ pub trait Timetable: Sync {
 #[derive(Debug, Default, Clone, PartialEq)]
 pub struct RunOutcome {
     pub error: Option<Text>,
-    pub last_import: Option<ImportId>,
+    pub imports: Vec<ImportId>,
     /// Sooner than the timetable says, for a file that was still being written.
     pub again_at: Option<Timestamp>,
 }
@@ -79,9 +83,27 @@ pub async fn finish_run(
         schedule.next_run_at = by_timetable.into_iter().chain(outcome.again_at).min();
         schedule.last_run_at = Some(now.timestamp());
         schedule.last_error = outcome.error;
-        schedule.last_import = outcome.last_import.or(schedule.last_import);
+        if let Some(&last) = outcome.imports.last() {
+            schedule.last_import = Some(last);
+            schedule.last_imports = outcome.imports;
+        }
     })
     .await
+}
+
+/// Notes that a file is about to be read. False if reading it has ended the process several times, as for want of memory.
+pub async fn begin_attempt(ledger: &Ledger, SeenFile { source, digest, .. }: &SeenFile) -> Result<bool> {
+    let begin = async |tx: &mut WriteTx| {
+        let earlier = tx.db.get::<Attempt>(source.clone()).await?.filter(|attempt| attempt.digest == *digest);
+        let count = earlier.map_or(0, |attempt| attempt.count) + 1;
+        tx.db.save_one(&Attempt { source: source.clone(), digest: digest.clone(), count }).await?;
+        Ok(count <= MOST_ATTEMPTS)
+    };
+    ledger.write_unkeyed(&Caller::default(), begin).await
+}
+
+pub async fn end_attempt(ledger: &Ledger, source: &str) -> Result<()> {
+    ledger.write_unkeyed(&Caller::default(), async |tx| Ok(tx.db.delete::<Attempt>(&[source.to_owned()]).await?)).await
 }
 
 /// This is no change to the club, so it is in no log.

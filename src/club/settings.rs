@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_with::rust::unwrap_or_skip;
 use utoipa::ToSchema;
 
-use super::limits;
 use crate::access::Permission;
 use crate::error::{Faults, Result};
 use crate::ledger::{Context, WriteTx};
+use crate::limits;
 use crate::model::{Action, Target};
 use crate::store::settings::{Settings, THE_CLUB};
 use crate::text::{Language, Text, excerpt, text};

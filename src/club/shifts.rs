@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{adjustments, limits};
+use super::adjustments;
 use crate::access::Permission;
 use crate::error::{Error, Faults, Result};
 use crate::ledger::{Context, WriteTx};
+use crate::limits;
 use crate::model::{Action, MemberId, ShiftId};
 use crate::points::club_time::DayOrTime;
 use crate::store::adjustments::Adjustment;

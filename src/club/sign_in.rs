@@ -4,11 +4,12 @@ use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::tokens;
 use super::tokens::NewToken;
-use super::{limits, tokens};
 use crate::access::{Caller, Permission, hash_of, new_secret};
 use crate::error::{Error, Faults, Result};
 use crate::ledger::{Context, Ledger, Tx, WriteTx};
+use crate::limits;
 use crate::model::{Action, LinkId, Role, TokenId};
 use crate::points::club_time::ClubTime;
 use crate::store::tokens::SignInLink;

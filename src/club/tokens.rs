@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::limits;
 use super::page::{Page, Paging};
 use crate::access::{Caller, Permission, Thing, hash_of, new_secret};
 use crate::error::{Error, Faults, Result};
 use crate::ledger::{Context, Ledger, Tx, WriteTx};
+use crate::limits;
 use crate::model::{Action, Role, TokenId};
 use crate::points::club_time::ClubTime;
 use crate::store::tokens::{SignInLink, Token};

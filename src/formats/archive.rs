@@ -2,12 +2,9 @@
 
 use std::io::{self, Cursor, Read as _};
 
-use encoding_rs::UTF_8;
 use zip::ZipArchive;
 
-use super::{
-    Contents, Drafts, LARGEST_FILE, Place, Read, ReadOptions, Rejected, damaged, encoding, formats_read, sgf, sheet,
-};
+use super::{Contents, Drafts, LARGEST_FILE, Place, Read, ReadOptions, Rejected, damaged, encoding, formats_read, sgf};
 use crate::report::Format;
 use crate::text::{excerpt, text};
 
@@ -15,14 +12,19 @@ const LARGEST_UNPACKED: u64 = 1 << 30;
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
-pub fn read(bytes: &[u8], options: &ReadOptions) -> Read<Contents> {
+pub fn read(bytes: &[u8], options: &ReadOptions, outline: &mut super::Outline) -> Read<Contents> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     check_unpacked_size(&mut archive)?;
-    let is_workbook = archive.index_for_name("[Content_Types].xml").is_some();
-    if options.format.map_or(is_workbook, |format| format == Format::Xlsx) {
-        return Ok(Contents { format: Format::Xlsx, encoding: UTF_8, drafts: sheet::workbook::read(bytes, options)? });
+    let has = |name| archive.index_for_name(name).is_some();
+    let by_content = match (has("[Content_Types].xml"), has("mimetype") && has("content.xml")) {
+        (true, _) => Format::Xlsx,
+        (_, true) => Format::Ods,
+        _ => Format::Zip,
+    };
+    match options.format.unwrap_or(by_content) {
+        Format::Zip => read_records(&mut archive, options),
+        workbook => super::read_workbook(bytes, workbook, options, outline),
     }
-    read_records(&mut archive, options)
 }
 
 /// The sizes that a zip declares are checked first, which is quick, and then the real ones.

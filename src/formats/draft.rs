@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{MOST_ROWS, Read};
 use crate::handicap::{Komi, Rank};
-use crate::points::calendar::{Calendar, When};
+use crate::points::calendar::When;
 use crate::points::result::GameResult;
-use crate::report::{ImportKind, Notice, Status};
-use crate::text::{Language, Text, text};
+use crate::report::{Hold, ImportKind, Notice, Status};
+use crate::text::{Text, excerpt, text};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Place {
@@ -37,6 +37,22 @@ impl Rejected {
 
     pub fn invalid(code: &'static str, message: Text) -> Self {
         Self(Status::Invalid, Notice::new(code, message))
+    }
+
+    pub fn as_invalid(self) -> Self {
+        Self(Status::Invalid, self.1)
+    }
+
+    pub fn total() -> Self {
+        Self::skipped("totals_row", text!("This is a row of totals.", "合計の行です。"))
+    }
+
+    pub fn error_for_a_name(cell: &str) -> Self {
+        let cell = excerpt(cell);
+        Self::invalid(
+            "bad_name",
+            text!("\"{cell}\" is a formula's error, not a name.", "「{cell}」は数式のエラーで、氏名ではありません。"),
+        )
     }
 
     pub fn no_result() -> Self {
@@ -74,6 +90,12 @@ pub struct Player {
     pub pin: Option<u32>,
     pub rank: Option<Rank>,
     pub points: Option<i32>,
+    /// Which row of a tournament's table this is. Two rows are two people, whatever their names.
+    #[serde(default)]
+    pub entry: Option<u16>,
+    /// Whether another row of that table would be taken for the same person.
+    #[serde(default)]
+    pub has_a_double: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -106,6 +128,9 @@ pub struct Rare {
     /// A winner who is not spelled like either player.
     pub winner_name: Option<Arc<str>>,
     pub moves_hash: Option<i64>,
+    /// Two games may well begin alike, so these moves tell a game only together with its date and result.
+    #[serde(default)]
+    pub has_few_moves: bool,
     /// Why a person must look at the row before it goes in.
     pub doubt: Option<Box<Notice>>,
     pub warnings: Vec<Notice>,
@@ -113,28 +138,34 @@ pub struct Rare {
 
 impl GameRow {
     pub fn new(place: Place, players: [Player; 2], colors_known: bool, result: GameResult<Option<u8>>) -> Self {
-        let (when, round, stones, komi, board, event, event_ends, rare) = Default::default();
         Self {
             place,
             players,
             colors_known,
             owner_is_second: false,
             result,
-            when,
-            round,
-            stones,
-            komi,
-            board,
+            when: None,
+            round: None,
+            stones: None,
+            komi: None,
+            board: None,
             rated: true,
-            event,
-            event_ends,
-            rare,
+            event: None,
+            event_ends: None,
+            rare: None,
         }
     }
 
     pub fn rare(&self) -> &Rare {
-        static NONE: Rare =
-            Rare { id: None, note: None, winner_name: None, moves_hash: None, doubt: None, warnings: Vec::new() };
+        static NONE: Rare = Rare {
+            id: None,
+            note: None,
+            winner_name: None,
+            moves_hash: None,
+            has_few_moves: false,
+            doubt: None,
+            warnings: Vec::new(),
+        };
         self.rare.as_deref().unwrap_or(&NONE)
     }
 
@@ -142,8 +173,8 @@ impl GameRow {
         self.rare.get_or_insert_default()
     }
 
-    pub fn doubt(&mut self, code: &'static str, message: Text) {
-        self.rare_mut().doubt = Some(Box::new(Notice::new(code, message)));
+    pub fn doubt(&mut self, hold: Hold, message: Text) {
+        self.rare_mut().doubt = Some(Box::new(hold.because(message)));
     }
 
     pub fn warn(&mut self, code: &'static str, message: Text) {
@@ -158,18 +189,6 @@ impl GameRow {
             self.result = self.result.map(|winner| winner.map(|winner| 1 - winner));
         }
         self.colors_known = true;
-    }
-
-    /// Enough for a person to know the game without opening the file.
-    pub fn summary(&self, calendar: &Calendar, language: Language) -> String {
-        let [first, second] = self.players.each_ref().map(|player| &player.name);
-        let winner = self.result.winner().flatten().map(|seat| &self.players[usize::from(seat)].name);
-        let result = match winner.or(self.rare().winner_name.as_ref()) {
-            Some(winner) => self.result.won_by(winner, language),
-            None => self.result.in_words(language),
-        };
-        let day = self.when.map(|when| format!("{} ", calendar.beginning(when).day)).unwrap_or_default();
-        language.pick(format!("{day}{first} and {second}: {result}"), format!("{day}{first} 対 {second}：{result}"))
     }
 
     /// Pair go names two people on each side.
@@ -198,6 +217,11 @@ pub struct MemberRow {
     pub rank: Option<Rank>,
     pub points: Option<i32>,
     pub points_as_of: Option<When>,
+    /// With `rated_games`: what an exported card had besides its points.
+    #[serde(default)]
+    pub pending: Option<i32>,
+    #[serde(default)]
+    pub rated_games: Option<i32>,
     pub note: Option<String>,
     pub active: Option<bool>,
     pub guest: Option<bool>,
@@ -216,6 +240,8 @@ pub struct Drafts {
     pub from_cards: bool,
     /// Whether some komi is a bare number, which does not say who gives it.
     pub has_bare_komi: bool,
+    /// Of a sheet's cells that were read.
+    pub(super) bytes_read: usize,
     shared_texts: HashSet<Arc<str>>,
 }
 
@@ -245,8 +271,16 @@ impl Drafts {
         self.check_size()
     }
 
+    pub(super) fn reject(&mut self, place: Place, rejected: Rejected) -> Read<()> {
+        self.add_game(place, Err(rejected))
+    }
+
+    pub fn rows(&self) -> usize {
+        self.games.len() + self.members.len() + self.rejected.len()
+    }
+
     fn check_size(&self) -> Read<()> {
-        check_row_count(self.games.len() + self.members.len() + self.rejected.len())
+        check_row_count(self.rows())
     }
 }
 

@@ -8,9 +8,11 @@ use super::cells::date::{self, DateCell};
 use super::cells::{pattern, terms};
 use super::draft::check_row_count;
 use super::{Drafts, GameRow, Player, Read, Rejected, formats_read};
+use crate::formats::cells::person;
 use crate::handicap::{Color, Komi, Rank};
 use crate::points::calendar::When;
 use crate::points::result::GameResult;
+use crate::report::Hold;
 use crate::text::{excerpt, text};
 
 const MOST_STONES: i32 = 9;
@@ -55,11 +57,8 @@ pub fn read(text: &str, file_name: Option<&str>) -> Read<Drafts> {
         }
         check_row_count(entrants.len())?;
     }
-    // A score can look like a cell and a spoiled cell like none, so the rows vote on the number of rounds.
-    let mut counts: Vec<usize> =
-        entrants.iter().map(|row| row.words.iter().rev().take_while(|word| cell(word).is_some()).count()).collect();
-    counts.sort_unstable();
-    let rounds = counts.chunk_by(|one, other| one == other).max_by_key(|same| same.len()).map_or(0, |same| same[0]);
+    tell_apart(entrants.iter_mut().map(|entrant| &mut entrant.player));
+    let rounds = count_rounds(&entrants);
     if rounds == 0 {
         return Err(
             text!("The file has no rows of an EGD table.", "EGD の表の行が見つかりません。").then(&formats_read())
@@ -107,7 +106,7 @@ pub fn read(text: &str, file_name: Option<&str>) -> Read<Drafts> {
                                 let (own, theirs, line) =
                                     (excerpt(own_word), excerpt(their_word), entrants[other].line);
                                 game.doubt(
-                                    "contradiction",
+                                    Hold::Contradiction,
                                     text!(
                                         "The cell {own} disagrees with {theirs} on line {line}.",
                                         "この行の {own} が、{line}行目の {theirs} と食い違っています。"
@@ -123,6 +122,31 @@ pub fn read(text: &str, file_name: Option<&str>) -> Read<Drafts> {
         }
     }
     Ok(drafts)
+}
+
+/// A score can look like a cell and a spoiled cell like none, so the rows vote on each column, from the right.
+fn count_rounds(entrants: &[Entrant<'_>]) -> usize {
+    let is_a_round = |from_the_right: usize| {
+        let words = || entrants.iter().filter_map(|row| row.words.iter().rev().nth(from_the_right));
+        // `1=` is also a score of 1½, and no other cell of a column of scores has a sign.
+        let has_a_sign = words().any(|word| cell(word).is_some() && !word.ends_with('='));
+        let cells = words().filter(|word| cell(word).is_some()).count();
+        cells > 0 && 2 * cells >= entrants.len() && (has_a_sign || from_the_right == 0)
+    };
+    (0..).take_while(|&column| is_a_round(column)).count()
+}
+
+/// Numbers a table's players, and takes away a PIN that two of them have.
+pub(super) fn tell_apart<'a>(players: impl Iterator<Item = &'a mut Player>) {
+    let players: Vec<&mut Player> = players.collect();
+    let mut holders: HashMap<u32, usize> = HashMap::new();
+    for pin in players.iter().filter_map(|player| player.pin) {
+        *holders.entry(pin).or_default() += 1;
+    }
+    for (place, player) in players.into_iter().enumerate() {
+        player.entry = place.try_into().ok();
+        player.pin.take_if(|pin| holders[pin] > 1);
+    }
 }
 
 impl Tournament {
@@ -175,6 +199,9 @@ impl Tournament {
         });
 
         let players = rows.map(|row| row.player.clone());
+        if players.iter().any(|player| person::nobody(&player.name).is_some()) {
+            return Err(Rejected::bye());
+        }
         let gap = players[0].rank.zip(players[1].rank).map_or(0, |(mine, theirs)| mine.steps_above(theirs));
         let implied =
             self.reduction.map(|less| if less >= MOST_STONES { 0 } else { (gap.abs() - less).clamp(0, MOST_STONES) });
@@ -184,8 +211,11 @@ impl Tournament {
         let color = own.color.or(theirs.and_then(|theirs| theirs.color).map(Color::opposite)).or(stronger_is_white);
 
         let mut game = GameRow::new(rows[0].line.into(), players, false, result);
-        color.into_iter().for_each(|color| game.give_black_to(u8::from(color == Color::White)));
-        (game.stones, game.komi) = (handicap, self.komi.filter(|_| handicap == Some(0)));
+        if let Some(color) = color {
+            game.give_black_to(u8::from(color == Color::White));
+        }
+        game.stones = handicap;
+        game.komi = self.komi.filter(|_| handicap == Some(0));
         (game.when, game.event_ends) = self.days.map(|(first, last)| (When::Day(first), last)).unzip();
         game.event = self.event.as_deref().map(|event| drafts.share(event));
         Ok((game, agrees))
@@ -223,7 +253,7 @@ fn entrant(line: u32, text: &str) -> Option<Entrant<'_>> {
         // Nameless players must still be told apart.
         name = format!("{name} ({})", place.unwrap_or(line as usize));
     }
-    let player = Player { name: name.into(), pin: pin(number), rank: Some(rank), points: None };
+    let player = Player { name: name.into(), pin: pin(number), rank: Some(rank), ..Player::default() };
     Some(Entrant { line, place, player, words: words[name_length + 1..].to_vec() })
 }
 

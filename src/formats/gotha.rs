@@ -1,6 +1,6 @@
 //! OpenGotha's tournament file.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -49,14 +49,21 @@ impl Element {
 #[derive(Default)]
 struct Tournament {
     /// `None` under a key that two players share.
-    players: HashMap<String, Option<Player>>,
+    players: BTreeMap<String, Option<Player>>,
     games: Vec<Element>,
     byes: Vec<u32>,
     general: Option<Element>,
+    /// Other programs have a `Tournament` too.
+    is_opengothas: bool,
 }
 
 pub fn read(text: &str) -> Read<Drafts> {
-    let Tournament { players, games, byes, general } = parse(text)?;
+    let Tournament { mut players, games, byes, general, is_opengothas } = parse(text)?;
+    if !is_opengothas {
+        let message = text!("This XML file is not OpenGotha's.", "OpenGotha の XML ファイルではありません。");
+        return Err(message.then(&super::formats_read()));
+    }
+    egd::tell_apart(players.values_mut().flatten());
     let mut drafts = Drafts::default();
     let general = general.unwrap_or(Element { line: 1, attributes: Vec::new() });
     let whole_file = |rejected: Rejected| rejected.1.message;
@@ -72,7 +79,8 @@ pub fn read(text: &str) -> Read<Drafts> {
     for element in games {
         let game = draft(&element, &players).map(|mut game| {
             (game.when, game.event_ends) = days.map(|(first, last)| (When::Day(first), last)).unzip();
-            (game.komi, game.board) = (komi.filter(|_| game.stones == Some(0)).map(|cell| cell.komi), board);
+            game.komi = komi.filter(|_| game.stones == Some(0)).map(|cell| cell.komi);
+            game.board = board;
             game.event = event.clone();
             game
         });
@@ -90,7 +98,9 @@ fn parse(text: &str) -> Read<Tournament> {
         let line = lines.at(reader.buffer_position() as usize);
         match reader.read_event().map_err(damaged)? {
             Event::Start(tag) | Event::Empty(tag) => match tag.name().0 {
+                "TournamentParameterSet" => tournament.is_opengothas = true,
                 "Player" => {
+                    tournament.is_opengothas |= tag.try_get_attribute("name").is_ok_and(|name| name.is_some());
                     let player = player(&Element::new(line, &tag)?);
                     tournament
                         .players
@@ -114,7 +124,7 @@ fn parse(text: &str) -> Read<Tournament> {
 fn player(element: &Element) -> Player {
     let name = ["name", "firstName"].into_iter().filter_map(|part| element.get(part)).collect::<Vec<_>>().join(" ");
     let rank = element.get("rank").or(element.get("grade")).and_then(|rank| rank.parse().ok());
-    Player { name: name.into(), pin: element.get("egfPin").and_then(egd::pin), rank, points: None }
+    Player { name: name.into(), pin: element.get("egfPin").and_then(egd::pin), rank, ..Player::default() }
 }
 
 /// Games name players in capitals, made in the writer's locale: in Turkey `i` becomes `İ`.
@@ -122,7 +132,7 @@ fn key(name: &str) -> String {
     name.to_uppercase().replace('İ', "I").replace(char::is_whitespace, "")
 }
 
-fn draft(element: &Element, players: &HashMap<String, Option<Player>>) -> Result<GameRow, Rejected> {
+fn draft(element: &Element, players: &BTreeMap<String, Option<Player>>) -> Result<GameRow, Rejected> {
     let stated = element.get("result").unwrap_or("RESULT_UNKNOWN");
     let (verdict, forfeit) = stated.strip_suffix("_BYDEF").map_or((stated, false), |verdict| (verdict, true));
     let win = |seat| if forfeit { GameResult::Forfeit(Some(seat)) } else { GameResult::Win(Some(seat), None) };

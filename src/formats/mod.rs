@@ -20,7 +20,9 @@ pub use self::cells::date::DateOrder;
 pub use self::draft::{Drafts, GameRow, MemberRow, Place, Player, Rejected};
 pub use self::encoding::encoding_for;
 use self::lines::Lines;
-pub use self::sheet::{ColumnChoices, reads_as_name};
+use self::sheet::delimited::Delimited;
+pub use self::sheet::workbook::ALL_SHEETS;
+pub use self::sheet::{ColumnChoices, ColumnOutline, Field, Outline};
 use crate::report::Format;
 use crate::text::{Text, excerpt, text};
 
@@ -50,6 +52,8 @@ pub struct ReadOptions {
     pub komi_sign: Option<KomiSign>,
     pub sheet: Option<String>,
     pub columns: ColumnChoices,
+    /// From an earlier file of the source, so a heading that this one lacks is no mistake.
+    pub columns_are_remembered: bool,
     pub file_name: Option<String>,
 }
 
@@ -60,66 +64,77 @@ pub struct Contents {
     pub drafts: Drafts,
 }
 
-pub fn read(bytes: &[u8], options: &ReadOptions) -> Read<Contents> {
+/// Fills in the outline of a sheet, even of one that cannot be read.
+pub fn read(bytes: &[u8], options: &ReadOptions, outline: &mut Outline) -> Read<Contents> {
     if bytes.len() > LARGEST_FILE {
         return Err(too_large());
     }
-    if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return Err(text!(
-            "This is an old or password-protected Excel file. Save it as xlsx or CSV, with no password.",
-            "古い形式かパスワード付きの Excel ファイルです。パスワードなしの xlsx か CSV で保存し直してください。"
-        ));
+    if bytes.starts_with(b"\xd0\xcf\x11\xe0") || options.format == Some(Format::Xls) {
+        return read_workbook(bytes, Format::Xls, options, outline);
     }
-    if matches!(options.format, Some(Format::Xlsx | Format::Zip))
+    if matches!(options.format, Some(Format::Xlsx | Format::Ods | Format::Zip))
         || (options.format.is_none() && bytes.starts_with(b"PK\x03\x04"))
     {
-        return archive::read(bytes, options);
+        return archive::read(bytes, options, outline);
     }
-
     let (text, encoding) = encoding::decode(bytes, options);
     if text.trim().is_empty() {
         return Err(text!("The file is empty.", "ファイルが空です。"));
     }
+    if text.bytes().take(100).filter(|&byte| byte == 0).count() > 4 {
+        let message = text!(
+            "This is not text, or it is UTF-16 with no byte-order mark. Save it as UTF-8, or give its encoding.",
+            "文字のファイルではないか、BOM のない UTF-16 です。UTF-8 で保存し直すか、文字コードを指定してください。"
+        );
+        return Err(message.then(&formats_read()));
+    }
     let (format, drafts) = match options.format {
-        Some(format) => read_text(format, &text, options)?,
-        None => read_any_text(&text, options)?,
+        Some(format) => read_text(format, &text, options, outline)?,
+        None => read_any_text(&text, options, outline)?,
     };
     Ok(Contents { format, encoding, drafts })
 }
 
-fn read_any_text(text: &str, options: &ReadOptions) -> Read<(Format, Drafts)> {
+fn read_workbook(bytes: &[u8], format: Format, options: &ReadOptions, outline: &mut Outline) -> Read<Contents> {
+    Ok(Contents {
+        format,
+        encoding: encoding_rs::UTF_8,
+        drafts: sheet::workbook::read(bytes, format, options, outline)?,
+    })
+}
+
+fn read_any_text(text: &str, options: &ReadOptions, outline: &mut Outline) -> Read<(Format, Drafts)> {
     let start = text.trim_start();
-    if start.starts_with('<') && text.contains("<Tournament") {
-        return read_text(Format::Opengotha, text, options);
-    }
-    if start.starts_with('<') && text.contains("</") {
+    let format = if start.starts_with('<') && text.contains("<Tournament") {
+        Format::Opengotha
+    } else if start.starts_with('<') && text.contains("</") {
         let page = text!(
             "This is a web page or XML of another kind, perhaps a sign-in page.",
             "Web ページ（ログイン画面など）か、別の種類の XML のようです。"
         );
         return Err(page.then(&formats_read()));
-    }
-    if sheet::json::is_likely(start) {
-        return read_text(Format::Json, text, options);
-    }
-    if sgf::first_record(start) == Some(0) {
-        return read_text(Format::Sgf, text, options);
-    }
-    // A note in a sheet may quote a game record, so a header comes before any other sign.
-    match sheet::delimited::read(text, options) {
-        Err(sheet::Unread::NoHeader(_)) if sgf::first_record(text).is_some() => read_text(Format::Sgf, text, options),
-        Err(sheet::Unread::NoHeader(_)) if egd::is_likely(text) => read_text(Format::Egd, text, options),
-        sheet => Ok(sheet?),
-    }
+    } else if sheet::json::is_likely(start) {
+        Format::Json
+    } else if sgf::first_record(start) == Some(0) {
+        Format::Sgf
+    } else {
+        // A note in a sheet may quote a game record, so a header comes before any other sign.
+        match Delimited::new(text, options)? {
+            sheet if !sheet.has_a_header() && sgf::first_record(text).is_some() => Format::Sgf,
+            sheet if !sheet.has_a_header() && egd::is_likely(text) => Format::Egd,
+            sheet => return sheet.read(options, outline),
+        }
+    };
+    read_text(format, text, options, outline)
 }
 
-fn read_text(format: Format, text: &str, options: &ReadOptions) -> Read<(Format, Drafts)> {
+fn read_text(format: Format, text: &str, options: &ReadOptions, outline: &mut Outline) -> Read<(Format, Drafts)> {
     match format {
         Format::Sgf => Ok((format, sgf::read(text)?)),
         Format::Egd => Ok((format, egd::read(text, options.file_name.as_deref())?)),
         Format::Opengotha => Ok((format, gotha::read(text)?)),
-        Format::Json | Format::Jsonl => sheet::json::read(text, options),
-        Format::Csv | Format::Tsv | Format::Xlsx | Format::Zip => Ok(sheet::delimited::read(text, options)?),
+        Format::Json | Format::Jsonl => sheet::json::read(text, options, outline),
+        _ => Delimited::new(text, options)?.read(options, outline),
     }
 }
 
@@ -133,8 +148,8 @@ pub fn too_large() -> Text {
 
 fn formats_read() -> Text {
     text!(
-        "teai reads CSV, TSV, xlsx, JSON, JSON Lines, SGF, a zip of SGF files, EGD tables and OpenGotha XML.",
-        "読み込める形式は CSV、TSV、xlsx、JSON、JSON Lines、SGF、SGF の zip、EGD の表、OpenGotha の XML です。"
+        "teai reads CSV, TSV, xlsx, xls, ods, JSON, JSON Lines, SGF, a zip of SGF files, EGD tables and OpenGotha XML.",
+        "読み込める形式は CSV、TSV、xlsx、xls、ods、JSON、JSON Lines、SGF、SGF の zip、EGD の表、OpenGotha の XML です。"
     )
 }
 

@@ -58,7 +58,9 @@ pub async fn fetch(url: &Url, seen: Option<&SeenFile>) -> Result<Option<Fetched>
             return Err(formats::too_large());
         }
     }
-    Ok(Some(Fetched { upload: Upload { bytes: bytes.into(), file_name: None, content_type }, etag, last_modified }))
+    // An EGD table's extension gives its handicaps.
+    let file_name = Some(url.path().to_owned());
+    Ok(Some(Fetched { upload: Upload { bytes: bytes.into(), file_name, content_type }, etag, last_modified }))
 }
 
 fn failed(error: reqwest::Error) -> Text {

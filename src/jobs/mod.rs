@@ -20,12 +20,13 @@ use self::run::{Run, Visits};
 use self::source::{CronLine, Origin};
 pub use self::source::{INBOX, Source};
 use crate::access::{Caller, Permission, Thing};
-use crate::club::imports::{ImportReport, Importer, Mode};
+use crate::club::imports::{self, ImportReport, Importer, Warning};
 use crate::club::schedules;
 use crate::club::schedules::{Claim, RunOutcome, Timetable};
 use crate::error::{Error, Result};
 use crate::ledger::Ledger;
 use crate::model::ImportId;
+use crate::planner::Mode;
 use crate::points::club_time::ClubTime;
 use crate::text::{excerpt, text};
 
@@ -47,6 +48,8 @@ pub struct SourceView {
     /// What went wrong in the last run.
     pub error: Option<String>,
     pub last_import: Option<ImportId>,
+    /// Of the imports of the last run that made any, since nobody previews them.
+    pub warnings: Vec<Warning>,
     pub next_run_at: Option<ClubTime>,
 }
 
@@ -156,9 +159,17 @@ impl Job {
         }
         for summary in run.reports.iter().map(|report| &report.summary).filter(|summary| summary.applied) {
             tracing::info!(source = name, import = summary.id.map(i64::from), counts = ?summary.counts, "imported");
+            for warning in &summary.warnings {
+                tracing::warn!(
+                    source = name,
+                    import = summary.id.map(i64::from),
+                    code = warning.code,
+                    "an import has a warning"
+                );
+            }
         }
         let timetable = self.source.schedule.as_ref().map(|cron| cron as &dyn Timetable);
-        if timetable.is_some() || is_news || outcome.last_import.is_some() {
+        if timetable.is_some() || is_news || !outcome.imports.is_empty() {
             schedules::finish_run(&self.ledger, name, timetable, outcome.clone()).await?;
         }
         *last_outcome = Some(outcome);
@@ -170,6 +181,7 @@ impl Job {
         let Source { name, origin, schedule: cron, params } = &self.source;
         let mut tx = self.ledger.read(caller).await?;
         let schedule = schedules::get(&mut tx, name).await?;
+        let warnings = imports::warnings_of(&mut tx, &schedule.last_imports).await?;
         let calendar = &tx.club.calendar;
         let last_look = *self.last_look.lock().expect("nothing panics under this lock");
         let (last_run_at, next_run_at) = match cron {
@@ -188,6 +200,7 @@ impl Job {
             last_run_at: last_run_at.map(|at| calendar.show(at)),
             error: schedule.last_error.map(|error| error.get(tx.language()).to_owned()),
             last_import: schedule.last_import,
+            warnings,
             next_run_at: next_run_at.map(|at| calendar.show(at)),
         })
     }

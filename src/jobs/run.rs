@@ -17,7 +17,7 @@ use crate::digest::digest;
 use crate::error::{Error, Result};
 use crate::ledger::Ledger;
 use crate::model::Revision;
-use crate::text::Text;
+use crate::text::{Text, text};
 
 /// What this process knows of a file that it has dealt with, so that it need not read it again.
 #[derive(Clone)]
@@ -75,7 +75,7 @@ impl<'a> Run<'a> {
     pub fn outcome(&self) -> RunOutcome {
         RunOutcome {
             error: self.errors.iter().take(10).cloned().reduce(|earlier, next| earlier.then(&next)),
-            last_import: self.reports.iter().filter_map(|report| report.summary.id).max(),
+            imports: self.reports.iter().filter_map(|report| report.summary.id).collect(),
             again_at: self.has_waiting_files.then(|| self.ledger.now() + folder::QUIET),
         }
     }
@@ -165,9 +165,20 @@ impl<'a> Run<'a> {
             return Ok(Attempt::default());
         }
         let params = ImportParams { source: Some(seen.source.clone()), ..self.source.params.clone() };
-        match self.importer.import_scheduled(self.caller, upload, &params, seen).await {
+        if !schedules::begin_attempt(self.ledger, &seen).await? {
+            let error = text!(
+                "teai has stopped several times while reading this file, so it is passed over until it changes. Split it, or save it as CSV.",
+                "このファイルの読み込み中に teai が何度も止まったため、内容が変わるまで読み込みません。分割するか、CSV で保存し直してください。"
+            );
+            return Ok(Attempt { is_stuck: false, error: Some(error) });
+        }
+        let source = seen.source.clone();
+        let imported = self.importer.import_scheduled(self.caller, upload, &params, seen).await;
+        schedules::end_attempt(self.ledger, &source).await?;
+        match imported {
             Ok(None) => Ok(Attempt { is_stuck: true, error: None }),
-            Ok(Some((report, refusal))) => {
+            Ok(Some(mut report)) => {
+                let refusal = report.refusal.take();
                 let is_stuck = refusal.is_some() || report.summary.counts.held > 0;
                 self.reports.push(report);
                 Ok(Attempt { is_stuck, error: refusal })

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::contest::Contest;
 use super::ids::{GameId, ImportId, MemberId, SeriesId};
 use crate::handicap::{Color, Komi, Stones};
-use crate::points::calendar::Moment;
+use crate::points::calendar::{Calendar, Moment, When};
 use crate::points::card::{Entry, EntryKind, Played};
 use crate::points::result::{GameResult, Margin, Outcome};
 
@@ -82,6 +82,16 @@ impl Game {
         self.at = when.at;
         self.day = when.day;
         self.timed = when.timed;
+    }
+
+    /// Giving the time that a game already has leaves it where it is, even if the club's calendar has changed since.
+    pub fn move_to(&mut self, when: When, calendar: &Calendar) {
+        let moment = calendar.place(when, self.entered_at);
+        let stays =
+            moment.timed == self.timed && if moment.timed { moment.at == self.at } else { moment.day == self.day };
+        if !stays {
+            self.set_when(moment);
+        }
     }
 
     pub fn players(&self) -> [MemberId; 2] {

@@ -7,7 +7,7 @@ use super::ids::{ImportId, MemberId};
 use crate::handicap::Rank;
 use crate::names;
 use crate::points::calendar::Moment;
-use crate::points::card::{Card, Opening};
+use crate::points::card::{Card, Carried, Opening};
 
 /// A step in a member's history of ranks.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -47,6 +47,8 @@ pub struct Member {
     pub erased: bool,
     pub created_at: Timestamp,
     pub import_id: Option<ImportId>,
+    #[serde(default)]
+    pub carried: Option<Carried>,
 }
 
 impl Member {
@@ -56,7 +58,8 @@ impl Member {
     }
 
     pub fn opening(&self) -> Opening {
-        Opening { points: self.opening_points, as_of: self.points_as_of, newcomer: self.newcomer }
+        let carried = self.carried.unwrap_or_default();
+        Opening { points: self.opening_points, as_of: self.points_as_of, newcomer: self.newcomer, carried }
     }
 
     pub fn rank(&self) -> Option<Rank> {
@@ -103,4 +106,13 @@ impl Member {
 pub struct MemberWithCard {
     pub member: Member,
     pub card: Card,
+}
+
+/// The points that a roster gave a member who was already in.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct FilePoints {
+    pub member: MemberId,
+    pub points: i64,
+    /// `None` for points from before all games.
+    pub as_of: Option<Moment>,
 }

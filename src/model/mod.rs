@@ -1,14 +1,18 @@
 //! The club's things as plain values. Nothing here knows how they are stored or shown.
 
+mod binding;
 mod by_color;
 mod change;
 mod contest;
 mod game;
 mod ids;
 mod member;
+mod member_ref;
+pub mod naming;
 mod role;
 mod tally;
 
+pub use self::binding::{Binding, BindingState};
 pub use self::by_color::ByColor;
 pub use self::change::{Action, Revision, Subject, Target};
 pub use self::contest::{Contest, other_than, unordered};
@@ -17,6 +21,7 @@ pub use self::ids::{
     AdjustmentId, BindingId, BoardId, Counter, GameId, Id, ImportId, ImportRowId, KeptApartId, LinkId, MemberId,
     RulesId, SeriesId, ShiftId, TokenId,
 };
-pub use self::member::{Member, MemberWithCard, RankChange};
+pub use self::member::{FilePoints, Member, MemberWithCard, RankChange};
+pub use self::member_ref::MemberRef;
 pub use self::role::Role;
 pub use self::tally::Tally;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
-use super::balance::{Balance, long_before};
+use super::balance::{Balance, Unsettled, long_before};
 use super::calendar::Moment;
 use super::result::Outcome;
 use super::rules::{JigoRule, Rules, RulesHistory};
@@ -22,9 +22,24 @@ pub struct Opening {
     /// Entries before this are already in the opening points.
     pub as_of: Option<Moment>,
     pub newcomer: bool,
+    pub carried: Carried,
+}
+
+/// What an exported card had besides its points.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Carried {
+    pub pending: Option<Unsettled>,
+    pub rated_games: i64,
 }
 
 impl Opening {
+    pub fn balance(&self) -> Balance {
+        let mut balance = Balance::settled_at(self.points);
+        if let Some(Unsettled { due, net }) = self.carried.pending {
+            balance.add(net, Some(due));
+        }
+        balance
+    }
     pub fn includes(&self, entry: Moment) -> bool {
         self.as_of.is_some_and(|as_of| match (as_of.timed, entry.timed) {
             (false, _) => entry.day < as_of.day,
@@ -143,7 +158,7 @@ pub struct Card {
 
 impl Card {
     pub fn open(opening: &Opening) -> Self {
-        Self { balance: Balance::settled_at(opening.points), ..Self::default() }
+        Self { balance: opening.balance(), rated_games: opening.carried.rated_games, ..Self::default() }
     }
 
     /// Takes the next entry. Entries must come in their [`Entry::order`].

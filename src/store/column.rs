@@ -6,17 +6,19 @@ use std::num::NonZeroU32;
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 
-use super::bindings::BindingState;
-use super::imports::Settled;
+use super::imports::Reading;
 use super::{Error, Result};
 use crate::handicap::{Komi, Order, Stones};
-use crate::model::{Action, BoardId, Counter, GameId, Id, KeptApartId, MemberId, RankChange, Role, SeriesId, Subject};
+use crate::model::{
+    Action, BindingState, BoardId, Counter, GameId, Id, ImportId, KeptApartId, MemberId, RankChange, Role, SeriesId,
+    Subject,
+};
 use crate::points::balance::Unsettled;
 use crate::points::calendar::Moment;
-use crate::points::card::{Meeting, NotCounted};
+use crate::points::card::{Carried, Meeting, NotCounted};
 use crate::points::result::{Margin, Outcome};
 use crate::points::rules::Rules;
-use crate::report::{Counts, Format, ImportKind, Notice, Status};
+use crate::report::{Counts, Format, ImportKind, Notice, Settled, Status};
 use crate::text::{Language, Text};
 
 /// A null carries its type, because Postgres wants to know it.
@@ -118,9 +120,9 @@ columns!(
 // As JSON, which no query looks into.
 columns!(
     [
-        Counts, Moment, Notice, Rules, Text, serde_json::Value,
+        Carried, Counts, Moment, Notice, Reading, Rules, Text, serde_json::Value,
         Vec<i64>, Vec<String>, Vec<Meeting>, Vec<Notice>, Vec<RankChange>, Vec<Unsettled>,
-        Vec<BoardId>, Vec<GameId>, Vec<KeptApartId>, Vec<MemberId>, Vec<SeriesId>
+        Vec<BoardId>, Vec<GameId>, Vec<ImportId>, Vec<KeptApartId>, Vec<MemberId>, Vec<SeriesId>
     ] as Text,
     |value| serde_json::to_string(value).expect("plain data serializes"),
     |text: String| serde_json::from_str(&text)

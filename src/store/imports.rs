@@ -3,29 +3,14 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use strum::{EnumString, IntoStaticStr};
-use utoipa::ToSchema;
 
 use super::column::args;
 use super::conditions::Conditions;
-use super::record::record;
+use super::record::{Record, record};
 use super::{Connection, Result};
-use crate::model::{GameId, ImportId, ImportRowId, MemberId};
-use crate::report::{Counts, Format, ImportKind, Notice, Status};
-
-/// What became of a held row.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-#[schema(as = RowResolution)]
-pub enum Settled {
-    Add,
-    Same,
-    Replace,
-    Ignore,
-    /// A later import of the source has the row too.
-    Superseded,
-}
+use crate::model::{FilePoints, Game, GameId, ImportId, ImportRowId, MemberId};
+use crate::points::card::NotCounted;
+use crate::report::{Column, Counts, Format, Hold, ImportKind, Notice, Settled, Status};
 
 record! {
     Import in "imports" {
@@ -41,7 +26,24 @@ record! {
         actor: String,
         created_at: Timestamp,
         undone_at: Option<Timestamp>,
+        /// `None` if release 0.1.0 made it.
+        reading: Option<Reading>,
     }
+}
+
+/// How a file was read, and what of it was not taken.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reading {
+    pub columns: Vec<Column>,
+    /// With `sheet`: what a person chose, which the source's next import remembers.
+    pub choices: Vec<(String, String)>,
+    pub sheet: Option<String>,
+    /// How many games went in without moving points, for each reason.
+    pub not_counted: Vec<(NotCounted, i64)>,
+    pub points_not_taken: Vec<FilePoints>,
+    /// The import that has since taken those points.
+    pub points_taken_by: Option<ImportId>,
 }
 
 record! {
@@ -85,8 +87,45 @@ impl Connection {
         self.newest(conditions, limit).await
     }
 
-    pub async fn undone_imports(&mut self) -> Result<Vec<ImportId>> {
-        self.all("SELECT id FROM imports WHERE undone_at IS NOT NULL", Vec::new()).await
+    /// The latest import of a file, whichever of its sheets was named.
+    pub async fn last_import_of_any_sheet(&mut self, file: &str) -> Result<Option<Import>> {
+        let clause =
+            "WHERE (source = $1 OR substr(source, 1, length($2)) = $2) AND undone_at IS NULL ORDER BY id DESC LIMIT 1";
+        Ok(self.select(clause, args![file.to_owned(), format!("{file}#")]).await?.pop())
+    }
+
+    /// A source's imports by release 0.1.0 that stand, oldest first.
+    pub async fn imports_by_the_first_release(&mut self, source: &str) -> Result<Vec<(ImportId, ImportKind)>> {
+        let sql =
+            "SELECT id, kind FROM imports WHERE source = $1 AND reading IS NULL AND undone_at IS NULL ORDER BY id";
+        self.all(sql, args![source.to_owned()]).await
+    }
+
+    /// Whether a row of the source waits for a person with this question.
+    pub async fn has_open_row(&mut self, source: &str, hold: Hold) -> Result<bool> {
+        let sql = "SELECT import_rows.id FROM imports JOIN import_rows ON import_id = imports.id
+                   WHERE source = $1 AND undone_at IS NULL AND draft IS NOT NULL AND notice LIKE $2 LIMIT 1";
+        let notice = format!("{{\"code\":\"{}\"%", <&str>::from(hold));
+        Ok(self.optional::<i64>(sql, args![source.to_owned(), notice]).await?.is_some())
+    }
+
+    /// Which of these games were voided with their import, and not before that at the desk.
+    pub async fn games_undone(&mut self, games: &[GameId]) -> Result<Vec<GameId>> {
+        let sql = "SELECT games.id FROM games JOIN imports ON imports.id = import_id
+                   WHERE voided AND undone_at IS NOT NULL AND games.id IN (..) AND 'void' <> COALESCE((
+                       SELECT action FROM audit WHERE subject = 'game' AND subject_id = games.id ORDER BY audit.id DESC LIMIT 1), '')";
+        self.all_in(sql, games).await
+    }
+
+    /// Each game of an import that has been changed since, with the audit log's record of how it came in.
+    pub async fn games_changed_since_import(&mut self, import: ImportId) -> Result<Vec<(Game, Option<String>)>> {
+        let entries = "FROM audit WHERE subject = 'game' AND subject_id = games.id";
+        let sql = format!(
+            "SELECT {}, (SELECT was {entries} ORDER BY audit.id LIMIT 1) FROM games
+             WHERE import_id = $1 AND EXISTS (SELECT 1 {entries}) ORDER BY id",
+            Game::ALL
+        );
+        self.all(&sql, args![import]).await
     }
 
     pub async fn import_rows(
@@ -112,12 +151,8 @@ impl Connection {
     /// The id and hash of each row of a source that still waits for a person.
     pub async fn open_rows(&mut self, source: &str) -> Result<Vec<(ImportRowId, i64)>> {
         let sql = "SELECT import_rows.id, row_hash FROM imports JOIN import_rows ON import_id = imports.id
-                   WHERE source = $1 AND draft IS NOT NULL";
+                   WHERE source = $1 AND undone_at IS NULL AND draft IS NOT NULL";
         self.all(sql, args![source.to_owned()]).await
-    }
-
-    pub async fn supersede_rows(&mut self, ids: &[ImportRowId]) -> Result<()> {
-        self.execute_in("UPDATE import_rows SET draft = NULL, settled = 'superseded' WHERE id IN (..)", ids).await
     }
 
     /// Latest first, which is the order to undo them in.
@@ -125,12 +160,16 @@ impl Connection {
         self.select("WHERE import_id = $1 ORDER BY id DESC", args![import]).await
     }
 
-    /// Voids the games that an import added, and gives each with its players.
-    pub async fn void_games_of_import(&mut self, import: ImportId) -> Result<Vec<(GameId, (MemberId, MemberId))>> {
-        let standing = "import_id = $1 AND NOT voided";
-        let sql = format!("SELECT id, first_id, second_id FROM games WHERE {standing} ORDER BY id");
-        let games = self.all(&sql, args![import]).await?;
-        self.execute(&format!("UPDATE games SET voided = TRUE WHERE {standing}"), args![import]).await?;
-        Ok(games)
+    /// The games that an import added and that stand, each with its players.
+    pub async fn standing_games_of(&mut self, import: ImportId) -> Result<Vec<(GameId, (MemberId, MemberId))>> {
+        self.all(
+            "SELECT id, first_id, second_id FROM games WHERE import_id = $1 AND NOT voided ORDER BY id",
+            args![import],
+        )
+        .await
+    }
+
+    pub async fn void_games(&mut self, games: &[GameId]) -> Result<()> {
+        self.execute_in("UPDATE games SET voided = TRUE WHERE id IN (..)", games).await
     }
 }

@@ -11,7 +11,7 @@ record! {
     impl Member in "members" {
         id: MemberId,
         number, number_key, name, reading, aliases, note, opening_points, points_as_of, ranks, newcomer, guest, active,
-        merged_into, removed, erased, created_at, import_id,
+        merged_into, removed, erased, created_at, import_id, carried,
     }
 }
 

@@ -11,6 +11,7 @@ macro_rules! files_in {
             ("imports", include_str!(concat!("../../migrations/", $folder, "/0002_imports.sql"))),
             ("desk", include_str!(concat!("../../migrations/", $folder, "/0003_desk.sql"))),
             ("changes", include_str!(concat!("../../migrations/", $folder, "/0004_changes.sql"))),
+            ("readings", include_str!(concat!("../../migrations/", $folder, "/0005_readings.sql"))),
         ]
     };
 }

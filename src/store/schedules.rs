@@ -17,6 +17,8 @@ record! {
         last_run_at: Option<Timestamp>,
         last_error: Option<Text>,
         last_import: Option<ImportId>,
+        /// Of the last run that made any.
+        last_imports: Vec<ImportId>,
     }
 }
 
@@ -29,6 +31,14 @@ record! {
         etag: Option<String>,
         last_modified: Option<String>,
         has_held_rows: bool,
+    }
+}
+
+record! {
+    Attempt in "attempts" {
+        source: String,
+        digest: String,
+        count: i64,
     }
 }
 

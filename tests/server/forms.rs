@@ -3,7 +3,7 @@
 use crate::support::*;
 
 const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Zed /?game=1 /members /members/1 /members/1/edit /members/4/edit /members/6 \
-    /games /games/1 /games/2 /series /series/1 /imports /imports/1 /standings/advice /settings /settings/rules \
+    /games /games/1 /games/2 /series /series/1 /imports /imports/1 /imports/2 /standings/advice /settings /settings/rules \
     /settings/devices /welcome /welcome/rules /welcome/roster";
 
 /// What a person would type in a box that starts out empty, or press.
@@ -53,6 +53,7 @@ fn eventful_club() -> (TestClub, Client) {
     club.post("/room/boards", json!({"a": 1, "b": 2})).ok();
     let winning_streak = "2026-06-01,Rising,102,0,6.5,B+R\n".repeat(30);
     club.import("", format!("date,black,white,stones,komi,result\n,Quillon,101,,,B+R\n{winning_streak}"));
+    club.import("", "name,points\n上田 実,200\n");
     for member in [3, 4] {
         club.put(&format!("/room/present/{member}"), json!({})).ok();
     }

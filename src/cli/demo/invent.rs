@@ -4,7 +4,6 @@ use fastrand::Rng;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::club::games::GameDraft;
-use crate::club::lookup::MemberRef;
 use crate::club::members::NewMember;
 use crate::club::room::{CheckIn, NewBoard};
 use crate::club::series::NewSeries;
@@ -13,7 +12,7 @@ use crate::club::{games, members, room, series, settings};
 use crate::error::Result;
 use crate::handicap::{Formula, RankBands};
 use crate::ledger::WriteTx;
-use crate::model::MemberId;
+use crate::model::{MemberId, MemberRef};
 use crate::points::calendar::When;
 use crate::text::Language;
 

@@ -5,11 +5,13 @@ use serde_json::Value;
 use super::ROWS_IN_HAND;
 use super::eraser::Eraser;
 use super::scrub::Scrub;
-use crate::club::imports::{Change, HeldGame};
+use crate::club::imports::Change;
 use crate::error::Result;
 use crate::ledger::WriteTx;
 use crate::model::ImportRowId;
-use crate::store::imports::{ImportChange, ImportRow, Settled};
+use crate::planner::games::HeldGame;
+use crate::report::{Notice, Settled};
+use crate::store::imports::{Import, ImportChange, ImportRow};
 
 pub async fn scrub(tx: &mut WriteTx, eraser: &Eraser) -> Result<()> {
     let mut after = ImportRowId::default();
@@ -19,6 +21,8 @@ pub async fn scrub(tx: &mut WriteTx, eraser: &Eraser) -> Result<()> {
         after = last.id;
         tx.db.save(&eraser.changed_of(rows)).await?;
     }
+    let imports: Vec<Import> = tx.db.every().await?;
+    tx.db.save(&eraser.changed_of(imports)).await?;
     for row in tx.db.every::<ImportChange>().await? {
         if let Some(change) = eraser.scrubbed_as::<Change>(&row.change).filter(|change| *change != row.change) {
             tx.db.save_one(&ImportChange { change, ..row }).await?;
@@ -27,10 +31,30 @@ pub async fn scrub(tx: &mut WriteTx, eraser: &Eraser) -> Result<()> {
     Ok(())
 }
 
+impl Scrub for Notice {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.message.en.to_mut().scrub(eraser);
+        self.message.ja.to_mut().scrub(eraser);
+    }
+}
+
+/// A cross-table's headings are names.
+impl Scrub for Import {
+    fn scrub(&mut self, eraser: &Eraser) {
+        for warning in &mut self.warnings {
+            warning.scrub(eraser);
+        }
+        let Some(reading) = &mut self.reading else { return };
+        let headings = reading.columns.iter_mut().map(|column| &mut column.heading);
+        for text in headings.chain(reading.choices.iter_mut().map(|(_, heading)| heading)).chain(&mut reading.sheet) {
+            text.scrub(eraser);
+        }
+    }
+}
+
 impl Scrub for ImportRow {
     fn scrub(&mut self, eraser: &Eraser) {
-        self.notice.message.en.to_mut().scrub(eraser);
-        self.notice.message.ja.to_mut().scrub(eraser);
+        self.notice.scrub(eraser);
         self.file.scrub(eraser);
         self.member_ids.retain(|&id| !eraser.is(id));
         // The file has the row still, and its next import asks again.

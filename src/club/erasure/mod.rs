@@ -12,13 +12,12 @@ use std::collections::BTreeSet;
 use self::eraser::Eraser;
 use self::mentions::Mentions;
 use self::scrub::Scrub;
-use super::lookup::MemberRef;
 use super::views::{MemberView, member_view};
 use super::{members, references};
 use crate::access::{Caller, Permission};
 use crate::error::Result;
 use crate::ledger::{Ledger, Tx, WriteTx};
-use crate::model::{Action, Member, MemberId};
+use crate::model::{Action, Member, MemberId, MemberRef};
 use crate::store::adjustments::Adjustment;
 
 const ROWS_IN_HAND: i64 = 1000;

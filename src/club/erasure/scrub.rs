@@ -189,6 +189,12 @@ impl Scrub for ImportSummary {
         for warning in &mut self.warnings {
             warning.message.scrub(eraser);
         }
+        for column in &mut self.columns {
+            column.heading.scrub(eraser);
+        }
+        for not_taken in &mut self.points_not_taken {
+            not_taken.member.scrub(eraser);
+        }
     }
 }
 
@@ -214,6 +220,7 @@ impl Scrub for Change {
                 was.scrub(eraser);
                 became.scrub(eraser);
             }
+            Self::Adjustment(_) => {}
             Self::Member { was, became, .. } => {
                 was.scrub(eraser);
                 became.scrub(eraser);

@@ -6,7 +6,7 @@ use crate::access::Permission;
 use crate::club::views::{GameView, audit_game, game_view};
 use crate::club::{cards, references, series};
 use crate::error::Result;
-use crate::ledger::{Context, Tx, WriteTx};
+use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, Game, GameId};
 use crate::points::calendar::When;
 
@@ -17,7 +17,7 @@ pub async fn correct(tx: &mut WriteTx, id: GameId, draft: GameDraft) -> Result<G
     game.set_contest(statement.contest(Some(was.contest()))?);
     if let Some(when) = details.when {
         // Null takes the time off and keeps the date.
-        move_to(tx, &mut game, when.unwrap_or(When::Day(was.day)));
+        game.move_to(when.unwrap_or(When::Day(was.day)), &tx.club.calendar);
     }
     details.apply(&mut game);
     if let Some(id) = game.series_id {
@@ -67,13 +67,4 @@ async fn change(tx: &mut WriteTx, action: Action, was: Game, game: Game) -> Resu
         cards::rewrite_games(tx, vec![(was, game.clone())]).await?;
     }
     game_view(tx, &game).await
-}
-
-/// Giving the time that a game already has leaves it where it is, even if the club's calendar has changed since.
-pub fn move_to(context: &Context, game: &mut Game, when: When) {
-    let moment = context.club.calendar.place(when, game.entered_at);
-    let stays = moment.timed == game.timed && if moment.timed { moment.at == game.at } else { moment.day == game.day };
-    if !stays {
-        game.set_when(moment);
-    }
 }

@@ -5,13 +5,13 @@ use serde_with::rust::double_option;
 use utoipa::ToSchema;
 
 use super::statement::Statement;
-use crate::club::limits::{nullable, or_none};
-use crate::club::lookup::MemberRef;
-use crate::club::{limits, lookup};
+use crate::club::lookup;
 use crate::error::{Faults, Result};
 use crate::handicap::{Komi, Stones};
 use crate::ledger::Context;
-use crate::model::{ByColor, Game, SeriesId};
+use crate::limits;
+use crate::limits::{nullable, or_none};
+use crate::model::{ByColor, Game, MemberRef, SeriesId};
 use crate::points::calendar::When;
 use crate::points::result::Outcome;
 use crate::text::text;

@@ -8,19 +8,17 @@ mod statement;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-pub(super) use self::correct::move_to;
 pub use self::correct::{correct, restore, undo, void};
 pub use self::draft::GameDraft;
 pub use self::record::record;
 pub(super) use self::record::{post, prepare};
-use super::lookup::MemberRef;
 use super::page::{Page, Paging};
 use super::views::{GameView, game_view, game_views};
 use super::{lookup, period};
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::ledger::Tx;
-use crate::model::{Game, GameId, ImportId, SeriesId};
+use crate::model::{Game, GameId, ImportId, MemberRef, SeriesId};
 use crate::store::games::GameFilter;
 use crate::text::text;
 

@@ -116,7 +116,8 @@ impl Matchup {
 async fn contender_at(tx: &mut Tx, id: MemberId, bound: Bound, at: Timestamp) -> Result<Contender> {
     let last_line = tx.db.last_lines(Some(id), bound).await?.pop();
     let member = tx.club.member(id);
-    let points = last_line.map_or(member.opening_points, |line| line.balance().points(tx.club.calendar.day_of(at)));
+    let points =
+        last_line.map_or(member.opening().balance(), |line| line.balance()).points(tx.club.calendar.day_of(at));
     Ok(contender(member, points, member.rank_at(at), tx.club.rules.at(at)))
 }
 

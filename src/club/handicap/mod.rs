@@ -7,14 +7,13 @@ use utoipa::{IntoParams, ToSchema};
 
 use self::matchup::{AsOf, Matchup};
 use super::chart::{Chart, TermsView, Variation, games_before};
-use super::lookup::MemberRef;
 use super::ratings::{RatingView, Ratings};
 use super::{lookup, period};
 use crate::access::Permission;
 use crate::error::{Faults, Result};
 use crate::handicap::{Board, Color, Name, Rank, Terms};
 use crate::ledger::{Context, Ledger, Tx};
-use crate::model::{ByColor, MemberId};
+use crate::model::{ByColor, MemberId, MemberRef};
 use crate::store::games::GameFilter;
 
 #[derive(Debug, Clone, Deserialize, IntoParams)]

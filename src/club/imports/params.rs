@@ -2,38 +2,16 @@
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
-use strum::EnumString;
-use utoipa::{IntoParams, ToSchema};
+use utoipa::IntoParams;
 
-use crate::club::limits;
 use crate::error::{Faults, Result};
 use crate::formats::{DateOrder, KomiSign, ReadOptions};
-use crate::handicap::Rank;
+use crate::planner::{Duplicates, Mode, Policy};
 use crate::points::calendar::When;
-use crate::points::rules::Rules;
 use crate::report::Format;
 use crate::store::imports::Import;
 use crate::text::{Text, excerpt, text};
-use crate::{formats, store};
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema, EnumString)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-#[schema(as = ImportMode)]
-pub enum Mode {
-    #[default]
-    Append,
-    Sync,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema, EnumString)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Duplicates {
-    #[default]
-    Hold,
-    Add,
-}
+use crate::{formats, limits, store};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, IntoParams, clap::Args)]
 #[serde(deny_unknown_fields)]
@@ -75,7 +53,7 @@ pub struct ImportParams {
     #[arg(long)]
     #[serde(default)]
     pub force: bool,
-    /// csv, tsv, xlsx, json, jsonl, sgf, zip, egd or opengotha. By default, found from the content.
+    /// csv, tsv, xlsx, xls, ods, json, jsonl, sgf, zip, egd or opengotha. By default, found from the content.
     #[arg(long)]
     #[param(inline)]
     pub format: Option<Format>,
@@ -90,40 +68,17 @@ pub struct ImportParams {
     #[arg(long)]
     #[param(inline)]
     pub komi_sign: Option<KomiSign>,
-    /// The name or position of the worksheet. By default, the first that has a header.
+    /// The name or position of the worksheet, or `all`. By default, the first that has a header.
     #[arg(long)]
     pub sheet: Option<String>,
-    /// Headings that are not known, as in `black:First,white:Second`.
+    /// What some columns are, by heading or position, as in `black:First,white:#3`. The source remembers it.
     #[arg(long)]
     pub columns: Option<String>,
 }
 
-/// The parameters that decide what happens to a row. They are stored with the import.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Policy {
-    pub mode: Mode,
-    pub strict: bool,
-    pub force: bool,
-    pub create_members: bool,
-    pub default_points: Option<i64>,
-    pub points_as_of: Option<When>,
-    pub date: Option<Date>,
-    pub duplicates: Duplicates,
-    /// A schedule does not redo what a person undid.
-    pub scheduled: bool,
-}
-
-impl Policy {
-    pub fn of(import: &Import) -> Result<Self> {
-        let unreadable = |cause| store::Error::Corrupt(format!("the parameters of import {}: {cause}", import.id));
-        Ok(Self::deserialize(&import.policy).map_err(unreadable)?)
-    }
-
-    /// Where a new member starts: at the file's points, else in the band of the file's rank, else at the default.
-    pub fn starting_points(&self, points: Option<i64>, rank: Option<Rank>, rules: &Rules) -> Option<i64> {
-        points.or(rank.map(|rank| rules.bands().starting_points(rank))).or(self.default_points)
-    }
+pub(super) fn policy_of(import: &Import) -> Result<Policy> {
+    let unreadable = |cause| store::Error::Corrupt(format!("the parameters of import {}: {cause}", import.id));
+    Ok(Policy::deserialize(&import.policy).map_err(unreadable)?)
 }
 
 impl ImportParams {

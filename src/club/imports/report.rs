@@ -1,14 +1,20 @@
-//! Gathering and storing the report of an import.
+//! Gathering the report of an import from its plan, and storing it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::params::Policy;
-use crate::error::{Refusal, Result};
+use super::apply::Effects;
+use super::run::Plan;
+use crate::digest::to_json;
+use crate::error::Result;
 use crate::formats::{Place, Rejected};
-use crate::ledger::WriteTx;
-use crate::model::{GameId, MemberId};
-use crate::report::{Notice, Status};
+use crate::ledger::{Context, WriteTx};
+use crate::model::{GameId, ImportId, ImportRowId, MemberId};
+use crate::planner::games::{self, GamesPlan};
+use crate::planner::roster::{self, RosterPlan};
+use crate::planner::{Person, Reason};
+use crate::points::card::NotCounted;
+use crate::report::{Notice, Settled, Status};
 use crate::store::imports::{Import, ImportRow};
 use crate::text::{Text, text};
 
@@ -17,165 +23,266 @@ const WARNED_ROWS: usize = 1000;
 const ROWS_IN_HAND: usize = 4096;
 
 /// What is to be said of a row.
-#[derive(Debug, Clone)]
-pub struct Remark {
-    pub status: Status,
-    pub notice: Notice,
-    pub member_ids: Vec<MemberId>,
-    pub game_id: Option<GameId>,
+enum Remark {
+    /// The row of the plan at this index is left out. There may be millions, so its words are made only when needed.
+    LeftOut(usize),
+    Other(Box<(Status, Notice, Option<GameId>)>),
 }
 
-impl Remark {
-    pub fn new(status: Status, code: &'static str, message: Text) -> Self {
-        Rejected(status, Notice::new(code, message)).into()
-    }
-
-    pub fn held(code: &'static str, message: Text) -> Self {
-        Self::new(Status::Held, code, message)
-    }
-
-    pub fn ignored() -> Self {
-        Self::new(
-            Status::Skipped,
-            "ignored",
-            text!("This row was set aside earlier.", "以前に「取り込まない」と決めた行です。"),
-        )
-    }
-
-    /// A value that is past its limit.
-    pub fn beyond_limit(field: &'static str) -> impl Fn(Text) -> Self {
-        move |message| Self::new(Status::Invalid, "bad_value", message.about(field))
-    }
-
-    pub fn about_game(self, id: GameId) -> Self {
-        Self { game_id: Some(id), ..self }
-    }
-}
-
-impl From<Rejected> for Remark {
-    fn from(Rejected(status, notice): Rejected) -> Self {
-        Self { status, notice, member_ids: Vec::new(), game_id: None }
-    }
-}
-
-/// What the API would refuse, an import holds.
-impl From<Refusal> for Remark {
-    fn from(refusal: Refusal) -> Self {
-        Self {
-            member_ids: refusal.members.iter().map(|member| member.id).collect(),
-            ..Self::held(refusal.code, refusal.detail)
-        }
-    }
-}
-
-pub struct Report {
+pub struct Findings {
     pub import: Import,
-    pub policy: Policy,
     /// The plan is reported and not carried out.
-    pub refused: bool,
-    /// With the index of the draft, for a held row.
-    remarks: Vec<(Place, Arc<Remark>, Option<usize>)>,
+    pub is_refused: bool,
+    remarks: Vec<(Place, Remark)>,
     warned_rows: usize,
 }
 
-impl Report {
-    pub fn new(import: Import, policy: Policy, rejected: Vec<(Place, Rejected)>) -> Self {
-        let mut report = Self { import, policy, refused: false, remarks: Vec::new(), warned_rows: 0 };
-        for (place, rejected) in rejected {
-            report.leave_out(place, Arc::new(rejected.into()), None);
+impl Findings {
+    pub fn new(
+        context: &Context,
+        import: Import,
+        plan: &Plan,
+        rejected: Vec<(Place, Rejected)>,
+        is_strict: bool,
+    ) -> Self {
+        let mut findings = Self { import, is_refused: false, remarks: Vec::new(), warned_rows: 0 };
+        for (place, Rejected(status, notice)) in rejected {
+            findings.count(status);
+            findings.remarks.push((place, Remark::Other((status, notice, None).into())));
         }
-        report
-    }
-
-    pub fn count(&mut self, status: Status) {
-        *self.import.counts.of(status) += 1;
-    }
-
-    /// Counts a row that does not go in, and says why.
-    pub fn leave_out(&mut self, place: Place, remark: Arc<Remark>, draft: Option<usize>) {
-        self.count(remark.status);
-        let draft = draft.filter(|_| remark.status == Status::Held);
-        self.remarks.push((place, remark, draft));
-    }
-
-    /// Says something of a row that is already counted.
-    pub fn mention(&mut self, place: &Place, remark: Remark) {
-        self.warned_rows += 1;
-        if self.warned_rows <= WARNED_ROWS {
-            self.remarks.push((place.clone(), remark.into(), None));
+        match plan {
+            Plan::Games(plan) => findings.take_games(context, plan),
+            Plan::Roster(plan) => findings.take_roster(plan),
         }
-    }
-
-    pub fn warn(&mut self, code: &'static str, message: Text) {
-        self.import.warnings.push(Notice::new(code, message));
-    }
-
-    pub fn refuse(&mut self, code: &'static str, message: Text) {
-        self.refused = true;
-        self.import.warnings.insert(0, Notice::new(code, message));
-    }
-
-    pub fn enforce_strict(&mut self) {
-        if self.policy.strict && self.import.counts.need_a_person() {
-            self.refuse(
+        if is_strict && findings.import.counts.need_a_person() {
+            findings.refuse(Notice::new(
                 "strict",
                 text!(
                     "Nothing was written, because a row is held or invalid and strict is set.",
                     "保留または無効の行があり、strict が指定されているため、何も書き込んでいません。"
                 ),
+            ));
+        }
+        findings
+    }
+
+    fn count(&mut self, status: Status) {
+        *self.import.counts.of(status) += 1;
+    }
+
+    fn refuse(&mut self, notice: Notice) {
+        self.is_refused = true;
+        self.import.warnings.insert(0, notice);
+    }
+
+    /// Says something of a row that goes in.
+    fn mention(&mut self, place: &Place, status: Status, notice: Notice, game: Option<GameId>) {
+        self.warned_rows += 1;
+        if self.warned_rows <= WARNED_ROWS {
+            self.remarks.push((place.clone(), Remark::Other((status, notice, game).into())));
+        }
+    }
+
+    fn take_games(&mut self, context: &Context, plan: &GamesPlan) {
+        for (index, row) in plan.rows.iter().enumerate() {
+            let Some(status) = row.status() else { continue };
+            self.count(status);
+            match row.decision {
+                games::Decision::LeaveOut(_) => self.remarks.push((row.read.place.clone(), Remark::LeftOut(index))),
+                games::Decision::Rewrite(_, id) | games::Decision::BringBack(id) => {
+                    let message = text!("Game {id} now follows this row.", "対局 {id} をこの行の内容に合わせました。");
+                    self.mention(&row.read.place, status, Notice::new("game_rewritten", message), Some(id));
+                }
+                _ => {}
+            }
+        }
+        for game in plan.withdrawn() {
+            let ([one, other], id, day) =
+                (game.players().map(|player| &context.club.member(player).name), game.id, game.day);
+            let message = text!(
+                "The row of game {id} ({one} and {other}, {day}) has gone from the file.",
+                "対局 {id}（{day}、{one}さん対{other}さん）の行がファイルからなくなりました。"
             );
+            self.count(Status::Withdrawn);
+            let remark = (Status::Withdrawn, Notice::new("withdrawn", message), Some(id));
+            self.remarks.push((Place::default(), Remark::Other(remark.into())));
+        }
+        self.import.members_created = plan.new_members.len() as i64;
+        self.import.warnings.extend(plan.warnings.iter().cloned());
+        if let Some(refusal) = &plan.refusal {
+            self.refuse(refusal.clone());
+        }
+    }
+
+    fn take_roster(&mut self, plan: &RosterPlan) {
+        for (index, row) in plan.rows.iter().enumerate() {
+            self.count(row.decision.status());
+            match &row.decision {
+                roster::Decision::LeaveOut(_) => self.remarks.push((row.read.place.clone(), Remark::LeftOut(index))),
+                roster::Decision::Update { was, became, .. } if was.name != became.name => {
+                    self.mention(
+                        &row.read.place,
+                        Status::Updated,
+                        Notice::new("renamed", renamed(&was.name, &became.name)),
+                        None,
+                    );
+                }
+                _ => {}
+            }
+        }
+        self.import.members_created = plan.new_members.len() as i64;
+        self.import.warnings.extend(plan.warnings.iter().cloned());
+        self.import.reading.get_or_insert_default().points_not_taken.clone_from(&plan.points_not_taken);
+    }
+
+    pub fn note_effects(&mut self, plan: &GamesPlan, effects: &Effects) {
+        for index in plan.added() {
+            let (row, reason) = (&plan.rows[index].read, effects.not_counted.get(&index));
+            let not_counted = reason.map(|&reason| Notice::new(reason.into(), reason.reason()));
+            for notice in row.rare().warnings.iter().cloned().chain(not_counted) {
+                self.mention(&row.place, Status::Added, notice, effects.game_of(index));
+            }
+        }
+        count_not_counted(&mut self.import, effects.not_counted.values().copied());
+    }
+
+    /// The import with all its warnings, and its rows in the file's order, as yet without ids.
+    pub fn finish<'a>(mut self, plan: &'a Plan) -> (Import, impl ExactSizeIterator<Item = ImportRow> + use<'a>) {
+        if let Some(more) = self.warned_rows.checked_sub(WARNED_ROWS).filter(|&more| more > 0) {
+            self.import.warnings.push(Notice::new(
+                "more_warnings",
+                text!(
+                    "{more} more warnings about rows that went in are not listed.",
+                    "取り込んだ行についての注意が、ほかに{more}件あります。"
+                ),
+            ));
+        }
+        // So 2月 comes before 10月.
+        let length = |file: &Option<Arc<str>>| file.as_ref().map(|name| name.len());
+        self.remarks.sort_by(|(one, _), (other, _)| {
+            (length(&one.file), &one.file, one.line).cmp(&(length(&other.file), &other.file, other.line))
+        });
+        let import_id = self.import.id;
+        (self.import, self.remarks.into_iter().map(move |(place, remark)| row_of(import_id, &place, remark, plan)))
+    }
+
+    pub async fn store(self, tx: &mut WriteTx, plan: &Plan) -> Result<Import> {
+        let (import, mut rows) = self.finish(plan);
+        tx.db.save_one(&import).await?;
+        while rows.len() > 0 {
+            let some: Vec<ImportRow> =
+                rows.by_ref().take(ROWS_IN_HAND).map(|row| ImportRow { id: tx.ids.next_id(), ..row }).collect();
+            tx.db.insert(&some).await?;
+        }
+        Ok(import)
+    }
+}
+
+fn renamed(old: &str, new: &str) -> Text {
+    text!(
+        "{old}, who has this card number, is now called {new}, and keeps the same points.",
+        "この会員番号の{old}さんの氏名を「{new}」に変更しました。持ち点はそのままです。"
+    )
+}
+
+pub fn count_not_counted(import: &mut Import, reasons: impl Iterator<Item = NotCounted>) {
+    let Some(reading) = &mut import.reading else { return };
+    let mut totals: BTreeMap<&str, (NotCounted, i64)> = BTreeMap::new();
+    for (reason, games) in reading.not_counted.drain(..).chain(reasons.map(|reason| (reason, 1))) {
+        totals.entry(reason.into()).or_insert((reason, 0)).1 += games;
+    }
+    reading.not_counted = totals.into_values().collect();
+}
+
+fn row_of(import_id: ImportId, place: &Place, remark: Remark, plan: &Plan) -> ImportRow {
+    let row = |status, notice, game_id| ImportRow {
+        id: ImportRowId::default(),
+        import_id,
+        file: place.file.as_deref().map(str::to_owned),
+        line: place.line.into(),
+        status,
+        notice,
+        member_ids: Vec::new(),
+        game_id,
+        row_hash: None,
+        draft: None,
+        settled: None,
+    };
+    let index = match remark {
+        Remark::Other(other) => return row(other.0, other.1, other.2),
+        Remark::LeftOut(index) => index,
+    };
+    let reason = plan.reason_of(index);
+    let mut row = row(reason.status(), reason.notice(), reason.game());
+    row.member_ids = reason.people().iter().filter_map(|&person| plan.id_of(person)).collect();
+    if row.status == Status::Held {
+        let (row_hash, draft) = plan.draft_of(index);
+        row.row_hash = Some(row_hash);
+        row.draft = Some(draft);
+    }
+    row
+}
+
+impl Plan {
+    fn reason_of(&self, index: usize) -> &Reason {
+        match self {
+            Self::Games(plan) if let games::Decision::LeaveOut(reason) = &plan.rows[index].decision => reason,
+            Self::Roster(plan) if let roster::Decision::LeaveOut(reason) = &plan.rows[index].decision => reason,
+            _ => unreachable!("only a row that is left out is asked for its reason"),
+        }
+    }
+
+    fn id_of(&self, person: Person) -> Option<MemberId> {
+        match self {
+            Self::Games(plan) => plan.id_of(person),
+            Self::Roster(plan) => Some(plan.id_of(person)),
+        }
+    }
+
+    /// With the hash by which a later import knows it.
+    fn draft_of(&self, index: usize) -> (i64, String) {
+        match self {
+            Self::Games(plan) => (plan.rows[index].identity.id_or_row(), to_json(&plan.held(index))),
+            Self::Roster(plan) => (roster::row_hash(&plan.rows[index].read), to_json(&plan.rows[index].read)),
+        }
+    }
+
+    /// Each hash by which a row may have been held before, with whether it is now in.
+    fn hashes(&self) -> HashMap<i64, bool> {
+        let is_in = |status| matches!(status, Status::Added | Status::Updated | Status::Unchanged);
+        match self {
+            Self::Games(plan) => {
+                let rows = plan.rows.iter().filter_map(|row| Some((row.identity, is_in(row.status()?))));
+                rows.flat_map(|(identity, is_in)| [(identity.row_hash, is_in), (identity.id_or_row(), is_in)]).collect()
+            }
+            Self::Roster(plan) => {
+                plan.rows.iter().map(|row| (roster::row_hash(&row.read), is_in(row.decision.status()))).collect()
+            }
         }
     }
 }
 
-/// Stores the report's rows in the file's order. `draft` gives a held row's hash and JSON.
-pub(super) async fn store_remarks(
-    tx: &mut WriteTx,
-    report: &mut Report,
-    draft: impl Fn(usize) -> (i64, String),
-) -> Result<()> {
-    if let Some(more) = report.warned_rows.checked_sub(WARNED_ROWS).filter(|&more| more > 0) {
-        report.warn(
-            "more_warnings",
-            text!(
-                "{more} more warnings about rows that went in are not listed.",
-                "取り込んだ行についての注意が、ほかに{more}件あります。"
-            ),
-        );
-    }
-    let mut remarks = std::mem::take(&mut report.remarks);
-    remarks.sort_by(|(one, ..), (other, ..)| (&one.file, one.line).cmp(&(&other.file, other.line)));
-    for remarks in remarks.chunks(ROWS_IN_HAND) {
-        let row = |(place, remark, index): &(Place, Arc<Remark>, Option<usize>)| {
-            let Remark { status, notice, member_ids, game_id } = Remark::clone(remark);
-            let (row_hash, draft) = index.map(&draft).unzip();
-            let (id, file) = (tx.ids.next_id(), place.file.as_deref().map(str::to_owned));
-            ImportRow {
-                id,
-                import_id: report.import.id,
-                file,
-                line: place.line.into(),
-                status,
-                notice,
-                member_ids,
-                game_id,
-                row_hash,
-                draft,
-                settled: None,
+/// Closes the source's earlier held rows that this file has too, so that each waits in one place. Their own imports
+/// then count them as unchanged if they are now in, and otherwise as skipped.
+pub async fn supersede(tx: &mut WriteTx, source: &str, plan: &Plan) -> Result<()> {
+    let open = tx.db.open_rows(source).await?;
+    let is_in = if open.is_empty() { HashMap::new() } else { plan.hashes() };
+    let superseded: Vec<ImportRowId> =
+        open.into_iter().filter(|(_, hash)| is_in.contains_key(hash)).map(|(id, _)| id).collect();
+    let mut imports: BTreeMap<ImportId, Import> = BTreeMap::new();
+    for ids in superseded.chunks(ROWS_IN_HAND) {
+        let mut rows: Vec<ImportRow> = tx.db.get_many(ids).await?;
+        for row in &mut rows {
+            row.status =
+                if row.row_hash.is_some_and(|hash| is_in[&hash]) { Status::Unchanged } else { Status::Skipped };
+            row.settled = Some(Settled::Superseded);
+            row.draft = None;
+            if !imports.contains_key(&row.import_id) {
+                imports.extend(tx.db.get::<Import>(row.import_id).await?.map(|import| (import.id, import)));
             }
-        };
-        let rows: Vec<ImportRow> = remarks.iter().map(row).collect();
-        tx.db.insert(&rows).await?;
+            imports.entry(row.import_id).and_modify(|import| import.counts.settle(row.status));
+        }
+        tx.db.save(&rows).await?;
     }
-    Ok(())
-}
-
-/// Closes the source's earlier held rows that this file has too, so that each waits in one place.
-pub(super) async fn supersede(tx: &mut WriteTx, source: &str, row_hashes: impl Iterator<Item = i64>) -> Result<()> {
-    let mut open = tx.db.open_rows(source).await?;
-    if !open.is_empty() {
-        let present: HashSet<i64> = row_hashes.collect();
-        open.retain(|(_, row_hash)| present.contains(row_hash));
-    }
-    Ok(tx.db.supersede_rows(&open.into_iter().map(|(id, _)| id).collect::<Vec<_>>()).await?)
+    Ok(tx.db.save(&Vec::from_iter(imports.into_values())).await?)
 }

@@ -5,17 +5,19 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::ImportSummary;
 use super::view::summary_of;
-use super::{ImportSummary, hash};
 use crate::access::{Caller, Permission};
 use crate::club::references::Tie;
-use crate::club::views::audit_game;
-use crate::club::{cards, games, members, references};
+use crate::club::views::{audit_game, is_as_logged};
+use crate::club::{adjustments, cards, games, members, references};
 use crate::error::{Error, Result};
 use crate::ledger::{Ledger, WriteTx};
-use crate::model::{Action, BindingId, Counter, Game, GameId, ImportId, Member, MemberId};
+use crate::model::{
+    Action, AdjustmentId, Binding, BindingId, BindingState, Counter, Game, GameId, ImportId, Member, MemberId,
+};
+use crate::planner::hash;
 use crate::store;
-use crate::store::bindings::{Binding, BindingState};
 use crate::store::imports::{Import, ImportChange};
 use crate::text::text;
 
@@ -25,6 +27,7 @@ use crate::text::text;
 pub enum Change {
     Game { was: Game, became: Game, binding: BindingId },
     Member { was: Member, became: Member, binding: Option<BindingId> },
+    Adjustment(AdjustmentId),
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -43,7 +46,7 @@ pub struct Undone {
     pub games_put_back: usize,
     pub members_removed: usize,
     pub members_put_back: usize,
-    /// Games that were changed again after the import, and are left as they are.
+    /// Games that were changed after the import, and are left as they are.
     pub games_kept: Vec<GameId>,
     /// Members who were changed again, or who have games or adjustments from elsewhere.
     pub members_kept: Vec<MemberId>,
@@ -80,7 +83,7 @@ async fn undo_import(tx: &mut WriteTx, id: ImportId) -> Result<UndoReport> {
     undo_members(tx, &import, &changes, &mut undone).await?;
     tx.db.save_one(&import).await?;
     tx.audit(Action::Undo, id, (), &undone);
-    Ok(UndoReport { import: summary_of(tx, import)?, undone })
+    Ok(UndoReport { import: summary_of(tx, import).await?, undone })
 }
 
 async fn undo_games(tx: &mut WriteTx, import: &Import, changes: &[Change], undone: &mut Undone) -> Result<()> {
@@ -94,12 +97,25 @@ async fn undo_games(tx: &mut WriteTx, import: &Import, changes: &[Change], undon
             undone.games_kept.push(was.id);
         }
     }
-    for (game, (first, second)) in tx.db.void_games_of_import(import.id).await? {
-        tx.log_change(Action::Void, game);
-        stale.extend([first, second]);
-        undone.games_voided += 1;
+    // One that was voided at the desk stays bound too, so that no import brings it back.
+    let mut changed = BTreeSet::new();
+    for (game, as_it_came) in tx.db.games_changed_since_import(import.id).await? {
+        if !is_as_logged(tx, &game, as_it_came.as_deref()) {
+            undone.games_kept.extend((!game.voided).then_some(game.id));
+            changed.insert(game.id);
+        }
     }
-    tx.db.undo_bindings(hash(&import.source), import.id).await?;
+    let mut voided = Vec::new();
+    for (game, (first, second)) in tx.db.standing_games_of(import.id).await? {
+        if !changed.contains(&game) {
+            tx.log_change(Action::Void, game);
+            stale.extend([first, second]);
+            voided.push(game);
+        }
+    }
+    undone.games_voided = voided.len();
+    tx.db.void_games(&voided).await?;
+    tx.db.undo_bindings(hash(&import.source), import.id, &Vec::from_iter(changed)).await?;
     cards::replay(tx, stale).await
 }
 
@@ -116,6 +132,10 @@ async fn undo_members(tx: &mut WriteTx, import: &Import, changes: &[Change], und
         }
     }
     for change in changes {
+        if let Change::Adjustment(id) = change {
+            adjustments::void(tx, *id).await?;
+            undone.members_put_back += 1;
+        }
         let Change::Member { was, became, binding } = change else { continue };
         if put_member_back(tx, was, became, *binding).await? {
             undone.members_put_back += 1;

@@ -6,17 +6,25 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::games::HeldGame;
-use super::params::{Mode, Policy};
+use super::params::policy_of;
+use super::points::PointsNotTaken;
+use super::report::Findings;
+use super::run::Plan;
 use super::settle::draft_of;
+use super::{Preview, points, words};
 use crate::access::{Permission, Reach, Thing};
 use crate::club::page::{Page, Paging};
+use crate::club::views::MemberName;
 use crate::error::{Candidate, Result};
 use crate::ledger::{Context, Tx};
 use crate::model::{GameId, ImportId, ImportRowId};
+use crate::planner::Mode;
+use crate::planner::games::HeldGame;
+use crate::points::card::NotCounted;
 use crate::points::club_time::ClubTime;
-use crate::report::{Counts, Format, ImportKind, Notice, Status};
-use crate::store::imports::{Import, ImportRow, Settled};
+use crate::report::{Column, Counts, Format, ImportKind, Notice, Settled, Status};
+use crate::store::imports::{Import, ImportRow};
+use crate::text::{Text, text};
 
 const ROWS_IN_A_REPORT: i64 = 10_000;
 
@@ -34,6 +42,14 @@ pub struct ImportSummary {
     pub applied: bool,
     pub members_created: i64,
     pub counts: Counts,
+    /// Of a sheet, from left to right.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub columns: Vec<Column>,
+    /// Members who were already in, and for whom a roster has other points. `POST /imports/{id}/points` takes those.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub points_not_taken: Vec<PointsNotTaken>,
     /// About the file as a whole.
     pub warnings: Vec<Warning>,
     pub actor: String,
@@ -56,6 +72,11 @@ pub struct ImportReport {
     pub rows: Vec<RowView>,
     /// How many more there are than the 10,000 that a report holds. `/imports/{id}/rows` has them all.
     pub rows_omitted: i64,
+    /// Null once the file is written.
+    pub preview: Option<Preview>,
+    /// Why the import was stopped, for a schedule to keep.
+    #[serde(skip)]
+    pub refusal: Option<Text>,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -63,7 +84,7 @@ pub struct ImportReport {
 pub struct RowView {
     /// For settling the row. Null when nothing was written.
     pub id: Option<ImportRowId>,
-    /// The file within a zip.
+    /// The file within a zip, or the sheet where all are read.
     pub file: Option<String>,
     /// 0 for a withdrawn game, whose row has gone.
     pub line: i64,
@@ -83,16 +104,6 @@ pub struct RowView {
 }
 
 impl ImportReport {
-    pub(super) fn mark_unwritten(&mut self, dry_run: bool) {
-        self.summary.id = None;
-        self.summary.applied = false;
-        self.summary.dry_run = dry_run;
-        for row in &mut self.rows {
-            row.id = None;
-            row.game.take_if(|_| row.status == Status::Added);
-        }
-    }
-
     /// Whether a person should look at it: a row is held or invalid, or the import was stopped.
     pub fn needs_attention(&self) -> bool {
         self.summary.counts.need_a_person()
@@ -135,12 +146,41 @@ pub async fn list(tx: &mut Tx, query: ImportQuery, paging: Paging) -> Result<Pag
     }
     imports.sort_by_key(|import| Reverse(import.id));
     let Page { items, next } = paging.page(imports, |import| import.id)?;
-    Ok(Page { items: items.into_iter().map(|import| summary_of(tx, import)).collect::<Result<_>>()?, next })
+    let mut summaries = Vec::new();
+    for import in items {
+        summaries.push(summary_of(tx, import).await?);
+    }
+    Ok(Page { items: summaries, next })
 }
 
 pub async fn summary(tx: &mut Tx, id: ImportId) -> Result<ImportSummary> {
     let import = super::stored(tx, id, Permission::ReadImports).await?;
-    summary_of(tx, import)
+    summary_of(tx, import).await
+}
+
+/// With one for the rows that need a person. Where the imports are several, each warning names its source.
+pub async fn warnings_of(tx: &mut Tx, ids: &[ImportId]) -> Result<Vec<Warning>> {
+    let mut imports: Vec<Import> = tx.db.get_many(ids).await?;
+    imports.retain(|import| {
+        import.undone_at.is_none() && tx.caller.actor.may(Permission::ReadImports, Thing::Source(&import.source))
+    });
+    imports.sort_by_key(|import| import.id);
+    let mut warnings = Vec::new();
+    for mut import in imports {
+        let (held, invalid) = (import.counts.held, import.counts.invalid);
+        let waiting = text!(
+            "Rows that are not in: {held} held, {invalid} invalid.",
+            "取り込まれていない行があります（保留 {held}件、無効 {invalid}件）。"
+        );
+        import.warnings.splice(0..0, import.counts.need_a_person().then(|| Notice::new("rows_not_in", waiting)));
+        let ImportSummary { source, warnings: own, .. } = summary_of(tx, import).await?;
+        let named = |Warning { code, message }| Warning {
+            code,
+            message: if ids.len() > 1 { format!("{source}: {message}") } else { message },
+        };
+        warnings.extend(own.into_iter().map(named));
+    }
+    Ok(warnings)
 }
 
 pub async fn report(tx: &mut Tx, id: ImportId) -> Result<ImportReport> {
@@ -158,17 +198,34 @@ pub(super) async fn report_of(tx: &mut Tx, import: Import) -> Result<ImportRepor
     let rows = tx.db.import_rows(import.id, None, ImportRowId::default(), ROWS_IN_A_REPORT).await?;
     let rows_omitted = tx.db.count_import_rows(import.id).await? - rows.len() as i64;
     let rows = rows.into_iter().map(|row| row_view(tx, row)).collect();
-    Ok(ImportReport { summary: summary_of(tx, import)?, rows, rows_omitted })
+    Ok(ImportReport { summary: summary_of(tx, import).await?, rows, rows_omitted, preview: None, refusal: None })
 }
 
-pub(super) fn summary_of(context: &Context, import: Import) -> Result<ImportSummary> {
-    let warning = |notice: Notice| Warning {
-        code: notice.code.into(),
-        message: notice.message.get(context.language()).to_owned(),
-    };
+pub(super) async fn unwritten_report(
+    tx: &mut Tx,
+    findings: Findings,
+    plan: &Plan,
+    preview: Preview,
+) -> Result<ImportReport> {
+    let refusal =
+        findings.import.warnings.first().filter(|_| findings.is_refused).map(|warning| warning.message.clone());
+    let (import, mut rows) = findings.finish(plan);
+    let shown =
+        rows.by_ref().take(ROWS_IN_A_REPORT as usize).map(|row| RowView { id: None, ..row_view(tx, row) }).collect();
+    let summary = ImportSummary { id: None, applied: false, ..summary_of(tx, import).await? };
+    Ok(ImportReport { summary, rows: shown, rows_omitted: rows.len() as i64, preview: Some(preview), refusal })
+}
+
+pub(super) async fn summary_of(tx: &mut Tx, import: Import) -> Result<ImportSummary> {
+    let (mode, points_not_taken) = (policy_of(&import)?.mode, points::not_taken(tx, &import).await?);
+    let reading = import.reading.unwrap_or_default();
+    // These change after the import, so they are put in words only now.
+    let later = reading.not_counted.into_iter().map(not_counted).chain(warning_of_points(&points_not_taken));
+    let warning =
+        |notice: Notice| Warning { code: notice.code.into(), message: notice.message.get(tx.language()).to_owned() };
     Ok(ImportSummary {
         id: Some(import.id),
-        mode: Policy::of(&import)?.mode,
+        mode,
         source: import.source,
         format: import.format,
         encoding: import.encoding,
@@ -177,11 +234,35 @@ pub(super) fn summary_of(context: &Context, import: Import) -> Result<ImportSumm
         applied: true,
         members_created: import.members_created,
         counts: import.counts,
-        warnings: import.warnings.into_iter().map(warning).collect(),
+        columns: reading.columns,
+        warnings: import.warnings.into_iter().chain(later).map(warning).collect(),
+        points_not_taken,
         actor: import.actor,
-        created_at: context.club.calendar.show(import.created_at),
-        undone_at: import.undone_at.map(|at| context.club.calendar.show(at)),
+        created_at: tx.club.calendar.show(import.created_at),
+        undone_at: import.undone_at.map(|at| tx.club.calendar.show(at)),
     })
+}
+
+fn not_counted((reason, games): (NotCounted, i64)) -> Notice {
+    let message =
+        text!("{games} game(s) went in without moving points.", "{games}局は持ち点を動かさずに記録しました。");
+    Notice::new(reason.into(), message.then(&reason.reason()))
+}
+
+fn warning_of_points(members: &[PointsNotTaken]) -> Option<Notice> {
+    let each = |PointsNotTaken { member: MemberName { name, .. }, points, file_points }: &PointsNotTaken| {
+        (
+            format!("{name} ({points}, not {file_points})"),
+            format!("{name}さん（{points}点、ファイルでは{file_points}点）"),
+        )
+    };
+    let (english, japanese): (Vec<String>, Vec<String>) = members.iter().map(each).unzip();
+    let (english, japanese) = (english.join(", "), japanese.join("、"));
+    let message = text!(
+        "These members were already in, and keep their points: {english}.",
+        "次の会員は登録済みのため、持ち点を変えていません：{japanese}"
+    );
+    (!members.is_empty()).then(|| Notice::new("points_not_taken", message))
 }
 
 pub(super) fn row_view(context: &Context, row: ImportRow) -> RowView {
@@ -190,7 +271,11 @@ pub(super) fn row_view(context: &Context, row: ImportRow) -> RowView {
     let candidates = row.member_ids.iter().filter_map(|&id| club.get(id)).map(|entry| Candidate::from(&entry.member));
     RowView {
         id: Some(row.id),
-        summary: draft_of::<HeldGame>(&row).ok().map(|held| held.row.summary(&club.calendar, language)),
+        summary: row
+            .draft
+            .as_ref()
+            .and_then(|_| draft_of::<HeldGame>(&row).ok())
+            .map(|held| words::game(context, &held.row, held.chosen)),
         candidates: candidates.collect(),
         file: row.file,
         line: row.line,

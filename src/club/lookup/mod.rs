@@ -1,17 +1,13 @@
 //! From a reference to one member. Where it could be several, nothing is picked.
 
-mod near_names;
-mod reference;
-
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub use self::near_names::NearNames;
-pub use self::reference::MemberRef;
 use crate::access::Permission;
 use crate::error::{Candidate, Kind, Refusal, Result};
 use crate::ledger::Context;
-use crate::model::{Member, MemberId, MemberWithCard};
+use crate::model::naming::{NearNames, nobody_is};
+use crate::model::{Member, MemberId, MemberRef, MemberWithCard};
 use crate::names;
 use crate::text::{excerpt, text};
 
@@ -29,7 +25,7 @@ pub fn member(context: &Context, field: &str, reference: &MemberRef) -> Result<A
     };
     match found.map(|member| club.with_card(club.current(member.id))) {
         Some(current) if !current.member.removed => Ok(current.clone()),
-        _ => Err(not_found(reference, || NearNames::among(club.everyone())).at(field).into()),
+        _ => Err(not_found(context, reference).at(field).into()),
     }
 }
 
@@ -71,7 +67,7 @@ fn called<'a>(context: &'a Context, field: &str, name: &str) -> Result<Option<&'
 }
 
 /// Those who have a name among their `spellings` exactly, or if none does, once variant kanji are folded.
-pub fn best_matches<'a, S: Iterator<Item = &'a String>>(
+fn best_matches<'a, S: Iterator<Item = &'a String>>(
     name: &str,
     mut members: Vec<&'a Member>,
     spellings: impl Fn(&'a Member) -> S,
@@ -88,26 +84,13 @@ pub fn best_matches<'a, S: Iterator<Item = &'a String>>(
     members
 }
 
-/// `near` is asked only about a name.
-pub fn not_found<'a>(reference: &MemberRef, near: impl FnOnce() -> NearNames<'a>) -> Refusal {
-    let (mut detail, near) = match reference {
-        MemberRef::Id(id) => (text!("No member has the id {id}.", "ID {id} の会員はいません。"), Vec::new()),
-        MemberRef::Number(number) | MemberRef::NumberOrName(number) => {
-            let number = excerpt(number);
-            (text!("No member has the card number {number}.", "会員番号 {number} の会員はいません。"), Vec::new())
-        }
-        MemberRef::Name(typed) => {
-            let name = excerpt(typed);
-            (text!("No member is called {name}.", "「{name}」という会員はいません。"), near().to(typed))
-        }
+fn not_found(context: &Context, reference: &MemberRef) -> Refusal {
+    let near = match reference {
+        MemberRef::Name(name) => NearNames::among(context.club.everyone()).to(name),
+        _ => Vec::new(),
     };
-    if let Some(nearest) = near.chunk_by(|one, other| one.0 == other.0).next() {
-        let names: Vec<&str> = nearest.iter().map(|(_, member)| member.name.as_str()).collect();
-        let (english, japanese) = (names.join(" or "), names.join("」さんか「"));
-        detail = detail.then(&text!("Did you mean {english}?", "「{japanese}」さんのことですか？"));
-    }
-    let members = near.into_iter().map(|(_, member)| member).collect();
-    Refusal { members, ..Refusal::new(Kind::NotFound, "member_not_found", detail) }
+    let members = near.iter().map(|&(_, member)| member.into()).collect();
+    Refusal { members, ..Refusal::new(Kind::NotFound, "member_not_found", nobody_is(reference, &near)) }
 }
 
 pub fn ambiguous<'a>(name: &str, members: impl Iterator<Item = &'a Member>) -> Refusal {

@@ -4,14 +4,13 @@ use serde::Deserialize;
 use serde_with::rust::{double_option, unwrap_or_skip};
 use utoipa::ToSchema;
 
-use crate::club::limits;
-use crate::club::limits::{nullable, or_none};
 use crate::error::{Candidate, Faults, Kind, Refusal, Result};
 use crate::handicap::Rank;
 use crate::ledger::{Context, WriteTx};
+use crate::limits::{nullable, or_none};
 use crate::model::Member;
-use crate::names;
 use crate::text::text;
+use crate::{limits, names};
 
 #[derive(Debug, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

@@ -3,16 +3,15 @@
 use super::draft::{claim_number, refuse_namesake};
 use super::{MemberPatch, NewMember};
 use crate::access::{Permission, Thing};
-use crate::club::lookup::MemberRef;
 use crate::club::references::Tie;
 use crate::club::views::{MemberView, logged_member, member_view};
-use crate::club::{boards, cards, limits, lookup, references};
+use crate::club::{boards, cards, lookup, references};
 use crate::error::{Error, Faults, Result};
 use crate::handicap::Rank;
 use crate::ledger::{Context, WriteTx};
-use crate::model::{Action, Member};
-use crate::names;
+use crate::model::{Action, Member, MemberRef};
 use crate::text::text;
+use crate::{limits, names};
 
 pub async fn add(tx: &mut WriteTx, new: NewMember) -> Result<MemberView> {
     tx.require(Permission::KeepMembers)?;

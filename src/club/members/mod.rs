@@ -10,13 +10,12 @@ pub use self::draft::{MemberPatch, NewMember};
 pub use self::edit::{add, change, delete_rank, remove};
 pub(super) use self::edit::{enrol, member_erased, take_off_the_list, to_change, update};
 use super::lookup;
-use super::lookup::MemberRef;
 use super::page::{Page, Paging};
 use super::views::{MemberView, member_view};
 use crate::access::Permission;
 use crate::error::Result;
 use crate::ledger::Context;
-use crate::model::{Member, MemberId};
+use crate::model::{Member, MemberId, MemberRef};
 
 #[derive(Debug, Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]

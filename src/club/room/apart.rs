@@ -5,11 +5,10 @@ use utoipa::ToSchema;
 
 use crate::access::Permission;
 use crate::club::lookup;
-use crate::club::lookup::MemberRef;
 use crate::club::views::{MemberName, member_name};
 use crate::error::{Error, Result};
 use crate::ledger::{Context, Tx, WriteTx};
-use crate::model::{Action, KeptApartId, unordered};
+use crate::model::{Action, KeptApartId, MemberRef, unordered};
 use crate::store::room::KeptApart;
 use crate::text::text;
 

@@ -11,7 +11,6 @@ use utoipa::ToSchema;
 
 pub use self::apart::{ApartView, NewApart, keep_apart, pairs_kept_apart, stop_keeping_apart};
 pub use self::play::{BoardResult, NewBoard, cancel_board, finish_board, start_board};
-use super::lookup::MemberRef;
 use super::members::NewMember;
 use super::views::{BoardView, MemberName, MemberView, board_view, member_name};
 use super::{attendance, boards, lookup, members, rank_timeline};
@@ -19,7 +18,7 @@ use crate::access::Permission;
 use crate::error::Result;
 use crate::handicap::Rank;
 use crate::ledger::{Context, Tx, WriteTx};
-use crate::model::{Game, MemberId, MemberWithCard, unordered};
+use crate::model::{Game, MemberId, MemberRef, MemberWithCard, unordered};
 use crate::points::pairing;
 use crate::store::games::GameFilter;
 use crate::store::period::Period;

@@ -5,13 +5,13 @@ use utoipa::ToSchema;
 
 use crate::access::Permission;
 use crate::club::games::GameDraft;
-use crate::club::lookup::MemberRef;
 use crate::club::views::{BoardView, GameView};
-use crate::club::{attendance, boards, games, handicap, limits, lookup, series};
+use crate::club::{attendance, boards, games, handicap, lookup, series};
 use crate::error::{Error, Faults, Result};
 use crate::handicap::{Name, Terms};
 use crate::ledger::{Tx, WriteTx};
-use crate::model::{BoardId, MemberId, SeriesId, other_than};
+use crate::limits;
+use crate::model::{BoardId, MemberId, MemberRef, SeriesId, other_than};
 use crate::points::result::Outcome;
 use crate::store::room::BoardRow;
 use crate::text::text;

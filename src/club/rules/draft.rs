@@ -4,10 +4,10 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use crate::club::chart::unknown_system;
-use crate::club::limits;
-use crate::club::limits::{MOST_POINTS, MOST_STONES, positive, within};
 use crate::error::{Error, Faults, Result};
 use crate::handicap::{System, Table, TableRow};
+use crate::limits;
+use crate::limits::{MOST_POINTS, MOST_STONES, positive, within};
 use crate::points::calendar::When;
 use crate::points::promotion::window::WindowBand;
 use crate::points::rules::{JigoRule, OWN_TABLE, Provisional, RowDraft, Rules, Settlement, StepBelow};

@@ -8,8 +8,6 @@ use utoipa::{IntoParams, ToSchema};
 
 pub use self::view::SeriesView;
 use self::view::{logged, series_view};
-use super::limits::{positive, within};
-use super::lookup::MemberRef;
 use super::page::{Page, Paging};
 use super::views::audit_game;
 use super::{boards, lookup, rank_timeline};
@@ -17,7 +15,8 @@ use crate::access::Permission;
 use crate::error::{Error, Faults, Kind, Refusal, Result};
 use crate::handicap::{Series, SeriesRules, Side, System, Terms};
 use crate::ledger::{Context, Tx, WriteTx};
-use crate::model::{Action, Game, MemberId, SeriesId};
+use crate::limits::{positive, within};
+use crate::model::{Action, Game, MemberId, MemberRef, SeriesId};
 use crate::points::result::Outcome;
 use crate::store::games::GameFilter;
 use crate::store::room::BoardRow;

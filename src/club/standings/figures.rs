@@ -74,7 +74,7 @@ impl Readings {
 
     fn figures_of(&self, entry: &Arc<MemberWithCard>, period: Period) -> Figures {
         let MemberWithCard { member, card } = &**entry;
-        let opening = Balance::settled_at(member.opening_points);
+        let opening = member.opening().balance();
         let record = if period == Period::default() {
             Tally { games: card.wins + card.losses + card.jigo, wins: card.wins, losses: card.losses, jigo: card.jigo }
         } else {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::club::schemas::ColorSchema;
+use crate::digest::to_json;
 use crate::error::Result;
 use crate::handicap::{Color, Komi, Stones};
 use crate::ledger::{Context, Tx, WriteTx};
@@ -164,14 +165,23 @@ pub fn game_view_from(context: &Context, game: &Game, lines: &[CardLine]) -> Gam
 }
 
 pub fn audit_game(tx: &mut WriteTx, action: Action, was: Option<&Game>, game: &Game) {
-    let logged = |game: &Game| LoggedGame {
-        facts: public_part(tx, game),
+    let (was, became) = (was.map(|was| logged(tx, was)), logged(tx, game));
+    tx.audit(action, game.id, was, became);
+}
+
+/// Whether a game is as some entry of the audit log has it.
+pub fn is_as_logged(context: &Context, game: &Game, entry: Option<&str>) -> bool {
+    let entry = entry.and_then(|json| serde_json::from_str::<LoggedGame>(json).ok());
+    entry.is_some_and(|entry| to_json(&entry) == to_json(&logged(context, game)))
+}
+
+fn logged(context: &Context, game: &Game) -> LoggedGame {
+    LoggedGame {
+        facts: public_part(context, game),
         private: private_part(game),
         players: game.players(),
         black: game.contest().black(),
-    };
-    let (was, became) = (was.map(logged), logged(game));
-    tx.audit(action, game.id, was, became);
+    }
 }
 
 fn public_part(context: &Context, game: &Game) -> PublicGame {

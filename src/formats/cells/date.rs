@@ -2,6 +2,7 @@
 
 use jiff::SignedDuration;
 use jiff::civil::{Date, Time, date};
+use jiff::tz::Offset;
 use serde::{Deserialize, Serialize};
 use strum::EnumString;
 use utoipa::ToSchema;
@@ -88,7 +89,7 @@ impl DateCell {
 
 pub fn read(cell: &str) -> Option<DateCell> {
     if let (10, Ok(day)) = (cell.len(), cell.parse()) {
-        return When::Day(day).plausible().map(DateCell::Known);
+        return When::Day(day).plausible().map(DateCell::Known).map(unless_day_zero);
     }
     let text = plain(cell);
     let zoned = pattern!(r"^([0-9]{4}-[0-9]{2}-[0-9]{2}[t ][0-9:.]+) ?(z|utc|gmt|jst|[+-][0-9]{2}:?(?:[0-9]{2})?)$");
@@ -101,17 +102,45 @@ pub fn read(cell: &str) -> Option<DateCell> {
         return When::Instant(format!("{local}{offset}").parse().ok()?).plausible().map(DateCell::Known);
     }
 
-    let weekday = pattern!(
-        r"\([^)0-9]{1,9}\)|[日月火水木金土]曜日?|\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b[.,]?"
-    );
-    let text = weekday.replace(&text, " ");
-    let clock = pattern!(r"^(.*?[0-9日일,])(?:t|,? +|日 *)((?:午[前後] ?)?[0-9]{1,2}[:時].*)$");
+    // As Google Forms writes it.
+    if let Some((_, [local, hours, minutes])) =
+        pattern!(r"^(.*:.*?) ?(?:gmt|utc)([+-][0-9]{1,2}|):?([0-9]{2}|)$").captures(&text).map(|found| found.extract())
+    {
+        return in_zone(read(local)?, hours, minutes);
+    }
+    let text = without_weekday(&text);
+    let clock = pattern!(r"^(.*?[0-9日일,])(?:t|,? +|日 *)((?:(?:午[前後]|[上下]午|오[전후]) ?)?[0-9]{1,2}[:時].*)$");
     let (text, time) = match clock.captures(text.trim()).map(|found| found.extract()) {
         // A spreadsheet writes midnight on a date that has no time.
         Some((_, [day, time])) => (day, Some(read_time(time)?).filter(|time| !time.is_zero())),
         None => (text.trim(), None),
     };
-    read_day(text.trim_end_matches(['.', ',', ' ']), time)
+    read_day(text.trim_end_matches(['.', ',', ' ']), time).map(unless_day_zero)
+}
+
+pub fn without_weekday(cell: &str) -> String {
+    let weekday = pattern!(
+        r"\([^)0-9]{1,9}\)|[日月火水木金土]曜日?|\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b[.,]?"
+    );
+    weekday.replace(&plain(cell), " ").trim().to_owned()
+}
+
+/// A date whose order is in doubt keeps the time on its own clock.
+fn in_zone(cell: DateCell, hours: &str, minutes: &str) -> Option<DateCell> {
+    let DateCell::Known(When::Local(local)) = cell else { return Some(cell) };
+    let sign = if hours.starts_with('-') { -1 } else { 1 };
+    let seconds = hours.parse::<i32>().unwrap_or(0) * 3600 + sign * minutes.parse::<i32>().unwrap_or(0) * 60;
+    Some(DateCell::Known(When::Instant(Offset::from_seconds(seconds).ok()?.to_timestamp(local).ok()?)))
+}
+
+/// A spreadsheet shows a day alone, or an empty cell, as a date in the first weeks that it counts.
+fn unless_day_zero(cell: DateCell) -> DateCell {
+    let is_early = |day: Date| (date(1899, 12, 30)..=date(1900, 1, 31)).contains(&day);
+    let is_day_zero = match cell {
+        DateCell::Known(when) => is_early(when.date()),
+        _ => cell.readings().iter().any(|when| is_early(when.date())),
+    };
+    if is_day_zero { DateCell::Partial } else { cell }
 }
 
 fn read_day(text: &str, time: Option<SignedDuration>) -> Option<DateCell> {
@@ -123,7 +152,9 @@ fn read_day(text: &str, time: Option<SignedDuration>) -> Option<DateCell> {
     let year_first = pattern!(
         r"^([0-9]{4}) ?[-/.年년 ] ?([0-9]{1,2}) ?[-/.月월 ] ?([0-9]{1,2}) ?[日일]?$|^([0-9]{4})([0-9]{2})([0-9]{2})$"
     );
-    if let Some([year, month, day]) = parts(year_first) {
+    if let Some([year, month, day]) =
+        parts(year_first).filter(|[year, _, day]| (*year, number(day)) != ("1900", Some(0)))
+    {
         return known(number(year)?, number(month)?, number(day)?);
     }
     let era = pattern!(
@@ -157,8 +188,9 @@ fn read_day(text: &str, time: Option<SignedDuration>) -> Option<DateCell> {
     if pattern!(r"^[1-7][0-9]{4}(?:\.[0-9]+)?$").is_match(text) {
         return from_serial(text.parse().ok()?).map(DateCell::Known);
     }
-    let partial =
-        pattern!(r"^(?:[0-9]{4}(?:年|[-/.年][0-9]{1,2}月?)?|[0-9]{1,2}[-/月][0-9]{1,2}日?|[0-9]{1,2}[- ][a-z]{3})$");
+    let partial = pattern!(
+        r"^(?:[0-9]{4}(?:年|[-/.年][0-9]{1,2}月?)?|[0-9]{1,2}[-/月][0-9]{1,2}日?|[0-9]{1,2}[- ][a-z]{3}|[0-3]?[0-9](?:\.0|[日일])?|1900[-/]0?1[-/]0+)$"
+    );
     partial.is_match(text).then_some(DateCell::Partial)
 }
 
@@ -171,7 +203,7 @@ fn from_serial(serial: f64) -> Option<When> {
 /// The time since midnight. A late-night club may write 25:30.
 fn read_time(cell: &str) -> Option<SignedDuration> {
     let clock = pattern!(
-        r"^(午[前後])? ?([0-9]{1,2})(?:時(半)?|[:時h] ?([0-9]{1,2})分?(?::?([0-9]{2})秒?(?:\.[0-9]+)?)?) ?([ap]\.?m\.?)?$"
+        r"^(午[前後]|[上下]午|오[전후])? ?([0-9]{1,2})(?:時(半)?|[:時h] ?([0-9]{1,2})分?(?::?([0-9]{2})秒?(?:\.[0-9]+)?)?) ?([ap]\.?m\.?|午[前後]|[上下]午|오[전후])?$"
     );
     let text = plain(cell);
     let found = clock.captures(&text)?;
@@ -179,7 +211,9 @@ fn read_time(cell: &str) -> Option<SignedDuration> {
     let (hour, minute, second) = (number(2)?, if found.get(3).is_some() { 30 } else { number(4)? }, number(5)?);
     let hour = match found.get(1).or(found.get(6)).map(|half| half.as_str()) {
         Some(_) if hour > 12 => return None,
-        Some(half) => hour % 12 + if half == "午後" || half.starts_with('p') { 12 } else { 0 },
+        Some(half) => {
+            hour % 12 + if super::is_among(half, "午後 下午 오후") || half.starts_with('p') { 12 } else { 0 }
+        }
         None => hour,
     };
     (hour < 30 && minute < 60 && second < 60).then(|| SignedDuration::from_secs(hour * 3600 + minute * 60 + second))
@@ -242,6 +276,28 @@ mod tests {
         }
         assert_eq!(read("2026-01-10 14:05:00 +0900"), known("2026-01-10T05:05Z"));
         assert_eq!([read("2026/1/10 25:30"), read("46032.5")], [known("2026-01-11T01:30"), known("2026-01-10T12:00")]);
+    }
+
+    #[test]
+    fn a_forms_timestamp_is_read_in_each_language() {
+        for spelling in [
+            "2026/01/10 2:05:33 午後 GMT+9",
+            "2026/01/10 2:05:33 PM GMT+9",
+            "2026/01/10 1:05:33 下午 GMT+8",
+            "2026. 1. 10 오후 2:05:33 GMT+9",
+            "2026/01/10 10:35:33 AM GMT+5:30",
+            "2026/01/09 9:05:33 PM GMT-8",
+        ] {
+            assert_eq!(read(spelling), known("2026-01-10T05:05:33Z"), "{spelling}");
+        }
+    }
+
+    #[test]
+    fn a_day_alone_and_a_spreadsheets_day_zero_are_not_whole() {
+        for spelling in ["10", "10日(土)", "1900-01-10", "1899-12-30", "1899/12/30 0:00:00", "1900/1/0", "30/12/1899"]
+        {
+            assert_eq!(read(spelling), Some(DateCell::Partial), "{spelling}");
+        }
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Single values, in the many ways that people write them. Each reader gives `None` for what it cannot be sure of.
 
 pub mod date;
+pub mod person;
 pub mod result;
 pub mod terms;
 
@@ -43,6 +44,12 @@ pub fn is_among(word: &str, words: &str) -> bool {
 /// What people put in a cell to say that there is nothing to put.
 pub fn is_blank(cell: &str) -> bool {
     cell.len() <= 6 && matches!(&*plain(cell), "" | "-" | "--" | "ー" | "n/a" | "#n/a" | "null" | "nan")
+}
+
+/// What a spreadsheet shows for a formula that failed, or that it never worked out.
+pub fn is_error(cell: &str) -> bool {
+    cell.starts_with(['#', 'E', '='])
+        && pattern!(r"^(?:#[A-Z/0_ ]+[!?]|#N/A|#NV|#{3,}|Err:[0-9]{3}|=\? .*)$").is_match(cell)
 }
 
 pub fn is_ditto(cell: &str) -> bool {
@@ -104,6 +111,16 @@ pub fn flag(cell: &str) -> Option<bool> {
         return Some(true);
     }
     is_among(&word, "false no n 0 × ✕ いいえ 無 なし 対象外 退会 休会").then_some(false)
+}
+
+/// A column in which a mark, or the heading's own word, means yes. A cross could mean either.
+pub fn tick(cell: &str) -> Option<bool> {
+    let word = compact(cell);
+    let is_marked = is_among(
+        &word,
+        "● ✔ ☑ レ △ draw jigo 持碁 ジゴ 引き分け forfeit walkover 不戦 不戦勝 friendly unrated 親善 対象外",
+    );
+    if is_marked { Some(true) } else { flag(cell).filter(|_| !is_among(&word, "× ✕ 対象")) }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Results.
 
-use super::{compact, decimal, is_among, pattern};
+use super::{compact, decimal, is_among, pattern, plain};
 use crate::handicap::{Color, numerals};
 use crate::points::result::{GameResult, Margin};
 
@@ -15,6 +15,8 @@ pub enum ResultCell {
     Unfinished,
     Bye,
 }
+
+const MARKS: [(&str, bool); 2] = [("○〇◯", true), ("●×✕", false)];
 
 pub fn read(cell: &str) -> Option<ResultCell> {
     let text = compact(cell);
@@ -31,7 +33,7 @@ pub fn read(cell: &str) -> Option<ResultCell> {
             "? unknown unfinished pending tbd 打ち掛け 打掛け 打掛 打ちかけ 中断 未了 未定 未対局 対局中 延期 中止 未完",
             ResultCell::Unfinished,
         ),
-        ("bye 抜け番 抜番 休み 空き番 手空き", ResultCell::Bye),
+        ("bye 抜け番 抜番 休み 休 欠席 欠 空き番 手空き absent 轮空", ResultCell::Bye),
         ("○ 〇 ◯ ⚪ o 1-0 1:0 白星", ResultCell::Own(GameResult::Win(true, None))),
         ("● ⚫ × ✕ ✖ x l 0-1 0:1 黒星", ResultCell::Own(GameResult::Win(false, None))),
         ("□", ResultCell::Own(GameResult::Forfeit(true))),
@@ -42,6 +44,43 @@ pub fn read(cell: &str) -> Option<ResultCell> {
         return Some(cell);
     }
 
+    with_a_mark(bare).or_else(|| with_a_cause(text)).or_else(|| in_words(text))
+}
+
+/// `○中押し`, `●3目半`.
+fn with_a_mark(text: &str) -> Option<ResultCell> {
+    let (won, rest) = MARKS.iter().find_map(|&(marks, won)| {
+        let is_mark = |c| marks.contains(c);
+        Some((won, text.strip_prefix(is_mark).or_else(|| text.strip_suffix(is_mark))?))
+    })?;
+    let (said, manner) = split_verdict(rest);
+    let manner = read_manner(manner).filter(|_| said.is_none_or(|said| said == won))?;
+    Some(ResultCell::Own(manner.map(|()| won)))
+}
+
+/// `白時間切れで黒勝ち`, and `ジゴ白勝ち` where the rules give jigo to one side.
+fn with_a_cause(text: &str) -> Option<ResultCell> {
+    let causes = pattern!(
+        "^(?:(?:ジゴ|持碁)[で、,(]?|([黒白]番?)[のが]?(時間切れ|切れ|投了|反則|欠席|棄権)(?:負け)?(?:で|により|のため|、|,))(.+?)\\)?$"
+    );
+    let found = causes.captures(text)?;
+    let ResultCell::ByColor(result) = in_words(&found[3])? else { return None };
+    let winner =
+        result.winner().filter(|&winner| found.get(1).and_then(|loser| color(loser.as_str())) != Some(winner))?;
+    Some(ResultCell::ByColor(match found.get(2).map(|cause| cause.as_str()) {
+        Some("時間切れ" | "切れ") => GameResult::Win(winner, Some(Margin::Time)),
+        Some("投了") => GameResult::Win(winner, Some(Margin::Resignation)),
+        Some("欠席" | "棄権") => GameResult::Forfeit(winner),
+        _ => result,
+    }))
+}
+
+fn in_words(text: &str) -> Option<ResultCell> {
+    // 2勝 counts games.
+    if pattern!("^[^0-9+]*[0-9一二三四五六七八九十]+(?:[勝敗負胜负승패]|wins?|loss(?:es)?)$").is_match(text)
+    {
+        return None;
+    }
     let (color, rest) = split_color(text);
     let (won, manner) = split_verdict(rest);
     // 黒時間切れ may be how Black won or how Black lost, and B-3.5 may be a deficit.
@@ -60,6 +99,73 @@ pub fn read(cell: &str) -> Option<ResultCell> {
     })
 }
 
+/// How a game was won, in a column of its own.
+pub fn manner(cell: &str) -> Option<GameResult<()>> {
+    let text = compact(cell);
+    match read(&text) {
+        _ if is_among(&text, "0 0.0") => None,
+        Some(ResultCell::ByColor(result @ (GameResult::Jigo | GameResult::NoResult))) if text != "0.5" => {
+            Some(result.map(drop))
+        }
+        _ => read_manner(split_verdict(&text).1),
+    }
+}
+
+/// A result that is a bare number, in halves.
+pub fn score(cell: &str) -> Option<i32> {
+    let is_number = cell.starts_with(|c: char| c.is_numeric() || c == '-');
+    is_number.then(|| decimal(&compact(cell)))?.map(|number| (number * 2.0) as i32)
+}
+
+pub fn is_bye(cell: &str) -> bool {
+    matches!(
+        read(cell),
+        Some(ResultCell::Bye | ResultCell::Own(GameResult::Forfeit(_)) | ResultCell::Manner(GameResult::Forfeit(())))
+    )
+}
+
+/// The marks of a cell such as `○●`, or else the whole cell.
+pub fn several(cell: &str) -> Vec<&str> {
+    let is_marks = pattern!(r"^(?:[○〇◯●×△□■][\s,、・/]*){2,}$").is_match(cell);
+    if is_marks {
+        pattern!("[○〇◯●×△□■]").find_iter(cell).map(|mark| mark.as_str()).collect()
+    } else {
+        vec![cell]
+    }
+}
+
+/// The opponent and the result in a cell such as `3○`, `● 佐藤` or `12+`.
+pub fn with_opponent(cell: &str) -> (Option<&str>, Option<&str>) {
+    let forms = pattern!(
+        r"^(?:(?<mark>[○〇◯●×△□■])\s*(?<after>.+)|(?<before>.+?)\s*(?<last>[○〇◯●×△□■])|(?<number>\d+)\s*(?<sign>[-+=＋－＝]|[WLDwld]|勝ち?|負け?))$"
+    );
+    let Some(found) = forms.captures(cell) else {
+        return if read(cell).is_some() && score(cell).is_none() { (None, Some(cell)) } else { (Some(cell), None) };
+    };
+    let part = |names: [&str; 3]| names.into_iter().find_map(|name| found.name(name)).map(|part| part.as_str());
+    let result = part(["mark", "last", "sign"]).map(|sign| match sign {
+        "+" | "＋" | "W" | "w" => "○",
+        "-" | "－" | "L" | "l" => "●",
+        "=" | "＝" | "D" | "d" => "△",
+        mark => mark,
+    });
+    (part(["after", "before", "number"]), result)
+}
+
+/// The name in `青木さんの中押し勝ち` or `Ann won`, and that player's result.
+pub fn with_a_name(cell: &str) -> Option<(String, GameResult<bool>)> {
+    let text = plain(cell);
+    let mut splits = pattern!(r"(?:さん|氏|君)?[のが]|さん| ").find_iter(&text).collect::<Vec<_>>().into_iter();
+    let is_won =
+        |rest: &str| if let Some(ResultCell::Own(result)) = in_words(&compact(rest)) { Some(result) } else { None };
+    let found = splits.find_map(|split| Some((&text[..split.start()], is_won(&text[split.end()..])?)));
+    let (name, result) = found.or_else(|| {
+        let (_, [name, rest]) = pattern!("^(.+?)((?:中押し?|不戦)?(?:勝ち|負け))$").captures(&text)?.extract();
+        Some((name, is_won(rest)?))
+    })?;
+    (!name.is_empty()).then(|| (name.to_owned(), result))
+}
+
 /// A colour alone.
 pub fn color(cell: &str) -> Option<Color> {
     match compact(cell).as_str() {
@@ -71,7 +177,7 @@ pub fn color(cell: &str) -> Option<Color> {
 
 fn split_color(text: &str) -> (Option<Color>, &str) {
     let Some(found) =
-        pattern!(r"^(?:(black|黒番?|先番|黑[方棋]?|흑|b\b)|white|白[番方棋]?|백|w\b)[のが]?").captures(text)
+        pattern!(r"^(?:(black|黒番?|先番|下手|黑[方棋]?|흑|b\b)|white|白[番方棋]?|上手|백|w\b)[のが]?").captures(text)
     else {
         return (None, text);
     };
@@ -97,11 +203,13 @@ fn read_manner(text: &str) -> Option<GameResult<()>> {
     let text = text.trim_start_matches(['+', '(', ',']).trim_end_matches(')');
     let text = ["by", "on"].iter().find_map(|word| text.strip_prefix(word)).unwrap_or(text);
     let margin = match text {
-        "" | "?" | "反則" => None,
-        _ if is_among(text, "f forfeit default 不戦 不战 弃权 부전 기권") => {
+        _ if text.is_empty() || is_among(text, "? 反則 j judge 判定 points score count counting 作り碁 目数 地") => {
+            None
+        }
+        _ if is_among(text, "f forfeit default walkover w/o wo noshow 不戦 不战 弃权 부전 기권") => {
             return Some(GameResult::Forfeit(()));
         }
-        _ if is_among(text, "r res resign resignation 中押し 中押 中盘 中盤 불계") => {
+        _ if is_among(text, "r res resign resigned resignation 投了 中押し 中押 中盘 中盤 불계") => {
             Some(Margin::Resignation)
         }
         _ if is_among(text, "t time timeout 時間切れ 時間切 時間 切れ 超时 시간") => Some(Margin::Time),
@@ -159,6 +267,29 @@ mod tests {
         assert_eq!(["○", "〇", "◯", "勝", "win", "1-0", "白星"].map(read), [own(true); 7]);
         assert_eq!(["●", "×", "負", "Loss", "0-1", "黒星"].map(read), [own(false); 6]);
         assert_eq!(read("不戦敗"), Some(ResultCell::Own(GameResult::Forfeit(false))));
+    }
+
+    #[test]
+    fn a_result_may_give_its_cause_or_name_its_winner() {
+        for (meant, spellings) in [
+            ("W", "ジゴ白勝ち|持碁（白勝ち）|上手勝ち|上手の勝ち|下手負け|W+J"),
+            ("B+T", "白時間切れで黒勝ち|白の時間切れにより黒の勝ち"),
+            ("W+R", "黒投了で白勝ち|上手中押し勝ち"),
+        ] {
+            for spelling in spellings.split('|') {
+                assert_eq!(read(spelling), Some(ResultCell::ByColor(meant.parse().unwrap())), "{spelling}");
+            }
+        }
+        assert_eq!(read("黒時間切れで黒勝ち"), None);
+        assert_eq!(read("○中押し"), Some(ResultCell::Own(GameResult::Win(true, Some(Margin::Resignation)))));
+        assert_eq!(read("●3目半"), Some(ResultCell::Own(GameResult::Win(false, Margin::score(3.5)))));
+        assert_eq!(with_a_name("井の頭 一さんの負け"), Some(("井の頭 一".to_owned(), GameResult::Win(false, None))));
+        assert_eq!(with_a_name("Ann Lee won").map(|(name, _)| name).as_deref(), Some("ann lee"));
+    }
+
+    #[test]
+    fn a_count_of_games_is_no_margin() {
+        assert_eq!(["2勝", "3敗", "二勝", "黒2勝", "2 wins", "3승", "2勝1敗", "○負け"].map(read), [None; 8]);
     }
 
     #[test]

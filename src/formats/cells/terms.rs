@@ -21,17 +21,12 @@ pub fn handicap(cell: &str) -> Option<(i32, Option<KomiCell>)> {
         return Some((0, None));
     }
     let terms = pattern!(
-        r"^向?(?:(互先?|先相先|定先|常先|先番?|星目|井目|聖目)|(?:h|ha|让)?([0-9]+|[一二三四五六七八九十]+)(?:子局?|stones?|점|$))[・,、/(]?(.*?)\)?$"
+        r"^向?(?:(互先?|先相先|定先|常先|先番?|星目|井目|聖目)|(?:h|ha|让|置き?石?)?([0-9]+|[一二三四五六七八九十]+)(?:子(?:局|番|置き?)?|stones?|점|$))[・,、/(]?(.*?)\)?$"
     );
     let found = terms.captures(&text)?;
     let stones = match (found.get(1), found.get(2)) {
-        (Some(name), _) => {
-            if name.as_str().ends_with('目') {
-                9
-            } else {
-                0
-            }
-        }
+        (Some(name), _) if name.as_str().ends_with('目') => 9,
+        (Some(_), _) => 0,
         (_, number) => numerals::read(number?.as_str())?.try_into().ok()?,
     };
     // A bare number here may be anything: 先二 is a cycle, not komi 2.
@@ -95,7 +90,10 @@ mod tests {
     fn terms_give_the_stones_and_perhaps_the_komi() {
         let read = |cell| handicap(cell).map(|(stones, komi)| (stones, komi.map(|cell| cell.komi.points())));
         assert_eq!(["互先", "先", "定先", "0", "even"].map(read), [Some((0, None)); 5]);
-        assert_eq!(["2子", "二子", "２", "H2", "向二子", "2 stones"].map(read), [Some((2, None)); 6]);
+        assert_eq!(
+            ["2子", "二子", "２", "H2", "向二子", "2 stones", "2子番", "二子置き"].map(read),
+            [Some((2, None)); 8]
+        );
         assert_eq!(["三子・黒コミ1目", "先(逆コミ3目)"].map(read), [Some((3, Some(1.0))), Some((0, Some(-3.0)))]);
         assert_eq!(["先二", "二三二", "2.5", "many"].map(read), [None; 4]);
     }

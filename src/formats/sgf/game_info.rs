@@ -2,18 +2,23 @@
 
 use jiff::civil::Date;
 
+use super::Moves;
 use crate::formats::cells::date::{self, DateCell};
 use crate::formats::cells::result::{self, ResultCell};
-use crate::formats::cells::{self, pattern, terms};
+use crate::formats::cells::{self, pattern, person, terms};
 use crate::formats::{Drafts, GameRow, Place, Player, Rejected};
 use crate::handicap::{Color, Komi};
 use crate::points::calendar::When;
+use crate::report::Hold;
 use crate::text::{excerpt, text};
 
 /// The first three tell one game from another.
 const PROPERTIES: [&str; 17] =
     ["PB", "PW", "RE", "BR", "WR", "DT", "RD", "EV", "TE", "RO", "KM", "KO", "HA", "SZ", "GM", "AP", "AW"];
 const LONGEST_VALUE: usize = 1000;
+
+/// An opening can be played again move for move, but not a middle game.
+const MOVES_THAT_TELL_A_GAME: usize = 30;
 
 #[derive(Clone, Default)]
 pub struct GameInfo<'a> {
@@ -67,7 +72,7 @@ impl<'a> GameInfo<'a> {
         self.get(&[name]).map(|value| read(&value).ok_or_else(|| unreadable(name, code, &value))).transpose()
     }
 
-    pub fn draft(&self, place: Place, moves: Option<u64>, drafts: &mut Drafts) -> Result<GameRow, Rejected> {
+    pub fn draft(&self, place: Place, moves: Moves, drafts: &mut Drafts) -> Result<GameRow, Rejected> {
         if self.get(&["GM"]).is_some_and(|game| game != "1") {
             return Err(Rejected::skipped(
                 "not_go",
@@ -76,7 +81,8 @@ impl<'a> GameInfo<'a> {
         }
         let mut player = |name, rank| {
             let rank = self.get(&[rank]).and_then(|rank| rank.split(',').next()?.parse().ok());
-            Some(Player { name: drafts.share(&self.get(&[name])?), rank, ..Player::default() })
+            let name = self.get(&[name]).filter(|name| !person::is_placeholder(name))?;
+            Some(Player { name: drafts.share(&name), rank, ..Player::default() })
         };
         let players = (player("PB", "BR"), player("PW", "WR"));
         let result = match (&players, self.read("RE", "bad_result", result::read)) {
@@ -94,18 +100,36 @@ impl<'a> GameInfo<'a> {
         }
 
         let mut game = GameRow::new(place, [black, white], true, result).unless_pair_go()?;
-        game.rare_mut().moves_hash = moves.map(u64::cast_signed);
+        game.rare_mut().moves_hash = moves.hash.map(u64::cast_signed);
+        game.rare_mut().has_few_moves = moves.count < MOVES_THAT_TELL_A_GAME;
         game.event = self.get(&["EV", "TE"]).map(|event| drafts.share(&event));
         game.board = self.read("SZ", "bad_board", terms::board)?;
-        let on_board = (moves.is_some() && self.get(&["AW"]).is_none()).then_some(self.black_setup_stones);
-        game.stones = self.read("HA", "bad_stones", terms::handicap)?.map(|(stones, _)| stones).or(on_board);
+        self.read_stones(&mut game, moves)?;
         self.read_komi(&mut game)?;
         self.read_date(&mut game)?;
         Ok(game)
     }
 
+    fn read_stones(&self, game: &mut GameRow, moves: Moves) -> Result<(), Rejected> {
+        let placed = (moves.count > 0 && self.get(&["AW"]).is_none()).then_some(self.black_setup_stones);
+        let said = self.read("HA", "bad_stones", terms::handicap)?.map(|(stones, _)| stones);
+        game.stones = said.or(placed);
+        if let (Some(0 | 1), Some(placed @ 2..), true) = (said, placed, moves.white_began) {
+            game.stones = Some(placed);
+            game.warn(
+                "stones_placed",
+                text!(
+                    "The record says there was no handicap, but has {placed} stones on the board, so those were taken.",
+                    "棋譜では置石なしとなっていますが、盤上に{placed}子置かれているため、{placed}子局としました。"
+                ),
+            );
+        }
+        Ok(())
+    }
+
     fn read_komi(&self, game: &mut GameRow) -> Result<(), Rejected> {
-        let scaled = self.get(&["KM"]).and_then(|komi| fox_komi(&komi));
+        let is_scaled = |komi: &String| self.is_from_fox || is_no_real_komi(komi);
+        let scaled = self.get(&["KM"]).filter(is_scaled).and_then(|komi| fox_komi(&komi));
         game.komi = match scaled {
             Some(komi) => Some(komi),
             // In a move's node KO marks a ko, and then it has no value.
@@ -133,13 +157,18 @@ impl<'a> GameInfo<'a> {
             None => {
                 let dates = excerpt(&dates);
                 game.doubt(
-                    "no_date",
+                    Hold::NoDate,
                     text!("\"{dates}\" does not settle the day of the game.", "「{dates}」では対局日が決まりません。"),
                 );
             }
         }
         Ok(())
     }
+}
+
+/// White may give any number of points, but Black never gives hundreds, and no komi has quarters.
+fn is_no_real_komi(value: &str) -> bool {
+    value.parse::<f64>().is_ok_and(|komi| !(-361.0..200.0).contains(&komi) || Komi::try_from(komi).is_err())
 }
 
 /// Fox writes hundredths: of a point (650), or under Chinese rules of a stone, which is two points (375).

@@ -44,8 +44,27 @@ struct Path<'a> {
     info: Rc<GameInfo<'a>>,
     /// Where the players or result were last set. Each such place is one game.
     game_at: (usize, u32),
-    moves: Option<u64>,
+    moves: Moves,
     has_branched: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Moves {
+    /// It is stored, so what goes into it must never change.
+    hash: Option<u64>,
+    count: usize,
+    white_began: bool,
+}
+
+impl Moves {
+    fn add(&mut self, color: &str, point: &str) {
+        let mut hasher = self.hash.map_or_else(FnvHasher::default, FnvHasher::with_key);
+        hasher.write(color.as_bytes());
+        hasher.write(point.as_bytes());
+        self.hash = Some(hasher.finish());
+        self.white_began |= self.count == 0 && color == "W";
+        self.count += 1;
+    }
 }
 
 struct Walk<'a, 'd> {
@@ -60,7 +79,7 @@ impl<'a> Walk<'a, '_> {
     /// Reads from a `(` to its `)`, and drafts each game on the way.
     fn tree(&mut self) -> Read<()> {
         let root = (self.position, self.lines.at(self.position));
-        let mut path = Path { info: Rc::default(), game_at: root, moves: None, has_branched: false };
+        let mut path = Path { info: Rc::default(), game_at: root, moves: Moves::default(), has_branched: false };
         let (mut above, mut drafted) = (Vec::<Path<'a>>::new(), std::collections::HashSet::new());
         let mut name = String::new();
         let (mut name_is_complete, mut branch_at) = (false, root);
@@ -132,10 +151,7 @@ impl<'a> Path<'a> {
         if let "B" | "W" = name {
             // Programs differ in how they write a pass, and in whether they keep the last ones.
             if !matches!(value.trim(), "" | "tt") {
-                let mut hasher = self.moves.map_or_else(FnvHasher::default, FnvHasher::with_key);
-                hasher.write(name.as_bytes());
-                hasher.write(value.trim().as_bytes());
-                self.moves = Some(hasher.finish());
+                self.moves.add(name, value.trim());
             }
         } else if GameInfo::wants(name)
             && !value.trim().is_empty()

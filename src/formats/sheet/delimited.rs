@@ -1,35 +1,51 @@
 //! CSV and its kin.
 
-use super::{Grid, Header, Unread, Visit, find_header, read_rows};
+use super::header::Header;
+use super::{Grid, MOST_COLUMNS, Outline, Visit, read_only_sheet};
 use crate::formats::export::unguard;
-use crate::formats::{Drafts, Lines, Read, ReadOptions};
+use crate::formats::lines::Lines;
+use crate::formats::{Drafts, Read, ReadOptions, damaged};
 use crate::report::Format;
 use crate::text::text;
 
-pub fn read(text: &str, options: &ReadOptions) -> Result<(Format, Drafts), Unread> {
-    let mut best: Result<(Delimited<'_>, Header), Unread> = Err(Unread::NoHeader(None));
-    for separator in [b',', b'\t', b';', b'|'] {
-        let mut grid = Delimited { text, separator };
-        best = match (best, find_header(&mut grid, &options.columns)) {
-            (Ok(best), Ok(header)) if header.columns.merit() <= best.1.columns.merit() => Ok(best),
-            (_, Ok(header)) => Ok((grid, header)),
-            (Err(Unread::NoHeader(None)), Err(unread)) => Err(unread),
-            (best, Err(_)) => best,
-        };
-    }
-    let (mut grid, header) = best?;
-    grid.check_quotes()?;
-    let format = if grid.separator == b'\t' { Format::Tsv } else { Format::Csv };
-    Ok((format, read_rows(&mut grid, &header, options)?))
-}
-
-struct Delimited<'a> {
+pub struct Delimited<'a> {
     text: &'a str,
     separator: u8,
+    header: Header,
 }
 
-impl Delimited<'_> {
-    /// A quote that is never properly closed would silently swallow the rows below it into one cell.
+impl<'a> Delimited<'a> {
+    /// With the separator that gives the best header, or else the most columns.
+    pub fn new(text: &'a str, options: &ReadOptions) -> Read<Self> {
+        let mut ways = Vec::new();
+        for separator in [b'|', b';', b'\t', b','] {
+            let mut grid = Self { text, separator, header: Header::default() };
+            grid.header = Header::find(&mut grid, &options.columns)?;
+            ways.push(grid);
+        }
+        let merit = |grid: &Self| {
+            let (_, known, is_whole) = grid.header.merit();
+            // A whole line is one heading under the wrong separator.
+            (is_whole && known > 1, known, is_whole, grid.header.headings.len())
+        };
+        Ok(ways.into_iter().max_by_key(merit).expect("there are separators"))
+    }
+
+    pub fn has_a_header(&self) -> bool {
+        self.header.kind().is_some()
+    }
+
+    pub fn read(mut self, options: &ReadOptions, outline: &mut Outline) -> Read<(Format, Drafts)> {
+        if self.has_a_header() {
+            self.check_quotes()?;
+        }
+        let format = if self.separator == b'\t' { Format::Tsv } else { Format::Csv };
+        let header = std::mem::take(&mut self.header);
+        Ok((format, read_only_sheet(&mut self, header, options, outline)?))
+    }
+
+    /// A quote that is never properly closed would silently swallow the rows below it into one cell. So would one
+    /// that is meant as a ditto mark.
     fn check_quotes(&self) -> Read<()> {
         let bytes = self.text.as_bytes();
         let is_edge = |byte: Option<&u8>| byte.is_none_or(|&byte| [self.separator, b'\n', b'\r'].contains(&byte));
@@ -44,25 +60,30 @@ impl Delimited<'_> {
             while let Some(doubled) = close.filter(|&close| bytes.get(close + 1) == Some(&b'"')) {
                 close = next_quote(doubled + 2);
             }
-            match close {
-                Some(close) if is_edge(bytes.get(close + 1)) || !self.text[open..close].contains(['\n', '\r']) => {
-                    from = close + 1
-                }
-                _ => {
-                    let line = Lines::of(self.text).at(open);
-                    return Err(text!(
-                        "The quotation mark on line {line} is never closed, so the rows below it cannot be told apart.",
-                        "{line}行目の引用符（\"）が閉じられていないため、それ以降の行を読み分けられません。"
-                    ));
-                }
-            }
+            let is_sound = |&close: &usize| {
+                let quoted = &self.text[open + 1..close];
+                let are_dittos = is_edge(bytes.get(open + 1))
+                    && is_edge(bytes.get(close - 1))
+                    && quoted.contains(char::from(self.separator));
+                if quoted.contains(['\n', '\r']) { is_edge(bytes.get(close + 1)) && !are_dittos } else { true }
+            };
+            let Some(close) = close.filter(is_sound) else {
+                let line = Lines::of(self.text).at(open);
+                return Err(text!(
+                    "The quotation mark on line {line} is never closed, so the rows below it cannot be told apart. For a ditto mark, write 〃.",
+                    "{line}行目の引用符（\"）が閉じられていないため、それ以降の行を読み分けられません。「上に同じ」の印は「〃」にしてください。"
+                ));
+            };
+            from = close + 1;
         }
         Ok(())
     }
 }
 
 impl Grid for Delimited<'_> {
-    const HAS_SEPARATORS: bool = true;
+    fn has_separators(&self) -> bool {
+        true
+    }
 
     fn rows(&mut self, visit: &mut Visit<'_>) -> Read<()> {
         let mut reader = csv::ReaderBuilder::new()
@@ -71,11 +92,11 @@ impl Grid for Delimited<'_> {
             .flexible(true)
             .from_reader(self.text.as_bytes());
         let (mut record, mut lines) = (csv::StringRecord::new(), Lines::of(self.text));
-        while reader.read_record(&mut record).map_err(crate::formats::damaged)? {
+        while reader.read_record(&mut record).map_err(damaged)? {
             // The reader's position is where the last record ended, before any blank lines.
             let after_last = record.position().map_or(0, |position| position.byte() as usize);
             let line_ends = self.text.as_bytes()[after_last..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
-            let cells: Vec<&str> = record.iter().take(super::MOST_COLUMNS).map(unguard).collect();
+            let cells: Vec<&str> = record.iter().take(MOST_COLUMNS).map(unguard).collect();
             if visit(lines.at(after_last + line_ends), &cells)?.is_break() {
                 break;
             }

@@ -1,174 +1,221 @@
-//! A row of a sheet of games.
+//! The games of a row.
 
-use std::sync::Arc;
+use std::borrow::Cow;
 
-use super::headings::Field;
+use super::body::Sheet;
+use super::dates::{self, GameDate, GameDates};
+use super::entrants::Entrants;
+use super::field::Field;
 use super::row::Row;
-use super::survey::{Dated, Survey};
-use super::verdict::{self, Verdict};
-use crate::formats::cells::result::{self, ResultCell};
-use crate::formats::cells::{self, compact, date, pattern, terms};
-use crate::formats::{Drafts, GameRow, KomiSign, Player, Rejected};
-use crate::handicap::Komi;
-use crate::points::calendar::When;
-use crate::report::Status;
-use crate::text::text;
+use super::terms;
+use super::verdict::{self, Reading, Verdict};
+use crate::formats::cells::person::{self, Nobody};
+use crate::formats::cells::{self, pattern, result};
+use crate::formats::{Drafts, GameRow, Place, Player, Read, ReadOptions, Rejected};
+use crate::report::Hold;
+use crate::text::{excerpt, text};
 
-const DASHES: [&str; 5] = ["-", "--", "ー", "－", "―"];
-
-/// Keeps what a ditto mark or a blank date refers to.
 pub struct Reader<'a> {
-    survey: &'a Survey,
+    sheet: &'a Sheet,
+    options: &'a ReadOptions,
+    reading: Reading,
     blank_date_repeats: bool,
-    date_above: Option<Result<Dated, Rejected>>,
-    players_above: [Option<Arc<str>>; 2],
-    event_above: Option<Arc<str>>,
+    /// One for each set of columns.
+    dates: Vec<GameDates>,
+}
+
+/// One of a row's games.
+struct Slot<'a> {
+    row: &'a Row<'a>,
+    /// Of its set of columns.
+    position: usize,
+    opponent: Option<&'a str>,
+    result: Option<&'a str>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(survey: &'a Survey, blank_date_repeats: bool) -> Self {
-        Self { survey, blank_date_repeats, date_above: None, players_above: [None, None], event_above: None }
+    pub fn new(sheet: &'a Sheet, options: &'a ReadOptions, blank_date_repeats: bool) -> Self {
+        let dates = vec![GameDates::default(); sheet.layout.sets.len()];
+        Self { sheet, options, reading: Reading::of(sheet), blank_date_repeats, dates }
     }
 
-    pub fn read(&mut self, row: &Row<'_>, drafts: &mut Drafts) -> Result<GameRow, Rejected> {
-        // First, because even a row that is no game may give the date or event of the rows below.
-        let (date, date_was_blank) = self.date(row);
-        let event = repeatable(row.text(Field::Event), &mut self.event_above, drafts);
-        let layout = row.columns.layouts().find(|layout| layout.iter().all(|&field| row.text(field).is_some()));
-        let layout = layout.or(row.columns.players()).expect("a sheet of games has players");
-        let players = self.players(row, layout, drafts)?;
+    pub fn forget_above(&mut self) {
+        self.dates.fill(GameDates::default());
+    }
+
+    /// Drafts what the row has in one of its sets of columns.
+    pub fn read(&mut self, row: &Row<'_>, position: usize, place: &Place, drafts: &mut Drafts) -> Read<()> {
+        // First, because even a row that is no game may give the date of the rows below.
+        let date = self.dates[position].next(row, self.sheet.date_order(self.options), self.blank_date_repeats);
+        let own_entry = self.sheet.entrants.as_ref().and_then(|entrants| entrants.on_line(row.line));
+        let is_one_of_several = self.sheet.layout.sets.len() > 1 || self.sheet.entrants.is_some();
+        let is_diagonal = row.columns.opponent.is_some() && (own_entry.is_none() || own_entry == row.columns.opponent);
+        if is_diagonal || (is_one_of_several && row.is_empty() && !self.reading.has_a_loss_by_formula(row)) {
+            return Ok(());
+        }
+        let (opponent, result) = row.opponent_and_result();
+        let results = match result {
+            // A double round has both its results in one cell.
+            Some(cell) if row.columns.opponent.is_some() => result::several(cell).into_iter().map(Some).collect(),
+            result => vec![result],
+        };
+        for result in results {
+            let game = self.game(&Slot { row, position, opponent, result }, &date, place, drafts);
+            drafts.add_game(place.clone(), game)?;
+        }
+        Ok(())
+    }
+
+    fn game(&self, slot: &Slot<'_>, date: &GameDate, place: &Place, drafts: &mut Drafts) -> Result<GameRow, Rejected> {
+        let row = slot.row;
+        let is_named = |field: &Field| row.text(*field).is_some();
+        let pair = row.columns.pairs().find(|pair| pair.iter().all(is_named)).or(row.columns.pairs().next());
+        let pair = pair.expect("a set of columns for a game has players");
+        let players = self.players(slot, pair, drafts)?;
         if row.value(Field::Voided, cells::flag)? == Some(true) {
             return Err(Rejected::skipped(
                 "voided",
                 text!("The row is marked as voided.", "取り消しの印がある行です。"),
             ));
         }
-
-        let Verdict { result, black, winner_name } = verdict::read(row, layout, &players, self.survey)?;
-        let mut game = GameRow::new(row.line.into(), players, false, result).unless_pair_go()?;
-        black.into_iter().for_each(|black| game.give_black_to(black));
-        match date.transpose()? {
-            Some(Ok(when)) => game.when = Some(with_time(when, row)?),
-            Some(Err(doubt)) => game.rare_mut().doubt = Some(Box::new(doubt)),
-            None => {}
+        let entries = players.each_ref().map(|player| player.entry.map(usize::from));
+        let Verdict { result, black, winner_name } = verdict::read(row, slot.result, pair, &players, self.reading)?;
+        let mut game = GameRow::new(place.clone(), players, false, result).unless_pair_go()?;
+        if let Some(black) = black {
+            game.give_black_to(black);
         }
-        if date_was_blank && game.when.is_some() {
-            game.warn(
-                "date_repeated",
+        take_date(&mut game, row, date)?;
+        self.take_details(&mut game, slot, drafts)?;
+        if let Some(name) = winner_name {
+            game.rare_mut().winner_name = Some(drafts.share(&name));
+        }
+        if let (Some(entrants), [Some(own), Some(other)]) = (&self.sheet.entrants, entries)
+            && entrants.names_another(other, slot.position, own)
+        {
+            let line = entrants.all()[other].line;
+            game.doubt(
+                Hold::Contradiction,
                 text!(
-                    "The date is blank, so the one above was taken.",
-                    "日付が空欄のため、上の行と同じ日付にしました。"
+                    "The opponent's row, on line {line}, has someone else in this round.",
+                    "相手の行（{line}行目）では、この回戦の相手が別の方になっています。"
                 ),
             );
-        }
-        (game.stones, game.komi) = self.terms(row, drafts)?;
-        game.board = row.value(Field::Board, terms::board)?;
-        game.rated = row.value(Field::Rated, cells::flag)?.unwrap_or(true);
-        game.round = row
-            .get(Field::Round)
-            .and_then(|round| pattern!("[0-9]+").find(&cells::plain(round))?.as_str().parse().ok());
-        game.event = event;
-
-        let (id, note) = (row.get(Field::Id).map(cells::label), row.text(Field::Note));
-        if id.is_some() || note.is_some() || winner_name.is_some() {
-            let rare = game.rare_mut();
-            (rare.id, rare.note) = (id.map(str::to_owned), note.map(str::to_owned));
-            rare.winner_name = winner_name.map(|name| drafts.share(name));
         }
         Ok(game)
     }
 
-    fn date(&mut self, row: &Row<'_>) -> (Option<Result<Dated, Rejected>>, bool) {
-        match [Field::PlayedAt, Field::Date].into_iter().find_map(|field| Some((field, row.get(field)?))) {
-            Some((_, cell)) if cells::is_ditto(cell) => (self.date_above.clone(), false),
-            Some((field, _)) => {
-                let date = self.survey.date(row, field).transpose();
-                // The row below has the same day, not the same minute.
-                self.date_above = date.clone().map(|date| date.map(|date| date.map(without_time)));
-                (date, false)
+    fn take_details(
+        &self,
+        game: &mut GameRow,
+        Slot { row, position, .. }: &Slot<'_>,
+        drafts: &mut Drafts,
+    ) -> Result<(), Rejected> {
+        let terms = terms::read(row, self.options.komi_sign)?;
+        game.stones = terms.stones;
+        game.komi = terms.komi;
+        drafts.has_bare_komi |= terms.is_bare;
+        game.board = row.value(Field::Board, cells::terms::board)?;
+        game.rated = row.value(Field::Rated, cells::flag)? != Some(false)
+            && row.value(Field::Unrated, cells::tick)? != Some(true);
+        let in_its_column = || pattern!("[0-9]+").find(&cells::plain(row.get(Field::Round)?))?.as_str().parse().ok();
+        game.round = row.columns.round().or_else(in_its_column);
+        game.event = row.words(Field::Event).map(|event| drafts.share(event));
+        if let Some(id) = row.get(Field::Id).map(cells::label) {
+            let is_the_rows =
+                *position > 0 && !row.columns.own.contains(&row.columns.index(Field::Id).unwrap_or_default());
+            game.rare_mut().id = Some(if is_the_rows { format!("{id}/{}", position + 1) } else { id.to_owned() });
+        }
+        if let Some(note) = row.words(Field::Note) {
+            game.rare_mut().note = Some(note.to_owned());
+        }
+        Ok(())
+    }
+
+    fn players(&self, slot: &Slot<'_>, pair: [Field; 2], drafts: &mut Drafts) -> Result<[Player; 2], Rejected> {
+        let row = slot.row;
+        let entrants = self.sheet.entrants.as_ref();
+        let opponent = entrants.and_then(|entrants| entrant_named(entrants, slot));
+        let cell = |field| match (field, entrants.zip(opponent)) {
+            (Field::Name, _) => row.name(),
+            (Field::Opponent, Some((entrants, place))) => Some(Cow::Borrowed(entrants.all()[place].name.as_str())),
+            (Field::Opponent, None) => slot.opponent.map(Cow::Borrowed),
+            _ => row.text(field).map(Cow::Borrowed),
+        };
+        let cells = pair.map(cell);
+        let [first, second] = two_people(cells.each_ref().map(|cell| cell.as_deref().map(cells::label)), slot, pair)?;
+        let Some(entrants) = entrants else {
+            return Ok([player(row, pair[0], first, drafts), player(row, pair[1], second, drafts)]);
+        };
+        if opponent.is_none() && entrants.is_numbered() && cells::whole_number(second).is_some() {
+            let number = excerpt(second);
+            let message = text!("No other row has the number {number}.", "{number}番の参加者がほかの行にいません。");
+            return Err(Rejected::invalid("missing_player", message));
+        }
+        let mut entrant = |name: &str, place: Option<usize>| {
+            let entrant = place.map(|place| &entrants.all()[place]);
+            Player {
+                name: drafts.share(name),
+                rank: entrant.and_then(|entrant| entrant.rank),
+                points: entrant.and_then(|entrant| entrant.points),
+                entry: place.and_then(|place| place.try_into().ok()),
+                ..Player::default()
             }
-            None => (self.date_above.clone().filter(|_| self.blank_date_repeats), true),
+        };
+        Ok([entrant(first, entrants.on_line(row.line)), entrant(second, opponent)])
+    }
+}
+
+fn entrant_named(entrants: &Entrants, slot: &Slot<'_>) -> Option<usize> {
+    slot.row.columns.opponent.or_else(|| {
+        let cell = slot.opponent?;
+        if cells::whole_number(cell).is_some() { entrants.with_number(cell) } else { entrants.called(cell) }
+    })
+}
+
+/// Both names, or why the row is no game between two people.
+fn two_people<'a>(cells: [Option<&'a str>; 2], slot: &Slot<'_>, pair: [Field; 2]) -> Result<[&'a str; 2], Rejected> {
+    let mut names = [None; 2];
+    for (name, cell) in names.iter_mut().zip(cells) {
+        match cell.map(|cell| (cell, person::nobody(cell))) {
+            Some((cell, None)) => *name = Some(cell),
+            Some((cell, Some(Nobody::Error))) => return Err(Rejected::error_for_a_name(cell)),
+            Some((_, Some(Nobody::Absent))) => return Err(Rejected::bye()),
+            Some((_, Some(Nobody::Total))) => return Err(Rejected::total()),
+            Some((_, Some(Nobody::Blank))) | None => {}
         }
     }
-
-    fn players(&mut self, row: &Row<'_>, layout: [Field; 2], drafts: &mut Drafts) -> Result<[Player; 2], Rejected> {
-        let name = |field| row.text(field).map(cells::label).filter(|name| !DASHES.contains(name));
-        let names = [0, 1].map(|seat| repeatable(name(layout[seat]), &mut self.players_above[seat], drafts));
-        let [first, second] = match names {
-            [None, None] if [Field::Result, Field::Winner].into_iter().all(|field| row.get(field).is_none()) => {
-                return Err(Rejected::no_players());
-            }
-            _ if names.iter().flatten().any(|name| is_bye_name(name)) => return Err(Rejected::bye()),
-            [Some(first), Some(second)] => [first, second],
-            _ if row.get(Field::Result).is_some_and(is_bye) => return Err(Rejected::bye()),
-            [None, None] => return Err(Rejected(Status::Invalid, Rejected::no_players().1)),
-            _ if layout[0] != Field::Winner
-                && [Field::Result, Field::Winner].into_iter().all(|field| row.get(field).is_none()) =>
-            {
-                return Err(Rejected::bye());
-            }
-            _ => return Err(Rejected::one_player()),
-        };
-        Ok([player(row, layout[0], first), player(row, layout[1], second)])
+    let has_result = slot.result.is_some() || (pair[0] != Field::Winner && slot.row.get(Field::Winner).is_some());
+    match names {
+        [Some(first), Some(second)] => Ok([first, second]),
+        _ if slot.result.is_some_and(result::is_bye) => Err(Rejected::bye()),
+        [None, None] if has_result => Err(Rejected::no_players().as_invalid()),
+        [None, None] => Err(Rejected::no_players()),
+        _ if pair[0] != Field::Winner && !has_result => Err(Rejected::bye()),
+        _ => Err(Rejected::one_player()),
     }
-
-    fn terms(&self, row: &Row<'_>, drafts: &mut Drafts) -> Result<(Option<i32>, Option<Komi>), Rejected> {
-        let stones = row.value(Field::Stones, terms::handicap)?;
-        // Beside a column of stones, 手合 may be a cycle's name, which says nothing of this game.
-        let stones = if stones.is_some() { stones } else { row.value(Field::Handicap, terms::handicap)? };
-        let komi_in_handicap = || stones?.1.or_else(|| terms::handicap(row.get(Field::Handicap)?)?.1);
-        let komi = row.value(Field::Komi, terms::komi)?.or_else(komi_in_handicap);
-        let komi = komi.map(|cell| {
-            drafts.has_bare_komi |= cell.is_bare;
-            if cell.is_bare && self.survey.komi_sign == Some(KomiSign::WhiteGives) { -cell.komi } else { cell.komi }
-        });
-        Ok((stones.map(|(stones, _)| stones), komi))
-    }
-}
-
-fn is_bye(cell: &str) -> bool {
-    result::read(cell) == Some(ResultCell::Bye) || compact(cell).starts_with("不戦")
-}
-
-fn is_bye_name(name: &str) -> bool {
-    name.len() <= 9 && (name.eq_ignore_ascii_case("bye") || (!name.is_ascii() && is_bye(name)))
-}
-
-/// Whether a name in a column of players would be read as that name.
-pub fn reads_as_name(name: &str) -> bool {
-    !(DASHES.contains(&name) || is_bye_name(name) || cells::is_ditto(name) || cells::label(name) != name)
-}
-
-/// A cell's text, or for a ditto mark the text above.
-fn repeatable(cell: Option<&str>, above: &mut Option<Arc<str>>, drafts: &mut Drafts) -> Option<Arc<str>> {
-    if !cell.is_some_and(cells::is_ditto) {
-        *above = cell.map(|text| drafts.share(text));
-    }
-    above.clone()
 }
 
 /// A rank or points here serve only to start a new member, so what cannot be read is simply not used.
-fn player(row: &Row<'_>, field: Field, name: Arc<str>) -> Player {
-    let [rank, points] = match field {
-        Field::Black => [Field::BlackRank, Field::BlackPoints].map(|own| row.columns.index(own)),
-        Field::White => [Field::WhiteRank, Field::WhitePoints].map(|own| row.columns.index(own)),
-        _ => [None; 2],
-    };
-    let cell = |own: Option<usize>, general| {
-        row.text_at(own.or_else(|| row.columns.has(general).then(|| row.columns.beside(field, general))?))
-    };
-    let rank = cell(rank, Field::Rank).and_then(|rank| rank.parse().ok());
-    Player { name, pin: None, rank, points: cell(points, Field::Points).and_then(cells::whole_number) }
-}
-
-fn without_time(when: When) -> When {
-    match when {
-        When::Local(local) => When::Day(local.date()),
-        other => other,
+fn player(row: &Row<'_>, field: Field, name: &str, drafts: &mut Drafts) -> Player {
+    let cell = |strength| row.text_at(row.columns.strength_of(field, strength));
+    Player {
+        name: drafts.share(name),
+        rank: cell(Field::Rank).and_then(|rank| rank.parse().ok()),
+        points: cell(Field::Points).and_then(cells::whole_number),
+        ..Player::default()
     }
 }
 
-fn with_time(when: When, row: &Row<'_>) -> Result<When, Rejected> {
-    let When::Day(day) = when else { return Ok(when) };
-    date::at_time(day, row.value(Field::Time, date::time_of_day)?).ok_or_else(|| row.unreadable(Field::Time))
+fn take_date(game: &mut GameRow, row: &Row<'_>, GameDate { date, is_repeated }: &GameDate) -> Result<(), Rejected> {
+    match date.clone().transpose()? {
+        Some(Ok(when)) => game.when = Some(dates::with_time(when, row)?),
+        Some(Err(doubt)) => game.rare_mut().doubt = Some(Box::new(doubt)),
+        None => {}
+    }
+    if *is_repeated && game.when.is_some() {
+        let message =
+            text!("The date is blank, so the one above was taken.", "日付が空欄のため、上の行と同じ日付にしました。");
+        game.warn("date_repeated", message);
+    }
+    Ok(())
 }

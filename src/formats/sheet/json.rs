@@ -1,15 +1,21 @@
-//! JSON and JSON Lines, read as a sheet whose headings are the keys.
+//! JSON and JSON Lines, read as a sheet whose headings are the keys. A value is parsed only if it could be a cell.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::fmt;
 
+use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json::{Map, Value};
 
-use super::columns::Columns;
-use super::{Grid, Header, MOST_COLUMNS, Unread, Visit, find_header, read_rows};
+use super::header::{Header, shortened};
+use super::row::LONGEST_CELL;
+use super::{Grid, MOST_COLUMNS, Outline, Visit, read_only_sheet};
 use crate::formats::cells::pattern;
 use crate::formats::draft::check_row_count;
-use crate::formats::{Drafts, Lines, Read, ReadOptions, Rejected};
+use crate::formats::lines::Lines;
+use crate::formats::{Drafts, MOST_ROWS, Read, ReadOptions, Rejected};
 use crate::report::Format;
 use crate::text::{Text, excerpt, text};
 
@@ -18,39 +24,81 @@ pub fn is_likely(text: &str) -> bool {
     pattern!(r#"^(?:\{\s*["}]|\[\s*[\[{\]])"#).is_match(text)
 }
 
-pub fn read(text: &str, options: &ReadOptions) -> Read<(Format, Drafts)> {
+pub fn read(text: &str, options: &ReadOptions, outline: &mut Outline) -> Read<(Format, Drafts)> {
     let (format, records) = split(text)?;
     check_row_count(records.len())?;
-    let mut lines = Lines::of(text);
-    let records =
-        records.into_iter().map(|record| (lines.at(record.as_ptr() as usize - text.as_ptr() as usize), record));
-    let mut table = Table { records: records.collect(), keys: Vec::new() };
-    if table.records.first().is_some_and(|(_, record)| record.starts_with('[')) {
+    if records.is_empty() {
+        return Ok((format, Drafts::default()));
+    }
+    if records[0].starts_with('[') {
         // The header is told from the rows by its line, and a compact file has just one, so rows are counted instead.
-        (1..).zip(&mut table.records).for_each(|(position, (line, _))| *line = position);
-        let header = find_header(&mut table, &options.columns)?;
-        return Ok((format, read_rows(&mut table, &header, options)?));
+        let mut table = Table { records: (1..).zip(records).collect(), columns: None };
+        let header = Header::find(&mut table, &options.columns)?;
+        return Ok((format, read_only_sheet(&mut table, header, options, outline)?));
     }
 
-    let mut unreadable = Vec::new();
-    for &(line, record) in &table.records {
+    let mut lines = Lines::of(text);
+    let with_line = |record: &str| lines.at(record.as_ptr() as usize - text.as_ptr() as usize);
+    let records: Vec<(u32, &str)> = records.iter().copied().map(with_line).zip(records.iter().copied()).collect();
+    let (mut headings, mut columns, mut unreadable) = (Vec::new(), HashMap::new(), Vec::new());
+    for &(line, record) in &records {
         match fields(record) {
-            Ok(fields) => fields.keys().for_each(|key| {
-                if table.keys.len() < MOST_COLUMNS && !table.keys.contains(key) {
-                    table.keys.push(key.clone());
+            Ok(fields) => {
+                for (key, _) in fields {
+                    if headings.len() < MOST_COLUMNS && !columns.contains_key(&key) {
+                        headings.push(shortened(&key));
+                        columns.insert(key, columns.len());
+                    }
                 }
-            }),
+            }
             Err(cause) => unreadable.push((line.into(), Rejected::invalid("bad_json", not_json(&cause)))),
         }
     }
-    let columns = Columns::read(&table.keys.iter().map(String::as_str).collect::<Vec<_>>(), &options.columns);
-    let mut drafts = match columns.kind() {
-        Some(_) => read_rows(&mut table, &Header { line: 0, columns }, options)?,
-        None if table.records.is_empty() => Drafts::default(),
-        None => return Err(Unread::NoHeader(columns.what_is_missing(1)).into()),
-    };
+    let header = Header::new(0..0, headings, &options.columns, true);
+    let mut drafts = read_only_sheet(&mut Table { records, columns: Some(columns) }, header, options, outline)?;
     drafts.rejected.extend(unreadable);
     Ok((format, drafts))
+}
+
+/// An object's first members, or a list's first items under empty keys, with their values unparsed.
+struct Members<'a, const MOST: usize>(Vec<(String, &'a RawValue)>);
+
+impl<'de, const MOST: usize> Deserialize<'de> for Members<'de, MOST> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Members(Vec::new()))
+    }
+}
+
+impl<'de, const MOST: usize> Visitor<'de> for Members<'de, MOST> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object or a list")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while self.0.len() < MOST
+            && let Some(member) = map.next_entry()?
+        {
+            self.0.push(member);
+        }
+        while self.0.len() == MOST && map.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {}
+        Ok(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while self.0.len() < MOST
+            && let Some(item) = list.next_element()?
+        {
+            self.0.push((String::new(), item));
+        }
+        while self.0.len() == MOST && list.next_element::<IgnoredAny>()?.is_some() {}
+        Ok(self)
+    }
+}
+
+fn members(json: &str) -> serde_json::Result<Vec<(String, &RawValue)>> {
+    serde_json::from_str::<Members<'_, MOST_COLUMNS>>(json).map(|members| members.0)
 }
 
 /// The records of an array, of an object's one array, or of the lines.
@@ -58,17 +106,17 @@ fn split(text: &str) -> Read<(Format, Vec<&str>)> {
     let whole = match serde_json::from_str::<&RawValue>(text) {
         Ok(whole) => whole.get(),
         Err(cause) => {
-            let lines: Vec<&str> = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
+            let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+            let lines: Vec<&str> = lines.take(MOST_ROWS + 1).collect();
             let is_json_lines = lines.first().is_some_and(|first| serde_json::from_str::<&RawValue>(first).is_ok());
             return if is_json_lines { Ok((Format::Jsonl, lines)) } else { Err(not_json(&cause)) };
         }
     };
-    let members: std::collections::BTreeMap<String, &RawValue> = serde_json::from_str(whole).unwrap_or_default();
-    let is_list =
-        |(key, value): &(&String, &&RawValue)| *key != "players" && pattern!(r"^\[\s*[\[{]").is_match(value.get());
-    let list = match members.iter().filter(is_list).collect::<Vec<_>>().as_slice() {
+    let mut lists = if whole.starts_with('{') { members(whole).map_err(|cause| not_json(&cause))? } else { Vec::new() };
+    lists.retain(|(key, value)| key != "players" && pattern!(r"^\[\s*[\[{]").is_match(value.get()));
+    let list = match lists.as_slice() {
         _ if whole.starts_with('[') => whole,
-        [(key, list)] if *key != "rank_history" => list.get(),
+        [(key, list)] if key != "rank_history" => list.get(),
         [] | [_] => return Ok((Format::Json, vec![whole])),
         several => {
             let keys = excerpt(&several.iter().map(|(key, _)| key.as_str()).collect::<Vec<_>>().join(", "));
@@ -78,60 +126,88 @@ fn split(text: &str) -> Read<(Format, Vec<&str>)> {
             ));
         }
     };
-    let records: Vec<&RawValue> = serde_json::from_str(list).map_err(|cause| not_json(&cause))?;
-    Ok((Format::Json, records.into_iter().map(RawValue::get).collect()))
+    let Members::<{ MOST_ROWS + 1 }>(records) = serde_json::from_str(list).map_err(|cause| not_json(&cause))?;
+    Ok((Format::Json, records.into_iter().map(|(_, record)| record.get()).collect()))
 }
 
-/// A record's fields, with the API's list of players spread over the columns that a sheet would have.
-fn fields(record: &str) -> serde_json::Result<Map<String, Value>> {
-    let mut fields: Map<String, Value> = serde_json::from_str(record)?;
-    if let Some(Value::Array(players)) = fields.remove("players")
-        && players.len() == 2
-    {
-        let has_colors = players.iter().all(|player| player["color"] == "black" || player["color"] == "white");
-        for (player, seat) in players.iter().zip(["player1", "player2"]) {
-            if player["id"].is_number() && fields.get("winner") == Some(&player["id"]) {
-                fields.insert("winner".into(), player["name"].clone());
-            }
-            fields.insert(player["color"].as_str().filter(|_| has_colors).unwrap_or(seat).into(), player.clone());
-        }
-        // The API's `win` is the winner's, where a sheet's would be the first player's.
-        if fields.get("outcome").is_some_and(|outcome| outcome == "win") {
-            fields.remove("outcome");
-        }
+/// A record's cells by key, with the API's list of players spread over the columns that a sheet would have.
+fn fields(record: &str) -> serde_json::Result<Vec<(String, Cow<'_, str>)>> {
+    let mut members = members(record)?;
+    if !record.starts_with('{') {
+        return Err(serde::de::Error::custom("expected an object"));
     }
-    fields.retain(|_, value| !value.is_null());
+    members.retain(|(_, value)| value.get() != "null");
+    let players = members.iter().position(|(key, value)| key == "players" && value.get().len() <= LONGEST_CELL);
+    let players =
+        players.and_then(|index| Some((index, serde_json::from_str::<[Value; 2]>(members[index].1.get()).ok()?)));
+    let mut fields: Vec<_> = members.into_iter().map(|(key, value)| (key, as_cell(value))).collect();
+    let Some((index, players)) = players else { return Ok(fields) };
+
+    fields.remove(index);
+    // The API's `win` is the winner's, where a sheet's would be the first player's.
+    fields.retain(|(key, cell)| (key.as_str(), &**cell) != ("outcome", "win"));
+    let has_colors = players.iter().all(|player| player["color"] == "black" || player["color"] == "white");
+    let winner = fields.iter_mut().find(|(key, _)| key == "winner").map(|(_, cell)| cell);
+    if let Some(cell) = winner
+        && let Some(player) =
+            players.iter().find(|player| player["id"].is_number() && player["id"].to_string() == **cell)
+    {
+        *cell = text_of(player).into();
+    }
+    for (player, seat) in players.iter().zip(["player1", "player2"]) {
+        fields
+            .push((player["color"].as_str().filter(|_| has_colors).unwrap_or(seat).to_owned(), text_of(player).into()));
+    }
     Ok(fields)
 }
 
-fn as_cell(value: &Value) -> Cow<'_, str> {
+fn as_cell(value: &RawValue) -> Cow<'_, str> {
+    let json = value.get();
+    // Escapes may make a text six times as long. What is longer still is too long for a cell as it stands.
+    if json.len() > 6 * LONGEST_CELL {
+        return json.into();
+    }
+    match serde_json::from_str::<&str>(json) {
+        Ok(text) => text.into(),
+        Err(_) => serde_json::from_str(json).map_or(json.into(), |value| text_of(&value).into()),
+    }
+}
+
+fn text_of(value: &Value) -> String {
     match value {
-        Value::Null => "".into(),
-        Value::String(text) => text.into(),
-        Value::Array(items) => items.iter().map(as_cell).collect::<Vec<_>>().join("\n").into(),
-        Value::Object(_) if value["name"].is_string() => as_cell(&value["name"]),
-        other => other.to_string().into(),
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(text_of).collect::<Vec<_>>().join("\n"),
+        Value::Object(_) if value["name"].is_string() => text_of(&value["name"]),
+        other => other.to_string(),
     }
 }
 
 struct Table<'a> {
     records: Vec<(u32, &'a str)>,
-    /// Empty where the records are arrays, with a header among them.
-    keys: Vec<String>,
+    /// By key. `None` where the records are arrays, with a header among them.
+    columns: Option<HashMap<String, usize>>,
 }
 
 impl Grid for Table<'_> {
-    const IS_TYPED: bool = false;
+    fn is_typed(&self) -> bool {
+        false
+    }
 
     fn rows(&mut self, visit: &mut Visit<'_>) -> Read<()> {
         for &(line, record) in &self.records {
-            let values = if self.keys.is_empty() {
-                serde_json::from_str(record).map_err(|cause| not_json(&cause))?
+            let mut cells: Vec<Cow<'_, str>> = Vec::new();
+            if let Some(columns) = &self.columns {
+                for (key, cell) in fields(record).unwrap_or_default() {
+                    let Some(&index) = columns.get(&key) else { continue };
+                    cells.resize(cells.len().max(index + 1), "".into());
+                    cells[index] = cell;
+                }
             } else {
-                let mut fields = fields(record).unwrap_or_default();
-                self.keys.iter().map(|key| fields.swap_remove(key).unwrap_or_default()).collect::<Vec<Value>>()
-            };
-            let cells: Vec<Cow<'_, str>> = values.iter().take(MOST_COLUMNS).map(as_cell).collect();
+                cells.extend(
+                    members(record).map_err(|cause| not_json(&cause))?.into_iter().map(|(_, value)| as_cell(value)),
+                );
+            }
             if visit(line, &cells.iter().map(|cell| &**cell).collect::<Vec<_>>())?.is_break() {
                 break;
             }

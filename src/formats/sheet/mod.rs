@@ -1,28 +1,38 @@
 //! Sheets: anything with a header and rows, whether CSV, a workbook or JSON.
+//!
+//! The header is found first, then the layout, then what each column's cells make of it. Only then are rows read.
 
+mod body;
+mod choices;
 mod columns;
+mod cross_table;
+mod dates;
 pub mod delimited;
+mod entrants;
+mod field;
 mod games;
+mod header;
 mod headings;
 pub mod json;
+mod layout;
+mod outline;
 mod roster;
 mod row;
 mod survey;
+mod terms;
 mod verdict;
 pub mod workbook;
 
 use std::ops::ControlFlow;
 
-pub use self::columns::ColumnChoices;
-use self::columns::Columns;
-pub use self::games::reads_as_name;
-use self::headings::Field;
-use self::row::Row;
-use self::survey::Survey;
-use super::draft::check_row_count;
-use super::{Drafts, Read, ReadOptions, formats_read};
-use crate::report::{ImportKind, Notice};
-use crate::text::{Text, text};
+use self::body::Sheet;
+pub use self::choices::ColumnChoices;
+pub use self::field::Field;
+use self::header::Header;
+pub use self::outline::{ColumnOutline, Outline};
+use super::{Drafts, Place, Read, ReadOptions, formats_read};
+use crate::report::Notice;
+use crate::text::{Text, excerpt, text};
 
 /// How far down a header is looked for.
 const MOST_TITLE_ROWS: usize = 50;
@@ -33,112 +43,60 @@ type Visit<'a> = dyn FnMut(u32, &[&str]) -> Read<ControlFlow<()>> + 'a;
 
 /// Rows of cells that can be gone through more than once, so that none need be kept.
 trait Grid {
-    /// Whether a blank date means the date above, as it does where people type.
-    const IS_TYPED: bool = true;
-    /// Whether a cell past the header's last shows that a separator has shifted the row.
-    const HAS_SEPARATORS: bool = false;
-
     /// Visits each row with its line.
     fn rows(&mut self, visit: &mut Visit<'_>) -> Read<()>;
-}
 
-pub enum Unread {
-    /// It may be no sheet at all. With the row that came nearest, what that row lacks.
-    NoHeader(Option<Text>),
-    Unreadable(Text),
-}
+    /// Whether a blank date means the date above, as it does where people type.
+    fn is_typed(&self) -> bool {
+        true
+    }
 
-impl From<Text> for Unread {
-    fn from(cause: Text) -> Self {
-        Self::Unreadable(cause)
+    /// Whether a cell past the header's last shows that a separator has shifted the row.
+    fn has_separators(&self) -> bool {
+        false
     }
 }
 
-impl From<Unread> for Text {
-    fn from(unread: Unread) -> Self {
-        match unread {
-            Unread::Unreadable(cause) | Unread::NoHeader(Some(cause)) => cause,
-            Unread::NoHeader(None) => text!(
-                "The format is not known, or there is no header such as \"date, black, white, result\" or \"name, points\".",
-                "形式が分からないか、見出しの行（「日付, 黒番, 白番, 結果」や「氏名, 持ち点」など）がありません。"
-            )
-            .then(&formats_read()),
-        }
-    }
-}
-
-struct Header {
-    line: u32,
-    columns: Columns,
-}
-
-/// The row near the top with the most known headings, among those that are a whole header.
-fn find_header(grid: &mut impl Grid, choices: &ColumnChoices) -> Result<Header, Unread> {
-    let (mut best, mut seen) = (None::<Header>, 0);
-    grid.rows(&mut |line, cells| {
-        let columns = Columns::read(cells, choices);
-        seen += usize::from(cells.iter().any(|cell| !cell.trim().is_empty()));
-        if best.as_ref().is_none_or(|best| columns.merit() > best.columns.merit()) {
-            best = Some(Header { line, columns });
-        }
-        Ok(if seen < MOST_TITLE_ROWS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-    })?;
-    match best {
-        Some(header) if header.columns.kind().is_some() => Ok(header),
-        nearest => Err(Unread::NoHeader(nearest.and_then(|header| header.columns.what_is_missing(header.line)))),
-    }
-}
-
-fn read_rows<G: Grid>(
-    grid: &mut G,
-    Header { line: header_line, columns }: &Header,
-    options: &ReadOptions,
-) -> Read<Drafts> {
-    columns.check(&options.columns)?;
+/// A file of one sheet.
+fn read_only_sheet(grid: &mut dyn Grid, header: Header, options: &ReadOptions, outline: &mut Outline) -> Read<Drafts> {
+    let sheet = Sheet::survey(grid, header, outline)?;
+    check_choices(&sheet.header, options)?;
     let mut drafts = Drafts::default();
-    drafts.kind = columns.kind().unwrap_or_default();
-    drafts.from_cards = drafts.kind == ImportKind::Games && columns.has(Field::Opponent);
-
-    // Some cells can be read only in the light of their whole column.
-    let (mut survey, mut rows, mut above_header) = (Survey::new(options), 0, Vec::new());
-    grid.rows(&mut |line, cells| {
-        let row = Row { line, cells, columns };
-        if line > *header_line && row.has_data() {
-            survey.take(&row);
-            rows += 1;
-        } else if line < *header_line && row.looks_like_data() {
-            above_header.push(line);
-        }
-        check_row_count(rows).map(ControlFlow::Continue)
-    })?;
-    if let Some(line) = above_header.first() {
-        let message = text!(
-            "Line {line} looks like data, but stands above the header and was not read.",
-            "{line}行目はデータのようですが、見出しより上にあるため読み込んでいません。"
-        );
-        drafts.warnings.push(Notice::new("above_header", message));
-    }
-
-    // Growing by steps would leave as much again behind.
-    drafts.games.reserve_exact(if drafts.kind == ImportKind::Games { rows } else { 0 });
-    let mut games = games::Reader::new(&survey, G::IS_TYPED);
-    let mut other_table = None;
-    grid.rows(&mut |line, cells| {
-        let row = Row { line, cells, columns };
-        if line > *header_line && row.has_data() {
-            other_table = other_table.or_else(|| row.is_another_header(&options.columns).then_some(line));
-            let checked = row.check(G::HAS_SEPARATORS, other_table);
-            match drafts.kind {
-                ImportKind::Games => {
-                    let game = checked.and_then(|()| games.read(&row, &mut drafts));
-                    drafts.add_game(line.into(), game)?;
-                }
-                ImportKind::Roster => {
-                    drafts.add_member(line.into(), checked.and_then(|()| roster::read(&row, &survey)))?
-                }
-            }
-        }
-        Ok(ControlFlow::Continue(()))
-    })?;
+    drafts.warnings.extend(unread_columns(&outline.columns));
+    sheet.read(grid, &Place::default(), options, &mut drafts)?;
     Ok(drafts)
+}
+
+fn check_choices(header: &Header, options: &ReadOptions) -> Read<()> {
+    let Some(heading) = options.columns.stray(&header.headings).filter(|_| !options.columns_are_remembered) else {
+        return Ok(());
+    };
+    let heading = excerpt(heading);
+    Err(text!(
+        "\"{heading}\" was named as a column, but is not in the header.",
+        "列として指定された「{heading}」が見出しにありません。"
+    ))
+}
+
+/// A column that a person chose to leave out needs no warning.
+fn unread_columns(columns: &[ColumnOutline]) -> Option<Notice> {
+    let unread = columns
+        .iter()
+        .filter(|column| column.has_data && column.field.is_none() && column.chosen != Some(Field::Ignore));
+    let name = |column: &ColumnOutline| match (column.heading.as_str(), column.position) {
+        ("", position) => (format!("column {position}"), format!("{position}列目")),
+        (heading, _) => (format!("\"{heading}\""), format!("「{heading}」")),
+    };
+    let (english, japanese): (Vec<String>, Vec<String>) = unread.map(name).unzip();
+    let (english, japanese) = (english.join(", "), japanese.join("、"));
+    let message = text!("These columns were not read: {english}.", "次の列は読み込んでいません：{japanese}");
+    (!english.is_empty()).then(|| Notice::new("unread_column", message))
+}
+
+fn no_header() -> Text {
+    text!(
+        "The format is not known, or there is no header such as \"date, black, white, result\" or \"name, points\".",
+        "形式が分からないか、見出しの行（「日付, 黒番, 白番, 結果」や「氏名, 持ち点」など）がありません。"
+    )
+    .then(&formats_read())
 }

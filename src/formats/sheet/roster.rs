@@ -1,41 +1,56 @@
 //! A row of a roster.
 
-use super::headings::Field;
+use super::dates::{self, Order};
+use super::field::Field;
 use super::row::Row;
-use super::survey::Survey;
+use crate::formats::cells::person::{self, Nobody};
 use crate::formats::cells::{self, compact, is_among};
-use crate::formats::{MemberRow, Rejected};
+use crate::formats::{MemberRow, Place, Rejected};
 use crate::report::Status;
 use crate::text::text;
 
-pub fn read(row: &Row<'_>, survey: &Survey) -> Result<MemberRow, Rejected> {
-    let owned = |field| row.get(field).map(str::to_owned);
-    let parts: Vec<&str> = [Field::Surname, Field::GivenName].into_iter().filter_map(|field| row.get(field)).collect();
-    let Some(name) =
-        row.text(Field::Name).map(str::to_owned).or_else(|| Some(parts.join(" ")).filter(|name| !name.is_empty()))
-    else {
-        let has_details =
-            [Field::Points, Field::Rank, Field::Reading].into_iter().any(|field| row.get(field).is_some());
-        let reject = if has_details { Rejected::invalid } else { Rejected::skipped };
-        return Err(reject("no_name", text!("The row has no name.", "氏名がありません。")));
-    };
+pub fn read(row: &Row<'_>, place: &Place, order: Order) -> Result<MemberRow, Rejected> {
+    let name = name(row)?;
+    let detail = |field| row.get(field).filter(|cell| !cells::is_error(cell));
     let is_unranked =
         row.get(Field::Rank).is_some_and(|rank| is_among(&compact(rank), "なし 無 無級 未定 不明 ? none unranked"));
-    let as_of = survey.date(row, Field::PointsAsOf)?.transpose().map_err(|doubt| Rejected(Status::Invalid, doubt))?;
+    let as_of = dates::read(row, Field::PointsAsOf, order)?.transpose();
+    let number = detail(if row.columns.has(Field::Number) { Field::Number } else { Field::Id });
     Ok(MemberRow {
-        place: row.line.into(),
+        place: place.clone(),
         name,
-        number: row
-            .get(if row.columns.has(Field::Number) { Field::Number } else { Field::Id })
-            .map(|number| cells::label(number).to_owned()),
-        reading: owned(Field::Reading),
-        aliases: row.get(Field::Aliases).map(cells::list).unwrap_or_default(),
+        number: number.map(|number| cells::label(number).to_owned()),
+        reading: detail(Field::Reading).map(str::to_owned),
+        aliases: detail(Field::Aliases).map(cells::list).unwrap_or_default(),
         rank: if is_unranked { None } else { row.value(Field::Rank, |rank| rank.parse().ok())? },
         points: row.value(Field::Points, cells::whole_number)?,
-        points_as_of: as_of,
-        note: row.text(Field::Note).map(str::to_owned),
+        points_as_of: as_of.map_err(|doubt| Rejected(Status::Invalid, doubt))?,
+        pending: row.value(Field::Pending, cells::whole_number)?,
+        rated_games: row.value(Field::RatedGames, |games| cells::whole_number(games).filter(|&games| games >= 0))?,
+        note: row.words(Field::Note).map(str::to_owned),
         active: row.value(Field::Active, cells::flag)?,
         guest: row.value(Field::Guest, cells::flag)?,
         newcomer: row.value(Field::Newcomer, cells::flag)?,
     })
+}
+
+fn name(row: &Row<'_>) -> Result<String, Rejected> {
+    let name = row.name().unwrap_or_default();
+    // An exported member has a date for their points, and may be called anything.
+    let is_exported = !name.is_empty() && row.get(Field::PointsAsOf).is_some() && !cells::is_error(&name);
+    let halves = [Field::Surname, Field::GivenName].into_iter().filter_map(|field| row.text(field));
+    if let Some(error) = halves.chain([&*name]).find(|half| cells::is_error(half)) {
+        return Err(Rejected::error_for_a_name(error));
+    }
+    match person::nobody(&name).filter(|_| !is_exported) {
+        None => Ok(name.into_owned()),
+        Some(Nobody::Total) => Err(Rejected::total()),
+        Some(nobody) => {
+            let has_details = [Field::Points, Field::Rank, Field::Reading]
+                .into_iter()
+                .any(|field| row.get(field).is_some_and(|cell| cell != "0"));
+            let reject = if has_details && nobody == Nobody::Blank { Rejected::invalid } else { Rejected::skipped };
+            Err(reject("no_name", text!("The row has no name.", "氏名がありません。")))
+        }
+    }
 }

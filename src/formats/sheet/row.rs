@@ -1,31 +1,115 @@
-//! One row under its header.
+//! One row, seen through one set of its columns.
 
-use super::columns::{ColumnChoices, Columns};
-use super::headings::{Field, field_of};
+use std::borrow::Cow;
+
+use super::columns::Columns;
+use super::field::Field;
+use super::header::Header;
 use crate::formats::Rejected;
-use crate::formats::cells::{self, compact, date, is_among, pattern};
+use crate::formats::cells::{self, result};
 use crate::text::{excerpt, text};
 
+/// Stands for a formula that gave 0, as one that points at an empty cell does.
+pub const FORMULA_ZERO: &str = "=0";
+
+/// In bytes. The longest that any field allows is a list of aliases.
+pub const LONGEST_CELL: usize = 20_000;
+
+/// A cell without the space around it, unless it is empty.
+pub fn trimmed(cell: &str) -> Option<&str> {
+    if cell.len() > LONGEST_CELL {
+        return Some(cell);
+    }
+    Some(cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')).filter(|cell| !cell.is_empty())
+}
+
+/// What a ditto mark in each column refers to. `None` at the top, and below a row whose cells may have shifted.
+#[derive(Default)]
+pub struct Above(Vec<Option<String>>);
+
+impl Above {
+    pub fn remember(&mut self, cells: &[&str], columns: &[(usize, Field)]) {
+        for &(index, field) in columns {
+            self.0.resize(self.0.len().max(index + 1), None);
+            let cell = cells.get(index).and_then(|cell| trimmed(cell)).unwrap_or_default();
+            // A year or a month is written only where it changes.
+            let holds_on = cells::is_ditto(cell) || (cell.is_empty() && matches!(field, Field::Year | Field::Month));
+            if !holds_on {
+                cell.clone_into(self.0[index].get_or_insert_default());
+            }
+        }
+    }
+
+    pub fn forget(&mut self) {
+        self.0.clear();
+    }
+
+    fn get(&self, index: usize) -> Option<&str> {
+        self.0.get(index)?.as_deref()
+    }
+}
+
+#[derive(Clone, Copy)]
 pub struct Row<'a> {
     pub line: u32,
     pub cells: &'a [&'a str],
+    pub header: &'a Header,
     pub columns: &'a Columns,
+    pub above: &'a Above,
 }
 
 impl<'a> Row<'a> {
     /// The cell as it was typed, unless it is empty.
-    pub fn text_at(&self, index: Option<usize>) -> Option<&'a str> {
-        let cell = self.cells.get(index?)?.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-        Some(cell).filter(|cell| !cell.is_empty())
+    pub fn typed(&self, field: Field) -> Option<&'a str> {
+        trimmed(self.cells.get(self.columns.index(field)?)?)
     }
 
+    pub fn is_ditto(&self, field: Field) -> bool {
+        field != Field::Note && self.typed(field).is_some_and(cells::is_ditto)
+    }
+
+    /// The cell's text, or for a ditto mark the text above.
     pub fn text(&self, field: Field) -> Option<&'a str> {
-        self.text_at(self.columns.index(field))
+        let is_inherited =
+            self.is_ditto(field) || (self.typed(field).is_none() && matches!(field, Field::Year | Field::Month));
+        let text = if is_inherited { trimmed(self.above.get(self.columns.index(field)?)?) } else { self.typed(field) }?;
+        let may_be_zero = || field.is_a_detail_of_one_game() || matches!(field, Field::Pending | Field::RatedGames);
+        if text == FORMULA_ZERO { may_be_zero().then_some("0") } else { Some(text) }
     }
 
-    /// The cell, unless it is empty or a placeholder such as a dash.
+    /// The text, unless it is a placeholder such as a dash.
     pub fn get(&self, field: Field) -> Option<&'a str> {
         self.text(field).filter(|cell| !cells::is_blank(cell))
+    }
+
+    /// Free text, in which a formula's error says nothing.
+    pub fn words(&self, field: Field) -> Option<&'a str> {
+        self.text(field).filter(|cell| !cells::is_error(cell))
+    }
+
+    pub fn text_at(&self, index: Option<usize>) -> Option<&'a str> {
+        trimmed(self.cells.get(index?)?).filter(|cell| cell.len() <= LONGEST_CELL && *cell != FORMULA_ZERO)
+    }
+
+    /// From one column or two.
+    pub fn name(&self) -> Option<Cow<'a, str>> {
+        self.text(Field::Name).map(Cow::Borrowed).or_else(|| {
+            let halves = [Field::Surname, Field::GivenName].into_iter().filter_map(|field| self.get(field));
+            Some(halves.collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty()).map(Cow::Owned)
+        })
+    }
+
+    /// From two columns or one.
+    pub fn opponent_and_result(&self) -> (Option<&'a str>, Option<&'a str>) {
+        match self.get(Field::Game) {
+            Some(cell) => result::with_opponent(cell),
+            None => (self.text(Field::Opponent), self.get(Field::Result)),
+        }
+    }
+
+    /// Whether the row has nothing in the columns of this one game or member.
+    pub fn is_empty(&self) -> bool {
+        self.columns.own.iter().all(|&index| self.text_at(Some(index)).is_none_or(cells::is_blank))
     }
 
     /// The value in a column, which must be readable if it is there.
@@ -34,19 +118,22 @@ impl<'a> Row<'a> {
     }
 
     pub fn heading(&self, field: Field) -> String {
-        self.columns.index(field).map(|index| excerpt(&self.columns.headings[index])).unwrap_or_default()
+        let index = self.columns.index(field).or(self.columns.index(Field::Game));
+        index.map(|index| excerpt(&self.header.headings[index])).unwrap_or_default()
     }
 
     pub fn unreadable(&self, field: Field) -> Rejected {
-        let (cell, heading) = (excerpt(self.text(field).unwrap_or_default()), self.heading(field));
+        let cell = excerpt(self.text(field).or(self.text(Field::Game)).unwrap_or_default());
+        let heading = self.heading(field);
         let (code, example) = match field {
-            Field::Date | Field::PlayedAt | Field::PointsAsOf => ("bad_date", "2026-01-10"),
+            Field::Date | Field::PlayedAt | Field::PointsAsOf | Field::Timestamp => ("bad_date", "2026-01-10"),
             Field::Time => ("bad_date", "14:05"),
-            Field::Result | Field::BlackResult | Field::WhiteResult => ("bad_result", "B+R, W+3.5, 黒勝ち, 持碁"),
+            Field::Manner => ("bad_result", "resignation, 3.5, 中押し, 不戦"),
+            _ if field.tells_who_won() => ("bad_result", "B+R, W+3.5, 黒勝ち, ○, ●, 持碁"),
             Field::Stones | Field::Handicap => ("bad_stones", "0, 3, 互先, 三子"),
-            Field::Komi => ("bad_komi", "6.5, -3, 黒6目半, 逆コミ3"),
+            Field::Komi | Field::ReverseKomi => ("bad_komi", "6.5, -3, 黒6目半, 逆コミ3"),
             Field::Rank => ("bad_rank", "3k, 2d, 3級, 二段"),
-            Field::Points => ("bad_points", "171"),
+            Field::Points | Field::Pending | Field::RatedGames => ("bad_points", "171"),
             Field::Board => ("bad_board", "19, 13, 9"),
             Field::Color => ("bad_value", "black, white, 黒, 白"),
             _ => ("bad_value", "yes, no"),
@@ -60,72 +147,26 @@ impl<'a> Row<'a> {
         )
     }
 
-    fn filled(&self) -> impl Iterator<Item = &'a str> {
-        (0..self.cells.len()).filter_map(|index| self.text_at(Some(index)))
-    }
-
-    /// Neither blank, nor a rule, nor the header again.
-    pub fn has_data(&self) -> bool {
-        let is_heading = |(index, heading): (usize, &String)| {
-            self.text_at(Some(index)).unwrap_or_default().eq_ignore_ascii_case(heading)
-        };
-        let is_rule = |cell: &str| cell.chars().all(|c| "-=_\u{1a}".contains(c));
-        !self.filled().all(is_rule) && !self.columns.headings.iter().enumerate().all(is_heading)
-    }
-
-    pub fn looks_like_data(&self) -> bool {
-        let date = self.get(Field::Date).and_then(date::read);
-        let players =
-            self.columns.players().is_some_and(|players| players.iter().all(|&player| self.get(player).is_some()));
-        (date.is_some() && players)
-            || (self.get(Field::Name).is_some() && self.get(Field::Points).and_then(cells::whole_number).is_some())
-    }
-
-    /// Whether a second table starts here, with other columns.
-    pub fn is_another_header(&self, choices: &ColumnChoices) -> bool {
-        // Nearly every row of data has a digit, which saves looking up its cells.
-        let is_words = || self.filled().all(|cell| !cell.starts_with(|c: char| c.is_ascii_digit()));
-        if !is_words() || self.filled().filter(|cell| field_of(cell).is_some()).nth(1).is_none() {
-            return false;
-        }
-        let columns = Columns::read(self.cells, choices);
-        columns.kind().is_some() && !columns.same_fields_as(self.columns)
-    }
-
-    /// Refuses a row whose cells may not be under their headings, and passes over a row of totals.
-    pub fn check(&self, has_separators: bool, other_table: Option<u32>) -> Result<(), Rejected> {
-        if let Some(line) = other_table {
-            return Err(Rejected::invalid(
-                "second_table",
-                text!(
-                    "Another table, with other columns, starts on line {line}. Import it as a file of its own.",
-                    "{line}行目から列の違う別の表が始まっています。別のファイルに分けて取り込んでください。"
-                ),
-            ));
-        }
-        let is_total = |cell: &str| {
-            cell.len() < 20
-                && is_among(
-                    &pattern!(":?(?:[0-9]+[名人局])?$").replace(&compact(cell), ""),
-                    "合計 計 小計 総計 平均 以上 total totals subtotal grandtotal sum average",
-                )
-        };
-        // A total has no date for its points, and an exported member has.
-        if self.get(Field::PointsAsOf).is_none()
-            && self.filled().next().into_iter().chain(self.text(Field::Name)).any(is_total)
-        {
-            return Err(Rejected::skipped("totals_row", text!("This is a row of totals.", "合計の行です。")));
-        }
-        let expected = self.columns.headings.len();
-        if has_separators && (expected..self.cells.len()).any(|index| self.text_at(Some(index)).is_some()) {
-            let found = self.cells.len();
-            return Err(Rejected::invalid(
-                "extra_cells",
-                text!(
-                    "The row has {found} cells and the header {expected}. Put quotes round a value that holds the separator.",
-                    "見出しは{expected}列ですが、この行は{found}列あります。区切り文字を含む値は引用符で囲んでください。"
-                ),
-            ));
+    /// Refuses a cell that is too long to be a value, and a ditto mark that could refer to anything.
+    pub fn check(&self, columns: &[(usize, Field)]) -> Result<(), Rejected> {
+        for &(index, field) in columns.iter().filter(|(index, field)| self.columns.index(*field) == Some(*index)) {
+            let heading = || self.heading(field);
+            if self.cells.get(index).is_some_and(|cell| cell.len() > LONGEST_CELL) {
+                let heading = heading();
+                let message =
+                    text!("The cell in the column {heading} is too long.", "「{heading}」の列の内容が長すぎます。");
+                return Err(Rejected::invalid("bad_value", message));
+            }
+            if self.is_ditto(field) && self.above.get(index).is_none() {
+                let heading = heading();
+                return Err(Rejected::invalid(
+                    "bad_ditto",
+                    text!(
+                        "The ditto mark in the column {heading} has no readable row above it. Write the value out.",
+                        "「{heading}」の列の「〃」は、上の行を読み取れないため何を指すか分かりません。省略せずに書いてください。"
+                    ),
+                ));
+            }
         }
         Ok(())
     }

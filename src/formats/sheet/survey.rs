@@ -1,85 +1,211 @@
-//! What a whole column says of how to read its cells.
+//! What all of a column's cells together say of its meaning.
 
-use super::headings::Field;
-use super::row::Row;
+use super::field::Field;
+use super::header::{Header, shortened};
+use super::headings::heading_key;
+use super::row::{FORMULA_ZERO, trimmed};
 use crate::formats::cells::date::{self, DateCell, DateOrder};
-use crate::formats::cells::{self, compact};
-use crate::formats::{KomiSign, ReadOptions, Rejected};
-use crate::points::calendar::When;
-use crate::report::Notice;
-use crate::text::{excerpt, text};
+use crate::formats::cells::{self, compact, is_among, result};
 
-/// What a first pass over the rows has learned.
+const SAMPLES: usize = 3;
+/// No longer cell says anything of its column.
+const LONGEST_TELLING: usize = 100;
+/// Club points this low are rare, and a tournament's scores are never much higher.
+const HIGHEST_SCORE: i32 = 40;
+
+#[derive(Debug, Default, Clone)]
+pub struct Column {
+    /// Its first cells with data.
+    pub samples: Vec<String>,
+    filled: usize,
+    /// Those that suit its heading, where that is in question.
+    fitting: usize,
+    pub signs: Signs,
+}
+
+/// What has been seen in a column of results, or of names.
+#[derive(Debug, Default, Clone, Copy)]
+pub struct Signs {
+    /// `L`, or a word or mark for someone's own result.
+    pub own_win: bool,
+    pub own_loss: bool,
+    pub letter_l: bool,
+    pub letter_w: bool,
+    /// `B`, `B+R` or `W+3.5`.
+    pub sgf: bool,
+    /// Those, or a colour in words.
+    pub color: bool,
+    pub zero: bool,
+    pub one: bool,
+    pub two: bool,
+    pub other_number: bool,
+    pub words: bool,
+}
+
 #[derive(Debug, Default)]
 pub struct Survey {
-    given_order: Option<DateOrder>,
+    pub columns: Vec<Column>,
     day_first: bool,
     month_first: bool,
-    pub komi_sign: Option<KomiSign>,
-    /// In a column of results, an `L` shows that `W` is a win, and a `B` that it is White.
-    pub has_l: bool,
-    pub has_b: bool,
-    /// Beside a `1`, a `0` is a loss and not SGF's jigo. Beside another number it may be either.
-    pub has_one: bool,
-    pub has_other_number: bool,
+    /// Rows whose points could not be a score for their wins.
+    points_beyond_a_score: usize,
 }
-
-/// A date, or why a person must supply it.
-pub type Dated = Result<When, Notice>;
 
 impl Survey {
-    pub fn new(options: &ReadOptions) -> Self {
-        Self { given_order: options.date_order, komi_sign: options.komi_sign, ..Self::default() }
-    }
-
-    pub fn take(&mut self, row: &Row<'_>) {
-        for cell in [Field::Date, Field::PlayedAt, Field::PointsAsOf].into_iter().filter_map(|field| row.text(field)) {
-            let evidence = date::read(cell).and_then(DateCell::evidence);
-            self.day_first |= evidence == Some(DateOrder::Dmy);
-            self.month_first |= evidence == Some(DateOrder::Mdy);
-        }
-        let letter = row
-            .text(Field::Result)
-            .filter(|result| result.len() <= 3 || result.contains('+'))
-            .map(compact)
-            .unwrap_or_default();
-        self.has_l |= letter == "l";
-        self.has_b |= letter == "b" || letter.starts_with("b+");
-        let scores =
-            [Field::Result, Field::BlackResult, Field::WhiteResult].map(|field| row.text(field).and_then(score));
-        self.has_one |= scores.contains(&Some(2));
-        self.has_other_number |= scores.iter().flatten().any(|halves| !(0..=2).contains(halves));
-    }
-
-    pub fn date(&self, row: &Row<'_>, field: Field) -> Result<Option<Dated>, Rejected> {
-        let Some(cell) = row.value(field, date::read)? else { return Ok(None) };
-        let has_century = !matches!(cell, DateCell::Unordered([.., 0..100], _));
-        let seen = match (self.day_first, self.month_first) {
-            (true, false) if has_century => Some(DateOrder::Dmy),
-            (false, true) if has_century => Some(DateOrder::Mdy),
-            _ => None,
-        };
-        let typed = || excerpt(row.text(field).unwrap_or_default());
-        Ok(Some(match (cell, self.given_order.or(seen)) {
-            (DateCell::Known(when), _) => Ok(when),
-            (DateCell::Partial, _) => {
-                let typed = typed();
-                Err(Notice::new("partial_date", text!("\"{typed}\" is not a whole date. Give the year, month and day.", "「{typed}」では日付が決まりません。年月日をすべて書いてください。")))
+    /// `watches_for_results` looks at the unknown columns too.
+    pub fn take(&mut self, header: &Header, cells: &[&str], watches_for_results: bool) {
+        self.columns.resize(self.columns.len().max(cells.len()), Column::default());
+        let (mut points, mut wins) = (None, None);
+        for (index, column) in self.columns.iter_mut().enumerate().take(cells.len()) {
+            let field = header.field_at(index);
+            if field.is_none() && !watches_for_results && column.samples.len() == SAMPLES {
+                continue;
             }
-            (_, Some(order)) => Ok(cell.in_order(order).ok_or_else(|| row.unreadable(field))?),
-            (_, None) => <[When; 1]>::try_from(cell.readings()).map(|[when]| when).map_err(|_| {
-                let typed = typed();
-                Notice::new("ambiguous_date", text!(
-                    "The file does not show the order of day, month and year in \"{typed}\". Import it with date_order=dmy, mdy or ymd.",
-                    "「{typed}」の年月日の順序が決められません。「年月日の順」（date_order=ymd、dmy、mdy）を指定して取り込んでください。"
-                ))
-            }),
-        }))
+            let Some(cell) = trimmed(cells[index]).filter(|cell| *cell != FORMULA_ZERO) else { continue };
+            if column.samples.len() < SAMPLES {
+                column.samples.push(shortened(cell));
+            }
+            if cell.len() > LONGEST_TELLING {
+                continue;
+            }
+            match field {
+                Some(Field::Date | Field::PlayedAt | Field::PointsAsOf | Field::Timestamp) => {
+                    let evidence = date::read(cell).and_then(DateCell::evidence);
+                    self.day_first |= evidence == Some(DateOrder::Dmy);
+                    self.month_first |= evidence == Some(DateOrder::Mdy);
+                }
+                Some(Field::Points) if watches_for_results => points = cells::decimal(cell),
+                Some(Field::Wins) => wins = cells::decimal(cell),
+                Some(field) => column.take(field, cell),
+                None if watches_for_results => column.signs.take(cell),
+                None => {}
+            }
+        }
+        let is_a_score = |points: f64| wins.is_some_and(|wins| points <= (3.0 * wins + 3.0).min(HIGHEST_SCORE.into()));
+        self.points_beyond_a_score += usize::from(points.is_some_and(|points| !is_a_score(points)));
+    }
+
+    pub fn has_data(&self, index: usize) -> bool {
+        self.columns.get(index).is_some_and(|column| column.samples.iter().any(|cell| !cells::is_blank(cell)))
+    }
+
+    /// The order of day and month, if the dates show just one.
+    pub fn date_order(&self) -> Option<DateOrder> {
+        match (self.day_first, self.month_first) {
+            (true, false) => Some(DateOrder::Dmy),
+            (false, true) => Some(DateOrder::Mdy),
+            _ => None,
+        }
+    }
+
+    /// Of several columns that have one meaning, such as each round's results.
+    pub fn signs_of(&self, columns: impl IntoIterator<Item = usize>) -> Signs {
+        let columns = columns.into_iter().filter_map(|index| self.columns.get(index));
+        columns.fold(Signs::default(), |all, column| all.with(column.signs))
+    }
+
+    /// Takes its meaning from each column whose cells belie its heading, unless a person chose it.
+    pub fn overrule(&self, header: &mut Header, is_a_table: bool) {
+        let has = |header: &Header, field| header.known().any(|(_, meaning)| meaning.field == field);
+        let is_of_standings =
+            has(header, Field::Wins) && !has(header, Field::PointsAsOf) && self.points_beyond_a_score == 0;
+        for (index, column) in self.columns.iter().enumerate().take(header.meanings.len()) {
+            let is_mostly_unfit = 2 * column.fitting < column.filled;
+            let is_belied = match header.field_at(index) {
+                // Tables are numbered from 1.
+                Some(Field::Board) => column.signs.one || is_mostly_unfit,
+                // Only in English is a place called a rank.
+                Some(Field::Rank) => column.filled > 0 && column.fitting == 0 && header.headings[index].is_ascii(),
+                Some(Field::Manner | Field::Draw | Field::Forfeit | Field::Unrated) => is_mostly_unfit,
+                Some(Field::Points) if is_a_table => !heading_key(&header.headings[index]).contains('持'),
+                Some(Field::Points) => {
+                    is_of_standings && self.has_data(index) && has(header, Field::Name) && !has(header, Field::Opponent)
+                }
+                _ => false,
+            };
+            if is_belied && !header.is_chosen(index) {
+                header.meanings[index] = None;
+            }
+        }
     }
 }
 
-/// A result that is a bare number, in halves.
-pub fn score(cell: &str) -> Option<i32> {
-    let is_number = cell.starts_with(|c: char| c.is_numeric() || c == '-');
-    is_number.then(|| cells::decimal(&compact(cell)))?.map(|number| (number * 2.0) as i32)
+impl Column {
+    fn take(&mut self, field: Field, cell: &str) {
+        let fits = match field {
+            Field::Board if cell.chars().all(char::is_numeric) => {
+                self.signs.take(cell);
+                cells::whole_number(cell).is_some_and(|size| size % 2 == 1 && (5..=19).contains(&size))
+            }
+            Field::Board => true,
+            // A place may be written `3.` or `3=`.
+            Field::Rank => {
+                cell.chars().any(char::is_alphabetic) && !cells::pattern!("^(?i)[0-9]+(?:st|nd|rd|th)$").is_match(cell)
+            }
+            Field::Manner => result::manner(cell).is_some(),
+            Field::Draw | Field::Forfeit | Field::Unrated => cells::tick(cell).is_some(),
+            _ if field.tells_who_won() || field.names_a_person() => return self.signs.take(cell),
+            _ => return,
+        };
+        if !cells::is_blank(cell) {
+            self.filled += 1;
+            self.fitting += usize::from(fits);
+        }
+    }
+}
+
+impl Signs {
+    fn take(&mut self, cell: &str) {
+        self.color |= cell.starts_with(['黒', '白', '黑', '흑', '백']);
+        // This runs on every name too, and most are soon seen to be none of these.
+        if cell.len() > 9 && !cell.contains('+') {
+            self.words = true;
+            return;
+        }
+        let cell = compact(cell);
+        match result::score(&cell) {
+            Some(0) => self.zero = true,
+            Some(1) => {}
+            Some(2) => self.one = true,
+            Some(4) => self.two = true,
+            Some(_) => self.other_number = true,
+            None => self.words = true,
+        }
+        self.letter_l |= cell == "l";
+        self.letter_w |= cell == "w";
+        self.own_win |= is_among(&cell, "○ 〇 ◯ 勝 勝ち win won 胜 승");
+        self.own_loss |= is_among(&cell, "● 負 負け 敗 l loss lost 负 패");
+        self.sgf |= cell == "b" || cell.starts_with("b+") || cell.starts_with("w+");
+        self.color |= self.sgf || cell == "black" || cell == "white";
+    }
+
+    fn with(self, other: Self) -> Self {
+        Self {
+            own_win: self.own_win || other.own_win,
+            own_loss: self.own_loss || other.own_loss,
+            letter_l: self.letter_l || other.letter_l,
+            letter_w: self.letter_w || other.letter_w,
+            sgf: self.sgf || other.sgf,
+            color: self.color || other.color,
+            zero: self.zero || other.zero,
+            one: self.one || other.one,
+            two: self.two || other.two,
+            other_number: self.other_number || other.other_number,
+            words: self.words || other.words,
+        }
+    }
+
+    pub fn has_numbers(self) -> bool {
+        self.zero || self.one || self.two || self.other_number
+    }
+
+    /// Whether 1 is a win and 0 a loss.
+    pub fn are_scores(self) -> bool {
+        self.one && !self.two && !self.other_number
+    }
+
+    /// SGF writes 0 for jigo.
+    pub fn make_zero_jigo(self) -> bool {
+        (self.sgf || (self.letter_w && !self.own_loss)) && !self.one && !self.two && !self.other_number
+    }
 }

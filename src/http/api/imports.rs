@@ -26,6 +26,7 @@ pub fn add_to(routes: &mut Routes) {
         .add(Permission::ReadImports, routes!(get_import))
         .add(Permission::ReadImports, routes!(list_import_rows))
         .add(Permission::Import, routes!(settle_import_row))
+        .add(Permission::ChangePoints, routes!(take_import_points))
         .add(Permission::OverruleImports, routes!(undo_import));
 }
 
@@ -121,6 +122,23 @@ async fn settle_import_row(
     Body(ruling): Body<Ruling>,
 ) -> Result<Json<RowView>> {
     imports::settle(&ledger, &caller, id, row, ruling).await.map(Json)
+}
+
+/// Take the points that a roster gave members who were already in
+///
+/// The answer is an import of its own, which can be undone. Points with `points_as_of` are set as of then, and others
+/// become the members' opening points.
+#[utoipa::path(
+    post, path = "/api/v1/imports/{id}/points", tag = "imports",
+    params(Id),
+    responses((status = 200, body = ImportReport)),
+)]
+async fn take_import_points(
+    State(ledger): State<Ledger>,
+    caller: Caller,
+    Id(id): Id<ImportId>,
+) -> Result<Json<ImportReport>> {
+    imports::take_points(&ledger, &caller, id).await.map(Json)
 }
 
 /// Undo a whole import

@@ -9,12 +9,11 @@ use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
 
 use crate::club::imports::Upload;
-use crate::club::lookup::MemberRef;
 use crate::club::page::Paging;
 use crate::error::{Error, Result};
 use crate::formats::cells;
 use crate::formats::cells::pattern;
-use crate::model::MemberId;
+use crate::model::{MemberId, MemberRef};
 use crate::text::{Text, excerpt, text};
 
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -9,13 +9,13 @@ use super::{Pages, Reply};
 use crate::access::Permission;
 use crate::club::chart::{CLUB_SYSTEM, TableQuery, Variation};
 use crate::club::history::{HistoryEntry, HistoryLine};
-use crate::club::lookup::MemberRef;
 use crate::club::members::MemberQuery;
 use crate::club::page::Page;
 use crate::club::systems::describe;
 use crate::club::views::MemberView;
 use crate::club::{history, members, systems};
 use crate::handicap::Rank;
+use crate::model::MemberRef;
 use crate::text::Text;
 
 /// A card has this many lines, of which the first few are the latest games and the rest are for the pen.

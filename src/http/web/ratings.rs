@@ -7,12 +7,11 @@ use super::visit::{Ids, Visit, go_to, no_page, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
 use crate::club::adjustments::NewAdjustment;
-use crate::club::lookup::MemberRef;
 use crate::club::page::Page;
 use crate::club::ratings::{AdviceView, FairnessView, RatingView};
 use crate::club::{adjustments, members, ratings};
 use crate::digest::entity_tag;
-use crate::model::MemberId;
+use crate::model::{MemberId, MemberRef};
 use crate::rating::RatingSystem;
 use crate::rating::fairness::{BlackShare, Lean, MOST_STONES};
 

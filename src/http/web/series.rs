@@ -7,13 +7,12 @@ use super::visit::{Ids, Visit, go_to, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
 use crate::club::games::GameDraft;
-use crate::club::lookup::MemberRef;
 use crate::club::page::{Page, Paging};
 use crate::club::series::{NewSeries, SeriesQuery, SeriesView};
 use crate::club::{games, series};
 use crate::error::Result;
 use crate::ledger::Tx;
-use crate::model::{MemberId, SeriesId};
+use crate::model::{MemberId, MemberRef, SeriesId};
 use crate::points::result::Outcome;
 
 pub fn add_to(pages: &mut Pages) {

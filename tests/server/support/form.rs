@@ -54,7 +54,8 @@ fn starting_value(kind: &str, tag: &str, content: &str) -> Option<String> {
         "input" => Some(attribute(tag, "value").unwrap_or_default()),
         "select" => {
             let options: Vec<&str> = content.split("<option").skip(1).collect();
-            attribute(options.iter().find(|option| option.contains(" selected")).unwrap_or(&options[0]), "value")
+            let option = options.iter().find(|option| option.contains(" selected")).unwrap_or(&options[0]);
+            attribute(option, "value").or_else(|| Some(option.split(['>', '<']).nth(1)?.to_owned()))
         }
         "textarea" => Some(content.to_owned()),
         _ => None,

@@ -6,9 +6,9 @@ use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
 use utoipa::{IntoParams, PartialSchema};
 
 use super::not_utf8;
-use crate::club::lookup::MemberRef;
 use crate::error::{Error, Result};
 use crate::http::api::problem::no_route;
+use crate::model::MemberRef;
 
 /// One segment of the path, by its name in the route.
 pub async fn segment(parts: &mut Parts, name: &str) -> Result<String> {

@@ -28,8 +28,21 @@ async function fill(id, address, form, body) {
   const parts = problem ? all(":scope > p", problem) : [...(answer.html.getElementById(id)?.childNodes ?? [])];
   byId(id).replaceChildren(...parts);
   byId(id).className = problem ? "notice bad" : "";
+  if (!problem) followPreview(form, answer.html);
 }
 fill.turns = 0;
+
+/**
+ * A preview may have further parts, and questions that only some files raise.
+ * @param {HTMLFormElement} form
+ * @param {Document} html
+ */
+function followPreview(form, html) {
+  const focused = document.activeElement?.id;
+  for (const part of all("[data-previewed]", form)) part.replaceChildren(...(html.getElementById(part.id)?.childNodes ?? []));
+  for (const question of all("[data-question]", form)) question.hidden = Boolean(html.getElementById(question.id)?.hidden);
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
 
 /** @param {HTMLFormElement} form */
 export function preview(form) {
@@ -56,6 +69,8 @@ function follow(event) {
   if (input.closest("[data-other-terms]")) all(".pairing").forEach((terms) => terms.classList.add("outdated"));
   if (input.closest(".entry tbody tr:last-child")) addRow();
   showChosenKind();
+  // An answer that is on its way would put back what has just been changed.
+  fill.turns += 1;
   clearTimeout(typingTimer);
   typingTimer = setTimeout(() => {
     if (input.dataset.search) fill(input.dataset.search, `${location.pathname}?${contentsOf(form)}`, form);

@@ -2,7 +2,6 @@
 
 use crate::access::Permission;
 use crate::club::games::GameDraft;
-use crate::club::lookup::MemberRef;
 use crate::club::room::{BoardResult, CheckIn, NewBoard};
 use crate::club::{games, room};
 use crate::error::{Error, Result};
@@ -10,7 +9,7 @@ use crate::http::web::fields::{Fields, required};
 use crate::http::web::members::new_member;
 use crate::http::web::visit::{Ids, Visit, go_to};
 use crate::http::web::{Pages, Reply};
-use crate::model::{BoardId, GameId, MemberId};
+use crate::model::{BoardId, GameId, MemberId, MemberRef};
 use crate::points::result::Outcome;
 
 pub fn add_to(pages: &mut Pages) {

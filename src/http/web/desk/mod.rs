@@ -12,7 +12,6 @@ use super::visit::{Visit, go_to, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
 use crate::club::handicap::HandicapView;
-use crate::club::lookup::MemberRef;
 use crate::club::members::MemberQuery;
 use crate::club::page::{Page, Paging};
 use crate::club::room::{Attendee, Presence, RoomView};
@@ -22,7 +21,7 @@ use crate::club::{games, handicap, members, room};
 use crate::error::Result;
 use crate::http::events;
 use crate::ledger::Tx;
-use crate::model::MemberId;
+use crate::model::{MemberId, MemberRef};
 
 const SEARCH_RESULTS: i64 = 12;
 

@@ -1,12 +1,11 @@
 //! A game to the fields of its form, and back.
 
 use crate::club::games::GameDraft;
-use crate::club::lookup::MemberRef;
 use crate::club::views::GameView;
 use crate::error::{Error, Result};
 use crate::handicap::{Color, Komi};
 use crate::http::web::fields::{Fields, required};
-use crate::model::ByColor;
+use crate::model::{ByColor, MemberRef};
 use crate::points::club_time::ClubTime;
 use crate::points::result::{GameResult, Outcome};
 use crate::text::{or_blank, text};

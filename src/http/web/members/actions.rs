@@ -4,7 +4,6 @@ use askama::Template;
 
 use crate::access::{Caller, Permission};
 use crate::club::adjustments::NewAdjustment;
-use crate::club::lookup::MemberRef;
 use crate::club::members::{MemberPatch, NewMember};
 use crate::club::merges::{MergeReport, MergeRequest};
 use crate::club::promotion::MethodChoice;
@@ -16,7 +15,7 @@ use crate::http::web::fields::{Fields, required};
 use crate::http::web::visit::{Ids, Visit, go_to, show};
 use crate::http::web::{Pages, Reply};
 use crate::ledger::WriteTx;
-use crate::model::{AdjustmentId, KeptApartId, MemberId};
+use crate::model::{AdjustmentId, KeptApartId, MemberId, MemberRef};
 
 pub fn add_to(pages: &mut Pages) {
     pages

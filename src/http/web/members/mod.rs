@@ -13,7 +13,6 @@ use super::visit::{Ids, Visit, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
 use crate::club::history::{HistoryEntry, HistoryLine};
-use crate::club::lookup::MemberRef;
 use crate::club::members::MemberQuery;
 use crate::club::opponents::HeadToHead;
 use crate::club::page::{Page, Paging};
@@ -24,7 +23,7 @@ use crate::club::views::{MemberName, MemberView, PublicMember};
 use crate::club::{history, members, merges, opponents, promotion, ratings, room, series};
 use crate::digest::entity_tag;
 use crate::ledger::Context;
-use crate::model::{KeptApartId, MemberId};
+use crate::model::{KeptApartId, MemberId, MemberRef};
 use crate::rating::RatingSystem;
 use crate::text::or_blank;
 

@@ -1,0 +1,136 @@
+//! Writing a plan.
+
+use std::collections::HashMap;
+
+use super::undo::{Change, keep_for_undo};
+use crate::club::cards::{self, Posting};
+use crate::club::members;
+use crate::club::views::audit_game;
+use crate::error::Result;
+use crate::ledger::WriteTx;
+use crate::model::{Action, Binding, BindingId, BindingState, Counter, Game, GameId, ImportId, Member};
+use crate::planner::games::{GameChange, GamesPlan};
+use crate::planner::hash;
+use crate::planner::roster::{Decision, RosterPlan};
+use crate::points::card::NotCounted;
+use crate::store::imports::Import;
+
+const GAMES_IN_HAND: usize = 50_000;
+
+/// What becomes of the rows that are added, by their indexes.
+#[derive(Default)]
+pub struct Effects {
+    /// In the file's order. Empty if nothing is written.
+    pub games: Vec<(usize, GameId)>,
+    pub not_counted: HashMap<usize, NotCounted>,
+}
+
+impl Effects {
+    pub fn game_of(&self, row: usize) -> Option<GameId> {
+        self.games.binary_search_by_key(&row, |(row, _)| *row).ok().map(|place| self.games[place].1)
+    }
+}
+
+/// Fills in what a plan leaves open in a binding.
+struct Binder {
+    import: ImportId,
+    source_hash: i64,
+}
+
+impl Binder {
+    fn of(import: &Import) -> Self {
+        Self { import: import.id, source_hash: hash(&import.source) }
+    }
+
+    fn complete(&self, tx: &mut WriteTx, binding: Binding) -> Binding {
+        Binding {
+            id: if binding.id == BindingId::default() { tx.ids.next_id() } else { binding.id },
+            import_id: if binding.import_id == ImportId::default() { self.import } else { binding.import_id },
+            source_hash: self.source_hash,
+            ..binding
+        }
+    }
+}
+
+pub async fn games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import) -> Result<Effects> {
+    enrol(tx, &plan.new_members, import).await?;
+    for (id, alias) in &plan.new_aliases {
+        let was = tx.club.member(*id).clone();
+        let mut became = was.clone();
+        became.aliases.push(alias.clone());
+        members::update(tx, &was, &became).await?;
+        keep_for_undo(tx, import, vec![Change::Member { was, became, binding: None }]).await?;
+    }
+    let mut posting = Posting::default();
+    change_games(tx, plan, import, &mut posting).await?;
+
+    // Ids follow the file, and the cards follow the order of play.
+    let games: Vec<(usize, GameId)> = plan.added().map(|row| (row, tx.ids.next_id())).collect();
+    let binder = Binder::of(import);
+    for rows in plan.in_order_of_play(&games, |(row, _)| *row).chunks(GAMES_IN_HAND) {
+        let mut games: Vec<Game> =
+            rows.iter().map(|&(row, id)| Game { id, import_id: Some(import.id), ..plan.new_game(row) }).collect();
+        cards::post_games(tx, &mut games, &mut posting).await?;
+        let mut bindings = Vec::with_capacity(rows.len());
+        for &(row, id) in rows {
+            tx.log_change(Action::Create, id);
+            bindings.push(binder.complete(tx, plan.binding(row, BindingState::Bound, Some(id))));
+        }
+        tx.db.save(&bindings).await?;
+    }
+    cards::finish_posting(tx, &mut posting).await?;
+    let row_of = |game| games.binary_search_by_key(&game, |(_, id)| *id).ok().map(|place| games[place].0);
+    let not_counted =
+        posting.not_counted.into_iter().filter_map(|(game, reason)| Some((row_of(game)?, reason))).collect();
+    Ok(Effects { games, not_counted })
+}
+
+/// Rewrites and withdraws games, and remembers the rows that change nothing else.
+async fn change_games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import, posting: &mut Posting) -> Result<()> {
+    let binder = Binder::of(import);
+    let mut bindings: Vec<Binding> =
+        plan.remembered().into_iter().map(|binding| binder.complete(tx, binding)).collect();
+    let (mut games, mut changes) = (Vec::new(), Vec::new());
+    for GameChange { action, was, became, binding } in plan.changes() {
+        let binding = binder.complete(tx, binding);
+        posting.stale.extend(was.players().into_iter().chain(became.players()));
+        audit_game(tx, action, Some(&was), &became);
+        games.push(became.clone());
+        changes.push(Change::Game { was, became, binding: binding.id });
+        bindings.push(binding);
+    }
+    tx.db.save(&bindings).await?;
+    tx.save_games(&games).await?;
+    keep_for_undo(tx, import, changes).await
+}
+
+pub async fn roster(tx: &mut WriteTx, plan: &RosterPlan, import: &Import) -> Result<()> {
+    let (binder, mut bindings, mut changes) = (Binder::of(import), Vec::new(), Vec::new());
+    // Before the new members, one of whom may take a number that a change gives up.
+    for row in &plan.rows {
+        match &row.decision {
+            Decision::Update { was, became, binding } => {
+                let binding = binder.complete(tx, binding.clone());
+                members::update(tx, was, became).await?;
+                changes.push(Change::Member { was: *was.clone(), became: *became.clone(), binding: Some(binding.id) });
+                bindings.push(binding);
+            }
+            Decision::Add(binding) | Decision::Unchanged(Some(binding)) | Decision::SetAside(binding) => {
+                bindings.push(binder.complete(tx, binding.clone()));
+            }
+            Decision::Unchanged(None) | Decision::LeaveOut(_) => {}
+        }
+    }
+    keep_for_undo(tx, import, changes).await?;
+    enrol(tx, &plan.new_members, import).await?;
+    Ok(tx.db.save(&bindings).await?)
+}
+
+/// The plan has given them the next ids.
+async fn enrol(tx: &mut WriteTx, members: &[Member], import: &Import) -> Result<()> {
+    let Some(last) = members.last() else { return Ok(()) };
+    tx.ids.raise(Counter::Member, last.id.into());
+    let members: Vec<Member> =
+        members.iter().map(|member| Member { import_id: Some(import.id), ..member.clone() }).collect();
+    members::enrol(tx, &members).await
+}

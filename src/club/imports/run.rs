@@ -1,0 +1,100 @@
+//! One file, from its drafts to its report. A preview and an import share the plan, and differ only in what follows it.
+
+use serde_json::json;
+use tokio::task::block_in_place;
+
+use super::preview::Preview;
+use super::report::{Findings, supersede};
+use super::view::{ImportReport, report_of, unwritten_report};
+use super::{Prepared, apply, forecast, known};
+use crate::access::{Permission, Thing};
+use crate::error::{Error, Result};
+use crate::ledger::{Tx, WriteTx};
+use crate::model::{Action, ImportId};
+use crate::planner::games::{self, GamesPlan};
+use crate::planner::roster::{self, RosterPlan};
+use crate::report::{Counts, ImportKind};
+use crate::store::imports::Import;
+
+pub enum Plan {
+    Games(Box<GamesPlan>),
+    Roster(RosterPlan),
+}
+
+pub async fn preview(tx: &mut Tx, prepared: Prepared) -> Result<ImportReport> {
+    let (plan, findings) = plan(tx, prepared).await?;
+    let mut report = without_writing(tx, &plan, findings).await?;
+    report.summary.dry_run = true;
+    Ok(report)
+}
+
+pub async fn import(tx: &mut WriteTx, prepared: Prepared) -> Result<ImportReport> {
+    let (plan, mut findings) = plan(tx, prepared).await?;
+    if findings.is_refused {
+        tx.only_rehearse();
+        return without_writing(tx, &plan, findings).await;
+    }
+    findings.import.id = tx.ids.next_id();
+    tx.db.save_one(&findings.import).await?;
+    supersede(tx, &findings.import.source, &plan).await?;
+    match &plan {
+        Plan::Games(plan) => {
+            let effects = apply::games(tx, plan, &findings.import).await?;
+            findings.note_effects(plan, &effects);
+        }
+        Plan::Roster(plan) => apply::roster(tx, plan, &findings.import).await?,
+    }
+    let import = findings.store(tx, &plan).await?;
+    tx.audit(Action::Create, import.id, (), json!({"source": import.source, "counts": import.counts}));
+    report_of(tx, import).await
+}
+
+async fn without_writing(tx: &mut Tx, plan: &Plan, mut findings: Findings) -> Result<ImportReport> {
+    let preview = match plan {
+        Plan::Games(plan) => {
+            let forecast = forecast::of(tx, plan).await?;
+            findings.note_effects(plan, &forecast.effects);
+            Preview::of_games(tx, plan, forecast.point_changes)
+        }
+        Plan::Roster(plan) => Preview::of_roster(tx, plan),
+    };
+    unwritten_report(tx, findings, plan, preview).await
+}
+
+async fn plan(tx: &mut Tx, prepared: Prepared) -> Result<(Plan, Findings)> {
+    let Prepared { source, policy, contents, reading, .. } = prepared;
+    tx.require_for("source", Permission::Import, Thing::Source(&source))?;
+    if let Some(as_of) = policy.points_as_of {
+        tx.since(as_of).map_err(|message| Error::invalid("points_as_of", message))?;
+    }
+    let mut drafts = contents.drafts;
+    let import = Import {
+        id: ImportId::default(),
+        source,
+        format: contents.format,
+        encoding: contents.encoding.name().to_owned(),
+        kind: drafts.kind,
+        policy: serde_json::to_value(&policy).expect("plain data serializes"),
+        counts: Counts::default(),
+        members_created: 0,
+        warnings: std::mem::take(&mut drafts.warnings),
+        actor: tx.caller.actor.name.clone(),
+        created_at: tx.now,
+        undone_at: None,
+        reading: Some(reading),
+    };
+    let is_strict = policy.strict;
+    let known = known::of_the_club(tx, &import, policy).await?;
+    // A large file takes seconds, for which the runtime's other work moves to another thread.
+    let plan = match drafts.kind {
+        ImportKind::Roster => Plan::Roster(block_in_place(|| roster::plan(known, std::mem::take(&mut drafts.members)))),
+        ImportKind::Games => {
+            let first_release = known::of_the_first_release(tx, &import.source).await?;
+            let matched = block_in_place(|| games::match_rows(known, first_release, &mut drafts));
+            let stored = known::games(tx, &matched.wanted()).await?;
+            Plan::Games(block_in_place(|| games::plan(matched, stored)).into())
+        }
+    };
+    let findings = Findings::new(tx, import, &plan, drafts.rejected, is_strict);
+    Ok((plan, findings))
+}

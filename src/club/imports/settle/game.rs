@@ -1,0 +1,97 @@
+//! Carrying out a ruling on a held game.
+
+use super::name::{self, Answer};
+use super::{Ruling, close, draft_of, require_to_replace, restate};
+use crate::club::games;
+use crate::club::imports::params::{day, policy_of};
+use crate::club::imports::report::count_not_counted;
+use crate::club::imports::{apply, known};
+use crate::digest::to_json;
+use crate::error::{Error, Result};
+use crate::ledger::{Context, Tx, WriteTx};
+use crate::model::ImportRowId;
+use crate::planner::RulingAction;
+use crate::planner::games::{Decision, GameRuling, HeldGame, follow_ruling, match_held_rows};
+use crate::points::calendar::When;
+use crate::report::{Hold, Status};
+use crate::store::imports::{Import, ImportRow};
+use crate::text::text;
+
+/// The ruled row comes first in what is given back.
+pub async fn settle(tx: &mut WriteTx, import: &mut Import, row: ImportRow, ruling: &Ruling) -> Result<Vec<ImportRow>> {
+    let mut held = held_game(tx, &row)?;
+    held.row.when = ruling.date.as_deref().and_then(|date| day(date).ok()).map(When::Day).or(held.row.when);
+    if row.notice.hold() == Some(Hold::Contradiction) {
+        held.row.rare_mut().doubt = None;
+    }
+    let needs_a_game = matches!(ruling.action, RulingAction::Same | RulingAction::Replace);
+    if let Some(game) = ruling.game.filter(|_| needs_a_game) {
+        games::stored(tx, game).await?;
+    }
+    let game_ruling = GameRuling {
+        action: ruling.action,
+        game: ruling.game.filter(|_| needs_a_game).or(row.game_id),
+        was_asked_whether: row.notice.hold().is_some_and(Hold::asks_whether),
+    };
+    let answer =
+        if ruling.action == RulingAction::Ignore { None } else { name::answer(tx, import, &mut held, ruling).await? };
+    let others = match answer {
+        Some(answer) => waiting_for(tx, &row, &answer).await?,
+        None => Vec::new(),
+    };
+    let waiting: Vec<(ImportRow, HeldGame)> = [(row, held)].into_iter().chain(others).collect();
+
+    let known = known::of_the_club(tx, import, policy_of(import)?).await?;
+    let matched = match_held_rows(known, import.id, &waiting.iter().map(|(_, held)| held).collect::<Vec<_>>());
+    let mut wanted = matched.wanted();
+    wanted.games.extend(game_ruling.game);
+    let plan = follow_ruling(matched, known::games(tx, &wanted).await?, game_ruling).ok_or_else(|| {
+        Error::invalid("game", text!("Say which game this row is.", "この行がどの対局に当たるかを指定してください。"))
+    })?;
+    for change in plan.changes() {
+        require_to_replace(tx, "game", change.was.import_id).await?;
+    }
+    let effects = apply::games(tx, &plan, import).await?;
+    import.members_created += plan.new_members.len() as i64;
+    count_not_counted(import, effects.not_counted.values().copied());
+
+    let mut rows = Vec::new();
+    for (index, ((mut row, held), planned)) in waiting.into_iter().zip(&plan.rows).enumerate() {
+        if let Decision::LeaveOut(reason) = &planned.decision {
+            let members = reason.people().iter().filter_map(|&person| plan.id_of(person)).collect();
+            restate(&mut row, reason, members, to_json(&held));
+        } else {
+            row.game_id = planned.game().or(effects.game_of(index));
+            close(
+                &mut row,
+                planned.status().unwrap_or(Status::Skipped),
+                if index == 0 { ruling.action } else { RulingAction::Add },
+            );
+        }
+        rows.push(row);
+    }
+    Ok(rows)
+}
+
+/// A member who was picked for one of its names, and has been removed since, is asked for again.
+fn held_game(context: &Context, row: &ImportRow) -> Result<HeldGame> {
+    let mut held: HeldGame = draft_of(row)?;
+    for chosen in &mut held.chosen {
+        chosen.take_if(|id| context.club.member(context.club.current(*id)).removed);
+    }
+    Ok(held)
+}
+
+/// The import's other held rows that the answer is about too.
+async fn waiting_for(tx: &mut Tx, ruled: &ImportRow, answer: &Answer) -> Result<Vec<(ImportRow, HeldGame)>> {
+    let mut waiting = Vec::new();
+    for row in tx.db.import_rows(ruled.import_id, Some(Status::Held), ImportRowId::default(), i64::MAX).await? {
+        if row.id != ruled.id && row.draft.is_some() && row.notice.hold().is_some_and(Hold::asks_who) {
+            let mut held = held_game(tx, &row)?;
+            if answer.applies_to(&mut held) {
+                waiting.push((row, held));
+            }
+        }
+    }
+    Ok(waiting)
+}

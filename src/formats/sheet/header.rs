@@ -1,0 +1,186 @@
+//! Finding the header among a sheet's first rows.
+
+use std::ops::ControlFlow;
+
+use super::choices::ColumnChoices;
+use super::cross_table::CrossTable;
+use super::field::Field;
+use super::headings::{Meaning, Sureness, is_plain_heading, meaning_of};
+use super::layout::Layout;
+use super::{Grid, MOST_TITLE_ROWS};
+use crate::formats::Read;
+use crate::formats::cells::{self, date};
+use crate::report::ImportKind;
+use crate::text::{Text, excerpt, text};
+
+/// One of the first rows, with its cells trimmed and cut short.
+pub struct TopRow {
+    pub line: u32,
+    pub cells: Vec<String>,
+}
+
+impl TopRow {
+    pub fn cell(&self, index: usize) -> &str {
+        self.cells.get(index).map_or("", String::as_str)
+    }
+
+    fn width(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Header {
+    /// A header may have two lines. Where the first row is already data, it has none.
+    pub lines: std::ops::Range<u32>,
+    pub headings: Vec<String>,
+    pub meanings: Vec<Option<Meaning>>,
+    pub cross_table: Option<CrossTable>,
+}
+
+impl Header {
+    /// A choice by position would make a header of any row, so it counts only where the row `is_wide`.
+    pub fn new(lines: std::ops::Range<u32>, headings: Vec<String>, choices: &ColumnChoices, is_wide: bool) -> Self {
+        let meaning = |(index, heading): (usize, &String)| {
+            let by_heading = || choices.by_heading(heading).filter(|_| !heading.is_empty());
+            let meaning = meaning_of(heading);
+            let Some(field) = choices.by_position(index).filter(|_| is_wide).or_else(by_heading) else {
+                return meaning;
+            };
+            Some(Meaning { field, sureness: Sureness::Chosen, game: meaning.and_then(|meaning| meaning.game) })
+        };
+        Self { lines, meanings: headings.iter().enumerate().map(meaning).collect(), headings, cross_table: None }
+    }
+
+    /// The row with the most known headings, and among those that are a whole header if any is. With none that is
+    /// known, the first row that is about as wide as the table.
+    pub fn find(grid: &mut dyn Grid, choices: &ColumnChoices) -> Read<Self> {
+        let top = top_rows(grid)?;
+        let widest = top.iter().map(TopRow::width).max().unwrap_or(0);
+        let is_wide = |row: &TopRow| 3 * row.width() >= 2 * widest;
+        let mut candidates = Vec::new();
+        for (index, row) in top.iter().enumerate() {
+            candidates
+                .push((Self::new(row.line..row.line + 1, row.cells.clone(), choices, is_wide(row)), is_wide(row)));
+            if let Some(lower) = top.get(index + 1).filter(|lower| is_lower_half(row, lower)) {
+                candidates.push((Self::new(row.line..lower.line + 1, joined(row, lower), choices, true), true));
+            }
+        }
+        let merit = |(header, is_wide): &(Self, bool)| (header.merit(), *is_wide);
+        let best = candidates.into_iter().rev().max_by_key(merit).map(|(header, _)| header).unwrap_or_default();
+        if best.kind() != Some(ImportKind::Games)
+            && let Some((row, table)) = CrossTable::find(&top)
+        {
+            return Ok(Self {
+                cross_table: Some(table),
+                ..Self::new(row.line..row.line + 1, row.cells.clone(), choices, true)
+            });
+        }
+        Ok(best.unless_it_is_data())
+    }
+
+    /// A file with no header can be read once a person has said what its columns are.
+    fn unless_it_is_data(mut self) -> Self {
+        let is_data = |(index, meaning): (usize, Meaning)| match meaning.field {
+            Field::Date | Field::PlayedAt => {
+                matches!(date::read(&self.headings[index]), Some(date::DateCell::Known(_)))
+            }
+            Field::Points => {
+                cells::whole_number(&self.headings[index]).is_some_and(|points| (10..1000).contains(&points))
+            }
+            _ => false,
+        };
+        if self.known().any(is_data) {
+            self.lines.end = self.lines.start;
+        }
+        self
+    }
+
+    pub fn known(&self) -> impl Iterator<Item = (usize, Meaning)> {
+        self.meanings.iter().enumerate().filter_map(|(index, meaning)| Some((index, (*meaning)?)))
+    }
+
+    pub fn field_at(&self, index: usize) -> Option<Field> {
+        Some((*self.meanings.get(index)?)?.field)
+    }
+
+    pub fn is_chosen(&self, index: usize) -> bool {
+        matches!(self.meanings.get(index), Some(Some(Meaning { sureness: Sureness::Chosen, .. })))
+    }
+
+    pub fn kind(&self) -> Option<ImportKind> {
+        if self.cross_table.is_some() { Some(ImportKind::Games) } else { Layout::of(self).map(|layout| layout.kind) }
+    }
+
+    /// Orders the rows that might be the header.
+    pub fn merit(&self) -> (bool, usize, bool) {
+        let is_whole = self.kind().is_some();
+        let known = self.known().count() + if self.cross_table.is_some() { 2 } else { 0 };
+        // A lone "name" may be part of a title.
+        (is_whole && known > 1, known, is_whole)
+    }
+
+    /// `None` if no heading is known.
+    pub fn what_is_missing(&self) -> Option<Text> {
+        let list = |is_known: bool| {
+            let headings = self.headings.iter().zip(&self.meanings);
+            let headings = headings.filter(|(heading, meaning)| !heading.is_empty() && meaning.is_some() == is_known);
+            excerpt(&headings.map(|(heading, _)| heading.as_str()).collect::<Vec<_>>().join(", "))
+        };
+        self.known().next()?;
+        let (line, known, unknown) = (self.lines.start.max(1), list(true), list(false));
+        let mut message = text!(
+            "The header on line {line} is not complete. Known: {known}.",
+            "{line}行目の見出しだけでは読み取れません。分かった見出しは「{known}」です。"
+        );
+        if !unknown.is_empty() {
+            message = message.then(&text!("Not known: {unknown}.", "分からない見出しは「{unknown}」です。"));
+        }
+        Some(message.then(&text!(
+            "Games need two players and a result, and a roster needs a name with points or a rank.",
+            "対局には対局者2人と結果、名簿には氏名と、持ち点か段級位が必要です。"
+        )))
+    }
+}
+
+fn top_rows(grid: &mut dyn Grid) -> Read<Vec<TopRow>> {
+    let mut top = Vec::new();
+    grid.rows(&mut |line, cells| {
+        let row = TopRow { line, cells: cells.iter().map(|cell| shortened(cell)).collect() };
+        top.extend((row.width() > 0).then_some(row));
+        Ok(if top.len() < MOST_TITLE_ROWS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    })?;
+    Ok(top)
+}
+
+/// Long enough to be too long for a heading.
+pub fn shortened(cell: &str) -> String {
+    cell[..cell.floor_char_boundary(300)].trim().to_owned()
+}
+
+/// As `相手, 勝敗, 相手, 勝敗` stands under `1回戦, 2回戦`.
+fn is_lower_half(upper: &TopRow, lower: &TopRow) -> bool {
+    let filled = lower.cells.iter().filter(|cell| !cell.is_empty());
+    let is_a_game = |heading: &String| meaning_of(heading).is_some_and(|meaning| meaning.field == Field::Game);
+    lower.line == upper.line + 1
+        && filled.filter(|cell| is_plain_heading(cell)).count() > 1
+        && upper.cells.iter().any(is_a_game)
+}
+
+fn joined(upper: &TopRow, lower: &TopRow) -> Vec<String> {
+    let (mut headings, mut spanning) = (Vec::new(), "");
+    for index in 0..upper.cells.len().max(lower.cells.len()) {
+        let (above, below) = (upper.cell(index), lower.cell(index));
+        if !above.is_empty() || below.is_empty() {
+            spanning = above;
+        }
+        let whole = format!("{spanning} {below}").trim().to_owned();
+        // A cell that is merged down has its text in both rows, and a title may stand over plain headings.
+        let is_of_a_game = meaning_of(spanning).is_some_and(|meaning| meaning.field == Field::Game);
+        let stands_alone = spanning == below
+            || (!below.is_empty() && !is_of_a_game)
+            || meaning_of(&whole).is_none() && is_plain_heading(below);
+        headings.push(if stands_alone { below.to_owned() } else { whole });
+    }
+    headings
+}

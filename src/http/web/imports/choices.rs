@@ -1,0 +1,90 @@
+//! The drop-downs that say which sheet is read and what each column is.
+
+use strum::VariantArray;
+
+use crate::digest::to_json;
+use crate::formats::{ALL_SHEETS, ColumnOutline, Field, Outline};
+use crate::http::web::fields::Fields;
+use crate::text::Language;
+
+/// Nobody scrolls further than this.
+const MOST_COLUMNS_SHOWN: usize = 100;
+
+/// What most sheets have, which stands at the top of each list.
+const USUAL_FIELDS: [Field; 16] = [
+    Field::Date,
+    Field::Winner,
+    Field::Loser,
+    Field::Black,
+    Field::White,
+    Field::Name,
+    Field::Opponent,
+    Field::Result,
+    Field::Handicap,
+    Field::Stones,
+    Field::Komi,
+    Field::Points,
+    Field::Rank,
+    Field::Number,
+    Field::Reading,
+    Field::Note,
+];
+
+/// An option of a drop-down. Its value is empty where it leaves the matter to teai.
+pub struct Choice {
+    pub value: String,
+    pub label: String,
+    pub is_selected: bool,
+}
+
+impl Choice {
+    fn automatic(language: Language) -> Self {
+        Self {
+            value: String::new(),
+            label: language.pick("Let teai decide", "自動で判断").to_owned(),
+            is_selected: false,
+        }
+    }
+}
+
+pub fn shown_columns(outline: &Outline) -> Vec<&ColumnOutline> {
+    outline.columns.iter().filter(|column| column.position <= MOST_COLUMNS_SHOWN || column.chosen.is_some()).collect()
+}
+
+pub fn for_column(column: &ColumnOutline, language: Language) -> Vec<Choice> {
+    let current = column.chosen.or(column.field).unwrap_or(Field::Ignore);
+    let is_unusual = |field: &Field| !USUAL_FIELDS.contains(field) && !matches!(field, Field::Wins | Field::Ignore);
+    let fields =
+        [Field::Ignore].into_iter().chain(USUAL_FIELDS).chain(Field::VARIANTS.iter().copied().filter(is_unusual));
+    let choice = |field: Field| Choice {
+        value: if field == current && column.chosen.is_none() { String::new() } else { field.to_string() },
+        label: field.label(language).to_owned(),
+        is_selected: field == current,
+    };
+    fields.map(choice).chain(column.chosen.map(|_| Choice::automatic(language))).collect()
+}
+
+pub fn for_sheet(outline: &Outline, chosen: Option<&str>, language: Language) -> Vec<Choice> {
+    let current = chosen.or(outline.sheet.as_deref());
+    let choice = |value: &str, label: &str| {
+        let is_selected = current == Some(value);
+        let value = if is_selected && chosen.is_none() { "" } else { value };
+        Choice { value: value.to_owned(), label: label.to_owned(), is_selected }
+    };
+    let mut choices: Vec<Choice> = outline.sheets.iter().map(|name| choice(name, name)).collect();
+    choices.push(choice(ALL_SHEETS, language.pick("All the sheets", "すべてのシート")));
+    choices.extend(chosen.map(|_| Choice::automatic(language)));
+    choices
+}
+
+/// As the parameter `columns` takes them. Those made for one sheet say nothing of another.
+pub fn chosen_columns(fields: &Fields) -> Option<String> {
+    if !fields.is("sheet", fields.get("shown_sheet")) && !fields.is("sheet", ALL_SHEETS) {
+        return None;
+    }
+    let choice = |(name, field): &(String, String)| {
+        let position = name.strip_prefix("column_").filter(|_| !field.is_empty())?;
+        Some((field.clone(), fields.text(&format!("heading_{position}"))?))
+    };
+    Some(to_json(&fields.pairs.iter().filter_map(choice).collect::<Vec<_>>()))
+}

@@ -1,0 +1,92 @@
+//! The page of an import that was made: its held rows, the points that it did not take, and its undo.
+
+use askama::Template;
+
+use super::notices;
+use crate::access::Permission;
+use crate::club::games;
+use crate::club::imports::{self, ImportSummary, RowQuery, RowView, Ruling, UndoReport};
+use crate::club::page::Page;
+use crate::club::views::GameView;
+use crate::http::web::Reply;
+use crate::http::web::visit::{Ids, Visit, go_to, show};
+use crate::model::{ImportId, ImportRowId};
+use crate::planner::RulingAction;
+use crate::report::{Hold, ImportKind, Status};
+
+const HELD_ROWS_ON_A_PAGE: i64 = 100;
+const KEPT_GAMES_SHOWN: usize = 100;
+
+#[derive(Template)]
+#[template(path = "imports/report.html")]
+struct Report {
+    visit: Visit,
+    import: ImportSummary,
+    /// Those that are not asked about on this page.
+    rows: Vec<RowView>,
+    held: Page<RowView>,
+}
+
+impl Report {
+    fn is_held_for(&self, row: &RowView, question: fn(Hold) -> bool) -> bool {
+        row.code.parse().is_ok_and(question)
+    }
+}
+
+pub async fn page(visit: Visit, Ids(id): Ids<ImportId>) -> Reply {
+    let mut tx = visit.read().await?;
+    let report = imports::report(&mut tx, id).await?;
+    let (import, mut rows) = (report.summary, report.rows);
+    let mut held = Page { items: Vec::new(), next: None };
+    if visit.may(Permission::Import) && import.undone_at.is_none() {
+        let query = RowQuery { status: Some(Status::Held) };
+        held = imports::rows(&mut tx, id, query, visit.fields.paging(HELD_ROWS_ON_A_PAGE)).await?;
+        rows.retain(|row| row.status != Status::Held);
+    }
+    show(&Report { visit, import, rows, held })
+}
+
+pub async fn settle(visit: Visit, Ids((id, row)): Ids<(ImportId, ImportRowId)>) -> Reply {
+    let fields = &visit.fields;
+    // Naming the member lets a game in, and makes a roster's row that member.
+    let is_roster = imports::summary(&mut visit.read().await?, id).await?.kind == ImportKind::Roster;
+    let unless_said = match (is_roster, fields.has("candidate"), fields.has("replaces")) {
+        (true, true, _) => RulingAction::Same,
+        (true, _, true) => RulingAction::Replace,
+        _ => RulingAction::Add,
+    };
+    let ruling = Ruling {
+        action: fields.choice("action")?.unwrap_or(unless_said),
+        member: fields.member_id("candidate")?.or(fields.member_id("replaces")?).or(fields.member("member")),
+        create: fields.has("create"),
+        points: fields.whole("points")?,
+        rank: fields.choice("rank")?,
+        guest: fields.has("guest").then_some(true),
+        date: fields.text("date"),
+        game: None,
+    };
+    imports::settle(&visit.app.ledger, &visit.caller, id, row, ruling).await?;
+    go_to(format!("/imports/{id}"))
+}
+
+pub async fn take_points(visit: Visit, Ids(id): Ids<ImportId>) -> Reply {
+    let report = imports::take_points(&visit.app.ledger, &visit.caller, id).await?;
+    go_to(format!("/imports/{}", report.summary.id.unwrap_or(id)))
+}
+
+#[derive(Template)]
+#[template(path = "imports/undone.html")]
+struct Undone {
+    visit: Visit,
+    report: UndoReport,
+    games_kept: Vec<GameView>,
+}
+
+pub async fn undo(visit: Visit, Ids(id): Ids<ImportId>) -> Reply {
+    let report = imports::undo(&visit.app.ledger, &visit.caller, id).await?;
+    let (mut tx, mut games_kept) = (visit.read().await?, Vec::new());
+    for &game in report.undone.games_kept.iter().take(KEPT_GAMES_SHOWN) {
+        games_kept.push(games::get(&mut tx, game).await?);
+    }
+    show(&Undone { visit, report, games_kept })
+}

@@ -1,0 +1,145 @@
+//! What a value may be, whichever door it came in by. `docs/api.md` lists these limits.
+
+use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
+
+use crate::handicap::{Komi, Stones};
+use crate::names;
+use crate::text::{Text, text};
+
+type Checked<T> = Result<T, Text>;
+
+pub const MOST_POINTS: i64 = 9_999;
+pub const MOST_STONES: i64 = 60;
+const MOST_KOMI: f64 = 500.0;
+const LONGEST_NAME: usize = 100;
+const LONGEST_NUMBER: usize = 40;
+const LONGEST_TITLE: usize = 200;
+const LONGEST_NOTE: usize = 2_000;
+const MOST_ALIASES: usize = 50;
+
+pub fn within(range: RangeInclusive<i64>) -> impl Fn(i64) -> Checked<i64> {
+    move |value| {
+        let (least, most) = (range.start(), range.end());
+        let outside = || {
+            text!(
+                "{value} is not between {least} and {most}.",
+                "{value} は範囲外です。{least}〜{most} で指定してください。"
+            )
+        };
+        range.contains(&value).then_some(value).ok_or_else(outside)
+    }
+}
+
+/// A count from 1 to `most`.
+pub fn positive(most: u32) -> impl Fn(i64) -> Checked<NonZeroU32> {
+    move |value| within(1..=most.into())(value).map(|value| NonZeroU32::MIN.saturating_add(value as u32 - 1))
+}
+
+pub fn points(points: i64) -> Checked<i64> {
+    within(-MOST_POINTS..=MOST_POINTS)(points)
+}
+
+pub fn delta(delta: i64) -> Checked<i64> {
+    if delta == 0 {
+        Err(text!("A change of 0 changes nothing.", "増減が0では何も変わりません。"))
+    } else {
+        points(delta)
+    }
+}
+
+pub fn stones(handicap: i64) -> Checked<Stones> {
+    within(0..=MOST_STONES)(handicap).map(|handicap| Stones::new(handicap as u32))
+}
+
+pub fn komi(points: f64) -> Checked<Komi> {
+    if points.abs() > MOST_KOMI {
+        return Err(text!("Komi is at most {MOST_KOMI} either way.", "コミは {MOST_KOMI} 目以内で指定してください。"));
+    }
+    Ok(points.try_into()?)
+}
+
+/// The sizes that SGF can record.
+pub fn board(size: i64) -> Checked<i64> {
+    within(2..=52)(size)
+}
+
+pub fn name(name: String) -> Checked<String> {
+    line(name, LONGEST_NAME)
+}
+
+pub fn number(number: String) -> Checked<String> {
+    line(number, LONGEST_NUMBER)
+}
+
+/// The name of an event, a club or a source.
+pub fn title(title: String) -> Checked<String> {
+    line(title, LONGEST_TITLE)
+}
+
+pub fn check_title(title: &str) -> Checked<()> {
+    // A large file has its event on every row, and most are plainly fine.
+    let is_plain = title.len() <= LONGEST_TITLE && !title.contains(char::is_control);
+    if is_plain { Ok(()) } else { self::title(title.to_owned()).map(drop) }
+}
+
+pub fn aliases(aliases: Vec<String>) -> Checked<Vec<String>> {
+    if aliases.len() > MOST_ALIASES {
+        return Err(text!("A member has at most {MOST_ALIASES} aliases.", "別名は{MOST_ALIASES}個までです。"));
+    }
+    aliases.into_iter().map(name).collect()
+}
+
+/// Free text, which may have several lines.
+pub fn note(note: String) -> Checked<String> {
+    free_of_controls(note, LONGEST_NOTE, &['\n', '\r', '\t'])
+}
+
+pub fn reason(reason: String) -> Checked<String> {
+    not_blank(note(reason)?)
+}
+
+/// Lets a check take null or an empty string for "none", as a form sends them.
+pub fn or_none(
+    check: impl FnOnce(String) -> Checked<String>,
+) -> impl FnOnce(Option<String>) -> Checked<Option<String>> {
+    nullable_if(|text: &String| !text.is_empty(), check)
+}
+
+/// Lets a check take null.
+pub fn nullable<T, U, E>(check: impl FnOnce(T) -> Result<U, E>) -> impl FnOnce(Option<T>) -> Result<Option<U>, E> {
+    nullable_if(|_| true, check)
+}
+
+fn nullable_if<T, U, E>(
+    present: impl FnOnce(&T) -> bool,
+    check: impl FnOnce(T) -> Result<U, E>,
+) -> impl FnOnce(Option<T>) -> Result<Option<U>, E> {
+    |given| given.filter(present).map(check).transpose()
+}
+
+fn line(text: String, longest: usize) -> Checked<String> {
+    not_blank(free_of_controls(text, longest, &[])?).map(|text| text.trim().to_owned())
+}
+
+fn not_blank(text: String) -> Checked<String> {
+    if names::key(&text).is_empty() {
+        Err(text!("It cannot be blank.", "空欄にはできません。"))
+    } else {
+        Ok(text)
+    }
+}
+
+fn free_of_controls(text: String, longest: usize, allowed: &[char]) -> Checked<String> {
+    if let Some(control) = text.chars().find(|c| c.is_control() && !allowed.contains(c)) {
+        let code = u32::from(control);
+        return Err(text!(
+            "It holds a control character (U+{code:04X}).",
+            "制御文字（U+{code:04X}）が含まれています。"
+        ));
+    }
+    if text.chars().nth(longest).is_some() {
+        return Err(text!("It is longer than {longest} characters.", "{longest}文字以内にしてください。"));
+    }
+    Ok(text)
+}

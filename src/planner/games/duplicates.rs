@@ -1,0 +1,82 @@
+//! New rows that may be games which came in another way.
+
+use std::collections::{HashMap, HashSet};
+
+use jiff::civil::Date;
+
+use super::Matched;
+use super::row::{Decision, Row};
+use super::stored::{Rival, StoredGames, member_pair};
+use crate::model::{BindingState, Game, GameId, MemberId, unordered};
+use crate::planner::{Duplicates, Person, Reason};
+use crate::points::result::Outcome;
+
+/// A record's moves and players, and for one of few moves its day and result too.
+type Record = (i64, [Person; 2], Option<(Option<Date>, (Outcome, Option<Person>))>);
+
+fn record_of(row: &Row) -> Option<Record> {
+    let gist = row.gist()?;
+    Some((gist.moves_hash?, gist.pair, row.read.rare().has_few_moves.then_some((gist.day, gist.result))))
+}
+
+/// As a long record and as a short one, since a stored game does not say which it was.
+fn records_of(game: &Game) -> Option<[Record; 2]> {
+    let (moves, pair) = (game.moves_hash?, unordered(game.players()).map(Person::Member));
+    Some([
+        (moves, pair, None),
+        (moves, pair, Some((Some(game.day), (game.outcome, game.winner_id.map(Person::Member))))),
+    ])
+}
+
+/// A record with the players and moves of a known game is that game, wherever it came from.
+pub(super) fn find_known_records(Matched { rows, setting, .. }: &mut Matched, stored: &StoredGames) {
+    let mut games: Vec<&Game> =
+        stored.games.values().filter(|game| !stored.has_lapsed(game.id, &setting.policy)).collect();
+    // The last of a key is the one that is kept.
+    games.sort_by_key(|game| (!game.voided, game.id));
+    let records =
+        games.iter().flat_map(|game| records_of(game).into_iter().flatten().map(|record| (record, Some(game.id))));
+    let mut known: HashMap<Record, Option<GameId>> = records.collect();
+    for row in rows.iter_mut().filter(|row| row.is_incoming()) {
+        let Some(record) = record_of(row) else { continue };
+        match known.get(&record) {
+            Some(&Some(game)) => row.decision = Decision::Remember(BindingState::Shared, Some(game)),
+            // It stands further up in this file.
+            Some(None) => row.decision = Decision::Unchanged,
+            None if row.problem.is_none() => _ = known.insert(record, None),
+            None => {}
+        }
+    }
+}
+
+/// Holds one row for each game of the same pair and date that is not this source's, or is and is in doubt.
+pub(super) fn hold_duplicates(Matched { rows, earlier, setting, in_doubt, .. }: &mut Matched, stored: &StoredGames) {
+    if stored.rivals.is_empty() {
+        return;
+    }
+    let shared = rows.iter().filter(|row| matches!(row.decision, Decision::Remember(..))).filter_map(Row::game);
+    let own: HashSet<GameId> = earlier.iter().filter_map(|earlier| earlier.binding.game_id).chain(shared).collect();
+    let is_rival = |id| in_doubt.contains(&id) || (setting.policy.duplicates == Duplicates::Hold && !own.contains(&id));
+    let mut rivals: HashMap<[MemberId; 2], Vec<Rival>> = HashMap::new();
+    for rival in stored.rivals.iter().filter(|rival| is_rival(rival.id)) {
+        rivals.entry(rival.pair).or_default().push(*rival);
+    }
+
+    // Like results pair off first, so that each held row points to the likeliest game.
+    for needs_same_winner in [true, false] {
+        for row in rows.iter_mut().filter(|row| row.is_incoming() && row.problem.is_none()) {
+            let Some(games) = member_pair(row).and_then(|pair| rivals.get_mut(&pair)) else { continue };
+            let Some((contest, (first, last))) = row.contest().zip(row.days()) else { continue };
+            let has_moves = row.read.rare().moves_hash.is_some();
+            let is_like = |game: &Rival| {
+                game.days.0 <= last
+                    && first <= game.days.1
+                    && !(has_moves && game.has_moves)
+                    && (!needs_same_winner || game.winner == contest.result.winner())
+            };
+            if let Some(rival) = games.iter().position(is_like).map(|position| games.remove(position)) {
+                row.decision = Reason::LikeAnotherGame { game: rival.id, day: rival.days.0 }.into();
+            }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! A finished plan, as the members, games and bindings that it would write.
+
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
+
+use super::Matched;
+use super::earlier::Earlier;
+use super::row::{Decision, HeldGame, Row};
+use super::stored::StoredGames;
+use super::withdrawals::Withdrawals;
+use crate::model::{Action, Binding, BindingState, Game, GameId, Member, MemberId};
+use crate::planner::{Person, Setting, pin_alias, points_from_rank};
+use crate::report::Notice;
+
+pub struct GamesPlan {
+    /// In the file's order.
+    pub rows: Vec<Row>,
+    /// With their ids.
+    pub new_members: Vec<Member>,
+    /// Each member who gains a PIN, with that alias.
+    pub new_aliases: Vec<(MemberId, String)>,
+    pub warnings: Vec<Notice>,
+    /// Why nothing may be written.
+    pub refusal: Option<Notice>,
+    ids_of_new_people: HashMap<Person, MemberId>,
+    setting: Setting,
+    earlier: Vec<Earlier>,
+    stored: StoredGames,
+    withdrawn: Vec<(usize, GameId)>,
+    from_cards: bool,
+}
+
+/// A stored game that is rewritten, brought back or withdrawn.
+pub struct GameChange {
+    pub action: Action,
+    pub was: Game,
+    pub became: Game,
+    pub binding: Binding,
+}
+
+impl GamesPlan {
+    pub(super) fn new(
+        matched: Matched,
+        stored: StoredGames,
+        withdrawals: Withdrawals,
+        mut warnings: Vec<Notice>,
+    ) -> Self {
+        let Matched { setting, directory, mut rows, earlier, new_pins, started_by_rank, file, .. } = matched;
+        let goes_in = |row: &&Row| row.is_incoming() || matches!(row.decision, Decision::Rewrite(..));
+        let needed: BTreeSet<Person> = rows
+            .iter()
+            .filter(goes_in)
+            .flat_map(|row| row.players)
+            .flatten()
+            .filter(|person| person.id().is_none())
+            .collect();
+        let ids_of_new_people: HashMap<Person, MemberId> =
+            needed.iter().copied().zip((setting.last_member.0 + 1..).map(MemberId)).collect();
+        for person in rows.iter_mut().filter_map(|row| row.players.as_mut()).flatten() {
+            *person = ids_of_new_people.get(person).map_or(*person, |&id| Person::Member(id));
+        }
+
+        let points_as_of = setting.policy.points_as_of.map(|when| setting.calendar.beginning(when));
+        let new_member =
+            |person: &Person| Member { id: ids_of_new_people[person], points_as_of, ..directory.get(*person).clone() };
+        let by_rank = needed
+            .iter()
+            .filter(|person| started_by_rank.contains(person))
+            .map(|&person| directory.get(person).name.as_str());
+        warnings.extend(points_from_rank(&by_rank.collect::<Vec<_>>()));
+        warnings.extend(withdrawals.warning);
+        let with_pins = new_pins.into_iter().filter(|(person, _)| !directory.get(*person).erased);
+        let mut new_aliases: Vec<_> =
+            with_pins.filter_map(|(person, pin)| Some((person.id()?, pin_alias(pin)))).collect();
+        new_aliases.sort();
+        Self {
+            rows,
+            new_members: needed.iter().map(new_member).collect(),
+            new_aliases,
+            warnings,
+            refusal: withdrawals.refusal,
+            ids_of_new_people,
+            setting,
+            earlier,
+            stored,
+            withdrawn: withdrawals.gone,
+            from_cards: file.from_cards,
+        }
+    }
+
+    /// `None` for someone whom the file names and does not add.
+    pub fn id_of(&self, person: Person) -> Option<MemberId> {
+        person.id().or_else(|| self.ids_of_new_people.get(&person).copied())
+    }
+
+    /// The indexes of the rows that are new games, in the file's order.
+    pub fn added(&self) -> impl Iterator<Item = usize> {
+        (0..self.rows.len()).filter(|&index| self.rows[index].decision == Decision::Add)
+    }
+
+    /// `row_of` gives each item's index among the rows.
+    pub fn in_order_of_play<'a, T: Clone>(&self, items: &'a [T], row_of: impl Fn(&T) -> usize) -> Cow<'a, [T]> {
+        let place = |item: &T| {
+            let row = &self.rows[row_of(item)];
+            (row.moment(&self.setting).map(|moment| moment.at), row.read.round)
+        };
+        let mut items = Cow::from(items);
+        // Most files are in order, and sorting a large one takes much memory.
+        if !items.is_sorted_by_key(place) {
+            items.to_mut().sort_by_cached_key(place);
+        }
+        items
+    }
+
+    /// It has no id yet.
+    pub fn new_game(&self, row: usize) -> Game {
+        self.rows[row].as_a_new_game(&self.setting).expect("a row with no players or no date has a problem")
+    }
+
+    pub fn withdrawn(&self) -> impl Iterator<Item = &Game> {
+        self.withdrawn.iter().map(|(_, game)| &self.stored.games[game])
+    }
+
+    pub fn changes(&self) -> Vec<GameChange> {
+        let mut changes = Vec::new();
+        for (index, row) in self.rows.iter().enumerate() {
+            let (action, state, id) = match row.decision {
+                Decision::Rewrite(state, id) => (Action::Update, state, id),
+                Decision::BringBack(id) => (Action::Restore, BindingState::Bound, id),
+                _ => continue,
+            };
+            let was = self.stored.games[&id].clone();
+            let mut became =
+                row.rewriting(&was, state, &self.setting).expect("a row with no players or no date has a problem");
+            became.voided &= action != Action::Restore;
+            changes.push(GameChange { action, was, became, binding: self.binding(index, state, Some(id)) });
+        }
+        for (&(index, _), was) in self.withdrawn.iter().zip(self.withdrawn()) {
+            let binding = Binding { state: BindingState::Withdrawn, ..self.earlier[index].binding.clone() };
+            changes.push(GameChange {
+                action: Action::Void,
+                was: was.clone(),
+                became: Game { voided: true, ..was.clone() },
+                binding,
+            });
+        }
+        changes
+    }
+
+    /// The bindings that change though no game does.
+    pub fn remembered(&self) -> Vec<Binding> {
+        let is_alone = |earlier: &&Earlier| earlier.is_changed && !earlier.is_present;
+        let mut bindings: Vec<Binding> =
+            self.earlier.iter().filter(is_alone).map(|earlier| earlier.binding.clone()).collect();
+        for (index, row) in self.rows.iter().enumerate() {
+            if let Decision::Remember(state, game) = row.decision {
+                bindings.push(self.binding(index, state, game));
+            }
+        }
+        bindings
+    }
+
+    /// Its id and its import's are 0 where they are new, and it has no source yet.
+    pub fn binding(&self, row: usize, state: BindingState, game_id: Option<GameId>) -> Binding {
+        let row = &self.rows[row];
+        let (earlier, contest) = (row.earlier.map(|index| &self.earlier[index].binding), row.contest());
+        Binding {
+            id: earlier.map(|earlier| earlier.id).unwrap_or_default(),
+            import_id: earlier
+                .filter(|earlier| earlier.game_id == game_id)
+                .map(|earlier| earlier.import_id)
+                .unwrap_or_default(),
+            key_hash: row.identity.key_hash,
+            row_hash: row.identity.row_hash,
+            content_hash: row.identity.content_hash,
+            turn: row.identity.turn,
+            day: row.day,
+            round: row.read.round.map(i32::from),
+            first_id: contest.map(|contest| contest.players[0]),
+            second_id: contest.map(|contest| contest.players[1]),
+            winner_id: contest.and_then(|contest| contest.result.winner()),
+            outcome: Some(row.read.result.outcome()),
+            moves_hash: row.read.rare().moves_hash,
+            game_id,
+            state,
+            ..Binding::default()
+        }
+    }
+
+    pub fn held(&self, row: usize) -> HeldGame {
+        let Row { read, identity, earlier, .. } = &self.rows[row];
+        let binding = earlier.map(|index| self.earlier[index].binding.id);
+        HeldGame { row: read.clone(), identity: *identity, chosen: [None; 2], binding, from_cards: self.from_cards }
+    }
+}

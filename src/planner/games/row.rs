@@ -1,0 +1,220 @@
+//! One row of a file of games, as the plan comes to know it.
+
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::identity::Identity;
+use crate::formats::GameRow;
+use crate::handicap::Stones;
+use crate::model::{BindingId, BindingState, Contest, Game, GameId, MemberId};
+use crate::planner::{Person, Reason, Setting};
+use crate::points::calendar::Moment;
+use crate::points::result::Outcome;
+use crate::report::Status;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Decision {
+    /// Unless a later step finds a reason not to.
+    Add,
+    /// The second mention of a game, which is in no count.
+    Mirror,
+    Unchanged,
+    /// Nothing changes but what is remembered of the row.
+    Remember(BindingState, Option<GameId>),
+    /// The row rewrites this game, which the source owns or else shares.
+    Rewrite(BindingState, GameId),
+    /// The row is back, and so is the game that was withdrawn with it.
+    BringBack(GameId),
+    LeaveOut(Arc<Reason>),
+}
+
+impl From<Reason> for Decision {
+    fn from(reason: Reason) -> Self {
+        Self::LeaveOut(reason.into())
+    }
+}
+
+pub struct Row {
+    pub read: GameRow,
+    pub identity: Identity,
+    /// Once both are known.
+    pub players: Option<[Person; 2]>,
+    pub(super) day: Option<Date>,
+    /// Why the row cannot go in as it is. That matters only if it is not in already.
+    pub(super) problem: Option<Arc<Reason>>,
+    /// The index of the source's earlier row that this one is, or may correct.
+    pub(super) earlier: Option<usize>,
+    pub decision: Decision,
+}
+
+/// What a row says in terms of people, so that another spelling of a name says the same.
+#[derive(Clone, Copy)]
+pub(super) struct Gist {
+    pub day: Option<Date>,
+    pub round: Option<i32>,
+    /// In order, whoever had Black.
+    pub pair: [Person; 2],
+    pub result: (Outcome, Option<Person>),
+    pub moves_hash: Option<i64>,
+}
+
+/// All that is needed to settle a held row without its file. It is stored as JSON.
+#[derive(Serialize, Deserialize)]
+pub struct HeldGame {
+    pub row: GameRow,
+    pub identity: Identity,
+    /// The members that a person picked for the two names.
+    pub chosen: [Option<MemberId>; 2],
+    pub binding: Option<BindingId>,
+    /// Whether the row's mirror, from the opponent's card, may have gone in without it.
+    pub from_cards: bool,
+}
+
+pub(super) fn in_order<T: Ord>([one, other]: [T; 2]) -> [T; 2] {
+    if one <= other { [one, other] } else { [other, one] }
+}
+
+impl Row {
+    pub(super) fn new(read: GameRow) -> Self {
+        Self {
+            read,
+            identity: Identity::default(),
+            players: None,
+            day: None,
+            problem: None,
+            earlier: None,
+            decision: Decision::Add,
+        }
+    }
+
+    /// `None` for a mirror.
+    pub fn status(&self) -> Option<Status> {
+        Some(match &self.decision {
+            Decision::Mirror => return None,
+            Decision::Add | Decision::BringBack(_) => Status::Added,
+            Decision::Rewrite(..) => Status::Updated,
+            Decision::Remember(BindingState::Ignored, _) => Status::Skipped,
+            Decision::Unchanged | Decision::Remember(..) => Status::Unchanged,
+            Decision::LeaveOut(reason) => reason.status(),
+        })
+    }
+
+    /// The stored game that the row is.
+    pub fn game(&self) -> Option<GameId> {
+        match self.decision {
+            Decision::Remember(_, game) => game,
+            Decision::Rewrite(_, game) | Decision::BringBack(game) => Some(game),
+            _ => None,
+        }
+    }
+
+    /// Whether nothing has been decided, and it is none of the source's earlier rows.
+    pub(super) fn is_unmatched(&self) -> bool {
+        self.decision == Decision::Add && self.earlier.is_none()
+    }
+
+    /// Whether it would put a game on the cards, but for any problem.
+    pub(super) fn is_incoming(&self) -> bool {
+        matches!(self.decision, Decision::Add | Decision::BringBack(_))
+    }
+
+    pub(super) fn or_its_problem(&self, decision: impl Into<Decision>) -> Decision {
+        self.problem.clone().map_or_else(|| decision.into(), Decision::LeaveOut)
+    }
+
+    pub(super) fn gist(&self) -> Option<Gist> {
+        let players = self.players?;
+        let winner = match self.read.result.winner() {
+            Some(seat) => Some(players[usize::from(seat?)]),
+            None => None,
+        };
+        Some(Gist {
+            day: self.day,
+            round: self.read.round.map(i32::from),
+            pair: in_order(players),
+            result: (self.read.result.outcome(), winner),
+            moves_hash: self.read.rare().moves_hash,
+        })
+    }
+
+    /// The first and last day on which it may have been played.
+    pub(super) fn days(&self) -> Option<(Date, Date)> {
+        let first = self.day?;
+        Some((first, self.read.event_ends.unwrap_or(first).max(first)))
+    }
+
+    /// `None` unless both players are members, and the winner is known.
+    pub(super) fn contest(&self) -> Option<Contest> {
+        self.gist()?;
+        let [first, second] = self.players?.map(Person::id);
+        let players = [first?, second?];
+        let result = self.read.result.map(|seat| players[usize::from(seat.unwrap_or(0))]);
+        Some(Contest { players, colors_known: self.read.colors_known, result })
+    }
+
+    pub(super) fn moment(&self, setting: &Setting) -> Option<Moment> {
+        Some(setting.calendar.place(self.read.when?, setting.now))
+    }
+
+    pub(super) fn as_a_new_game(&self, setting: &Setting) -> Option<Game> {
+        let read = &self.read;
+        Some(Game {
+            stones: read.stones.map(|stones| Stones::new(stones.unsigned_abs())),
+            komi: read.komi,
+            board: read.board.map_or(19, i64::from),
+            rated: read.rated,
+            event: read.event.as_deref().map(str::to_owned),
+            note: read.rare().note.clone(),
+            event_ends: read.event_ends,
+            moves_hash: read.rare().moves_hash,
+            ..Game::new(self.contest()?, self.moment(setting)?, setting.now)
+        })
+    }
+
+    /// A stored game as the row would have it. One that the source only shares keeps what the row does not say.
+    pub(super) fn rewriting(&self, was: &Game, state: BindingState, setting: &Setting) -> Option<Game> {
+        let new = self.as_a_new_game(setting)?;
+        let is_same_pair = new.players().iter().all(|player| was.players().contains(player));
+        let mut contest = new.contest();
+        let mut game = Game {
+            stones: new.stones,
+            komi: new.komi,
+            board: new.board,
+            rated: new.rated,
+            event: new.event,
+            note: new.note.or(was.note.clone()),
+            terms_assumed: was.terms_assumed && new.stones.is_none() && new.komi.is_none(),
+            series_id: was.series_id.filter(|_| is_same_pair),
+            moves_hash: new.moves_hash.or(was.moves_hash),
+            ..was.clone()
+        };
+        if state == BindingState::Shared && is_same_pair {
+            if let Some(black) = was.contest().black().filter(|_| !contest.colors_known) {
+                contest.give_black_to(black);
+            }
+            game.stones = game.stones.or(was.stones);
+            game.komi = game.komi.or(was.komi);
+            game.board = self.read.board.map_or(was.board, i64::from);
+            game.event = game.event.or(was.event.clone());
+            game.rated &= was.rated;
+        }
+        game.set_contest(contest);
+        if state != BindingState::Shared || new.timed || new.day != was.day {
+            game.move_to(self.read.when?, &setting.calendar);
+        }
+        // A league's last day moves as it runs on, and that alone is no change to its games.
+        if game != *was {
+            game.event_ends = new.event_ends;
+        }
+        Some(game)
+    }
+}
+
+/// A row that is still to be added, and has a problem, stays out.
+pub(super) fn leave_out_problems(rows: &mut [Row]) {
+    for row in rows.iter_mut().filter(|row| row.decision == Decision::Add) {
+        row.decision = row.or_its_problem(Decision::Add);
+    }
+}

@@ -1,0 +1,108 @@
+//! The stored games that a plan depends on: which are wanted, and what is then known of them.
+
+use std::collections::{HashMap, HashSet};
+
+use jiff::civil::Date;
+
+use super::Matched;
+use super::earlier::Earlier;
+use super::row::Row;
+use crate::model::{BindingState, Game, GameId, MemberId, unordered};
+use crate::planner::{Duplicates, Mode, Person, Policy};
+
+#[derive(Default)]
+pub struct Wanted {
+    pub games: Vec<GameId>,
+    /// Any game with one of these hashes of its moves.
+    pub moves: Vec<i64>,
+    /// Sorted. With `days`: the standing games of these pairs that may have been played then.
+    pub pairs: Vec<[MemberId; 2]>,
+    pub days: Option<(Date, Date)>,
+}
+
+#[derive(Default)]
+pub struct StoredGames {
+    /// Those wanted by id or by their moves.
+    pub games: HashMap<GameId, Game>,
+    /// Which of them their source has withdrawn, or has had undone.
+    pub given_up: HashMap<GameId, BindingState>,
+    /// Which of them were voided with their whole import.
+    pub undone: HashSet<GameId>,
+    pub(super) rivals: Vec<Rival>,
+}
+
+/// A game that a new row may be. There may be very many, so it has only what tells.
+#[derive(Clone, Copy)]
+pub(super) struct Rival {
+    pub id: GameId,
+    pub pair: [MemberId; 2],
+    pub days: (Date, Date),
+    pub winner: Option<MemberId>,
+    pub has_moves: bool,
+}
+
+impl StoredGames {
+    /// Keeps a standing game if a new row may be it.
+    pub fn consider(&mut self, game: &Game, wanted: &Wanted) {
+        let (pair, days) = (unordered(game.players()), (game.day, game.event_ends.unwrap_or(game.day).max(game.day)));
+        if wanted.days.is_some_and(|(first, last)| days.1 >= first && days.0 <= last)
+            && wanted.pairs.binary_search(&pair).is_ok()
+        {
+            self.rivals.push(Rival {
+                id: game.id,
+                pair,
+                days,
+                winner: game.winner_id,
+                has_moves: game.moves_hash.is_some(),
+            });
+        }
+    }
+
+    /// Whether no source answers for the game: it was withdrawn, or undone and this import is by hand.
+    pub(super) fn has_lapsed(&self, game: GameId, policy: &Policy) -> bool {
+        let state = self.given_up.get(&game).filter(|_| self.games[&game].voided);
+        state == Some(&BindingState::Withdrawn)
+            || (!policy.scheduled && (state.is_some() || self.undone.contains(&game)))
+    }
+}
+
+/// Most rows of a file that is imported again are, and need no look at their games.
+pub(super) fn is_plainly_unchanged(row: &Row, earlier: &[Earlier]) -> bool {
+    row.earlier.map(|index| &earlier[index].binding).is_some_and(|binding| {
+        binding.state == BindingState::Bound && binding.content_hash == row.identity.content_hash
+    })
+}
+
+pub(super) fn member_pair(row: &Row) -> Option<[MemberId; 2]> {
+    let [one, other] = row.players?.map(Person::id);
+    Some(unordered([one?, other?]))
+}
+
+impl Matched {
+    pub fn wanted(&self) -> Wanted {
+        let (policy, mut wanted) = (&self.setting.policy, Wanted::default());
+        let looks_for_duplicates = policy.duplicates == Duplicates::Hold || !self.in_doubt.is_empty();
+        for row in &self.rows {
+            // A row that a person rules on is never taken as unchanged.
+            if !self.is_ruled_on && is_plainly_unchanged(row, &self.earlier) {
+                continue;
+            }
+            wanted.games.extend(row.earlier.and_then(|index| self.earlier[index].binding.game_id));
+            wanted.moves.extend(row.read.rare().moves_hash);
+            if let Some((pair, (first, last))) = member_pair(row).zip(row.days()).filter(|_| looks_for_duplicates) {
+                wanted.pairs.push(pair);
+                wanted.days = Some(wanted.days.map_or((first, last), |days| (days.0.min(first), days.1.max(last))));
+            }
+        }
+        if policy.mode == Mode::Sync && !self.is_ruled_on {
+            let absent = self
+                .earlier
+                .iter()
+                .filter(|earlier| !earlier.is_present && super::withdrawals::owns(&earlier.binding, policy));
+            wanted.games.extend(absent.filter_map(|earlier| earlier.binding.game_id));
+        }
+        wanted.pairs.sort_unstable();
+        wanted.pairs.dedup();
+        wanted
+    }
+}

@@ -1,0 +1,89 @@
+//! In `sync`, the file is the truth for its source, unless it looks cut short or like another file.
+
+use std::collections::HashSet;
+
+use super::Matched;
+use super::row::{Decision, Row};
+use super::stored::StoredGames;
+use crate::model::{Binding, BindingState, GameId, unordered};
+use crate::planner::{Mode, Person, Policy};
+use crate::report::{Notice, Status};
+use crate::text::text;
+
+/// Changes up to this many, or up to a fifth of the source, need no `force`.
+const CHANGES_ALWAYS_ALLOWED: usize = 10;
+
+#[derive(Default)]
+pub(super) struct Withdrawals {
+    /// The index of each earlier row, with its game.
+    pub gone: Vec<(usize, GameId)>,
+    pub warning: Option<Notice>,
+    /// Why nothing of the file may be written.
+    pub refusal: Option<Notice>,
+}
+
+/// Whether the source may withdraw the game.
+pub(super) fn owns(binding: &Binding, policy: &Policy) -> bool {
+    match binding.state {
+        BindingState::Bound | BindingState::UpdateUndone => true,
+        BindingState::WithdrawalUndone => !policy.scheduled,
+        _ => false,
+    }
+}
+
+pub(super) fn plan(Matched { rows, earlier, setting, file, .. }: &Matched, stored: &StoredGames) -> Withdrawals {
+    let (policy, mut plan) = (&setting.policy, Withdrawals::default());
+    if policy.mode != Mode::Sync {
+        return plan;
+    }
+    // A game stands while any row of the file is that game.
+    let shared = |row: &Row| match (&row.decision, row.earlier.map(|index| &earlier[index].binding)) {
+        (Decision::Remember(BindingState::Shared, game), _) => *game,
+        (_, Some(binding)) if binding.state == BindingState::Shared => binding.game_id,
+        _ => None,
+    };
+    let shared: HashSet<GameId> = rows.iter().filter_map(shared).collect();
+    let absent =
+        earlier.iter().enumerate().filter(|(_, earlier)| !earlier.is_present && owns(&earlier.binding, policy));
+    plan.gone = absent.filter_map(|(index, earlier)| Some((index, earlier.binding.game_id?))).collect();
+    plan.gone.retain(|(_, game)| !stored.games[game].voided && !shared.contains(game));
+
+    // A row that cannot be read or placed may be the very row that seems to have gone.
+    let needs_a_person =
+        file.has_invalid_rows || rows.iter().any(|row| matches!(row.status(), Some(Status::Held | Status::Invalid)));
+    if needs_a_person && !plan.gone.is_empty() {
+        let games = std::mem::take(&mut plan.gone).len();
+        plan.warning = Some(Notice::new(
+            "withdrawals_waiting",
+            text!(
+                "{games} game(s) whose rows have gone were not withdrawn, because a row is held or invalid. Settle or mend it, and import again.",
+                "保留または無効の行があるため、ファイルからなくなった{games}局はまだ取り下げていません。その行を処理してから、もう一度取り込んでください。"
+            ),
+        ));
+    }
+
+    let in_source = earlier.iter().filter(|earlier| owns(&earlier.binding, policy)).count();
+    let changes = plan.gone.len() + rows.iter().filter(|row| changes_players_or_result(row, stored)).count();
+    let is_empty_reply = policy.scheduled && rows.is_empty() && changes > 0;
+    if (is_empty_reply || (changes > CHANGES_ALWAYS_ALLOWED && 5 * changes > in_source)) && !policy.force {
+        plan.refusal = Some(Notice::new(
+            "too_many_changes",
+            text!(
+                "Nothing was written: this would withdraw or change {changes} of the source's {in_source} games, so the file may be cut short or another one. \
+             If it is right, import it with force.",
+                "この取り込み元の{in_source}局のうち{changes}局が取り下げ・変更になるため、何も書き込んでいません。ファイルが途中で切れているか、別のファイルかもしれません。\
+             間違いなければ「大幅な変更になっても取り込む」（force）を指定してください。"
+            ),
+        ));
+    }
+    plan
+}
+
+fn changes_players_or_result(row: &Row, stored: &StoredGames) -> bool {
+    let (Decision::Rewrite(_, game) | Decision::BringBack(game), Some(gist)) = (&row.decision, row.gist()) else {
+        return false;
+    };
+    let game = &stored.games[game];
+    (unordered(game.players()).map(Person::Member), (game.outcome, game.winner_id.map(Person::Member)))
+        != (gist.pair, gist.result)
+}

@@ -1,0 +1,60 @@
+//! What a file's rows would do to a club. It is pure: the caller loads what is known, and applies the plan.
+
+mod directory;
+pub mod games;
+mod policy;
+mod reason;
+pub mod roster;
+#[cfg(test)]
+mod testing;
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+use sha2::{Digest, Sha256};
+
+pub use self::directory::{Directory, Person, is_broken, pin_alias};
+pub use self::policy::{Duplicates, Mode, Policy, RulingAction};
+pub use self::reason::Reason;
+use crate::model::{Binding, MemberId};
+use crate::points::calendar::Calendar;
+use crate::points::rules::Rules;
+use crate::report::Notice;
+use crate::text::{excerpt, text};
+
+/// The club and the source, as a plan starts from them.
+pub struct Known {
+    pub setting: Setting,
+    pub directory: Directory,
+    /// The source's earlier rows of this kind, oldest first.
+    pub bindings: Vec<Binding>,
+}
+
+/// What no step of a plan changes.
+pub struct Setting {
+    pub policy: Policy,
+    pub calendar: Calendar,
+    /// Those in force now.
+    pub rules: Rules,
+    pub now: Timestamp,
+    /// Each member's settled points.
+    pub points: HashMap<MemberId, i64>,
+    /// The first new member gets the id after it.
+    pub last_member: MemberId,
+}
+
+/// A hash that is stored, so it must never change.
+pub fn hash(text: &str) -> i64 {
+    let bytes: [u8; 32] = Sha256::digest(text).into();
+    i64::from_be_bytes(std::array::from_fn(|index| bytes[index]))
+}
+
+/// `None` for no names.
+fn points_from_rank(names: &[&str]) -> Option<Notice> {
+    let (count, first) = (names.len(), excerpt(names.first()?));
+    let message = text!(
+        "The file gives no points for {count} new member(s), such as {first}, so they start from their ranks.",
+        "{first}さんなど{count}人は、ファイルに持ち点がないため、段級位から持ち点を決めました。"
+    );
+    Some(Notice::new("points_from_rank", message))
+}

@@ -1,0 +1,211 @@
+//! Why a row does not go in.
+
+use jiff::civil::Date;
+
+use super::Person;
+use crate::model::GameId;
+use crate::report::{Hold, Notice, Status};
+use crate::text::{Text, text};
+
+/// Each name in it is fit to be shown.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Reason {
+    /// The reader was not sure of something.
+    Doubt(Notice),
+    NoDate,
+    DateAhead(Text),
+    BeyondLimit {
+        field: &'static str,
+        message: Text,
+    },
+    UnknownName {
+        message: Text,
+        near: Vec<Person>,
+    },
+    SharedName {
+        name: String,
+        people: Vec<Person>,
+    },
+    SimilarName {
+        name: String,
+        other: String,
+        people: Vec<Person>,
+    },
+    BrokenName(String),
+    /// Two rows of one table would be taken for one person.
+    TwoOfOneName {
+        name: String,
+        person: Option<Person>,
+    },
+    NoPoints(String),
+    SamePlayer(String),
+    NeitherWon(String),
+    RepeatedId {
+        id: String,
+        line: u32,
+    },
+    SetAside,
+    LikeAnotherGame {
+        game: GameId,
+        day: Date,
+    },
+    Changed(GameId),
+    LikeARowThatHasGone {
+        game: GameId,
+        day: Date,
+    },
+    /// Release 0.1.0 saw the row, and made this game of it or none.
+    ReadDifferently(Option<GameId>),
+    NumberOfAnother {
+        number: String,
+        name: String,
+        holder: String,
+        people: Vec<Person>,
+    },
+    AnotherNumber {
+        number: String,
+        name: String,
+        own: String,
+        person: Person,
+    },
+    SecondRow {
+        line: u32,
+        name: String,
+        person: Person,
+    },
+    NameTaken {
+        name: String,
+        people: Vec<Person>,
+    },
+}
+
+impl Reason {
+    pub fn beyond_limit(field: &'static str) -> impl Fn(Text) -> Self {
+        move |message| Self::BeyondLimit { field, message }
+    }
+
+    pub fn status(&self) -> Status {
+        match self {
+            Self::SetAside => Status::Skipped,
+            Self::DateAhead(_)
+            | Self::BeyondLimit { .. }
+            | Self::SamePlayer(_)
+            | Self::NeitherWon(_)
+            | Self::RepeatedId { .. } => Status::Invalid,
+            _ => Status::Held,
+        }
+    }
+
+    /// Those whom the row may mean.
+    pub fn people(&self) -> &[Person] {
+        match self {
+            Self::UnknownName { near: people, .. }
+            | Self::SharedName { people, .. }
+            | Self::SimilarName { people, .. }
+            | Self::NumberOfAnother { people, .. }
+            | Self::NameTaken { people, .. } => people,
+            Self::AnotherNumber { person, .. } | Self::SecondRow { person, .. } => std::slice::from_ref(person),
+            Self::TwoOfOneName { person, .. } => person.as_slice(),
+            _ => &[],
+        }
+    }
+
+    /// The one that the row may be.
+    pub fn game(&self) -> Option<GameId> {
+        match *self {
+            Self::LikeAnotherGame { game, .. } | Self::Changed(game) | Self::LikeARowThatHasGone { game, .. } => {
+                Some(game)
+            }
+            Self::ReadDifferently(game) => game,
+            _ => None,
+        }
+    }
+
+    pub fn notice(&self) -> Notice {
+        match self {
+            Self::Doubt(notice) => notice.clone(),
+            Self::NoDate => Hold::NoDate.because(text!(
+                "The game has no date. Give one, or import with a date for such games (date).",
+                "対局日がありません。日付を書くか、「日付がない対局の日付」（date）を指定して取り込んでください。"
+            )),
+            Self::DateAhead(message) => Notice::new("bad_date", message.clone()),
+            Self::BeyondLimit { field, message } => Notice::new("bad_value", message.about(field)),
+            Self::UnknownName { message, .. } => Hold::MemberNotFound.because(message.clone()),
+            Self::SharedName { name, .. } => Hold::MemberAmbiguous.because(text!(
+                "More than one member may be {name}. Say which.",
+                "「{name}」に当てはまる会員が複数います。どの会員かを指定してください。"
+            )),
+            Self::SimilarName { name, other, .. } => Hold::SimilarName.because(text!(
+                "{name} may be {other}, in another order or without accents. Say whether they are the same.",
+                "「{name}」は「{other}」さんの表記違いかもしれません。同じ方かどうかを指定してください。"
+            )),
+            Self::BrokenName(name) => Hold::BrokenName.because(text!(
+                "The name \"{name}\" has broken or missing characters. Check the file's encoding, or say who it is.",
+                "氏名「{name}」に文字化けか欠けた文字があります。文字コードを確認するか、どの会員かを指定してください。"
+            )),
+            Self::TwoOfOneName { name, .. } => Hold::MemberAmbiguous.because(text!(
+                "Two players of this table would both be taken for {name}. Say who this one is.",
+                "この表には「{name}」さんに当たる方が2人います。この対局がどの方かを指定してください。"
+            )),
+            Self::NoPoints(name) => Hold::NoPoints.because(text!(
+                "{name} would be a new member, but has neither points nor a rank. Give them, or import with points for such members (default_points).",
+                "「{name}」さんは新しい会員ですが、持ち点も段級位もありません。どちらかを書くか、「持ち点がない方の点数」（default_points）を指定してください。"
+            )),
+            Self::SamePlayer(name) => {
+                Notice::new("same_member", text!("Both players are {name}.", "対局者が2人とも{name}さんになっています。"))
+            }
+            Self::NeitherWon(name) => Notice::new("bad_winner", text!(
+                "The winner, {name}, is neither player, or not the one that the result gives.",
+                "勝者「{name}」がどちらの対局者でもないか、結果と食い違っています。"
+            )),
+            Self::RepeatedId { id, line } => Notice::new("duplicate_id", text!(
+                "Line {line} has the id {id} too. If that column does not tell games apart, say that it is not to be read.",
+                "ID {id} が{line}行目と重複しています。対局を区別する列でなければ、読み込まない列に指定してください。"
+            )),
+            Self::SetAside => Notice::new("ignored", text!("This row was set aside earlier.", "以前に「取り込まない」と決めた行です。")),
+            Self::LikeAnotherGame { game, day } => Hold::PossibleDuplicate.because(text!(
+                "This pair already has game {game} on {day}. Say whether this row is the same game.",
+                "同じ2人の {day} の対局（{game}）がすでに登録されています。同じ対局かどうかを指定してください。"
+            )),
+            Self::Changed(game) => correction(&text!(
+                "This row has changed since it went in as game {game}.",
+                "この行は、対局 {game} として取り込んだ後に変更されています。"
+            )),
+            Self::LikeARowThatHasGone { game, day } => correction(&text!(
+                "The row of game {game}, between this pair on {day}, has gone from the file.",
+                "同じ2人の {day} の対局（{game}）の行がファイルからなくなっています。"
+            )),
+            Self::ReadDifferently(Some(game)) => correction(&text!(
+                "An earlier release of teai may have read this row differently, as game {game}.",
+                "この行は、以前の版の teai が別の内容で対局 {game} として取り込んだものかもしれません。"
+            )),
+            Self::ReadDifferently(None) => Hold::PossibleCorrection.because(text!(
+                "An earlier release of teai did not take this game from the file. Add it, unless it was entered some other way.",
+                "以前の版の teai は、この対局をファイルから取り込みませんでした。別の方法で入力していなければ、追加してください。"
+            )),
+            Self::NumberOfAnother { number, name, holder, .. } => Hold::NumberConflict.because(text!(
+                "The card number {number} belongs to {holder}, not to {name}.",
+                "会員番号 {number} は{name}さんではなく、{holder}さんのものです。"
+            )),
+            Self::AnotherNumber { number, name, own, .. } => Hold::NumberConflict.because(text!(
+                "{name} has the card number {own}, not {number}. Say whether this row is the same member.",
+                "{name}さんの会員番号は {own} ですが、この行は {number} です。同じ会員かどうかを指定してください。"
+            )),
+            Self::SecondRow { line, name, .. } => Hold::DuplicateRow.because(text!(
+                "Line {line} is {name} too. Say whether this row is someone else.",
+                "{line}行目も{name}さんです。この行が別の方かどうかを指定してください。"
+            )),
+            Self::NameTaken { name, .. } => Hold::NameTaken.because(text!(
+                "There is now a member called {name}. Say whether this row is the same member.",
+                "{name}さんはすでに登録されています。同じ会員かどうかを指定してください。"
+            )),
+        }
+    }
+}
+
+fn correction(cause: &Text) -> Notice {
+    Hold::PossibleCorrection.because(cause.then(&text!(
+        "If this row corrects it, replace the game. If it is another game, add it.",
+        "この行がその訂正であれば置き換え、別の対局であれば追加してください。"
+    )))
+}

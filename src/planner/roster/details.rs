@@ -1,0 +1,88 @@
+//! What a row of a roster makes of a member.
+
+use super::matching::number_of_another;
+use crate::formats::MemberRow;
+use crate::model::Member;
+use crate::planner::{Directory, Person, Reason, Setting};
+use crate::points::balance::Unsettled;
+use crate::points::calendar::Moment;
+use crate::points::card::Carried;
+use crate::text::excerpt;
+use crate::{limits, names};
+
+/// The moment at which the row's points stood.
+pub fn points_as_of(
+    row: &MemberRow,
+    Setting { policy, calendar, now, .. }: &Setting,
+) -> Result<Option<Moment>, Reason> {
+    let as_of =
+        row.points_as_of.or(policy.points_as_of).map(|when| calendar.check_not_ahead(calendar.beginning(when), *now));
+    as_of.transpose().map_err(Reason::beyond_limit("points_as_of"))
+}
+
+pub fn new_member(row: &MemberRow, directory: &Directory, setting: &Setting) -> Result<Member, Reason> {
+    let points = setting.policy.starting_points(row.points.map(i64::from), row.rank, &setting.rules);
+    let points = points.ok_or_else(|| Reason::NoPoints(excerpt(&row.name)))?;
+    let as_of = points_as_of(row, setting)?;
+    let pending = limits::points(row.pending.unwrap_or(0).into()).map_err(Reason::beyond_limit("pending"))?;
+    let day = as_of.map_or(setting.calendar.day_of(setting.now), |as_of| as_of.day);
+    // In a club that settles every game, nothing is pending.
+    let unsettled =
+        setting.rules.settlement.due(day).filter(|_| pending != 0).map(|due| Unsettled { due, net: pending });
+    let carried = Carried { pending: unsettled, rated_games: row.rated_games.unwrap_or(0).into() };
+    let mut member = Member {
+        name: limits::name(row.name.clone()).map_err(Reason::beyond_limit("name"))?,
+        opening_points: limits::points(if unsettled.is_some() { points } else { points + pending })
+            .map_err(Reason::beyond_limit("points"))?,
+        points_as_of: as_of,
+        newcomer: row.newcomer == Some(true),
+        carried: (carried != Carried::default()).then_some(carried),
+        ..Member::blank(setting.now)
+    };
+    if row.rank.is_some() {
+        member.set_rank(row.rank, None, false);
+    }
+    with_details(member, None, row, directory)
+}
+
+/// A blank cell leaves a detail as it is, and the points are never touched.
+pub fn updated(person: Person, row: &MemberRow, directory: &Directory, setting: &Setting) -> Result<Member, Reason> {
+    let mut member = directory.get(person).clone();
+    if member.spellings().all(|spelling| names::loose_key(spelling) != names::loose_key(&row.name)) {
+        member.name = limits::name(row.name.clone()).map_err(Reason::beyond_limit("name"))?;
+    }
+    if row.rank.is_some() && row.rank != member.rank() {
+        member.set_rank(row.rank, Some(setting.calendar.moment(setting.now)), false);
+    }
+    with_details(member, Some(person), row, directory)
+}
+
+fn with_details(
+    mut member: Member,
+    person: Option<Person>,
+    row: &MemberRow,
+    directory: &Directory,
+) -> Result<Member, Reason> {
+    if let Some(number) = &row.number {
+        match directory.with_number(number) {
+            // It may be the number of someone who was merged into this member.
+            Some(holder) if Some(holder) == person => {}
+            Some(holder) => return Err(number_of_another(row, directory.get(holder), vec![holder])),
+            None => member.set_number(Some(limits::number(number.clone()).map_err(Reason::beyond_limit("number"))?)),
+        }
+    }
+    if let Some(reading) = &row.reading {
+        member.reading = Some(limits::name(reading.clone()).map_err(Reason::beyond_limit("reading"))?);
+    }
+    if let Some(note) = &row.note {
+        member.note = Some(limits::note(note.clone()).map_err(Reason::beyond_limit("note"))?);
+    }
+    for alias in limits::aliases(row.aliases.clone()).map_err(Reason::beyond_limit("aliases"))? {
+        if !member.aliases.contains(&alias) {
+            member.aliases.push(alias);
+        }
+    }
+    member.active = row.active.unwrap_or(member.active);
+    member.guest = row.guest.unwrap_or(member.guest);
+    Ok(member)
+}

@@ -1,0 +1,108 @@
+//! What a source's earlier roster said of each member. The hashes are stored, so what goes into them must never change.
+
+use std::collections::{HashMap, VecDeque};
+
+use crate::digest::to_json;
+use crate::formats::MemberRow;
+use crate::model::Binding;
+use crate::names;
+use crate::planner::hash;
+
+/// The source's earlier rows, each of which one row of the file may take.
+pub struct EarlierRows {
+    bindings: Vec<Option<Binding>>,
+    /// Indexes into `bindings`, by the hash of the name and one more sign.
+    by_sign: HashMap<(i64, Sign), VecDeque<usize>>,
+    left_by_name: HashMap<i64, usize>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Sign {
+    Content(i64),
+    Number(i64),
+    Any,
+}
+
+impl EarlierRows {
+    pub fn new(bindings: Vec<Binding>) -> Self {
+        let mut rows = Self { bindings: Vec::new(), by_sign: HashMap::new(), left_by_name: HashMap::new() };
+        for (index, binding) in bindings.into_iter().enumerate() {
+            for sign in
+                [Sign::Content(binding.content_hash), Sign::Any].into_iter().chain(binding.key_hash.map(Sign::Number))
+            {
+                rows.by_sign.entry((binding.row_hash, sign)).or_default().push_back(index);
+            }
+            *rows.left_by_name.entry(binding.row_hash).or_default() += 1;
+            rows.bindings.push(Some(binding));
+        }
+        rows
+    }
+
+    fn first_left(&mut self, row_hash: i64, sign: Sign) -> Option<usize> {
+        let indexes = self.by_sign.get_mut(&(row_hash, sign))?;
+        while indexes.pop_front_if(|index| self.bindings[*index].is_none()).is_some() {}
+        indexes.front().copied()
+    }
+
+    /// The earlier row of this name that says the same, or has the same number, or is the only one. Or else a blank.
+    pub fn take(&mut self, row: &MemberRow) -> Binding {
+        let (row_hash, key_hash) =
+            (row_hash(row), row.number.as_deref().map(|number| hash(&names::number_key(number))));
+        let found = self
+            .first_left(row_hash, Sign::Content(content_hash(row)))
+            .or_else(|| self.first_left(row_hash, Sign::Number(key_hash?)))
+            .or_else(|| {
+                let only = self.first_left(row_hash, Sign::Any).filter(|_| self.left_by_name[&row_hash] == 1)?;
+                self.bindings[only].as_ref()?.key_hash.zip(key_hash).is_none().then_some(only)
+            });
+        let Some(binding) = found.and_then(|index| self.bindings[index].take()) else {
+            return Binding { row_hash, key_hash, ..Binding::default() };
+        };
+        self.left_by_name.entry(row_hash).and_modify(|left| *left -= 1);
+        Binding { key_hash, ..binding }
+    }
+}
+
+pub fn row_hash(row: &MemberRow) -> i64 {
+    hash(&names::key(&row.name))
+}
+
+/// Of the details that a row can change.
+pub fn content_hash(row: &MemberRow) -> i64 {
+    hash(&to_json(&(&row.name, &row.number, &row.reading, &row.aliases, row.rank, &row.note, row.active, row.guest)))
+}
+
+fn detail_hashes(row: &MemberRow) -> [i64; 7] {
+    [
+        to_json(&row.number),
+        to_json(&row.reading),
+        to_json(&row.aliases),
+        to_json(&row.rank),
+        to_json(&row.note),
+        to_json(&row.active),
+        to_json(&row.guest),
+    ]
+    .map(|detail| hash(&detail))
+}
+
+pub fn remember(row: &MemberRow, binding: Binding) -> Binding {
+    Binding { content_hash: content_hash(row), detail_hashes: Some(detail_hashes(row).into()), ..binding }
+}
+
+/// The row without what it said last time too, so that a change made at the desk since then stands.
+pub fn news(row: &MemberRow, earlier: &Binding, current_name: &str) -> MemberRow {
+    let (now, then, row) = (detail_hashes(row), earlier.detail_hashes.as_deref().unwrap_or_default(), row.clone());
+    let [number, reading, aliases, rank, note, active, guest] =
+        std::array::from_fn(|index| then.get(index) != Some(&now[index]));
+    MemberRow {
+        name: current_name.to_owned(),
+        number: row.number.filter(|_| number),
+        reading: row.reading.filter(|_| reading),
+        aliases: if aliases { row.aliases } else { Vec::new() },
+        rank: row.rank.filter(|_| rank),
+        note: row.note.filter(|_| note),
+        active: row.active.filter(|_| active),
+        guest: row.guest.filter(|_| guest),
+        ..row
+    }
+}

@@ -1,0 +1,186 @@
+//! The plan for a roster. It creates members and updates their details, but never an existing member's points.
+
+mod details;
+mod identity;
+mod matching;
+mod ruling;
+#[cfg(test)]
+mod tests;
+
+pub use self::identity::row_hash;
+use self::identity::{EarlierRows, content_hash, news, remember};
+use self::matching::Candidates;
+pub use self::ruling::{MemberRuling, follow_ruling};
+use super::{Directory, Known, Person, Reason, Setting, points_from_rank};
+use crate::formats::MemberRow;
+use crate::model::{Binding, BindingState, FilePoints, Member, MemberId};
+use crate::report::{Notice, Status};
+
+#[derive(Default)]
+pub struct RosterPlan {
+    /// In the file's order.
+    pub rows: Vec<RosterRow>,
+    /// With their ids.
+    pub new_members: Vec<Member>,
+    pub points_not_taken: Vec<FilePoints>,
+    pub warnings: Vec<Notice>,
+    last_member: MemberId,
+}
+
+pub struct RosterRow {
+    pub read: MemberRow,
+    pub decision: Decision,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Decision {
+    Add(Binding),
+    Update {
+        was: Box<Member>,
+        became: Box<Member>,
+        binding: Binding,
+    },
+    /// With what is to be remembered of the row, if that is new.
+    Unchanged(Option<Binding>),
+    SetAside(Binding),
+    LeaveOut(Reason),
+}
+
+impl Decision {
+    pub fn status(&self) -> Status {
+        match self {
+            Self::Add(_) => Status::Added,
+            Self::Update { .. } => Status::Updated,
+            Self::Unchanged(_) => Status::Unchanged,
+            Self::SetAside(_) => Status::Skipped,
+            Self::LeaveOut(reason) => reason.status(),
+        }
+    }
+}
+
+impl RosterPlan {
+    pub fn id_of(&self, person: Person) -> MemberId {
+        match person {
+            Person::Member(id) => id,
+            Person::New(place) => MemberId(self.last_member.0 + 1 + place as i64),
+        }
+    }
+}
+
+/// The club as the rows so far have left it.
+struct Planner {
+    setting: Setting,
+    directory: Directory,
+    earlier: EarlierRows,
+    candidates: Candidates,
+    plan: RosterPlan,
+}
+
+pub fn plan(known: Known, rows: Vec<MemberRow>) -> RosterPlan {
+    let mut planner = Planner::new(known, &rows);
+    for read in rows {
+        let decision = planner.decide(&read).unwrap_or_else(Decision::LeaveOut);
+        planner.plan.rows.push(RosterRow { read, decision });
+    }
+    planner.finish()
+}
+
+impl Planner {
+    fn new(Known { setting, directory, bindings }: Known, rows: &[MemberRow]) -> Self {
+        let plan = RosterPlan { last_member: setting.last_member, ..RosterPlan::default() };
+        Self {
+            earlier: EarlierRows::new(bindings),
+            candidates: Candidates::new(rows, &directory),
+            setting,
+            directory,
+            plan,
+        }
+    }
+
+    fn finish(self) -> RosterPlan {
+        let mut plan = self.plan;
+        let numbered = |person| Member { id: plan.id_of(person), ..self.directory.get(person).clone() };
+        let new_members = self.directory.new_people().map(numbered).collect();
+        plan.new_members = new_members;
+        let added = plan.rows.iter().filter(|row| matches!(row.decision, Decision::Add(_))).map(|row| &row.read);
+        let by_rank: Vec<&str> =
+            added.filter(|row| row.points.is_none() && row.rank.is_some()).map(|row| row.name.as_str()).collect();
+        plan.warnings.extend(points_from_rank(&by_rank));
+        plan
+    }
+
+    fn decide(&mut self, row: &MemberRow) -> Result<Decision, Reason> {
+        let binding = self.earlier.take(row);
+        let is_same_row = binding.content_hash == content_hash(row);
+        let is_redone = !self.setting.policy.scheduled && binding.state == BindingState::UpdateUndone;
+        let known = binding.member_id.map(|id| self.directory.current(id));
+        let person = match known.map(|person| (person, self.directory.get(person))) {
+            None if binding.state == BindingState::Ignored && is_same_row => return Err(Reason::SetAside),
+            None => self.candidates.find(row, &self.directory)?,
+            Some((_, member)) if member.removed && !member.erased && !self.setting.policy.scheduled => {
+                self.candidates.find(row, &self.directory)?
+            }
+            // Someone who was erased, removed or merged away is not brought back by a file that still lists them.
+            Some((person, member)) if member.erased || member.removed || person.id() != binding.member_id => {
+                return Ok(Decision::Unchanged(None));
+            }
+            Some((person, _)) if is_redone => Some(person),
+            Some((person, member)) if is_same_row => {
+                self.candidates.give_a_row(person, member, row.place.line);
+                self.compare_points(person, row);
+                return Ok(Decision::Unchanged(None));
+            }
+            Some((person, member)) => {
+                let news = news(row, &binding, &member.name);
+                return self.update(person, &news, remember(row, binding));
+            }
+        };
+        let binding = remember(row, binding);
+        match person {
+            Some(person) => self.update(person, row, binding),
+            None => self.directory.doubt_about(&row.name).map_or_else(|| self.create(row, binding), Err),
+        }
+    }
+
+    fn create(&mut self, row: &MemberRow, binding: Binding) -> Result<Decision, Reason> {
+        let person = self.directory.add_new(details::new_member(row, &self.directory, &self.setting)?);
+        self.candidates.give_a_row(person, self.directory.get(person), row.place.line);
+        let member_id = Some(self.plan.id_of(person));
+        Ok(Decision::Add(Binding { member_id, state: BindingState::Bound, import_id: Default::default(), ..binding }))
+    }
+
+    fn update(&mut self, person: Person, row: &MemberRow, binding: Binding) -> Result<Decision, Reason> {
+        let was = self.directory.get(person).clone();
+        if was.erased {
+            return Ok(Decision::Unchanged(None));
+        }
+        if let Some(line) = self.candidates.line_of(person) {
+            return Err(Reason::SecondRow { line, name: was.name, person });
+        }
+        let became = details::updated(person, row, &self.directory, &self.setting)?;
+        self.candidates.give_a_row(person, &became, row.place.line);
+        self.compare_points(person, row);
+        let binding = Binding { member_id: person.id(), state: BindingState::Bound, ..binding };
+        if became == was {
+            return Ok(Decision::Unchanged(Some(binding)));
+        }
+        self.directory.put(person, became.clone());
+        Ok(Decision::Update { was: was.into(), became: became.into(), binding })
+    }
+
+    /// Notes the row's points unless the member has them, was opened with them, or was opened at a later date.
+    fn compare_points(&mut self, person: Person, row: &MemberRow) {
+        let (member, points) = (self.directory.get(person), row.points.map(i64::from));
+        let (Some(points), Ok(as_of)) =
+            (points.filter(|&points| crate::limits::points(points).is_ok()), details::points_as_of(row, &self.setting))
+        else {
+            return;
+        };
+        let were_taken =
+            member.opening_points == points && as_of.is_none_or(|as_of| member.points_as_of == Some(as_of));
+        let are_outdated = as_of.is_some_and(|as_of| member.opening().includes(as_of));
+        if self.setting.points[&member.id] != points && !were_taken && !are_outdated {
+            self.plan.points_not_taken.push(FilePoints { member: member.id, points, as_of });
+        }
+    }
+}
