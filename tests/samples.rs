@@ -124,3 +124,64 @@ fn game_records_of_many_servers_are_read() {
     }
     assert_eq!(rows(&import("gb-problem-no-ca", "")), ["1 skipped no_players"]);
 }
+
+/// Each file, with how many games or members it gives, and words that must be in what it gives.
+const MISREAD: [(&str, usize, &str); 42] = [
+    ("a-sheet-a-month.xlsx", 12, "12-05"),
+    ("board-number-read-as-size.csv", 3, "Birch B; 01-10 Pia Cole>Quin Dale B; 01-10 Sue Fenn>Rex Elder W;"),
+    ("bracket-says-player2.csv", 1, "Otto Birch>"),
+    ("bracket-says-white-gives.csv", 1, "K-3"),
+    ("count-of-wins-read-as-margin.csv", 0, "2 invalid bad_result; 3 invalid"),
+    ("cross-table.xlsx", 10, "佐藤 一郎>佐藤 和子"),
+    ("crosstable-becomes-roster.csv", 3, "points_from_rank"),
+    ("day-only-cell-is-1900.xlsx", 0, "held partial_date"),
+    ("ditto-quotes-swallow-row.csv", 0, "refused: The quotation mark on line 3"),
+    ("ditto-under-a-bad-row.csv", 1, "4 invalid bad_ditto"),
+    ("draw-column-unread.csv", 1, "Ashby=Otto"),
+    ("egd-half-point-score-is-a-game.h9", 4, "Nora=Birch"),
+    ("error-cell-becomes-member.xlsx", 0, "bad_name"),
+    ("form-timestamp-beats-date.csv", 1, "01-17"),
+    ("formulas-in-games.xlsx", 1, "01-10"),
+    ("formulas-in-roster.xlsx", 3, "山田 150; 佐藤 121"),
+    ("fox-damaged-title-garbles-names.sgf", 1, ">山中小溪 W+R"),
+    ("google-forms-download.csv", 1, "01-10"),
+    ("ha0-with-placed-stones.sgf", 1, "H3"),
+    ("half-of-name-dropped.csv", 2, "Ashby Nora 216 2d; Birch Otto"),
+    ("korean-roster.csv", 2, "3d; 이두리 150 5k"),
+    ("macmahon-xml-empty-success.xml", 0, "refused: This XML file is not OpenGotha's"),
+    ("name-and-rating.csv", 0, "Known: Name. Not known: Rating."),
+    ("namesakes-in-one-table-merged.h9", 0, "4 held member_ambiguous; 5 held"),
+    (
+        "ordinary-result-words.csv",
+        4,
+        "一 W; 01-11 石田 二>青木 一 W; 01-12 青木 一>石田 二 B+T; 01-13 青木 一>石田 二 B",
+    ),
+    ("points-heading.csv", 2, "163 3k; 石田 二 238"),
+    ("rank-is-position.csv", 2, "215 2d; Otto Birch 170 3k"),
+    ("reverse-komi-50.sgf", 1, "K-50"),
+    ("reverse-komi-column-unread.csv", 1, "H3 K-5"),
+    ("roster.ods", 2, "225; 石田 二 180"),
+    ("roster.xls", 2, "225; 石田 二 180"),
+    ("round-by-round.xlsx", 4, "points_from_rank"),
+    ("same-first-move-dropped.sgf", 2, "03-14"),
+    ("second-game-in-row-dropped.csv", 2, "上野 三>青木 一"),
+    ("shared-pin-merges-players.h9", 2, "Ashby Nora>Cole Pia W K6.5; 01-10 Birch Otto>Dale Quin"),
+    ("side-by-side-advice-loops.csv", 2, "225; 石田 二 180"),
+    ("terms-in-words.csv", 3, "B H2; 01-11 石田 二>青木 一 W H2; 01-12 石田 二>青木 一 W H3"),
+    ("two-months-of-points.xlsx", 2, "163 3k; 乙 二 208"),
+    ("w-l-beside-colours.csv", 0, "ambiguous_result"),
+    ("walkover-and-unrated-columns-unread.csv", 2, "B+F; 01-11 Otto Birch>Nora Ashby W unrated"),
+    ("winner-0-is-jigo.csv", 0, "ambiguous_result"),
+    ("year-month-day-columns.csv", 1, "01-10"),
+];
+
+#[test]
+fn files_that_the_first_release_misread_give_what_they_say() {
+    let club = TestClub::new();
+    let is_a_remark = |part: &&str| ["! ", " held ", " invalid ", "refused: "].iter().any(|word| part.contains(word));
+    for (name, count, words) in MISREAD {
+        let found = what_it_gives(&club, "date=2026-03-01&sheet=all", sample(&format!("misread/{name}")));
+        assert_eq!(found.split("; ").filter(|part| !is_a_remark(part)).count(), count, "{name}: {found}");
+        assert!(found.contains(words), "{name}: {found}");
+    }
+}

@@ -1,6 +1,7 @@
-//! Speed and memory of the real binary: `cargo bench`. Name a part, `club` or `federation`, to run just that.
+//! Speed and memory of the real binary: `cargo bench`. Name a part, `club`, `federation` or `costly`, to run just that.
 //! `TEAI_TEST_DATABASE_URL` moves it to Postgres.
 
+mod costly;
 #[path = "../../tests/server/support/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 mod support;
@@ -30,6 +31,9 @@ fn main() {
         bench.correction();
         bench.reads();
         bench.desk();
+    }
+    if is_wanted("costly") {
+        costly::run();
     }
 }
 
@@ -86,13 +90,7 @@ impl Bench {
     }
 
     fn memory(&self, measure: &str) -> String {
-        let status = self
-            .served
-            .as_ref()
-            .and_then(|served| std::fs::read_to_string(format!("/proc/{}/status", served.child.id())).ok());
-        let kilobytes =
-            status.and_then(|status| status.split(measure).nth(1)?.split_whitespace().nth(1)?.parse::<u64>().ok());
-        kilobytes.map_or("known only on Linux".to_owned(), |kilobytes| format!("{} MB", kilobytes * 1024 / 1_000_000))
+        memory_of(self.served.as_ref().unwrap(), measure)
     }
 
     fn correction(&self) {
@@ -191,6 +189,13 @@ impl Bench {
             );
         }
     }
+}
+
+fn memory_of(served: &Served, measure: &str) -> String {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", served.child.id())).ok();
+    let kilobytes =
+        status.and_then(|status| status.split(measure).nth(1)?.split_whitespace().nth(1)?.parse::<u64>().ok());
+    kilobytes.map_or("known only on Linux".to_owned(), |kilobytes| format!("{} MB", kilobytes * 1024 / 1_000_000))
 }
 
 fn median_time(what: &str, turns: usize, work: impl Fn(usize)) {

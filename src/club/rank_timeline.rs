@@ -1,6 +1,7 @@
 //! The rank that a member held at each time: their own, or else that of their settled points.
 
 use jiff::Timestamp;
+use jiff::civil::Date;
 
 use crate::error::Result;
 use crate::handicap::Rank;
@@ -45,9 +46,10 @@ pub async fn of(tx: &mut Tx, id: MemberId) -> Result<RankTimeline> {
     let rank_at = |at: Timestamp| {
         member.rank_at(at).unwrap_or_else(|| {
             let earlier = &lines[..lines.partition_point(|line| line.at < at)];
-            let points =
-                earlier.last().map_or(member.opening().balance(), |line| line.balance()).points(calendar.day_of(at));
-            rules.at(at).bands().rank(points)
+            let balance = earlier.last().map_or(member.opening().balance(), |line| line.balance());
+            // The beginning of time is on no day of the calendar.
+            let day = if at == Timestamp::MIN { Date::MIN } else { calendar.day_of(at) };
+            rules.at(at).bands().rank(balance.points(day))
         })
     };
 

@@ -39,7 +39,7 @@ impl Rejected {
         Self(Status::Invalid, Notice::new(code, message))
     }
 
-    pub fn as_invalid(self) -> Self {
+    pub fn into_invalid(self) -> Self {
         Self(Status::Invalid, self.1)
     }
 

@@ -88,11 +88,24 @@ pub fn read(bytes: &[u8], options: &ReadOptions, outline: &mut Outline) -> Read<
         );
         return Err(message.then(&formats_read()));
     }
-    let (format, drafts) = match options.format {
-        Some(format) => read_text(format, &text, options, outline)?,
-        None => read_any_text(&text, options, outline)?,
+    let read = match options.format {
+        Some(format) => read_text(format, &text, options, outline),
+        None => read_any_text(&text, options, outline),
     };
+    let (format, drafts) = read.map_err(|cause| with_encoding(cause, encoding))?;
     Ok(Contents { format, encoding, drafts })
+}
+
+/// A short file's encoding may be guessed wrongly, and then no heading is known.
+fn with_encoding(cause: Text, encoding: &'static Encoding) -> Text {
+    if encoding == encoding_rs::UTF_8 {
+        return cause;
+    }
+    let name = encoding.name();
+    cause.then(&text!(
+        "It was read as {name}. If that is wrong, give its encoding.",
+        "文字コードは {name} として読みました。違う場合は指定してください。"
+    ))
 }
 
 fn read_workbook(bytes: &[u8], format: Format, options: &ReadOptions, outline: &mut Outline) -> Read<Contents> {

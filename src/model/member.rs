@@ -115,4 +115,6 @@ pub struct FilePoints {
     pub points: i64,
     /// `None` for points from before all games.
     pub as_of: Option<Moment>,
+    /// The member had these points already. Taking them only keeps older games from moving them again.
+    pub agreed: bool,
 }

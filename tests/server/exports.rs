@@ -58,7 +58,7 @@ fn text_never_becomes_a_formula_and_numbers_stay_plain() {
     let club = awkward_club();
     let (members, games) = (club.get("/exports/members.csv").text(), club.get("/exports/games.csv").text());
     assert!(
-        members.starts_with("\u{feff}number,name,") && members.contains(",'=SUM(A1),,'@one; two,3p,-6,"),
+        members.starts_with("\u{feff}number,name,") && members.contains(",'=SUM(A1),,'@one; two,3p,-5,"),
         "{members}"
     );
     assert!(games.contains(",W+0.5,9,-3.5,19,yes,'-cup,'+1\r\n"), "{games}");

@@ -1,7 +1,5 @@
 //! The formats, and the many ways in which one sheet gets saved.
 
-use std::io::{Cursor, Write};
-
 use encoding_rs::{EUC_JP, SHIFT_JIS};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 
@@ -25,15 +23,6 @@ fn games(club: &Client) -> Vec<String> {
         words.map(|word| word.to_string().replace('"', "")).join(" ")
     };
     club.list("/games").as_array().unwrap().iter().rev().map(show).collect()
-}
-
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
 }
 
 /// A cover, then the sheet below a title with real dates and numbers, then another table.
@@ -83,7 +72,7 @@ fn one_sheet_saved_in_many_ways_gives_the_same_games() {
         SHIFT_JIS.encode(SHEET).0.into(),
         EUC_JP.encode(SHEET).0.into(),
         utf16(format!("\u{feff}{tabs}"), u16::to_le_bytes),
-        utf16(tabs.clone(), u16::to_be_bytes),
+        utf16(format!("\u{feff}{tabs}"), u16::to_be_bytes),
         format!("sep=;\n{}", SHEET.replace(',', ";").replace("0.5", "0,5")).into(),
         format!("\"{}", SHEET.replace(',', "\",\"").replace('\n', "\"\n\"").trim_end_matches('"')).into(),
         format!("[一月] 対局記録,,\n氏名,\n\n{}\n,,,\n{}", SHEET.replace(',', " ,　"), SHEET.lines().next().unwrap()).into(),
@@ -141,11 +130,12 @@ fn a_file_that_cannot_be_read_is_refused_with_its_cause() {
     let mut bomb = zip(&[("a.sgf", b"(;PB[a])")]);
     let directory = bomb.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
     bomb[directory + 24..directory + 28].copy_from_slice(&2_000_000_000_u32.to_le_bytes());
-    let cases: [(&[u8], &str); 11] = [
+    let cases: [(&[u8], &str); 12] = [
         (b"", "empty"),
         (b"\x89PNG\r\n\x1a\n\x00\x01\xfe", "OpenGotha XML"),
         (b"<html><body>Sign in</body></html>", "sign-in page"),
-        (b"\xd0\xcf\x11\xe0\xa1", "old or password-protected"),
+        (b"\xd0\xcf\x11\xe0\xa1", "password-protected or damaged"),
+        (b"n\0a\0m\0e\0,\0r\0a\0n\0k\0", "UTF-16 with no byte-order mark"),
         (b"date,black,white,score\n2026-01-10,101,102,B\n", "columns=result:Score"),
         (b"date,black,white,result,Result\n", "Two columns"),
         (b"date,winner,loser,note\n2026-01-10,101,102,\"oops\n2026-01-11,101,102,\n", "line 2 is never closed"),
@@ -197,7 +187,7 @@ fn game_records_are_read_in_every_dialect_and_known_by_their_moves() {
     );
 
     // The first record again, as another program would save it, and a rematch of that day.
-    let again = "(;PW[江表望]PB[十河能]RE[B+]DT[2026-01-11](;B[pd](;W[dp](;B[])))(;B[aa]))";
+    let again = "(;PW[江表望]PB[十河能]RE[B+]DT[2026-01-10](;B[pd](;W[dp](;B[])))(;B[aa]))";
     let rematch = "(;PW[江表望]PB[十河能]RE[B+R]DT[2026-01-10];B[dd])";
     let bundle = zip(&[
         ("a/again.sgf", again.as_bytes()),

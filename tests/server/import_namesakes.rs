@@ -17,7 +17,7 @@ fn a_surname_that_two_members_share_is_settled_for_one_row_only() {
     let report = club.import("source=cards", sheet);
     let question = json!({
         "message": "No member is called 青木. Did you mean 青木 一郎 or 青木 二郎?",
-        "summary": "2026-05-01 青木 and 102: 青木 won",
+        "summary": "1 May 2026: 青木 beat 井上 花",
     });
     assert_has(&report["rows"][0], question);
 

@@ -4,7 +4,8 @@ use crate::support::*;
 
 const SYNC: &str = "source=league&mode=sync";
 const OTHER_GAME: &str = "2026-05-01,103,104";
-const MOVES: &str = ";B[pd];W[dp];B[pq];W[dd];B[fq];W[cn];B[jp];W[qn];B[po];W[pj];B[nc];W[qf]";
+const MOVES: &str = ";B[pd];W[dp];B[pq];W[dd];B[fq];W[cn];B[jp];W[qn];B[po];W[pj];B[nc];W[qf]\
+    ;B[qe];W[pf];B[nd];W[jj];B[cf];W[fc];B[bd];W[cc];B[ci];W[ck];B[ei];W[ek];B[gi];W[gk];B[ic];W[ge];B[ie];W[gg]";
 
 fn sheet(rows: &[&str]) -> String {
     format!("date,winner,loser\n{}\n", rows.join("\n"))

@@ -33,7 +33,8 @@ fn a_row_whose_number_and_name_belong_to_different_members_is_held() {
     let club = TestClub::with_members();
     let roster = "number,name,points\n101,井上 花,1\n777,上田 実,1\n104,遠藤 望,1\n";
     let report = club.import("source=r", roster);
-    assert_eq!(rows(&report), ["2 held number_conflict", "3 held number_conflict", "4 updated renamed"]);
+    assert_eq!(rows(&report), ["2 held number_conflict", "3 held number_conflict", "4 held number_conflict"]);
+    club.settle(&report, 4, json!({"action": "replace"})).ok();
     club.settle(&report, 2, json!({"action": "same", "member": 2})).ok();
     club.settle(&report, 3, json!({"action": "replace"})).ok();
     assert_eq!(column(&club.list("/members"), "number"), json!(["101", "102", "777", "104"]));

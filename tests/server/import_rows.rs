@@ -288,6 +288,6 @@ fn a_member_made_by_a_ruling_has_the_imports_points_as_of() {
 fn a_held_game_is_shown_with_the_clubs_date() {
     let club = TestClub::with_members();
     club.patch("/club", json!({"time_zone": "Asia/Tokyo"})).ok();
-    let report = club.import("", "date,winner,loser\n2026-05-01T08:00+09:00,Nobody,102\n");
-    assert_eq!(report["rows"][0]["summary"], "2026-05-01 Nobody and 102: Nobody won");
+    let report = club.import("", "date,winner,loser\n2026-05-01T08:00+09:00,Zed,102\n");
+    assert_eq!(report["rows"][0]["summary"], "1 May 2026: Zed beat 井上 花");
 }

@@ -13,11 +13,15 @@ mod forms;
 mod games;
 mod handicap;
 mod import_formats;
+mod import_layouts;
 mod import_namesakes;
+mod import_preview;
+mod import_readings;
 mod import_revisions;
 mod import_rosters;
 mod import_rows;
 mod import_sync;
+mod import_upgrade;
 mod members;
 mod model;
 #[cfg(unix)]

@@ -128,7 +128,7 @@ fn two_who_played_each_other_are_not_merged_until_that_game_is_void() {
 fn an_erased_person_is_nowhere_in_the_database_and_no_source_brings_them_back() {
     let club = TestClub::with_members();
     let roster = "number,name,reading,points,note\nZ-99,髙柳 秘子,たかやなぎ ひめこ,180,lives by the station\n";
-    let games = "date,winner,loser,note\n2026-06-01,髙柳 秘子,青木 一郎,had a cough\n2026-06-02,高柳秘子,Nobody,\n2026-06-02,高柳秘了,井上 花,\n";
+    let games = "date,winner,loser,note\n2026-06-01,髙柳 秘子,青木 一郎,had a cough\n2026-06-02,高柳秘子,Zed,\n2026-06-02,高柳秘了,井上 花,\n";
     club.import("source=roster", roster);
     club.import("source=games", games);
     club.patch("/members/5", json!({"name": "旧姓 秘子", "aliases": ["Himeko"]})).ok();

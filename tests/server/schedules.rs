@@ -178,3 +178,46 @@ fn an_outage_an_empty_reply_or_a_sign_in_page_withdraws_nothing_and_shows_no_sec
     *reply.lock().unwrap() = (200, ONE_GAME);
     assert_has(&run(), json!({"error": null, "imports": [{"counts": {"withdrawn": 1}}]}));
 }
+
+#[test]
+fn an_address_gives_its_file_a_name_and_may_answer_gzipped() {
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    let table = "; DT[2026-06-01,2026-06-01]\n1 Abe Ann 1d JP Tky 2+\n2 Bay Ben 5k JP Tky 1-\n";
+    std::io::Write::write_all(&mut gzip, table.as_bytes()).unwrap();
+    let body = gzip.finish().unwrap();
+    let address = block_on(async {
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let address = listener.local_addr().unwrap();
+        let file = axum::Router::new().fallback(async move || ([("content-encoding", "gzip")], body.clone()));
+        tokio::spawn(axum::serve(listener, file).into_future());
+        address
+    });
+    let club = club_with(|folder| source(&format!("url = 'http://{address}/t.h1?v=2'\ncreate_members = true"), folder));
+    club.post("/sources/league/run", json!({})).ok();
+    assert_eq!(club.get("/games/1").ok()["stones"], 4);
+}
+
+#[test]
+fn the_last_runs_warnings_are_shown_since_nobody_saw_a_preview() {
+    let club = club_with(|folder| vec![Source::inbox(folder)]);
+    put(&club, "inbox/june.csv", "date,winner,loser,margin of error\n2026-06-01,101,102,3\n2026-06-02,101,Zed,\n");
+    club.run_schedules();
+    assert_eq!(column(&club.list("/sources")[0]["warnings"], "code"), json!(["rows_not_in", "unread_column"]));
+    assert!(club.device("admin").get("~/imports").text().contains("margin of error"));
+}
+
+#[test]
+fn a_file_that_keeps_ending_the_process_is_passed_over_until_it_changes() {
+    let club = club_with(|folder| vec![Source::inbox(folder)]);
+    put(&club, "inbox/june.csv", ONE_GAME);
+    club.run_schedules();
+    // As three starts that each died while reading it would have left the database.
+    club.database.execute("INSERT INTO attempts SELECT source, digest, 3 FROM seen_files");
+    club.database.execute("DELETE FROM seen_files");
+    let restarted = club.second_server(vec![Source::inbox(club.database.folder())]);
+    restarted.run_schedules();
+    assert!(restarted.list("/sources")[0]["error"].as_str().unwrap().contains("stopped several times"));
+    put(&club, "inbox/june.csv", TWO_GAMES);
+    restarted.run_schedules();
+    assert_eq!(imports(&club), ["june.csv: added 1", "june.csv: added 1, unchanged 1"]);
+}

@@ -12,7 +12,7 @@ use crate::club::members;
 use crate::club::views::MemberName;
 use crate::error::{Error, Result};
 use crate::ledger::{Ledger, Tx, WriteTx};
-use crate::model::{Action, FilePoints, ImportId, Member};
+use crate::model::{Action, FilePoints, ImportId, Member, MemberWithCard};
 use crate::report::Counts;
 use crate::store::imports::{Import, Reading};
 use crate::text::text;
@@ -33,9 +33,15 @@ async fn waiting(tx: &mut Tx, import: &Import) -> Result<Vec<FilePoints>> {
     {
         return Ok(Vec::new());
     }
-    let is_there =
-        |offer: &&FilePoints| tx.club.member(offer.member).is_listed() && !tx.club.member(offer.member).erased;
-    Ok(reading.points_not_taken.iter().filter(is_there).copied().collect())
+    let can_be_taken = |offer: &&FilePoints| {
+        let MemberWithCard { member, card } = &**tx.club.with_card(offer.member);
+        // Points that agreed are not listed, so taking them must change nothing that can be seen.
+        let is_at_rest = card.last_entry_at < offer.as_of.map(|as_of| as_of.at)
+            && card.balance.total == offer.points
+            && card.balance.points(tx.today()) == offer.points;
+        member.is_listed() && !member.erased && (!offer.agreed || is_at_rest)
+    };
+    Ok(reading.points_not_taken.iter().filter(can_be_taken).copied().collect())
 }
 
 pub(super) async fn not_taken(tx: &mut Tx, import: &Import) -> Result<Vec<PointsNotTaken>> {
@@ -48,7 +54,7 @@ pub(super) async fn not_taken(tx: &mut Tx, import: &Import) -> Result<Vec<Points
             file_points: offer.points,
         }
     };
-    Ok(offers.into_iter().map(view).collect())
+    Ok(offers.into_iter().filter(|offer| !offer.agreed).map(view).collect())
 }
 
 pub async fn take_points(ledger: &Ledger, caller: &Caller, id: ImportId) -> Result<ImportReport> {
@@ -58,7 +64,8 @@ pub async fn take_points(ledger: &Ledger, caller: &Caller, id: ImportId) -> Resu
 async fn take(tx: &mut WriteTx, id: ImportId) -> Result<ImportReport> {
     let mut roster = super::stored(tx, id, Permission::ChangePoints).await?;
     let offers = waiting(tx, &roster).await?;
-    let Some(reading) = roster.reading.clone().filter(|_| !offers.is_empty()) else {
+    let (agreeing, differing): (Vec<&FilePoints>, Vec<_>) = offers.iter().partition(|offer| offer.agreed);
+    let Some(reading) = roster.reading.clone().filter(|_| !differing.is_empty()) else {
         let detail = text!(
             "This import has no points that are waiting to be taken.",
             "この取り込みに、まだ反映していない持ち点はありません。"
@@ -67,7 +74,7 @@ async fn take(tx: &mut WriteTx, id: ImportId) -> Result<ImportReport> {
     };
     let taker = Import {
         id: tx.ids.next_id(),
-        counts: Counts { updated: offers.len() as i64, ..Counts::default() },
+        counts: Counts { updated: differing.len() as i64, unchanged: agreeing.len() as i64, ..Counts::default() },
         members_created: 0,
         warnings: Vec::new(),
         actor: tx.caller.actor.name.clone(),
@@ -88,7 +95,7 @@ async fn take(tx: &mut WriteTx, id: ImportId) -> Result<ImportReport> {
 }
 
 /// Points of a date are set then, which leaves the card before that as it was. Points of no date are opening points.
-async fn take_one(tx: &mut WriteTx, FilePoints { member, points, as_of }: FilePoints) -> Result<Change> {
+async fn take_one(tx: &mut WriteTx, FilePoints { member, points, as_of, .. }: FilePoints) -> Result<Change> {
     let Some(as_of) = as_of else {
         let was = tx.club.member(member).clone();
         let became = Member { opening_points: points, points_as_of: None, carried: None, ..was.clone() };

@@ -91,7 +91,7 @@ async fn plan(tx: &mut Tx, prepared: Prepared) -> Result<(Plan, Findings)> {
         ImportKind::Games => {
             let first_release = known::of_the_first_release(tx, &import.source).await?;
             let matched = block_in_place(|| games::match_rows(known, first_release, &mut drafts));
-            let stored = known::games(tx, &matched.wanted()).await?;
+            let stored = known::games(tx, &games::Wanted::by(&matched)).await?;
             Plan::Games(block_in_place(|| games::plan(matched, stored)).into())
         }
     };

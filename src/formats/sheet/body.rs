@@ -201,6 +201,8 @@ impl FirstPass {
         let has_entrants =
             |set: &Columns| set.is_a_name() && !is_roster && (set.round().is_some() || set.has(Field::Entry));
         let may_be_a_table = header.cross_table.is_some() || sets.first().is_some_and(has_entrants);
+        // Past the header's last column, a separator has shifted the row, which is then refused.
+        let width = if grid.has_separators() && layout.is_some() { header.headings.len() } else { usize::MAX };
         grid.rows(&mut |line, cells| {
             let rows = sets.iter().map(|columns| Row { line, cells, header, columns, above: &above });
             if line < header.lines.start && rows.clone().any(|row| looks_like_data(&row)) {
@@ -208,7 +210,11 @@ impl FirstPass {
             } else if line >= header.lines.end && has_data(header, cells) {
                 pass.rows += 1;
                 if !filled(cells).next().is_some_and(person::is_total) {
-                    pass.survey.take(header, cells, is_roster || header.cross_table.is_some());
+                    pass.survey.take(
+                        header,
+                        &cells[..cells.len().min(width)],
+                        is_roster || header.cross_table.is_some(),
+                    );
                     if may_be_a_table {
                         pass.entrants.take(rows);
                     }

@@ -188,7 +188,7 @@ fn two_people<'a>(cells: [Option<&'a str>; 2], slot: &Slot<'_>, pair: [Field; 2]
     match names {
         [Some(first), Some(second)] => Ok([first, second]),
         _ if slot.result.is_some_and(result::is_bye) => Err(Rejected::bye()),
-        [None, None] if has_result => Err(Rejected::no_players().as_invalid()),
+        [None, None] if has_result => Err(Rejected::no_players().into_invalid()),
         [None, None] => Err(Rejected::no_players()),
         _ if pair[0] != Field::Winner && !has_result => Err(Rejected::bye()),
         _ => Err(Rejected::one_player()),

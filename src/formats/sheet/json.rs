@@ -149,8 +149,7 @@ fn fields(record: &str) -> serde_json::Result<Vec<(String, Cow<'_, str>)>> {
     let has_colors = players.iter().all(|player| player["color"] == "black" || player["color"] == "white");
     let winner = fields.iter_mut().find(|(key, _)| key == "winner").map(|(_, cell)| cell);
     if let Some(cell) = winner
-        && let Some(player) =
-            players.iter().find(|player| player["id"].is_number() && player["id"].to_string() == **cell)
+        && let Some(player) = players.iter().find(|player| player["id"].is_number() && text_of(&player["id"]) == **cell)
     {
         *cell = text_of(player).into();
     }

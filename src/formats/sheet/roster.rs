@@ -1,5 +1,7 @@
 //! A row of a roster.
 
+use std::borrow::Cow;
+
 use super::dates::{self, Order};
 use super::field::Field;
 use super::row::Row;
@@ -35,14 +37,21 @@ pub fn read(row: &Row<'_>, place: &Place, order: Order) -> Result<MemberRow, Rej
 }
 
 fn name(row: &Row<'_>) -> Result<String, Rejected> {
-    let name = row.name().unwrap_or_default();
+    // Two members in a row never share a name, so no mark here is a ditto.
+    let name = row
+        .typed(Field::Name)
+        .filter(|_| row.is_ditto(Field::Name))
+        .map(Cow::Borrowed)
+        .or(row.name())
+        .unwrap_or_default();
     // An exported member has a date for their points, and may be called anything.
     let is_exported = !name.is_empty() && row.get(Field::PointsAsOf).is_some() && !cells::is_error(&name);
     let halves = [Field::Surname, Field::GivenName].into_iter().filter_map(|field| row.text(field));
     if let Some(error) = halves.chain([&*name]).find(|half| cells::is_error(half)) {
         return Err(Rejected::error_for_a_name(error));
     }
-    match person::nobody(&name).filter(|_| !is_exported) {
+    let nobody = if row.is_ditto(Field::Name) { Some(Nobody::Blank) } else { person::nobody(&name) };
+    match nobody.filter(|_| !is_exported) {
         None => Ok(name.into_owned()),
         Some(Nobody::Total) => Err(Rejected::total()),
         Some(nobody) => {

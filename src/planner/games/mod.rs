@@ -56,13 +56,13 @@ pub struct Matched {
 struct File {
     from_cards: bool,
     has_bare_komi: bool,
-    has_invalid_rows: bool,
+    hinto_invalid_rows: bool,
 }
 
 /// It takes the drafts' games, and leaves the rest of them.
 pub fn match_rows(known: Known, first_release: FirstRelease, drafts: &mut Drafts) -> Matched {
-    let has_invalid_rows = drafts.rejected.iter().any(|(_, rejected)| rejected.0 == Status::Invalid);
-    let file = File { from_cards: drafts.from_cards, has_bare_komi: drafts.has_bare_komi, has_invalid_rows };
+    let hinto_invalid_rows = drafts.rejected.iter().any(|(_, rejected)| rejected.0 == Status::Invalid);
+    let file = File { from_cards: drafts.from_cards, has_bare_komi: drafts.has_bare_komi, hinto_invalid_rows };
     let rows = std::mem::take(&mut drafts.games).into_iter().map(Row::new).collect();
     let mut matched = Matched { first_release, file, ..with_people(known, rows, &[]) };
     let Matched { setting, directory, rows, earlier, .. } = &mut matched;

@@ -78,24 +78,24 @@ pub(super) fn member_pair(row: &Row) -> Option<[MemberId; 2]> {
     Some(unordered([one?, other?]))
 }
 
-impl Matched {
-    pub fn wanted(&self) -> Wanted {
-        let (policy, mut wanted) = (&self.setting.policy, Wanted::default());
-        let looks_for_duplicates = policy.duplicates == Duplicates::Hold || !self.in_doubt.is_empty();
-        for row in &self.rows {
+impl Wanted {
+    pub fn by(matched: &Matched) -> Self {
+        let (policy, mut wanted) = (&matched.setting.policy, Self::default());
+        let looks_for_duplicates = policy.duplicates == Duplicates::Hold || !matched.in_doubt.is_empty();
+        for row in &matched.rows {
             // A row that a person rules on is never taken as unchanged.
-            if !self.is_ruled_on && is_plainly_unchanged(row, &self.earlier) {
+            if !matched.is_ruled_on && is_plainly_unchanged(row, &matched.earlier) {
                 continue;
             }
-            wanted.games.extend(row.earlier.and_then(|index| self.earlier[index].binding.game_id));
+            wanted.games.extend(row.earlier.and_then(|index| matched.earlier[index].binding.game_id));
             wanted.moves.extend(row.read.rare().moves_hash);
             if let Some((pair, (first, last))) = member_pair(row).zip(row.days()).filter(|_| looks_for_duplicates) {
                 wanted.pairs.push(pair);
                 wanted.days = Some(wanted.days.map_or((first, last), |days| (days.0.min(first), days.1.max(last))));
             }
         }
-        if policy.mode == Mode::Sync && !self.is_ruled_on {
-            let absent = self
+        if policy.mode == Mode::Sync && !matched.is_ruled_on {
+            let absent = matched
                 .earlier
                 .iter()
                 .filter(|earlier| !earlier.is_present && super::withdrawals::owns(&earlier.binding, policy));

@@ -50,7 +50,7 @@ pub(super) fn plan(Matched { rows, earlier, setting, file, .. }: &Matched, store
 
     // A row that cannot be read or placed may be the very row that seems to have gone.
     let needs_a_person =
-        file.has_invalid_rows || rows.iter().any(|row| matches!(row.status(), Some(Status::Held | Status::Invalid)));
+        file.hinto_invalid_rows || rows.iter().any(|row| matches!(row.status(), Some(Status::Held | Status::Invalid)));
     if needs_a_person && !plan.gone.is_empty() {
         let games = std::mem::take(&mut plan.gone).len();
         plan.warning = Some(Notice::new(

@@ -24,10 +24,10 @@ pub struct Candidates {
 /// One who has a row already can be another row's too only if no detail tells the two rows apart.
 #[derive(PartialEq, Eq, Hash, Clone)]
 enum Sign {
-    HasNoRow,
-    HasARow,
-    HasARowAndAlias(Option<String>),
-    HasARowAndReading(Option<String>),
+    WithoutARow,
+    WithARow,
+    RowAndAlias(Option<String>),
+    RowAndReading(Option<String>),
 }
 
 impl Candidates {
@@ -38,7 +38,7 @@ impl Candidates {
             ..Self::default()
         };
         for (person, member) in directory.everyone() {
-            candidates.add(person, member, &[Sign::HasNoRow]);
+            candidates.add(person, member, &[Sign::WithoutARow]);
         }
         candidates
     }
@@ -60,11 +60,11 @@ impl Candidates {
     pub fn give_a_row(&mut self, person: Person, member: &Member, line: u32) {
         self.lines.insert(person, line);
         for spelling in member.spellings() {
-            self.by_sign.entry((names::loose_key(spelling), Sign::HasNoRow)).or_default().remove(&person);
+            self.by_sign.entry((names::loose_key(spelling), Sign::WithoutARow)).or_default().remove(&person);
         }
-        let mut signs = vec![Sign::HasARow, Sign::HasARowAndReading(member.reading.as_deref().map(names::key))];
-        signs.extend(member.aliases.iter().map(|alias| Sign::HasARowAndAlias(Some(alias.clone()))));
-        signs.extend(member.aliases.is_empty().then_some(Sign::HasARowAndAlias(None)));
+        let mut signs = vec![Sign::WithARow, Sign::RowAndReading(member.reading.as_deref().map(names::key))];
+        signs.extend(member.aliases.iter().map(|alias| Sign::RowAndAlias(Some(alias.clone()))));
+        signs.extend(member.aliases.is_empty().then_some(Sign::RowAndAlias(None)));
         self.add(person, member, &signs);
     }
 
@@ -97,14 +97,12 @@ impl Candidates {
     /// Those with the row's name whom the file does not show to be someone else. An alias in common settles it.
     fn called(&self, row: &MemberRow, directory: &Directory) -> Vec<Person> {
         let key = names::loose_key(&row.name);
-        let mut signs = vec![Sign::HasNoRow];
+        let mut signs = vec![Sign::WithoutARow];
         match (&row.number, &row.aliases[..], &row.reading) {
             (Some(_), ..) => {}
-            (None, [], None) => signs.push(Sign::HasARow),
-            (None, [], Some(reading)) => signs.extend([Some(names::key(reading)), None].map(Sign::HasARowAndReading)),
-            (None, aliases, _) => {
-                signs.extend(aliases.iter().cloned().map(Some).chain([None]).map(Sign::HasARowAndAlias))
-            }
+            (None, [], None) => signs.push(Sign::WithARow),
+            (None, [], Some(reading)) => signs.extend([Some(names::key(reading)), None].map(Sign::RowAndReading)),
+            (None, aliases, _) => signs.extend(aliases.iter().cloned().map(Some).chain([None]).map(Sign::RowAndAlias)),
         }
         let sets: Vec<&BTreeSet<Person>> =
             signs.into_iter().filter_map(|sign| self.by_sign.get(&(key.clone(), sign))).collect();

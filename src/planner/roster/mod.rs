@@ -168,7 +168,7 @@ impl Planner {
         Ok(Decision::Update { was: was.into(), became: became.into(), binding })
     }
 
-    /// Notes the row's points unless the member has them, was opened with them, or was opened at a later date.
+    /// Notes the row's points unless the member was opened with them, or was opened at a later date.
     fn compare_points(&mut self, person: Person, row: &MemberRow) {
         let (member, points) = (self.directory.get(person), row.points.map(i64::from));
         let (Some(points), Ok(as_of)) =
@@ -179,8 +179,9 @@ impl Planner {
         let were_taken =
             member.opening_points == points && as_of.is_none_or(|as_of| member.points_as_of == Some(as_of));
         let are_outdated = as_of.is_some_and(|as_of| member.opening().includes(as_of));
-        if self.setting.points[&member.id] != points && !were_taken && !are_outdated {
-            self.plan.points_not_taken.push(FilePoints { member: member.id, points, as_of });
+        let agreed = self.setting.points[&member.id] == points;
+        if (!agreed || as_of.is_some()) && !were_taken && !are_outdated {
+            self.plan.points_not_taken.push(FilePoints { member: member.id, points, as_of, agreed });
         }
     }
 }

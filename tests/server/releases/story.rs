@@ -63,7 +63,8 @@ pub fn write_to(release: &Path) {
     import_the_past(&club);
     run_a_day(&club);
     leave_loose_ends(&club);
-    for table in club.database.texts("SELECT name FROM sqlite_schema WHERE type = 'table'") {
+    // An attempt is left behind only by a crash.
+    for table in club.database.texts("SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'attempts'") {
         assert_eq!(club.database.texts(&format!("SELECT 'a row' FROM {table} LIMIT 1")), ["a row"], "{table} is empty");
     }
 

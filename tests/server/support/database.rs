@@ -85,6 +85,25 @@ impl TestDatabase {
         })
     }
 
+    /// Holds the writer's lock meanwhile.
+    pub fn while_locked<T>(&self, work: impl FnOnce() -> T) -> T {
+        let url = self.url();
+        let connection: Box<dyn Send> = block_on(async {
+            if self.is_postgres() {
+                let mut connection = PgConnection::connect(&url).await.unwrap();
+                sqlx::raw_sql("BEGIN; LOCK TABLE counters IN EXCLUSIVE MODE").execute(&mut connection).await.unwrap();
+                Box::new(connection) as Box<dyn Send>
+            } else {
+                let mut connection = SqliteConnection::connect(&url).await.unwrap();
+                sqlx::raw_sql("BEGIN IMMEDIATE").execute(&mut connection).await.unwrap();
+                Box::new(connection)
+            }
+        });
+        let result = work();
+        block_on(async { drop(connection) });
+        result
+    }
+
     /// Each as `table.column -> table`, sorted.
     pub fn foreign_keys(&self) -> Vec<String> {
         let mut keys = self.texts(match self.postgres {

@@ -4,6 +4,7 @@ mod client;
 mod database;
 mod form;
 mod process;
+mod sheets;
 
 use std::ops::Deref;
 use std::path::Path;
@@ -17,6 +18,7 @@ use jiff::Timestamp;
 pub use process::{Program, Served};
 use proptest::test_runner::{Config, RngSeed};
 pub use serde_json::{Value, json};
+pub use sheets::*;
 use teai::internal::{App, Backups, Caller, Options, Route, Source, hash_of, routes, serve, startup, verify};
 use tokio::sync::oneshot;
 

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::ImportRowId;
 use crate::planner::RulingAction;
-use crate::planner::games::{Decision, GameRuling, HeldGame, follow_ruling, match_held_rows};
+use crate::planner::games::{Decision, GameRuling, HeldGame, Wanted, follow_ruling, match_held_rows};
 use crate::points::calendar::When;
 use crate::report::{Hold, Status};
 use crate::store::imports::{Import, ImportRow};
@@ -43,7 +43,7 @@ pub async fn settle(tx: &mut WriteTx, import: &mut Import, row: ImportRow, rulin
 
     let known = known::of_the_club(tx, import, policy_of(import)?).await?;
     let matched = match_held_rows(known, import.id, &waiting.iter().map(|(_, held)| held).collect::<Vec<_>>());
-    let mut wanted = matched.wanted();
+    let mut wanted = Wanted::by(&matched);
     wanted.games.extend(game_ruling.game);
     let plan = follow_ruling(matched, known::games(tx, &wanted).await?, game_ruling).ok_or_else(|| {
         Error::invalid("game", text!("Say which game this row is.", "この行がどの対局に当たるかを指定してください。"))

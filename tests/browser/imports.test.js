@@ -1,0 +1,98 @@
+// A secretary brings in files that teai has never seen, and types nothing.
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import { Server, assertAccessible, launch, open, press } from "./support.js";
+
+const WORKBOOK = fileURLToPath(new URL("../fixtures/unknown-headings.xlsx", import.meta.url));
+const LAPTOP = { width: 1366, height: 650 };
+
+let browser, server, page;
+
+before(async () => {
+  browser = await launch();
+  server = await new Server().start([], "Admin token");
+  await server.api("/club", { language: "ja" }, "PATCH");
+  for (const [name, points] of [["青木 一郎", 171], ["井上 花", 150], ["上田 実", 205]]) await server.api("/members", { name, points });
+  page = await open(browser, server, { viewport: LAPTOP, locale: "ja" });
+  await page.goto((await server.api("/sign-in-links", { role: "admin" })).path);
+  await press(page, /サインイン/);
+});
+
+after(async () => {
+  await browser.close();
+  await server.remove();
+});
+
+const see = (words) => page.getByText(words).first().waitFor();
+
+async function choose(file) {
+  await page.goto("/imports");
+  await page.locator("input[type=file]").setInputFiles(file);
+}
+
+async function check(name) {
+  await assertAccessible(page);
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/import-${name}.png`, fullPage: true });
+}
+
+async function assertOnTheFirstScreen(locator) {
+  await page.evaluate(() => scrollTo(0, 0));
+  const { y, height } = await locator.boundingBox();
+  assert.ok(y + height <= LAPTOP.height, `it ends at ${y + height}`);
+}
+
+test("a workbook with unknown headings goes in by drop-downs alone", async () => {
+  await choose(WORKBOOK);
+  await see("それぞれの列が何かを");
+  await check("unknown");
+  for (const [heading, label] of [["いつ", "対局日"], ["勝った方", "勝った人"], ["負けた方", "負けた人"], ["置いた石", "手合"]]) {
+    await page.getByLabel(heading, { exact: true }).selectOption({ label });
+  }
+  await see("2020年1月10日 青木 一郎さんが井上 花さんに勝ち、三子");
+  await page.getByLabel("シート").selectOption({ label: "すべてのシート" });
+  await see("2020年2月7日");
+  await assertOnTheFirstScreen(page.getByRole("button", { name: "取り込む" }));
+  await assertOnTheFirstScreen(page.locator(".problems"));
+  await check("preview");
+  await page.getByLabel("知らない名前は").check();
+  await page.getByLabel("持ち点がない方の点数").selectOption({ label: "150点 · 5級" });
+  await see("新規");
+  await page.getByRole("button", { name: "取り込む" }).dblclick();
+  await see("取り込んだ対局");
+  assert.deepEqual(await server.points(), [171, 151, 205, 149]);
+  assert.equal((await server.api("/imports")).items.length, 1);
+});
+
+test("the same workbook is read in the same way next time, and another file is not", async () => {
+  await choose(WORKBOOK);
+  await page.locator(".counts").getByText("変更なし 4").waitFor();
+  const other = { name: "3月.csv", mimeType: "text/csv", buffer: Buffer.from("敗者,勝者,日付\n青木 一郎,上田 実,2020/3/7\n") };
+  await page.locator("input[type=file]").setInputFiles(other);
+  await see("上田 実さんが青木 一郎さんに勝ち");
+});
+
+test("a roster's points are today's before today's games, and can be taken for members who are in", async () => {
+  await choose({ name: "名簿.csv", mimeType: "text/csv", buffer: Buffer.from("氏名,持ち点\n青木 一郎,180\n江藤 望,120\n") });
+  await page.getByLabel("今日の対局前の点数").check();
+  await check("roster");
+  await press(page, "取り込む");
+  await check("points");
+  await press(page, "ファイルの持ち点に合わせる");
+  const today = new Date().toLocaleDateString("sv", { timeZone: "Asia/Tokyo" });
+  await server.api("/games", { winner: 5, loser: 1, played_at: today });
+  assert.deepEqual(await server.points(), [179, 151, 205, 149, 121]);
+});
+
+test("rows that wait for one name are one question, and a visitor goes in as a guest with a rank", async () => {
+  await choose({ name: "4月.csv", mimeType: "text/csv", buffer: Buffer.from("日付,勝者,敗者\n2020/4/4,上田 実,風間 旅人\n2020/4/5,上田 実,風間 旅人\n4月31日,上田 実,井上 花\n") });
+  await press(page, "取り込む");
+  await see("同じ名前の行がほかに1行");
+  await check("held");
+  await page.getByLabel("段級位").selectOption({ label: "初段" });
+  await page.getByLabel("ゲスト").check();
+  await press(page, "登録する");
+  const { guest, rank, losses } = await server.api("/members/6");
+  assert.deepEqual({ guest, rank, losses }, { guest: true, rank: "1d", losses: 2 });
+});
