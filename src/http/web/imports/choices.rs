@@ -51,6 +51,10 @@ pub fn shown_columns(outline: &Outline) -> Vec<&ColumnOutline> {
     outline.columns.iter().filter(|column| column.position <= MOST_COLUMNS_SHOWN || column.chosen.is_some()).collect()
 }
 
+pub fn any_is_known(outline: &Outline) -> bool {
+    outline.columns.iter().any(|column| column.field.is_some())
+}
+
 pub fn for_column(column: &ColumnOutline, language: Language) -> Vec<Choice> {
     let current = column.chosen.or(column.field).unwrap_or(Field::Ignore);
     let is_unusual = |field: &Field| !USUAL_FIELDS.contains(field) && !matches!(field, Field::Wins | Field::Ignore);
