@@ -27,7 +27,8 @@ pub fn run() {
 /// Gives the seconds that the last file took.
 fn import(what: &str, files: &[Vec<u8>]) -> f64 {
     let database = TestDatabase::new();
-    let program = Program::on(&database).with("TEAI_ADMIN_TOKEN", ADMIN_TOKEN);
+    // What the allocator reserves ahead would count against the cap, though it is never touched.
+    let program = Program::on(&database).with("TEAI_ADMIN_TOKEN", ADMIN_TOKEN).with("MIMALLOC_ARENA_RESERVE", "32MiB");
     let served = program.serve_after(MEMORY_CAP, &["--keep-backups=0"]);
     let (admin, (last, earlier)) = (served.client(Some(ADMIN_TOKEN)), files.split_last().unwrap());
     for file in earlier {

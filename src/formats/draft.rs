@@ -6,6 +6,7 @@ use std::sync::Arc;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use super::cells::person::{self, Nobody};
 use super::{MOST_ROWS, Read};
 use crate::handicap::{Komi, Rank};
 use crate::points::calendar::When;
@@ -243,6 +244,8 @@ pub struct Drafts {
     /// Of a sheet's cells that were read.
     pub(super) bytes_read: usize,
     shared_texts: HashSet<Arc<str>>,
+    /// The cells that have been seen to name someone.
+    people: HashSet<Arc<str>>,
 }
 
 impl Drafts {
@@ -253,6 +256,19 @@ impl Drafts {
             self.shared_texts.insert(shared.clone());
             shared
         })
+    }
+
+    /// Like [`person::nobody`], which is too slow to ask of every row's players.
+    pub(super) fn nobody(&mut self, cell: &str) -> Option<Nobody> {
+        if self.people.contains(cell) {
+            return None;
+        }
+        let nobody = person::nobody(cell);
+        if nobody.is_none() {
+            let name = self.share(cell);
+            self.people.insert(name);
+        }
+        nobody
     }
 
     pub(super) fn add_game(&mut self, place: Place, row: Result<GameRow, Rejected>) -> Read<()> {

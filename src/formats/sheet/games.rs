@@ -142,7 +142,8 @@ impl<'a> Reader<'a> {
             _ => row.text(field).map(Cow::Borrowed),
         };
         let cells = pair.map(cell);
-        let [first, second] = two_people(cells.each_ref().map(|cell| cell.as_deref().map(cells::label)), slot, pair)?;
+        let [first, second] =
+            two_people(cells.each_ref().map(|cell| cell.as_deref().map(cells::label)), slot, pair, drafts)?;
         let Some(entrants) = entrants else {
             return Ok([player(row, pair[0], first, drafts), player(row, pair[1], second, drafts)]);
         };
@@ -173,10 +174,15 @@ fn entrant_named(entrants: &Entrants, slot: &Slot<'_>) -> Option<usize> {
 }
 
 /// Both names, or why the row is no game between two people.
-fn two_people<'a>(cells: [Option<&'a str>; 2], slot: &Slot<'_>, pair: [Field; 2]) -> Result<[&'a str; 2], Rejected> {
+fn two_people<'a>(
+    cells: [Option<&'a str>; 2],
+    slot: &Slot<'_>,
+    pair: [Field; 2],
+    drafts: &mut Drafts,
+) -> Result<[&'a str; 2], Rejected> {
     let mut names = [None; 2];
     for (name, cell) in names.iter_mut().zip(cells) {
-        match cell.map(|cell| (cell, person::nobody(cell))) {
+        match cell.map(|cell| (cell, drafts.nobody(cell))) {
             Some((cell, None)) => *name = Some(cell),
             Some((cell, Some(Nobody::Error))) => return Err(Rejected::error_for_a_name(cell)),
             Some((_, Some(Nobody::Absent))) => return Err(Rejected::bye()),
