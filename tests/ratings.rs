@@ -109,7 +109,7 @@ proptest! {
         for [black, white] in [egf::expected_scores(egf_after(ranks.map(egf::starting_rating), &bouts), &game), ogs::expected_scores(glicko, &game)] {
             assert_near(black + white, 1.0, 1e-12);
         }
-        let members = levels.map(|level| Entrant { placed_at: 1000.0 * level as f64, points: 0.0, is_active: true });
+        let members = levels.map(|level| Entrant { placed_at: 1000.0 * level as f64, points: 0.0, advised: 0.0, is_active: true });
         for estimate in adviser::advise(&members, &bouts, &Worth::under(&Rules::default()), 0) {
             prop_assert!(estimate.low < estimate.high && estimate.strength.is_finite() && estimate.confidence.is_finite());
         }

@@ -27,7 +27,7 @@ fn simulate(rng: &mut Rng, log_odds_per_stone: f64) -> (Vec<f64>, Vec<Entrant>, 
             USUAL_ERROR * normal(rng)
         };
         let points = (strength + error).round();
-        Entrant { placed_at: points, points, is_active: true }
+        Entrant { placed_at: points, points, advised: 0.0, is_active: true }
     };
     let (mut members, mut bouts): (Vec<Entrant>, _) = (strengths.iter().enumerate().map(place).collect(), Vec::new());
     for week in 0..GAMES_EACH {
@@ -103,7 +103,7 @@ fn a_junior_who_gains_stone_after_stone_is_never_told_to_go_down() {
     let mut rng = Rng::with_seed(3);
     for _ in 0..10 {
         // Each opponent is placed rightly, at just the junior's points.
-        let (mut members, mut bouts) = (vec![Entrant { placed_at: 0.0, points: 0.0, is_active: true }], Vec::new());
+        let (mut members, mut bouts) = (vec![Entrant { placed_at: 0.0, points: 0.0, advised: 0.0, is_active: true }], Vec::new());
         for game in 0..500 {
             let (strength, points) = (0.35 * f64::from(game), members[0].points);
             let score = f64::from(rng.f64() < 1.0 / (1.0 + (-0.6 * (strength - points) / 11.0).exp()));
@@ -116,7 +116,7 @@ fn a_junior_who_gains_stone_after_stone_is_never_told_to_go_down() {
                 is_on_record: false,
                 board: Board::default(),
             });
-            members.push(Entrant { placed_at: points, points, is_active: true });
+            members.push(Entrant { placed_at: points, points, advised: 0.0, is_active: true });
         }
         let junior = adviser::advise(&members, &bouts, &Worth::under(&Rules::default()), 2000)[0];
         assert!(junior.suggested_change >= 0 && (junior.strength - 175.0).abs() < 22.0, "{junior:?}");

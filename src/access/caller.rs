@@ -30,6 +30,8 @@ pub struct Caller {
     pub key: Option<IdempotencyKey>,
     /// The entity tags, one of which the thing to be changed must still have.
     pub if_match: Option<String>,
+/// What the form that asks for the change showed.
+pub shown: Option<Arc<Shown>>,
 }
 
 impl Caller {
@@ -47,10 +49,14 @@ impl Caller {
         if tags.split(',').map(bare).any(|tag| tag == "*" || tag == bare(&current)) {
             return Ok(());
         }
-        let detail = text!(
-            "Someone has changed this since you read it. Read it again, then repeat your change.",
-            "読み込んだ後に内容が変更されています。読み込み直してから、もう一度変更してください。"
-        );
-        Err(Error::new(Kind::Stale, "stale", detail))
-    }
+        Err(stale())
+}
+}
+
+pub fn stale() -> Error {
+    let detail = text!(
+        "Someone has changed this since you read it. Read it again, then repeat your change.",
+        "読み込んだ後に内容が変更されています。読み込み直してから、もう一度変更してください。"
+    );
+    Error::new(Kind::Stale, "stale", detail)
 }

@@ -3,8 +3,10 @@
 mod caller;
 mod permission;
 mod secret;
+mod shown;
 
-pub use self::caller::{Caller, IdempotencyKey};
+pub use self::caller::{Caller, IdempotencyKey, stale};
+pub use self::shown::Shown;
 pub use self::permission::{Permission, Reach};
 pub use self::secret::{hash_of, new_secret};
 use crate::error::{Error, Kind, Refusal};

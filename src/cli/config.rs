@@ -67,7 +67,7 @@ impl Config {
         if let Some(token) = &admin_token {
             ensure!(
                 token.len() >= SHORTEST_ADMIN_TOKEN && token.is_ascii(),
-                "TEAI_ADMIN_TOKEN must have {SHORTEST_ADMIN_TOKEN} ASCII characters or more"
+                Cause(text!("TEAI_ADMIN_TOKEN must have {SHORTEST_ADMIN_TOKEN} ASCII characters or more", "TEAI_ADMIN_TOKEN は半角{SHORTEST_ADMIN_TOKEN}文字以上にしてください。"))
             );
         }
         let origins =
@@ -96,7 +96,7 @@ impl Config {
     pub fn location(&self) -> Result<Location> {
         let url = self.database_url.as_deref();
         url.map_or(Ok(Location::Sqlite(self.data_dir.join("teai.db"))), str::parse)
-            .map_err(|cause| anyhow!("--database-url: {cause}"))
+            .map_err(|cause| anyhow!(Cause(text!("--database-url: {cause}", "--database-url を読み取れません（{cause}）。"))))
     }
 
     /// Whoever runs Postgres backs it up, unless they ask teai to.
@@ -111,12 +111,10 @@ impl Config {
         let (mut sources, mut names) = (vec![Source::inbox(&self.data_dir)], HashSet::from([INBOX.to_owned()]));
         for table in &self.sources {
             let source =
-                Source::from_toml(table.clone(), &self.data_dir).map_err(|cause| anyhow!("teai.toml: {cause}"))?;
-            ensure!(
-                names.insert(source.name.clone()),
-                "teai.toml: there is already a source called \"{}\"",
-                source.name
-            );
+                Source::from_toml(table.clone(), &self.data_dir).map_err(|cause| anyhow!(Cause(text!("teai.toml: {cause}", "teai.toml の取り込み元の設定に誤りがあります（{cause}）。"))))?;
+let name = &source.name;
+let repeated = text!("teai.toml: there is already a source called \"{name}\"", "teai.toml: 取り込み元「{name}」が重複しています。");
+ensure!(names.insert(name.clone()), Cause(repeated));
             sources.push(source);
         }
         Ok(sources)
@@ -130,7 +128,7 @@ impl Config {
         }
         startup::open(&location, self.backups().map(|backups| backups.folder).as_deref(), Arc::new(Timestamp::now))
             .await
-            .map_err(|cause| anyhow!("the database ({location}) cannot be opened: {cause}"))
+            .map_err(|cause| anyhow!(Cause(text!("the database ({location}) cannot be opened: {cause}", "データベース（{location}）を開けません（{cause}）。"))))
     }
 
     /// For a command that only reads, which in the wrong folder should say so and not answer for an empty club.
@@ -169,7 +167,8 @@ fn read_file(path: &Path) -> Result<File> {
     toml::from_str(&text).map_err(|cause| {
         let line =
             1 + text.bytes().take(cause.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
-        anyhow!("line {line}: {}", cause.message())
+        let cause = cause.message();
+anyhow!(Cause(text!("line {line}: {cause}", "{line}行目を読み取れません（{cause}）。")))
     })
 }
 
@@ -181,7 +180,7 @@ fn origin(given: &str) -> Result<HeaderValue> {
 fn web_origin(given: &str, flag: &str) -> Result<String> {
     let url =
         reqwest::Url::parse(given).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/");
-    let url = url.with_context(|| format!("{flag}: \"{given}\" is not like https://desk.example.org, with no path"))?;
+    let url = url.context(Cause(text!("{flag}: \"{given}\" is not like https://desk.example.org, with no path", "{flag}: 「{given}」は使えません。https://desk.example.org のように、パスを付けずに指定してください。")))?;
     Ok(url.origin().ascii_serialization())
 }
 
@@ -190,5 +189,6 @@ pub fn create_private_folder(path: &Path) -> Result<()> {
     let mut folder = std::fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-    folder.recursive(true).create(path).with_context(|| format!("the folder {} cannot be made", path.display()))
+    let name = path.display();
+folder.recursive(true).create(path).context(Cause(text!("the folder {name} cannot be made", "フォルダー {name} を作れません")))
 }

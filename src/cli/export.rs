@@ -17,7 +17,13 @@ pub struct ExportArgs {
     /// csv or xlsx [default: by the name, else csv]
     #[arg(long)]
     format: Option<SheetFormat>,
-    /// The file to write [default: standard output]
+    /// The first day of the games
+#[arg(long)]
+from: Option<String>,
+/// The last day of the games
+#[arg(long)]
+to: Option<String>,
+/// The file to write [default: standard output]
     #[arg(long, short)]
     output: Option<PathBuf>,
 }
@@ -25,19 +31,19 @@ pub struct ExportArgs {
 pub async fn export(config: &Config, args: ExportArgs) -> Result<()> {
     let what = Path::new(&args.what);
     let sheet: Sheet =
-        what.with_extension("").to_str().and_then(|name| name.parse().ok()).context("export members or games")?;
+        what.with_extension("").to_str().and_then(|name| name.parse().ok()).context(Cause(text!("export members or games", "members か games を指定してください。")))?;
     let extension =
         what.extension().or(args.output.as_deref().and_then(Path::extension)).and_then(|extension| extension.to_str());
     let by_name = extension.map(|extension| {
-        extension.to_ascii_lowercase().parse().ok().context("the format is csv or xlsx; name it with --format")
+        extension.to_ascii_lowercase().parse().ok().context(Cause(text!("the format is csv or xlsx; name it with --format", "形式は csv か xlsx です。--format で指定してください。")))
     });
     let format = args.format.map(Ok).or(by_name).unwrap_or(Ok(SheetFormat::Csv))?;
     ensure!(
         format == SheetFormat::Csv || args.output.is_some() || !std::io::stdout().is_terminal(),
-        "name the workbook with --output"
+        Cause(text!("name the workbook with --output", "保存先を --output で指定してください。"))
     );
 
-    let bytes = exports::export(config.read().await?, sheet, format).await?;
+    let bytes = exports::export(config.read().await?, sheet, format, PeriodQuery { from: args.from, to: args.to }).await?;
     match args.output {
         Some(path) => std::fs::write(&path, bytes).with_context(|| path.display().to_string()),
         None => Ok(std::io::stdout().write_all(&bytes)?),

@@ -74,7 +74,7 @@ pub async fn run(config: &Config, args: HandicapArgs) -> Result<()> {
         (_, &[a, b], false) => {
             (bands.starting_points(a) - bands.starting_points(b), [a, b].map(|rank| rank_label(rank, language)))
         }
-        _ => bail!("give two members, --points or --ranks"),
+        _ => bail!(Cause(text!("give two members, --points or --ranks", "会員2人か、--points または --ranks を指定してください。"))),
     };
     let view = chart.terms_at(&DifferenceQuery { difference: lead.abs(), game: args.game }, language)?;
     if args.json {

@@ -77,10 +77,27 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// Why a command failed, where that may be known before its language is.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", .0.en)]
+struct Cause(Text);
+
 fn explain(error: &anyhow::Error, language: Language) -> String {
-    match error.downcast_ref() {
-        Some(Error::Refused(refusal)) => refusal.detail.get(language).to_owned(),
-        _ => format!("{error:#}"),
+    if let Some(Error::Refused(refusal)) = error.downcast_ref() {
+        return refusal.detail.get(language).to_owned();
+    }
+    let in_its_language = |link: &(dyn std::error::Error + 'static)| match error.downcast_ref::<Cause>() {
+        Some(cause) if cause.to_string() == link.to_string() => cause.0.get(language).to_owned(),
+        _ => in_words(link, language),
+    };
+    error.chain().map(in_its_language).collect::<Vec<_>>().join(": ")
+}
+
+fn in_words(link: &(dyn std::error::Error + 'static), language: Language) -> String {
+    match (link.downcast_ref::<io::Error>().map(io::Error::kind), language) {
+        (Some(io::ErrorKind::NotFound), Language::Japanese) => "ファイルかフォルダーが見つかりません。".to_owned(),
+        (Some(io::ErrorKind::PermissionDenied), Language::Japanese) => "読み書きする権限がありません。".to_owned(),
+        _ => link.to_string(),
     }
 }
 

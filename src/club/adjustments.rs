@@ -25,6 +25,9 @@ pub struct NewAdjustment {
     pub reason: String,
     /// A time or a date. By default, now.
     pub at: Option<String>,
+/// True when it takes the advice of `/advice`, which then does not count the same games again.
+#[serde(default)]
+pub advised: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -60,7 +63,7 @@ pub async fn add(tx: &mut WriteTx, member: &MemberRef, new: NewAdjustment) -> Re
     let reason = faults.check("reason", Some(new.reason), limits::reason);
     let reason = faults.finish_with(reason)?;
 
-    let made = Adjustment { delta, points, ..blank(tx, member.id, when, reason) };
+    let made = Adjustment { delta, points, advised: new.advised, ..blank(tx, member.id, when, reason) };
     save(tx, std::slice::from_ref(&made)).await?;
     let view = view(tx, made).await?;
     tx.audit(Action::Create, view.id, (), &view);
@@ -98,6 +101,7 @@ pub(super) fn blank(tx: &mut WriteTx, member_id: MemberId, when: Moment, reason:
         reason,
         voided: false,
         shift_id: None,
+advised: false,
     }
 }
 

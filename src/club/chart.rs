@@ -186,9 +186,16 @@ impl Chart {
             cycle_length: cycle.len() as u32,
             weaker_plays: terms.weaker_plays,
             terms: TermsView::new(terms, self.board, language),
-            text: terms.sentence_without_names(language),
+            text: within_its_cycle(terms.place_in_cycle(game, cycle.len() as u32, language), terms.sentence_without_names(language), language),
         };
         cycle.iter().zip(1..).map(game).collect()
+    }
+}
+
+pub(super) fn within_its_cycle(place: Option<String>, sentence: String, language: Language) -> String {
+    match place {
+        Some(place) => language.pick(format!("{place}. {sentence}"), format!("{place}です。{sentence}")),
+        None => sentence,
     }
 }
 

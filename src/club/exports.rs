@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use strum::{Display, EnumString};
 
-use super::games;
+use super::standings::PeriodQuery;
+use super::{games, period};
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::formats::cells::person::reads_as_name;
@@ -44,8 +45,14 @@ pub enum SheetFormat {
 
 type Rows = Box<dyn Iterator<Item = Vec<Cell>> + Send>;
 
-pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat) -> Result<Vec<u8>> {
-    tx.require(Permission::ReadPrivate)?;
+/// The period is that of the games. The roster is always today's.
+pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat, query: PeriodQuery) -> Result<Vec<u8>> {
+tx.require(Permission::ReadPrivate)?;
+let period = period::read(&tx.club.calendar, query.from, query.to)?;
+if matches!(sheet, Sheet::Members) && period != Period::default() {
+    let message = text!("The roster is today's, and takes no period.", "会員名簿は現在のものだけです。期間は指定できません。");
+    return Err(Error::invalid(if period.from.is_some() { "from" } else { "to" }, message));
+}
     let (language, labels) = (tx.language(), labels(&tx.club));
     let ([english, japanese], title, rows): (_, _, Rows) = match sheet {
         Sheet::Members => {
@@ -54,7 +61,7 @@ pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat) -> Result<Vec
         }
         Sheet::Games => {
             let calendar = tx.club.calendar.clone();
-            let games = tx.db.games(&GameFilter::default()).await?;
+            let games = tx.db.games(&GameFilter { period, ..GameFilter::default() }).await?;
             let rows = games.into_iter().map(move |game| game_row(game, &labels, &calendar, language));
             (GAME_HEADINGS, language.pick("Games", "対局記録"), Box::new(rows))
         }

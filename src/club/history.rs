@@ -57,7 +57,9 @@ pub enum HistoryEntry {
         adjustment: AdjustmentId,
         delta: Option<i64>,
         points: Option<i64>,
-        /// The public does not get it.
+/// The shift of everyone's points that it is part of.
+shift: Option<ShiftId>,
+/// The public does not get it.
         #[serde(skip_serializing_if = "Option::is_none")]
         #[schema(nullable = false)]
         reason: Option<String>,
@@ -136,6 +138,7 @@ async fn entries(tx: &mut Tx, member: MemberId, lines: &[CardLine]) -> Result<Ha
             adjustment: made.id,
             delta: made.delta,
             points: made.points,
+shift: made.shift_id,
             reason: tx.private(|| made.reason.clone()),
         };
         entries.insert(made.seq, (made.when(), entry));

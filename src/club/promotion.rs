@@ -29,18 +29,11 @@ use crate::store::games::GameFilter;
 use crate::store::period::{Bound, Period};
 use crate::text::text;
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = PromotionMethod)]
-pub enum Method {
-    Oteai,
-    Window,
-}
 
 #[derive(Debug, Default, Clone, Copy, Deserialize, IntoParams, ToSchema)]
 #[into_params(parameter_in = Query)]
 pub struct MethodChoice {
-    /// By default `oteai` in a club that plays that system, else `window`.
+    /// By default the club's rule. With none, `oteai` in a club that plays that system, else `window`.
     #[param(inline)]
     pub method: Option<Method>,
 }
@@ -53,7 +46,7 @@ pub struct PromotionView {
     /// The member's own rank, or else that of the points.
     #[schema(value_type = String)]
     pub rank: Rank,
-    /// The last change of rank. Only later games count.
+    /// The last change of that rank. Only later games count.
     pub since: Option<ClubTime>,
     /// Whether the member qualifies for a higher rank.
     pub eligible: bool,
@@ -106,6 +99,17 @@ pub async fn list(tx: &mut Tx, choice: MethodChoice, paging: Paging) -> Result<P
     Ok(Page { items, next: page.next })
 }
 
+/// The active members whose games call for another rank, by id.
+pub async fn due(tx: &mut Tx) -> Result<Vec<PromotionView>> {
+    tx.require(Permission::ReadPrivate)?;
+    let (club, mut timelines, mut due) = (tx.club.clone(), Timelines::new(), Vec::new());
+    for entry in club.listed().filter(|entry| entry.member.active && entry.card.last_entry_at.is_some()) {
+        let view = view(tx, entry.member.id, MethodChoice::default(), &mut timelines).await?;
+        due.extend(view.to_rank.is_some().then_some(view));
+    }
+    Ok(due)
+}
+
 /// Gives the member the rank that the games call for, from now. The points stay as they are.
 pub async fn confirm(tx: &mut WriteTx, member: &MemberRef, choice: MethodChoice) -> Result<MemberView> {
     tx.require(Permission::ChangePoints)?;
@@ -125,8 +129,13 @@ pub async fn confirm(tx: &mut WriteTx, member: &MemberRef, choice: MethodChoice)
 
 async fn view(tx: &mut Tx, member: MemberId, choice: MethodChoice, timelines: &mut Timelines) -> Result<PromotionView> {
     let rank = rank_timeline::rank_now(tx, member);
-    let method = choice.method.unwrap_or(if tx.rules().system == "oteai" { Method::Oteai } else { Method::Window });
-    let since = tx.club.member(member).rank_changed_at();
+    let by_system = if tx.rules().system == "oteai" { Method::Oteai } else { Method::Window };
+let method = choice.method.or(tx.club.settings.promotion).unwrap_or(by_system);
+// A rank that follows the points has had the games that moved it.
+let since = match tx.club.member(member).rank() {
+    Some(_) => tx.club.member(member).rank_changed_at(),
+    None => rank_timeline::of(tx, member).await?.last_change(),
+};
     let played = rated_games_since(tx, member, since).await?;
     let (mut games, mut window, mut targets) = (Vec::new(), None, Vec::new());
 

@@ -26,7 +26,11 @@ impl RankTimeline {
         self.at(at - TICK)
     }
 
-    pub fn changes(&self) -> impl Iterator<Item = Timestamp> {
+    pub fn last_change(&self) -> Option<Timestamp> {
+    self.changes().filter(|&at| self.at(at) != self.before(at)).last()
+}
+
+pub fn changes(&self) -> impl Iterator<Item = Timestamp> {
         self.changes.iter().map(|(since, _)| *since)
     }
 }

@@ -1,4 +1,4 @@
-//! The club's name, time zone, language and start of day.
+//! The club's name, time zone, language and start of day, and what it has chosen to use.
 
 use jiff::civil::Time;
 use jiff::tz::TimeZone;
@@ -24,6 +24,17 @@ pub struct ClubView {
     pub language: Language,
     #[schema(example = "04:00")]
     pub day_starts_at: String,
+    /// With `uses_ratings`: whether the pages show them. Their routes work either way.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub uses_series: bool,
+    #[serde(default)]
+    #[schema(required = true)]
+    pub uses_ratings: bool,
+    /// The club's rule. With null, the pages say nothing of promotion.
+    pub promotion: Option<Method>,
+    /// In points, between a suggested pair. With null, eight ranks.
+    pub greatest_gap: Option<i64>,
 }
 
 impl From<&Settings> for ClubView {
@@ -33,6 +44,10 @@ impl From<&Settings> for ClubView {
             time_zone: settings.time_zone.clone(),
             language: settings.language,
             day_starts_at: settings.day_starts_at.strftime("%H:%M").to_string(),
+uses_series: settings.uses_series,
+uses_ratings: settings.uses_ratings,
+promotion: settings.promotion,
+greatest_gap: settings.greatest_gap,
         }
     }
 }
@@ -55,6 +70,16 @@ pub struct ClubPatch {
     #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub day_starts_at: Option<String>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub uses_series: Option<bool>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub uses_ratings: Option<bool>,
+    #[serde(default, with = "double_option")]
+    pub promotion: Option<Option<Method>>,
+    #[serde(default, with = "double_option")]
+    pub greatest_gap: Option<Option<i64>>,
 }
 
 pub fn get(context: &Context) -> Result<ClubView> {
@@ -72,7 +97,11 @@ pub async fn change(tx: &mut WriteTx, patch: ClubPatch) -> Result<ClubView> {
     faults.set("time_zone", &mut settings.time_zone, patch.time_zone, zone_name);
     faults.set("language", &mut settings.language, patch.language, |tag| tag.parse());
     faults.set("day_starts_at", &mut settings.day_starts_at, patch.day_starts_at, hour_and_minute);
-    faults.finish()?;
+    faults.set("greatest_gap", &mut settings.greatest_gap, patch.greatest_gap, limits::nullable(limits::within(0..=2 * limits::MOST_POINTS)));
+faults.finish()?;
+settings.uses_series = patch.uses_series.unwrap_or(settings.uses_series);
+settings.uses_ratings = patch.uses_ratings.unwrap_or(settings.uses_ratings);
+settings.promotion = patch.promotion.unwrap_or(settings.promotion);
 
     let view = ClubView::from(&settings);
     if settings != *tx.club.settings {
@@ -94,7 +123,7 @@ pub(super) fn for_this_machine() -> Settings {
     let in_japan = (time_zone == "Asia/Tokyo").then_some(Language::Japanese);
     let language = in_japan.or_else(machine_language).unwrap_or_default();
     let name = language.pick("Go club", "囲碁クラブ").to_owned();
-    Settings { id: THE_CLUB, name, time_zone, language, day_starts_at: Time::midnight() }
+    Settings { id: THE_CLUB, name, time_zone, language, day_starts_at: Time::midnight(), uses_series: false, uses_ratings: false, promotion: None, greatest_gap: None }
 }
 
 pub fn machine_language() -> Option<Language> {

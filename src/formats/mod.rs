@@ -168,5 +168,5 @@ fn formats_read() -> Text {
 
 fn damaged(cause: impl std::fmt::Display) -> Text {
     let cause = excerpt(&cause.to_string());
-    text!("The file is damaged or cut short ({cause}).", "ファイルが壊れているか、途中で切れています（{cause}）。")
+    text!("The file is damaged or cut short ({cause}).", "ファイルが壊れているか、途中で切れています。")
 }

@@ -15,9 +15,9 @@ pub fn sheet_named(name: &str) -> Option<(Sheet, SheetFormat)> {
     name.split_once('.').and_then(|(sheet, format)| sheet.parse().ok().zip(format.parse().ok()))
 }
 
-pub async fn sheet_download(tx: Tx, (sheet, format): (Sheet, SheetFormat)) -> Result<Response> {
+pub async fn sheet_download(tx: Tx, (sheet, format): (Sheet, SheetFormat), period: PeriodQuery) -> Result<Response> {
     let content_type = if format == SheetFormat::Csv { "text/csv; charset=utf-8" } else { XLSX };
-    Ok(attachment(&format!("{sheet}.{format}"), content_type, exports::export(tx, sheet, format).await?))
+    Ok(attachment(&format!("{sheet}.{format}"), content_type, exports::export(tx, sheet, format, period).await?))
 }
 
 pub async fn backup_download(mut tx: Tx) -> Result<Response> {

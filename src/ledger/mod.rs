@@ -8,6 +8,7 @@ mod context;
 mod log;
 mod receipts;
 mod recent;
+mod shown;
 mod snapshot;
 mod transaction;
 mod watcher;

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use crate::text::Language;
 
 /// `admin` may do everything, `desk` reads and keeps members, games and series,
-/// `import` only imports under its own sources, and `read` only reads.
+/// `import` only imports under its own sources, `read` only reads, and `wall` reads only what the public may.
 #[derive(
     Debug,
     Clone,
@@ -29,6 +29,7 @@ pub enum Role {
     Desk,
     Import,
     Read,
+Wall,
 }
 
 impl Role {
@@ -37,7 +38,8 @@ impl Role {
             Self::Admin => language.pick("Administrator", "管理者"),
             Self::Desk => language.pick("Desk", "受付"),
             Self::Read => language.pick("Viewing only", "閲覧のみ"),
-            Self::Import => language.pick("Imports only", "取り込み専用"),
+            Self::Wall => language.pick("Wall screen", "掲示用の画面"),
+Self::Import => language.pick("Imports only", "取り込み専用"),
         }
     }
 }

@@ -31,35 +31,38 @@ pub fn gap(one: f64, other: f64) -> u32 {
     ((to_rank(one) - to_rank(other)).abs() + ROUNDING) as u32
 }
 
-/// Black as strong as the handicap makes them. Both players are rated against that one picture.
-fn with_head_start(black: Glicko, bout: &Bout) -> Glicko {
-    let Some((stones, komi)) = bout.terms else { return black };
+/// What the terms are worth to Black, in ranks.
+fn head_start(bout: &Bout) -> f64 {
+    let Some((stones, komi)) = bout.terms else { return 0.0 };
     let ranks = (6.0 - komi.points() + 12.0 * f64::from(stones.count().saturating_sub(1))) / 12.0;
     let times = match bout.board.size() {
         13 => 3.0,
         9 => 6.0,
         _ => 1.0,
     };
-    Glicko { rating: to_rating(to_rank(black.rating) + times * ranks), ..black }
+    times * ranks
+}
+
+/// Black's opponent and White's, each as strong as the terms make them.
+fn opponents([black, white]: [Glicko; 2], bout: &Bout) -> [Glicko; 2] {
+    let moved = |player: Glicko, ranks: f64| Glicko { rating: to_rating(to_rank(player.rating) + ranks), ..player };
+    [moved(white, -head_start(bout)), moved(black, head_start(bout))]
 }
 
 /// Black's, and White's.
 pub fn expected_scores([black, white]: [Glicko; 2], bout: &Bout) -> [f64; 2] {
-    let black = with_head_start(black, bout);
-    [black.expected_score(white), white.expected_score(black)]
+    let [of_black, of_white] = opponents([black, white], bout);
+    [black.expected_score(of_black), white.expected_score(of_white)]
 }
 
 pub fn replay(ratings: &mut [Glicko], bouts: &[Bout]) {
     for bout in bouts {
         let [black, white] = bout.players.map(|member| ratings[member]);
-        let helped = with_head_start(black, bout);
-        let after = [
-            (helped.after(&[(white, bout.score)]), helped.rating - black.rating),
-            (white.after(&[(helped, 1.0 - bout.score)]), 0.0),
-        ];
-        for (member, (after, help)) in bout.players.into_iter().zip(after) {
+        let [of_black, of_white] = opponents([black, white], bout);
+        let after = [black.after(&[(of_black, bout.score)]), white.after(&[(of_white, 1.0 - bout.score)])];
+        for (member, after) in bout.players.into_iter().zip(after) {
             ratings[member] = Glicko {
-                rating: (after.rating - help).clamp(RATINGS.0, RATINGS.1),
+                rating: after.rating.clamp(RATINGS.0, RATINGS.1),
                 deviation: after.deviation.clamp(30.0, 500.0),
                 volatility: after.volatility.clamp(0.01, 0.15),
             };

@@ -28,6 +28,8 @@ record! {
         voided: bool,
         /// The club-wide shift that this is part of.
         shift_id: Option<ShiftId>,
+        /// Whether it followed the adviser.
+        advised: bool,
     }
 }
 
@@ -55,7 +57,18 @@ impl Connection {
     /// By how much the period's adjustments moved one member, or else each who had any.
     pub async fn adjusted(&mut self, member: Option<MemberId>, period: Period) -> Result<HashMap<MemberId, i64>> {
         let mut conditions = period.conditions();
-        conditions.when("member_id = ?", &member);
+conditions.when("member_id = ?", &member);
+self.sums_of_adjustments(conditions).await
+}
+
+/// By how much the advice that was taken moved each member.
+pub async fn advised(&mut self) -> Result<HashMap<MemberId, i64>> {
+let mut conditions = Conditions::default();
+conditions.when("advised = ?", &Some(true));
+self.sums_of_adjustments(conditions).await
+}
+
+async fn sums_of_adjustments(&mut self, conditions: Conditions) -> Result<HashMap<MemberId, i64>> {
         let (clause, arguments) = conditions.finish("");
         let sql = format!(
             "SELECT member_id, points_after - points_before

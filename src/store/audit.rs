@@ -30,6 +30,12 @@ pub struct AuditFilter {
 }
 
 impl Connection {
+    /// Those who were still in the club at this time, and have retired or been erased since.
+    pub async fn retired_since(&mut self, at: Timestamp) -> Result<Vec<MemberId>> {
+        let sql = r#"SELECT subject_id FROM audit WHERE subject = 'member' AND at > $1
+                     AND (action = 'erase' OR (was LIKE '%"active":true%' AND became LIKE '%"active":false%'))"#;
+        self.all(sql, args![at]).await
+    }
     /// Newest first.
     pub async fn audit(&mut self, filter: &AuditFilter, limit: i64) -> Result<Vec<AuditRow>> {
         let mut conditions = Conditions::default();

@@ -25,7 +25,8 @@ impl Connection {
         Ok(Revision { seq, at })
     }
 
-    async fn has_had(&mut self, revision: Revision) -> Result<bool> {
+    /// False of one from before a restore.
+pub async fn has_had(&mut self, revision: Revision) -> Result<bool> {
         Ok(self.get::<ChangeRow>(revision.seq).await?.is_some_and(|change| change.at == revision.at))
     }
 
@@ -38,7 +39,17 @@ impl Connection {
         Ok(self.has_had(revision).await? && self.optional::<i64>(sql, args![revision.seq, at]).await?.is_none())
     }
 
-    /// Each thing but a game that has changed since a revision. `None` if this database never had that revision.
+    /// Whether one thing, or with no id any of its kind, has changed since this place in the log.
+pub async fn has_changed_since(&mut self, seq: i64, subject: Subject, id: Option<i64>) -> Result<bool> {
+    let mut conditions = Conditions::default();
+    conditions.when("seq > ?", &Some(seq));
+    conditions.when("subject = ?", &Some(subject));
+    conditions.when("subject_id = ?", &id);
+    let (clause, arguments) = conditions.finish("LIMIT 1");
+    Ok(self.optional::<i64>(&format!("SELECT seq FROM changes {clause}"), arguments).await?.is_some())
+}
+
+/// Each thing but a game that has changed since a revision. `None` if this database never had that revision.
     pub async fn changed_since(&mut self, revision: Revision) -> Result<Option<Vec<Target>>> {
         if !self.has_had(revision).await? {
             return Ok(None);

@@ -112,7 +112,7 @@ columns!([Date, Time, Language, Order, Margin] as Text, ToString::to_string, |te
 
 // By their `strum` names.
 columns!(
-    [Action, BindingState, Counter, Format, ImportKind, NotCounted, Outcome, Role, Settled, Status, Subject] as Text,
+    [Action, BindingState, Counter, Format, ImportKind, Method, NotCounted, Outcome, Role, Settled, Status, Subject] as Text,
     |code| <&str>::from(code).to_owned(),
     |text: String| text.parse()
 );
@@ -120,7 +120,7 @@ columns!(
 // As JSON, which no query looks into.
 columns!(
     [
-        Carried, Counts, Moment, Notice, Reading, Rules, Text, serde_json::Value,
+        Carried, Counts, Kept, Moment, Notice, Reading, Rules, Text, serde_json::Value,
         Vec<i64>, Vec<String>, Vec<Meeting>, Vec<Notice>, Vec<RankChange>, Vec<Unsettled>,
         Vec<BoardId>, Vec<GameId>, Vec<ImportId>, Vec<KeptApartId>, Vec<MemberId>, Vec<SeriesId>
     ] as Text,

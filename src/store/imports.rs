@@ -28,6 +28,8 @@ record! {
         undone_at: Option<Timestamp>,
         /// `None` if release 0.1.0 made it.
         reading: Option<Reading>,
+        /// Of `source` as it was, once an erasure has taken a name out of that.
+        source_hash: Option<i64>,
     }
 }
 

@@ -25,7 +25,22 @@ record! {
         aliases: Vec<String>,
         boards: Vec<BoardId>,
         kept_apart: Vec<KeptApartId>,
+        kept: Kept,
     }
+}
+
+/// What the member who stayed took over in a merge, and gives back if it is undone.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Kept {
+    pub adjustments: Vec<AdjustmentId>,
+    /// The step that was added to their history of ranks.
+    pub rank: Option<i64>,
+    /// The two exchanged card numbers.
+    pub number: bool,
+    pub reading: bool,
+    pub note: bool,
+    pub active: bool,
 }
 
 impl FromRow for MemberWithCard {

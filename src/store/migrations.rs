@@ -12,6 +12,7 @@ macro_rules! files_in {
             ("desk", include_str!(concat!("../../migrations/", $folder, "/0003_desk.sql"))),
             ("changes", include_str!(concat!("../../migrations/", $folder, "/0004_changes.sql"))),
             ("readings", include_str!(concat!("../../migrations/", $folder, "/0005_readings.sql"))),
+            ("choices", include_str!(concat!("../../migrations/", $folder, "/0006_choices.sql"))),
         ]
     };
 }

@@ -39,6 +39,8 @@ record! {
         game_id: Option<GameId>,
         /// The result that was taken back, which may yet be restored.
         undone_game_id: Option<GameId>,
+        /// Whether the colours of an even game are drawn, and not taken in turn.
+        nigiri: bool,
     }
 }
 

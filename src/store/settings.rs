@@ -18,6 +18,12 @@ record! {
         time_zone: String,
         language: Language,
         day_starts_at: Time,
+        uses_series: bool,
+        uses_ratings: bool,
+        /// `None` in a club that has no rule of promotion.
+        promotion: Option<Method>,
+        /// In points, between a suggested pair.
+        greatest_gap: Option<i64>,
     }
 }
 

@@ -36,7 +36,7 @@ struct Player {
 pub async fn invent(tx: &mut WriteTx, language: Language) -> Result<()> {
     let name = Some(language.pick("Kotori Go Club", "ことり囲碁クラブ").to_owned());
     let patch =
-        ClubPatch { name, time_zone: Some(ZONE.into()), language: Some(language.to_string()), day_starts_at: None };
+        ClubPatch { name, time_zone: Some(ZONE.into()), language: Some(language.to_string()), uses_series: Some(true), uses_ratings: Some(true), promotion: Some(Some(Method::Window)), ..ClubPatch::default() };
     settings::change(tx, patch).await?;
 
     let mut rng = Rng::with_seed(19);

@@ -37,6 +37,7 @@ answers! {
     naming_members: [
         MergeReport = "merge",
         MemberView = "member",
+        ErasureReport = "erasure",
         GameView = "game",
         AdjustmentView = "adjustment",
         ShiftView = "shift",

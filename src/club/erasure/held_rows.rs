@@ -38,9 +38,13 @@ impl Scrub for Notice {
     }
 }
 
-/// A cross-table's headings are names.
+/// A game record is named for its players, and a cross-table's headings are names.
 impl Scrub for Import {
-    fn scrub(&mut self, eraser: &Eraser) {
+fn scrub(&mut self, eraser: &Eraser) {
+let source_hash = hash(&self.source);
+if eraser.redact(&mut self.source) {
+    self.source_hash.get_or_insert(source_hash);
+}
         for warning in &mut self.warnings {
             warning.scrub(eraser);
         }

@@ -5,6 +5,7 @@ mod audit_log;
 mod eraser;
 mod held_rows;
 mod mentions;
+mod remnants;
 mod scrub;
 
 use std::collections::BTreeSet;
@@ -22,14 +23,24 @@ use crate::store::adjustments::Adjustment;
 
 const ROWS_IN_HAND: i64 = 1000;
 
-pub async fn erase(ledger: &Ledger, caller: &Caller, member: &MemberRef) -> Result<MemberView> {
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct ErasureReport {
+    #[serde(flatten)]
+    pub member: MemberView,
+    /// Where part of the name, such as the surname, still stands. It may be someone else's.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub notes_to_check: remnants::NotesToCheck,
+}
+
+pub async fn erase(ledger: &Ledger, caller: &Caller, member: &MemberRef) -> Result<ErasureReport> {
     let erased = ledger.write_alone(caller, async |tx| erase_everywhere(tx, member).await).await?;
     // Until then, the old pages are still on the disk.
     ledger.wipe_log().await?;
     Ok(erased)
 }
 
-async fn erase_everywhere(tx: &mut WriteTx, member: &MemberRef) -> Result<MemberView> {
+async fn erase_everywhere(tx: &mut WriteTx, member: &MemberRef) -> Result<ErasureReport> {
     tx.require(Permission::MergeAndErase)?;
     let id = match member {
         // A removed member is still in the audit log, so their id must work here.
@@ -38,7 +49,8 @@ async fn erase_everywhere(tx: &mut WriteTx, member: &MemberRef) -> Result<Member
     };
     let selves = tx.club.everyone().filter(|other| tx.club.current(other.id) == id);
     let mut selves: Vec<Member> = selves.cloned().collect();
-    let eraser = eraser_for(tx, id, &selves).await?;
+    let spellings = spellings_of(tx, &selves).await?;
+let eraser = eraser_for(tx, id, &selves, &spellings);
 
     for member in &mut selves {
         member.scrub(&eraser);
@@ -52,19 +64,23 @@ async fn erase_everywhere(tx: &mut WriteTx, member: &MemberRef) -> Result<Member
     answers::scrub(tx, &eraser).await?;
     held_rows::scrub(tx, &eraser).await?;
     tx.audit(Action::Erase, id, (), ());
-    Ok(member_view(tx, id))
+    Ok(ErasureReport { notes_to_check: remnants::find(tx, &spellings).await?, member: member_view(tx, id) })
 }
 
 /// Gathers every name that the person has gone by, the audit log's too.
-async fn eraser_for(tx: &mut Tx, id: MemberId, selves: &[Member]) -> Result<Eraser> {
+async fn spellings_of(tx: &mut Tx, selves: &[Member]) -> Result<BTreeSet<String>> {
     let mut spellings = BTreeSet::new();
     for member in selves.iter().filter(|member| !member.erased) {
         spellings.extend(member.spellings().cloned());
         spellings.extend(audit_log::former_names(tx, member.id).await?);
     }
-    let stand_in = tx.club.settings.language.pick(format!("Erased member {id}"), format!("消去済み会員 {id}"));
+    Ok(spellings)
+}
+
+fn eraser_for(tx: &Tx, id: MemberId, selves: &[Member], spellings: &BTreeSet<String>) -> Eraser {
+let stand_in = tx.club.settings.language.pick(format!("Erased member {id}"), format!("消去済み会員 {id}"));
     let others = tx.club.everyone().filter(|other| selves.iter().all(|member| member.id != other.id));
-    Ok(Eraser::new(selves, stand_in, Mentions::of(&spellings, others.flat_map(Member::spellings))))
+    Eraser::new(selves, stand_in, Mentions::of(spellings, others.flat_map(Member::spellings)))
 }
 
 /// Other people's notes may speak of the person too.

@@ -73,6 +73,12 @@ impl Scrub for LoggedMember {
     }
 }
 
+impl Scrub for ErasureReport {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.member.scrub(eraser);
+    }
+}
+
 impl Scrub for MergeReport {
     fn scrub(&mut self, eraser: &Eraser) {
         self.into.scrub(eraser);
@@ -185,7 +191,8 @@ impl Scrub for RowView {
 }
 
 impl Scrub for ImportSummary {
-    fn scrub(&mut self, eraser: &Eraser) {
+fn scrub(&mut self, eraser: &Eraser) {
+self.source.scrub(eraser);
         for warning in &mut self.warnings {
             warning.message.scrub(eraser);
         }

@@ -88,12 +88,12 @@ impl Matchup {
         self.cycle.len() > 1 || self.cycle[0].name == Name::EVEN
     }
 
-    /// Where in the cycle the pair's next game is.
-    pub async fn next_position(&self, tx: &mut Tx, as_of: AsOf) -> Result<usize> {
+    /// How many games the pair has played since their cycle began. With no cycle, 0.
+pub async fn games_into_the_cycle(&self, tx: &mut Tx, as_of: AsOf) -> Result<usize> {
         if self.cycle.len() == 1 {
             return Ok(0);
         }
-        Ok(self.games_at_this_gap(tx, as_of).await? % self.cycle.len())
+        self.games_at_this_gap(tx, as_of).await
     }
 
     /// The pair's games since the gap between their ranks last became what it is.

@@ -53,7 +53,9 @@ pub struct HandicapView {
     pub cycle_length: u32,
     #[serde(flatten)]
     pub terms: TermsView,
-    pub text: String,
+/// Where the terms take turns, such as `先相先の第2局（全3局）`.
+pub place_in_cycle: Option<String>,
+pub text: String,
 }
 
 /// A member's strength at one time.
@@ -113,7 +115,7 @@ pub async fn between(tx: &mut Tx, a: MemberRef, b: MemberRef, board: Option<i64>
 pub(super) async fn club_terms(tx: &mut Tx, pair: [MemberId; 2], board: Board) -> Result<(Option<MemberId>, Terms)> {
     let matchup = Matchup::now(tx, pair, &Chart::own(tx.rules(), board), None);
     let now = AsOf::new(tx, None);
-    let terms = matchup.cycle[matchup.next_position(tx, now).await?];
+    let terms = matchup.cycle[matchup.games_into_the_cycle(tx, now).await? % matchup.cycle.len()];
     let black = if terms.weaker_plays == Color::Black { matchup.weaker.id } else { matchup.stronger.id };
     Ok(((terms.name != Name::EVEN).then_some(black), terms))
 }
@@ -140,10 +142,11 @@ async fn answer(
 ) -> Result<HandicapView> {
     let Question { pair, chart, game, as_of } = Question::read(tx, query, variation)?;
     let matchup = Matchup::as_of(tx, pair, &chart, as_of, rated).await?;
-    let position = match game {
-        Some(played) => played % matchup.cycle.len(),
-        None => matchup.next_position(tx, as_of).await?,
-    };
+    let played = match game {
+Some(played) => played,
+None => matchup.games_into_the_cycle(tx, as_of).await?,
+};
+let position = played % matchup.cycle.len();
     let [a, b] = pair;
     let proposed_black = if matchup.cycle[position].name != Name::EVEN {
         None
@@ -153,7 +156,7 @@ async fn answer(
         let filter = GameFilter { with_colors: true, ..as_of.games_between(pair) };
         Some(tx.db.latest_games(&filter, 1).await?.pop().map_or(a, |last| last.second_id))
     };
-    Ok(view(tx, chart, matchup, position, proposed_black))
+    Ok(view(tx, chart, matchup, played, proposed_black))
 }
 
 /// `proposed_black` is given for an even game.
@@ -161,11 +164,16 @@ fn view(
     context: &Context,
     chart: Chart,
     Matchup { weaker, stronger, difference, cycle, .. }: Matchup,
-    position: usize,
-    proposed_black: Option<MemberId>,
+    played: usize,
+proposed_black: Option<MemberId>,
 ) -> HandicapView {
-    let mut terms = cycle[position];
-    terms.nigiri |= proposed_black.is_some();
+    let (position, language) = (played % cycle.len(), context.language());
+let mut terms = cycle[position];
+if proposed_black.is_some() {
+    // With no komi the colours are drawn once, and then taken in turn.
+    terms.nigiri = cycle.len() == 1 || played == 0;
+}
+let place_in_cycle = terms.place_in_cycle(position as u32 + 1, cycle.len() as u32, language);
     let weaker_plays = match proposed_black {
         Some(black) if black == weaker.id => Color::Black,
         Some(_) => Color::White,
@@ -174,12 +182,13 @@ fn view(
     let ByColor { black, white } = ByColor::giving(weaker_plays, weaker, stronger);
     HandicapView {
         system: chart.name,
-        text: terms.sentence(&black.name, context.language()),
+        text: within_its_cycle(place_in_cycle.clone(), terms.sentence(&black.name, language), language),
+place_in_cycle,
         black,
         white,
         difference,
         game: position as u32 + 1,
         cycle_length: cycle.len() as u32,
-        terms: TermsView::new(&terms, chart.board, context.language()),
+        terms: TermsView::new(&terms, chart.board, language),
     }
 }

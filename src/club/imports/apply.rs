@@ -39,7 +39,7 @@ struct Binder {
 
 impl Binder {
     fn of(import: &Import) -> Self {
-        Self { import: import.id, source_hash: hash(&import.source) }
+        Self { import: import.id, source_hash: super::source_hash(import) }
     }
 
     fn complete(&self, tx: &mut WriteTx, binding: Binding) -> Binding {

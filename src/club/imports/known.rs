@@ -18,7 +18,7 @@ const LONGEST_EVENT_DAYS: i64 = 400;
 const FEW_PAIRS: usize = 50;
 
 pub async fn of_the_club(tx: &mut Tx, import: &Import, policy: Policy) -> Result<Known> {
-    let bindings = tx.db.bindings(hash(&import.source), import.kind == ImportKind::Games).await?;
+    let bindings = tx.db.bindings(super::source_hash(import), import.kind == ImportKind::Games).await?;
     let (club, today) = (&tx.club, tx.today());
     let points = club.everyone().map(|member| (member.id, club.with_card(member.id).card.balance.points(today)));
     let setting = Setting {

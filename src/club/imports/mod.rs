@@ -119,6 +119,11 @@ async fn import_if_new(tx: &mut WriteTx, prepared: Prepared, mut seen: SeenFile)
     Ok(Some(report))
 }
 
+/// By which the bindings know an import's source.
+fn source_hash(import: &Import) -> i64 {
+    import.source_hash.unwrap_or_else(|| crate::planner::hash(&import.source))
+}
+
 /// An import for whose source the caller has this permission.
 async fn stored(tx: &mut Tx, id: ImportId, permission: Permission) -> Result<Import> {
     tx.caller.actor.check(permission, Thing::Unknown)?;

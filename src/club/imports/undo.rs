@@ -115,7 +115,7 @@ async fn undo_games(tx: &mut WriteTx, import: &Import, changes: &[Change], undon
     }
     undone.games_voided = voided.len();
     tx.db.void_games(&voided).await?;
-    tx.db.undo_bindings(hash(&import.source), import.id, &Vec::from_iter(changed)).await?;
+    tx.db.undo_bindings(super::source_hash(import), import.id, &Vec::from_iter(changed)).await?;
     cards::replay(tx, stale).await
 }
 

@@ -106,10 +106,17 @@ impl MemberPatch {
         if let Some(rank) = faults.check("rank", self.rank, nullable(|rank: String| rank.parse::<Rank>())) {
             let new_diploma = diploma && member.ranks.last().is_none_or(|held| !held.diploma);
             if rank != member.rank() || since.is_some() || new_diploma {
-                member.set_rank(rank, since.or(Some(context.this_moment())), diploma);
+                let since = since.map(|since| after_that_days_steps(since, member));
+member.set_rank(rank, since.or(Some(context.this_moment())), diploma);
             }
         }
     }
+}
+
+/// A rank that is given only a date is that day's last word, even after a promotion earlier in the day.
+fn after_that_days_steps(since: Moment, member: &Member) -> Moment {
+    let mut steps = member.ranks.iter().filter_map(|step| step.since);
+    steps.rfind(|step| !since.timed && step.day == since.day).unwrap_or(since)
 }
 
 /// Refuses a card number that another member has. One who was merged away gives it up.

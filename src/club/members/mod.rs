@@ -36,14 +36,23 @@ pub fn list(context: &Context, query: MemberQuery, paging: Paging) -> Result<Pag
     Ok(page_of_ids(context, &query, &paging)?.map(|id| member_view(context, id)))
 }
 
+/// All that a query finds, for a page that sorts them.
+pub fn all(context: &Context, query: &MemberQuery) -> Result<Vec<MemberView>> {
+    context.require(Permission::ReadPublic)?;
+    Ok(found(context, query).map(|id| member_view(context, id)).collect())
+}
+
 pub(super) fn page_of_ids(context: &Context, query: &MemberQuery, paging: &Paging) -> Result<Page<MemberId>> {
     let after: Option<MemberId> = paging.cursor()?;
-    let found = query.q.as_deref().map(|words| lookup::search(context, words));
-    let is_wanted = |member: &&Member| {
-        Some(member.id) > after
-            && query.active.is_none_or(|active| member.active == active)
-            && found.as_ref().is_none_or(|found| found.contains(&member.id))
+    let ids = found(context, query).filter(|&id| Some(id) > after);
+paging.page(ids.take(paging.rows()? as usize).collect(), |id| *id)
+}
+
+fn found(context: &Context, query: &MemberQuery) -> impl Iterator<Item = MemberId> {
+    let by_words = query.q.as_deref().map(|words| lookup::search(context, words));
+    let is_wanted = move |member: &&Member| {
+        query.active.is_none_or(|active| member.active == active)
+            && by_words.as_ref().is_none_or(|found| found.contains(&member.id))
     };
-    let members = context.club.listed().map(|entry| &entry.member).filter(is_wanted);
-    paging.page(members.map(|member| member.id).take(paging.rows()? as usize).collect(), |id| *id)
+    context.club.listed().map(|entry| &entry.member).filter(is_wanted).map(|member| member.id)
 }

@@ -23,7 +23,7 @@ pub struct AdviceView {
     /// With `high`: the estimate's 90% interval.
     pub low: f64,
     pub high: f64,
-    /// 0 unless the evidence is good. To accept it, send it as an adjustment's `delta`. It allows for pending points.
+    /// 0 unless the evidence is good. To accept it, send it as an adjustment's `delta`, with `advised`. It allows for pending points.
     pub suggested_change: i64,
     /// The games that the estimate rests on.
     pub games: usize,

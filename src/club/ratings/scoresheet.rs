@@ -43,14 +43,16 @@ pub struct Scoresheet {
 impl Scoresheet {
     /// During a day's play it takes the games of an `earlier` sheet over, and reads only the new ones.
     pub(super) async fn read(tx: &mut Tx, to: Option<Bound>, earlier: Option<&Self>) -> Result<Self> {
-        let adjusted = tx.db.adjusted(None, Period::default()).await?;
+        let (adjusted, advised) = (tx.db.adjusted(None, Period::default()).await?, tx.db.advised().await?);
+let of = |sums: &HashMap<MemberId, i64>, member: &Member| sums.get(&member.id).copied().unwrap_or(0);
         let (club, day, bands) = (tx.club.clone(), tx.today(), tx.rules().bands());
         let listed = |MemberWithCard { member, card }: &MemberWithCard| Listed {
             member: member.into(),
             points: card.balance.points(day),
             starting_rank: bands.rank(member.opening_points),
             entrant: Entrant {
-                placed_at: (member.opening_points + adjusted.get(&member.id).unwrap_or(&0)) as f64,
+                placed_at: (member.opening_points + of(&adjusted, member) - of(&advised, member)) as f64,
+advised: of(&advised, member) as f64,
                 points: card.balance.total as f64,
                 is_active: member.active,
             },

@@ -38,8 +38,26 @@ async fn reopen_board(tx: &mut WriteTx, game: &Game) -> Result<()> {
         [board.black_id, board.white_id] = game.players();
         board.series_id = game.series_id;
     }
-    boards::open(tx, BoardRow { game_id: None, undone_game_id: Some(game.id), ..board }).await?;
+    // The result may have said that it was a friendly game, or how the colours were drawn.
+if let Some(players) = game.contest().by_color() {
+    [board.black_id, board.white_id] = players.black_first();
+}
+if board.day == tx.today() {
+    for player in board.pair() {
+        boards::refuse_if_playing(tx, player).await.map_err(playing_again)?;
+    }
+}
+boards::open(tx, BoardRow { rated: game.rated, game_id: None, undone_game_id: Some(game.id), ..board }).await?;
     Ok(())
+}
+
+fn playing_again(error: Error) -> Error {
+    let Error::Refused(mut refusal) = error else { return error };
+    refusal.detail = refusal.detail.then(&text!(
+        "Or correct this result on the game's own page.",
+        "結果を直すだけであれば、「対局」のページから訂正できます。"
+    ));
+    Error::Refused(refusal)
 }
 
 async fn close_board(tx: &mut WriteTx, game: GameId) -> Result<()> {

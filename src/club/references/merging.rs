@@ -99,8 +99,9 @@ pub async fn hand_over(tx: &mut WriteTx, moved: &mut Merge, into: MemberId) -> R
                 moved.kept_apart.extend(move_kept_apart(tx, pairs, handover).await?);
             }
             ToMember::Attendance => move_attendance(tx, handover).await?,
-            // The member who stays keeps their own opening points and adjustments.
-            ToMember::Adjustments | ToMember::Card => {}
+            // Only those that a person chose. The member who stays keeps their own opening points.
+ToMember::Adjustments => move_adjustments(tx, &moved.kept.adjustments, handover).await?,
+ToMember::Card => {}
             ToMember::MergedMembers | ToMember::Merge | ToMember::ImportRows => {}
         }
     }
@@ -141,7 +142,8 @@ pub async fn hand_back(tx: &mut WriteTx, moved: &Merge, from: MemberId) -> Resul
                 move_kept_apart(tx, pairs, handover).await?;
             }
             ToMember::Merge => tx.db.delete::<Merge>(&[moved.member_id]).await?,
-            ToMember::Attendance | ToMember::Adjustments | ToMember::Card => {}
+            ToMember::Adjustments => move_adjustments(tx, &moved.kept.adjustments, handover).await?,
+ToMember::Attendance | ToMember::Card => {}
             ToMember::MergedMembers | ToMember::ImportRows => {}
         }
     }
@@ -177,6 +179,20 @@ async fn move_games(tx: &mut WriteTx, games: Vec<Game>, handover: Handover) -> R
     let moved = changes.iter().map(|(was, _)| was.id).collect();
     cards::rewrite_games(tx, changes).await?;
     Ok(moved)
+}
+
+async fn move_adjustments(tx: &mut WriteTx, ids: &[AdjustmentId], Handover { from, to }: Handover) -> Result<()> {
+    let mut adjustments: Vec<Adjustment> = tx.db.get_many(ids).await?;
+    adjustments.retain(|made| made.member_id == from);
+    if adjustments.is_empty() {
+        return Ok(());
+    }
+    for made in &mut adjustments {
+        made.member_id = to;
+        tx.log_change(Action::Update, made.id);
+    }
+    tx.db.save(&adjustments).await?;
+    cards::replay(tx, [from, to].into()).await
 }
 
 async fn move_series(tx: &mut WriteTx, mut series: Vec<SeriesRow>, handover: Handover) -> Result<Vec<SeriesId>> {

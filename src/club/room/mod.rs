@@ -87,7 +87,7 @@ pub async fn get(tx: &mut Tx) -> Result<RoomView> {
     let kept_apart = apart::pairs(tx).await?;
     Ok(RoomView {
         date,
-        suggestions: suggestions(&present, &games, &kept_apart),
+        suggestions: suggestions(&present, &games, &kept_apart, greatest_gap(tx)),
         present,
         boards: boards.iter().map(|board| board_view(tx, board)).collect(),
     })
@@ -145,17 +145,23 @@ fn attendee(context: &Context, here: &Attendance, boards: &[BoardRow], games: &[
     }
 }
 
-fn suggestions(present: &[Attendee], games: &[Game], kept_apart: &[KeptApart]) -> Vec<SuggestedPair> {
+/// By default eight ranks, which is about where nine stones end.
+pub fn greatest_gap(context: &Context) -> i64 {
+    context.club.settings.greatest_gap.unwrap_or(8 * i64::from(context.rules().points_per_rank.get()))
+}
+
+fn suggestions(present: &[Attendee], games: &[Game], kept_apart: &[KeptApart], greatest_gap: i64) -> Vec<SuggestedPair> {
     let mut meetings: HashMap<[MemberId; 2], usize> = HashMap::new();
     for game in games {
         *meetings.entry(unordered(game.players())).or_default() += 1;
     }
     let kept_apart: HashSet<[MemberId; 2]> = kept_apart.iter().map(|row| unordered(row.pair())).collect();
-    let waiting: Vec<&Attendee> = present.iter().filter(|attendee| attendee.state == Presence::Waiting).collect();
+    let waiting: Vec<&Attendee> = present.iter().filter(|attendee| attendee.state == Presence::Waiting && attendee.active).collect();
     // `None` for two who may not meet.
     let met = |one: usize, other: usize| {
         let pair = unordered([waiting[one].member.id, waiting[other].member.id]);
-        (!kept_apart.contains(&pair)).then(|| meetings.get(&pair).copied().unwrap_or(0))
+        let is_near = (waiting[one].points - waiting[other].points).abs() <= greatest_gap;
+(is_near && !kept_apart.contains(&pair)).then(|| meetings.get(&pair).copied().unwrap_or(0))
     };
     let suggestion = |[a, b]: [usize; 2]| SuggestedPair {
         a: waiting[a].member.clone(),

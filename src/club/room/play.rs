@@ -103,7 +103,7 @@ async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> 
     let due = handicap::between(tx, new.a, new.b, new.board).await?;
     let pair = [due.black.id, due.white.id];
     let (due_black, due_stones, due_komi, is_even) = match new.series {
-        None => (due.black.id, due.terms.stones, due.terms.komi, due.terms.nigiri),
+        None => (due.black.id, due.terms.stones, due.terms.komi, due.terms.name == Name::EVEN.to_string()),
         Some(series) => {
             let (black, terms) = next_in_series(tx, series, pair).await?;
             (black, terms.stones, terms.komi, terms.name == Name::EVEN)
@@ -117,13 +117,15 @@ async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> 
     let stones = faults.check("stones", new.stones.or(Some(due_stones.count().into())), limits::stones);
     let komi = faults.check("komi", new.komi.or(Some(due_komi.points())), limits::komi);
     let (stones, komi) = faults.finish_with(stones.zip(komi))?;
-    Ok(BoardRow {
+    let even = is_even && (stones, komi) == (due_stones, due_komi);
+Ok(BoardRow {
         id,
         number: 0,
         black_id: black,
         white_id: other_than(black, pair),
-        even: is_even && (stones, komi) == (due_stones, due_komi),
-        stones,
+        even,
+nigiri: even && due.terms.nigiri && new.series.is_none(),
+stones,
         komi,
         size: due.terms.board.into(),
         rated: new.rated != Some(false),

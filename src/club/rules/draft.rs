@@ -145,7 +145,7 @@ fn boards(mut sizes: Vec<i64>) -> Result<Vec<i64>, Text> {
     sizes.into_iter().map(limits::board).collect()
 }
 
-fn window(bands: Vec<WindowBand>) -> Result<Vec<WindowBand>, Text> {
+pub(super) fn window(bands: Vec<WindowBand>) -> Result<Vec<WindowBand>, Text> {
     if bands.is_empty() || !bands.is_sorted_by(|lower, higher| lower.from < higher.from) {
         return Err(text!(
             "Give one band or more, lowest rank first.",
@@ -155,8 +155,8 @@ fn window(bands: Vec<WindowBand>) -> Result<Vec<WindowBand>, Text> {
     match bands.iter().find(|band| !band.is_coherent() || band.games > LARGEST_SETTING as usize) {
         None => Ok(bands),
         Some(WindowBand { from, .. }) => Err(text!(
-            "From {from}, the thresholds must rise from down_2 to up_2 and lie within games, which is at most {LARGEST_SETTING}.",
-            "{from} からの区分は、down_2、down_1、up_1、up_2 の順に大きく、games（{LARGEST_SETTING}以下）を超えないようにしてください。"
+            "From {from}, the wins must rise from two ranks down (down_2) to two up (up_2), and lie within the games, which are at most {LARGEST_SETTING}.",
+            "{from} からの区分は、「2つ下がる」から「2つ上がる」へ勝ち数が大きくなるようにし、局数（{LARGEST_SETTING}以下）を超えないようにしてください。"
         )),
     }
 }

@@ -1,8 +1,10 @@
 //! The club's rules and their history.
 
+mod coming;
 mod draft;
 
-pub use draft::RulesDraft;
+pub use self::coming::{change_promotion, revise};
+pub use self::draft::RulesDraft;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -58,7 +60,22 @@ pub async fn set(tx: &mut WriteTx, draft: RulesDraft) -> Result<RulesView> {
     let was = get(tx)?;
     tx.caller.expects(&was)?;
     let (rules, when) = draft.check()?;
-    let effective_at = match when {
+begin(tx, rules, when).await
+}
+
+/// Adds a version, and replays the cards that it bears on.
+async fn begin(tx: &mut WriteTx, rules: Rules, when: Option<When>) -> Result<RulesView> {
+let was = get(tx)?;
+if let Some(When::Day(day)) = when {
+    // Rules for a day are for all of it, and one made earlier that day would soon take their place.
+    let (start, end) = (tx.club.calendar.start_of(day), tx.club.calendar.end_of(day).min(tx.now));
+    for version in tx.club.rules.clone().versions() {
+        if version.effective_at.is_some_and(|at| start < at && at <= end) {
+            remove(tx, version).await?;
+        }
+    }
+}
+let effective_at = match when {
         Some(when) => Some(tx.club.calendar.beginning(when).at),
         // With no games to protect, these take the very place of the rules in force.
         None if tx.db.latest_games(&GameFilter::default(), 1).await?.is_empty() => {
@@ -81,11 +98,16 @@ pub async fn delete(tx: &mut WriteTx, id: RulesId) -> Result<()> {
         let detail = text!("The rules have no version {id}.", "規定の履歴に {id} 番はありません。");
         return Err(Error::not_found("rules_not_found", detail));
     };
-    let was = view(tx, &version);
-    tx.caller.expects(&was)?;
+    tx.caller.expects(&view(tx, &version))?;
+remove(tx, &version).await?;
+replay_since(tx, version.effective_at).await
+}
+
+async fn remove(tx: &mut WriteTx, version: &RulesVersion) -> Result<()> {
+    let (id, was) = (RulesId(version.id), view(tx, version));
     tx.delete_rules(id).await?;
     tx.audit(Action::Delete, id, was, ());
-    replay_since(tx, version.effective_at).await
+    Ok(())
 }
 
 /// Replays each card that has an entry from that time on.

@@ -70,6 +70,7 @@ struct Basis {
     /// The day on which the points are read.
     day: Date,
     bands: RankBands,
+has_ended: bool,
 }
 
 impl StandingsCache {
@@ -91,7 +92,7 @@ impl StandingsCache {
     }
 }
 
-/// The active members, and for a set period the retired who played in it, by points.
+/// By points: the members of the period's end, and any who played in it.
 pub async fn list(tx: &mut Tx, cache: &StandingsCache, query: PeriodQuery) -> Result<Arc<[Standing]>> {
     tx.require(Permission::ReadPublic)?;
     let period = period::read(&tx.club.calendar, query.from, query.to)?;
@@ -101,7 +102,9 @@ pub async fn list(tx: &mut Tx, cache: &StandingsCache, query: PeriodQuery) -> Re
         return Ok(ranking.standings.clone());
     }
     let figures = figures::of_everyone(tx, period, earlier.as_ref().map(|ranking| &ranking.figures)).await?;
-    let standings: Arc<[Standing]> = ranked(&figures, period, basis).into();
+    let roll = Roll::at_the_end_of(tx, period).await?;
+let shown = figures.values().filter(|figures| roll.has(figures) || (period != Period::default() && figures.record.games > 0));
+let standings: Arc<[Standing]> = ranked(shown, basis).into();
     cache.put(Ranking { period, basis, figures, standings: standings.clone() });
     Ok(standings)
 }
@@ -110,12 +113,34 @@ fn basis(context: &Context, period: Period) -> Basis {
     let club = &context.club;
     // Just past the end, so that a finished month shows as settled.
     let end = period.to.map_or(context.now, |to| context.now.min(period::last_instant(&club.calendar, to) + TICK));
-    Basis { results: club.results_revision, day: club.calendar.day_of(end), bands: club.rules.at(end).bands() }
+    Basis { results: club.results_revision, day: club.calendar.day_of(end), bands: club.rules.at(end).bands(), has_ended: end < context.now }
 }
 
-fn ranked(figures: &HashMap<MemberId, Figures>, period: Period, Basis { day, bands, .. }: Basis) -> Vec<Standing> {
-    let is_shown =
-        |figures: &&Figures| figures.of.member.active || (period != Period::default() && figures.record.games > 0);
+/// Who was in the club at some time.
+#[derive(Default)]
+struct Roll {
+    /// `None` for now.
+    at: Option<Timestamp>,
+    retired_since: HashSet<MemberId>,
+}
+
+impl Roll {
+    async fn at_the_end_of(tx: &mut Tx, period: Period) -> Result<Self> {
+        let end = period.to.map(|to| period::last_instant(&tx.club.calendar, to));
+        let Some(end) = end.filter(|&end| end < tx.now) else { return Ok(Self::default()) };
+        Ok(Self { at: Some(end), retired_since: tx.db.retired_since(end).await?.into_iter().collect() })
+    }
+
+    fn has(&self, figures: &Figures) -> bool {
+        let member = &figures.of.member;
+        // Someone who came with an imported roster was a member by its date, or by their first game.
+        let joined_at = member.points_as_of.map_or(member.created_at, |as_of| as_of.at.min(member.created_at));
+        let had_joined = figures.has_begun || self.at.is_none_or(|at| joined_at <= at);
+        had_joined && (member.active || self.retired_since.contains(&member.id))
+    }
+}
+
+fn ranked<'a>(figures: impl Iterator<Item = &'a Figures>, Basis { day, bands, .. }: Basis) -> Vec<Standing> {
     let standing = |figures: &Figures| Standing {
         place: 0,
         member: (&figures.of.member).into(),
@@ -127,7 +152,7 @@ fn ranked(figures: &HashMap<MemberId, Figures>, period: Period, Basis { day, ban
         change: figures.at_end.total - figures.total_at_start,
         adjusted: figures.adjusted,
     };
-    let mut standings: Vec<Standing> = figures.values().filter(is_shown).map(standing).collect();
+    let mut standings: Vec<Standing> = figures.map(standing).collect();
     standings.sort_unstable_by_key(|standing| (Reverse(standing.points), standing.member.id));
     let mut place = 1;
     for tied in standings.chunk_by_mut(|one, other| one.points == other.points) {

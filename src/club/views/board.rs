@@ -42,7 +42,7 @@ pub fn board_view(context: &Context, board: &BoardRow) -> BoardView {
         white,
         stones: board.stones,
         komi: board.komi,
-        nigiri: board.even && board.series_id.is_none(),
+        nigiri: board.nigiri,
         summary: terms.summary(context.language()),
         board: board.size,
         rated: board.rated,

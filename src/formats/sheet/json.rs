@@ -216,6 +216,6 @@ impl Grid for Table<'_> {
 }
 
 fn not_json(cause: &serde_json::Error) -> Text {
-    let cause = excerpt(&cause.to_string());
-    text!("The JSON cannot be read: {cause}.", "JSON として読めません（{cause}）。")
+    let (line, column, cause) = (cause.line(), cause.column(), excerpt(&cause.to_string()));
+text!("The JSON cannot be read: {cause}.", "JSON として読めません（{line}行目の{column}文字目）。")
 }

@@ -38,9 +38,9 @@ path_segment! {
 /// The headings follow `lang`. Importing the roster and then the games gives a new club the same points and games.
 #[utoipa::path(
     get, path = "/api/v1/exports/{file}", tag = "imports",
-    params(File),
+    params(File, PeriodQuery),
     responses((status = 200, content(("text/csv"), ("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")))),
 )]
-async fn export_sheet(tx: Tx, File(file): File) -> Result<Response> {
-    sheet_download(tx, file).await
+async fn export_sheet(tx: Tx, File(file): File, Params(period): Params<PeriodQuery>) -> Result<Response> {
+sheet_download(tx, file, period).await
 }

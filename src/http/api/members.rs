@@ -169,14 +169,11 @@ async fn unmerge_member(
 #[utoipa::path(
     post, path = "/api/v1/members/{member}/erase", tag = "members",
     params(Member, IfMatch),
-    responses((status = 200, body = MemberView)),
+    responses((status = 200, body = ErasureReport)),
 )]
-async fn erase_member(
-    State(ledger): State<Ledger>,
-    caller: Caller,
-    Member(member): Member,
-) -> Result<Tagged<MemberView>> {
-    erasure::erase(&ledger, &caller, &member).await.map(Tagged)
+async fn erase_member(State(ledger): State<Ledger>, caller: Caller, Member(member): Member) -> Result<Response> {
+    let report = erasure::erase(&ledger, &caller, &member).await?;
+    Ok(([(header::ETAG, entity_tag(&report.member))], Json(report)).into_response())
 }
 
 /// Read a member's record against each opponent

@@ -2,3 +2,12 @@
 
 pub mod oteai;
 pub mod window;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = PromotionMethod)]
+pub enum Method {
+    Oteai,
+    Window,
+}

@@ -80,16 +80,32 @@ fn mistyped(path: &str, cause: &str) -> Error {
     }
     // What serde expected is its own text. What it found is the caller's, and may be huge.
     let (found, expected) = cause.rsplit_once(", expected ").unwrap_or((cause, ""));
-    let expected = expected.replace("i64", "a whole number").replace("usize", "a count").replace("f64", "a number");
+    let wanted = in_japanese(expected);
+let expected = expected.replace("i64", "a whole number").replace("usize", "a count").replace("f64", "a number");
     let found = excerpt(found);
     let message = match (cause.starts_with("unknown field"), expected.is_empty()) {
         (true, true) => text!("This route takes no fields.", "この操作に指定できる項目はありません。"),
-        (true, false) => text!("There is no such field; expected {expected}.", "この項目はありません（{expected}）。"),
-        (false, true) => text!("The value does not fit: {found}.", "値が正しくありません（{found}）。"),
+        (true, false) => text!("There is no such field; expected {expected}.", "この項目はありません。{wanted}"),
+        (false, true) => text!("The value does not fit: {found}.", "値が正しくありません。"),
         (false, false) => text!(
             "The value does not fit: {found}, expected {expected}.",
-            "値が正しくありません（{found}, expected {expected}）。"
+            "値が正しくありません。{wanted}"
         ),
     };
     Error::invalid(&excerpt(path), message)
+}
+
+/// What serde expected: a type, or some names in backticks.
+fn in_japanese(expected: &str) -> String {
+    let names: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
+    let kind = match expected {
+        _ if !names.is_empty() => return format!("使えるのは {} です。", names.join("、")),
+        "i64" | "usize" => "整数",
+        "f64" => "数値",
+        "a string" => "文字列",
+        "a boolean" => "true か false ",
+        "a sequence" => "配列",
+        _ => return String::new(),
+    };
+    format!("{kind}で指定してください。")
 }

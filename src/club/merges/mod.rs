@@ -1,5 +1,9 @@
 //! Making one member of someone who was entered twice, and undoing that.
 
+mod details;
+
+pub use self::details::Detail;
+
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
@@ -19,7 +23,10 @@ use crate::text::text;
 pub struct MergeRequest {
     /// The member who stays.
     pub into: MemberRef,
-    /// Show the outcome and change nothing.
+    /// What they take over from the other, besides the games.
+#[serde(default)]
+pub keep: Vec<Detail>,
+/// Show the outcome and change nothing.
     #[serde(default)]
     pub dry_run: bool,
 }
@@ -32,6 +39,13 @@ pub struct MergeReport {
     pub merged: MemberName,
     pub games_moved: usize,
     pub series_moved: usize,
+/// With `left_behind`: what the merged member had and the other had not.
+#[serde(default)]
+#[schema(required = true)]
+pub kept: Vec<Detail>,
+#[serde(default)]
+#[schema(required = true)]
+pub left_behind: Vec<Detail>,
     pub dry_run: bool,
 }
 
@@ -51,7 +65,10 @@ pub async fn merge(tx: &mut WriteTx, member: &MemberRef, request: MergeRequest) 
     }
     references::refuse_if_they_meet(tx, member.id, into.id).await?;
 
-    let mut moved = Merge { member_id: member.id, ..Merge::default() };
+    let at_stake = details::at_stake(tx, &member, &into).await?;
+let (kept, left_behind): (Vec<_>, Vec<_>) = at_stake.into_iter().partition(|detail| request.keep.contains(detail));
+let taken_over = details::take_over(tx, &kept, &mut member, &mut into).await?;
+let mut moved = Merge { member_id: member.id, kept: taken_over, ..Merge::default() };
     references::hand_over(tx, &mut moved, into.id).await?;
     for spelling in [&member.name].into_iter().chain(&member.aliases) {
         if into.spellings().all(|known| names::key(known) != names::key(spelling)) {
@@ -68,6 +85,8 @@ pub async fn merge(tx: &mut WriteTx, member: &MemberRef, request: MergeRequest) 
         merged: (&member).into(),
         games_moved: moved.games.len(),
         series_moved: moved.series.len(),
+kept,
+left_behind,
         dry_run: request.dry_run,
     })
 }
@@ -80,7 +99,8 @@ pub async fn unmerge(tx: &mut WriteTx, member: &MemberRef) -> Result<MemberView>
     let moved: Merge = tx.db.get(member.id).await?.ok_or_else(not_merged)?;
 
     into.aliases.retain(|alias| !moved.aliases.contains(alias));
-    member.merged_into = None;
+    details::give_back(tx, &moved.kept, &mut member, &mut into).await?;
+member.merged_into = None;
     tx.save_members(&[into.clone(), member.clone()]).await?;
     references::hand_back(tx, &moved, into.id).await?;
     tx.audit(Action::Unmerge, member.id, json!({"merged_into": into.id}), json!({"games": moved.games}));

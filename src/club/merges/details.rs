@@ -1,0 +1,93 @@
+//! What a duplicate has that the member who stays lacks, and may take over.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray};
+use utoipa::ToSchema;
+
+use crate::error::Result;
+use crate::ledger::{Tx, WriteTx};
+use crate::model::{AdjustmentId, Member};
+use crate::store::members::Kept;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, Display, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = MergeDetail)]
+pub enum Detail {
+    Adjustments,
+    Rank,
+    Number,
+    Reading,
+    Note,
+    /// The duplicate is active, and the member who stays has retired.
+    Active,
+}
+
+/// Those that stand, and were made for this member alone.
+async fn own_adjustments(tx: &mut Tx, member: &Member) -> Result<Vec<AdjustmentId>> {
+    let adjustments = tx.db.adjustments_of(member.id).await?;
+    Ok(adjustments.iter().filter(|made| !made.voided && made.shift_id.is_none()).map(|made| made.id).collect())
+}
+
+/// All that would be lost if nothing were kept.
+pub async fn at_stake(tx: &mut Tx, leaving: &Member, staying: &Member) -> Result<Vec<Detail>> {
+    let has_adjustments = !own_adjustments(tx, leaving).await?.is_empty();
+    let is_at_stake = |detail: &Detail| match detail {
+        Detail::Adjustments => has_adjustments,
+        Detail::Rank => leaving.rank().is_some() && leaving.rank() != staying.rank(),
+        Detail::Number => leaving.number.is_some(),
+        Detail::Reading => leaving.reading.is_some() && leaving.reading != staying.reading,
+        Detail::Note => leaving.note.is_some() && leaving.note != staying.note,
+        Detail::Active => leaving.active && !staying.active,
+    };
+    Ok(Detail::VARIANTS.iter().copied().filter(is_at_stake).collect())
+}
+
+/// A number, a reading or a note changes places with the other's, so that nothing is lost and it can change back.
+pub async fn take_over(tx: &mut WriteTx, details: &[Detail], leaving: &mut Member, staying: &mut Member) -> Result<Kept> {
+    let mut kept = Kept::default();
+    for detail in details {
+        match detail {
+            Detail::Adjustments => kept.adjustments = own_adjustments(tx, leaving).await?,
+            Detail::Rank => {
+                let diploma = leaving.ranks.last().is_some_and(|step| step.diploma);
+                let since = if staying.ranks.is_empty() { leaving.ranks.last().and_then(|step| step.since) } else { Some(tx.this_moment()) };
+                staying.set_rank(leaving.rank(), since, diploma);
+                kept.rank = staying.ranks.iter().map(|step| step.id).max();
+            }
+            Detail::Number => kept.number = true,
+            Detail::Reading => kept.reading = true,
+            Detail::Note => kept.note = true,
+            Detail::Active => kept.active = true,
+        }
+    }
+    staying.active |= kept.active;
+    exchange(tx, &kept, leaving, staying).await?;
+    Ok(kept)
+}
+
+pub async fn give_back(tx: &mut WriteTx, kept: &Kept, merged: &mut Member, stayed: &mut Member) -> Result<()> {
+    stayed.ranks.retain(|step| Some(step.id) != kept.rank);
+    stayed.active &= !kept.active;
+    exchange(tx, kept, merged, stayed).await
+}
+
+async fn exchange(tx: &mut WriteTx, kept: &Kept, one: &mut Member, other: &mut Member) -> Result<()> {
+    if kept.reading {
+        std::mem::swap(&mut one.reading, &mut other.reading);
+    }
+    if kept.note {
+        std::mem::swap(&mut one.note, &mut other.note);
+    }
+    if kept.number {
+        let numbers = [one.number.clone(), other.number.clone()];
+        // No two rows may have one number, even for a moment.
+        one.set_number(None);
+        other.set_number(None);
+        tx.save_members(&[one.clone(), other.clone()]).await?;
+        let [of_one, of_other] = numbers;
+        one.set_number(of_other);
+        other.set_number(of_one);
+    }
+    Ok(())
+}
