@@ -103,7 +103,8 @@ fn a_junior_who_gains_stone_after_stone_is_never_told_to_go_down() {
     let mut rng = Rng::with_seed(3);
     for _ in 0..10 {
         // Each opponent is placed rightly, at just the junior's points.
-        let (mut members, mut bouts) = (vec![Entrant { placed_at: 0.0, points: 0.0, advised: 0.0, is_active: true }], Vec::new());
+        let (mut members, mut bouts) =
+            (vec![Entrant { placed_at: 0.0, points: 0.0, advised: 0.0, is_active: true }], Vec::new());
         for game in 0..500 {
             let (strength, points) = (0.35 * f64::from(game), members[0].points);
             let score = f64::from(rng.f64() < 1.0 / (1.0 + (-0.6 * (strength - points) / 11.0).exp()));

@@ -1,8 +1,10 @@
 //! Who is asking, and on what conditions.
 
+use std::sync::Arc;
 use serde::Serialize;
 
 use super::Actor;
+use crate::access::Shown;
 use crate::digest::{digest, entity_tag};
 use crate::error::{Error, Kind, Result};
 use crate::text::{Language, text};
@@ -30,8 +32,8 @@ pub struct Caller {
     pub key: Option<IdempotencyKey>,
     /// The entity tags, one of which the thing to be changed must still have.
     pub if_match: Option<String>,
-/// What the form that asks for the change showed.
-pub shown: Option<Arc<Shown>>,
+    /// What the form that asks for the change showed.
+    pub shown: Option<Arc<Shown>>,
 }
 
 impl Caller {
@@ -50,7 +52,7 @@ impl Caller {
             return Ok(());
         }
         Err(stale())
-}
+    }
 }
 
 pub fn stale() -> Error {

@@ -6,9 +6,9 @@ mod secret;
 mod shown;
 
 pub use self::caller::{Caller, IdempotencyKey, stale};
-pub use self::shown::Shown;
 pub use self::permission::{Permission, Reach};
 pub use self::secret::{hash_of, new_secret};
+pub use self::shown::Shown;
 use crate::error::{Error, Kind, Refusal};
 use crate::model::{Role, TokenId};
 use crate::store::tokens::Token;

@@ -51,7 +51,7 @@ impl Permission {
         use Role::{Admin, Desk, Import, Read, Wall};
         match (self, role) {
             (Self::Anyone, _) | (_, Some(Admin)) | (Self::ReadPublic, Some(Wall)) => Reach::Everything,
-(Self::UseAliases | Self::ReadMetrics, Some(Desk | Import | Read)) => Reach::Everything,
+            (Self::UseAliases | Self::ReadMetrics, Some(Desk | Import | Read)) => Reach::Everything,
             (Self::ReadPublic | Self::ReadPrivate | Self::ReadImports, Some(Desk | Read)) => Reach::Everything,
             (Self::KeepMembers | Self::KeepGames | Self::KeepRoom, Some(Desk)) => Reach::Everything,
             (Self::ReadImports | Self::Import, Some(Import)) => Reach::OwnThings,

@@ -11,6 +11,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::flags::Flags;
+use crate::cli::Cause;
 use crate::access::{Caller, hash_of};
 use crate::club::settings::machine_language;
 use crate::club::startup;
@@ -67,7 +68,10 @@ impl Config {
         if let Some(token) = &admin_token {
             ensure!(
                 token.len() >= SHORTEST_ADMIN_TOKEN && token.is_ascii(),
-                Cause(text!("TEAI_ADMIN_TOKEN must have {SHORTEST_ADMIN_TOKEN} ASCII characters or more", "TEAI_ADMIN_TOKEN は半角{SHORTEST_ADMIN_TOKEN}文字以上にしてください。"))
+                Cause(text!(
+                    "TEAI_ADMIN_TOKEN must have {SHORTEST_ADMIN_TOKEN} ASCII characters or more",
+                    "TEAI_ADMIN_TOKEN は半角{SHORTEST_ADMIN_TOKEN}文字以上にしてください。"
+                ))
             );
         }
         let origins =
@@ -95,8 +99,9 @@ impl Config {
 
     pub fn location(&self) -> Result<Location> {
         let url = self.database_url.as_deref();
-        url.map_or(Ok(Location::Sqlite(self.data_dir.join("teai.db"))), str::parse)
-            .map_err(|cause| anyhow!(Cause(text!("--database-url: {cause}", "--database-url を読み取れません（{cause}）。"))))
+        url.map_or(Ok(Location::Sqlite(self.data_dir.join("teai.db"))), str::parse).map_err(|cause| {
+            anyhow!(Cause(text!("--database-url: {cause}", "--database-url を読み取れません（{cause}）。")))
+        })
     }
 
     /// Whoever runs Postgres backs it up, unless they ask teai to.
@@ -110,11 +115,15 @@ impl Config {
     pub fn sources(&self) -> Result<Vec<Source>> {
         let (mut sources, mut names) = (vec![Source::inbox(&self.data_dir)], HashSet::from([INBOX.to_owned()]));
         for table in &self.sources {
-            let source =
-                Source::from_toml(table.clone(), &self.data_dir).map_err(|cause| anyhow!(Cause(text!("teai.toml: {cause}", "teai.toml の取り込み元の設定に誤りがあります（{cause}）。"))))?;
-let name = &source.name;
-let repeated = text!("teai.toml: there is already a source called \"{name}\"", "teai.toml: 取り込み元「{name}」が重複しています。");
-ensure!(names.insert(name.clone()), Cause(repeated));
+            let source = Source::from_toml(table.clone(), &self.data_dir).map_err(|cause| {
+                anyhow!(Cause(text!("teai.toml: {cause}", "teai.toml の取り込み元の設定に誤りがあります（{cause}）。")))
+            })?;
+            let name = &source.name;
+            let repeated = text!(
+                "teai.toml: there is already a source called \"{name}\"",
+                "teai.toml: 取り込み元「{name}」が重複しています。"
+            );
+            ensure!(names.insert(name.clone()), Cause(repeated));
             sources.push(source);
         }
         Ok(sources)
@@ -128,7 +137,12 @@ ensure!(names.insert(name.clone()), Cause(repeated));
         }
         startup::open(&location, self.backups().map(|backups| backups.folder).as_deref(), Arc::new(Timestamp::now))
             .await
-            .map_err(|cause| anyhow!(Cause(text!("the database ({location}) cannot be opened: {cause}", "データベース（{location}）を開けません（{cause}）。"))))
+            .map_err(|cause| {
+                anyhow!(Cause(text!(
+                    "the database ({location}) cannot be opened: {cause}",
+                    "データベース（{location}）を開けません（{cause}）。"
+                )))
+            })
     }
 
     /// For a command that only reads, which in the wrong folder should say so and not answer for an empty club.
@@ -168,7 +182,7 @@ fn read_file(path: &Path) -> Result<File> {
         let line =
             1 + text.bytes().take(cause.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
         let cause = cause.message();
-anyhow!(Cause(text!("line {line}: {cause}", "{line}行目を読み取れません（{cause}）。")))
+        anyhow!(Cause(text!("line {line}: {cause}", "{line}行目を読み取れません（{cause}）。")))
     })
 }
 
@@ -180,7 +194,10 @@ fn origin(given: &str) -> Result<HeaderValue> {
 fn web_origin(given: &str, flag: &str) -> Result<String> {
     let url =
         reqwest::Url::parse(given).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/");
-    let url = url.context(Cause(text!("{flag}: \"{given}\" is not like https://desk.example.org, with no path", "{flag}: 「{given}」は使えません。https://desk.example.org のように、パスを付けずに指定してください。")))?;
+    let url = url.context(Cause(text!(
+        "{flag}: \"{given}\" is not like https://desk.example.org, with no path",
+        "{flag}: 「{given}」は使えません。https://desk.example.org のように、パスを付けずに指定してください。"
+    )))?;
     Ok(url.origin().ascii_serialization())
 }
 
@@ -190,5 +207,8 @@ pub fn create_private_folder(path: &Path) -> Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
     let name = path.display();
-folder.recursive(true).create(path).context(Cause(text!("the folder {name} cannot be made", "フォルダー {name} を作れません")))
+    folder
+        .recursive(true)
+        .create(path)
+        .context(Cause(text!("the folder {name} cannot be made", "フォルダー {name} を作れません")))
 }

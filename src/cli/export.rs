@@ -7,6 +7,9 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::config::Config;
+use crate::cli::Cause;
+use crate::club::standings::PeriodQuery;
+use crate::text::text;
 use crate::club::exports;
 use crate::club::exports::{Sheet, SheetFormat};
 
@@ -18,24 +21,30 @@ pub struct ExportArgs {
     #[arg(long)]
     format: Option<SheetFormat>,
     /// The first day of the games
-#[arg(long)]
-from: Option<String>,
-/// The last day of the games
-#[arg(long)]
-to: Option<String>,
-/// The file to write [default: standard output]
+    #[arg(long)]
+    from: Option<String>,
+    /// The last day of the games
+    #[arg(long)]
+    to: Option<String>,
+    /// The file to write [default: standard output]
     #[arg(long, short)]
     output: Option<PathBuf>,
 }
 
 pub async fn export(config: &Config, args: ExportArgs) -> Result<()> {
     let what = Path::new(&args.what);
-    let sheet: Sheet =
-        what.with_extension("").to_str().and_then(|name| name.parse().ok()).context(Cause(text!("export members or games", "members か games を指定してください。")))?;
+    let sheet: Sheet = what
+        .with_extension("")
+        .to_str()
+        .and_then(|name| name.parse().ok())
+        .context(Cause(text!("export members or games", "members か games を指定してください。")))?;
     let extension =
         what.extension().or(args.output.as_deref().and_then(Path::extension)).and_then(|extension| extension.to_str());
     let by_name = extension.map(|extension| {
-        extension.to_ascii_lowercase().parse().ok().context(Cause(text!("the format is csv or xlsx; name it with --format", "形式は csv か xlsx です。--format で指定してください。")))
+        extension.to_ascii_lowercase().parse().ok().context(Cause(text!(
+            "the format is csv or xlsx; name it with --format",
+            "形式は csv か xlsx です。--format で指定してください。"
+        )))
     });
     let format = args.format.map(Ok).or(by_name).unwrap_or(Ok(SheetFormat::Csv))?;
     ensure!(
@@ -43,7 +52,8 @@ pub async fn export(config: &Config, args: ExportArgs) -> Result<()> {
         Cause(text!("name the workbook with --output", "保存先を --output で指定してください。"))
     );
 
-    let bytes = exports::export(config.read().await?, sheet, format, PeriodQuery { from: args.from, to: args.to }).await?;
+    let bytes =
+        exports::export(config.read().await?, sheet, format, PeriodQuery { from: args.from, to: args.to }).await?;
     match args.output {
         Some(path) => std::fs::write(&path, bytes).with_context(|| path.display().to_string()),
         None => Ok(std::io::stdout().write_all(&bytes)?),

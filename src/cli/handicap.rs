@@ -5,6 +5,8 @@ use clap::{ArgGroup, Args};
 
 use super::config::Config;
 use super::say;
+use crate::cli::Cause;
+use crate::text::text;
 use crate::club::chart::{CLUB_SYSTEM, Chart, DifferenceQuery, TermsView, Variation};
 use crate::club::handicap;
 use crate::club::handicap::HandicapQuery;
@@ -74,7 +76,10 @@ pub async fn run(config: &Config, args: HandicapArgs) -> Result<()> {
         (_, &[a, b], false) => {
             (bands.starting_points(a) - bands.starting_points(b), [a, b].map(|rank| rank_label(rank, language)))
         }
-        _ => bail!(Cause(text!("give two members, --points or --ranks", "会員2人か、--points または --ranks を指定してください。"))),
+        _ => bail!(Cause(text!(
+            "give two members, --points or --ranks",
+            "会員2人か、--points または --ranks を指定してください。"
+        ))),
     };
     let view = chart.terms_at(&DifferenceQuery { difference: lead.abs(), game: args.game }, language)?;
     if args.json {

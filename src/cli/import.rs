@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::config::Config;
 use super::{explain, say};
+use crate::cli::Cause;
 use crate::access::Caller;
 use crate::club::imports::{ImportParams, ImportReport, Importer, Upload};
 use crate::formats::LARGEST_FILE;
@@ -34,7 +35,10 @@ pub async fn import(config: &Config, args: ImportArgs) -> Result<ExitCode> {
     // Each would withdraw the games of the one before.
     ensure!(
         args.files.len() == 1 || args.params.mode != Some(Mode::Sync),
-        Cause(text!("sync takes one file, which is the whole of its source", "sync で指定できるファイルは1つだけです。"))
+        Cause(text!(
+            "sync takes one file, which is the whole of its source",
+            "sync で指定できるファイルは1つだけです。"
+        ))
     );
     let ledger = config.open_or_found().await?;
     let importer = Importer::new(ledger.clone());

@@ -24,6 +24,7 @@ use tracing_subscriber::EnvFilter;
 
 use self::config::Config;
 use self::flags::Flags;
+use crate::text::Text;
 use crate::error::Error;
 use crate::text::Language;
 

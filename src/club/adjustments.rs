@@ -25,9 +25,9 @@ pub struct NewAdjustment {
     pub reason: String,
     /// A time or a date. By default, now.
     pub at: Option<String>,
-/// True when it takes the advice of `/advice`, which then does not count the same games again.
-#[serde(default)]
-pub advised: bool,
+    /// True when it takes the advice of `/advice`, which then does not count the same games again.
+    #[serde(default)]
+    pub advised: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -101,7 +101,7 @@ pub(super) fn blank(tx: &mut WriteTx, member_id: MemberId, when: Moment, reason:
         reason,
         voided: false,
         shift_id: None,
-advised: false,
+        advised: false,
     }
 }
 

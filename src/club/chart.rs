@@ -18,7 +18,7 @@ pub(super) const OTHER_SYSTEMS: &str = "egf, ogs, club";
 
 const LARGEST_DIFFERENCE: i64 = 2 * limits::MOST_POINTS;
 
-const LONGEST_TABLE: i64 = 1000;
+pub const LONGEST_TABLE: i64 = 1000;
 
 /// The terms of one game, whoever plays it.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -186,7 +186,11 @@ impl Chart {
             cycle_length: cycle.len() as u32,
             weaker_plays: terms.weaker_plays,
             terms: TermsView::new(terms, self.board, language),
-            text: within_its_cycle(terms.place_in_cycle(game, cycle.len() as u32, language), terms.sentence_without_names(language), language),
+            text: within_its_cycle(
+                terms.place_in_cycle(game, cycle.len() as u32, language),
+                terms.sentence_without_names(language),
+                language,
+            ),
         };
         cycle.iter().zip(1..).map(game).collect()
     }

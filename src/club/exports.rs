@@ -6,6 +6,7 @@ use strum::{Display, EnumString};
 
 use super::standings::PeriodQuery;
 use super::{games, period};
+use crate::store::period::Period;
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::formats::cells::person::reads_as_name;
@@ -47,12 +48,15 @@ type Rows = Box<dyn Iterator<Item = Vec<Cell>> + Send>;
 
 /// The period is that of the games. The roster is always today's.
 pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat, query: PeriodQuery) -> Result<Vec<u8>> {
-tx.require(Permission::ReadPrivate)?;
-let period = period::read(&tx.club.calendar, query.from, query.to)?;
-if matches!(sheet, Sheet::Members) && period != Period::default() {
-    let message = text!("The roster is today's, and takes no period.", "会員名簿は現在のものだけです。期間は指定できません。");
-    return Err(Error::invalid(if period.from.is_some() { "from" } else { "to" }, message));
-}
+    tx.require(Permission::ReadPrivate)?;
+    let period = period::read(&tx.club.calendar, query.from, query.to)?;
+    if matches!(sheet, Sheet::Members) && period != Period::default() {
+        let message = text!(
+            "The roster is today's, and takes no period.",
+            "会員名簿は現在のものだけです。期間は指定できません。"
+        );
+        return Err(Error::invalid(if period.from.is_some() { "from" } else { "to" }, message));
+    }
     let (language, labels) = (tx.language(), labels(&tx.club));
     let ([english, japanese], title, rows): (_, _, Rows) = match sheet {
         Sheet::Members => {

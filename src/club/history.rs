@@ -11,6 +11,7 @@ use super::lookup;
 use super::page::{Page, Paging};
 use super::schemas::ColorSchema;
 use super::views::{MemberName, member_name};
+use crate::model::ShiftId;
 use crate::access::Permission;
 use crate::error::Result;
 use crate::handicap::{Color, Komi, Stones};
@@ -57,9 +58,9 @@ pub enum HistoryEntry {
         adjustment: AdjustmentId,
         delta: Option<i64>,
         points: Option<i64>,
-/// The shift of everyone's points that it is part of.
-shift: Option<ShiftId>,
-/// The public does not get it.
+        /// The shift of everyone's points that it is part of.
+        shift: Option<ShiftId>,
+        /// The public does not get it.
         #[serde(skip_serializing_if = "Option::is_none")]
         #[schema(nullable = false)]
         reason: Option<String>,
@@ -68,11 +69,16 @@ shift: Option<ShiftId>,
 
 /// The whole card, oldest first.
 pub async fn card(tx: &mut Tx, member: &MemberRef) -> Result<Vec<HistoryLine>> {
+    latest(tx, member, usize::MAX).await
+}
+
+/// The card's last lines, oldest first.
+pub async fn latest(tx: &mut Tx, member: &MemberRef, count: usize) -> Result<Vec<HistoryLine>> {
     tx.require(Permission::ReadPublic)?;
     let member = lookup::member(tx, "member", member)?.member.id;
     let lines = tx.db.lines_of(member, None, i64::MAX).await?;
-    let mut card = vec![opening_line(tx, member)];
-    card.extend(views(tx, member, &lines).await?);
+    let mut card = Vec::from_iter((lines.len() < count).then(|| opening_line(tx, member)));
+    card.extend(views(tx, member, &lines[lines.len().saturating_sub(count)..]).await?);
     Ok(card)
 }
 
@@ -138,7 +144,7 @@ async fn entries(tx: &mut Tx, member: MemberId, lines: &[CardLine]) -> Result<Ha
             adjustment: made.id,
             delta: made.delta,
             points: made.points,
-shift: made.shift_id,
+            shift: made.shift_id,
             reason: tx.private(|| made.reason.clone()),
         };
         entries.insert(made.seq, (made.when(), entry));

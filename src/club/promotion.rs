@@ -14,6 +14,7 @@ use super::rank_timeline::RankTimeline;
 use super::schemas::ColorSchema;
 use super::views::{MemberName, MemberView, member_name, member_view};
 use super::{lookup, members, rank_timeline};
+use crate::points::promotion::Method;
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::handicap::{Color, Komi, Rank};
@@ -28,7 +29,6 @@ use crate::points::result::Outcome;
 use crate::store::games::GameFilter;
 use crate::store::period::{Bound, Period};
 use crate::text::text;
-
 
 #[derive(Debug, Default, Clone, Copy, Deserialize, IntoParams, ToSchema)]
 #[into_params(parameter_in = Query)]
@@ -130,12 +130,12 @@ pub async fn confirm(tx: &mut WriteTx, member: &MemberRef, choice: MethodChoice)
 async fn view(tx: &mut Tx, member: MemberId, choice: MethodChoice, timelines: &mut Timelines) -> Result<PromotionView> {
     let rank = rank_timeline::rank_now(tx, member);
     let by_system = if tx.rules().system == "oteai" { Method::Oteai } else { Method::Window };
-let method = choice.method.or(tx.club.settings.promotion).unwrap_or(by_system);
-// A rank that follows the points has had the games that moved it.
-let since = match tx.club.member(member).rank() {
-    Some(_) => tx.club.member(member).rank_changed_at(),
-    None => rank_timeline::of(tx, member).await?.last_change(),
-};
+    let method = choice.method.or(tx.club.settings.promotion).unwrap_or(by_system);
+    // A rank that follows the points has had the games that moved it.
+    let since = match tx.club.member(member).rank() {
+        Some(_) => tx.club.member(member).rank_changed_at(),
+        None => rank_timeline::of(tx, member).await?.last_change(),
+    };
     let played = rated_games_since(tx, member, since).await?;
     let (mut games, mut window, mut targets) = (Vec::new(), None, Vec::new());
 

@@ -27,10 +27,10 @@ impl RankTimeline {
     }
 
     pub fn last_change(&self) -> Option<Timestamp> {
-    self.changes().filter(|&at| self.at(at) != self.before(at)).last()
-}
+        self.changes().filter(|&at| self.at(at) != self.before(at)).last()
+    }
 
-pub fn changes(&self) -> impl Iterator<Item = Timestamp> {
+    pub fn changes(&self) -> impl Iterator<Item = Timestamp> {
         self.changes.iter().map(|(since, _)| *since)
     }
 }

@@ -3,9 +3,10 @@
 use jiff::civil::Time;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
-use serde_with::rust::unwrap_or_skip;
+use serde_with::rust::{double_option, unwrap_or_skip};
 use utoipa::ToSchema;
 
+use crate::points::promotion::Method;
 use crate::access::Permission;
 use crate::error::{Faults, Result};
 use crate::ledger::{Context, WriteTx};
@@ -44,10 +45,10 @@ impl From<&Settings> for ClubView {
             time_zone: settings.time_zone.clone(),
             language: settings.language,
             day_starts_at: settings.day_starts_at.strftime("%H:%M").to_string(),
-uses_series: settings.uses_series,
-uses_ratings: settings.uses_ratings,
-promotion: settings.promotion,
-greatest_gap: settings.greatest_gap,
+            uses_series: settings.uses_series,
+            uses_ratings: settings.uses_ratings,
+            promotion: settings.promotion,
+            greatest_gap: settings.greatest_gap,
         }
     }
 }
@@ -97,11 +98,16 @@ pub async fn change(tx: &mut WriteTx, patch: ClubPatch) -> Result<ClubView> {
     faults.set("time_zone", &mut settings.time_zone, patch.time_zone, zone_name);
     faults.set("language", &mut settings.language, patch.language, |tag| tag.parse());
     faults.set("day_starts_at", &mut settings.day_starts_at, patch.day_starts_at, hour_and_minute);
-    faults.set("greatest_gap", &mut settings.greatest_gap, patch.greatest_gap, limits::nullable(limits::within(0..=2 * limits::MOST_POINTS)));
-faults.finish()?;
-settings.uses_series = patch.uses_series.unwrap_or(settings.uses_series);
-settings.uses_ratings = patch.uses_ratings.unwrap_or(settings.uses_ratings);
-settings.promotion = patch.promotion.unwrap_or(settings.promotion);
+    faults.set(
+        "greatest_gap",
+        &mut settings.greatest_gap,
+        patch.greatest_gap,
+        limits::nullable(limits::within(0..=2 * limits::MOST_POINTS)),
+    );
+    faults.finish()?;
+    settings.uses_series = patch.uses_series.unwrap_or(settings.uses_series);
+    settings.uses_ratings = patch.uses_ratings.unwrap_or(settings.uses_ratings);
+    settings.promotion = patch.promotion.unwrap_or(settings.promotion);
 
     let view = ClubView::from(&settings);
     if settings != *tx.club.settings {
@@ -123,7 +129,17 @@ pub(super) fn for_this_machine() -> Settings {
     let in_japan = (time_zone == "Asia/Tokyo").then_some(Language::Japanese);
     let language = in_japan.or_else(machine_language).unwrap_or_default();
     let name = language.pick("Go club", "囲碁クラブ").to_owned();
-    Settings { id: THE_CLUB, name, time_zone, language, day_starts_at: Time::midnight(), uses_series: false, uses_ratings: false, promotion: None, greatest_gap: None }
+    Settings {
+        id: THE_CLUB,
+        name,
+        time_zone,
+        language,
+        day_starts_at: Time::midnight(),
+        uses_series: false,
+        uses_ratings: false,
+        promotion: None,
+        greatest_gap: None,
+    }
 }
 
 pub fn machine_language() -> Option<Language> {

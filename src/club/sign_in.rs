@@ -22,7 +22,7 @@ const LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 pub struct NewSignInLink {
     /// The device, as the audit log will show it.
     pub name: Option<String>,
-    /// `admin`, `desk` or `read`.
+    /// `admin`, `desk`, `read` or `wall`.
     pub role: Role,
 }
 

@@ -34,6 +34,7 @@ impl Name {
     }
 
     /// The name in Latin letters: `sen-ai-sen`, `nishi`. 先 between ranks is also called 定先, so it reads `jōsen`.
+    /// In the room, 二子 is also read *nimoku*, and so on for each number of stones.
     pub fn reading(self) -> String {
         let mixed = |games: &[Stones]| spell(games, "sen", numerals::spoken).join("-");
         match self.0 {

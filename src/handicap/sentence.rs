@@ -38,9 +38,9 @@ impl Terms {
         let amount = self.komi.abs();
         match language {
             Language::Japanese if self.is_the_stronger_players_turn() => {
-    format!("{}の上手先番・{}", self.name, self.komi_in_japanese())
-}
-Language::Japanese => format!("{}・{}", self.this_game(), self.komi_in_japanese()),
+                format!("{}の上手先番・{}", self.name, self.komi_in_japanese())
+            }
+            Language::Japanese => format!("{}・{}", self.this_game(), self.komi_in_japanese()),
             Language::English => {
                 let stones = match self.stones {
                     _ if self.name == Name::EVEN => "Even".to_owned(),
@@ -57,20 +57,21 @@ Language::Japanese => format!("{}・{}", self.this_game(), self.komi_in_japanese
     }
 
     /// 先 is what the weaker player takes, so it is not said of this game of 先相先.
-fn is_the_stronger_players_turn(&self) -> bool {
-    self.weaker_plays == super::Color::White && self.name != Name::EVEN
-}
+    fn is_the_stronger_players_turn(&self) -> bool {
+        self.weaker_plays == super::Color::White && self.name != Name::EVEN
+    }
 
-/// `先相先の第2局（全3局）`. `None` where every game has the same terms.
-pub(crate) fn place_in_cycle(&self, game: u32, length: u32, language: Language) -> Option<String> {
-    let name = self.name;
-    (length > 1).then(|| {
-        let reading = name.reading();
-        language.pick(format!("Game {game} of {length} under {reading}"), format!("{name}の第{game}局（全{length}局）"))
-    })
-}
+    /// `先相先の第2局（全3局）`. `None` where every game has the same terms.
+    pub(crate) fn place_in_cycle(&self, game: u32, length: u32, language: Language) -> Option<String> {
+        let name = self.name;
+        (length > 1).then(|| {
+            let reading = name.reading();
+            language
+                .pick(format!("Game {game} of {length} under {reading}"), format!("{name}の第{game}局（全{length}局）"))
+        })
+    }
 
-/// The name of this one game, where `name` may be that of a whole cycle.
+    /// The name of this one game, where `name` may be that of a whole cycle.
     fn this_game(&self) -> Name {
         if self.name == Name::EVEN { self.name } else { Name::of(self.stones) }
     }
@@ -99,9 +100,9 @@ pub(crate) fn place_in_cycle(&self, game: u32, length: u32, language: Language) 
             return format!("互先、{komi}です。ニギリをしない場合は{black}の黒番です。");
         }
         if self.is_the_stronger_players_turn() {
-    return format!("{black}の黒番、{komi}です。");
-}
-let free = match self.stones.free() {
+            return format!("{black}の黒番、{komi}です。");
+        }
+        let free = match self.stones.free() {
             0 => String::new(),
             free => format!("（うち{free}子は自由置き）"),
         };

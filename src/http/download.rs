@@ -3,6 +3,7 @@
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
+use crate::club::standings::PeriodQuery;
 use crate::club::exports::{Sheet, SheetFormat};
 use crate::club::{backup, exports};
 use crate::error::Result;

@@ -29,14 +29,14 @@ pub trait Answer: Serialize + DeserializeOwned {
 /// new is held to what its form showed, for the first sending has itself changed that.
 pub async fn once<T: Answer>(tx: &mut WriteTx, work: impl AsyncFnOnce(&mut WriteTx) -> Result<T>) -> Result<T> {
     let key = tx.caller.key.clone();
-if let Some(key) = &key
-    && let Some(receipt) = earlier_receipt(tx, key).await?
-{
-return answer_in(&receipt, key);
-}
-super::shown::check(tx).await?;
-let answer = work(tx).await?;
-let Some(key) = key else { return Ok(answer) };
+    if let Some(key) = &key
+        && let Some(receipt) = earlier_receipt(tx, key).await?
+    {
+        return answer_in(&receipt, key);
+    }
+    super::shown::check(tx).await?;
+    let answer = work(tx).await?;
+    let Some(key) = key else { return Ok(answer) };
     // A rehearsal's receipt is undone with the rest.
     let receipt = Receipt {
         scope: key.scope,

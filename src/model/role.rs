@@ -29,7 +29,7 @@ pub enum Role {
     Desk,
     Import,
     Read,
-Wall,
+    Wall,
 }
 
 impl Role {
@@ -39,7 +39,7 @@ impl Role {
             Self::Desk => language.pick("Desk", "受付"),
             Self::Read => language.pick("Viewing only", "閲覧のみ"),
             Self::Wall => language.pick("Wall screen", "掲示用の画面"),
-Self::Import => language.pick("Imports only", "取り込み専用"),
+            Self::Import => language.pick("Imports only", "取り込み専用"),
         }
     }
 }

@@ -29,9 +29,9 @@ const FAR_ENOUGH: f64 = 5.0;
 #[derive(Debug, Clone, Copy)]
 pub struct Entrant {
     /// Where people have placed the member: the opening points with every adjustment of their own.
-pub placed_at: f64,
-/// By how much advice has moved the points. That came from the games, and is no evidence besides them.
-pub advised: f64,
+    pub placed_at: f64,
+    /// By how much advice has moved the points. That came from the games, and is no evidence besides them.
+    pub advised: f64,
     pub points: f64,
     /// Whether the member helps to fix the club's scale.
     pub is_active: bool,
@@ -128,7 +128,7 @@ impl Outlook {
         let half = (gained / 2.0).clamp(-FARTHEST_CENTRE, FARTHEST_CENTRE);
         let days = card.first().zip(card.last()).map_or(0, |(first, last)| bouts[last.0].day - bouts[first.0].day);
         let won = gained - member.advised / stone;
-let beyond_luck = won * won - card.len() as f64 / (stone * stone);
+        let beyond_luck = won * won - card.len() as f64 / (stone * stone);
         let drift =
             (beyond_luck / (f64::from(days) / 365.0).max(SHORTEST_TREND_YEARS)).clamp(SLOWEST_DRIFT, FASTEST_DRIFT);
         Self {

@@ -9,6 +9,7 @@ use super::column::args;
 use super::period::Period;
 use super::record::record;
 use super::{Connection, Result};
+use crate::store::conditions::Conditions;
 use crate::model::{AdjustmentId, MemberId, ShiftId};
 use crate::points::calendar::Moment;
 use crate::points::card::{Entry, EntryKind};
@@ -57,18 +58,18 @@ impl Connection {
     /// By how much the period's adjustments moved one member, or else each who had any.
     pub async fn adjusted(&mut self, member: Option<MemberId>, period: Period) -> Result<HashMap<MemberId, i64>> {
         let mut conditions = period.conditions();
-conditions.when("member_id = ?", &member);
-self.sums_of_adjustments(conditions).await
-}
+        conditions.when("member_id = ?", &member);
+        self.sums_of_adjustments(conditions).await
+    }
 
-/// By how much the advice that was taken moved each member.
-pub async fn advised(&mut self) -> Result<HashMap<MemberId, i64>> {
-let mut conditions = Conditions::default();
-conditions.when("advised = ?", &Some(true));
-self.sums_of_adjustments(conditions).await
-}
+    /// By how much the advice that was taken moved each member.
+    pub async fn advised(&mut self) -> Result<HashMap<MemberId, i64>> {
+        let mut conditions = Conditions::default();
+        conditions.when("advised = ?", &Some(true));
+        self.sums_of_adjustments(conditions).await
+    }
 
-async fn sums_of_adjustments(&mut self, conditions: Conditions) -> Result<HashMap<MemberId, i64>> {
+    async fn sums_of_adjustments(&mut self, conditions: Conditions) -> Result<HashMap<MemberId, i64>> {
         let (clause, arguments) = conditions.finish("");
         let sql = format!(
             "SELECT member_id, points_after - points_before

@@ -5,6 +5,8 @@ use jiff::Timestamp;
 use super::conditions::Conditions;
 use super::record::record;
 use super::{Connection, Result};
+use crate::store::column::args;
+use crate::model::MemberId;
 use crate::model::{Action, Subject, TokenId};
 
 record! {

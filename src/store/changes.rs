@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use super::column::args;
 use super::record::record;
 use super::{Connection, Result};
+use crate::store::conditions::Conditions;
 use crate::model::{Action, Revision, Subject, Target};
 
 pub(super) const LAST_CHANGE: &str = "SELECT seq, at FROM changes ORDER BY seq DESC LIMIT 1";
@@ -26,7 +27,7 @@ impl Connection {
     }
 
     /// False of one from before a restore.
-pub async fn has_had(&mut self, revision: Revision) -> Result<bool> {
+    pub async fn has_had(&mut self, revision: Revision) -> Result<bool> {
         Ok(self.get::<ChangeRow>(revision.seq).await?.is_some_and(|change| change.at == revision.at))
     }
 
@@ -40,16 +41,16 @@ pub async fn has_had(&mut self, revision: Revision) -> Result<bool> {
     }
 
     /// Whether one thing, or with no id any of its kind, has changed since this place in the log.
-pub async fn has_changed_since(&mut self, seq: i64, subject: Subject, id: Option<i64>) -> Result<bool> {
-    let mut conditions = Conditions::default();
-    conditions.when("seq > ?", &Some(seq));
-    conditions.when("subject = ?", &Some(subject));
-    conditions.when("subject_id = ?", &id);
-    let (clause, arguments) = conditions.finish("LIMIT 1");
-    Ok(self.optional::<i64>(&format!("SELECT seq FROM changes {clause}"), arguments).await?.is_some())
-}
+    pub async fn has_changed_since(&mut self, seq: i64, subject: Subject, id: Option<i64>) -> Result<bool> {
+        let mut conditions = Conditions::default();
+        conditions.when("seq > ?", &Some(seq));
+        conditions.when("subject = ?", &Some(subject));
+        conditions.when("subject_id = ?", &id);
+        let (clause, arguments) = conditions.finish("LIMIT 1");
+        Ok(self.optional::<i64>(&format!("SELECT seq FROM changes {clause}"), arguments).await?.is_some())
+    }
 
-/// Each thing but a game that has changed since a revision. `None` if this database never had that revision.
+    /// Each thing but a game that has changed since a revision. `None` if this database never had that revision.
     pub async fn changed_since(&mut self, revision: Revision) -> Result<Option<Vec<Target>>> {
         if !self.has_had(revision).await? {
             return Ok(None);

@@ -8,6 +8,8 @@ use jiff::civil::{Date, Time};
 
 use super::imports::Reading;
 use super::{Error, Result};
+use crate::points::promotion::Method;
+use crate::store::members::Kept;
 use crate::handicap::{Komi, Order, Stones};
 use crate::model::{
     Action, BindingState, BoardId, Counter, GameId, Id, ImportId, KeptApartId, MemberId, RankChange, Role, SeriesId,
@@ -112,7 +114,8 @@ columns!([Date, Time, Language, Order, Margin] as Text, ToString::to_string, |te
 
 // By their `strum` names.
 columns!(
-    [Action, BindingState, Counter, Format, ImportKind, Method, NotCounted, Outcome, Role, Settled, Status, Subject] as Text,
+    [Action, BindingState, Counter, Format, ImportKind, Method, NotCounted, Outcome, Role, Settled, Status, Subject]
+        as Text,
     |code| <&str>::from(code).to_owned(),
     |text: String| text.parse()
 );

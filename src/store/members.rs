@@ -1,9 +1,12 @@
 //! Members and merges.
 
+use serde::{Deserialize, Serialize};
+
 use super::cards::CardRow;
 use super::column::args;
 use super::record::{Fields, FromRow, Record, record};
 use super::{Connection, Result};
+use crate::model::AdjustmentId;
 use crate::model::{BoardId, GameId, KeptApartId, Member, MemberId, MemberWithCard, SeriesId};
 use crate::points::card::Card;
 

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use jiff::{SignedDuration, Timestamp};
 
+use crate::points::promotion::Method;
 use crate::club::games::GameDraft;
 use crate::club::members::NewMember;
 use crate::club::room::{CheckIn, NewBoard};
@@ -35,8 +36,15 @@ struct Player {
 
 pub async fn invent(tx: &mut WriteTx, language: Language) -> Result<()> {
     let name = Some(language.pick("Kotori Go Club", "ことり囲碁クラブ").to_owned());
-    let patch =
-        ClubPatch { name, time_zone: Some(ZONE.into()), language: Some(language.to_string()), uses_series: Some(true), uses_ratings: Some(true), promotion: Some(Some(Method::Window)), ..ClubPatch::default() };
+    let patch = ClubPatch {
+        name,
+        time_zone: Some(ZONE.into()),
+        language: Some(language.to_string()),
+        uses_series: Some(true),
+        uses_ratings: Some(true),
+        promotion: Some(Some(Method::Window)),
+        ..ClubPatch::default()
+    };
     settings::change(tx, patch).await?;
 
     let mut rng = Rng::with_seed(19);

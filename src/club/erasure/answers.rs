@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::ROWS_IN_HAND;
+use super::{ErasureReport, ROWS_IN_HAND};
 use super::eraser::Eraser;
 use crate::club::adjustments::AdjustmentView;
 use crate::club::imports::{ImportReport, RowView, UndoReport};

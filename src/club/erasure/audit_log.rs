@@ -59,13 +59,13 @@ fn scrubbed(row: &AuditRow, json: &str, eraser: &Eraser) -> Result<String> {
         Subject::KeptApart => eraser.scrubbed_as::<ApartView>(state),
         Subject::Series | Subject::Rules | Subject::Club | Subject::Token | Subject::SignInLink => Some(state.clone()),
         Subject::Card | Subject::Attendance => Some(state.clone()),
-Subject::Import => {
-    let mut state = state.clone();
-    if let Some(Value::String(source)) = state.get_mut("source") {
-        eraser.redact(source);
-    }
-    Some(state)
-}
+        Subject::Import => {
+            let mut state = state.clone();
+            if let Some(Value::String(source)) = state.get_mut("source") {
+                eraser.redact(source);
+            }
+            Some(state)
+        }
     };
     Ok(to_json(&scrubbed.ok_or_else(corrupt)?))
 }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::ROWS_IN_HAND;
 use super::eraser::Eraser;
 use super::scrub::Scrub;
+use crate::planner::hash;
 use crate::club::imports::Change;
 use crate::error::Result;
 use crate::ledger::WriteTx;
@@ -40,11 +41,11 @@ impl Scrub for Notice {
 
 /// A game record is named for its players, and a cross-table's headings are names.
 impl Scrub for Import {
-fn scrub(&mut self, eraser: &Eraser) {
-let source_hash = hash(&self.source);
-if eraser.redact(&mut self.source) {
-    self.source_hash.get_or_insert(source_hash);
-}
+    fn scrub(&mut self, eraser: &Eraser) {
+        let source_hash = hash(&self.source);
+        if eraser.redact(&mut self.source) {
+            self.source_hash.get_or_insert(source_hash);
+        }
         for warning in &mut self.warnings {
             warning.scrub(eraser);
         }

@@ -10,6 +10,8 @@ mod scrub;
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize}; use utoipa::ToSchema;
+
 use self::eraser::Eraser;
 use self::mentions::Mentions;
 use self::scrub::Scrub;
@@ -50,7 +52,7 @@ async fn erase_everywhere(tx: &mut WriteTx, member: &MemberRef) -> Result<Erasur
     let selves = tx.club.everyone().filter(|other| tx.club.current(other.id) == id);
     let mut selves: Vec<Member> = selves.cloned().collect();
     let spellings = spellings_of(tx, &selves).await?;
-let eraser = eraser_for(tx, id, &selves, &spellings);
+    let eraser = eraser_for(tx, id, &selves, &spellings);
 
     for member in &mut selves {
         member.scrub(&eraser);
@@ -78,7 +80,7 @@ async fn spellings_of(tx: &mut Tx, selves: &[Member]) -> Result<BTreeSet<String>
 }
 
 fn eraser_for(tx: &Tx, id: MemberId, selves: &[Member], spellings: &BTreeSet<String>) -> Eraser {
-let stand_in = tx.club.settings.language.pick(format!("Erased member {id}"), format!("消去済み会員 {id}"));
+    let stand_in = tx.club.settings.language.pick(format!("Erased member {id}"), format!("消去済み会員 {id}"));
     let others = tx.club.everyone().filter(|other| selves.iter().all(|member| member.id != other.id));
     Eraser::new(selves, stand_in, Mentions::of(spellings, others.flat_map(Member::spellings)))
 }

@@ -35,9 +35,15 @@ pub async fn find(tx: &mut Tx, names: &BTreeSet<String>) -> Result<NotesToCheck>
     let has_it = |text: Option<&String>| text.is_some_and(|text| !mentions.within(text).is_empty());
 
     let listed = club.listed().map(|entry| &entry.member);
-    let mut members: BTreeSet<MemberId> = listed.filter(|member| has_it(member.note.as_ref())).map(|member| member.id).collect();
+    let mut members: BTreeSet<MemberId> =
+        listed.filter(|member| has_it(member.note.as_ref())).map(|member| member.id).collect();
     let adjustments: Vec<Adjustment> = tx.db.every().await?;
-    members.extend(adjustments.iter().filter(|made| !made.voided && has_it(Some(&made.reason))).map(|made| club.current(made.member_id)));
+    members.extend(
+        adjustments
+            .iter()
+            .filter(|made| !made.voided && has_it(Some(&made.reason)))
+            .map(|made| club.current(made.member_id)),
+    );
     members.retain(|&id| club.member(id).is_listed());
     let mut games = tx.db.games_with_text().await?;
     games.retain(|game| has_it(game.note.as_ref()) || has_it(game.event.as_ref()));

@@ -1,6 +1,7 @@
 //! What each stored type may say of a person, and how that is taken out.
 
 use super::eraser::Eraser;
+use crate::club::erasure::ErasureReport;
 use crate::club::adjustments::AdjustmentView;
 use crate::club::imports::{Change, ImportReport, ImportSummary, RowView, UndoReport};
 use crate::club::merges::MergeReport;
@@ -191,8 +192,8 @@ impl Scrub for RowView {
 }
 
 impl Scrub for ImportSummary {
-fn scrub(&mut self, eraser: &Eraser) {
-self.source.scrub(eraser);
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.source.scrub(eraser);
         for warning in &mut self.warnings {
             warning.message.scrub(eraser);
         }

@@ -10,8 +10,8 @@ use utoipa::IntoParams;
 
 pub use self::correct::{correct, restore, undo, void};
 pub use self::draft::GameDraft;
-pub use self::record::record;
 pub(super) use self::record::{post, prepare};
+pub use self::record::{record, record_from_card};
 use super::page::{Page, Paging};
 use super::views::{GameView, game_view, game_views};
 use super::{lookup, period};

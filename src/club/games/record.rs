@@ -29,6 +29,30 @@ pub async fn record(tx: &mut WriteTx, draft: GameDraft) -> Result<GameView> {
     post(tx, game).await
 }
 
+/// A game stands on both players' paper cards, so the same result on the same day is asked about however long ago it
+/// was entered.
+pub async fn record_from_card(tx: &mut WriteTx, draft: GameDraft) -> Result<GameView> {
+    let ask_if_repeated = draft.ask_if_repeated;
+    let game = prepare(tx, GameDraft { ask_if_repeated: false, ..draft }).await?;
+    if ask_if_repeated {
+        boards::refuse_if_on_one(tx, game.players()).await?;
+        let filter = GameFilter { period: Period::days(game.day, game.day), ..GameFilter::between(game.players()) };
+        if tx.db.games(&filter).await?.iter().any(|earlier| has_the_same_result(earlier, &game)) {
+            let [one, other] = game.players().map(|id| &tx.club.member(id).name);
+            let detail = text!(
+                "That day already has this result for {one} and {other}, perhaps from the other's card.",
+                "この日の{one}さんと{other}さんの同じ結果が、すでに入っています。相手のカードから入力した対局かもしれません。"
+            );
+            return Err(Error::conflict("possible_repeat", detail));
+        }
+    }
+    post(tx, game).await
+}
+
+fn has_the_same_result(one: &Game, other: &Game) -> bool {
+    (one.outcome, one.winner_id) == (other.outcome, other.winner_id)
+}
+
 /// The game that a draft describes. Nothing is written yet.
 pub async fn prepare(tx: &mut Tx, draft: GameDraft) -> Result<Game> {
     tx.require(Permission::KeepGames)?;
@@ -68,9 +92,7 @@ async fn refuse_repeat(tx: &mut Tx, game: &Game) -> Result<()> {
     let is_near =
         |earlier: &Game| if game.timed { earlier.at + REPEAT_WINDOW > game.at } else { earlier.day == game.day };
     let is_repeat = |earlier: &Game| {
-        (earlier.outcome, earlier.winner_id) == (game.outcome, game.winner_id)
-            && earlier.entered_at + REPEAT_WINDOW > tx.now
-            && is_near(earlier)
+        has_the_same_result(earlier, game) && earlier.entered_at + REPEAT_WINDOW > tx.now && is_near(earlier)
     };
     if !recent.iter().any(is_repeat) {
         return Ok(());

@@ -89,7 +89,7 @@ impl Matchup {
     }
 
     /// How many games the pair has played since their cycle began. With no cycle, 0.
-pub async fn games_into_the_cycle(&self, tx: &mut Tx, as_of: AsOf) -> Result<usize> {
+    pub async fn games_into_the_cycle(&self, tx: &mut Tx, as_of: AsOf) -> Result<usize> {
         if self.cycle.len() == 1 {
             return Ok(0);
         }

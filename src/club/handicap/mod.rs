@@ -9,6 +9,7 @@ use self::matchup::{AsOf, Matchup};
 use super::chart::{Chart, TermsView, Variation, games_before};
 use super::ratings::{RatingView, Ratings};
 use super::{lookup, period};
+use crate::club::chart::within_its_cycle;
 use crate::access::Permission;
 use crate::error::{Faults, Result};
 use crate::handicap::{Board, Color, Name, Rank, Terms};
@@ -53,9 +54,9 @@ pub struct HandicapView {
     pub cycle_length: u32,
     #[serde(flatten)]
     pub terms: TermsView,
-/// Where the terms take turns, such as `先相先の第2局（全3局）`.
-pub place_in_cycle: Option<String>,
-pub text: String,
+    /// Where the terms take turns, such as `先相先の第2局（全3局）`.
+    pub place_in_cycle: Option<String>,
+    pub text: String,
 }
 
 /// A member's strength at one time.
@@ -143,10 +144,10 @@ async fn answer(
     let Question { pair, chart, game, as_of } = Question::read(tx, query, variation)?;
     let matchup = Matchup::as_of(tx, pair, &chart, as_of, rated).await?;
     let played = match game {
-Some(played) => played,
-None => matchup.games_into_the_cycle(tx, as_of).await?,
-};
-let position = played % matchup.cycle.len();
+        Some(played) => played,
+        None => matchup.games_into_the_cycle(tx, as_of).await?,
+    };
+    let position = played % matchup.cycle.len();
     let [a, b] = pair;
     let proposed_black = if matchup.cycle[position].name != Name::EVEN {
         None
@@ -165,15 +166,15 @@ fn view(
     chart: Chart,
     Matchup { weaker, stronger, difference, cycle, .. }: Matchup,
     played: usize,
-proposed_black: Option<MemberId>,
+    proposed_black: Option<MemberId>,
 ) -> HandicapView {
     let (position, language) = (played % cycle.len(), context.language());
-let mut terms = cycle[position];
-if proposed_black.is_some() {
-    // With no komi the colours are drawn once, and then taken in turn.
-    terms.nigiri = cycle.len() == 1 || played == 0;
-}
-let place_in_cycle = terms.place_in_cycle(position as u32 + 1, cycle.len() as u32, language);
+    let mut terms = cycle[position];
+    if proposed_black.is_some() {
+        // With no komi the colours are drawn once, and then taken in turn.
+        terms.nigiri = cycle.len() == 1 || played == 0;
+    }
+    let place_in_cycle = terms.place_in_cycle(position as u32 + 1, cycle.len() as u32, language);
     let weaker_plays = match proposed_black {
         Some(black) if black == weaker.id => Color::Black,
         Some(_) => Color::White,
@@ -183,7 +184,7 @@ let place_in_cycle = terms.place_in_cycle(position as u32 + 1, cycle.len() as u3
     HandicapView {
         system: chart.name,
         text: within_its_cycle(place_in_cycle.clone(), terms.sentence(&black.name, language), language),
-place_in_cycle,
+        place_in_cycle,
         black,
         white,
         difference,

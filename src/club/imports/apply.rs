@@ -10,7 +10,6 @@ use crate::error::Result;
 use crate::ledger::WriteTx;
 use crate::model::{Action, Binding, BindingId, BindingState, Counter, Game, GameId, ImportId, Member};
 use crate::planner::games::{GameChange, GamesPlan};
-use crate::planner::hash;
 use crate::planner::roster::{Decision, RosterPlan};
 use crate::points::card::NotCounted;
 use crate::store::imports::Import;

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::ledger::Tx;
 use crate::model::{GameId, ImportRowId, MemberId};
 use crate::planner::games::{FirstRelease, LastReport, StoredGames, Wanted};
-use crate::planner::{Directory, Known, Policy, Setting, hash};
+use crate::planner::{Directory, Known, Policy, Setting};
 use crate::points::calendar::days_after;
 use crate::report::{Hold, ImportKind, Status};
 use crate::store::games::GameFilter;

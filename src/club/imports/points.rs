@@ -104,6 +104,7 @@ async fn take_one(tx: &mut WriteTx, FilePoints { member, points, as_of, .. }: Fi
     };
     let reason =
         tx.club.settings.language.pick("The points of an imported roster", "取り込んだ名簿の持ち点").to_owned();
-    let adjustment = NewAdjustment { points: Some(points), reason, at: Some(as_of.at.to_string()), ..NewAdjustment::default() };
+    let adjustment =
+        NewAdjustment { points: Some(points), reason, at: Some(as_of.at.to_string()), ..NewAdjustment::default() };
     Ok(Change::Adjustment(adjustments::add(tx, &member.into(), adjustment).await?.id))
 }

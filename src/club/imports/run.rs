@@ -82,7 +82,7 @@ async fn plan(tx: &mut Tx, prepared: Prepared) -> Result<(Plan, Findings)> {
         created_at: tx.now,
         undone_at: None,
         reading: Some(reading),
-source_hash: None,
+        source_hash: None,
     };
     let is_strict = policy.strict;
     let known = known::of_the_club(tx, &import, policy).await?;

@@ -16,7 +16,6 @@ use crate::ledger::{Ledger, WriteTx};
 use crate::model::{
     Action, AdjustmentId, Binding, BindingId, BindingState, Counter, Game, GameId, ImportId, Member, MemberId,
 };
-use crate::planner::hash;
 use crate::store;
 use crate::store::imports::{Import, ImportChange};
 use crate::text::text;

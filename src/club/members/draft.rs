@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_with::rust::{double_option, unwrap_or_skip};
 use utoipa::ToSchema;
 
+use crate::points::calendar::Moment;
 use crate::error::{Candidate, Faults, Kind, Refusal, Result};
 use crate::handicap::Rank;
 use crate::ledger::{Context, WriteTx};
@@ -107,7 +108,7 @@ impl MemberPatch {
             let new_diploma = diploma && member.ranks.last().is_none_or(|held| !held.diploma);
             if rank != member.rank() || since.is_some() || new_diploma {
                 let since = since.map(|since| after_that_days_steps(since, member));
-member.set_rank(rank, since.or(Some(context.this_moment())), diploma);
+                member.set_rank(rank, since.or(Some(context.this_moment())), diploma);
             }
         }
     }

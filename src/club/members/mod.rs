@@ -11,7 +11,7 @@ pub use self::edit::{add, change, delete_rank, remove};
 pub(super) use self::edit::{enrol, member_erased, take_off_the_list, to_change, update};
 use super::lookup;
 use super::page::{Page, Paging};
-use super::views::{MemberView, member_view};
+use super::views::{MemberName, MemberView, member_view};
 use crate::access::Permission;
 use crate::error::Result;
 use crate::ledger::Context;
@@ -30,6 +30,12 @@ pub fn get(context: &Context, member: &MemberRef) -> Result<MemberView> {
     Ok(member_view(context, lookup::member(context, "member", member)?.member.id))
 }
 
+/// For a form with several such fields, so that a refusal points at the right one.
+pub fn named_in(context: &Context, field: &str, member: &MemberRef) -> Result<MemberName> {
+    context.require(Permission::ReadPublic)?;
+    Ok((&lookup::member(context, field, member)?.member).into())
+}
+
 /// By id.
 pub fn list(context: &Context, query: MemberQuery, paging: Paging) -> Result<Page<MemberView>> {
     context.require(Permission::ReadPublic)?;
@@ -45,7 +51,7 @@ pub fn all(context: &Context, query: &MemberQuery) -> Result<Vec<MemberView>> {
 pub(super) fn page_of_ids(context: &Context, query: &MemberQuery, paging: &Paging) -> Result<Page<MemberId>> {
     let after: Option<MemberId> = paging.cursor()?;
     let ids = found(context, query).filter(|&id| Some(id) > after);
-paging.page(ids.take(paging.rows()? as usize).collect(), |id| *id)
+    paging.page(ids.take(paging.rows()? as usize).collect(), |id| *id)
 }
 
 fn found(context: &Context, query: &MemberQuery) -> impl Iterator<Item = MemberId> {

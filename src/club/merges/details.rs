@@ -44,14 +44,23 @@ pub async fn at_stake(tx: &mut Tx, leaving: &Member, staying: &Member) -> Result
 }
 
 /// A number, a reading or a note changes places with the other's, so that nothing is lost and it can change back.
-pub async fn take_over(tx: &mut WriteTx, details: &[Detail], leaving: &mut Member, staying: &mut Member) -> Result<Kept> {
+pub async fn take_over(
+    tx: &mut WriteTx,
+    details: &[Detail],
+    leaving: &mut Member,
+    staying: &mut Member,
+) -> Result<Kept> {
     let mut kept = Kept::default();
     for detail in details {
         match detail {
             Detail::Adjustments => kept.adjustments = own_adjustments(tx, leaving).await?,
             Detail::Rank => {
                 let diploma = leaving.ranks.last().is_some_and(|step| step.diploma);
-                let since = if staying.ranks.is_empty() { leaving.ranks.last().and_then(|step| step.since) } else { Some(tx.this_moment()) };
+                let since = if staying.ranks.is_empty() {
+                    leaving.ranks.last().and_then(|step| step.since)
+                } else {
+                    Some(tx.this_moment())
+                };
                 staying.set_rank(leaving.rank(), since, diploma);
                 kept.rank = staying.ranks.iter().map(|step| step.id).max();
             }

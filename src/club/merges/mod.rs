@@ -24,9 +24,9 @@ pub struct MergeRequest {
     /// The member who stays.
     pub into: MemberRef,
     /// What they take over from the other, besides the games.
-#[serde(default)]
-pub keep: Vec<Detail>,
-/// Show the outcome and change nothing.
+    #[serde(default)]
+    pub keep: Vec<Detail>,
+    /// Show the outcome and change nothing.
     #[serde(default)]
     pub dry_run: bool,
 }
@@ -39,13 +39,13 @@ pub struct MergeReport {
     pub merged: MemberName,
     pub games_moved: usize,
     pub series_moved: usize,
-/// With `left_behind`: what the merged member had and the other had not.
-#[serde(default)]
-#[schema(required = true)]
-pub kept: Vec<Detail>,
-#[serde(default)]
-#[schema(required = true)]
-pub left_behind: Vec<Detail>,
+    /// With `left_behind`: what the merged member had and the other had not.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub kept: Vec<Detail>,
+    #[serde(default)]
+    #[schema(required = true)]
+    pub left_behind: Vec<Detail>,
     pub dry_run: bool,
 }
 
@@ -66,9 +66,9 @@ pub async fn merge(tx: &mut WriteTx, member: &MemberRef, request: MergeRequest) 
     references::refuse_if_they_meet(tx, member.id, into.id).await?;
 
     let at_stake = details::at_stake(tx, &member, &into).await?;
-let (kept, left_behind): (Vec<_>, Vec<_>) = at_stake.into_iter().partition(|detail| request.keep.contains(detail));
-let taken_over = details::take_over(tx, &kept, &mut member, &mut into).await?;
-let mut moved = Merge { member_id: member.id, kept: taken_over, ..Merge::default() };
+    let (kept, left_behind): (Vec<_>, Vec<_>) = at_stake.into_iter().partition(|detail| request.keep.contains(detail));
+    let taken_over = details::take_over(tx, &kept, &mut member, &mut into).await?;
+    let mut moved = Merge { member_id: member.id, kept: taken_over, ..Merge::default() };
     references::hand_over(tx, &mut moved, into.id).await?;
     for spelling in [&member.name].into_iter().chain(&member.aliases) {
         if into.spellings().all(|known| names::key(known) != names::key(spelling)) {
@@ -85,8 +85,8 @@ let mut moved = Merge { member_id: member.id, kept: taken_over, ..Merge::default
         merged: (&member).into(),
         games_moved: moved.games.len(),
         series_moved: moved.series.len(),
-kept,
-left_behind,
+        kept,
+        left_behind,
         dry_run: request.dry_run,
     })
 }
@@ -100,7 +100,7 @@ pub async fn unmerge(tx: &mut WriteTx, member: &MemberRef) -> Result<MemberView>
 
     into.aliases.retain(|alias| !moved.aliases.contains(alias));
     details::give_back(tx, &moved.kept, &mut member, &mut into).await?;
-member.merged_into = None;
+    member.merged_into = None;
     tx.save_members(&[into.clone(), member.clone()]).await?;
     references::hand_back(tx, &moved, into.id).await?;
     tx.audit(Action::Unmerge, member.id, json!({"merged_into": into.id}), json!({"games": moved.games}));

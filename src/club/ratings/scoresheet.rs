@@ -1,10 +1,12 @@
 //! The members and games as the ratings want them, and what has been worked out from those so far.
 
+use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
 
+use crate::model::Member;
 use crate::club::chart::Chart;
 use crate::club::views::MemberName;
 use crate::error::Result;
@@ -44,7 +46,7 @@ impl Scoresheet {
     /// During a day's play it takes the games of an `earlier` sheet over, and reads only the new ones.
     pub(super) async fn read(tx: &mut Tx, to: Option<Bound>, earlier: Option<&Self>) -> Result<Self> {
         let (adjusted, advised) = (tx.db.adjusted(None, Period::default()).await?, tx.db.advised().await?);
-let of = |sums: &HashMap<MemberId, i64>, member: &Member| sums.get(&member.id).copied().unwrap_or(0);
+        let of = |sums: &HashMap<MemberId, i64>, member: &Member| sums.get(&member.id).copied().unwrap_or(0);
         let (club, day, bands) = (tx.club.clone(), tx.today(), tx.rules().bands());
         let listed = |MemberWithCard { member, card }: &MemberWithCard| Listed {
             member: member.into(),
@@ -52,7 +54,7 @@ let of = |sums: &HashMap<MemberId, i64>, member: &Member| sums.get(&member.id).c
             starting_rank: bands.rank(member.opening_points),
             entrant: Entrant {
                 placed_at: (member.opening_points + of(&adjusted, member) - of(&advised, member)) as f64,
-advised: of(&advised, member) as f64,
+                advised: of(&advised, member) as f64,
                 points: card.balance.total as f64,
                 is_active: member.active,
             },

@@ -3,6 +3,8 @@
 use strum::VariantArray;
 
 use super::ToGame;
+use crate::text::text;
+use crate::error::Error;
 use crate::club::boards;
 use crate::error::Result;
 use crate::ledger::WriteTx;
@@ -39,15 +41,15 @@ async fn reopen_board(tx: &mut WriteTx, game: &Game) -> Result<()> {
         board.series_id = game.series_id;
     }
     // The result may have said that it was a friendly game, or how the colours were drawn.
-if let Some(players) = game.contest().by_color() {
-    [board.black_id, board.white_id] = players.black_first();
-}
-if board.day == tx.today() {
-    for player in board.pair() {
-        boards::refuse_if_playing(tx, player).await.map_err(playing_again)?;
+    if let Some(players) = game.contest().by_color() {
+        [board.black_id, board.white_id] = players.black_first();
     }
-}
-boards::open(tx, BoardRow { rated: game.rated, game_id: None, undone_game_id: Some(game.id), ..board }).await?;
+    if board.day == tx.today() {
+        for player in board.pair() {
+            boards::refuse_if_playing(tx, player).await.map_err(playing_again)?;
+        }
+    }
+    boards::open(tx, BoardRow { rated: game.rated, game_id: None, undone_game_id: Some(game.id), ..board }).await?;
     Ok(())
 }
 

@@ -3,6 +3,8 @@
 use strum::VariantArray;
 
 use super::ToMember;
+use crate::model::AdjustmentId;
+use crate::store::adjustments::Adjustment;
 use crate::club::{attendance, boards, cards};
 use crate::error::{Error, Result};
 use crate::ledger::{Tx, WriteTx};
@@ -100,8 +102,8 @@ pub async fn hand_over(tx: &mut WriteTx, moved: &mut Merge, into: MemberId) -> R
             }
             ToMember::Attendance => move_attendance(tx, handover).await?,
             // Only those that a person chose. The member who stays keeps their own opening points.
-ToMember::Adjustments => move_adjustments(tx, &moved.kept.adjustments, handover).await?,
-ToMember::Card => {}
+            ToMember::Adjustments => move_adjustments(tx, &moved.kept.adjustments, handover).await?,
+            ToMember::Card => {}
             ToMember::MergedMembers | ToMember::Merge | ToMember::ImportRows => {}
         }
     }
@@ -143,7 +145,7 @@ pub async fn hand_back(tx: &mut WriteTx, moved: &Merge, from: MemberId) -> Resul
             }
             ToMember::Merge => tx.db.delete::<Merge>(&[moved.member_id]).await?,
             ToMember::Adjustments => move_adjustments(tx, &moved.kept.adjustments, handover).await?,
-ToMember::Attendance | ToMember::Card => {}
+            ToMember::Attendance | ToMember::Card => {}
             ToMember::MergedMembers | ToMember::ImportRows => {}
         }
     }

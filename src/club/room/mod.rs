@@ -150,18 +150,24 @@ pub fn greatest_gap(context: &Context) -> i64 {
     context.club.settings.greatest_gap.unwrap_or(8 * i64::from(context.rules().points_per_rank.get()))
 }
 
-fn suggestions(present: &[Attendee], games: &[Game], kept_apart: &[KeptApart], greatest_gap: i64) -> Vec<SuggestedPair> {
+fn suggestions(
+    present: &[Attendee],
+    games: &[Game],
+    kept_apart: &[KeptApart],
+    greatest_gap: i64,
+) -> Vec<SuggestedPair> {
     let mut meetings: HashMap<[MemberId; 2], usize> = HashMap::new();
     for game in games {
         *meetings.entry(unordered(game.players())).or_default() += 1;
     }
     let kept_apart: HashSet<[MemberId; 2]> = kept_apart.iter().map(|row| unordered(row.pair())).collect();
-    let waiting: Vec<&Attendee> = present.iter().filter(|attendee| attendee.state == Presence::Waiting && attendee.active).collect();
+    let waiting: Vec<&Attendee> =
+        present.iter().filter(|attendee| attendee.state == Presence::Waiting && attendee.active).collect();
     // `None` for two who may not meet.
     let met = |one: usize, other: usize| {
         let pair = unordered([waiting[one].member.id, waiting[other].member.id]);
         let is_near = (waiting[one].points - waiting[other].points).abs() <= greatest_gap;
-(is_near && !kept_apart.contains(&pair)).then(|| meetings.get(&pair).copied().unwrap_or(0))
+        (is_near && !kept_apart.contains(&pair)).then(|| meetings.get(&pair).copied().unwrap_or(0))
     };
     let suggestion = |[a, b]: [usize; 2]| SuggestedPair {
         a: waiting[a].member.clone(),

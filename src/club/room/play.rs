@@ -118,14 +118,14 @@ async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> 
     let komi = faults.check("komi", new.komi.or(Some(due_komi.points())), limits::komi);
     let (stones, komi) = faults.finish_with(stones.zip(komi))?;
     let even = is_even && (stones, komi) == (due_stones, due_komi);
-Ok(BoardRow {
+    Ok(BoardRow {
         id,
         number: 0,
         black_id: black,
         white_id: other_than(black, pair),
         even,
-nigiri: even && due.terms.nigiri && new.series.is_none(),
-stones,
+        nigiri: even && due.terms.nigiri && new.series.is_none(),
+        stones,
         komi,
         size: due.terms.board.into(),
         rated: new.rated != Some(false),

@@ -44,12 +44,12 @@ pub async fn change_promotion(tx: &mut WriteTx, bands: Vec<WindowBand>) -> Resul
 async fn begin_and_carry_on(tx: &mut WriteTx, was: &Rules, rules: Rules, when: Option<When>) -> Result<RulesView> {
     let starts_at = when.map_or(tx.now, |when| tx.club.calendar.beginning(when).at.max(tx.now));
     let begun = begin(tx, rules.clone(), when).await?;
-let history = tx.club.rules.clone();
-// Rules for a stretch of the past say nothing of the future.
-if history.version_at(starts_at).map(|version| RulesId(version.id)) != begun.id {
-    return Ok(begun);
-}
-for version in history.versions().iter().filter(|version| version.effective_at > Some(starts_at)) {
+    let history = tx.club.rules.clone();
+    // Rules for a stretch of the past say nothing of the future.
+    if history.version_at(starts_at).map(|version| RulesId(version.id)) != begun.id {
+        return Ok(begun);
+    }
+    for version in history.versions().iter().filter(|version| version.effective_at > Some(starts_at)) {
         let edited = RulesVersion { rules: with_the_same_edit(&version.rules, was, &rules), ..version.clone() };
         if edited.rules != version.rules {
             let id = RulesId(version.id);

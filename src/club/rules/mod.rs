@@ -11,6 +11,7 @@ use utoipa::ToSchema;
 
 use super::cards;
 use super::chart::{Chart, TableQuery, TermsAtDifference};
+use crate::points::calendar::When;
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::handicap::Board;
@@ -60,22 +61,22 @@ pub async fn set(tx: &mut WriteTx, draft: RulesDraft) -> Result<RulesView> {
     let was = get(tx)?;
     tx.caller.expects(&was)?;
     let (rules, when) = draft.check()?;
-begin(tx, rules, when).await
+    begin(tx, rules, when).await
 }
 
 /// Adds a version, and replays the cards that it bears on.
 async fn begin(tx: &mut WriteTx, rules: Rules, when: Option<When>) -> Result<RulesView> {
-let was = get(tx)?;
-if let Some(When::Day(day)) = when {
-    // Rules for a day are for all of it, and one made earlier that day would soon take their place.
-    let (start, end) = (tx.club.calendar.start_of(day), tx.club.calendar.end_of(day).min(tx.now));
-    for version in tx.club.rules.clone().versions() {
-        if version.effective_at.is_some_and(|at| start < at && at <= end) {
-            remove(tx, version).await?;
+    let was = get(tx)?;
+    if let Some(When::Day(day)) = when {
+        // Rules for a day are for all of it, and one made earlier that day would soon take their place.
+        let (start, end) = (tx.club.calendar.start_of(day), tx.club.calendar.end_of(day).min(tx.now));
+        for version in tx.club.rules.clone().versions() {
+            if version.effective_at.is_some_and(|at| start < at && at <= end) {
+                remove(tx, version).await?;
+            }
         }
     }
-}
-let effective_at = match when {
+    let effective_at = match when {
         Some(when) => Some(tx.club.calendar.beginning(when).at),
         // With no games to protect, these take the very place of the rules in force.
         None if tx.db.latest_games(&GameFilter::default(), 1).await?.is_empty() => {
@@ -99,8 +100,8 @@ pub async fn delete(tx: &mut WriteTx, id: RulesId) -> Result<()> {
         return Err(Error::not_found("rules_not_found", detail));
     };
     tx.caller.expects(&view(tx, &version))?;
-remove(tx, &version).await?;
-replay_since(tx, version.effective_at).await
+    remove(tx, &version).await?;
+    replay_since(tx, version.effective_at).await
 }
 
 async fn remove(tx: &mut WriteTx, version: &RulesVersion) -> Result<()> {

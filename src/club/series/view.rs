@@ -9,7 +9,7 @@ use super::{counted_games, winning_side};
 use crate::club::rank_timeline;
 use crate::club::views::{MemberName, member_name};
 use crate::error::Result;
-use crate::handicap::{Komi, Order, Rank, Series, Side, Stones};
+use crate::handicap::{Komi, Order, Rank, Series, Side, Stones, System};
 use crate::ledger::Tx;
 use crate::model::{Game, GameId, MemberId, SeriesId, Tally};
 use crate::points::result::Outcome;
@@ -32,6 +32,9 @@ pub struct SeriesView {
     pub first_step: i32,
     /// Positive when `a` gives the handicap.
     pub step: i32,
+    /// With `reading`: the name of the terms at that step, such as 先相先.
+    pub name: Option<String>,
+    pub reading: Option<String>,
     /// Wins less losses at this step, positive for `a`.
     pub lead: i32,
     /// Whether one result of the next game would move the step (カド番).
@@ -100,7 +103,8 @@ pub fn logged(row: &SeriesRow) -> Value {
 }
 
 pub async fn series_view(tx: &mut Tx, row: &SeriesRow) -> Result<SeriesView> {
-    let mut series = Series::new(row.rules()?);
+    let rules = row.rules()?;
+    let mut series = Series::new(rules);
     let mut games = Vec::new();
     let mut last_change = None;
     for game in counted_games(tx, row.id).await? {
@@ -130,6 +134,7 @@ pub async fn series_view(tx: &mut Tx, row: &SeriesRow) -> Result<SeriesView> {
 
     let player = |side| member_name(tx, row.player(side));
     let next = series.next_game();
+    let name = System::Ranks(rules.system).terms(series.step().unsigned_abs(), 0).name;
     Ok(SeriesView {
         id: row.id,
         a: player(Side::A),
@@ -141,6 +146,8 @@ pub async fn series_view(tx: &mut Tx, row: &SeriesRow) -> Result<SeriesView> {
         stop_on_change: row.stop_on_change,
         first_step: row.first_step,
         step: series.step(),
+        name: Some(name.to_string()),
+        reading: Some(name.reading()),
         lead: series.lead(),
         kadoban: next.is_some_and(|next| next.kadoban),
         finished: next.is_none(),

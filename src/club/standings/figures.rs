@@ -21,8 +21,8 @@ pub struct Figures {
     pub total_at_start: i64,
     pub at_end: Balance,
     pub adjusted: i64,
-/// Whether the card has an entry up to the period's end.
-pub has_begun: bool,
+    /// Whether the card has an entry up to the period's end.
+    pub has_begun: bool,
 }
 
 /// Of every listed member. Those of `earlier` that still hold are taken over.
@@ -89,7 +89,7 @@ impl Readings {
             total_at_start: self.at_start.get(&member.id).unwrap_or(&opening).total,
             at_end: at_end.clone(),
             adjusted: self.adjusted.get(&member.id).copied().unwrap_or(0),
-has_begun: self.at_end.contains_key(&member.id),
+            has_begun: self.at_end.contains_key(&member.id),
         }
     }
 }

@@ -2,10 +2,12 @@
 
 mod figures;
 
+use std::collections::HashSet;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -70,7 +72,7 @@ struct Basis {
     /// The day on which the points are read.
     day: Date,
     bands: RankBands,
-has_ended: bool,
+    has_ended: bool,
 }
 
 impl StandingsCache {
@@ -103,8 +105,10 @@ pub async fn list(tx: &mut Tx, cache: &StandingsCache, query: PeriodQuery) -> Re
     }
     let figures = figures::of_everyone(tx, period, earlier.as_ref().map(|ranking| &ranking.figures)).await?;
     let roll = Roll::at_the_end_of(tx, period).await?;
-let shown = figures.values().filter(|figures| roll.has(figures) || (period != Period::default() && figures.record.games > 0));
-let standings: Arc<[Standing]> = ranked(shown, basis).into();
+    let shown = figures
+        .values()
+        .filter(|figures| roll.has(figures) || (period != Period::default() && figures.record.games > 0));
+    let standings: Arc<[Standing]> = ranked(shown, basis).into();
     cache.put(Ranking { period, basis, figures, standings: standings.clone() });
     Ok(standings)
 }
@@ -113,7 +117,12 @@ fn basis(context: &Context, period: Period) -> Basis {
     let club = &context.club;
     // Just past the end, so that a finished month shows as settled.
     let end = period.to.map_or(context.now, |to| context.now.min(period::last_instant(&club.calendar, to) + TICK));
-    Basis { results: club.results_revision, day: club.calendar.day_of(end), bands: club.rules.at(end).bands(), has_ended: end < context.now }
+    Basis {
+        results: club.results_revision,
+        day: club.calendar.day_of(end),
+        bands: club.rules.at(end).bands(),
+        has_ended: end < context.now,
+    }
 }
 
 /// Who was in the club at some time.

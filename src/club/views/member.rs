@@ -91,9 +91,8 @@ pub struct LoggedMember {
 }
 
 impl MemberView {
-    /// All but the card, which moves with every game.
-    pub fn details(&self) -> impl Serialize {
-        (&self.facts, &self.private)
+    pub fn note(&self) -> Option<&str> {
+        self.private.as_ref()?.note.as_deref()
     }
 }
 

@@ -9,7 +9,7 @@ use super::field::Field;
 use super::row::Row;
 use super::terms;
 use super::verdict::{self, Reading, Verdict};
-use crate::formats::cells::person::{self, Nobody};
+use crate::formats::cells::person::Nobody;
 use crate::formats::cells::{self, pattern, result};
 use crate::formats::{Drafts, GameRow, Place, Player, Read, ReadOptions, Rejected};
 use crate::report::Hold;

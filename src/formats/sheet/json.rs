@@ -217,5 +217,5 @@ impl Grid for Table<'_> {
 
 fn not_json(cause: &serde_json::Error) -> Text {
     let (line, column, cause) = (cause.line(), cause.column(), excerpt(&cause.to_string()));
-text!("The JSON cannot be read: {cause}.", "JSON として読めません（{line}行目の{column}文字目）。")
+    text!("The JSON cannot be read: {cause}.", "JSON として読めません（{line}行目の{column}文字目）。")
 }

@@ -8,6 +8,8 @@ use utoipa_axum::routes;
 use super::extract::path_segment;
 use super::problem::no_route;
 use super::routes::Routes;
+use crate::club::standings::PeriodQuery;
+use crate::http::api::extract::Params;
 use crate::access::Permission;
 use crate::club::exports::{Sheet, SheetFormat};
 use crate::error::Result;
@@ -42,5 +44,5 @@ path_segment! {
     responses((status = 200, content(("text/csv"), ("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")))),
 )]
 async fn export_sheet(tx: Tx, File(file): File, Params(period): Params<PeriodQuery>) -> Result<Response> {
-sheet_download(tx, file, period).await
+    sheet_download(tx, file, period).await
 }

@@ -2,14 +2,16 @@
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::StatusCode;
-use axum::response::Response;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
 use utoipa_axum::routes;
 
 use super::description::IfMatch;
 use super::extract::{Body, Id, Member, Params};
 use super::reply::{Tagged, created};
 use super::routes::Routes;
+use crate::club::erasure::ErasureReport;
+use crate::digest::entity_tag;
 use crate::access::{Caller, Permission};
 use crate::club::history::HistoryLine;
 use crate::club::members::{MemberPatch, MemberQuery, NewMember};

@@ -4,6 +4,7 @@ use axum::body::Bytes;
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::header;
 use axum::http::request::Parts;
+use jiff::civil::Date;
 use serde::de;
 use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
@@ -14,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::formats::cells;
 use crate::formats::cells::pattern;
 use crate::model::{MemberId, MemberRef};
+use crate::points::calendar::When;
 use crate::text::{Text, excerpt, text};
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -92,6 +94,36 @@ impl Fields {
             |text| cells::result::points(&cells::compact(text)),
             text!("Type a number such as 6.5.", "6.5 のように数字で入力してください。"),
         )
+    }
+
+    /// A number, or a name such as 二子.
+    pub fn stones(&self, name: &str) -> Result<Option<i64>> {
+        let read = |text: &str| match cells::terms::handicap(text)? {
+            (stones, None) => Some(i64::from(stones)),
+            (_, Some(_komi)) => None,
+        };
+        self.read(
+            name,
+            read,
+            text!("Type the number of stones.", "「2」や「二子」のように、置石の数を入力してください。"),
+        )
+    }
+
+    /// An amount that says who gives it, by its sign or as in 逆3.
+    pub fn signed_komi(&self, name: &str) -> Result<Option<f64>> {
+        self.read(
+            name,
+            |text| cells::terms::komi(text).map(|cell| cell.komi.points()),
+            text!("Type a number such as 6.5 or -3.", "「6.5」や「逆3」のように入力してください。"),
+        )
+    }
+
+    pub fn date(&self, name: &str) -> Result<Option<Date>> {
+        let read = |text: &str| match text.parse() {
+            Ok(When::Day(day)) => Some(day),
+            _ => None,
+        };
+        self.read(name, read, text!("Give a date such as 2026-04-01.", "2026-04-01 のように日付を入力してください。"))
     }
 
     /// From an amount and who gives it, because nobody at a desk should have to think of signs.

@@ -13,7 +13,7 @@ use tower_http::csrf::ProtectionError;
 use super::fields::Fields;
 use super::visit::{Visit, no_page};
 use super::{cookies, problem};
-use crate::access::{Actor, Caller, IdempotencyKey, Permission};
+use crate::access::{Actor, Caller, IdempotencyKey, Permission, Shown, stale};
 use crate::digest::to_json;
 use crate::error::{Error, Kind, Result};
 use crate::http::{App, Failure, Route, admission, requested_language};
@@ -40,7 +40,7 @@ pub async fn gate(State((app, route)): State<(App, Arc<Route>)>, request: Reques
         );
         response = Error::new(Kind::Forbidden, "cross_site", detail).into_response();
     }
-    finish(&visit, response, renewed.filter(|_| visit.is_signed_in()))
+    finish(&visit, response, renewed.filter(|_| visit.caller.actor.role.is_some()))
 }
 
 pub async fn missing_page(app: &App, parts: &Parts) -> Response {
@@ -87,13 +87,19 @@ async fn admit(visit: &mut Visit, route: &Route, parts: &Parts, body: &mut Body)
         return Ok(());
     }
     (visit.fields, visit.upload) = Fields::of_body(parts, bytes).await?;
-    visit.caller.if_match = visit.fields.text("tag");
-    // A page's forms share one key, so what a form says is part of it.
-    visit.caller.key = visit.fields.has("key").then(|| {
-        let file = visit.upload.as_ref().map_or(&[][..], |upload| &upload.bytes);
-        IdempotencyKey::new(&visit.caller.actor, &visit.path, to_json(&visit.fields.pairs).as_bytes(), &[file])
-    });
+    if visit.fields.has("about") {
+        let shown = Shown::read(visit.fields.get("seen"), visit.fields.get("about")).ok_or_else(stale)?;
+        visit.caller.shown = Some(Arc::new(shown));
+    }
+    visit.caller.key = visit.fields.has("key").then(|| idempotency_key(visit));
     Ok(())
+}
+
+/// A page's forms share one key, so what a form says is part of it. `seen` is not, as a live page keeps renewing it.
+fn idempotency_key(visit: &Visit) -> IdempotencyKey {
+    let said: Vec<_> = visit.fields.pairs.iter().filter(|(name, _)| name != "seen").collect();
+    let file = visit.upload.as_ref().map_or(&[][..], |upload| &upload.bytes);
+    IdempotencyKey::new(&visit.caller.actor, &visit.path, to_json(&said).as_bytes(), &[file])
 }
 
 fn finish(visit: &Visit, mut response: Response, token: Option<String>) -> Response {

@@ -1,23 +1,29 @@
 //! The pages. A handler reads the fields, calls use cases, and renders a template or goes on to another page.
 
 mod assets;
+mod changes;
 mod cookies;
 mod desk;
 mod drawings;
+mod exports;
 mod fields;
 mod games;
 mod gate;
 mod imports;
 mod members;
+mod menus;
 mod print;
 mod problem;
+mod promotion;
 mod ratings;
 mod series;
 mod settings;
 mod sign_in;
+mod sorting;
 mod standings;
 mod table;
 mod visit;
+mod wall;
 mod words;
 
 use std::sync::Arc;
@@ -46,10 +52,14 @@ pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
     desk::add_to(&mut pages);
     members::add_to(&mut pages);
     games::add_to(&mut pages);
+    changes::add_to(&mut pages);
     standings::add_to(&mut pages);
+    wall::add_to(&mut pages);
+    promotion::add_to(&mut pages);
     ratings::add_to(&mut pages);
     series::add_to(&mut pages);
     imports::add_to(&mut pages);
+    exports::add_to(&mut pages);
     settings::add_to(&mut pages);
     print::add_to(&mut pages);
     sign_in::add_to(&mut pages);

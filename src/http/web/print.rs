@@ -2,19 +2,20 @@
 
 use askama::Template;
 
+use super::members::{CardRow, with_ranks};
+use super::sorting::by_number;
 use super::standings::Period;
-use super::table::Table;
+use super::table::{Grid, Table};
 use super::visit::{Visit, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
-use crate::club::chart::{CLUB_SYSTEM, TableQuery, Variation};
-use crate::club::history::{HistoryEntry, HistoryLine};
+use crate::club::chart::{CLUB_SYSTEM, LONGEST_TABLE, TableQuery, Variation};
+use crate::club::history::HistoryEntry;
 use crate::club::members::MemberQuery;
-use crate::club::page::Page;
 use crate::club::systems::describe;
 use crate::club::views::MemberView;
 use crate::club::{history, members, systems};
-use crate::handicap::Rank;
+use crate::handicap::{Komi, Rank};
 use crate::model::MemberRef;
 use crate::text::Text;
 
@@ -23,11 +24,9 @@ const CARD_LINES: usize = 12;
 const PRINTED_LINES: usize = 5;
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPublic, "/print/table", table).get(Permission::ReadPublic, "/print/cards", cards).get(
-        Permission::ReadPublic,
-        "/print/report",
-        report,
-    );
+    pages.get(Permission::ReadPublic, "/print/table", table);
+    pages.get(Permission::ReadPublic, "/print/cards", cards);
+    pages.get(Permission::ReadPublic, "/print/report", report);
 }
 
 #[derive(Template)]
@@ -35,6 +34,8 @@ pub fn add_to(pages: &mut Pages) {
 struct TablePage {
     visit: Visit,
     description: Text,
+    grid: Option<Grid>,
+    /// What the grid has no cell for.
     table: Table,
     /// Each rank with the points at which it starts.
     bands: Vec<(Rank, i64)>,
@@ -44,33 +45,46 @@ async fn table(visit: Visit) -> Reply {
     let name = visit.fields.text("system").unwrap_or_else(|| CLUB_SYSTEM.to_owned());
     let variation = Variation { board: visit.fields.whole("board")?, order: None };
     let chart = systems::chart(&visit.context(), &name, variation)?;
-    let games = chart.table(&TableQuery { max_difference: visit.fields.whole("max_difference")? }, visit.language)?;
+    let uses_ranks = chart.system.uses_ranks();
+    let max_difference = visit.fields.whole("max_difference")?.or((!uses_ranks).then(|| widest_gap(&visit)));
+    let mut games = chart.table(&TableQuery { max_difference }, visit.language)?;
+    let grid = if uses_ranks { None } else { Grid::take(&visit, &mut games) };
     let ranks = (1..=9).rev().filter_map(Rank::dan).chain((1..=15).filter_map(Rank::kyu));
     let bands =
         ranks.map(|rank| (rank, visit.rules().bands().lowest_points(rank))).filter(|_| name == CLUB_SYSTEM).collect();
     let description = describe(if name == CLUB_SYSTEM { &visit.rules().system } else { &name });
-    show(&TablePage { table: Table::new(&visit, &games, chart.system.uses_ranks()), description, bands, visit })
+    show(&TablePage { table: Table::new(&visit, &games, uses_ranks), grid, description, bands, visit })
+}
+
+/// Between the club's strongest and weakest, with room for both to move.
+fn widest_gap(visit: &Visit) -> i64 {
+    let active = visit.club().listed().filter(|entry| entry.member.active);
+    let points: Vec<i64> = active.map(|entry| entry.card.balance.total).collect();
+    let gap = points.iter().max().zip(points.iter().min()).map_or(0, |(most, least)| most - least);
+    (gap + 10).clamp(100, LONGEST_TABLE)
 }
 
 #[derive(Template)]
 #[template(path = "print/cards.html")]
 struct Cards {
     visit: Visit,
-    page: Page<(MemberView, Vec<HistoryLine>)>,
+    cards: Vec<(MemberView, Vec<CardRow>)>,
 }
 
 async fn cards(visit: Visit) -> Reply {
     let mut tx = visit.read().await?;
-    let members = match visit.fields.member_id("member")? {
-        Some(member) => Page { items: vec![members::get(&visit.context(), &member)?], next: None },
-        None => members::list(&visit.context(), MemberQuery { q: None, active: Some(true) }, visit.fields.paging(100))?,
+    let mut members = match visit.fields.member_id("member")? {
+        Some(member) => vec![members::get(&tx, &member)?],
+        None => members::all(&tx, &MemberQuery { q: None, active: Some(true) })?,
     };
-    let mut page = Page { items: Vec::new(), next: members.next };
-    for member in members.items {
-        let mut card = history::card(&mut tx, &MemberRef::Id(member.facts.id)).await?;
-        page.items.push((member, card.split_off(card.len().saturating_sub(PRINTED_LINES))));
+    members.sort_by(|one, other| by_number(one.facts.number.as_deref(), other.facts.number.as_deref()));
+    let mut cards = Vec::new();
+    for member in members {
+        let lines = history::latest(&mut tx, &MemberRef::Id(member.facts.id), PRINTED_LINES).await?;
+        let mut rows = with_ranks(&visit, &member.facts, lines);
+        cards.push((member, rows.split_off(rows.len().saturating_sub(PRINTED_LINES))));
     }
-    show(&Cards { visit, page })
+    show(&Cards { visit, cards })
 }
 
 #[derive(Template)]

@@ -1,10 +1,12 @@
-//! A refusal as a page. The script lifts its message out and shows it over the form, which keeps what was typed.
+//! A refusal or a question as a page. The script lifts it out and shows it over the form, which keeps what was typed.
 
 use askama::Template;
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 
+use super::Reply;
 use super::visit::{Visit, show};
-use crate::error::Refusal;
+use crate::error::{Candidate, Kind, Refusal};
 use crate::http::Failure;
 use crate::text::{Text, text};
 
@@ -13,8 +15,27 @@ use crate::text::{Text, text};
 struct Problem<'a> {
     visit: &'a Visit,
     refusal: Refusal,
-    /// The label of a button that sends the form again, confirmed.
-    confirmation: Option<Text>,
+    yes: Option<Yes>,
+}
+
+/// A button that sends the form again, with one more field.
+struct Yes {
+    field: &'static str,
+    label: Text,
+}
+
+impl Problem<'_> {
+    /// A newcomer at the desk may be a guest who has been here before.
+    fn returning_guests(&self) -> &[Candidate] {
+        if self.refusal.code == "name_taken" && self.visit.is_under("/desk") { &self.refusal.members } else { &[] }
+    }
+}
+
+/// For a change that cannot be undone, or that looks like a slip. A yes makes [`Visit::is_sure`] true.
+pub fn ask_first(visit: &Visit, question: Text, yes: Text) -> Reply {
+    let refusal = Refusal::new(Kind::Conflict, "question", question);
+    let page = Problem { visit, refusal, yes: Some(Yes { field: "sure", label: yes }) };
+    Ok((StatusCode::CONFLICT, show(&page)).into_response())
 }
 
 pub fn page(visit: &Visit, Failure { status, mut refusal }: Failure) -> Response {
@@ -24,12 +45,13 @@ pub fn page(visit: &Visit, Failure { status, mut refusal }: Failure) -> Response
         }
         refusal.detail = detail;
     }
-    let confirmation = match refusal.code {
+    let label = match refusal.code {
         "possible_repeat" => Some(text!("Yes, it is another game", "別の対局として記録する")),
         "name_taken" => Some(text!("Yes, it is someone else", "別の方として登録する")),
         _ => None,
     };
-    (status, show(&Problem { visit, refusal, confirmation })).into_response()
+    let yes = label.map(|label| Yes { field: "confirmed", label });
+    (status, show(&Problem { visit, refusal, yes })).into_response()
 }
 
 /// In place of the messages that speak of the API's fields.
@@ -53,8 +75,8 @@ fn for_the_desk(code: &str) -> Option<Text> {
             "この端末ではその操作はできません。管理者に依頼してください。"
         ),
         "stale" => text!(
-            "Someone has changed this meanwhile. Reload the page, then make your change again.",
-            "ほかの端末で変更されています。ページを読み込み直してから、もう一度変更してください。"
+            "This has changed since the page was opened, so nothing was done. Look at it as it is now, and try again.",
+            "この画面を開いた後で内容が変わったため、何もしませんでした。最新の内容を確かめてから、やり直してください。"
         ),
         "unavailable" => text!(
             "The records cannot be reached just now. Wait a little and press the button again.",

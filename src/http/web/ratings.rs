@@ -9,9 +9,8 @@ use crate::access::Permission;
 use crate::club::adjustments::NewAdjustment;
 use crate::club::page::Page;
 use crate::club::ratings::{AdviceView, FairnessView, RatingView};
-use crate::club::{adjustments, members, ratings};
-use crate::digest::entity_tag;
-use crate::model::{MemberId, MemberRef};
+use crate::club::{adjustments, ratings};
+use crate::model::MemberId;
 use crate::rating::RatingSystem;
 use crate::rating::fairness::{BlackShare, Lean, MOST_STONES};
 
@@ -29,21 +28,16 @@ pub fn add_to(pages: &mut Pages) {
 #[template(path = "ratings/advice.html")]
 struct Advice {
     visit: Visit,
-    /// The largest first, each with a tag of the member, so that it cannot be accepted twice.
-    suggestions: Vec<(AdviceView, String)>,
+    /// The largest first.
+    suggestions: Vec<AdviceView>,
     page: Page<AdviceView>,
 }
 
 async fn advice(visit: Visit) -> Reply {
-    let context = visit.context();
-    let everyone = ratings::advice(&visit.app.ratings, &context).await?;
-    let mut suggested: Vec<_> = everyone.iter().filter(|advice| advice.suggested_change != 0).cloned().collect();
-    suggested.sort_by_key(|advice| -advice.suggested_change.abs());
-    let mut suggestions = Vec::new();
-    for advice in suggested.into_iter().take(SUGGESTIONS_ON_A_PAGE) {
-        let member = members::get(&context, &MemberRef::Id(advice.member.id))?;
-        suggestions.push((advice, entity_tag(&member)));
-    }
+    let everyone = ratings::advice(&visit.app.ratings, &visit.context()).await?;
+    let mut suggestions: Vec<_> = everyone.iter().filter(|advice| advice.suggested_change != 0).cloned().collect();
+    suggestions.sort_by_key(|advice| -advice.suggested_change.abs());
+    suggestions.truncate(SUGGESTIONS_ON_A_PAGE);
     show(&Advice { page: visit.fields.paging(200).slice(everyone)?, suggestions, visit })
 }
 
@@ -52,6 +46,7 @@ async fn accept(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     let new = NewAdjustment {
         delta: Some(required("delta", visit.fields.whole("delta")?)?),
         reason,
+        advised: true,
         ..NewAdjustment::default()
     };
     visit.write(async |tx| adjustments::add(tx, &id.into(), new).await).await?;

@@ -3,6 +3,7 @@
 use askama::Template;
 
 use super::fields::required;
+use super::problem::ask_first;
 use super::visit::{Ids, Visit, go_to, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
@@ -14,6 +15,7 @@ use crate::error::Result;
 use crate::ledger::Tx;
 use crate::model::{MemberId, MemberRef, SeriesId};
 use crate::points::result::Outcome;
+use crate::text::text;
 
 pub fn add_to(pages: &mut Pages) {
     pages
@@ -99,6 +101,13 @@ async fn record(visit: Visit, Ids(id): Ids<SeriesId>) -> Reply {
 }
 
 async fn delete(visit: Visit, Ids(id): Ids<SeriesId>) -> Reply {
+    if !visit.is_sure() {
+        let question = text!(
+            "Delete this series? Its games stay, as ordinary games.",
+            "この番碁を削除しますか？対局は、通常の対局として残ります。"
+        );
+        return ask_first(&visit, question, text!("Delete it", "削除する"));
+    }
     visit.write(async |tx| series::delete(tx, id).await).await?;
     go_to("/series?saved=1")
 }

@@ -1,4 +1,4 @@
-//! The standings, and the screen on the wall.
+//! The standings.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -10,19 +10,17 @@ use super::visit::{Visit, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
 use crate::club::page::Page;
+use crate::club::standings;
 use crate::club::standings::{PeriodQuery, Standing};
-use crate::club::views::BoardView;
-use crate::club::{room, standings};
 use crate::error::{Error, Result};
 use crate::ledger::Tx;
 use crate::points::calendar::{When, days_after};
 use crate::text::text;
 
 const LEADERS: usize = 3;
-const ROWS_ON_THE_WALL: usize = 24;
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPublic, "/standings", table).get(Permission::ReadPublic, "/wall", wall);
+    pages.get(Permission::ReadPublic, "/standings", table);
 }
 
 /// The standings of the month or period that the fields name; by default, of this month.
@@ -71,12 +69,12 @@ impl Period {
         self.leaders(|standing| standing.change - standing.adjusted)
     }
 
-    /// With those who tie for the last place, unless they are a crowd.
+    /// With all who tie for the last place.
     fn leaders(&self, score: impl Fn(&Standing) -> i64) -> Vec<(&Standing, i64)> {
         let mut scored: Vec<_> = self.standings.iter().map(|standing| (standing, score(standing))).collect();
         scored.sort_by_key(|(_, score)| Reverse(*score));
         let least = scored.get(LEADERS - 1).map_or(0, |(_, score)| *score).max(1);
-        scored.into_iter().take_while(|(_, score)| *score >= least).take(2 * LEADERS).collect()
+        scored.into_iter().take_while(|(_, score)| *score >= least).collect()
     }
 
     pub fn players(&self) -> usize {
@@ -105,21 +103,16 @@ struct Standings {
 
 async fn table(visit: Visit) -> Reply {
     let period = Period::read(&visit, &mut visit.read().await?).await?;
-    let page = visit.fields.paging(200).slice(period.standings.iter())?.map(Standing::clone);
+    let mut standings: Vec<&Standing> = period.standings.iter().collect();
+    match visit.sorted_column() {
+        "name" => standings.sort_by_cached_key(|standing| visit.by_name(standing.member.id)),
+        "record" => standings.sort_by_key(|standing| (Reverse(standing.record.wins), standing.record.losses)),
+        "change" => standings.sort_by_key(|standing| Reverse(standing.change)),
+        _ => {}
+    }
+    if visit.is_reversed() {
+        standings.reverse();
+    }
+    let page = visit.fields.paging(200).slice(standings)?.map(Standing::clone);
     show(&Standings { page, period, visit })
-}
-
-#[derive(Template)]
-#[template(path = "standings/wall.html")]
-struct Wall {
-    visit: Visit,
-    boards: Vec<BoardView>,
-    period: Period,
-}
-
-async fn wall(visit: Visit) -> Reply {
-    let mut tx = visit.read().await?;
-    let mut period = Period::read(&visit, &mut tx).await?;
-    period.standings = period.standings.iter().take(ROWS_ON_THE_WALL).cloned().collect();
-    show(&Wall { boards: room::todays_boards(&mut tx).await?, period, visit })
 }

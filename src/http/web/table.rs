@@ -1,7 +1,11 @@
-//! A handicap table, folded for reading.
+//! A handicap table, folded for reading: as a list, or as a grid of stones by komi.
 
 use super::visit::Visit;
 use crate::club::chart::TermsAtDifference;
+use crate::handicap::{Komi, Name, Stones};
+
+/// More would not fit across a sheet of A4.
+const MOST_COLUMNS: usize = 16;
 
 pub struct Table {
     pub uses_ranks: bool,
@@ -23,10 +27,7 @@ impl Table {
         let mut stones_above = None;
         let row = |run: &[(&TermsAtDifference, String)]| {
             let ((first, terms), (last, _)) = (&run[0], &run[run.len() - 1]);
-            let label = match (first.difference, last.difference) {
-                (from, to) if from == to => from.to_string(),
-                (from, to) => format!("{from}{}{to}", visit.t("–", "〜")),
-            };
+            let label = range(visit, first.difference, last.difference);
             let is_new_stone = stones_above.replace(first.terms.stones) != Some(first.terms.stones);
             Row { label, terms: terms.clone(), is_new_stone }
         };
@@ -46,4 +47,60 @@ fn describe(visit: &Visit, cycle: &[TermsAtDifference]) -> String {
     }
     let games = cycle.iter().map(game).collect::<Vec<_>>().join(visit.t(", ", "・"));
     visit.language.pick(format!("{}: {games}", terms.reading), format!("{}（{games}）", terms.name))
+}
+
+fn range(visit: &Visit, from: u32, to: u32) -> String {
+    if from == to { from.to_string() } else { format!("{from}{}{to}", visit.t("–", "〜")) }
+}
+
+pub struct Grid {
+    /// From the most that Black gives to the most that White gives.
+    pub komis: Vec<Komi>,
+    /// The stones in words, and the differences under each komi.
+    pub rows: Vec<(String, Vec<String>)>,
+}
+
+impl Grid {
+    /// Takes from `games` those that it has a cell for. `None` for a table that has no such shape.
+    pub fn take(visit: &Visit, games: &mut Vec<TermsAtDifference>) -> Option<Self> {
+        let komis = recurring_komis(games);
+        if !(2..=MOST_COLUMNS).contains(&komis.len()) || games.iter().any(|game| game.cycle_length > 1) {
+            return None;
+        }
+        let in_grid: Vec<_> = games.extract_if(.., |game| komis.contains(&game.terms.komi)).collect();
+        let row = |games: &[TermsAtDifference]| {
+            let cell = |komi: &Komi| {
+                let differences: Vec<u32> =
+                    games.iter().filter(|game| game.terms.komi == *komi).map(|game| game.difference).collect();
+                let runs = differences.chunk_by(|one, next| one + 1 == *next);
+                runs.map(|run| range(visit, run[0], run[run.len() - 1])).collect::<Vec<_>>().join(" ")
+            };
+            (stones_in_words(visit, &games[0]), komis.iter().map(cell).collect())
+        };
+        let same_row = |one: &TermsAtDifference, next: &TermsAtDifference| {
+            (one.terms.stones, one.terms.nigiri) == (next.terms.stones, next.terms.nigiri)
+        };
+        Some(Self { rows: in_grid.chunk_by(same_row).map(row).collect(), komis })
+    }
+}
+
+/// Those that go with more than one number of stones. Past the most stones, komi goes on rising alone.
+fn recurring_komis(games: &[TermsAtDifference]) -> Vec<Komi> {
+    let mut terms: Vec<(Komi, Stones)> = games.iter().map(|game| (game.terms.komi, game.terms.stones)).collect();
+    terms.sort_unstable();
+    terms.dedup();
+    terms
+        .chunk_by(|one, other| one.0 == other.0)
+        .filter(|alike| alike.len() > 1)
+        .map(|alike| alike[0].0)
+        .rev()
+        .collect()
+}
+
+fn stones_in_words(visit: &Visit, game: &TermsAtDifference) -> String {
+    match game.terms.stones {
+        _ if game.terms.nigiri => visit.t("Even", "互先").to_owned(),
+        Stones::NONE => visit.t("No stones", "先").to_owned(),
+        stones => visit.language.pick(format!("{stones} stones"), Name::of(stones).to_string()),
+    }
 }

@@ -11,7 +11,7 @@ use jiff::civil::Date;
 
 use super::Reply;
 use super::fields::Fields;
-use crate::access::{Caller, Permission, Thing};
+use crate::access::{Caller, Permission, Shown, Thing};
 use crate::club::imports::Upload;
 use crate::error::{Error, Result};
 use crate::http::App;
@@ -65,6 +65,28 @@ impl Visit {
         self.club.as_ref().expect("the gate has read the club")
     }
 
+    /// The state of the club that the page shows, for its forms to carry.
+    pub fn stamp(&self) -> String {
+        Shown::stamp(self.club().revision, self.app.ledger.now())
+    }
+
+    /// Whether the form was sent again in answer to a question.
+    pub fn is_sure(&self) -> bool {
+        self.fields.has("sure")
+    }
+
+    pub fn uses_series(&self) -> bool {
+        self.club.as_ref().is_some_and(|club| club.settings.uses_series)
+    }
+
+    pub fn uses_ratings(&self) -> bool {
+        self.club().settings.uses_ratings
+    }
+
+    pub fn uses_promotion(&self) -> bool {
+        self.club().settings.promotion.is_some()
+    }
+
     /// For a form that starts out empty.
     pub fn blank(&self) -> Fields {
         Fields::default()
@@ -90,31 +112,16 @@ impl Visit {
         self.may(Permission::ReadPrivate)
     }
 
-    pub fn menu(&self) -> Vec<(&'static str, &'static str)> {
-        let may_read = self.may(Permission::ReadPublic);
-        let entries = [
-            (self.is_signed_in(), "/", self.t("Desk", "受付")),
-            (may_read, "/members", self.t("Members", "会員")),
-            (may_read, "/games", self.t("Games", "対局")),
-            (may_read, "/standings", self.t("Standings", "成績")),
-            (may_read, "/series", self.t("Series", "番碁")),
-            (may_read, "/print/table", self.t("Print", "印刷")),
-            (self.may(Permission::ReadImports), "/imports", self.t("Imports", "取り込み")),
-            (self.may(Permission::SetUpClub), "/settings", self.t("Settings", "設定")),
-        ];
-        entries.into_iter().filter(|(is_open, ..)| *is_open).map(|(_, path, label)| (path, label)).collect()
-    }
-
     /// Whether the page belongs under this entry of the menu.
     pub fn is_under(&self, section: &str) -> bool {
         self.path.split('/').nth(1) == section.split('/').nth(1)
     }
 
-    /// This page's address with one parameter set, or if the value is empty left out.
+    /// The address of this list's beginning, with one parameter set, or if the value is empty left out.
     pub fn with(&self, name: &str, value: impl ToString) -> String {
         let value = value.to_string();
         let others = self.fields.pairs.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let others = others.filter(|(known, _)| ![name, "lang", "saved"].contains(known));
+        let others = others.filter(|(known, _)| ![name, "lang", "saved", "cursor"].contains(known));
         let pairs = others.chain([(name, value.as_str())]).filter(|(_, value)| !value.is_empty());
         format!("{}?{}", self.path, form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish())
     }

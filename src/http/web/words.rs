@@ -12,7 +12,7 @@ use crate::model::Role;
 use crate::points::club_time::{ClubTime, DayOrTime};
 use crate::points::result::Outcome;
 use crate::report::Status;
-use crate::text::{Language, Text};
+use crate::text::{Language, Text, or_blank};
 
 impl Visit {
     pub fn t<'a>(&self, english: &'a str, japanese: &'a str) -> &'a str {
@@ -133,6 +133,41 @@ impl Visit {
         match lead.abs() {
             0 => self.t("Level", "五分").to_owned(),
             games => self.language.pick(format!("{name} leads by {games}"), format!("{name}さんの{games}番勝ち越し")),
+        }
+    }
+
+    /// The whole series, from the side of whoever has won more.
+    pub fn score(&self, series: &SeriesView) -> String {
+        let count = |winner| series.games.iter().filter(|game| game.counted && game.winner == winner).count() as i64;
+        let (of_a, of_b, jigo) = (count(Some(series.a.id)), count(Some(series.b.id)), count(None));
+        let record = self.record(&of_a.max(of_b), &of_a.min(of_b), &jigo);
+        let name = if of_a > of_b { &series.a.name } else { &series.b.name };
+        if of_a == of_b {
+            record
+        } else {
+            self.language.pick(format!("{name} {record}"), format!("{name}さんの{record}"))
+        }
+    }
+
+    /// The terms that a series has reached, and who takes them.
+    pub fn series_terms(&self, series: &SeriesView) -> String {
+        let (name, reading) = (or_blank(series.name.as_ref()), or_blank(series.reading.as_ref()));
+        let taker = if series.step > 0 { &series.b.name } else { &series.a.name };
+        match series.step {
+            0 => self.language.pick(reading, name),
+            _ => self.language.pick(format!("{taker} takes {reading}"), format!("{taker}さんの{name}")),
+        }
+    }
+
+    /// As on a paper card.
+    pub fn mark(&self, outcome: &Outcome, won: &Option<bool>) -> &'static str {
+        match (outcome, *won == Some(true)) {
+            (Outcome::Win, true) => "○",
+            (Outcome::Win, false) => "●",
+            (Outcome::Forfeit, true) => "□",
+            (Outcome::Forfeit, false) => "■",
+            (Outcome::Jigo, _) => "△",
+            (Outcome::NoResult, _) => "－",
         }
     }
 

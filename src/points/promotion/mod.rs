@@ -3,6 +3,8 @@
 pub mod oteai;
 pub mod window;
 
+use serde::{Deserialize, Serialize}; use strum::{EnumString, IntoStaticStr}; use utoipa::ToSchema;
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]

@@ -30,12 +30,15 @@ pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
     let bytes = if bytes.is_empty() { b"{}" } else { bytes };
     let json = std::str::from_utf8(bytes).map_err(|cause| {
-    Error::malformed(text!("The body is not JSON in UTF-8: {cause}.", "本文の文字コードが UTF-8 ではありません。"))
-})?;
-serde_json::from_str::<serde::de::IgnoredAny>(json).map_err(|cause| {
-    let (line, column) = (cause.line(), cause.column());
-    Error::malformed(text!("The body is not JSON in UTF-8: {cause}.", "本文を JSON として読めません（{line}行目の{column}文字目）。"))
-})?;
+        Error::malformed(text!("The body is not JSON in UTF-8: {cause}.", "本文の文字コードが UTF-8 ではありません。"))
+    })?;
+    serde_json::from_str::<serde::de::IgnoredAny>(json).map_err(|cause| {
+        let (line, column) = (cause.line(), cause.column());
+        Error::malformed(text!(
+            "The body is not JSON in UTF-8: {cause}.",
+            "本文を JSON として読めません（{line}行目の{column}文字目）。"
+        ))
+    })?;
     if !json.starts_with('{') {
         return Err(Error::invalid("body", text!("Send a JSON object.", "JSON のオブジェクトを送ってください。")));
     }

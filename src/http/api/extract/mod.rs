@@ -81,16 +81,15 @@ fn mistyped(path: &str, cause: &str) -> Error {
     // What serde expected is its own text. What it found is the caller's, and may be huge.
     let (found, expected) = cause.rsplit_once(", expected ").unwrap_or((cause, ""));
     let wanted = in_japanese(expected);
-let expected = expected.replace("i64", "a whole number").replace("usize", "a count").replace("f64", "a number");
+    let expected = expected.replace("i64", "a whole number").replace("usize", "a count").replace("f64", "a number");
     let found = excerpt(found);
     let message = match (cause.starts_with("unknown field"), expected.is_empty()) {
         (true, true) => text!("This route takes no fields.", "この操作に指定できる項目はありません。"),
         (true, false) => text!("There is no such field; expected {expected}.", "この項目はありません。{wanted}"),
         (false, true) => text!("The value does not fit: {found}.", "値が正しくありません。"),
-        (false, false) => text!(
-            "The value does not fit: {found}, expected {expected}.",
-            "値が正しくありません。{wanted}"
-        ),
+        (false, false) => {
+            text!("The value does not fit: {found}, expected {expected}.", "値が正しくありません。{wanted}")
+        }
     };
     Error::invalid(&excerpt(path), message)
 }

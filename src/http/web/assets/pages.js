@@ -1,85 +1,87 @@
 // Every page works without script. With it, a form is sent without leaving the page, so a failure loses nothing.
-import { all, byId, contentsOf, holdTaps, keepWhatIsBegun } from "./dom.js";
-import { listen } from "./live.js";
-import { dismissProblem, originOf, showProblem } from "./problem.js";
-import { load, state } from "./server.js";
-import { preview, showChosenKind, stopFollowing } from "./typing.js";
+import { all, boxes, contentsOf, targetOf } from "./dom.js";
+import { beginNextEntry, entries } from "./entries.js";
+import { prepare, send } from "./navigation.js";
+import { dismiss, originOf } from "./problem.js";
+import "./rows.js";
+import { preview } from "./typing.js";
 
-const DOUBLE_TAP_MS = 400;
+/** @type {HTMLButtonElement | null} Noted here, because Safari before 15.4 does not say which button sent a form. */
+let pressed = null;
+/** @type {WeakSet<HTMLFormElement>} */
+const beingSent = new WeakSet();
+
+/** @param {Event} event */
+function submit(event) {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const button = pressed && pressed.form === form ? pressed : null;
+  pressed = null;
+  if (form.matches("[data-download]")) return;
+  event.preventDefault();
+  if (button && button.matches("[data-previews]")) preview(form);
+  else if (!beingSent.has(form)) sendForm(form, button);
+}
 
 /**
- * @param {string} address
- * @param {FormData | URLSearchParams} [body]
- * @param {HTMLFormElement} [form]
+ * @param {HTMLFormElement} form
+ * @param {HTMLButtonElement | null} button
  */
-async function visit(address, body, form) {
-  if (state.isSending) return;
-  stopFollowing();
-  state.isSending = true;
-  state.generation += 1;
-  document.body.setAttribute("aria-busy", "true");
-  const answer = await load(address, body);
-  state.isSending = false;
-  state.generation += 1;
-  document.body.removeAttribute("aria-busy");
-  if (!answer) return;
-
-  const { response, html } = answer;
-  const problem = html.getElementById("problem");
-  if (problem && !response.redirected) return showProblem(problem, form);
-  const focused = document.activeElement?.id;
-  const isElsewhere = new URL(response.url).pathname !== location.pathname;
-  dismissProblem();
-  state.isOwnAddress = !body || response.redirected;
-  if (state.isOwnAddress && response.url !== location.href) history.pushState(null, "", response.url);
-  document.title = html.title;
-  if (!isElsewhere) keepWhatIsBegun(byId("page"), html, originOf(form));
-  byId("page").replaceWith(/** @type {HTMLElement} */ (html.getElementById("page")));
-  if (isElsewhere || location.search.includes("saved=")) scrollTo(0, 0);
-  const focus = all("[data-focus]")[0] ?? document.getElementById(focused ?? "") ?? byId("main");
-  focus.focus({ preventScroll: !focus.matches("[data-focus]") });
-  if (body) holdTaps(byId("page"), DOUBLE_TAP_MS);
-  prepare();
-}
-
-document.addEventListener("submit", (event) => {
-  const form = /** @type {HTMLFormElement} */ (event.target);
-  const button = event.submitter;
-  // A browser too old to say which button was pressed sends the form itself.
-  if (button === undefined) return;
-  event.preventDefault();
-  const address = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
-  if (button?.matches("[data-previews]")) preview(form);
-  else if ((button?.getAttribute("formmethod") ?? form.getAttribute("method")) === "post") visit(address, contentsOf(form, button), form);
-  else visit(`${address}?${contentsOf(form, button)}`, undefined, form);
-});
-
-document.addEventListener("click", (event) => {
-  const target = /** @type {Element} */ (event.target);
-  const link = target.closest("a[data-swap]");
-  if (target.closest("#alerts [data-dismiss]")) {
-    event.preventDefault();
-    dismissProblem();
-  } else if (target.closest("[data-print]")) {
-    print();
-  } else if (link instanceof HTMLAnchorElement && !event.ctrlKey && !event.metaKey) {
-    event.preventDefault();
-    // The second half of a double tap would undo the first.
-    if (event.detail < 2) visit(link.href);
+async function sendForm(form, button) {
+  const action = (button && button.getAttribute("formaction")) || form.getAttribute("action") || "";
+  const contents = contentsOf(form, button);
+  const request = { address: () => action, body: contents, form: originOf(form), what: button ? button.innerText : "" };
+  const question = /** @type {HTMLElement | null} */ (form.closest("#alerts .problem"));
+  dismiss(question ? [question] : undefined);
+  if (form.getAttribute("method") !== "post") {
+    await send({ address: () => `${action}?${contents}`, form });
+  } else if (form.matches("[data-rapid]")) {
+    const typed = entries();
+    beginNextEntry(form);
+    await send({ ...request, typed, what: typed.filter((value) => value && value !== "on").join(" – ") });
+  } else {
+    beingSent.add(form);
+    await send(request).finally(() => beingSent.delete(form));
   }
-});
-
-document.addEventListener("keydown", (event) => {
-  const target = /** @type {Element} */ (event.target);
-  if (event.key === "Escape" && !event.isComposing) all("#alerts [data-dismiss], [data-escape]").pop()?.click();
-  // Enter in a box would press the form's first button, which may name a winner.
-  if (event.key === "Enter" && target.matches(".board input, .sheet input")) event.preventDefault();
-});
-
-addEventListener("popstate", () => location.hash || visit(location.href));
-
-function prepare() {
-  showChosenKind();
-  listen();
 }
-prepare();
+
+/** @param {MouseEvent} event */
+function click(event) {
+  pressed = /** @type {HTMLButtonElement | null} */ (targetOf(event, "button"));
+  const link = /** @type {HTMLAnchorElement | null} */ (targetOf(event, "a[data-swap]"));
+  const problem = targetOf(event, "#alerts .problem");
+  if (problem && targetOf(event, "[data-dismiss], [data-reload]")) {
+    event.preventDefault();
+    dismiss([problem]);
+    if (targetOf(event, "[data-reload]")) send({ address: () => location.href });
+  } else if (targetOf(event, "[data-print]")) {
+    print();
+  } else if (link && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    dismiss();
+    send({ address: () => (document.getElementById(link.id) || link).getAttribute("href") || "" });
+  }
+}
+
+/** @param {KeyboardEvent} event */
+function keydown(event) {
+  // The second is how Safari marks the key that ends an input method's composition.
+  if (event.isComposing || event.keyCode === 229) return;
+  if (event.key === "Escape") {
+    const innermost = all("[data-escape], #alerts [data-dismiss]").pop();
+    if (innermost) innermost.click();
+  } else if (event.key === "Enter" && targetOf(event, "[data-leads-on]")) {
+    event.preventDefault();
+    const line = boxes("[data-leads-on], [data-entry]");
+    const box = /** @type {HTMLInputElement} */ (event.target);
+    if (box.value) line[line.indexOf(box) + 1].focus();
+  } else if (event.key === "Enter" && targetOf(event, ".sheet:not([data-enter-sends]) input, [data-keep] input")) {
+    // It would press the form's first button, which may name a winner.
+    event.preventDefault();
+  }
+}
+
+document.addEventListener("submit", submit);
+document.addEventListener("click", click);
+document.addEventListener("keydown", keydown);
+addEventListener("popstate", () => location.hash || send({ address: () => location.href }));
+prepare("");

@@ -1,46 +1,81 @@
-// Showing a refusal over the form that it is about.
+// Showing a refusal, a question or a missing answer over the page.
 import { all, byId } from "./dom.js";
+import { AFTER_OWN_CHANGE_MS, keepClearOfLastTap, survey } from "./taps.js";
 
-/** @type {HTMLFormElement | undefined} */
-let questioned;
+/** @type {WeakMap<Element, HTMLFormElement>} The form that each problem is about. */
+const origins = new WeakMap();
 
 /**
- * A problem's own button sends again what another form said.
- * @param {HTMLFormElement} [form]
+ * A question's own button sends again what another form said.
+ * @param {HTMLFormElement | null} form
  */
 export function originOf(form) {
-  return form?.closest("#problem") ? questioned : form;
+  const problem = form && form.closest(".problem");
+  return (problem && origins.get(problem)) || form;
+}
+
+/** @param {HTMLElement} alert */
+function show(alert) {
+  byId("alerts").append(alert);
+  keepClearOfLastTap(alert);
+  survey(AFTER_OWN_CHANGE_MS);
 }
 
 /**
  * @param {HTMLElement} problem
- * @param {HTMLFormElement} [form]
+ * @param {HTMLFormElement | null} form
  */
 export function showProblem(problem, form) {
-  dismissProblem();
-  questioned = originOf(form);
-  nameFields(problem, form);
-  byId("alerts").append(problem);
+  // Lines that were typed quickly may each have one.
+  problem.removeAttribute("id");
+  if (form) {
+    origins.set(problem, form);
+    nameFields(problem, form);
+  }
+  show(problem);
   problem.focus();
+}
+
+/**
+ * It stays until someone answers it, however soon the server is back.
+ * @param {string} what
+ * @param {() => void} sendAgain
+ */
+export function showUnanswered(what, sendAgain) {
+  const template = /** @type {HTMLTemplateElement} */ (byId("unanswered"));
+  const [notice] = all("section", document.importNode(template.content, true));
+  all("strong", notice)[0].textContent = what;
+  all("[data-again]", notice)[0].addEventListener("click", sendAgain);
+  for (const button of all("button", notice)) button.addEventListener("click", () => notice.remove());
+  show(notice);
+  return notice;
 }
 
 /**
  * Puts each field's own label before its message, and marks the field.
  * @param {HTMLElement} problem
- * @param {HTMLFormElement} [form]
+ * @param {HTMLFormElement} form
  */
 export function nameFields(problem, form) {
   for (const message of all("[data-field]", problem)) {
-    const field = form?.elements.namedItem(message.dataset.field ?? "");
+    const field = form.elements.namedItem(message.dataset.field || "");
     if (!(field instanceof HTMLElement)) continue;
     field.setAttribute("aria-invalid", "true");
-    field.closest("details")?.setAttribute("open", "");
-    const label = field.closest(".field")?.firstElementChild?.textContent ?? field.getAttribute("aria-label");
-    if (label) message.prepend(`${label}: `);
+    const fold = field.closest("details");
+    if (fold) fold.open = true;
+    const label = field.closest(".field");
+    const words = label ? all("span", label)[0].textContent : field.getAttribute("aria-label");
+    if (words) message.prepend(`${words}: `);
   }
 }
 
-export function dismissProblem() {
-  all("#alerts #problem").forEach((problem) => problem.remove());
-  all("[aria-invalid]").forEach((field) => field.removeAttribute("aria-invalid"));
+/** @param {HTMLElement[]} problems */
+export function dismiss(problems = all("#alerts .problem:not(.unanswered)")) {
+  for (const problem of problems) {
+    const form = origins.get(problem);
+    const [box] = form && problem.contains(document.activeElement) ? all("[aria-invalid], [data-entry]", form) : [];
+    problem.remove();
+    if (box) box.focus();
+  }
+  for (const field of all("[aria-invalid]")) field.removeAttribute("aria-invalid");
 }

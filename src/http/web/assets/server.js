@@ -1,12 +1,13 @@
 // Asking the server, and saying so when it is away.
 import { byId } from "./dom.js";
 
-const PATIENCE_MS = 15_000;
+const PATIENCE_MS = 15000;
 
 export const state = {
   /** Rises whenever the page is about to be replaced, so that an older answer is dropped. */
   generation: 0,
-  isSending: false,
+  /** How many taps and forms are on their way, or waiting for their turn. */
+  underWay: 0,
   /** False after a form that was answered in place, when the address no longer gives this page. */
   isOwnAddress: true,
 };

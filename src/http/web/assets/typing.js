@@ -1,14 +1,28 @@
 // Following what is typed or dropped: searches, suggestions and previews.
-import { all, byId, contentsOf } from "./dom.js";
-import { dismissProblem, nameFields } from "./problem.js";
+import { all, boxes, byId, contentsOf, focusedId, setChildren } from "./dom.js";
+import { nameFields } from "./problem.js";
 import { load } from "./server.js";
+import { AFTER_OWN_CHANGE_MS, survey } from "./taps.js";
 
 const TYPING_PAUSE_MS = 150;
 
 let typingTimer = 0;
+/** Rises with each change, so that an answer on its way cannot put back what has just been changed. */
+let turn = 0;
+let isComposing = false;
 
 export function stopFollowing() {
+  turn += 1;
   clearTimeout(typingTimer);
+}
+
+/**
+ * @param {Document} html
+ * @param {string} id
+ */
+function childrenOf(html, id) {
+  const part = html.getElementById(id);
+  return part ? [...part.childNodes] : [];
 }
 
 /**
@@ -19,18 +33,18 @@ export function stopFollowing() {
  * @param {FormData | URLSearchParams} [body]
  */
 async function fill(id, address, form, body) {
-  const turn = ++fill.turns;
+  turn += 1;
+  const ownTurn = turn;
   const answer = await load(address, body);
-  if (!answer || turn !== fill.turns || !form.isConnected) return;
+  if (!answer || ownTurn !== turn || !form.isConnected) return;
   const problem = answer.html.getElementById("problem");
-  dismissProblem();
+  for (const field of all("[aria-invalid]", form)) field.removeAttribute("aria-invalid");
   if (problem) nameFields(problem, form);
-  const parts = problem ? all(":scope > p", problem) : [...(answer.html.getElementById(id)?.childNodes ?? [])];
-  byId(id).replaceChildren(...parts);
+  setChildren(byId(id), problem ? all(":scope > p", problem) : childrenOf(answer.html, id));
   byId(id).className = problem ? "notice bad" : "";
   if (!problem) followPreview(form, answer.html);
+  survey(AFTER_OWN_CHANGE_MS);
 }
-fill.turns = 0;
 
 /**
  * A preview may have further parts, and questions that only some files raise.
@@ -38,73 +52,77 @@ fill.turns = 0;
  * @param {Document} html
  */
 function followPreview(form, html) {
-  const focused = document.activeElement?.id;
-  for (const part of all("[data-previewed]", form)) part.replaceChildren(...(html.getElementById(part.id)?.childNodes ?? []));
-  for (const question of all("[data-question]", form)) question.hidden = Boolean(html.getElementById(question.id)?.hidden);
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  const focused = focusedId();
+  for (const part of all("[data-previewed]", form)) setChildren(part, childrenOf(html, part.id));
+  for (const question of all("[data-question]", form)) question.hidden = (html.getElementById(question.id) || question).hidden;
+  form.classList.add("previewed");
+  const again = document.getElementById(focused);
+  if (again && again !== document.activeElement) again.focus();
 }
 
 /** @param {HTMLFormElement} form */
 export function preview(form) {
-  const hasFile = all("input[type=file]", form).every((input) => /** @type {HTMLInputElement} */ (input).value);
-  if (hasFile) fill(form.dataset.preview ?? "", form.getAttribute("action") ?? "", form, contentsOf(form));
+  const hasFile = boxes("input[type=file]", form).every((input) => input.value);
+  if (hasFile) fill(form.dataset.preview || "", form.getAttribute("action") || "", form, contentsOf(form));
 }
 
-/** @param {HTMLInputElement} input */
-async function suggestMembers(input) {
-  const answer = await load(`/members/suggestions?${new URLSearchParams({ q: input.value })}`);
-  const list = document.getElementById("suggestions") ?? document.body.appendChild(document.createElement("datalist"));
+/** @param {HTMLInputElement} box */
+function search(box) {
+  if (box.form) fill(box.dataset.search || "", `${location.pathname}?${contentsOf(box.form)}`, box.form);
+}
+
+/** For when an answer has replaced the results of what has been typed since. */
+export function searchAgain() {
+  if (!isComposing) boxes("[data-entry][data-search]").forEach(search);
+}
+
+/** @param {HTMLInputElement} box */
+async function suggestMembers(box) {
+  const answer = await load(`/members/suggestions?${new URLSearchParams({ q: box.value })}`);
+  if (!answer) return;
+  const list = document.getElementById("suggestions") || document.body.appendChild(document.createElement("datalist"));
   list.id = "suggestions";
-  list.replaceChildren(...all("option", answer?.html ?? list));
-  input.setAttribute("list", list.id);
+  setChildren(list, all("option", answer.html));
+  box.setAttribute("list", list.id);
 }
 
 /** @param {Event} event */
 function follow(event) {
-  const input = /** @type {HTMLInputElement} */ (event.target);
-  const form = input.form;
+  const box = /** @type {HTMLInputElement} */ (event.target);
+  const form = box.form;
   // An input method's half-made text is not a name yet.
-  if (!form || (event instanceof InputEvent && event.isComposing)) return;
+  if (!form || isComposing) return;
   form.dataset.touched = "";
-  if (input.closest("[data-other-terms]")) all(".pairing").forEach((terms) => terms.classList.add("outdated"));
-  if (input.closest(".entry tbody tr:last-child")) addRow();
+  if (box.closest("[data-other-terms]")) all(".pairing")[0].classList.add("outdated");
   showChosenKind();
-  // An answer that is on its way would put back what has just been changed.
-  fill.turns += 1;
-  clearTimeout(typingTimer);
+  if (!box.matches("[data-search], [data-member]") && !form.dataset.preview) return;
+  stopFollowing();
   typingTimer = setTimeout(() => {
-    if (input.dataset.search) fill(input.dataset.search, `${location.pathname}?${contentsOf(form)}`, form);
-    else if (input.matches("[data-member]")) suggestMembers(input);
-    else if (form.dataset.preview && !input.closest("[data-no-preview]")) preview(form);
+    if (box.dataset.search) search(box);
+    else if (box.matches("[data-member]")) suggestMembers(box);
+    else if (!box.closest("[data-no-preview]")) preview(form);
   }, TYPING_PAUSE_MS);
 }
 document.addEventListener("input", follow);
-document.addEventListener("compositionend", follow);
-
-/** Keeps a blank row at the foot of the club's own table. */
-function addRow() {
-  const rows = all(".entry tbody tr");
-  const row = /** @type {HTMLElement} */ (rows[rows.length - 1].cloneNode(true));
-  for (const input of /** @type {HTMLInputElement[]} */ (all("input", row))) {
-    input.name = input.name.replace(/\d+/, `${rows.length}`);
-    input.setAttribute("aria-label", (input.getAttribute("aria-label") ?? "").replace(/\d+/, `${rows.length + 1}`));
-    if (input.type === "checkbox") input.checked = false;
-    else input.value = "";
-  }
-  rows[0].parentElement?.append(row);
-}
+document.addEventListener("compositionstart", () => (isComposing = true));
+document.addEventListener("compositionend", (event) => {
+  isComposing = false;
+  follow(event);
+});
 
 /** Shows the settings that go with the chosen system. */
 export function showChosenKind() {
-  const kind = all("[data-kinds] option:checked")[0]?.dataset.kind ?? "";
-  all("[data-for]").forEach((group) => (group.hidden = !group.dataset.for?.split(" ").includes(kind)));
+  const [chosen] = all("[data-kinds] option:checked");
+  for (const group of all("[data-for]")) {
+    group.hidden = !(group.dataset.for || "").split(" ").includes(chosen.dataset.kind || "");
+  }
 }
 
 document.addEventListener("dragover", (event) => all(".drop").length > 0 && event.preventDefault());
 document.addEventListener("drop", (event) => {
-  const input = all(".drop input")[0];
-  if (!(input instanceof HTMLInputElement) || !event.dataTransfer?.files.length) return;
+  const [box] = boxes(".drop input");
+  if (!box || !event.dataTransfer || event.dataTransfer.files.length === 0) return;
   event.preventDefault();
-  input.files = event.dataTransfer.files;
-  input.dispatchEvent(new Event("input", { bubbles: true }));
+  box.files = event.dataTransfer.files;
+  box.dispatchEvent(new Event("input", { bubbles: true }));
 });

@@ -3,14 +3,17 @@
 use crate::access::Permission;
 use crate::club::games::GameDraft;
 use crate::club::room::{BoardResult, CheckIn, NewBoard};
-use crate::club::{games, room};
-use crate::error::{Error, Result};
+use crate::club::views::BoardView;
+use crate::club::{games, members, room};
+use crate::error::Result;
 use crate::http::web::fields::{Fields, required};
-use crate::http::web::members::new_member;
+use crate::http::web::members::{ask_about_odd_points, new_member};
+use crate::http::web::problem::ask_first;
 use crate::http::web::visit::{Ids, Visit, go_to};
 use crate::http::web::{Pages, Reply};
 use crate::model::{BoardId, GameId, MemberId, MemberRef};
 use crate::points::result::Outcome;
+use crate::text::text;
 
 pub fn add_to(pages: &mut Pages) {
     pages
@@ -24,33 +27,39 @@ pub fn add_to(pages: &mut Pages) {
         .post(Permission::KeepGames, "/desk/games/{id}/undo", undo);
 }
 
-/// Anything short of one member's whole name or number is a search.
+/// Anything short of one member's whole name or number is a search, and so is looking for an opponent.
 async fn check_in_by_name(visit: Visit) -> Reply {
     let member = required("q", visit.fields.member("q"))?;
-    match visit.write(async |tx| room::check_in(tx, &member, CheckIn::default()).await).await {
-        Err(Error::Refused(_)) => {
-            go_to(format!("/?{}", serde_urlencoded::to_string([("q", visit.fields.get("q"))]).unwrap_or_default()))
-        }
-        Err(failure) => Err(failure),
-        Ok(_) => go_to("/"),
+    if visit.fields.has("a") || members::get(&visit.context(), &member).is_err() {
+        return back_to_the_desk(&[("a", visit.fields.get("a")), ("q", visit.fields.get("q"))]);
     }
+    visit.write(async |tx| room::check_in(tx, &member, CheckIn::default()).await).await?;
+    go_to(format!("/?arrived={}", members::get(&visit.context(), &member)?.facts.id))
+}
+
+fn back_to_the_desk(state: &[(&str, &str)]) -> Reply {
+    let state = state.iter().filter(|(_, value)| !value.is_empty());
+    go_to(format!("/?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(state).finish()))
 }
 
 async fn add_newcomer(visit: Visit) -> Reply {
-    visit.write(async |tx| room::add_and_check_in(tx, new_member(&visit.fields)?).await).await?;
-    go_to("/")
+    let new = new_member(&visit.fields)?;
+    if let Some(question) = ask_about_odd_points(&visit, &new) {
+        return question;
+    }
+    let member = visit.write(async |tx| room::add_and_check_in(tx, new).await).await?;
+    go_to(format!("/?arrived={}", member.facts.id))
 }
 
 async fn set_presence(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    match visit.fields.get("state") {
-        "gone" => visit.write(async |tx| room::check_out(tx, &id.into()).await).await?,
-        state => {
-            visit
-                .write(async |tx| room::check_in(tx, &id.into(), CheckIn { resting: state == "resting" }).await)
-                .await?
-        }
-    };
-    go_to("/")
+    let state = visit.fields.get("state");
+    if state == "gone" {
+        visit.write(async |tx| room::check_out(tx, &id.into()).await).await?;
+    } else {
+        visit.write(async |tx| room::check_in(tx, &id.into(), CheckIn { resting: state == "resting" }).await).await?;
+    }
+    let done = if state == "gone" { "left" } else { "arrived" };
+    back_to_the_desk(&[("list", visit.fields.get("list")), (done, &id.to_string())])
 }
 
 fn pair(fields: &Fields) -> Result<[MemberRef; 2]> {
@@ -59,7 +68,7 @@ fn pair(fields: &Fields) -> Result<[MemberRef; 2]> {
 
 /// The boxes start out filled, so one that has been emptied means none.
 fn terms(fields: &Fields) -> Result<(i64, f64)> {
-    Ok((fields.whole("stones")?.unwrap_or(0), fields.komi()?.unwrap_or(0.0)))
+    Ok((fields.stones("stones")?.unwrap_or(0), fields.komi()?.unwrap_or(0.0)))
 }
 
 async fn start(visit: Visit) -> Reply {
@@ -75,8 +84,8 @@ async fn start(visit: Visit) -> Reply {
         new.komi = Some(komi);
         new.black = fields.member_id("black")?;
     }
-    visit.write(async |tx| room::start_board(tx, new).await).await?;
-    go_to("/")
+    let board = visit.write(async |tx| room::start_board(tx, new).await).await?;
+    go_to(format!("/?started={}", board.id))
 }
 
 async fn finish(visit: Visit, Ids(id): Ids<BoardId>) -> Reply {
@@ -93,6 +102,17 @@ async fn finish(visit: Visit, Ids(id): Ids<BoardId>) -> Reply {
 }
 
 async fn cancel(visit: Visit, Ids(id): Ids<BoardId>) -> Reply {
+    let boards = room::get(&mut visit.read().await?).await?.boards;
+    if let Some(BoardView { number, black, white, .. }) = boards.iter().find(|board| board.id == id)
+        && !visit.is_sure()
+    {
+        let (black, white) = (&black.name, &white.name);
+        let question = text!(
+            "Cancel the game of {black} and {white} on board {number}? No result is recorded.",
+            "{number}番の盤、{black}さんと{white}さんの対局を取りやめますか？結果は記録されません。"
+        );
+        return ask_first(&visit, question, text!("Yes, cancel it", "対局を取りやめる"));
+    }
     visit.write(async |tx| room::cancel_board(tx, id).await).await?;
     go_to("/")
 }

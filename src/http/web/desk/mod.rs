@@ -1,34 +1,36 @@
-//! The desk. Its address holds all its state: `a` and `b` are the names tapped, `game` the result just entered.
+//! The desk. Its address holds all its state:
+//!
+//! - `a` and `b` are the names tapped, `playing` is a board whose sheet is open, and `newcomer` opens that sheet.
+//! - `game`, `started`, `arrived` or `left` is what was just done.
+//! - `q` is a search, `list` a part of the directory, and `view=boards` turns a phone to the boards.
 
 mod actions;
+mod directory;
+mod pairing;
 
 use askama::Template;
 
-use super::drawings::Diagram;
+use self::directory::Directory;
+use self::pairing::Pairing;
 use super::fields::Fields;
-use super::games::komi_fields;
-use super::series::series_between;
 use super::visit::{Visit, go_to, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
-use crate::club::handicap::HandicapView;
 use crate::club::members::MemberQuery;
 use crate::club::page::{Page, Paging};
 use crate::club::room::{Attendee, Presence, RoomView};
-use crate::club::series::SeriesView;
 use crate::club::views::{BoardView, GameView, MemberView};
-use crate::club::{games, handicap, members, room};
+use crate::club::{games, members, room};
 use crate::error::Result;
 use crate::http::events;
 use crate::ledger::Tx;
-use crate::model::{MemberId, MemberRef};
+use crate::model::{MemberId, Role};
 
 const SEARCH_RESULTS: i64 = 12;
 
 pub fn add_to(pages: &mut Pages) {
-    pages
-        .get(Permission::ReadPublic, "/", desk)
-        .get(Permission::ReadPublic, "/events", async |visit: Visit| events::follow(&visit.app, &visit.context()));
+    pages.get(Permission::ReadPublic, "/", desk);
+    pages.get(Permission::ReadPublic, "/events", async |visit: Visit| events::follow(&visit.app, &visit.context()));
     actions::add_to(pages);
 }
 
@@ -38,55 +40,59 @@ struct Desk {
     visit: Visit,
     room: RoomView,
     found: Option<Page<MemberView>>,
-    /// The first name tapped.
-    chosen: Option<MemberView>,
+    directory: Option<Directory>,
     pairing: Option<Pairing>,
-    result: Option<GameView>,
+    status: Status,
 }
 
-struct Pairing {
-    due: HandicapView,
-    diagram: Diagram,
-    /// The terms, as the form starts out.
-    form: Fields,
-    /// A series that the two are in the middle of.
-    series: Option<SeriesView>,
+/// What the strip at the foot of the desk says.
+enum Status {
+    Idle,
+    /// The first name tapped.
+    Chosen(MemberView),
+    Arrived(MemberView),
+    Left(MemberView),
+    Finished(GameView),
 }
 
 async fn desk(visit: Visit) -> Reply {
     if !visit.is_signed_in() {
-        return go_to("/standings");
+        return go_to(if visit.caller.actor.role == Some(Role::Wall) { "/wall" } else { "/standings" });
     }
     if visit.may(Permission::SetUpClub) && visit.club().listed().next().is_none() {
         return go_to("/welcome");
     }
     let (mut tx, fields) = (visit.read().await?, &visit.fields);
     let room = room::get(&mut tx).await?;
-    let mut desk = Desk { room, found: None, chosen: None, pairing: None, result: None, visit: visit.clone() };
+    let status = Status::read(&mut tx, fields).await?;
+    let mut desk = Desk { room, found: None, directory: None, pairing: None, status, visit: visit.clone() };
     if fields.has("q") {
         let query = MemberQuery { q: fields.text("q"), active: None };
         desk.found = Some(members::list(&tx, query, Paging::first(SEARCH_RESULTS))?);
     }
-    match (fields.member_id("a")?, fields.member_id("b")?, fields.id("game")?) {
-        (Some(a), Some(b), _) => desk.pairing = Some(Pairing::new(&mut tx, fields, a, b).await?),
-        (Some(a), None, _) => desk.chosen = Some(members::get(&tx, &a)?),
-        (None, _, Some(game)) => desk.result = Some(games::get(&mut tx, game).await?),
-        (None, _, None) => {}
+    if fields.has("list") && visit.may(Permission::KeepRoom) {
+        desk.directory = Some(Directory::new(&tx, fields.get("list")));
+    }
+    if let (Some(a), Some(b)) = (fields.member_id("a")?, fields.member_id("b")?) {
+        desk.pairing = Some(Pairing::new(&mut tx, fields, a, b).await?);
     }
     show(&desk)
 }
 
-impl Pairing {
-    async fn new(tx: &mut Tx, fields: &Fields, a: MemberRef, b: MemberRef) -> Result<Self> {
-        let due = handicap::between(tx, a, b, fields.whole("board")?).await?;
-        let series =
-            series_between(tx, [due.black.id, due.white.id]).await?.into_iter().find(|series| !series.finished);
-        let form = Fields::of(
-            [("stones", due.terms.stones.to_string()), ("friendly", fields.get("friendly").to_owned())]
-                .into_iter()
-                .chain(komi_fields(Some(due.terms.komi))),
-        );
-        Ok(Self { diagram: Diagram::new(&due.terms), form, series, due })
+impl Status {
+    async fn read(tx: &mut Tx, fields: &Fields) -> Result<Self> {
+        if let Some(game) = fields.id("game")? {
+            return Ok(Self::Finished(games::get(tx, game).await?));
+        }
+        // The desk stays open, and must go on following the room when this member is deleted elsewhere.
+        let member =
+            |name| Ok::<_, crate::error::Error>(fields.member_id(name)?.and_then(|id| members::get(tx, &id).ok()));
+        Ok(match (member("a")?, member("arrived")?, member("left")?) {
+            (Some(chosen), ..) if !fields.has("b") => Self::Chosen(chosen),
+            (_, Some(arrived), _) => Self::Arrived(arrived),
+            (.., Some(left)) => Self::Left(left),
+            _ => Self::Idle,
+        })
     }
 }
 
@@ -101,22 +107,33 @@ impl Desk {
             self.room.boards.iter().partition(|board| board.date == self.room.date);
         let last = todays.iter().map(|board| board.number).max().unwrap_or(0);
         let places = (1..=last).map(|number| (number, todays.iter().find(|board| board.number == number).copied()));
-        places.chain(earlier.into_iter().map(|board| (board.number, Some(board)))).collect()
+        // Those left from earlier days come first, where a new game cannot push them down.
+        earlier.into_iter().map(|board| (board.number, Some(board))).chain(places).collect()
+    }
+
+    /// The board that a field names, while it is under way.
+    fn board_in(&self, field: &str) -> Option<&BoardView> {
+        self.room.boards.iter().find(|board| self.visit.fields.is(field, &board.id.to_string()))
+    }
+
+    /// On a phone, which has room for the people or the boards.
+    fn shows_boards(&self) -> bool {
+        ["view", "game", "playing"].iter().any(|field| self.visit.fields.has(field))
     }
 
     fn presence(&self, id: &MemberId) -> Option<Presence> {
         self.room.present.iter().find(|attendee| attendee.member.id == *id).map(|attendee| attendee.state)
     }
 
-    fn is_chosen(&self, id: &MemberId) -> bool {
-        self.chosen.as_ref().is_some_and(|chosen| chosen.facts.id == *id)
+    fn chosen(&self) -> Option<MemberId> {
+        if let Status::Chosen(chosen) = &self.status { Some(chosen.facts.id) } else { None }
     }
 
     /// Where a tap on this name leads.
     fn tap(&self, id: &MemberId) -> String {
-        match &self.chosen {
-            Some(_) if self.is_chosen(id) => "/".to_owned(),
-            Some(chosen) => format!("/?a={}&b={id}", chosen.facts.id),
+        match self.chosen() {
+            Some(chosen) if chosen == *id => "/".to_owned(),
+            Some(chosen) => format!("/?a={chosen}&b={id}"),
             None => format!("/?a={id}"),
         }
     }

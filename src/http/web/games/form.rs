@@ -1,11 +1,13 @@
 //! A game to the fields of its form, and back.
 
 use crate::club::games::GameDraft;
+use crate::club::members;
 use crate::club::views::GameView;
 use crate::error::{Error, Result};
 use crate::handicap::{Color, Komi};
 use crate::http::web::fields::{Fields, required};
-use crate::model::{ByColor, MemberRef};
+use crate::ledger::Context;
+use crate::model::{ByColor, MemberId, MemberRef};
 use crate::points::club_time::ClubTime;
 use crate::points::result::{GameResult, Outcome};
 use crate::text::{or_blank, text};
@@ -17,10 +19,11 @@ pub fn komi_fields(komi: Option<Komi>) -> [(&'static str, String); 2] {
 
 pub fn of(game: &GameView) -> Fields {
     let GameView { facts, players: [first, second], .. } = game;
-    let side = if facts.winner == Some(first.id) { "B" } else { "W" };
+    // The winner is named by id and not by colour, so that mending the colours leaves them the winner.
+    let winner = or_blank(facts.winner);
     let result = match facts.outcome {
-        Outcome::Win => side.to_owned(),
-        Outcome::Forfeit => format!("{side}+F"),
+        Outcome::Win => winner,
+        Outcome::Forfeit => format!("{winner}+F"),
         Outcome::Jigo => "jigo".to_owned(),
         Outcome::NoResult => "no_result".to_owned(),
     };
@@ -46,7 +49,7 @@ pub fn of(game: &GameView) -> Fields {
 }
 
 /// A correction says only what differs from `was`, so what the form cannot show, such as seconds, stays.
-pub fn draft(fields: &Fields, was: Option<&GameView>) -> Result<GameDraft> {
+pub fn draft(context: &Context, fields: &Fields, was: Option<&GameView>) -> Result<GameDraft> {
     let earlier = was.map(of);
     let differs = |names: &[&str]| {
         earlier.as_ref().is_none_or(|earlier| names.iter().any(|name| earlier.get(name) != fields.get(name)))
@@ -61,7 +64,7 @@ pub fn draft(fields: &Fields, was: Option<&GameView>) -> Result<GameDraft> {
         ..GameDraft::default()
     };
     if differs(&["stones", "komi", "komi_by"]) {
-        draft.stones = Some(fields.whole("stones")?);
+        draft.stones = Some(fields.stones("stones")?);
         draft.komi = Some(fields.komi()?);
     }
     if differs(&["date", "time"]) {
@@ -73,7 +76,19 @@ pub fn draft(fields: &Fields, was: Option<&GameView>) -> Result<GameDraft> {
             black: player(fields, "black", was, Color::Black)?,
             white: player(fields, "white", was, Color::White)?,
         };
-        let result = result(fields)?;
+        let ids = ByColor {
+            black: id_of(context, "black", &players.black)?,
+            white: id_of(context, "white", &players.white)?,
+        };
+        let mut result = result(fields, ids)?;
+        // A margin that was left alone was the old winner's.
+        if let Some(was) = was
+            && let Some(winner) = result.winner()
+            && was.players.iter().any(|player| player.id == ids[winner] && was.facts.winner != Some(player.id))
+            && !differs(&["manner", "margin"])
+        {
+            result = GameResult::from_parts(result.outcome(), Some(winner), None).unwrap_or(result);
+        }
         if fields.has("no_colors") {
             draft.winner = result.winner().map(|color| players[color].clone());
             draft.players = Some(players.black_first().into());
@@ -95,8 +110,30 @@ fn player(fields: &Fields, name: &str, was: Option<&GameView>, seat: Color) -> R
     required(name, known.or_else(|| fields.member(name)))
 }
 
-fn result(fields: &Fields) -> Result<GameResult<Color>> {
-    let result = required("result", fields.text("result"))?;
+fn id_of(context: &Context, field: &str, player: &MemberRef) -> Result<MemberId> {
+    Ok(members::named_in(context, field, player)?.id)
+}
+
+/// Puts the winner's colour in place of their id.
+fn by_color(result: String, players: ByColor<MemberId>) -> Result<String> {
+    let winner = result.split('+').next().unwrap_or_default();
+    let color = match winner.parse().map(MemberId) {
+        Err(_) => return Ok(result),
+        Ok(id) if id == players.black => "B",
+        Ok(id) if id == players.white => "W",
+        Ok(_) => {
+            let message = text!(
+                "That winner is no longer one of the two players. Choose the result by colour.",
+                "選ばれている勝者が対局者の中にいません。「黒の勝ち」か「白の勝ち」を選んでください。"
+            );
+            return Err(Error::invalid("result", message));
+        }
+    };
+    Ok(result.replacen(winner, color, 1))
+}
+
+fn result(fields: &Fields, players: ByColor<MemberId>) -> Result<GameResult<Color>> {
+    let result = by_color(required("result", fields.text("result"))?, players)?;
     let is_plain_win = ["B", "W"].contains(&result.as_str());
     let written = match (fields.text("manner"), fields.decimal("margin")?.map(|points| points.to_string())) {
         (Some(_), Some(_)) if is_plain_win => {

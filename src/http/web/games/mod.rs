@@ -1,36 +1,37 @@
 //! The list of games, and each game's page.
 
-mod changes;
+mod day;
 mod form;
 
 use askama::Template;
 
-use self::changes::Change;
 pub use self::form::komi_fields;
+use super::changes;
+use super::changes::Change;
 use super::fields::Fields;
 use super::series::series_between;
 use super::visit::{Ids, Visit, go_to, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
+use crate::club::audit::AuditQuery;
 use crate::club::games;
 use crate::club::games::GameQuery;
 use crate::club::page::Page;
 use crate::club::series::SeriesView;
 use crate::club::views::GameView;
-use crate::digest::entity_tag;
 use crate::ledger::WriteTx;
-use crate::model::GameId;
+use crate::model::{GameId, Subject};
 use crate::points::card::NotCounted;
 
 pub fn add_to(pages: &mut Pages) {
     pages
         .get(Permission::ReadPublic, "/games", list)
         .post(Permission::KeepGames, "/games", record)
-        .get(Permission::ReadAudit, "/games/changes", changes)
         .get(Permission::ReadPublic, "/games/{id}", game)
         .post(Permission::KeepGames, "/games/{id}", correct)
         .post(Permission::KeepGames, "/games/{id}/void", void)
         .post(Permission::KeepGames, "/games/{id}/restore", restore);
+    day::add_to(pages);
 }
 
 #[derive(Template)]
@@ -39,6 +40,13 @@ struct List {
     visit: Visit,
     page: Page<GameView>,
     form: Fields,
+}
+
+impl List {
+    /// A new game has no players yet.
+    fn results_by_name(&self) -> Vec<(String, String)> {
+        vec![(String::new(), "—".to_owned())]
+    }
 }
 
 async fn list(visit: Visit) -> Reply {
@@ -64,34 +72,38 @@ struct Game {
     visit: Visit,
     game: GameView,
     form: Fields,
-    /// So that a correction made meanwhile is not overwritten.
-    tag: String,
     changes: Vec<Change>,
     /// Those that the game may join.
     series: Vec<SeriesView>,
 }
 
+impl Game {
+    /// Each with its value for the form.
+    fn results_by_name(&self) -> Vec<(String, String)> {
+        let mut results = Vec::new();
+        for player in &self.game.players {
+            results.push((player.id.to_string(), self.visit.fill("{} won", "{}さんの勝ち", &player.name)));
+            if self.game.facts.outcome == crate::points::result::Outcome::Forfeit {
+                let words = self.visit.fill("{} won by forfeit", "{}さんの不戦勝", &player.name);
+                results.push((format!("{}+F", player.id), words));
+            }
+        }
+        results
+    }
+}
+
 async fn game(visit: Visit, Ids(id): Ids<GameId>) -> Reply {
     let mut tx = visit.read().await?;
     let game = games::get(&mut tx, id).await?;
-    let changes =
-        if tx.may(Permission::ReadAudit) { changes::read(&visit, &mut tx, Some(id)).await?.items } else { Vec::new() };
+    let mut changes = Vec::new();
+    if tx.may(Permission::ReadAudit) {
+        let query = AuditQuery { subject: Some(Subject::Game), subject_id: Some(id.into()) };
+        changes = changes::read(&visit, &mut tx, query).await?.items;
+    }
     let players = game.players.each_ref().map(|player| player.id);
-    let can_be_corrected = tx.may(Permission::KeepGames) && !game.facts.voided;
-    let series = if can_be_corrected { series_between(&mut tx, players).await? } else { Vec::new() };
-    show(&Game { series, form: form::of(&game), tag: entity_tag(&game), game, changes, visit })
-}
-
-#[derive(Template)]
-#[template(path = "games/changes.html")]
-struct Changes {
-    visit: Visit,
-    page: Page<Change>,
-}
-
-async fn changes(visit: Visit) -> Reply {
-    let page = changes::read(&visit, &mut visit.read().await?, None).await?;
-    show(&Changes { page, visit })
+    let may_join_a_series = visit.uses_series() && tx.may(Permission::KeepGames) && !game.facts.voided;
+    let series = if may_join_a_series { series_between(&mut tx, players).await? } else { Vec::new() };
+    show(&Game { series, form: form::of(&game), game, changes, visit })
 }
 
 fn saved(game: GameView) -> Reply {
@@ -99,14 +111,15 @@ fn saved(game: GameView) -> Reply {
 }
 
 async fn record(visit: Visit) -> Reply {
-    let draft = form::draft(&visit.fields, None)?;
+    let draft = form::draft(&visit.context(), &visit.fields, None)?;
     saved(visit.write(async |tx| games::record(tx, draft).await).await?)
 }
 
 async fn correct(visit: Visit, Ids(id): Ids<GameId>) -> Reply {
     let correct = async |tx: &mut WriteTx| {
         let was = games::get(tx, id).await?;
-        games::correct(tx, id, form::draft(&visit.fields, Some(&was))?).await
+        let draft = form::draft(tx, &visit.fields, Some(&was))?;
+        games::correct(tx, id, draft).await
     };
     saved(visit.write(correct).await?)
 }

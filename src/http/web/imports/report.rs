@@ -9,10 +9,12 @@ use crate::club::imports::{self, ImportSummary, RowQuery, RowView, Ruling, UndoR
 use crate::club::page::Page;
 use crate::club::views::GameView;
 use crate::http::web::Reply;
+use crate::http::web::problem::ask_first;
 use crate::http::web::visit::{Ids, Visit, go_to, show};
 use crate::model::{ImportId, ImportRowId};
 use crate::planner::RulingAction;
 use crate::report::{Hold, ImportKind, Status};
+use crate::text::text;
 
 const HELD_ROWS_ON_A_PAGE: i64 = 100;
 const KEPT_GAMES_SHOWN: usize = 100;
@@ -28,6 +30,14 @@ struct Report {
 }
 
 impl Report {
+    /// The import, and whatever a held row offers to join it to.
+    fn about(&self, row: &RowView) -> String {
+        let members = row.candidates.iter().map(|member| format!("member:{}", member.id));
+        let game = row.game.map(|game| format!("game:{game}"));
+        let import = self.import.id.map(|import| format!("import:{import}"));
+        members.chain(game).chain(import).collect::<Vec<_>>().join(" ")
+    }
+
     fn is_held_for(&self, row: &RowView, question: fn(Hold) -> bool) -> bool {
         row.code.parse().is_ok_and(question)
     }
@@ -83,6 +93,14 @@ struct Undone {
 }
 
 pub async fn undo(visit: Visit, Ids(id): Ids<ImportId>) -> Reply {
+    if !visit.is_sure() {
+        let source = imports::summary(&mut visit.read().await?, id).await?.source;
+        let question = text!(
+            "Undo the import of {source}? Its games are voided, its new members removed, and what it changed is put back.",
+            "「{source}」の取り込みを取り消しますか？追加した対局と会員を取り消し、変更した内容を元に戻します。"
+        );
+        return ask_first(&visit, question, text!("Undo it all", "すべて取り消す"));
+    }
     let report = imports::undo(&visit.app.ledger, &visit.caller, id).await?;
     let (mut tx, mut games_kept) = (visit.read().await?, Vec::new());
     for &game in report.undone.games_kept.iter().take(KEPT_GAMES_SHOWN) {

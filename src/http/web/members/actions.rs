@@ -1,21 +1,20 @@
-//! The forms that change a member.
+//! The forms that add a member, change their details, or take them away.
 
 use askama::Template;
 
-use crate::access::{Caller, Permission};
-use crate::club::adjustments::NewAdjustment;
-use crate::club::members::{MemberPatch, NewMember};
-use crate::club::merges::{MergeReport, MergeRequest};
-use crate::club::promotion::MethodChoice;
+use super::{ask_about_odd_points, new_member};
+use crate::access::Permission;
+use crate::club::members::MemberPatch;
 use crate::club::room::NewApart;
-use crate::club::views::MemberView;
-use crate::club::{adjustments, erasure, members, merges, promotion, room};
+use crate::club::views::{GameView, MemberName, member_name};
+use crate::club::{erasure, games, members, room};
 use crate::error::Result;
-use crate::http::web::fields::{Fields, required};
+use crate::http::web::fields::required;
+use crate::http::web::problem::ask_first;
 use crate::http::web::visit::{Ids, Visit, go_to, show};
 use crate::http::web::{Pages, Reply};
-use crate::ledger::WriteTx;
-use crate::model::{AdjustmentId, KeptApartId, MemberId, MemberRef};
+use crate::model::{KeptApartId, MemberId, MemberRef};
+use crate::text::{Text, text};
 
 pub fn add_to(pages: &mut Pages) {
     pages
@@ -26,16 +25,10 @@ pub fn add_to(pages: &mut Pages) {
         .post(Permission::KeepMembers, "/members/{id}/ranks/{step}/delete", delete_rank)
         .post(Permission::KeepRoom, "/members/{id}/apart", keep_apart)
         .post(Permission::KeepRoom, "/members/{id}/apart/{mark}/delete", stop_keeping_apart)
-        .post(Permission::ChangePoints, "/members/{id}/opening", correct_opening)
-        .post(Permission::ChangePoints, "/members/{id}/adjustments", adjust)
-        .post(Permission::ChangePoints, "/members/{id}/adjustments/{adjustment}/void", void_adjustment)
-        .post(Permission::ChangePoints, "/members/{id}/promotion", promote)
-        .post(Permission::MergeAndErase, "/members/{id}/merge", merge)
-        .post(Permission::MergeAndErase, "/members/{id}/unmerge", unmerge)
         .post(Permission::MergeAndErase, "/members/{id}/erase", erase);
 }
 
-fn saved(id: MemberId) -> Reply {
+pub fn saved(id: MemberId) -> Reply {
     go_to(format!("/members/{id}?saved=1"))
 }
 
@@ -43,34 +36,27 @@ fn saved_in_place(id: MemberId) -> Reply {
     go_to(format!("/members/{id}/edit?saved=1"))
 }
 
-pub fn new_member(fields: &Fields) -> Result<NewMember> {
-    Ok(NewMember {
-        name: fields.get("name").to_owned(),
-        reading: fields.text("reading"),
-        number: fields.text("number"),
-        rank: fields.text("rank"),
-        points: fields.whole("points")?,
-        guest: Some(fields.has("guest")),
-        allow_same_name: Some(fields.has("confirmed")),
-        ..NewMember::default()
-    })
-}
-
 async fn add(visit: Visit) -> Reply {
     let new = new_member(&visit.fields)?;
+    if let Some(question) = ask_about_odd_points(&visit, &new) {
+        return question;
+    }
     saved(visit.write(async |tx| members::add(tx, new).await).await?.facts.id)
 }
 
 async fn change(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
+    if let Some(question) = doubt_about_the_rank(&visit, id)?
+        && !visit.is_sure()
+    {
+        return ask_first(&visit, question, text!("Add it to the history", "履歴に加える"));
+    }
     let fields = &visit.fields;
-
+    let aliases = fields.get("aliases").lines().filter(|line| !line.trim().is_empty());
     let patch = MemberPatch {
         name: Some(fields.get("name").to_owned()),
         number: Some(fields.text("number")),
         reading: Some(fields.text("reading")),
-        aliases: Some(
-            fields.get("aliases").lines().filter(|line| !line.trim().is_empty()).map(str::to_owned).collect(),
-        ),
+        aliases: Some(aliases.map(str::to_owned).collect()),
         note: Some(fields.text("note")),
         rank: Some(fields.text("rank")),
         rank_since: fields.text("rank_since"),
@@ -80,14 +66,22 @@ async fn change(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
         allow_same_name: Some(fields.has("confirmed")),
         ..MemberPatch::default()
     };
-    let change = async |tx: &mut WriteTx| {
-        // Only the details are compared, because a game that ends meanwhile is no conflict.
-        let as_the_form_saw = Caller { if_match: fields.text("seen"), ..Caller::default() };
-        as_the_form_saw.expects(&members::get(tx, &id.into())?.details())?;
-        members::change(tx, &id.into(), patch).await
-    };
-    visit.write(change).await?;
+    visit.write(async |tx| members::change(tx, &id.into(), patch).await).await?;
     saved(id)
+}
+
+/// A rank that is dated before the latest step does not become the member's rank.
+fn doubt_about_the_rank(visit: &Visit, id: MemberId) -> Result<Option<Text>> {
+    let member = visit.club().member(members::get(&visit.context(), &id.into())?.facts.id);
+    let latest = member.ranks.last().and_then(|step| step.since).map(|since| since.day);
+    let Some((given, latest)) = visit.fields.date("rank_since")?.zip(latest) else { return Ok(None) };
+    let day = visit.short_date(&latest);
+    Ok((given < latest && visit.fields.choice("rank")? != member.rank()).then(|| {
+        text!(
+            "The rank changed again on {day}, so this one goes only into the history. To change the present rank, leave the date blank.",
+            "{day}に段級位が変わっているため、履歴に加わるだけで、現在の段級位は変わりません。現在の段級位を変えるには、日付を空欄にしてください。"
+        )
+    }))
 }
 
 async fn set_active(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
@@ -96,20 +90,24 @@ async fn set_active(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     saved(id)
 }
 
-async fn correct_opening(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let (opening_points, points_as_of) =
-        (visit.fields.whole("opening_points")?, Some(visit.fields.text("points_as_of")));
-    let patch = MemberPatch { opening_points, points_as_of, ..MemberPatch::default() };
-    visit.write(async |tx| members::change(tx, &id.into(), patch).await).await?;
-    saved(id)
-}
-
 async fn remove(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
+    if !visit.is_sure() {
+        let question =
+            text!("Delete this member? That cannot be undone.", "この会員を削除しますか？元には戻せません。");
+        return ask_first(&visit, question, text!("Delete the member", "会員を削除する"));
+    }
     visit.write(async |tx| members::remove(tx, &id.into()).await).await?;
     go_to("/members?saved=1")
 }
 
 async fn delete_rank(visit: Visit, Ids((id, step)): Ids<(MemberId, i64)>) -> Reply {
+    if !visit.is_sure() {
+        let question = text!(
+            "Take this rank out of the history? If it is the latest, the one before it holds again.",
+            "この段級位を履歴から削除しますか？最新のものを削除すると、その前の段級位に戻ります。"
+        );
+        return ask_first(&visit, question, text!("Take it out", "履歴から削除する"));
+    }
     visit.write(async |tx| members::delete_rank(tx, &id.into(), step).await).await?;
     saved_in_place(id)
 }
@@ -125,57 +123,30 @@ async fn stop_keeping_apart(visit: Visit, Ids((id, mark)): Ids<(MemberId, KeptAp
     saved_in_place(id)
 }
 
-async fn adjust(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let amount = required("amount", visit.fields.whole("amount")?)?;
-    let (delta, points) = match visit.fields.get("how") {
-        "set" => (None, Some(amount)),
-        "lower" => (Some(-amount.abs()), None),
-        _ => (Some(amount), None),
-    };
-    let new =
-        NewAdjustment { delta, points, reason: visit.fields.get("reason").to_owned(), at: visit.fields.text("at") };
-    visit.write(async |tx| adjustments::add(tx, &id.into(), new).await).await?;
-    saved(id)
-}
-
-async fn void_adjustment(visit: Visit, Ids((id, adjustment)): Ids<(MemberId, AdjustmentId)>) -> Reply {
-    visit.write(async |tx| adjustments::void(tx, adjustment).await).await?;
-    saved(id)
-}
-
-async fn promote(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let choice = MethodChoice { method: visit.fields.choice("method")? };
-    visit.write(async |tx| promotion::confirm(tx, &id.into(), choice).await).await?;
-    saved(id)
-}
-
+/// Those whose notes still have part of the name.
 #[derive(Template)]
-#[template(path = "members/merge.html")]
-struct Merge {
+#[template(path = "members/erased.html")]
+struct Erased {
     visit: Visit,
-    leaving: MemberView,
-    report: MergeReport,
-}
-
-/// Shows the outcome first.
-async fn merge(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let request =
-        MergeRequest { into: required("into", visit.fields.member("into"))?, dry_run: !visit.fields.has("confirmed") };
-    let report = visit.write(async |tx| merges::merge(tx, &id.into(), request).await).await?;
-    if report.dry_run {
-        show(&Merge { leaving: members::get(&visit.context(), &id.into())?, visit, report })
-    } else {
-        saved(report.into.facts.id)
-    }
-}
-
-async fn unmerge(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    visit.write(async |tx| merges::unmerge(tx, &id.into()).await).await?;
-    saved(id)
+    members: Vec<MemberName>,
+    games: Vec<GameView>,
 }
 
 async fn erase(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    required("sure", visit.fields.text("sure"))?;
-    erasure::erase(&visit.app.ledger, &visit.caller, &id.into()).await?;
-    saved(id)
+    if !visit.is_sure() {
+        let question = text!(
+            "Erase this member's name and all their personal details? The games stay. That cannot be undone.",
+            "この会員の氏名などの個人情報を消去しますか？対局は残ります。元には戻せません。"
+        );
+        return ask_first(&visit, question, text!("Erase them for good", "完全に消去する"));
+    }
+    let notes = erasure::erase(&visit.app.ledger, &visit.caller, &id.into()).await?.notes_to_check;
+    if notes.members.is_empty() && notes.games.is_empty() {
+        return saved(id);
+    }
+    let (mut tx, mut games) = (visit.read().await?, Vec::new());
+    for game in notes.games {
+        games.push(games::get(&mut tx, game).await?);
+    }
+    show(&Erased { members: notes.members.into_iter().map(|id| member_name(&tx, id)).collect(), games, visit })
 }

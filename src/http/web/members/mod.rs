@@ -1,27 +1,31 @@
 //! The roster, and each member's page.
 
 mod actions;
+mod card;
+mod merge;
+mod newcomer;
+mod points;
+mod roster;
 
 use std::time::Duration;
 
 use askama::Template;
 
-pub use self::actions::new_member;
+pub use self::card::{CardRow, with_ranks};
+pub use self::newcomer::{ask_about_odd_points, new_member};
 use super::drawings::PointsChart;
 use super::fields::Fields;
 use super::visit::{Ids, Visit, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
-use crate::club::history::{HistoryEntry, HistoryLine};
-use crate::club::members::MemberQuery;
+use crate::club::history::HistoryEntry;
 use crate::club::opponents::HeadToHead;
-use crate::club::page::{Page, Paging};
-use crate::club::promotion::{Method, MethodChoice, PromotionView};
+use crate::club::page::Paging;
+use crate::club::promotion::{MethodChoice, PromotionView};
 use crate::club::ratings::RatingView;
 use crate::club::series::{SeriesQuery, SeriesView};
-use crate::club::views::{MemberName, MemberView, PublicMember};
+use crate::club::views::{MemberName, MemberView};
 use crate::club::{history, members, merges, opponents, promotion, ratings, room, series};
-use crate::digest::entity_tag;
 use crate::ledger::Context;
 use crate::model::{KeptApartId, MemberId, MemberRef};
 use crate::rating::RatingSystem;
@@ -33,48 +37,12 @@ const RECENT_LINES: usize = 20;
 const USUAL_OPPONENTS: usize = 10;
 
 pub fn add_to(pages: &mut Pages) {
-    pages
-        .get(Permission::ReadPublic, "/members", roster)
-        .get(Permission::ReadPublic, "/members/suggestions", suggestions)
-        .get(Permission::ReadPublic, "/members/{id}", member)
-        .get(Permission::KeepMembers, "/members/{id}/edit", edit);
+    roster::add_to(pages);
+    pages.get(Permission::ReadPublic, "/members/{id}", member);
+    pages.get(Permission::KeepMembers, "/members/{id}/edit", edit);
     actions::add_to(pages);
-}
-
-#[derive(Template)]
-#[template(path = "members/roster.html")]
-struct Roster {
-    visit: Visit,
-    page: Page<MemberView>,
-}
-
-async fn roster(visit: Visit) -> Reply {
-    let query = MemberQuery {
-        q: visit.fields.text("q"),
-        active: (!visit.fields.has("q")).then_some(!visit.fields.has("retired")),
-    };
-    show(&Roster { page: members::list(&visit.context(), query, visit.fields.paging(100))?, visit })
-}
-
-#[derive(Template)]
-#[template(path = "members/suggestions.html")]
-struct Suggestions {
-    visit: Visit,
-    members: Vec<MemberView>,
-}
-
-impl Suggestions {
-    /// A namesake gets the id too.
-    fn value(&self, member: &PublicMember) -> String {
-        let is_shared = self.members.iter().any(|other| other.facts.id != member.id && other.facts.name == member.name);
-        if is_shared { format!("{} [{}]", member.name, member.id) } else { member.name.clone() }
-    }
-}
-
-/// The options under a box that asks for a member.
-async fn suggestions(visit: Visit) -> Reply {
-    let query = MemberQuery { q: visit.fields.text("q"), active: None };
-    show(&Suggestions { members: members::list(&visit.context(), query, Paging::first(20))?.items, visit })
+    points::add_to(pages);
+    merge::add_to(pages);
 }
 
 #[derive(Template)]
@@ -84,35 +52,40 @@ struct Member {
     member: MemberView,
     chart: Option<PointsChart>,
     /// Newest first.
-    card: Vec<HistoryLine>,
+    card: Vec<CardRow>,
     opponents: Vec<HeadToHead>,
     is_cut: bool,
     series: Vec<SeriesView>,
-    /// With `ratings`, not for the public.
+    /// With `ratings`: not for the public, and like `series` only in a club that uses them.
     promotion: Option<PromotionView>,
     ratings: Vec<(RatingSystem, RatingView)>,
 }
 
 async fn member(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     let (mut tx, who) = (visit.read().await?, MemberRef::Id(id));
-    let mut card = history::card(&mut tx, &who).await?;
+    let member = members::get(&tx, &who)?;
+    let lines = history::card(&mut tx, &who).await?;
     let mut opponents = opponents::list(&mut tx, &who).await?;
-    let chart = PointsChart::new(&card, visit.rules().bands());
+    let chart = PointsChart::new(&lines, visit.rules().bands());
+    let mut card = with_ranks(&visit, &member.facts, lines);
     card.reverse();
     let is_cut = !visit.fields.has("all") && (card.len() > RECENT_LINES || opponents.len() > USUAL_OPPONENTS);
     if is_cut {
         card.truncate(RECENT_LINES);
         opponents.truncate(USUAL_OPPONENTS);
     }
-    let choice = MethodChoice { method: visit.fields.choice("method")? };
-    let promotion = if visit.is_signed_in() { Some(promotion::get(&mut tx, &who, choice).await?) } else { None };
-    let series = series::list(&mut tx, SeriesQuery { member: Some(who.clone()) }, Paging::first(20)).await?.items;
-    let member = members::get(&tx, &who)?;
+    let (mut promotion, mut series) = (None, Vec::new());
+    if visit.is_signed_in() && visit.uses_promotion() {
+        promotion = Some(promotion::get(&mut tx, &who, MethodChoice::default()).await?);
+    }
+    if visit.uses_series() {
+        series = series::list(&mut tx, SeriesQuery { member: Some(who) }, Paging::first(20)).await?.items;
+    }
     let context = Context::clone(&tx);
     // The ratings may need a connection of their own.
     drop(tx);
     let mut ratings = Vec::new();
-    if visit.is_signed_in() {
+    if visit.is_signed_in() && visit.uses_ratings() {
         let rated = ratings::of_member(&visit.app.ratings, &context, member.facts.id);
         ratings = tokio::time::timeout(RATINGS_PATIENCE, rated).await.unwrap_or(Ok(Vec::new()))?;
     }
@@ -139,7 +112,6 @@ async fn edit(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
         room::pairs_kept_apart(&mut tx).await?.into_iter().filter(|pair| [pair.a.id, pair.b.id].contains(&facts.id));
     let kept_apart = pairs.map(|pair| (pair.id, if pair.a.id == facts.id { pair.b } else { pair.a })).collect();
     let form = Fields::of([
-        ("seen", entity_tag(&member.details())),
         ("name", facts.name.clone()),
         ("reading", or_blank(facts.reading.as_ref())),
         ("number", or_blank(facts.number.as_ref())),

@@ -10,9 +10,11 @@ use crate::club::sign_in::{LinkView, NewSignInLink};
 use crate::club::tokens::TokenView;
 use crate::club::{sign_in, tokens};
 use crate::http::web::fields::required;
+use crate::http::web::problem::ask_first;
 use crate::http::web::visit::{Ids, Visit, go_to, show};
 use crate::http::web::{Pages, Reply};
 use crate::model::{LinkId, TokenId};
+use crate::text::text;
 
 pub fn add_to(pages: &mut Pages) {
     pages
@@ -40,8 +42,10 @@ struct Invitation {
     is_local: bool,
 }
 
-async fn devices(visit: Visit, invitation: Option<Invitation>) -> Reply {
+async fn devices(mut visit: Visit, invitation: Option<Invitation>) -> Reply {
     let mut tx = visit.read().await?;
+    // The page may show a link that this very visit has made.
+    visit.club = Some(tx.club.clone());
     let mut page = tokens::list(&mut tx, visit.fields.paging(200)).await?;
     page.items.retain(|token| token.revoked_at.is_none());
     let links = sign_in::list_links(&mut tx).await?;
@@ -63,11 +67,26 @@ async fn create_link(visit: Visit) -> Reply {
 }
 
 async fn withdraw_link(visit: Visit, Ids(id): Ids<LinkId>) -> Reply {
+    let links = sign_in::list_links(&mut visit.read().await?).await?;
+    if let Some(LinkView { name, .. }) = links.iter().find(|link| link.id == id)
+        && !visit.is_sure()
+    {
+        let question = text!("Withdraw the link for {name}?", "「{name}」のリンクを無効にしますか？");
+        return ask_first(&visit, question, text!("Yes, withdraw it", "リンクを無効にする"));
+    }
     visit.write(async |tx| sign_in::withdraw_link(tx, id).await).await?;
     go_to("/settings/devices?saved=1")
 }
 
 async fn revoke(visit: Visit, Ids(id): Ids<TokenId>) -> Reply {
+    if !visit.is_sure() {
+        let name = visit.fields.get("name");
+        let question = text!(
+            "Sign {name} out? It will need a new link to sign in again.",
+            "「{name}」をサインアウトさせますか？もう一度使うには、新しいリンクが必要になります。"
+        );
+        return ask_first(&visit, question, text!("Sign it out", "サインアウトさせる"));
+    }
     visit.write(async |tx| tokens::revoke(tx, id).await).await?;
     go_to("/settings/devices?saved=1")
 }

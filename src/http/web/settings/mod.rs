@@ -3,6 +3,7 @@
 mod devices;
 mod rules;
 mod rules_form;
+mod welcome;
 
 use askama::Template;
 
@@ -11,8 +12,9 @@ use super::visit::{Visit, go_to, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
 use crate::club::settings;
-use crate::club::settings::{ClubPatch, ClubView};
+use crate::club::settings::ClubPatch;
 use crate::http::backup_download;
+use crate::text::or_blank;
 
 pub fn add_to(pages: &mut Pages) {
     pages
@@ -21,8 +23,8 @@ pub fn add_to(pages: &mut Pages) {
         .get(Permission::KeepData, "/settings/backup", async |visit: Visit| show(&Backup { visit }))
         .get(Permission::KeepData, "/settings/backup/download", download_backup)
         .get(Permission::SetUpClub, "/welcome", club)
-        .post(Permission::SetUpClub, "/welcome", change_club)
-        .get(Permission::SetUpClub, "/welcome/roster", async |visit: Visit| show(&Roster { visit }));
+        .post(Permission::SetUpClub, "/welcome", change_club);
+    welcome::add_to(pages);
     rules::add_to(pages);
     devices::add_to(pages);
 }
@@ -36,12 +38,16 @@ struct ClubPage {
 }
 
 async fn club(visit: Visit) -> Reply {
-    let ClubView { name, time_zone, language, day_starts_at } = settings::get(&visit.context())?;
+    let club = settings::get(&visit.context())?;
     let form = Fields::of([
-        ("name", name),
-        ("time_zone", time_zone),
-        ("language", language.to_string()),
-        ("day_starts_at", day_starts_at),
+        ("name", club.name),
+        ("time_zone", club.time_zone),
+        ("language", club.language.to_string()),
+        ("day_starts_at", club.day_starts_at),
+        ("uses_series", or_blank(club.uses_series.then_some("on"))),
+        ("uses_ratings", or_blank(club.uses_ratings.then_some("on"))),
+        ("promotion", or_blank(club.promotion.map(<&str>::from))),
+        ("greatest_gap", or_blank(club.greatest_gap)),
     ]);
     let mut zones: Vec<String> = jiff::tz::db().available().map(|zone| zone.to_string()).collect();
     zones.sort();
@@ -50,12 +56,20 @@ async fn club(visit: Visit) -> Reply {
 
 async fn change_club(visit: Visit) -> Reply {
     let field = |name| Some(visit.fields.get(name).to_owned());
-    let patch = ClubPatch {
+    let mut patch = ClubPatch {
         name: field("name"),
         time_zone: field("time_zone"),
         language: field("language"),
         day_starts_at: field("day_starts_at"),
+        ..ClubPatch::default()
     };
+    // The guide does not ask about these.
+    if !visit.is_under("/welcome") {
+        patch.uses_series = Some(visit.fields.has("uses_series"));
+        patch.uses_ratings = Some(visit.fields.has("uses_ratings"));
+        patch.promotion = Some(visit.fields.choice("promotion")?);
+        patch.greatest_gap = Some(visit.fields.whole("greatest_gap")?);
+    }
     visit.write(async |tx| settings::change(tx, patch).await).await?;
     go_to(if visit.is_under("/welcome") { "/welcome/rules" } else { "/settings?saved=1" })
 }
@@ -68,10 +82,4 @@ struct Backup {
 
 async fn download_backup(visit: Visit) -> Reply {
     backup_download(visit.read().await?).await
-}
-
-#[derive(Template)]
-#[template(path = "settings/roster.html")]
-struct Roster {
-    visit: Visit,
 }

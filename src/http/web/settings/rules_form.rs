@@ -3,9 +3,10 @@
 use serde_json::Value;
 
 use crate::club::rules::RulesDraft;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::handicap::System;
 use crate::http::web::fields::{Fields, required};
+use crate::limits;
 use crate::points::rules::{Provisional, RowDraft, Rules, StepBelow};
 
 /// These follow the system. They show as blank while they are its own, so that choosing another system changes them.
@@ -63,7 +64,7 @@ pub fn form_of(rules: &Rules) -> Fields {
     Fields::of(pairs.into_iter().chain([("rated_boards".to_owned(), boards.join(" "))]))
 }
 
-/// Hidden groups are passed over. The thresholds of promotion have no boxes, and stay as they are.
+/// Hidden groups are passed over. The thresholds of promotion have a form of their own, and stay as they are.
 pub fn draft(fields: &Fields, current: &Rules) -> Result<RulesDraft> {
     let both = |one: &str, other: &str| -> Result<Option<(i64, i64)>> {
         match (fields.whole(one)?, fields.whole(other)?) {
@@ -105,22 +106,24 @@ pub fn draft(fields: &Fields, current: &Rules) -> Result<RulesDraft> {
     Ok(draft)
 }
 
+pub fn row_names(fields: &Fields) -> impl Iterator<Item = &str> {
+    fields.pairs.iter().filter_map(|(name, _)| name.strip_suffix(".from")).filter(|row| row.starts_with("rows["))
+}
+
 fn rows(fields: &Fields) -> Result<Vec<RowDraft>> {
     let mut rows = Vec::new();
-    for row in
-        fields.pairs.iter().filter_map(|(name, _)| name.strip_suffix(".from").filter(|row| row.starts_with("rows[")))
-    {
+    for row in row_names(fields) {
         let [from, stones, komi, nigiri] = ["from", "stones", "komi", "nigiri"].map(|part| format!("{row}.{part}"));
         if [&from, &stones, &komi].iter().any(|name| fields.has(name)) {
-            // A blank row above would put every later fault on the wrong box.
-            let place = format!("rows[{}].from", rows.len());
-            required(&place, fields.text(&place))?;
-            rows.push(RowDraft {
+            let row = RowDraft {
                 from: required(&from, fields.whole(&from)?)?,
-                stones: fields.whole(&stones)?.unwrap_or(0),
-                komi: fields.decimal(&komi)?.unwrap_or(0.0),
-                nigiri: fields.has(&nigiri),
-            });
+                stones: fields.stones(&stones)?.unwrap_or(0),
+                komi: fields.signed_komi(&komi)?.unwrap_or(0.0),
+                nigiri: fields.has(&nigiri) || fields.get(&stones).starts_with('互'),
+            };
+            // Checked here too, since blank rows are left out and the rules would then name another box.
+            limits::stones(row.stones).map_err(|message| Error::invalid(&stones, message))?;
+            rows.push(row);
         }
     }
     Ok(rows)

@@ -1,0 +1,114 @@
+// Sending a form or following a link without leaving the page, one at a time and in the order of the taps.
+import { all, boxes, byId, focusedId, keepWhatIsBegun } from "./dom.js";
+import { entries, fillIfUntouched } from "./entries.js";
+import { listen } from "./live.js";
+import { showProblem, showUnanswered } from "./problem.js";
+import { load, state } from "./server.js";
+import { AFTER_OWN_CHANGE_MS, keepClearOfLastTap, survey } from "./taps.js";
+import { searchAgain, showChosenKind, stopFollowing } from "./typing.js";
+
+/**
+ * @typedef {object} Request
+ * @property {() => string} address Read when its turn comes, since where a name leads depends on the tap before.
+ * @property {FormData | URLSearchParams} [body]
+ * @property {HTMLFormElement | null} [form]
+ * @property {string} [what] The request in the person's own words.
+ * @property {string[]} [typed] What the entry boxes held before they were emptied for the next line.
+ */
+
+let queue = Promise.resolve();
+/** @type {Map<string, HTMLElement>} The notice of each request that got no answer. */
+const unanswered = new Map();
+
+/** @param {Request} request */
+export function send(request) {
+  const left = entries();
+  stopFollowing();
+  state.underWay += 1;
+  state.generation += 1;
+  document.body.setAttribute("aria-busy", "true");
+  const finish = () => {
+    state.underWay -= 1;
+    state.generation += 1;
+    if (state.underWay === 0) document.body.removeAttribute("aria-busy");
+  };
+  const turn = queue.then(() => exchange(request, left));
+  queue = turn.then(finish, finish);
+  return turn;
+}
+
+/**
+ * @param {Request} request
+ * @param {string[]} left What the entry boxes held when it was made.
+ */
+async function exchange(request, left) {
+  const { body, form = null, typed } = request;
+  const address = request.address();
+  const answer = await load(address, body);
+  if (body) noteWhetherAnswered(request, answer !== null);
+  if (!answer) return;
+
+  const { response, html } = answer;
+  const problem = html.getElementById("problem");
+  if (problem && !response.redirected) {
+    // A question carries the line itself. Only a refused one has to be mended.
+    if (typed && !problem.querySelector("form")) fillIfUntouched(left, typed);
+    showProblem(problem, form);
+    return;
+  }
+  const isElsewhere = new URL(response.url).pathname !== location.pathname;
+  state.isOwnAddress = !body || response.redirected;
+  if (state.isOwnAddress && response.url !== location.href) history.pushState(null, "", response.url);
+  document.title = html.title;
+  const focused = focusedId();
+  if (!isElsewhere && all("[data-part]", html).length > 0) replaceParts(html, left);
+  else replacePage(html, isElsewhere, form);
+  prepare(focused);
+}
+
+/**
+ * @param {Request} request
+ * @param {boolean} isAnswered
+ */
+function noteWhetherAnswered(request, isAnswered) {
+  const name = `${request.address()} ${request.what}`;
+  const earlier = unanswered.get(name);
+  if (earlier) earlier.remove();
+  unanswered.delete(name);
+  if (!isAnswered) unanswered.set(name, showUnanswered(request.what || "", () => send(request)));
+}
+
+/**
+ * The rest stays, and with it the keyboard, the input method and how far each pane is scrolled.
+ * @param {Document} html
+ * @param {string[]} left
+ */
+function replaceParts(html, left) {
+  const values = boxes("[data-entry]", html).map((box) => (box.type === "checkbox" ? "" : box.value));
+  for (const part of all("[data-part]")) part.replaceWith(html.getElementById(part.id) || part);
+  if (!fillIfUntouched(left, values)) searchAgain();
+}
+
+/**
+ * @param {Document} html
+ * @param {boolean} isElsewhere
+ * @param {HTMLFormElement | null} form
+ */
+function replacePage(html, isElsewhere, form) {
+  if (!isElsewhere) keepWhatIsBegun(byId("page"), html, form);
+  byId("page").replaceWith(/** @type {HTMLElement} */ (html.getElementById("page")));
+  if (isElsewhere || location.search.includes("saved=")) scrollTo(0, 0);
+}
+
+/** @param {string} focused The id of what had the keyboard before. */
+export function prepare(focused) {
+  const [sheet] = all(".sheet");
+  for (const covered of all(".masthead, .turn, .desk, #strip")) covered.toggleAttribute("inert", Boolean(sheet));
+  const focus = all("[data-focus], [data-focus-first] input[type=text]")[0] || document.getElementById(focused);
+  const isWaitingOnSomeone = all("#alerts .problem:not(.unanswered)").length > 0;
+  if (focus && !isWaitingOnSomeone) focus.focus();
+  if (sheet) keepClearOfLastTap(sheet);
+  showChosenKind();
+  survey(AFTER_OWN_CHANGE_MS);
+  listen();
+}

@@ -1,0 +1,52 @@
+//! The menu and the tabs. Each has only what this visitor may open and this club uses.
+
+use super::visit::Visit;
+use crate::access::Permission;
+use crate::points::promotion::Method;
+
+/// A path and its label.
+type Entry = (&'static str, &'static str);
+
+fn offered<const N: usize>(entries: [(bool, &'static str, &'static str); N]) -> Vec<Entry> {
+    entries.into_iter().filter(|(is_offered, ..)| *is_offered).map(|(_, path, label)| (path, label)).collect()
+}
+
+impl Visit {
+    pub fn menu(&self) -> Vec<Entry> {
+        let may_read = self.may(Permission::ReadPublic);
+        offered([
+            (self.is_signed_in(), "/", self.t("Desk", "受付")),
+            (may_read, "/members", self.t("Members", "会員")),
+            (may_read, "/games", self.t("Games", "対局")),
+            (may_read, "/standings", self.t("Standings", "成績")),
+            (may_read && self.uses_series(), "/series", self.t("Series", "番碁")),
+            (may_read, "/print/table", self.t("Print", "印刷")),
+            (self.may(Permission::ReadImports), "/imports", self.t("Imports", "取り込み")),
+            (self.is_signed_in(), "/exports", self.t("Exports", "書き出し")),
+            (self.may(Permission::SetUpClub), "/settings", self.t("Settings", "設定")),
+        ])
+    }
+
+    /// For those who are signed in.
+    pub fn standings_tabs(&self) -> Vec<Entry> {
+        offered([
+            (true, "/standings", self.t("Standings", "成績")),
+            (self.uses_promotion(), "/standings/promotion", self.t("Promotion", "昇段・昇級")),
+            (true, "/standings/advice", self.t("Advice on points", "持ち点の見直し")),
+            (true, "/standings/fairness", self.t("Is the table fair?", "手合割の検証")),
+            (self.uses_ratings(), "/standings/ratings/egf", "EGF"),
+            (self.uses_ratings(), "/standings/ratings/ogs", "OGS"),
+        ])
+    }
+
+    pub fn settings_tabs(&self) -> Vec<Entry> {
+        let has_thresholds = self.club().settings.promotion == Some(Method::Window);
+        offered([
+            (true, "/settings", self.t("The club", "クラブ")),
+            (true, "/settings/rules", self.t("Rules", "手合割と点数")),
+            (has_thresholds, "/settings/promotion", self.t("Promotion", "昇段・昇級")),
+            (true, "/settings/devices", self.t("Devices", "端末")),
+            (true, "/settings/backup", self.t("Backup", "バックアップ")),
+        ])
+    }
+}
