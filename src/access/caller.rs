@@ -1,7 +1,7 @@
 //! Who is asking, and on what conditions.
 
-use std::sync::Arc;
 use serde::Serialize;
+use std::sync::Arc;
 
 use super::Actor;
 use crate::access::Shown;

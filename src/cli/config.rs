@@ -11,8 +11,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::flags::Flags;
-use crate::cli::Cause;
 use crate::access::{Caller, hash_of};
+use crate::cli::Cause;
 use crate::club::settings::machine_language;
 use crate::club::startup;
 use crate::http::Options;

@@ -8,10 +8,10 @@ use clap::Args;
 
 use super::config::Config;
 use crate::cli::Cause;
-use crate::club::standings::PeriodQuery;
-use crate::text::text;
 use crate::club::exports;
 use crate::club::exports::{Sheet, SheetFormat};
+use crate::club::standings::PeriodQuery;
+use crate::text::text;
 
 #[derive(Args)]
 pub struct ExportArgs {

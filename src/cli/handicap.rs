@@ -6,7 +6,6 @@ use clap::{ArgGroup, Args};
 use super::config::Config;
 use super::say;
 use crate::cli::Cause;
-use crate::text::text;
 use crate::club::chart::{CLUB_SYSTEM, Chart, DifferenceQuery, TermsView, Variation};
 use crate::club::handicap;
 use crate::club::handicap::HandicapQuery;
@@ -16,6 +15,7 @@ use crate::limits::MOST_POINTS;
 use crate::model::MemberRef;
 use crate::points::rules::{DEFAULT_SYSTEM, Rules};
 use crate::text::Language;
+use crate::text::text;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("pair").required(true)))]

@@ -11,8 +11,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::config::Config;
 use super::{explain, say};
-use crate::cli::Cause;
 use crate::access::Caller;
+use crate::cli::Cause;
 use crate::club::imports::{ImportParams, ImportReport, Importer, Upload};
 use crate::formats::LARGEST_FILE;
 use crate::planner::Mode;

@@ -24,9 +24,9 @@ use tracing_subscriber::EnvFilter;
 
 use self::config::Config;
 use self::flags::Flags;
-use crate::text::Text;
 use crate::error::Error;
 use crate::text::Language;
+use crate::text::Text;
 
 /// A rating server for Go clubs. With no command, it serves.
 #[derive(Parser)]

@@ -6,7 +6,6 @@ use strum::{Display, EnumString};
 
 use super::standings::PeriodQuery;
 use super::{games, period};
-use crate::store::period::Period;
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::formats::cells::person::reads_as_name;
@@ -19,6 +18,7 @@ use crate::points::calendar::{Calendar, Moment, TICK};
 use crate::points::card::Opening;
 use crate::points::result::GameResult;
 use crate::store::games::GameFilter;
+use crate::store::period::Period;
 use crate::text::{Language, text};
 
 const MEMBER_HEADINGS: [&str; 2] = [

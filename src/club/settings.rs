@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_with::rust::{double_option, unwrap_or_skip};
 use utoipa::ToSchema;
 
-use crate::points::promotion::Method;
 use crate::access::Permission;
 use crate::error::{Faults, Result};
 use crate::ledger::{Context, WriteTx};
 use crate::limits;
 use crate::model::{Action, Target};
+use crate::points::promotion::Method;
 use crate::store::settings::{Settings, THE_CLUB};
 use crate::text::{Language, Text, excerpt, text};
 

@@ -3,8 +3,8 @@
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
-use crate::club::standings::PeriodQuery;
 use crate::club::exports::{Sheet, SheetFormat};
+use crate::club::standings::PeriodQuery;
 use crate::club::{backup, exports};
 use crate::error::Result;
 use crate::ledger::Tx;

@@ -9,10 +9,10 @@ use super::column::args;
 use super::period::Period;
 use super::record::record;
 use super::{Connection, Result};
-use crate::store::conditions::Conditions;
 use crate::model::{AdjustmentId, MemberId, ShiftId};
 use crate::points::calendar::Moment;
 use crate::points::card::{Entry, EntryKind};
+use crate::store::conditions::Conditions;
 
 record! {
     Adjustment in "adjustments" {

@@ -5,9 +5,9 @@ use jiff::Timestamp;
 use super::conditions::Conditions;
 use super::record::record;
 use super::{Connection, Result};
-use crate::store::column::args;
 use crate::model::MemberId;
 use crate::model::{Action, Subject, TokenId};
+use crate::store::column::args;
 
 record! {
     AuditRow in "audit" {

@@ -5,8 +5,8 @@ use jiff::Timestamp;
 use super::column::args;
 use super::record::record;
 use super::{Connection, Result};
-use crate::store::conditions::Conditions;
 use crate::model::{Action, Revision, Subject, Target};
+use crate::store::conditions::Conditions;
 
 pub(super) const LAST_CHANGE: &str = "SELECT seq, at FROM changes ORDER BY seq DESC LIMIT 1";
 

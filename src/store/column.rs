@@ -8,8 +8,6 @@ use jiff::civil::{Date, Time};
 
 use super::imports::Reading;
 use super::{Error, Result};
-use crate::points::promotion::Method;
-use crate::store::members::Kept;
 use crate::handicap::{Komi, Order, Stones};
 use crate::model::{
     Action, BindingState, BoardId, Counter, GameId, Id, ImportId, KeptApartId, MemberId, RankChange, Role, SeriesId,
@@ -18,9 +16,11 @@ use crate::model::{
 use crate::points::balance::Unsettled;
 use crate::points::calendar::Moment;
 use crate::points::card::{Carried, Meeting, NotCounted};
+use crate::points::promotion::Method;
 use crate::points::result::{Margin, Outcome};
 use crate::points::rules::Rules;
 use crate::report::{Counts, Format, ImportKind, Notice, Settled, Status};
+use crate::store::members::Kept;
 use crate::text::{Language, Text};
 
 /// A null carries its type, because Postgres wants to know it.

@@ -5,8 +5,8 @@ use jiff::civil::Time;
 
 use super::record::record;
 use super::{Connection, Result};
-use crate::points::promotion::Method;
 use crate::model::{RulesId, Target};
+use crate::points::promotion::Method;
 use crate::points::rules::{Rules, RulesHistory, RulesVersion};
 use crate::text::Language;
 

@@ -3,7 +3,6 @@
 use fastrand::Rng;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::points::promotion::Method;
 use crate::club::games::GameDraft;
 use crate::club::members::NewMember;
 use crate::club::room::{CheckIn, NewBoard};
@@ -15,6 +14,7 @@ use crate::handicap::{Formula, RankBands};
 use crate::ledger::WriteTx;
 use crate::model::{MemberId, MemberRef};
 use crate::points::calendar::When;
+use crate::points::promotion::Method;
 use crate::text::Language;
 
 const ZONE: &str = "Asia/Tokyo";

@@ -3,8 +3,8 @@
 
 use serde_json::Value;
 
-use super::{ErasureReport, ROWS_IN_HAND};
 use super::eraser::Eraser;
+use super::{ErasureReport, ROWS_IN_HAND};
 use crate::club::adjustments::AdjustmentView;
 use crate::club::imports::{ImportReport, RowView, UndoReport};
 use crate::club::merges::MergeReport;

@@ -5,12 +5,12 @@ use serde_json::Value;
 use super::ROWS_IN_HAND;
 use super::eraser::Eraser;
 use super::scrub::Scrub;
-use crate::planner::hash;
 use crate::club::imports::Change;
 use crate::error::Result;
 use crate::ledger::WriteTx;
 use crate::model::ImportRowId;
 use crate::planner::games::HeldGame;
+use crate::planner::hash;
 use crate::report::{Notice, Settled};
 use crate::store::imports::{Import, ImportChange, ImportRow};
 

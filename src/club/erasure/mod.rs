@@ -10,7 +10,8 @@ mod scrub;
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize}; use utoipa::ToSchema;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use self::eraser::Eraser;
 use self::mentions::Mentions;

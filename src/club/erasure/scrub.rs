@@ -1,8 +1,8 @@
 //! What each stored type may say of a person, and how that is taken out.
 
 use super::eraser::Eraser;
-use crate::club::erasure::ErasureReport;
 use crate::club::adjustments::AdjustmentView;
+use crate::club::erasure::ErasureReport;
 use crate::club::imports::{Change, ImportReport, ImportSummary, RowView, UndoReport};
 use crate::club::merges::MergeReport;
 use crate::club::references::REDACTED;

@@ -4,12 +4,12 @@ use serde::Deserialize;
 use serde_with::rust::{double_option, unwrap_or_skip};
 use utoipa::ToSchema;
 
-use crate::points::calendar::Moment;
 use crate::error::{Candidate, Faults, Kind, Refusal, Result};
 use crate::handicap::Rank;
 use crate::ledger::{Context, WriteTx};
 use crate::limits::{nullable, or_none};
 use crate::model::Member;
+use crate::points::calendar::Moment;
 use crate::text::text;
 use crate::{limits, names};
 

@@ -6,12 +6,12 @@ use std::sync::OnceLock;
 use jiff::Timestamp;
 use jiff::civil::Date;
 
-use crate::model::Member;
 use crate::club::chart::Chart;
 use crate::club::views::MemberName;
 use crate::error::Result;
 use crate::handicap::{Board, Color, Komi, Name, Rank, Stones};
 use crate::ledger::{Context, Snapshot, Tx};
+use crate::model::Member;
 use crate::model::{MemberId, MemberWithCard, Revision};
 use crate::points::calendar::TICK;
 use crate::rating::adviser::{Entrant, Estimate};

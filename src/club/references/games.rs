@@ -3,13 +3,13 @@
 use strum::VariantArray;
 
 use super::ToGame;
-use crate::text::text;
-use crate::error::Error;
 use crate::club::boards;
+use crate::error::Error;
 use crate::error::Result;
 use crate::ledger::WriteTx;
 use crate::model::{Game, GameId};
 use crate::store::room::BoardRow;
+use crate::text::text;
 
 /// Puts back whatever was waiting for this result.
 pub async fn before_undoing(tx: &mut WriteTx, game: &Game) -> Result<()> {

@@ -3,12 +3,12 @@
 use strum::VariantArray;
 
 use super::ToMember;
-use crate::model::AdjustmentId;
-use crate::store::adjustments::Adjustment;
 use crate::club::{attendance, boards, cards};
 use crate::error::{Error, Result};
 use crate::ledger::{Tx, WriteTx};
+use crate::model::AdjustmentId;
 use crate::model::{Action, BoardId, Game, GameId, KeptApartId, MemberId, SeriesId, unordered};
+use crate::store::adjustments::Adjustment;
 use crate::store::games::GameFilter;
 use crate::store::members::Merge;
 use crate::store::room::{Attendance, BoardRow, KeptApart};

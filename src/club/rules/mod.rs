@@ -11,12 +11,12 @@ use utoipa::ToSchema;
 
 use super::cards;
 use super::chart::{Chart, TableQuery, TermsAtDifference};
-use crate::points::calendar::When;
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::handicap::Board;
 use crate::ledger::{Context, WriteTx};
 use crate::model::{Action, MemberId, RulesId};
+use crate::points::calendar::When;
 use crate::points::club_time::ClubTime;
 use crate::points::rules::{Rules, RulesVersion};
 use crate::store::games::GameFilter;

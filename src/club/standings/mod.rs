@@ -2,9 +2,9 @@
 
 mod figures;
 
-use std::collections::HashSet;
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use jiff::Timestamp;

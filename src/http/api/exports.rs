@@ -8,11 +8,11 @@ use utoipa_axum::routes;
 use super::extract::path_segment;
 use super::problem::no_route;
 use super::routes::Routes;
-use crate::club::standings::PeriodQuery;
-use crate::http::api::extract::Params;
 use crate::access::Permission;
 use crate::club::exports::{Sheet, SheetFormat};
+use crate::club::standings::PeriodQuery;
 use crate::error::Result;
+use crate::http::api::extract::Params;
 use crate::http::{sheet_download, sheet_named};
 use crate::ledger::Tx;
 

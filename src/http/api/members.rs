@@ -10,9 +10,8 @@ use super::description::IfMatch;
 use super::extract::{Body, Id, Member, Params};
 use super::reply::{Tagged, created};
 use super::routes::Routes;
-use crate::club::erasure::ErasureReport;
-use crate::digest::entity_tag;
 use crate::access::{Caller, Permission};
+use crate::club::erasure::ErasureReport;
 use crate::club::history::HistoryLine;
 use crate::club::members::{MemberPatch, MemberQuery, NewMember};
 use crate::club::merges::{MergeReport, MergeRequest};
@@ -20,6 +19,7 @@ use crate::club::opponents::HeadToHead;
 use crate::club::page::{Page, Paging};
 use crate::club::views::MemberView;
 use crate::club::{erasure, history, members, merges, opponents};
+use crate::digest::entity_tag;
 use crate::error::Result;
 use crate::ledger::{Context, Ledger, Tx};
 

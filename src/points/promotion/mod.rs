@@ -3,7 +3,9 @@
 pub mod oteai;
 pub mod window;
 
-use serde::{Deserialize, Serialize}; use strum::{EnumString, IntoStaticStr}; use utoipa::ToSchema;
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
+use utoipa::ToSchema;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
