@@ -18,7 +18,12 @@ fn normal(rng: &mut Rng) -> f64 {
 }
 
 /// One game a week each, under Ryokuseikai, against someone near in points. The first members are the misplaced.
-fn simulate(rng: &mut Rng, log_odds_per_stone: f64) -> (Vec<f64>, Vec<Entrant>, Vec<Bout>) {
+fn simulate(
+    rng: &mut Rng,
+    log_odds_per_stone: f64,
+    weeks: i32,
+    mut after_each_meeting: impl FnMut(&mut [Entrant], &[Bout], i32),
+) -> (Vec<f64>, Vec<Entrant>, Vec<Bout>) {
     let strengths: Vec<f64> = (0..MEMBERS).map(|_| 180.0 + 35.0 * normal(rng)).collect();
     let place = |(index, strength): (usize, &f64)| {
         let error = if index < MISPLACED {
@@ -30,7 +35,7 @@ fn simulate(rng: &mut Rng, log_odds_per_stone: f64) -> (Vec<f64>, Vec<Entrant>, 
         Entrant { placed_at: points, points, advised: 0.0, is_active: true }
     };
     let (mut members, mut bouts): (Vec<Entrant>, _) = (strengths.iter().enumerate().map(place).collect(), Vec::new());
-    for week in 0..GAMES_EACH {
+    for week in 0..weeks {
         let mut order: Vec<usize> = (0..MEMBERS).collect();
         order.sort_by_cached_key(|&index| (members[index].points + 20.0 * normal(rng)) as i64);
         for pair in order.chunks_mut(2) {
@@ -53,6 +58,7 @@ fn simulate(rng: &mut Rng, log_odds_per_stone: f64) -> (Vec<f64>, Vec<Entrant>, 
                 board: Board::default(),
             });
         }
+        after_each_meeting(&mut members, &bouts, 7 * week);
     }
     (strengths, members, bouts)
 }
@@ -73,7 +79,8 @@ fn the_adviser_finds_the_misplaced_and_leaves_the_rest_alone() {
     for log_odds_per_stone in [0.45, 0.6, 0.8] {
         let [mut misplaced, mut rest] = <[Tally; 2]>::default();
         for seed in 0..CLUBS {
-            let (strengths, members, bouts) = simulate(&mut Rng::with_seed(seed), log_odds_per_stone);
+            let (strengths, members, bouts) =
+                simulate(&mut Rng::with_seed(seed), log_odds_per_stone, GAMES_EACH, |_, _, _| {});
             let estimates = adviser::advise(&members, &bouts, &Worth::under(&Rules::default()), 7 * GAMES_EACH);
             for (index, (estimate, truth)) in estimates.iter().zip(strengths).enumerate() {
                 let (tally, needed) =
@@ -95,6 +102,35 @@ fn the_adviser_finds_the_misplaced_and_leaves_the_rest_alone() {
              found {found:.2}, the rest advised {disturbed:.3}, coverage {coverage:.2}"
         );
         assert!(error_ratio <= 0.75 && extra_error <= 1.0 && found >= 0.5 && disturbed <= 0.03 && coverage >= 0.85);
+    }
+}
+
+#[test]
+fn a_club_that_takes_all_advice_after_every_meeting_moves_few_who_were_well_placed() {
+    let (clubs, meetings) = (20, 20);
+    for log_odds_per_stone in [0.45, 0.6, 0.8] {
+        let (mut moved, mut error_left) = (0, 0.0);
+        for seed in 0..clubs {
+            let mut was_moved = [false; MEMBERS];
+            let take_advice = |members: &mut [Entrant], bouts: &[Bout], today: i32| {
+                let estimates = adviser::advise(members, bouts, &Worth::under(&Rules::default()), today);
+                for (index, estimate) in estimates.iter().enumerate() {
+                    members[index].points += estimate.suggested_change as f64;
+                    members[index].advised += estimate.suggested_change as f64;
+                    was_moved[index] |= estimate.suggested_change != 0;
+                }
+            };
+            let (strengths, members, _) =
+                simulate(&mut Rng::with_seed(seed), log_odds_per_stone, meetings, take_advice);
+            moved += was_moved[MISPLACED..].iter().filter(|&&was_moved| was_moved).count();
+            error_left += (0..MISPLACED).map(|index| (strengths[index] - members[index].points).abs()).sum::<f64>();
+        }
+        let moved = moved as f64 / (clubs as f64 * (MEMBERS - MISPLACED) as f64);
+        let error_left = error_left / (clubs as f64 * MISPLACED as f64);
+        println!(
+            "a stone worth {log_odds_per_stone}: the well placed ever moved {moved:.3}, the misplaced left {error_left:.1} off"
+        );
+        assert!(moved <= 0.06 && error_left < 0.75 * POINTS_OFF);
     }
 }
 

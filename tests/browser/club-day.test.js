@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { assertAccessible, launch, open, press, Server } from "./support.js";
+import { assertAccessible, launch, open, press, Server, tap } from "./support.js";
 
 let browser, server, office, desk, wall;
 
@@ -14,7 +14,7 @@ before(async () => {
 after(() => Promise.all([browser.close(), server.remove()]));
 
 const see = (page, text) => page.getByText(text).first().waitFor();
-const tap = (page, name) => press(page.locator(".names"), name, "link");
+const choose = (page, name) => press(page.locator(".names"), name, "link");
 const countGames = async () => (await server.api("/games")).items.length;
 
 function upload(page, name, text) {
@@ -49,7 +49,7 @@ test("the first link signs in once, and an empty club is led through name, table
   await press(office, "Choose the file", "link");
   const roster = "会員番号,氏名,ふりがな,持ち点\n1,青木 一郎,あおき いちろう,171\n2,井上 花,いのうえ はな,150\n3,上田 実,うえだ みのる,205\n";
   await upload(office, "roster.csv", roster);
-  await office.getByLabel("Before the games").check();
+  await tap(office.getByLabel("Before the games"));
   await assertAccessible(office);
   assert.deepEqual(await server.points(), []);
   await press(office, /^Import$/);
@@ -58,8 +58,7 @@ test("the first link signs in once, and an empty club is led through name, table
 
 test("a desk and a wall screen get links of their own", async () => {
   await invite(desk, "Desk tablet", "desk");
-  await invite(wall, "Wall", "read");
-  await wall.goto("/wall");
+  await invite(wall, "Wall", "wall");
   await see(desk, "Willow <b>Go</b> Club");
   assert.equal(await desk.getByRole("link", { name: "Settings" }).count(), 0);
 });
@@ -81,7 +80,7 @@ test("members check in by number, by reading and as newcomers", async () => {
   await press(desk, "Check in 井上 花");
   assert.deepEqual(asked.filter(Boolean), ["イノウエ"]);
 
-  await desk.getByText("A newcomer or a guest").click();
+  await press(desk, "Newcomer", "link");
   await desk.getByLabel("Name", { exact: true }).fill("<img src=x onerror=alert(1)>");
   await desk.getByLabel("Or points").fill("many");
   await press(desk, "Add and check in");
@@ -96,9 +95,9 @@ test("members check in by number, by reading and as newcomers", async () => {
 
 test("two taps show the terms, one starts the game, and the other windows follow", async () => {
   await office.goto("/");
-  await tap(desk, "青木 一郎");
+  await choose(desk, "青木 一郎");
   await assertAccessible(desk);
-  await tap(desk, "井上 花");
+  await choose(desk, "井上 花");
   assert.equal(await desk.locator("#terms").textContent(), "3 stones, Black gives 1");
   assert.equal(await desk.locator(".diagram .placed").count(), 3);
   await assertAccessible(desk);
@@ -108,6 +107,7 @@ test("two taps show the terms, one starts the game, and the other windows follow
 });
 
 test("a double tap on the winner records once, as do a reload and the back button, and undo puts the board back", async () => {
+  await desk.waitForTimeout(1100);
   await desk.locator(".board").getByRole("button", { name: "井上 花" }).dblclick();
   await see(desk, "150 → 151");
   await see(desk, "171 → 170");
@@ -115,7 +115,7 @@ test("a double tap on the winner records once, as do a reload and the back butto
   await office.locator(".board").waitFor({ state: "detached" });
   await desk.reload();
   await desk.goBack();
-  await desk.locator(".bar").waitFor({ state: "detached" });
+  await desk.locator(".strip.idle").waitFor();
   await desk.goForward();
   assert.deepEqual([await countGames(), await server.points()], [1, [170, 151, 205, 205]]);
 
@@ -136,13 +136,11 @@ test("the same pair and winner again asks first, and the keyboard is enough", as
   assert.equal(await countGames(), 1);
   await press(desk, "Yes, it is another game");
   assert.equal(await countGames(), 2);
-  await desk.keyboard.press("Escape");
-  await desk.locator(".bar").waitFor({ state: "detached" });
 });
 
 test("when the server is away the page says so, and keeps what was entered", async () => {
   await desk.goto("/games");
-  await desk.getByText("Enter a past game").click();
+  await tap(desk.getByText("Enter a past game"));
   const form = desk.locator("form[method=post][action='/games']");
   await form.getByLabel("Black", { exact: true }).fill("2");
   await form.getByLabel("White", { exact: true }).fill("うえだみのる");
@@ -153,7 +151,8 @@ test("when the server is away the page says so, and keeps what was entered", asy
   await see(desk, "The server cannot be reached");
   await server.start([], "Time zone");
   await desk.locator("#offline").waitFor({ state: "hidden" });
-  await press(desk, "Record");
+  await assertAccessible(desk);
+  await press(desk, "Send it again");
   assert.deepEqual(await server.points(), [173, 147, 206, 205]);
 });
 
@@ -164,7 +163,7 @@ test("last week's game is corrected, and the log says by whom", async () => {
   await press(desk, "Save the correction");
   assert.deepEqual(await server.points(), [173, 149, 204, 205]);
   await office.goto(desk.url());
-  assert.match(await office.locator(".plain").textContent(), /Corrected[^]*by Desk tablet[^]*Winner: 上田 実 → 井上 花/);
+  assert.match(await office.locator(".plain").textContent(), /Game corrected[^]*by Desk tablet[^]*Winner: 上田 実 → 井上 花/);
   await assertAccessible(office);
 });
 
@@ -176,24 +175,24 @@ test("a sheet with a misspelt name is previewed, imported, settled and undone", 
   await assertAccessible(office);
   await press(office, "It is 青木 一郎");
   assert.deepEqual([await server.points(), (await server.api("/members/1")).aliases], [[171, 149, 206, 205], ["青木 一朗"]]);
-  await office.getByText("Undo this import").click();
+  await press(office, "Undo this import");
   await press(office, "Undo it all");
   assert.deepEqual(await server.points(), [173, 149, 204, 205]);
 });
 
-test("a board keeps its place and its ticks while others end", async () => {
+test("a board keeps its place and its ticks while the room changes", async () => {
   for (const pair of [{ a: 1, b: 3 }, { a: 2, b: 4 }]) await server.api("/room/boards", pair);
   await desk.goto("/");
-  const second = desk.locator("form.board").last();
+  const second = desk.locator(".board").last();
   const place = await second.boundingBox();
-  await press(desk.locator("form.board").first(), "青木 一郎");
+  await press(desk.locator(".board").first(), "上田 実");
   assert.ok(Math.abs((await second.boundingBox()).y - place.y) < 1);
 
-  await second.getByText("Jigo, or something else").click();
-  await second.getByLabel("A friendly game").check();
-  await press(desk, "Undo");
-  await press(desk.locator("form.board").first(), "上田 実");
-  await press(second, "井上 花");
+  await press(second, "jigo, or something else", "link");
+  await tap(desk.getByLabel("A friendly game"));
+  await server.api("/room/present/3", undefined, "DELETE");
+  await desk.locator("#person-3").waitFor({ state: "detached" });
+  await press(desk.locator(".sheet"), "井上 花");
   assert.deepEqual(await server.points(), [172, 149, 205, 205]);
 });
 
@@ -205,13 +204,17 @@ test("a club types in a table of its own, as long as it likes", async () => {
     await office.getByLabel(`Stones ${row}`, { exact: true }).fill(`${row}`);
   }
   await see(office, "90–100");
+  await press(office, "Remove the row 3");
+  await press(office, "Insert a row below 1");
+  await office.getByLabel("From 2", { exact: true }).fill("5");
   await press(office, "Save the rules");
-  assert.deepEqual((await server.api("/rules")).rows.map((row) => row.stones), [0, 2, 3, 4, 5, 6, 7, 8, 9]);
+  assert.deepEqual((await server.api("/rules")).rows.map((row) => row.stones), [0, 0, 2, 4, 5, 6, 7, 8, 9]);
 });
 
 test("a revoked device is signed out at once", async () => {
   await office.goto("/settings/devices");
-  await press(office.locator("form", { hasText: "Wall" }), "Revoke");
+  await press(office.locator("form.line", { hasText: "Wall" }), "Revoke");
+  await press(office, "Sign it out");
   await see(wall, "This device is not signed in.");
   assert.deepEqual([office.faults, desk.faults, wall.faults], [[], [], []]);
 });

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { Server, assertAccessible, launch, open, press } from "./support.js";
+import { Server, assertAccessible, launch, open, press, tap } from "./support.js";
 
 const WORKBOOK = fileURLToPath(new URL("../fixtures/unknown-headings.xlsx", import.meta.url));
 const LAPTOP = { width: 1366, height: 650 };
@@ -56,9 +56,10 @@ test("a workbook with unknown headings goes in by drop-downs alone", async () =>
   await assertOnTheFirstScreen(page.getByRole("button", { name: "取り込む" }));
   await assertOnTheFirstScreen(page.locator(".problems"));
   await check("preview");
-  await page.getByLabel("知らない名前は").check();
+  await tap(page.getByLabel("知らない名前は"));
   await page.getByLabel("持ち点がない方の点数").selectOption({ label: "150点 · 5級" });
   await see("新規");
+  await page.waitForTimeout(1100);
   await page.getByRole("button", { name: "取り込む" }).dblclick();
   await see("取り込んだ対局");
   assert.deepEqual(await server.points(), [171, 151, 205, 149]);
@@ -75,7 +76,7 @@ test("the same workbook is read in the same way next time, and another file is n
 
 test("a roster's points are today's before today's games, and can be taken for members who are in", async () => {
   await choose({ name: "名簿.csv", mimeType: "text/csv", buffer: Buffer.from("氏名,持ち点\n青木 一郎,180\n江藤 望,120\n") });
-  await page.getByLabel("今日の対局前の点数").check();
+  await tap(page.getByLabel("今日の対局前の点数"));
   await check("roster");
   await press(page, "取り込む");
   await check("points");
@@ -91,7 +92,7 @@ test("rows that wait for one name are one question, and a visitor goes in as a g
   await see("同じ名前の行がほかに1行");
   await check("held");
   await page.getByLabel("段級位").selectOption({ label: "初段" });
-  await page.getByLabel("ゲスト").check();
+  await tap(page.getByLabel("ゲスト"));
   await press(page, "登録する");
   const { guest, rank, losses } = await server.api("/members/6");
   assert.deepEqual({ guest, rank, losses }, { guest: true, rank: "1d", losses: 2 });

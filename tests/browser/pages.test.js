@@ -3,7 +3,7 @@ import { after, before, test } from "node:test";
 
 import { assertAccessible, DESK, launch, open, PHONE, Server } from "./support.js";
 
-const PAGES = `/ /?q=あお /?a=3 /?a=3&b=12 /?a=1&b=2 /?game=1000 /members /members/1 /members/1/edit /games /games/1000 /games/changes
+const PAGES = `/ /?a=1&b=2 /games/day /standings/promotion /settings/promotion /exports /members /members/1 /members/1/edit /games /games/1000 /games/changes
   /standings /standings/advice /standings/fairness /standings/ratings/ogs /wall /series /series/1
   /imports /imports/1 /settings /settings/rules /settings/devices /settings/backup
   /welcome /welcome/roster /print/table /print/table?system=oteai /print/cards /print/report /nowhere`.split(/\s+/);

@@ -16,8 +16,17 @@ const binary = process.env.TEAI_BINARY ?? fileURLToPath(new URL("../../target/de
 export const DESK = { width: 1280, height: 800 };
 export const PHONE = { width: 375, height: 740 };
 
+export const SIZES = {
+  laptop: { width: 1366, height: 768 },
+  tablet: { width: 1024, height: 768 },
+  upright: { width: 768, height: 1024 },
+  phone: PHONE,
+};
+
+export const which = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
+
 export function launch() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  const executablePath = process.env.CHROMIUM ?? which("chromium");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
@@ -60,7 +69,7 @@ export class Server {
       body: typeof body === "object" ? JSON.stringify(body) : body,
     });
     assert.ok(response.ok, `${path}: ${response.status}`);
-    return response.json();
+    return response.status === 204 ? null : response.json();
   }
 
   async points() {
@@ -80,11 +89,32 @@ export async function open(browser, server, options = {}) {
   return page;
 }
 
-/** Presses a button or a link, and waits until the page has its answer. */
-export async function press(within, name, role = "button") {
-  const target = within.getByRole(role, { name }).first();
-  await target.click();
-  await target.page().locator("body:not([aria-busy])").waitFor();
+export async function signIn(page, server, role) {
+  const { path } = await server.api("/sign-in-links", { role });
+  await page.request.post(path, { maxRedirects: 0 });
+}
+
+/** Taps as a person does, who tries again when the page shows that a tap came too soon. Then waits for the answer. */
+export async function tap(target) {
+  const page = target.page();
+  for (let isIgnored = true; isIgnored; ) {
+    await page.evaluate(() => addEventListener("click", (event) => (window.click = event), true)).catch(() => {});
+    await target.click();
+    isIgnored = await page.evaluate(() => Boolean(window.click?.target.closest("[data-ignored]"))).catch(() => false);
+    if (isIgnored) await page.waitForTimeout(350);
+  }
+  await page.locator("body:not([aria-busy])").waitFor();
+}
+
+export function press(within, name, role = "button") {
+  return tap(within.getByRole(role, { name }).first());
+}
+
+/** Where a finger would go for it. */
+export async function centreOf(target) {
+  await target.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await target.boundingBox();
+  return [x + width / 2, y + height / 2];
 }
 
 export async function assertAccessible(page) {

@@ -33,7 +33,7 @@ fn every_route_and_form_takes_just_its_roles() {
     let mut lines = BTreeSet::new();
     for route in club.routes() {
         // Signing out spends the token, so each try has its own.
-        let roles = ["admin", "desk", "read", "import"].into_iter();
+        let roles = ["admin", "desk", "read", "import", "wall"].into_iter();
         let mut admitted: Vec<&str> = roles.filter(|role| is_let_in(&club, &route, Some(&club.token(role)))).collect();
         admitted.extend(is_let_in(&open_club, &route, None).then_some("public"));
         admitted.extend(is_let_in(&club, &route, None).then_some("anyone"));

@@ -43,7 +43,7 @@ fn the_public_reads_the_cards_but_no_note_reason_or_alias() {
 fn what_people_typed_is_text_and_nothing_inline_runs() {
     let club = busy_club(Options::default());
     let admin = club.device("admin");
-    let others = "/ /?a=1 /?a=1&b=2 /?game=1 /?q=%3Ci%3E /members/1/edit /members/suggestions /imports /imports/1 /games/changes /games?member=%3Ci%3Ez";
+    let others = "/ /?a=1 /?a=1&b=2 /?game=1 /?q=%3Ci%3E /?list=regulars /?playing=1 /?arrived=1 /games/day /members/1/edit /members/suggestions /imports /imports/1 /games/changes /games?member=%3Ci%3Ez";
     for path in [PUBLIC, others].join(" ").split_whitespace() {
         let page = admin.get(&format!("~{path}"));
         assert!(page.text().contains("&#60;i&#62;") && !page.text().contains("<i>"), "{path}");
@@ -55,12 +55,14 @@ fn what_people_typed_is_text_and_nothing_inline_runs() {
 fn no_parameter_gives_a_500() {
     let club = busy_club(Options::default());
     let admin = club.device("admin");
-    let names = "a b q game board month from to cursor member method max_difference";
+    let names = "a b q game board month from to cursor member max_difference sort turn list playing left date version";
     for value in ["", "\0", "1", "-2147483648", "9999-12", "9999-12-31", "0000-01", "'%\\", "x [99999999999999999999]"]
     {
         for name in names.split(' ') {
             let fields = [("a", "1"), ("b", "2"), (name, value)];
-            for path in "/ /games /standings /members/1 /print/table /print/cards".split(' ') {
+            for path in
+                "/ /games /games/day /standings /wall /members /print/table /print/cards /settings/rules".split(' ')
+            {
                 assert!(
                     status(&admin, &format!("{path}?{}", serde_urlencoded::to_string(fields).unwrap())) < 500,
                     "{path} {name}={value}"
@@ -110,15 +112,8 @@ fn a_form_from_another_site_is_refused_and_one_sent_twice_counts_once() {
     assert_eq!(club.points()[..2], [172, 149]);
 }
 
-/// What a browser would send for the page's form, untouched.
-fn untouched(page: &str, action: &str) -> Vec<(String, String)> {
-    Form::all_in(page).into_iter().find(|form| form.action == action).unwrap().sent
-}
-
 fn save_untouched(device: &Client, path: &str, changes: &[(&str, &str)]) {
-    let form = untouched(&device.get(&format!("~{path}")).text(), path);
-    let fields = form.iter().map(|(name, value)| (name.as_str(), value.as_str())).chain(changes.iter().copied());
-    device.submit(path, &fields.collect::<Vec<_>>()).leads_to();
+    device.form(path, path).send(device, changes).leads_to();
 }
 
 #[test]
@@ -181,18 +176,18 @@ fn a_merge_is_previewed_and_a_namesake_is_asked_about() {
 fn a_members_form_does_not_overwrite_another_edit_but_a_game_meanwhile_is_no_conflict() {
     let club = TestClub::with_members();
     let desk = club.device("desk");
-    let form = untouched(&desk.get("~/members/1/edit").text(), "/members/1");
-    let form: Vec<_> = form.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+    let form = desk.form("/members/1/edit", "/members/1");
     club.win(1, 2);
-    desk.submit("/members/1", &form).leads_to();
+    form.send(&desk, &[]).leads_to();
     club.patch("/members/1", json!({"reading": "あおき"})).ok();
-    assert_eq!(desk.submit("/members/1", &form).status, 412);
+    assert_eq!(form.send(&desk, &[("note", "mine")]).status, 412);
 }
 
 #[test]
 fn an_emptied_box_of_terms_means_none_and_a_game_can_join_its_series_afterwards() {
     let club = TestClub::with_members();
     let desk = club.device("desk");
+    club.patch("/club", json!({"uses_series": true})).ok();
     club.post("/series", json!({"a": 1, "b": 2})).ok();
     desk.submit("/desk/boards", &[("a", "1"), ("b", "2"), ("stones", "２"), ("komi", "")]).leads_to();
     desk.submit("/desk/boards/1/finish", &[("winner", "2")]).leads_to();

@@ -115,6 +115,14 @@ fn a_link_from_the_first_release_is_listed_unless_its_maker_was_revoked() {
 }
 
 #[test]
+fn a_club_from_the_first_release_keeps_on_its_screen_what_it_has_used() {
+    let club = TestClub::reopen(its_database(&root().join("0.1.0")), Vec::new());
+    let settings = club.get("/club").ok();
+    assert_has(&settings, json!({"uses_series": true, "uses_ratings": true}));
+    assert!(settings["promotion"].is_string());
+}
+
+#[test]
 fn every_released_route_field_flag_and_migration_stands() {
     let now = interface::of_this_build();
     for release in releases() {

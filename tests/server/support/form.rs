@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::client::{Client, Reply};
+
 #[derive(Debug, Clone)]
 pub struct Form {
     pub action: String,
@@ -15,6 +17,7 @@ pub struct Form {
 
 static FORM: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?s)<form([^>]* method="post"[^>]*)>(.*?)</form>"#).unwrap());
+static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new("<[^>]*>").unwrap());
 static CONTROL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?s)<(input|button)([^>]*)>|<(select|textarea)([^>]*)>(.*?)</(?:select|textarea)>").unwrap()
 });
@@ -24,7 +27,45 @@ fn attribute(tag: &str, name: &str) -> Option<String> {
     Some(value.replace("&#34;", "\""))
 }
 
+impl Client {
+    /// The last form of a page that posts there.
+    #[track_caller]
+    pub fn form(&self, page: &str, action: &str) -> Form {
+        let forms = Form::all_in(&self.get(&format!("~{page}")).text());
+        forms
+            .into_iter()
+            .rfind(|form| form.action == action)
+            .unwrap_or_else(|| panic!("{page} has no form for {action}"))
+    }
+
+    /// What a person reads on a page.
+    #[track_caller]
+    pub fn words(&self, page: &str) -> String {
+        let reply = self.get(&format!("~{page}"));
+        assert_eq!(reply.status, 200, "{page}: {}", reply.words());
+        reply.words()
+    }
+}
+
+impl Reply {
+    /// Without the markup, and with single spaces.
+    pub fn words(&self) -> String {
+        TAG.replace_all(&self.text(), " ").split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[track_caller]
+pub fn assert_says(words: &str, expected: &str) {
+    assert!(words.contains(expected), "expected {expected:?} within\n{words}");
+}
+
 impl Form {
+    /// With these boxes changed, or these buttons pressed.
+    pub fn send(&self, device: &Client, changes: &[(&str, &str)]) -> Reply {
+        let fields = self.sent.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        device.submit(&self.action, &fields.chain(changes.iter().copied()).collect::<Vec<_>>())
+    }
+
     /// Those that post. A button with an action of its own makes one more.
     pub fn all_in(page: &str) -> Vec<Self> {
         let mut forms = Vec::new();

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 pub use client::Client;
 pub use database::{TestDatabase, block_on};
-pub use form::Form;
+pub use form::{Form, assert_says};
 use jiff::Timestamp;
 pub use process::{Program, Served};
 use proptest::test_runner::{Config, RngSeed};

@@ -1,13 +1,16 @@
-//! Every form that the router has, found on its page and sent with awkward values.
+//! Every form that the router has, found on its page.
+
+mod awkward;
+mod stale;
 
 use crate::support::*;
 
-const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Zed /?game=1 /members /members/1 /members/1/edit /members/4/edit /members/6 \
-    /games /games/1 /games/2 /series /series/1 /imports /imports/1 /imports/2 /standings/advice /settings /settings/rules \
-    /settings/devices /welcome /welcome/rules /welcome/roster";
+const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Rising /?game=1 /?playing=1 /?newcomer=1 /members /members/1 /members/1/edit \
+    /members/4/edit /members/6 /games /games/1 /games/2 /games/day /series /series/1 /imports /imports/1 /imports/2 \
+    /standings/advice /settings /settings/rules /settings/promotion /settings/devices /welcome /welcome/rules /welcome/roster";
 
 /// What a person would type in a box that starts out empty, or press.
-const TYPED: [(&str, &str); 14] = [
+const TYPED: [(&str, &str); 15] = [
     ("name", "Zed"),
     ("q", "103"),
     ("points", "100"),
@@ -20,12 +23,10 @@ const TYPED: [(&str, &str); 14] = [
     ("white", "103"),
     ("into", "103"),
     ("member", "103"),
-    ("sure", "on"),
+    ("winner", "103"),
+    ("loser", "104"),
     ("state", "resting"),
 ];
-
-const AWKWARD: [&str; 9] =
-    ["", "\0", "1", "-2147483648", "9999-12", "9999-12-31", "0000-01", "'%\\", "x [99999999999999999999]"];
 
 /// It has a cause for each form to be shown.
 fn eventful_club() -> (TestClub, Client) {
@@ -39,6 +40,7 @@ fn eventful_club() -> (TestClub, Client) {
         ]
     });
     club.add_four_members();
+    club.patch("/club", json!({"uses_series": true, "promotion": "window"})).ok();
     club.add(json!({"name": "Merged", "points": 1}));
     club.add(json!({"name": "Rising", "rank": "20k"}));
     club.put("/rules", json!({"system": "points-12"})).ok();
@@ -49,6 +51,7 @@ fn eventful_club() -> (TestClub, Client) {
     club.win(2, 1);
     club.delete("/games/2").ok();
     club.post("/members/1/adjustments", json!({"delta": 1, "reason": "review"})).ok();
+    club.post("/shifts", json!({"delta": 1, "reason": "drift"})).ok();
     club.post("/room/apart", json!({"a": 1, "b": 3})).ok();
     club.post("/room/boards", json!({"a": 1, "b": 2})).ok();
     let winning_streak = "2026-06-01,Rising,102,0,6.5,B+R\n".repeat(30);
@@ -65,10 +68,41 @@ fn eventful_club() -> (TestClub, Client) {
 
 fn fits(pattern: &str, path: &str) -> bool {
     let (pattern, path): (Vec<&str>, Vec<&str>) = (pattern.split('/').collect(), path.split('/').collect());
-    pattern.len() == path.len() && pattern.iter().zip(path).all(|(part, own)| part.starts_with('{') || *part == own)
+    pattern.len() == path.len()
+        && pattern
+            .iter()
+            .zip(path)
+            .all(|(part, own)| *part == own || (part.starts_with('{') && own.parse::<i64>().is_ok()))
 }
 
-/// Without its key, so that each sending is a new request.
+/// Each route that takes a form, with the forms that the pages have for it.
+fn every_form() -> Vec<(String, Vec<Form>)> {
+    let (club, admin) = eventful_club();
+    let forms = forms_shown(&admin);
+    let mut routes = club.routes();
+    // A sign-in link has no field, and its secret is in its path.
+    routes.retain(|route| {
+        route.method == "POST" && !route.path.starts_with("/api/") && route.path != "/sign-in/{secret}"
+    });
+    let with_forms = |path: String| {
+        let of_route = forms_of(&path, &forms);
+        assert!(!of_route.is_empty(), "no page shows {path}");
+        (path, of_route)
+    };
+    routes.into_iter().map(|route| with_forms(route.path)).collect()
+}
+
+fn forms_shown(admin: &Client) -> Vec<Form> {
+    PAGES.split_whitespace().flat_map(|path| Form::all_in(&admin.get(&format!("~{path}")).text())).collect()
+}
+
+fn forms_of(route: &str, forms: &[Form]) -> Vec<Form> {
+    let mut of_route: Vec<Form> = forms.iter().filter(|form| fits(route, &form.action)).cloned().collect();
+    of_route.dedup_by(|one, other| (&one.action, &one.names) == (&other.action, &other.names));
+    of_route
+}
+
+/// Without its key, so that each sending is a new request, and with every question answered.
 fn filled_in(form: &Form) -> Vec<(&str, &str)> {
     let mut fields: Vec<(&str, &str)> = form.sent.iter().map(|(name, value)| (&**name, &**value)).collect();
     fields.retain(|(name, value)| *name != "key" && !value.is_empty());
@@ -82,36 +116,5 @@ fn filled_in(form: &Form) -> Vec<(&str, &str)> {
         action if action.ends_with("/finish") || action.ends_with("/games") => ("winner", "1"),
         _ => ("save", "1"),
     };
-    [fields, typed, vec![pressed, ("confirmed", "1")]].concat()
-}
-
-#[test]
-fn no_field_of_any_form_gives_a_500() {
-    let (club, admin) = eventful_club();
-    let pages = PAGES.split_whitespace().map(|path| admin.get(&format!("~{path}")).text());
-    let forms: Vec<Form> = pages.flat_map(|page| Form::all_in(&page)).collect();
-    for route in club.routes().iter().filter(|route| route.method == "POST" && !route.path.starts_with("/api/")) {
-        // It has no field, and its secret is in its path.
-        if route.path == "/sign-in/{secret}" {
-            continue;
-        }
-        let mut of_route: Vec<&Form> = forms.iter().filter(|form| fits(&route.path, &form.action)).collect();
-        assert!(!of_route.is_empty(), "no page shows {}", route.path);
-        of_route.dedup_by_key(|form| (&form.action, &form.names));
-        let (_club, admin) = eventful_club();
-        let mut is_ever_taken = false;
-        for form in of_route {
-            let fields = filled_in(form);
-            for name in form.names.iter().filter(|name| *name != "key") {
-                for value in AWKWARD {
-                    let reply = admin.submit(&form.action, &[&fields[..], &[(name, value)]].concat());
-                    assert!(reply.status < 500, "{} {name}={value}", form.action);
-                    is_ever_taken |= reply.status < 400;
-                }
-            }
-            is_ever_taken |= admin.submit(&form.action, &fields).status < 400;
-        }
-        // Files have tests of their own.
-        assert!(is_ever_taken || route.path == "/imports", "{} never got past its checks", route.path);
-    }
+    [fields, typed, vec![pressed, ("confirmed", "1"), ("sure", "1")]].concat()
 }

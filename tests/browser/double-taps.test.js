@@ -1,0 +1,126 @@
+// Taps one of every kind of control of the desk once, then twice, and then twice while another device changes the room.
+import assert from "node:assert/strict";
+import { after, before, describe, test } from "node:test";
+
+import { ABSENT, fillTheRoom, resetTheRoom } from "./full-room.js";
+import { centreOf, launch, open, Server, signIn, SIZES } from "./support.js";
+
+const GAPS_MS = [100, 900, 300, 700, 500];
+/** Whom the other device checks in, and whom it sends home. */
+const [COMES, GOES] = [ABSENT.at(-1), 27];
+
+const boardId = async (server) => (await server.api("/room")).boards.find(({ number }) => number === 3).id;
+
+/** Each state of the desk: the part whose controls are tried, and what brings it about and gives its address. */
+const STATES = [
+  [".people, .turn", () => "/"],
+  [".boards", () => "/?view=boards"],
+  ["#people, #strip", () => "/?a=25"],
+  ["#strip form", (server) => server.api("/room/present/26", { resting: true }, "PUT").then(() => "/?a=26")],
+  ["#people", () => "/?list=た"],
+  [".people", () => "/?q=高瀬", (page) => page.locator("#q").fill("58")],
+  ["#strip", () => "/?arrived=25"],
+  ["#strip", async (server) => `/?started=${await boardId(server)}`],
+  ["#strip", async (server) => `/?game=${(await server.api(`/room/boards/${await boardId(server)}/finish`, { outcome: "jigo" })).id}`],
+  [".sheet", () => "/?a=25&b=30"],
+  [".sheet", async (server) => `/?playing=${await boardId(server)}`],
+  [".sheet", () => "/?newcomer=1", (page) => page.locator("[name=name]").fill("新井 新").then(() => page.locator("[name=points]").fill("150"))],
+  [".problem", async (server) => `/?playing=${await boardId(server)}`, (page) => ask(page, "対局を取りやめる")],
+];
+
+async function ask(page, name) {
+  await page.getByRole("button", { name }).press("Enter");
+  await page.locator(".problem").waitFor();
+}
+
+/** In the page: the controls of a part that are in view of a scrolling finger, each with its kind. */
+function markKinds(part) {
+  const controls = [...document.querySelectorAll(part)].flatMap((part) => [...part.querySelectorAll("a, button, summary, label.check")]);
+  const kinds = new Set();
+  for (const control of controls.filter((control) => control.checkVisibility())) {
+    const facts = [control.id, ...["href", "formaction", "name", "value"].map((name) => control.getAttribute(name))];
+    const kind = [control.tagName, control.form?.getAttribute("action"), ...facts].join(" ").replace(/\d+|(%\w\w)+/g, "N");
+    control.dataset.kind = kind;
+    kinds.add(kind);
+  }
+  return [...kinds];
+}
+
+/** All that a tap may have changed, apart from what the other device does. */
+async function outcome(page, server, firstEntry) {
+  const entries = (await server.api("/audit?limit=20")).items.filter((entry) => entry.id > firstEntry);
+  const present = (await server.api("/room")).present.filter(({ member }) => ![COMES, GOES].includes(member.id));
+  const games = (await server.api("/games")).items;
+  return {
+    log: entries.map((entry) => `${entry.subject} ${entry.action}`),
+    room: ["waiting", "resting", "playing"].map((wanted) => present.filter(({ state }) => state === wanted).length),
+    games: games.map((game) => [game.result, game.rated]),
+    page: page.url().replace(/\d+|(%\w\w)+/g, "N"),
+    shown: await page.locator(":checked, details[open], .problem").count(),
+  };
+}
+
+async function tapAndSee(page, server, [part, addressOf, prepare], kind, between) {
+  await resetTheRoom(server);
+  await page.evaluate(() => sessionStorage.clear());
+  await page.goto(await addressOf(server));
+  await prepare?.(page);
+  await page.waitForTimeout(prepare ? 700 : 320);
+  const kinds = await page.evaluate(markKinds, part);
+  if (!kind) return kinds;
+
+  const firstEntry = (await server.api("/audit?limit=1")).items[0].id;
+  const controls = page.locator(`[data-kind="${kind}"]`);
+  const control = controls.nth(Math.floor((await controls.count()) / 2));
+  await control.evaluate((control) => control.scrollIntoView({ block: "center" }));
+  const [x, y] = await centreOf(control);
+  await page.mouse.click(x, y);
+  if (between) {
+    await between();
+    await page.mouse.click(x + 4, y - 3);
+  }
+  await page.waitForTimeout(100);
+  await page.locator("body:not([aria-busy])").waitFor();
+  return outcome(page, server, firstEntry);
+}
+
+let browser;
+before(async () => (browser = await launch()));
+after(() => browser.close());
+
+describe("two taps do what one does", { concurrency: 2 }, () => {
+  for (const [turn, [size, viewport]] of Object.entries(SIZES).entries()) {
+    test(`on a ${size} screen`, async (context) => {
+      const server = await new Server().start([], "Admin token");
+      context.after(() => server.remove());
+      await fillTheRoom(server);
+      const page = await open(browser, server, { viewport, locale: "ja" });
+      await signIn(page, server, "desk");
+      await page.goto("/");
+      const changeTheRoom = () => [server.api(`/room/present/${COMES}`, {}, "PUT"), server.api(`/room/present/${GOES}`, undefined, "DELETE")];
+
+      let [tried, recorded] = [0, 0];
+      for (const state of STATES) {
+        for (const kind of await tapAndSee(page, server, state)) {
+          const once = await tapAndSee(page, server, state, kind);
+          const [gap, otherGap] = [0, 1].map((offset) => GAPS_MS[(turn + tried + offset) % GAPS_MS.length]);
+          const twice = await tapAndSee(page, server, state, kind, () => page.waitForTimeout(gap));
+          assert.deepEqual(twice, once, `${kind}, ${gap} ms apart`);
+          let changes;
+          const disturbed = await tapAndSee(page, server, state, kind, () => {
+            changes = Promise.all(changeTheRoom());
+            return page.waitForTimeout(otherGap);
+          });
+          await changes;
+          assert.deepEqual(disturbed, once, `${kind}, ${otherGap} ms apart, with another device`);
+          tried += 1;
+          recorded += Number(once.log.length > 0);
+        }
+      }
+      context.diagnostic(`${tried} kinds of control, of which ${recorded} record`);
+      assert.ok(recorded >= 10);
+      assert.deepEqual(page.faults, []);
+      await page.close();
+    });
+  }
+});
