@@ -98,7 +98,7 @@ proptest! {
     }
 
     #[test]
-    fn any_run_of_games_gives_numbers_and_expected_scores_that_sum_to_one(
+    fn any_run_of_games_gives_numbers_and_expected_scores_that_are_chances(
         levels in [-30..=8_i64, -30..=8_i64], stones in 0..=40_u32, komi in -100..=100_i32, size in 0..3_usize, score in 0..2_u8, games in 0..300_i32, days_apart in 0..400_i32,
     ) {
         let game = Bout { board: Board::try_from([19, 13, 9][size]).unwrap(), ..bout(stones, komi.into(), score.into()) };
@@ -106,9 +106,10 @@ proptest! {
         let ranks = levels.map(Rank::from_level);
         let mut glicko = ranks.map(ogs::starting_rating);
         ogs::replay(&mut glicko, &bouts);
-        for [black, white] in [egf::expected_scores(egf_after(ranks.map(egf::starting_rating), &bouts), &game), ogs::expected_scores(glicko, &game)] {
-            assert_near(black + white, 1.0, 1e-12);
-        }
+        let [black, white] = egf::expected_scores(egf_after(ranks.map(egf::starting_rating), &bouts), &game);
+        assert_near(black + white, 1.0, 1e-12);
+        // OGS looks at a handicap from each side, so its two need not sum to one.
+        prop_assert!(ogs::expected_scores(glicko, &game).iter().all(|score| (0.0..=1.0).contains(score)));
         let members = levels.map(|level| Entrant { placed_at: 1000.0 * level as f64, points: 0.0, advised: 0.0, is_active: true });
         for estimate in adviser::advise(&members, &bouts, &Worth::under(&Rules::default()), 0) {
             prop_assert!(estimate.low < estimate.high && estimate.strength.is_finite() && estimate.confidence.is_finite());

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { assertAccessible, launch, open, press, Server, tap } from "./support.js";
+import { answered, assertAccessible, launch, open, press, Server, tap } from "./support.js";
 
 let browser, server, office, desk, wall;
 
@@ -128,7 +128,7 @@ test("a double tap on the winner records once, as do a reload and the back butto
 test("the same pair and winner again asks first, and the keyboard is enough", async () => {
   for (const name of ["青木 一郎", "井上 花"]) {
     await desk.locator(".names").getByRole("link", { name }).press("Enter");
-    await desk.locator("body:not([aria-busy])").waitFor();
+    await answered(desk);
   }
   await press(desk, "青木 一郎 won");
   await see(desk, "within the last ten minutes");

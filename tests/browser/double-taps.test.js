@@ -1,9 +1,10 @@
 // Taps one of every kind of control of the desk once, then twice, and then twice while another device changes the room.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { ABSENT, fillTheRoom, resetTheRoom } from "./full-room.js";
-import { centreOf, launch, open, Server, signIn, SIZES } from "./support.js";
+import { answered, centreOf, launch, open, Server, signIn, SIZES } from "./support.js";
 
 const GAPS_MS = [100, 900, 300, 700, 500];
 /** Whom the other device checks in, and whom it sends home. */
@@ -60,7 +61,14 @@ async function outcome(page, server, firstEntry) {
   };
 }
 
-async function tapAndSee(page, server, [part, addressOf, prepare], kind, between) {
+/** It carries its own time, so that a busy machine does not stretch the gap between two. */
+async function clickAt(page, x, y, milliseconds) {
+  await sleep(Math.max(0, milliseconds - Date.now()));
+  const event = { x, y, button: "left", clickCount: 1, timestamp: milliseconds / 1000 };
+  await Promise.all(["mousePressed", "mouseReleased"].map((type) => page.input.send("Input.dispatchMouseEvent", { type, ...event })));
+}
+
+async function tapAndSee(page, server, [part, addressOf, prepare], kind, gap, meanwhile = () => {}) {
   await resetTheRoom(server);
   await page.evaluate(() => sessionStorage.clear());
   await page.goto(await addressOf(server));
@@ -72,15 +80,13 @@ async function tapAndSee(page, server, [part, addressOf, prepare], kind, between
   const firstEntry = (await server.api("/audit?limit=1")).items[0].id;
   const controls = page.locator(`[data-kind="${kind}"]`);
   const control = controls.nth(Math.floor((await controls.count()) / 2));
-  await control.evaluate((control) => control.scrollIntoView({ block: "center" }));
   const [x, y] = await centreOf(control);
-  await page.mouse.click(x, y);
-  if (between) {
-    await between();
-    await page.mouse.click(x + 4, y - 3);
-  }
+  const start = Date.now();
+  await clickAt(page, x, y, start);
+  if (gap) await Promise.all([meanwhile(), clickAt(page, x + 4, y - 3, start + gap)]);
   await page.waitForTimeout(100);
-  await page.locator("body:not([aria-busy])").waitFor();
+  await page.waitForLoadState();
+  await answered(page);
   return outcome(page, server, firstEntry);
 }
 
@@ -90,28 +96,27 @@ after(() => browser.close());
 
 describe("two taps do what one does", { concurrency: 2 }, () => {
   for (const [turn, [size, viewport]] of Object.entries(SIZES).entries()) {
-    test(`on a ${size} screen`, async (context) => {
+    test(size, async (context) => {
       const server = await new Server().start([], "Admin token");
       context.after(() => server.remove());
       await fillTheRoom(server);
       const page = await open(browser, server, { viewport, locale: "ja" });
       await signIn(page, server, "desk");
       await page.goto("/");
-      const changeTheRoom = () => [server.api(`/room/present/${COMES}`, {}, "PUT"), server.api(`/room/present/${GOES}`, undefined, "DELETE")];
+      page.input = await page.context().newCDPSession(page);
+      const changeTheRoom = async () => {
+        await server.api(`/room/present/${COMES}`, {}, "PUT");
+        await server.api(`/room/present/${GOES}`, undefined, "DELETE");
+      };
 
       let [tried, recorded] = [0, 0];
       for (const state of STATES) {
         for (const kind of await tapAndSee(page, server, state)) {
           const once = await tapAndSee(page, server, state, kind);
           const [gap, otherGap] = [0, 1].map((offset) => GAPS_MS[(turn + tried + offset) % GAPS_MS.length]);
-          const twice = await tapAndSee(page, server, state, kind, () => page.waitForTimeout(gap));
+          const twice = await tapAndSee(page, server, state, kind, gap);
           assert.deepEqual(twice, once, `${kind}, ${gap} ms apart`);
-          let changes;
-          const disturbed = await tapAndSee(page, server, state, kind, () => {
-            changes = Promise.all(changeTheRoom());
-            return page.waitForTimeout(otherGap);
-          });
-          await changes;
+          const disturbed = await tapAndSee(page, server, state, kind, otherGap, changeTheRoom);
           assert.deepEqual(disturbed, once, `${kind}, ${otherGap} ms apart, with another device`);
           tried += 1;
           recorded += Number(once.log.length > 0);

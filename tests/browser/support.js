@@ -81,7 +81,7 @@ export class Server {
 export async function open(browser, server, options = {}) {
   const context = await browser.newContext({ baseURL: server.address, viewport: DESK, locale: "en", ...options });
   const page = await context.newPage();
-  page.setDefaultTimeout(15_000);
+  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 15_000));
   page.faults = [];
   page.on("pageerror", (error) => page.faults.push(error.message));
   page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && page.faults.push(message.text()));
@@ -98,12 +98,16 @@ export async function signIn(page, server, role) {
 export async function tap(target) {
   const page = target.page();
   for (let isIgnored = true; isIgnored; ) {
-    await page.evaluate(() => addEventListener("click", (event) => (window.click = event), true)).catch(() => {});
+    await page.evaluate(() => addEventListener("pointerdown", (event) => (window.tapped = event.target))).catch(() => {});
     await target.click();
-    isIgnored = await page.evaluate(() => Boolean(window.click?.target.closest("[data-ignored]"))).catch(() => false);
+    isIgnored = await page.evaluate(() => Boolean(window.tapped?.closest("[data-ignored]"))).catch(() => false);
     if (isIgnored) await page.waitForTimeout(350);
   }
-  await page.locator("body:not([aria-busy])").waitFor();
+  await answered(page);
+}
+
+export function answered(page) {
+  return page.locator("body:not([aria-busy])").waitFor({ state: "attached" });
 }
 
 export function press(within, name, role = "button") {
@@ -112,9 +116,12 @@ export function press(within, name, role = "button") {
 
 /** Where a finger would go for it. */
 export async function centreOf(target) {
-  await target.scrollIntoViewIfNeeded();
-  const { x, y, width, height } = await target.boundingBox();
-  return [x + width / 2, y + height / 2];
+  await target.waitFor();
+  return target.evaluate((control) => {
+    control.scrollIntoView({ block: "center" });
+    const { x, y, width, height } = control.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+  });
 }
 
 export async function assertAccessible(page) {

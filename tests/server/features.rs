@@ -35,7 +35,7 @@ fn a_club_sets_its_thresholds_on_a_form_and_sees_who_qualifies() {
     for _ in 0..3 {
         club.win(1, 2);
     }
-    assert_says(&admin.words("/standings/promotion"), "Ann 5 kyu → 4 kyu Of 3 games, 3 won Make it 4 kyu");
+    assert_says(&admin.words("/standings/promotion"), "Ann 5k → 4k Of 3 games, 3 won Make it 4k");
 
     let promote = admin.form("/standings/promotion", "/members/1/promotion");
     club.patch("/members/1", json!({"rank": "7k", "rank_since": "2026-01-01"})).ok();

@@ -164,13 +164,16 @@ fn a_set_value_stands_whatever_is_corrected_before_it() {
 
 #[test]
 fn standings_give_the_places_records_and_changes_of_a_period() {
-    let club = TestClub::with_members();
+    let club = TestClub::new();
+    club.set_time("2026-04-01T12:00+09:00");
+    club.add_four_members();
     club.add(json!({"name": "小川 均", "points": 152}));
+    club.patch("/members/4", json!({"active": false})).ok();
+    club.set_time("2026-06-10T12:00+09:00");
     for day in ["2026-04-30", "2026-05-01", "2026-06-01"] {
         club.win_at(2, 1, day);
     }
     club.post("/members/1/adjustments", json!({"delta": 5, "reason": "review", "at": "2026-05-31"})).ok();
-    club.patch("/members/4", json!({"active": false})).ok();
     let may = json!([
         {"place": 1, "member": {"id": 3}, "games": 0, "change": 0},
         {"place": 2, "member": {"id": 1}, "points": 174, "wins": 0, "losses": 1, "change": 4, "adjusted": 5},

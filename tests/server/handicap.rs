@@ -128,7 +128,7 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn swapping_the_two_members_changes_only_a_nigiri_proposal(points in [150..230_i64, 150..230], winners in prop::collection::vec(1..=2_i64, 0..4)) {
+    fn swapping_the_two_members_changes_only_the_colours_proposed_for_an_even_game(points in [150..230_i64, 150..230], winners in prop::collection::vec(1..=2_i64, 0..4)) {
         let club = TestClub::new();
         club.add(json!({"name": "A", "points": points[0]}));
         club.add(json!({"name": "B", "points": points[1]}));
@@ -139,7 +139,7 @@ proptest! {
             for variation in ["", "board=9", "board=13&game=2", "order=BBW&game=3"] {
                 let answers = ["a=1&b=2", "a=2&b=1"].map(|pair| {
                     let mut answer = club.get(&format!("/handicap?{pair}&system={system}&{variation}")).ok();
-                    let is_proposal = answer["nigiri"] == true;
+                    let is_proposal = answer["name"] == "互先";
                     answer.as_object_mut().unwrap().retain(|field, _| !(is_proposal && ["black", "white", "text"].contains(&field.as_str())));
                     answer
                 });

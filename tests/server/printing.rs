@@ -56,7 +56,7 @@ fn a_card_has_marks_a_line_for_each_promotion_and_what_is_pending() {
     let desk = club.device("desk");
     let printed = desk.words("/print/cards?member=1");
     assert_says(&printed, "190 pts +1 not settled yet");
-    assert_says(&printed, "Bob ○ 192 10 Jun 2026 Promoted to 1 dan 10 Jun 2026 Bob ● 191");
+    assert_says(&printed, "Bob ○ 192 10 Jun 2026 Promoted to 1d 10 Jun 2026 Bob ● 191");
     assert_says(&desk.words("/members/1?lang=ja"), "● 負け 191 2026/6/10 初段に昇段");
 }
 

@@ -67,7 +67,7 @@ fn a_merge_shows_what_the_duplicate_has_and_keeps_it() {
     let before = club.list("/members");
 
     let preview = admin.form("/members/2/edit", "/members/2/merge").send(&admin, &[("into", "Ann Lee")]);
-    assert_says(&preview.words(), "Their adjustments of points The rank 9 kyu The card number 77 Being active");
+    assert_says(&preview.words(), "Their adjustments of points The rank 9k The card number 77 Being active");
     let merge = Form::all_in(&preview.text()).remove(0);
     assert_says(&merge.send(&admin, &[("keep_adjustments", "")]).words(), "Afterwards Points 100 pts");
     merge.send(&admin, &[("confirmed", "1")]).leads_to();
@@ -166,7 +166,7 @@ fn the_log_on_the_pages_has_more_than_games() {
     club.put("/rules", json!({"system": "ryokuseikai", "settlement": "month"})).ok();
     club.post("/members/4/merge", json!({"into": 3})).ok();
     let log = club.device("admin").words("/games/changes");
-    for expected in ["Rank: 2 kyu", "By: 4 Reason: review", "at once → from the next month", "merged 江藤 望 / 上田 実"]
+    for expected in ["Rank: 2k", "By: 4 Reason: review", "at once → from the next month", "merged 江藤 望 / 上田 実"]
     {
         assert_says(&log, expected);
     }

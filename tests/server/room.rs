@@ -103,6 +103,7 @@ fn a_board_can_be_a_game_of_a_series_and_keeps_its_result_if_the_series_has_ende
     let club = TestClub::with_members();
     club.post("/series", json!({"a": 1, "b": 2, "step": -5, "length": 2})).ok();
     club.post("/room/boards", json!({"a": 1, "b": 3, "series": 1})).refused(422, "series_of_others");
+    club.patch("/club", json!({"uses_series": true})).ok();
     let desk = club.device("desk");
     assert!(desk.get("~/?a=1&b=2").text().contains("Start game 1 of the series"));
     let form = [("a", "2"), ("b", "1"), ("stones", "3"), ("komi", "1"), ("board", "13"), ("series", "1")];

@@ -48,8 +48,9 @@ fn a_finished_series_shows_its_score_and_the_new_terms() {
 #[test]
 fn ogs_lowers_white_when_it_rates_black() {
     let club = TestClub::new();
-    club.add(json!({"name": "Black", "rank": "9k"}));
-    club.add(json!({"name": "White", "rank": "1d"}));
+    club.add(json!({"name": "Black", "rank": "10k"}));
+    club.add(json!({"name": "White", "rank": "1k"}));
     club.play(json!({"black": 1, "white": 2, "result": "B", "stones": 9, "komi": 0.5}));
-    assert_has(&club.list("/ratings/ogs")[1], json!({"member": {"id": 1}, "rating": 1417.2}));
+    let black = club.list("/ratings/ogs")[1]["rating"].as_f64().unwrap();
+    assert!((black - 1417.2).abs() < 0.05, "{black}");
 }

@@ -11,7 +11,6 @@ mod scrub;
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use self::eraser::Eraser;
 use self::mentions::Mentions;
@@ -26,13 +25,12 @@ use crate::store::adjustments::Adjustment;
 
 const ROWS_IN_HAND: i64 = 1000;
 
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct ErasureReport {
     #[serde(flatten)]
     pub member: MemberView,
     /// Where part of the name, such as the surname, still stands. It may be someone else's.
     #[serde(default)]
-    #[schema(required = true)]
     pub notes_to_check: remnants::NotesToCheck,
 }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::mentions::Mentions;
 use crate::error::Result;
@@ -11,7 +10,7 @@ use crate::ledger::Tx;
 use crate::model::{GameId, Member, MemberId};
 use crate::store::adjustments::Adjustment;
 
-#[derive(Debug, Default, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct NotesToCheck {
     /// Whose note, or the reason for one of whose adjustments, has it.
     pub members: Vec<MemberId>,

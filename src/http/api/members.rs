@@ -2,8 +2,8 @@
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::http::StatusCode;
+use axum::response::Response;
 use utoipa_axum::routes;
 
 use super::description::IfMatch;
@@ -11,7 +11,6 @@ use super::extract::{Body, Id, Member, Params};
 use super::reply::{Tagged, created};
 use super::routes::Routes;
 use crate::access::{Caller, Permission};
-use crate::club::erasure::ErasureReport;
 use crate::club::history::HistoryLine;
 use crate::club::members::{MemberPatch, MemberQuery, NewMember};
 use crate::club::merges::{MergeReport, MergeRequest};
@@ -19,7 +18,6 @@ use crate::club::opponents::HeadToHead;
 use crate::club::page::{Page, Paging};
 use crate::club::views::MemberView;
 use crate::club::{erasure, history, members, merges, opponents};
-use crate::digest::entity_tag;
 use crate::error::Result;
 use crate::ledger::{Context, Ledger, Tx};
 
@@ -171,11 +169,14 @@ async fn unmerge_member(
 #[utoipa::path(
     post, path = "/api/v1/members/{member}/erase", tag = "members",
     params(Member, IfMatch),
-    responses((status = 200, body = ErasureReport)),
+    responses((status = 200, body = MemberView)),
 )]
-async fn erase_member(State(ledger): State<Ledger>, caller: Caller, Member(member): Member) -> Result<Response> {
-    let report = erasure::erase(&ledger, &caller, &member).await?;
-    Ok(([(header::ETAG, entity_tag(&report.member))], Json(report)).into_response())
+async fn erase_member(
+    State(ledger): State<Ledger>,
+    caller: Caller,
+    Member(member): Member,
+) -> Result<Tagged<MemberView>> {
+    Ok(Tagged(erasure::erase(&ledger, &caller, &member).await?.member))
 }
 
 /// Read a member's record against each opponent

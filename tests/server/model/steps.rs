@@ -232,6 +232,13 @@ impl Model {
                     "rated_boards": if settings.small_boards { json!([13, 19]) } else { json!([19]) },
                 });
                 club.put("/rules", rules).ok();
+                // Rules for a whole day take the place of any that have begun in the course of it.
+                for index in 0..self.rules.len() {
+                    let is_replaced = |from| stand.at < from && from <= self.now && self.day_of(from) == stand.day;
+                    if !stand.timed && self.rules[index].is_some_and(|(from, _)| is_replaced(from)) {
+                        self.rules[index] = None;
+                    }
+                }
                 self.rules.push(Some((stand.at, settings)));
             }
             Step::DeleteRules(number) => {

@@ -62,8 +62,14 @@ pub fn assert_says(words: &str, expected: &str) {
 impl Form {
     /// With these boxes changed, or these buttons pressed.
     pub fn send(&self, device: &Client, changes: &[(&str, &str)]) -> Reply {
-        let fields = self.sent.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        device.submit(&self.action, &fields.chain(changes.iter().copied()).collect::<Vec<_>>())
+        let mut fields: Vec<_> = self.sent.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+        for &(name, value) in changes {
+            match fields.iter_mut().find(|field| field.0 == name) {
+                Some(field) => field.1 = value,
+                None => fields.push((name, value)),
+            }
+        }
+        device.submit(&self.action, &fields)
     }
 
     /// Those that post. A button with an action of its own makes one more.

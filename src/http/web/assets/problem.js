@@ -73,9 +73,11 @@ export function nameFields(problem, form) {
 export function dismiss(problems = all("#alerts .problem:not(.unanswered)")) {
   for (const problem of problems) {
     const form = origins.get(problem);
-    const [box] = form && problem.contains(document.activeElement) ? all("[aria-invalid], [data-entry]", form) : [];
+    const hadTheKeyboard = problem.contains(document.activeElement);
     problem.remove();
+    const [box] = form && hadTheKeyboard ? [...all("[aria-invalid]", form), ...all("[data-entry]", form)] : [];
     if (box) box.focus();
+    if (box instanceof HTMLInputElement) box.select();
   }
   for (const field of all("[aria-invalid]")) field.removeAttribute("aria-invalid");
 }

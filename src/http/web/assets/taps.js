@@ -72,7 +72,8 @@ function isMeant(tap, control) {
   if (!seen) return true;
   // A slow answer may put a new control under a finger that is tapping again out of impatience.
   const wait = isAtTheSameSpot && seen.since > lastTap.at ? AFTER_OTHER_CHANGE_MS : seen.wait;
-  return Math.abs(tap.at - seen.since) >= wait;
+  const wasClockSetBack = seen.since > Date.now();
+  return wasClockSetBack || tap.at - seen.since >= wait;
 }
 
 /** @param {MouseEvent} event */
@@ -81,7 +82,9 @@ function guard(event) {
   // A label passes its tap on to its box, and the keyboard counts no clicks.
   if (!control || isPassingOn || event.detail === 0) return;
   surveyUnasked();
-  const tap = { x: event.clientX, y: event.clientY, at: Date.now(), control: identity(control) };
+  // When the finger fell, which on a busy tablet is a while before this runs.
+  const at = Date.now() - (performance.now() - event.timeStamp);
+  const tap = { x: event.clientX, y: event.clientY, at, control: identity(control) };
   if (!isMeant(tap, control)) {
     event.preventDefault();
     event.stopImmediatePropagation();
