@@ -17,6 +17,8 @@ WHERE (SELECT rules FROM rules ORDER BY id DESC LIMIT 1) LIKE '%"system":"oteai"
 -- Whether the colours of an even game are drawn, and not taken in turn.
 ALTER TABLE boards ADD COLUMN nigiri BOOLEAN NOT NULL DEFAULT FALSE;
 UPDATE boards SET nigiri = even AND series_id IS NULL;
+-- The game of 先相先 in which the stronger player has Black.
+ALTER TABLE boards ADD COLUMN stronger_is_black BOOLEAN NOT NULL DEFAULT FALSE;
 
 -- It follows the adviser, which must not take it for a new opinion of the member.
 ALTER TABLE adjustments ADD COLUMN advised BOOLEAN NOT NULL DEFAULT FALSE;

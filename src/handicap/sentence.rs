@@ -57,8 +57,13 @@ impl Terms {
     }
 
     /// 先 is what the weaker player takes, so it is not said of this game of 先相先.
-    fn is_the_stronger_players_turn(&self) -> bool {
+    pub(crate) fn is_the_stronger_players_turn(&self) -> bool {
         self.weaker_plays == super::Color::White && self.name != Name::EVEN
+    }
+
+    /// These stones and komi, as that game.
+    pub(crate) fn as_the_stronger_players_turn(self) -> Self {
+        Self { name: Name(super::name::Shape::SenAiSen), weaker_plays: super::Color::White, ..self }
     }
 
     /// `先相先の第2局（全3局）`. `None` where every game has the same terms.

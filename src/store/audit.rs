@@ -5,7 +5,6 @@ use jiff::Timestamp;
 use super::conditions::Conditions;
 use super::record::record;
 use super::{Connection, Result};
-use crate::model::MemberId;
 use crate::model::{Action, Subject, TokenId};
 use crate::store::column::args;
 
@@ -32,12 +31,13 @@ pub struct AuditFilter {
 }
 
 impl Connection {
-    /// Those who were still in the club at this time, and have retired or been erased since.
-    pub async fn retired_since(&mut self, at: Timestamp) -> Result<Vec<MemberId>> {
-        let sql = r#"SELECT subject_id FROM audit WHERE subject = 'member' AND at > $1
-                     AND (action = 'erase' OR (was LIKE '%"active":true%' AND became LIKE '%"active":false%'))"#;
-        self.all(sql, args![at]).await
+    /// Each erasure, and each entry in which a member is retired before or after. Oldest first.
+    pub async fn audit_of_leavers(&mut self) -> Result<Vec<AuditRow>> {
+        let clause = r#"WHERE subject = 'member'
+            AND (action = 'erase' OR was LIKE '%"active":false%' OR became LIKE '%"active":false%') ORDER BY id"#;
+        self.select(clause, args![]).await
     }
+
     /// Newest first.
     pub async fn audit(&mut self, filter: &AuditFilter, limit: i64) -> Result<Vec<AuditRow>> {
         let mut conditions = Conditions::default();

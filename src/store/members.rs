@@ -6,6 +6,7 @@ use super::cards::CardRow;
 use super::column::args;
 use super::record::{Fields, FromRow, Record, record};
 use super::{Connection, Result};
+use crate::model::RankChange;
 use crate::model::AdjustmentId;
 use crate::model::{BoardId, GameId, KeptApartId, Member, MemberId, MemberWithCard, SeriesId};
 use crate::points::card::Card;
@@ -38,7 +39,7 @@ record! {
 pub struct Kept {
     pub adjustments: Vec<AdjustmentId>,
     /// The step that was added to their history of ranks.
-    pub rank: Option<i64>,
+    pub rank: Option<RankChange>,
     /// The two exchanged card numbers.
     pub number: bool,
     pub reading: bool,

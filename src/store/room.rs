@@ -41,6 +41,8 @@ record! {
         undone_game_id: Option<GameId>,
         /// Whether the colours of an even game are drawn, and not taken in turn.
         nigiri: bool,
+        /// The game of 先相先 in which the stronger player has Black.
+        stronger_is_black: bool,
     }
 }
 

@@ -1,10 +1,11 @@
-// Taps one of every kind of control of the desk once, then twice, and then twice while another device changes the room.
+// Taps one of every kind of control of the desk twice, also while another device changes the room, and compares the
+// outcome with that of one tap.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { ABSENT, fillTheRoom, resetTheRoom } from "./full-room.js";
-import { answered, centreOf, launch, open, Server, signIn, SIZES } from "./support.js";
+import { answered,  launch, open, Server, signIn, SIZES } from "./support.js";
 
 const GAPS_MS = [100, 900, 300, 700, 500];
 /** Whom the other device checks in, and whom it sends home. */
@@ -34,17 +35,20 @@ async function ask(page, name) {
   await page.locator(".problem").waitFor();
 }
 
-/** In the page: the controls of a part that are in view of a scrolling finger, each with its kind. */
-function markKinds(part) {
+/** In the page: the kinds of control that a part shows. Given a kind, where one of it is, from the middle of its list. */
+function lookAt([part, wanted]) {
   const controls = [...document.querySelectorAll(part)].flatMap((part) => [...part.querySelectorAll("a, button, summary, label.check")]);
-  const kinds = new Set();
-  for (const control of controls.filter((control) => control.checkVisibility())) {
+  const shown = controls.filter((control) => control.checkVisibility());
+  const kindOf = (control) => {
     const facts = [control.id, ...["href", "formaction", "name", "value"].map((name) => control.getAttribute(name))];
-    const kind = [control.tagName, control.form?.getAttribute("action"), ...facts].join(" ").replace(/\d+|(%\w\w)+/g, "N");
-    control.dataset.kind = kind;
-    kinds.add(kind);
-  }
-  return [...kinds];
+    return [control.tagName, control.form?.getAttribute("action"), ...facts].join(" ").replace(/\d+|(%\w\w)+/g, "N");
+  };
+  if (!wanted) return [...new Set(shown.map(kindOf))];
+  const ofKind = shown.filter((control) => kindOf(control) === wanted);
+  const control = ofKind[Math.floor(ofKind.length / 2)];
+  control.scrollIntoView({ block: "center" });
+  const { x, y, width, height } = control.getBoundingClientRect();
+  return [x + width / 2, y + height / 2];
 }
 
 /** All that a tap may have changed, apart from what the other device does. */
@@ -74,13 +78,10 @@ async function tapAndSee(page, server, [part, addressOf, prepare], kind, gap, me
   await page.goto(await addressOf(server));
   await prepare?.(page);
   await page.waitForTimeout(prepare ? 700 : 320);
-  const kinds = await page.evaluate(markKinds, part);
-  if (!kind) return kinds;
+  if (!kind) return page.evaluate(lookAt, [part]);
 
   const firstEntry = (await server.api("/audit?limit=1")).items[0].id;
-  const controls = page.locator(`[data-kind="${kind}"]`);
-  const control = controls.nth(Math.floor((await controls.count()) / 2));
-  const [x, y] = await centreOf(control);
+  const [x, y] = await page.evaluate(lookAt, [part, kind]);
   const start = Date.now();
   await clickAt(page, x, y, start);
   if (gap) await Promise.all([meanwhile(), clickAt(page, x + 4, y - 3, start + gap)]);
@@ -90,11 +91,14 @@ async function tapAndSee(page, server, [part, addressOf, prepare], kind, gap, me
   return outcome(page, server, firstEntry);
 }
 
+/** What one tap does, which is the same at every size. */
+const singleTaps = new Map();
+
 let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
 
-describe("two taps do what one does", { concurrency: 2 }, () => {
+describe("two taps do what one does", { concurrency: 4 }, () => {
   for (const [turn, [size, viewport]] of Object.entries(SIZES).entries()) {
     test(size, async (context) => {
       const server = await new Server().start([], "Admin token");
@@ -110,14 +114,19 @@ describe("two taps do what one does", { concurrency: 2 }, () => {
       };
 
       let [tried, recorded] = [0, 0];
-      for (const state of STATES) {
-        for (const kind of await tapAndSee(page, server, state)) {
-          const once = await tapAndSee(page, server, state, kind);
-          const [gap, otherGap] = [0, 1].map((offset) => GAPS_MS[(turn + tried + offset) % GAPS_MS.length]);
-          const twice = await tapAndSee(page, server, state, kind, gap);
-          assert.deepEqual(twice, once, `${kind}, ${gap} ms apart`);
-          const disturbed = await tapAndSee(page, server, state, kind, otherGap, changeTheRoom);
-          assert.deepEqual(disturbed, once, `${kind}, ${otherGap} ms apart, with another device`);
+      // Each size starts at another state, so that they share the work of the single taps.
+      for (const state of [...STATES.slice(3 * turn), ...STATES.slice(0, 3 * turn)]) {
+        for (const [index, kind] of (await tapAndSee(page, server, state)).entries()) {
+          const name = `${STATES.indexOf(state)} ${kind}`;
+          if (!singleTaps.has(name)) singleTaps.set(name, tapAndSee(page, server, state, kind));
+          const once = await singleTaps.get(name);
+          // A control that records is tried both ways at each size, and any other each way at two sizes.
+          const ways = once.log.length > 0 ? [undefined, changeTheRoom] : [(turn + index) % 2 ? changeTheRoom : undefined];
+          for (const meanwhile of ways) {
+            const gap = GAPS_MS[(turn + tried + Number(Boolean(meanwhile))) % GAPS_MS.length];
+            const twice = await tapAndSee(page, server, state, kind, gap, meanwhile);
+            assert.deepEqual(twice, once, `${kind}, ${gap} ms apart${meanwhile ? ", with another device" : ""}`);
+          }
           tried += 1;
           recorded += Number(once.log.length > 0);
         }

@@ -196,6 +196,28 @@ test("a day of paper cards is typed with the keyboard alone, faster than the ser
   await assertAccessible(page);
 });
 
+test("a line that is refused while the next is being typed is named, and leaves that one alone", async () => {
+  const page = await desk(SIZES.laptop, "/games/day?date=2020-05-01");
+  await slowDown(page, 500);
+  await page.keyboard.type("\n25\n999\n27");
+  await page.getByText("25 – 999").waitFor();
+  await page.keyboard.type("\n28\n");
+  await page.getByText("1局", { exact: true }).waitFor();
+  assert.deepEqual([await winners(), await page.locator(".problem").count()], [[27], 1]);
+});
+
+test("the notice of one unanswered result outlasts another that is saved", async () => {
+  const page = await desk(SIZES.laptop, "/?a=25&b=26");
+  await page.route(/desk\/games$/, (route) => route.abort(), { times: 1 });
+  await press(page, "持碁");
+  await page.keyboard.press("Escape");
+  for (const id of [54, 56]) await tap(page.locator(`#person-${id}`));
+  await page.getByRole("button", { name: "持碁" }).press("Enter");
+  await page.locator(".totals").waitFor();
+  await press(page, "もう一度送る");
+  assert.equal((await winners()).length, 2);
+});
+
 test("the wall fits every board on the screen, and turns to the next members", async () => {
   const page = await open(browser, server, { viewport: SIZES.laptop, locale: "ja" });
   await signIn(page, server, "wall");

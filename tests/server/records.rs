@@ -37,6 +37,23 @@ fn coming_rules_can_be_seen_and_edited_and_undo_no_later_edit() {
 }
 
 #[test]
+fn rules_for_a_later_date_leave_other_coming_rules_their_edits() {
+    let club = TestClub::with_members();
+    let admin = club.device("admin");
+    club.win(1, 2);
+    save_rules(&admin, "/settings/rules", &[("step", "2"), ("effective_at", "2026-07-01")]);
+    save_rules(&admin, "/settings/rules", &[("shodan_points", "210"), ("effective_at", "2026-09-01")]);
+    save_rules(&admin, "/settings/rules", &[("jigo", "white_wins"), ("effective_at", "2026-08-01")]);
+    save_rules(&admin, "/settings/rules", &[("settlement", "day"), ("effective_at", "2026-09-01")]);
+    let coming = json!([
+        {"step": 2, "jigo": "no_change", "shodan_points": 200},
+        {"step": 2, "jigo": "white_wins", "shodan_points": 200},
+        {"step": 2, "jigo": "white_wins", "shodan_points": 210, "settlement": "day"},
+    ]);
+    assert_has(&club.get("/rules/history").ok()["items"], coming);
+}
+
+#[test]
 fn a_rank_dated_today_corrects_todays_promotion_and_an_earlier_one_is_asked_about() {
     let club = TestClub::with_members();
     club.patch("/members/1", json!({"rank": "1k"})).ok();
@@ -109,6 +126,19 @@ fn a_past_months_standings_have_the_members_of_that_month() {
     let listed = |period| column(&column(&club.list(&format!("/standings?{period}")), "member"), "id");
     assert_eq!(listed("from=2026-06-01&to=2026-06-30"), json!([3, 1, 2, 4]));
     assert_eq!(listed("from=2026-08-01&to=2026-08-31"), json!([5, 3, 1, 2]));
+
+    club.set_time("2026-10-01T12:00+09:00");
+    for (method, path, body) in
+        [("PATCH", "/members/4", r#"{"active": true}"#), ("PATCH", "/members/2", r#"{"active": false}"#)]
+    {
+        club.send(method, path, body).ok();
+    }
+    club.set_time("2026-12-01T12:00+09:00");
+    for member in [1, 2] {
+        club.post(&format!("/members/{member}/erase"), json!({})).ok();
+    }
+    assert_eq!(listed("from=2026-08-01&to=2026-08-31"), json!([5, 3, 1, 2]));
+    assert_eq!(listed("from=2026-11-01&to=2026-11-30"), json!([5, 3, 1, 4]));
 }
 
 /// Member 1 has no rank of their own, and goes 27–5 against equals and betters.

@@ -30,6 +30,7 @@ fn the_sentence_and_the_sheet_name_the_cycle() {
     assert_eq!(second["text"], "先相先の第2局（全3局）です。乙さんの黒番、コミなしです。");
     let admin = club.device("admin");
     assert_says(&admin.words("/?a=1&b=2"), "先相先の上手先番・コミなし 先相先の第2局（全3局）");
+    assert_eq!(club.post("/room/boards", json!({"a": 1, "b": 2})).ok()["summary"], "先相先の上手先番・コミなし");
     assert_says(&admin.words("/settings/rules"), "黒・黒・白（先先先）");
 }
 

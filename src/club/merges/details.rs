@@ -62,7 +62,7 @@ pub async fn take_over(
                     Some(tx.this_moment())
                 };
                 staying.set_rank(leaving.rank(), since, diploma);
-                kept.rank = staying.ranks.iter().map(|step| step.id).max();
+                kept.rank = staying.ranks.iter().max_by_key(|step| step.id).copied();
             }
             Detail::Number => kept.number = true,
             Detail::Reading => kept.reading = true,
@@ -76,7 +76,7 @@ pub async fn take_over(
 }
 
 pub async fn give_back(tx: &mut WriteTx, kept: &Kept, merged: &mut Member, stayed: &mut Member) -> Result<()> {
-    stayed.ranks.retain(|step| Some(step.id) != kept.rank);
+    stayed.ranks.retain(|step| Some(*step) != kept.rank);
     stayed.active &= !kept.active;
     exchange(tx, kept, merged, stayed).await
 }

@@ -8,7 +8,7 @@ use crate::club::games::GameDraft;
 use crate::club::views::{BoardView, GameView};
 use crate::club::{attendance, boards, games, handicap, lookup, series};
 use crate::error::{Error, Faults, Result};
-use crate::handicap::{Name, Terms};
+use crate::handicap::{Board, Name, Terms};
 use crate::ledger::{Tx, WriteTx};
 use crate::limits;
 use crate::model::{BoardId, MemberId, MemberRef, SeriesId, other_than};
@@ -102,22 +102,23 @@ pub async fn cancel_board(tx: &mut WriteTx, id: BoardId) -> Result<()> {
 async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> {
     let due = handicap::between(tx, new.a, new.b, new.board).await?;
     let pair = [due.black.id, due.white.id];
-    let (due_black, due_stones, due_komi, is_even) = match new.series {
-        None => (due.black.id, due.terms.stones, due.terms.komi, due.terms.name == Name::EVEN.to_string()),
-        Some(series) => {
-            let (black, terms) = next_in_series(tx, series, pair).await?;
-            (black, terms.stones, terms.komi, terms.name == Name::EVEN)
+    let (due_black, terms) = match new.series {
+        None => {
+            let board = Board::try_from(i64::from(due.terms.board)).unwrap_or_default();
+            (due.black.id, handicap::club_terms(tx, pair, board).await?.1)
         }
+        Some(series) => next_in_series(tx, series, pair).await?,
     };
     let black = lookup::optional_id(tx, "black", new.black.as_ref())?.unwrap_or(due_black);
     let mut faults = Faults::default();
     if !pair.contains(&black) {
         faults.add("black", text!("This member is neither a nor b.", "この会員は a でも b でもありません。"));
     }
-    let stones = faults.check("stones", new.stones.or(Some(due_stones.count().into())), limits::stones);
-    let komi = faults.check("komi", new.komi.or(Some(due_komi.points())), limits::komi);
+    let stones = faults.check("stones", new.stones.or(Some(terms.stones.count().into())), limits::stones);
+    let komi = faults.check("komi", new.komi.or(Some(terms.komi.points())), limits::komi);
     let (stones, komi) = faults.finish_with(stones.zip(komi))?;
-    let even = is_even && (stones, komi) == (due_stones, due_komi);
+    let is_as_due = (stones, komi) == (terms.stones, terms.komi);
+    let even = is_as_due && terms.name == Name::EVEN;
     Ok(BoardRow {
         id,
         number: 0,
@@ -125,6 +126,7 @@ async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> 
         white_id: other_than(black, pair),
         even,
         nigiri: even && due.terms.nigiri && new.series.is_none(),
+        stronger_is_black: is_as_due && black == due_black && terms.is_the_stronger_players_turn(),
         stones,
         komi,
         size: due.terms.board.into(),

@@ -1,5 +1,6 @@
 //! Editing the rules as a person means it: a change stays in force when rules that were made for a later date come.
 
+use jiff::Timestamp;
 use serde_json::{Map, Value};
 
 use super::draft::window;
@@ -21,13 +22,22 @@ const OF_THE_TABLE: [&str; 8] =
 pub async fn revise(tx: &mut WriteTx, draft: RulesDraft, replaces: Option<RulesId>) -> Result<RulesView> {
     tx.require(Permission::SetUpClub)?;
     let (rules, when) = draft.check()?;
-    let starts_at = when.map_or(tx.now, |when| tx.club.calendar.beginning(when).at.max(tx.now));
-    let edited = tx.club.rules.versions().iter().find(|version| Some(RulesId(version.id)) == replaces);
-    let was = edited.map_or(tx.club.rules.at(starts_at), |version| &version.rules).clone();
-    if let Some(id) = replaces {
-        delete(tx, id).await?;
+    let (history, starts_at) = (tx.club.rules.clone(), first_instant_from_now(tx, when));
+    if let Some(edited) = history.versions().iter().find(|version| Some(RulesId(version.id)) == replaces) {
+        delete(tx, RulesId(edited.id)).await?;
+        return begin_and_carry_on(tx, &edited.rules, rules, when).await;
     }
-    begin_and_carry_on(tx, &was, rules, when).await
+    // The edit was made to today's rules, and by that date others may have taken their place.
+    let was = history.at(starts_at);
+    let rules = with_edit(was, tx.rules(), &rules, Clash::EditWins);
+    if let Some(hidden) = history.version_at(starts_at).filter(|version| version.effective_at == Some(starts_at)) {
+        delete(tx, RulesId(hidden.id)).await?;
+    }
+    begin_and_carry_on(tx, was, rules, when).await
+}
+
+fn first_instant_from_now(tx: &WriteTx, when: Option<When>) -> Timestamp {
+    when.map_or(tx.now, |when| tx.club.calendar.beginning(when).at.max(tx.now))
 }
 
 /// The thresholds of promotion by recent wins, from now.
@@ -42,7 +52,7 @@ pub async fn change_promotion(tx: &mut WriteTx, bands: Vec<WindowBand>) -> Resul
 }
 
 async fn begin_and_carry_on(tx: &mut WriteTx, was: &Rules, rules: Rules, when: Option<When>) -> Result<RulesView> {
-    let starts_at = when.map_or(tx.now, |when| tx.club.calendar.beginning(when).at.max(tx.now));
+    let starts_at = first_instant_from_now(tx, when);
     let begun = begin(tx, rules.clone(), when).await?;
     let history = tx.club.rules.clone();
     // Rules for a stretch of the past say nothing of the future.
@@ -50,7 +60,8 @@ async fn begin_and_carry_on(tx: &mut WriteTx, was: &Rules, rules: Rules, when: O
         return Ok(begun);
     }
     for version in history.versions().iter().filter(|version| version.effective_at > Some(starts_at)) {
-        let edited = RulesVersion { rules: with_the_same_edit(&version.rules, was, &rules), ..version.clone() };
+        let edited =
+            RulesVersion { rules: with_edit(&version.rules, was, &rules, Clash::LaterWins), ..version.clone() };
         if edited.rules != version.rules {
             let id = RulesId(version.id);
             tx.save_rules(&RulesRow { id, effective_at: version.effective_at, rules: edited.rules.clone() }).await?;
@@ -62,15 +73,23 @@ async fn begin_and_carry_on(tx: &mut WriteTx, was: &Rules, rules: Rules, when: O
     Ok(begun)
 }
 
-/// What the later rules set differently stays as they have it.
-fn with_the_same_edit(later: &Rules, was: &Rules, became: &Rules) -> Rules {
+/// Which holds, where an edit changes what the later rules have set differently.
+#[derive(PartialEq)]
+enum Clash {
+    EditWins,
+    LaterWins,
+}
+
+/// The later rules, with the edit that made `became` of `was`.
+fn with_edit(later: &Rules, was: &Rules, became: &Rules, clash: Clash) -> Rules {
     let [mut later, was, became] = [later, was, became].map(|rules| {
         serde_json::to_value(rules).and_then(serde_json::from_value::<Map<String, Value>>).expect("rules are an object")
     });
-    let has_the_same_table = OF_THE_TABLE.iter().all(|&name| later[name] == was[name]);
-    for (name, value) in became {
-        if later[&name] == was[&name] && (has_the_same_table || !OF_THE_TABLE.contains(&name.as_str())) {
-            later.insert(name, value);
+    let alone = became.keys().map(String::as_str).filter(|name| !OF_THE_TABLE.contains(name)).map(|name| vec![name]);
+    for group in alone.chain([OF_THE_TABLE.to_vec()]) {
+        let differs = |rules: &Map<String, Value>| group.iter().any(|&name| rules[name] != was[name]);
+        if differs(&became) && (clash == Clash::EditWins || !differs(&later)) {
+            later.extend(group.iter().map(|&name| (name.to_owned(), became[name].clone())));
         }
     }
     serde_json::from_value(later.into()).expect("each field is from some rules")

@@ -1,18 +1,18 @@
 //! Places, points, records and changes over a period.
 
 mod figures;
+mod roll;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use self::figures::Figures;
+use self::roll::Roll;
 use super::period;
 use super::views::MemberName;
 use crate::access::Permission;
@@ -122,30 +122,6 @@ fn basis(context: &Context, period: Period) -> Basis {
         day: club.calendar.day_of(end),
         bands: club.rules.at(end).bands(),
         has_ended: end < context.now,
-    }
-}
-
-/// Who was in the club at some time.
-#[derive(Default)]
-struct Roll {
-    /// `None` for now.
-    at: Option<Timestamp>,
-    retired_since: HashSet<MemberId>,
-}
-
-impl Roll {
-    async fn at_the_end_of(tx: &mut Tx, period: Period) -> Result<Self> {
-        let end = period.to.map(|to| period::last_instant(&tx.club.calendar, to));
-        let Some(end) = end.filter(|&end| end < tx.now) else { return Ok(Self::default()) };
-        Ok(Self { at: Some(end), retired_since: tx.db.retired_since(end).await?.into_iter().collect() })
-    }
-
-    fn has(&self, figures: &Figures) -> bool {
-        let member = &figures.of.member;
-        // Someone who came with an imported roster was a member by its date, or by their first game.
-        let joined_at = member.points_as_of.map_or(member.created_at, |as_of| as_of.at.min(member.created_at));
-        let had_joined = figures.has_begun || self.at.is_none_or(|at| joined_at <= at);
-        had_joined && (member.active || self.retired_since.contains(&member.id))
     }
 }
 

@@ -33,7 +33,10 @@ pub struct BoardView {
 }
 
 pub fn board_view(context: &Context, board: &BoardRow) -> BoardView {
-    let terms = if board.even { Terms::even(board.komi) } else { Terms::taking(board.stones, board.komi) };
+    let mut terms = if board.even { Terms::even(board.komi) } else { Terms::taking(board.stones, board.komi) };
+    if board.stronger_is_black {
+        terms = terms.as_the_stronger_players_turn();
+    }
     let ByColor { black, white } = board.players().map(|id| super::member_name(context, id));
     BoardView {
         id: board.id,

@@ -8,7 +8,7 @@ export function entries() {
 }
 
 /** @param {string[]} values */
-function setEntries(values) {
+export function setEntries(values) {
   for (const [index, box] of boxes("[data-entry]").entries()) {
     if (box.type === "checkbox") box.checked = Boolean(values[index]);
     else box.value = values[index] || "";
@@ -25,13 +25,7 @@ export function beginNextEntry(form) {
   for (const key of boxes("[name=key]", form)) key.value = String(Math.random());
 }
 
-/**
- * Fills them, unless something has been typed since they held `earlier`.
- * @param {string[]} earlier
- * @param {string[]} values
- */
-export function fillIfUntouched(earlier, values) {
-  const isUntouched = entries().every((value, index) => value === earlier[index]);
-  if (isUntouched) setEntries(values);
-  return isUntouched;
+/** @param {string[]} earlier What they held at some time. */
+export function isUntouchedSince(earlier) {
+  return entries().every((value, index) => value === earlier[index]);
 }

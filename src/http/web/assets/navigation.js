@@ -1,8 +1,8 @@
 // Sending a form or following a link without leaving the page, one at a time and in the order of the taps.
 import { all, boxes, byId, focusedId, keepWhatIsBegun } from "./dom.js";
-import { entries, fillIfUntouched } from "./entries.js";
+import { entries, isUntouchedSince, setEntries } from "./entries.js";
 import { listen } from "./live.js";
-import { showProblem, showUnanswered } from "./problem.js";
+import { showProblem, showProblemOfEarlierLine, showUnanswered } from "./problem.js";
 import { load, state } from "./server.js";
 import { AFTER_OWN_CHANGE_MS, keepClearOfLastTap, survey } from "./taps.js";
 import { searchAgain, showChosenKind, stopFollowing } from "./typing.js";
@@ -51,9 +51,11 @@ async function exchange(request, left) {
   const { response, html } = answer;
   const problem = html.getElementById("problem");
   if (problem && !response.redirected) {
+    const isTypingOn = typed && !isUntouchedSince(left);
     // A question carries the line itself. Only a refused one has to be mended.
-    if (typed && !problem.querySelector("form")) fillIfUntouched(left, typed);
-    showProblem(problem, form);
+    if (typed && !isTypingOn && !problem.querySelector("form")) setEntries(typed);
+    if (isTypingOn) showProblemOfEarlierLine(problem, request.what || "");
+    else showProblem(problem, form);
     return;
   }
   const isElsewhere = new URL(response.url).pathname !== location.pathname;
@@ -71,7 +73,8 @@ async function exchange(request, left) {
  * @param {boolean} isAnswered
  */
 function noteWhetherAnswered(request, isAnswered) {
-  const name = `${request.address()} ${request.what}`;
+  // As the server tells one request from another.
+  const name = `${request.address()} ${request.body}`.replace(/&seen=[^&]*/, "");
   const earlier = unanswered.get(name);
   if (earlier) earlier.remove();
   unanswered.delete(name);
@@ -84,9 +87,10 @@ function noteWhetherAnswered(request, isAnswered) {
  * @param {string[]} left
  */
 function replaceParts(html, left) {
-  const values = boxes("[data-entry]", html).map((box) => (box.type === "checkbox" ? "" : box.value));
+  const [search] = boxes("[data-entry][data-search]", html);
   for (const part of all("[data-part]")) part.replaceWith(html.getElementById(part.id) || part);
-  if (!fillIfUntouched(left, values)) searchAgain();
+  if (search && isUntouchedSince(left)) setEntries([search.value]);
+  else searchAgain();
 }
 
 /**
@@ -105,8 +109,7 @@ export function prepare(focused) {
   const [sheet] = all(".sheet");
   for (const covered of all(".masthead, .turn, .desk, #strip")) covered.toggleAttribute("inert", Boolean(sheet));
   const focus = all("[data-focus], [data-focus-first] input[type=text]")[0] || document.getElementById(focused);
-  const isWaitingOnSomeone = all("#alerts .problem:not(.unanswered)").length > 0;
-  if (focus && !isWaitingOnSomeone) focus.focus();
+  if (focus && !byId("alerts").contains(document.activeElement)) focus.focus();
   if (sheet) keepClearOfLastTap(sheet);
   showChosenKind();
   survey(AFTER_OWN_CHANGE_MS);

@@ -2,7 +2,7 @@
 import { all, boxes, contentsOf, targetOf } from "./dom.js";
 import { beginNextEntry, entries } from "./entries.js";
 import { prepare, send } from "./navigation.js";
-import { dismiss, originOf } from "./problem.js";
+import { dismiss, dismissRefusals, originOf } from "./problem.js";
 import "./rows.js";
 import { preview } from "./typing.js";
 
@@ -29,9 +29,10 @@ function submit(event) {
 async function sendForm(form, button) {
   const action = (button && button.getAttribute("formaction")) || form.getAttribute("action") || "";
   const contents = contentsOf(form, button);
-  const request = { address: () => action, body: contents, form: originOf(form), what: button ? button.innerText : "" };
+  const request = { address: () => action, body: contents, form: originOf(form) || form, what: button ? button.innerText : "" };
   const question = /** @type {HTMLElement | null} */ (form.closest("#alerts .problem"));
-  dismiss(question ? [question] : undefined);
+  if (question) dismiss([question]);
+  else dismissRefusals();
   if (form.getAttribute("method") !== "post") {
     await send({ address: () => `${action}?${contents}`, form });
   } else if (form.matches("[data-rapid]")) {
@@ -52,12 +53,12 @@ function click(event) {
   if (problem && targetOf(event, "[data-dismiss], [data-reload]")) {
     event.preventDefault();
     dismiss([problem]);
-    if (targetOf(event, "[data-reload]")) send({ address: () => location.href });
+    if (targetOf(event, "[data-reload]")) send({ address: () => location.href, form: originOf(problem) });
   } else if (targetOf(event, "[data-print]")) {
     print();
   } else if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
-    dismiss();
+    dismissRefusals();
     send({ address: () => (document.getElementById(link.id) || link).getAttribute("href") || "" });
   }
 }

@@ -6,12 +6,12 @@ import { AFTER_OWN_CHANGE_MS, keepClearOfLastTap, survey } from "./taps.js";
 const origins = new WeakMap();
 
 /**
- * A question's own button sends again what another form said.
- * @param {HTMLFormElement | null} form
+ * The form that a problem is about, if this is in one.
+ * @param {HTMLElement} part
  */
-export function originOf(form) {
-  const problem = form && form.closest(".problem");
-  return (problem && origins.get(problem)) || form;
+export function originOf(part) {
+  const problem = part.closest(".problem");
+  return (problem && origins.get(problem)) || null;
 }
 
 /** @param {HTMLElement} alert */
@@ -34,6 +34,18 @@ export function showProblem(problem, form) {
   }
   show(problem);
   problem.focus();
+}
+
+/**
+ * The next line is being typed, so this leaves the keyboard where it is, and stays until someone answers it.
+ * @param {HTMLElement} problem
+ * @param {string} line
+ */
+export function showProblemOfEarlierLine(problem, line) {
+  problem.removeAttribute("id");
+  problem.classList.add("unanswered");
+  all("h1", problem)[0].append(` (${line})`);
+  show(problem);
 }
 
 /**
@@ -70,7 +82,7 @@ export function nameFields(problem, form) {
 }
 
 /** @param {HTMLElement[]} problems */
-export function dismiss(problems = all("#alerts .problem:not(.unanswered)")) {
+export function dismiss(problems) {
   for (const problem of problems) {
     const form = origins.get(problem);
     const hadTheKeyboard = problem.contains(document.activeElement);
@@ -80,4 +92,9 @@ export function dismiss(problems = all("#alerts .problem:not(.unanswered)")) {
     if (box instanceof HTMLInputElement) box.select();
   }
   for (const field of all("[aria-invalid]")) field.removeAttribute("aria-invalid");
+}
+
+/** Going on to something else dismisses a refusal. A question stays, since a game may hang on it. */
+export function dismissRefusals() {
+  dismiss(all("#alerts .problem:not(.unanswered)").filter((problem) => !problem.querySelector("form")));
 }

@@ -82,12 +82,9 @@ pub fn draft(context: &Context, fields: &Fields, was: Option<&GameView>) -> Resu
         };
         let mut result = result(fields, ids)?;
         // A margin that was left alone was the old winner's.
-        if let Some(was) = was
-            && let Some(winner) = result.winner()
-            && was.players.iter().any(|player| player.id == ids[winner] && was.facts.winner != Some(player.id))
-            && !differs(&["manner", "margin"])
-        {
-            result = GameResult::from_parts(result.outcome(), Some(winner), None).unwrap_or(result);
+        let winner = result.winner().map(|color| ids[color]);
+        if was.is_some_and(|was| is_turned_round(was, winner)) && !differs(&["manner", "margin"]) {
+            result = GameResult::from_parts(result.outcome(), result.winner(), None).unwrap_or(result);
         }
         if fields.has("no_colors") {
             draft.winner = result.winner().map(|color| players[color].clone());
@@ -108,6 +105,10 @@ fn player(fields: &Fields, name: &str, was: Option<&GameView>, seat: Color) -> R
     let mut players = seats.into_iter().flat_map(|seats| [seats[seat], seats.black, seats.white]);
     let known = players.find(|player| player.name == fields.get(name)).map(|player| MemberRef::Id(player.id));
     required(name, known.or_else(|| fields.member(name)))
+}
+
+fn is_turned_round(was: &GameView, winner: Option<MemberId>) -> bool {
+    winner != was.facts.winner && was.players.iter().any(|player| Some(player.id) == winner)
 }
 
 fn id_of(context: &Context, field: &str, player: &MemberRef) -> Result<MemberId> {

@@ -110,8 +110,8 @@ async fn save(visit: Visit) -> Reply {
 fn ask_about_earlier_games(visit: &Visit, day: jiff::civil::Date) -> Reply {
     let (date, calendar) = (visit.short_date(&day), &visit.club().calendar);
     let mut question = text!(
-        "Games already played from the start of {date} are worked out again under these rules. To change only games from now on, leave the date blank.",
-        "{date}の初めからの対局を、この規定で計算し直します。これからの対局だけに適用するには、日付を空欄にしてください。"
+        "Games already played from the start of {date} are worked out again under these rules, which replace any that began that day. To change only games from now on, leave the date blank.",
+        "{date}の初めからの対局を、この規定で計算し直します。その日に保存した規定があれば、置き換えます。これからの対局だけに適用するには、日付を空欄にしてください。"
     );
     let in_force = visit.club().rules.version_at(visit.app.ledger.now());
     if let Some(since) = in_force.and_then(|version| version.effective_at).filter(|&at| at > calendar.end_of(day)) {
@@ -144,7 +144,7 @@ async fn shift(visit: Visit) -> Reply {
     if !visit.is_sure() {
         let delta = visit.signed(&new.delta);
         let question = text!("Move every member's points by {delta}?", "全員の持ち点を {delta}点 ずらしますか？");
-        return ask_first(&visit, question, text!("Shift everyone", "全員をずらす"));
+        return ask_first(&visit, question, text!("Shift everyone", "全員の持ち点をずらす"));
     }
     visit.write(async |tx| shifts::add(tx, new).await).await?;
     go_to("/settings/rules?saved=1")
