@@ -59,6 +59,10 @@ pub fn bare_key(name: &str) -> String {
     HONORIFICS.iter().find_map(|honorific| key.strip_suffix(honorific)).or_else(without_rank).unwrap_or(&key).to_owned()
 }
 
+pub fn ends_with_honorific(text: &str) -> bool {
+    HONORIFICS.iter().any(|honorific| text.ends_with(honorific))
+}
+
 pub fn starts_with_honorific(text: &str) -> bool {
     HONORIFICS.iter().any(|honorific| text.starts_with(honorific))
 }

@@ -97,8 +97,8 @@ impl Rank {
 
     fn read(input: &str) -> Option<Self> {
         let plain: String = input.nfkc().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase).collect();
-        // Servers mark a rank as settled or unsure with these.
-        let plain = plain.trim_end_matches(['+', '?', '*']);
+        // Servers mark a rank as settled or unsure with these, and clubs one that is held by points with 格.
+        let plain = plain.trim_end_matches(['+', '?', '*', '格']);
         let number_before = |units: &[&str], text: &str| {
             let number = units.iter().find_map(|unit| text.strip_suffix(unit))?.trim_end_matches('-');
             if number == "初" { Some(1) } else { numerals::read(number) }
@@ -158,7 +158,7 @@ mod tests {
         let spellings = [
             ("3k", &["3k", "3K", "3 kyu", "3-kyu", "3級", "３級", "三級", "3级", "3급"][..]),
             ("1d", &["初段", "1 dan", "アマ初段"]),
-            ("2d", &["二段", "弐段"]),
+            ("2d", &["二段", "弐段", "二段格"]),
             ("3d", &["参段", "3단"]),
             ("11k", &["11k+", "十一級"]),
             ("5d", &["5d?"]),

@@ -18,7 +18,7 @@ impl<'a> NearNames<'a> {
 
     /// With their distances, nearest first: a slip or two away, or the longer name of which this is a part.
     pub fn to(&self, name: &str) -> Vec<(usize, &'a Member)> {
-        let typed: Vec<char> = names::loose_key(name).chars().collect();
+        let typed: Vec<char> = names::bare_key(name).chars().collect();
         let slips = (typed.len() / 3).clamp(1, 3);
         let distance = |known: &Vec<char>| {
             let within_reach = known.len().abs_diff(typed.len()) <= slips;

@@ -54,7 +54,7 @@ fn points_from_rank(names: &[&str]) -> Option<Notice> {
     let (count, first) = (names.len(), excerpt(names.first()?));
     let message = text!(
         "The file gives no points for {count} new member(s), such as {first}, so they start from their ranks.",
-        "{first}さんなど{count}人は、ファイルに持ち点がないため、段級位から持ち点を決めました。"
+        "ファイルに持ち点がない{count}人（例：{first}さん）は、段級位から持ち点を決めました。"
     );
     Some(Notice::new("points_from_rank", message))
 }

@@ -165,7 +165,7 @@ impl Reason {
             Self::SetAside => Notice::new("ignored", text!("This row was set aside earlier.", "以前に「取り込まない」と決めた行です。")),
             Self::LikeAnotherGame { game, day } => Hold::PossibleDuplicate.because(text!(
                 "This pair already has game {game} on {day}. Say whether this row is the same game.",
-                "同じ2人の {day} の対局（{game}）がすでに登録されています。同じ対局かどうかを指定してください。"
+                "同じ2人の {day} の対局（No. {game}）がすでに登録されています。同じ対局かどうかを指定してください。"
             )),
             Self::Changed(game) => correction(&text!(
                 "This row has changed since it went in as game {game}.",
@@ -173,7 +173,7 @@ impl Reason {
             )),
             Self::LikeARowThatHasGone { game, day } => correction(&text!(
                 "The row of game {game}, between this pair on {day}, has gone from the file.",
-                "同じ2人の {day} の対局（{game}）の行がファイルからなくなっています。"
+                "同じ2人の {day} の対局（No. {game}）の行がファイルからなくなっています。"
             )),
             Self::ReadDifferently(Some(game)) => correction(&text!(
                 "An earlier release of teai may have read this row differently, as game {game}.",

@@ -131,7 +131,7 @@ impl Calendar {
         };
         let day = moment.day;
         if too_far {
-            Err(text!("{day} is more than a day ahead.", "{day} は先の日付すぎます。入力できるのは1日先までです。"))
+            Err(text!("{day} is more than a day ahead.", "{day} は未来の日付です。入力できるのは翌日までです。"))
         } else {
             Ok(moment)
         }

@@ -6,8 +6,8 @@ use super::cards::CardRow;
 use super::column::args;
 use super::record::{Fields, FromRow, Record, record};
 use super::{Connection, Result};
-use crate::model::RankChange;
 use crate::model::AdjustmentId;
+use crate::model::RankChange;
 use crate::model::{BoardId, GameId, KeptApartId, Member, MemberId, MemberWithCard, SeriesId};
 use crate::points::card::Card;
 

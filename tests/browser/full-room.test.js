@@ -152,7 +152,6 @@ test("regulars are checked in with one tap each, and the desk says who", async (
 
 test("a number that matches nobody is replaced by the next, and a slow answer loses no digit", async () => {
   const page = await desk();
-  await page.locator("#q").focus();
   await page.keyboard.type("99\n");
   await page.getByText("「99」に当てはまる会員がいません").waitFor();
   await page.keyboard.press("Backspace");
@@ -185,13 +184,15 @@ test("a day of paper cards is typed with the keyboard alone, faster than the ser
   await page.keyboard.press("Tab");
   await page.keyboard.type(" \n25\n26\n", { delay: 10 });
   await page.getByText("すでに入っています").waitFor();
-  await page.keyboard.press("Escape");
-  await page.keyboard.type("31\n999\n");
-  await page.locator(".problem").waitFor();
-  await page.keyboard.press("Escape");
-  await page.keyboard.type("32\n");
+  await page.keyboard.type("31\n32\n");
   await page.getByText("4局").waitFor();
-  assert.deepEqual(await winners(), [31, null, 27, 25]);
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/room-day-question.png` });
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await page.getByText("5局").waitFor();
+  await page.keyboard.type("33\n34\n");
+  await page.getByText("6局").waitFor();
+  assert.deepEqual(await winners(), [33, 25, 31, null, 27, 25]);
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/room-day.png` });
   await assertAccessible(page);
 });

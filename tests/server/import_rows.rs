@@ -167,9 +167,23 @@ fn mirrored_rows_of_cards_pair_off_and_contradictions_are_held() {
     );
     assert_eq!(club.get("/games/1").ok()["result"], "W");
     club.settle(&report, 6, json!({"action": "add"})).ok();
+    let other_side = club.list("/imports/1/rows?status=held");
+    assert_has(&other_side, json!([{"line": 4, "code": "possible_duplicate", "game": 4}]));
     club.settle(&report, 4, json!({"action": "ignore"})).ok();
     assert_eq!(counts(&club.import("source=cards", file)), "unchanged 4, skipped 1");
     assert_eq!(club.points(), [172, 148, 206, 120]);
+}
+
+#[test]
+fn a_winners_surname_is_enough_where_it_fits_one_player_and_an_honorific_gets_a_suggestion() {
+    let club = TestClub::with_members();
+    club.add(json!({"name": "井上 進", "points": 100}));
+    let file = "日付,黒番,白番,勝者\n2026/6/1,井上花,青木一郎,井上\n2026/6/2,井上花,井上進,井上\n2026/6/3,上田さん,青木一郎,黒\n";
+    let report = club.import("lang=ja", file);
+    assert_eq!(counts(&report), "added 1, held 1, invalid 1");
+    assert_eq!(club.points()[..2], [170, 151]);
+    assert_has(&report["rows"][1], json!({"candidates": [{"id": 3}]}));
+    assert!(!report.to_string().contains("さんさん"));
 }
 
 #[test]

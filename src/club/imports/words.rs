@@ -4,6 +4,7 @@ use crate::formats::{GameRow, MemberRow};
 use crate::handicap::{Komi, Name, Stones};
 use crate::ledger::Context;
 use crate::model::MemberId;
+use crate::names;
 use crate::text::{Language, excerpt};
 
 /// `1月10日 山田さんが佐藤さんに勝ち、三子`. `members` are its players, where those are known.
@@ -14,10 +15,11 @@ pub fn game(context: &Context, row: &GameRow, members: [Option<MemberId>; 2]) ->
         let member =
             members[seat].and_then(|id| club.get(id)).map(|entry| &entry.member).or_else(|| club.with_number(typed));
         let name = member.map_or_else(|| excerpt(typed), |member| club.member(club.current(member.id)).name.clone());
+        let polite = if names::ends_with_honorific(&name) { name.clone() } else { format!("{name}さん") };
         match (row.colors_known, seat) {
-            (false, _) => language.pick(name.clone(), format!("{name}さん")),
-            (true, 0) => language.pick(format!("{name} (Black)"), format!("{name}さん（黒）")),
-            (true, _) => language.pick(format!("{name} (White)"), format!("{name}さん（白）")),
+            (false, _) => language.pick(name, polite),
+            (true, 0) => language.pick(format!("{name} (Black)"), format!("{polite}（黒）")),
+            (true, _) => language.pick(format!("{name} (White)"), format!("{polite}（白）")),
         }
     });
     let result = match (row.result.winner(), &row.rare().winner_name) {

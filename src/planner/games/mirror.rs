@@ -11,7 +11,7 @@ use crate::names;
 use crate::planner::{Directory, Person, Reason, hash};
 use crate::points::calendar::When;
 use crate::report::Hold;
-use crate::text::text;
+use crate::text::{Text, text};
 
 /// A pair meets only so often in a day, so a row's mirror is never further down the opponent's rows than this.
 const REACH: usize = 100;
@@ -110,11 +110,16 @@ fn fold(rows: &mut [Row], people: &[[Someone; 2]], [first, second]: [usize; 2]) 
     mirror.decision = Decision::Mirror;
 }
 
-fn contradict(row: &mut Row, line: u32) {
-    let message = text!(
+/// What is said of a row that disagrees with the one on this line.
+pub fn disagreement_with(line: u32) -> Text {
+    text!(
         "This row and the opponent's, on line {line}, disagree about the game. Add the right one and ignore the other.",
-        "この行と、相手の側から書いた{line}行目とで内容が食い違っています。正しい方を追加し、もう一方は無視してください。"
-    );
+        "この行と、相手の側から書いた{line}行目とで内容が食い違っています。正しい方の行だけを取り込んでください。"
+    )
+}
+
+fn contradict(row: &mut Row, line: u32) {
+    let message = disagreement_with(line);
     row.problem.get_or_insert_with(|| Arc::new(Reason::Doubt(Hold::Contradiction.because(message.clone()))));
     // Kept with the draft, in case the row is first held for its names.
     row.read.doubt(Hold::Contradiction, message);

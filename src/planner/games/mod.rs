@@ -24,6 +24,7 @@ use std::collections::{HashMap, HashSet};
 
 use self::earlier::Earlier;
 pub use self::first_release::{FirstRelease, LastReport};
+pub use self::mirror::disagreement_with;
 pub use self::plan::{GameChange, GamesPlan};
 pub use self::row::{Decision, HeldGame, Row};
 pub use self::ruling::{GameRuling, follow_ruling, match_held_rows};

@@ -208,6 +208,12 @@ fn seat_the_winner(row: &mut GameRow, players: [Person; 2], directory: &Director
     let seat = match players.map(|player| meant.contains(&player)) {
         [true, false] if !may_mean(players[1]) => Some(0),
         [false, true] if !may_mean(players[0]) => Some(1),
+        // A surname that is nobody's whole name, and fits just one of the two.
+        _ if meant.is_empty() => match players.map(|player| directory.may_mean(&name, player)) {
+            [true, false] => Some(0),
+            [false, true] => Some(1),
+            _ => None,
+        },
         _ => None,
     };
     if seat.is_none() || row.result.winner().flatten().is_some_and(|told| Some(told) != seat) {

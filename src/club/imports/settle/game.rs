@@ -9,9 +9,11 @@ use crate::club::imports::{apply, known};
 use crate::digest::to_json;
 use crate::error::{Error, Result};
 use crate::ledger::{Context, Tx, WriteTx};
-use crate::model::ImportRowId;
-use crate::planner::RulingAction;
-use crate::planner::games::{Decision, GameRuling, HeldGame, Wanted, follow_ruling, match_held_rows};
+use crate::model::{GameId, ImportRowId};
+use crate::planner::games::{
+    Decision, GameRuling, HeldGame, Wanted, disagreement_with, follow_ruling, match_held_rows,
+};
+use crate::planner::{Reason, RulingAction};
 use crate::points::calendar::When;
 use crate::report::{Hold, Status};
 use crate::store::imports::{Import, ImportRow};
@@ -21,7 +23,8 @@ use crate::text::text;
 pub async fn settle(tx: &mut WriteTx, import: &mut Import, row: ImportRow, ruling: &Ruling) -> Result<Vec<ImportRow>> {
     let mut held = held_game(tx, &row)?;
     held.row.when = ruling.date.as_deref().and_then(|date| day(date).ok()).map(When::Day).or(held.row.when);
-    if row.notice.hold() == Some(Hold::Contradiction) {
+    let was_disputed = row.notice.hold() == Some(Hold::Contradiction);
+    if was_disputed {
         held.row.rare_mut().doubt = None;
     }
     let needs_a_game = matches!(ruling.action, RulingAction::Same | RulingAction::Replace);
@@ -69,6 +72,24 @@ pub async fn settle(tx: &mut WriteTx, import: &mut Import, row: ImportRow, rulin
             );
         }
         rows.push(row);
+    }
+    if was_disputed && let Some(game) = effects.game_of(0) {
+        let disputing = ask_the_other_side(tx, &rows[0], game).await?;
+        rows.extend(disputing);
+    }
+    Ok(rows)
+}
+
+/// Once one side of a dispute is in, the other must not go in too unless someone says that it is another game.
+async fn ask_the_other_side(tx: &mut Tx, added: &ImportRow, game: GameId) -> Result<Vec<ImportRow>> {
+    let reason = Reason::LikeAnotherGame { game, day: games::stored(tx, game).await?.day };
+    let mut rows = tx.db.import_rows(added.import_id, Some(Status::Held), ImportRowId::default(), i64::MAX).await?;
+    let disagreement = disagreement_with(added.line as u32);
+    rows.retain(|row| row.draft.is_some() && row.file == added.file && row.notice.message.en == disagreement.en);
+    for row in &mut rows {
+        let mut held = held_game(tx, row)?;
+        held.row.rare_mut().doubt = None;
+        restate(row, &reason, Vec::new(), to_json(&held));
     }
     Ok(rows)
 }

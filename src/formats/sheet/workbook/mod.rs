@@ -96,7 +96,7 @@ fn other_sheets(others: &[String], reads_all: bool, outline: &Outline) -> Option
     } else {
         text!(
             "Only the sheet \"{first}\" was read, and not: {others}. Choose another sheet, or all.",
-            "シート「{first}」だけを読み込みました。{others} は、シートを選び直すか「すべて」（all）を指定すると取り込めます。"
+            "シート「{first}」だけを読み込みました。{others} は、シートを選び直すか「すべてのシート」（all）を指定すると取り込めます。"
         )
     };
     Some(Notice::new("other_sheets", message))

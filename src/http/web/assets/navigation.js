@@ -2,7 +2,7 @@
 import { all, boxes, byId, focusedId, keepWhatIsBegun } from "./dom.js";
 import { entries, isUntouchedSince, setEntries } from "./entries.js";
 import { listen } from "./live.js";
-import { showProblem, showProblemOfEarlierLine, showUnanswered } from "./problem.js";
+import { showProblem, showProblemOfALine, showUnanswered } from "./problem.js";
 import { load, state } from "./server.js";
 import { AFTER_OWN_CHANGE_MS, keepClearOfLastTap, survey } from "./taps.js";
 import { searchAgain, showChosenKind, stopFollowing } from "./typing.js";
@@ -13,7 +13,7 @@ import { searchAgain, showChosenKind, stopFollowing } from "./typing.js";
  * @property {FormData | URLSearchParams} [body]
  * @property {HTMLFormElement | null} [form]
  * @property {string} [what] The request in the person's own words.
- * @property {string[]} [typed] What the entry boxes held before they were emptied for the next line.
+ * @property {boolean} [isALine] One of many that are typed without waiting for the answers.
  */
 
 let queue = Promise.resolve();
@@ -42,7 +42,7 @@ export function send(request) {
  * @param {string[]} left What the entry boxes held when it was made.
  */
 async function exchange(request, left) {
-  const { body, form = null, typed } = request;
+  const { body, form = null } = request;
   const address = request.address();
   const answer = await load(address, body);
   if (body) noteWhetherAnswered(request, answer !== null);
@@ -51,10 +51,7 @@ async function exchange(request, left) {
   const { response, html } = answer;
   const problem = html.getElementById("problem");
   if (problem && !response.redirected) {
-    const isTypingOn = typed && !isUntouchedSince(left);
-    // A question carries the line itself. Only a refused one has to be mended.
-    if (typed && !isTypingOn && !problem.querySelector("form")) setEntries(typed);
-    if (isTypingOn) showProblemOfEarlierLine(problem, request.what || "");
+    if (request.isALine) showProblemOfALine(problem, request.what || "", form);
     else showProblem(problem, form);
     return;
   }

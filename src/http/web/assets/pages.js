@@ -36,9 +36,9 @@ async function sendForm(form, button) {
   if (form.getAttribute("method") !== "post") {
     await send({ address: () => `${action}?${contents}`, form });
   } else if (form.matches("[data-rapid]")) {
-    const typed = entries();
+    const what = entries().filter((value) => value && value !== "on").join(" – ");
     beginNextEntry(form);
-    await send({ ...request, typed, what: typed.filter((value) => value && value !== "on").join(" – ") });
+    await send({ ...request, what, isALine: true });
   } else {
     beingSent.add(form);
     await send(request).finally(() => beingSent.delete(form));
@@ -70,6 +70,14 @@ function keydown(event) {
   if (event.key === "Escape") {
     const innermost = all("[data-escape], #alerts [data-dismiss]").pop();
     if (innermost) innermost.click();
+  } else if (event.key === "Tab" && targetOf(event, "[data-entry]") && !entries().some(Boolean)) {
+    const [answer] = all("#alerts button, #alerts a");
+    if (!answer) return;
+    event.preventDefault();
+    answer.focus();
+  } else if (/^\w$/.test(event.key) && !event.ctrlKey && !event.metaKey && !targetOf(event, "input, select, textarea, .sheet")) {
+    // A card number can be typed at the desk without first finding the box.
+    for (const box of boxes("[data-entry][data-search]")) box.focus();
   } else if (event.key === "Enter" && targetOf(event, "[data-leads-on]")) {
     event.preventDefault();
     const line = boxes("[data-leads-on], [data-entry]");

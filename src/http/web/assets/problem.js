@@ -37,13 +37,16 @@ export function showProblem(problem, form) {
 }
 
 /**
- * The next line is being typed, so this leaves the keyboard where it is, and stays until someone answers it.
+ * The typist may be reading cards and not the screen. So this leaves the keyboard and the boxes alone, and stays until
+ * someone answers it.
  * @param {HTMLElement} problem
  * @param {string} line
+ * @param {HTMLFormElement | null} form
  */
-export function showProblemOfEarlierLine(problem, line) {
+export function showProblemOfALine(problem, line, form) {
   problem.removeAttribute("id");
   problem.classList.add("unanswered");
+  if (form) origins.set(problem, form);
   all("h1", problem)[0].append(` (${line})`);
   show(problem);
 }

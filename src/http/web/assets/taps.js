@@ -114,9 +114,11 @@ export function keepClearOfLastTap(dialog) {
     lastTap.y < box.bottom + shift + STRAY_PX;
   const buttons = all("button", dialog).filter((button) => button.offsetParent);
   const places = buttons.map((button) => button.getBoundingClientRect());
-  const roomAbove = dialog.getBoundingClientRect().top;
+  const { top, bottom } = dialog.getBoundingClientRect();
+  // A sheet can be scrolled to, and an alert cannot.
+  const roomBelow = dialog.closest(".veil") ? Infinity : innerHeight - bottom;
   for (let distance = 0; distance < innerHeight; distance += 10) {
-    const shifts = distance <= roomAbove ? [-distance, distance] : [distance];
+    const shifts = [-distance, distance].filter((shift) => -top <= shift && shift <= roomBelow);
     const shift = shifts.find((shift) => !places.some((box) => isUnderIt(box, shift)));
     if (shift !== undefined) {
       dialog.style.top = `${shift}px`;

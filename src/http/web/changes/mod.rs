@@ -53,8 +53,22 @@ pub async fn read(visit: &Visit, tx: &mut Tx, query: AuditQuery) -> Result<Page<
         name: name(&tx.club, &entry),
         page: page_of(&tx.club, &entry),
         details: details::of(visit, &tx.club, &entry),
-        actor: entry.actor,
+        actor: actor(visit, &entry).to_owned(),
     }))
+}
+
+/// What teai does itself is logged under an English name, with no token.
+fn actor<'a>(visit: &Visit, entry: &'a AuditEntry) -> &'a str {
+    let japanese = match entry.actor.as_str() {
+        _ if entry.token_id.is_some() => &entry.actor,
+        "sign-in link" => "サインイン用リンク",
+        "command line" => "コマンド",
+        "first start" => "初回の起動",
+        "upgrade" => "バージョンアップ",
+        "demo" => "デモ",
+        other => other,
+    };
+    visit.t(&entry.actor, japanese)
 }
 
 fn subject(visit: &Visit, subject: Subject) -> &'static str {

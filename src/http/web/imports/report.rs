@@ -38,6 +38,10 @@ impl Report {
         members.chain(game).chain(import).collect::<Vec<_>>().join(" ")
     }
 
+    fn lapsed_rows(&self) -> usize {
+        self.held.items.iter().filter(|row| row.settled.is_some()).count()
+    }
+
     fn is_held_for(&self, row: &RowView, question: fn(Hold) -> bool) -> bool {
         row.code.parse().is_ok_and(question)
     }

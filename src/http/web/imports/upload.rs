@@ -9,6 +9,7 @@ use crate::club::imports::{self, ImportParams, ImportQuery, ImportReport, Import
 use crate::club::page::Page;
 use crate::digest::digest;
 use crate::error::{Error, Result};
+use crate::formats::ALL_SHEETS;
 use crate::formats::Outline;
 use crate::handicap::Rank;
 use crate::http::web::Reply;
@@ -34,6 +35,13 @@ struct Preview {
     outline: Outline,
     /// Or why the file cannot be read.
     report: Result<ImportReport, Text>,
+}
+
+impl Preview {
+    /// A sheet that was chosen, perhaps last time, brings no warning about the others.
+    fn only_sheet(&self) -> Option<&str> {
+        self.chosen_sheet.as_deref().filter(|&sheet| sheet != ALL_SHEETS && self.outline.sheets.len() > 1)
+    }
 }
 
 impl List {

@@ -135,8 +135,8 @@ struct Erased {
 async fn erase(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     if !visit.is_sure() {
         let question = text!(
-            "Erase this member's name and all their personal details? The games stay. That cannot be undone.",
-            "この会員の氏名などの個人情報を消去しますか？対局は残ります。元には戻せません。"
+            "Erase this member's name and all their personal details? The games stay, and held rows of imports that name them are dropped. That cannot be undone.",
+            "この会員の氏名などの個人情報を消去しますか？対局は残りますが、取り込みで保留中のこの方の行は消えます。元には戻せません。"
         );
         return ask_first(&visit, question, text!("Erase them for good", "完全に消去する"));
     }
