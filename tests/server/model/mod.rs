@@ -16,7 +16,7 @@ use self::strategy::any_step;
 use crate::support::*;
 
 /// The seeded steps must bring each of these about, or the test says little of it.
-const EVENTS: [&str; 11] = [
+const EVENTS: [&str; 12] = [
     "a board is finished",
     "a board is finished on a later day",
     "a board is opened again",
@@ -28,6 +28,7 @@ const EVENTS: [&str; 11] = [
     "a merge is undone",
     "a removal is refused",
     "a restored game closes its board",
+    "an undo is refused",
 ];
 
 #[test]

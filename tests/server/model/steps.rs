@@ -66,12 +66,15 @@ impl Model {
 
     fn undo(&mut self, club: &TestClub, board: usize) -> Option<()> {
         let game = self.boards[board].game?;
-        club.post(&format!("/room/games/{}/undo", self.id_of_game(game)), json!({})).ok();
+        let players = self.entries[game].players()?;
+        let is_refused = !self.entries[game].voided
+            && self.boards[board].started.day == self.day_of(self.now)
+            && players.iter().any(|&player| self.is_playing_today(player));
+        let reply = club.post(&format!("/room/games/{}/undo", self.id_of_game(game)), json!({}));
+        self.is_taken(reply.status, is_refused, "an undo is refused")?;
         (!std::mem::replace(&mut self.entries[game].voided, true)).then_some(())?;
-        let (players, board) = (self.entries[game].players()?, &mut self.boards[board]);
-        if !players.iter().all(|player| board.pair.contains(player)) {
-            board.pair = players;
-        }
+        let board = &mut self.boards[board];
+        board.pair = players;
         board.undone_game = board.game.take();
         self.events.insert("a board is opened again");
         Some(())
