@@ -20,7 +20,7 @@ const STATES = [
   ["#people, #strip", () => "/?a=25"],
   ["#strip form", (server) => server.api("/room/present/26", { resting: true }, "PUT").then(() => "/?a=26")],
   ["#people", () => "/?list=た"],
-  [".people", () => "/?q=高瀬", (page) => page.locator("#q").fill("58")],
+  [".people", () => "/?q=高瀬", (page) => page.locator("#q").fill("58").then(() => page.locator("#found li:only-child #found-58").waitFor())],
   ["#strip", () => "/?arrived=25"],
   ["#strip", async (server) => `/?started=${await boardId(server)}`],
   ["#strip", async (server) => `/?game=${(await server.api(`/room/boards/${await boardId(server)}/finish`, { outcome: "jigo" })).id}`],
@@ -77,7 +77,7 @@ async function tapAndSee(page, server, [part, addressOf, prepare], kind, gap, me
   await page.evaluate(() => sessionStorage.clear());
   await page.goto(await addressOf(server));
   await prepare?.(page);
-  await page.waitForTimeout(prepare ? 700 : 320);
+  await page.waitForTimeout(prepare ? 1050 : 350);
   if (!kind) return page.evaluate(lookAt, [part]);
 
   const firstEntry = (await server.api("/audit?limit=1")).items[0].id;
@@ -85,8 +85,7 @@ async function tapAndSee(page, server, [part, addressOf, prepare], kind, gap, me
   const start = Date.now();
   await clickAt(page, x, y, start);
   if (gap) await Promise.all([meanwhile(), clickAt(page, x + 4, y - 3, start + gap)]);
-  await page.waitForTimeout(100);
-  await page.waitForLoadState();
+  if (kind.includes("/members/")) await page.waitForURL(/members/);
   await answered(page);
   return outcome(page, server, firstEntry);
 }

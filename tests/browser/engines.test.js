@@ -34,14 +34,16 @@ for (const [name, start] of Object.entries(ENGINES)) {
       }
       assert.fail(`no ${selector} with "${words}" in: ${await page.evaluate(() => document.body.innerText)}`);
     }
-    /** Every tap is a slow double one. */
+    /** Every tap is a double one. */
     async function tap(words, selector = "a, button, summary") {
       await see(words, selector);
       await sleep(CALM_MS);
       const spot = await see(words, selector);
+      const start = Date.now();
       await page.click(...spot);
-      await sleep(300);
-      await page.click(...spot);
+      await sleep(200);
+      // On a machine so busy that this is no longer a double tap, it would be a second, deliberate one.
+      if (Date.now() - start < 500) await page.click(...spot);
     }
     async function type(name, text) {
       await see("", `[name=${name}]`);

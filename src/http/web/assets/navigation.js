@@ -45,8 +45,10 @@ async function exchange(request, left) {
   const { body, form = null } = request;
   const address = request.address();
   const answer = await load(address, body);
-  if (body) noteWhetherAnswered(request, answer !== null);
-  if (!answer) return;
+  // When the database is away, the server does not know either whether the change was saved.
+  const isInDoubt = !answer || (body && answer.response.status === 503);
+  if (body) noteWhetherAnswered(request, !isInDoubt);
+  if (isInDoubt) return;
 
   const { response, html } = answer;
   const problem = html.getElementById("problem");

@@ -32,7 +32,7 @@ async function sendForm(form, button) {
   const request = { address: () => action, body: contents, form: originOf(form) || form, what: button ? button.innerText : "" };
   const question = /** @type {HTMLElement | null} */ (form.closest("#alerts .problem"));
   if (question) dismiss([question]);
-  else dismissRefusals();
+  else dismissRefusals(form);
   if (form.getAttribute("method") !== "post") {
     await send({ address: () => `${action}?${contents}`, form });
   } else if (form.matches("[data-rapid]")) {

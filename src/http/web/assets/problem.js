@@ -97,7 +97,12 @@ export function dismiss(problems) {
   for (const field of all("[aria-invalid]")) field.removeAttribute("aria-invalid");
 }
 
-/** Going on to something else dismisses a refusal. A question stays, since a game may hang on it. */
-export function dismissRefusals() {
-  dismiss(all("#alerts .problem:not(.unanswered)").filter((problem) => !problem.querySelector("form")));
+/**
+ * Going on to something else dismisses a refusal. A question stays, since a game may hang on it, until its own form is
+ * sent again.
+ * @param {HTMLFormElement} [sent]
+ */
+export function dismissRefusals(sent) {
+  const isDealtWith = (/** @type {HTMLElement} */ problem) => !problem.querySelector("form") || (sent && origins.get(problem) === sent);
+  dismiss(all("#alerts .problem:not(.unanswered)").filter(isDealtWith));
 }

@@ -80,14 +80,14 @@ pub fn of(visit: &Visit, club: &Snapshot, entry: &AuditEntry) -> Vec<(&'static s
 }
 
 fn in_words(visit: &Visit, field: &str, value: &Value) -> String {
-    let join = |parts: Vec<String>, between| parts.join(between);
+    let part_in_words = |part| in_words(visit, field, part);
     match (field, value) {
         (_, Value::Null) => String::new(),
         (_, Value::Bool(true)) => visit.t("yes", "はい").to_owned(),
         (_, Value::Bool(false)) => visit.t("no", "いいえ").to_owned(),
         (_, Value::Number(number)) => number.to_string(),
-        (_, Value::Array(items)) => join(items.iter().map(|item| in_words(visit, field, item)).collect(), ", "),
-        (_, Value::Object(parts)) => join(parts.values().map(|part| in_words(visit, field, part)).collect(), "/"),
+        (_, Value::Array(items)) => items.iter().map(part_in_words).collect::<Vec<_>>().join(", "),
+        (_, Value::Object(parts)) => parts.values().map(part_in_words).collect::<Vec<_>>().join("/"),
         ("rank" | "promotion_window", rank) => or_blank(Rank::deserialize(rank).ok().map(|rank| visit.rank(&rank))),
         ("role", role) => or_blank(Role::deserialize(role).ok().map(|role| visit.role(&role))),
         ("system", Value::String(system)) => visit.say(&describe(system)).to_owned(),

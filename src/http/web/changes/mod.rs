@@ -74,7 +74,7 @@ fn actor<'a>(visit: &Visit, entry: &'a AuditEntry) -> &'a str {
 fn subject(visit: &Visit, subject: Subject) -> &'static str {
     match subject {
         Subject::Member | Subject::Card | Subject::Attendance => visit.t("Member", "会員"),
-        Subject::Game => visit.t("Game", "対局"),
+        Subject::Game | Subject::Board => visit.t("Game", "対局"),
         Subject::Adjustment => visit.t("Adjustment", "点数調整"),
         Subject::Shift => visit.t("Shift of all points", "一斉調整"),
         Subject::Series => visit.t("Series", "番碁"),
@@ -82,7 +82,6 @@ fn subject(visit: &Visit, subject: Subject) -> &'static str {
         Subject::Club => visit.t("Club", "クラブ"),
         Subject::Token => visit.t("Device", "端末"),
         Subject::Import => visit.t("Import", "取り込み"),
-        Subject::Board => visit.t("Game", "対局"),
         Subject::KeptApart => visit.t("Pair kept apart", "組み合わせない相手"),
         Subject::SignInLink => visit.t("Sign-in link", "サインイン用リンク"),
     }

@@ -85,8 +85,7 @@ impl Status {
             return Ok(Self::Finished(games::get(tx, game).await?));
         }
         // The desk stays open, and must go on following the room when this member is deleted elsewhere.
-        let member =
-            |name| Ok::<_, crate::error::Error>(fields.member_id(name)?.and_then(|id| members::get(tx, &id).ok()));
+        let member = |name| -> Result<_> { Ok(fields.member_id(name)?.and_then(|id| members::get(tx, &id).ok())) };
         Ok(match (member("a")?, member("arrived")?, member("left")?) {
             (Some(chosen), ..) if !fields.has("b") => Self::Chosen(chosen),
             (_, Some(arrived), _) => Self::Arrived(arrived),

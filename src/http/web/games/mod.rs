@@ -22,6 +22,7 @@ use crate::club::views::GameView;
 use crate::ledger::WriteTx;
 use crate::model::{GameId, Subject};
 use crate::points::card::NotCounted;
+use crate::points::result::Outcome;
 
 pub fn add_to(pages: &mut Pages) {
     pages
@@ -83,7 +84,7 @@ impl Game {
         let mut results = Vec::new();
         for player in &self.game.players {
             results.push((player.id.to_string(), self.visit.fill("{} won", "{}さんの勝ち", &player.name)));
-            if self.game.facts.outcome == crate::points::result::Outcome::Forfeit {
+            if self.game.facts.outcome == Outcome::Forfeit {
                 let words = self.visit.fill("{} won by forfeit", "{}さんの不戦勝", &player.name);
                 results.push((format!("{}+F", player.id), words));
             }

@@ -33,9 +33,12 @@ async fn merge(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     let (fields, into) = (&visit.fields, required("into", visit.fields.member("into"))?);
     let leaving = members::get(&visit.context(), &id.into())?;
     let staying = members::get(&visit.context(), &into)?;
-    let is_kept = |detail: &Detail| match fields.has("previewed") {
-        true => fields.has(&format!("keep_{detail}")),
-        false => replaces_nothing(*detail, &staying),
+    let is_kept = |detail: &Detail| {
+        if fields.has("previewed") {
+            fields.has(&format!("keep_{detail}"))
+        } else {
+            replaces_nothing(*detail, &staying)
+        }
     };
     let keep = Detail::VARIANTS.iter().copied().filter(is_kept).collect();
     let request = MergeRequest { into, keep, dry_run: !fields.has("confirmed") };

@@ -12,6 +12,7 @@ use crate::club::views::{MemberView, PublicMember};
 use crate::http::web::sorting::by_number;
 use crate::http::web::visit::{Visit, show};
 use crate::http::web::{Pages, Reply};
+use crate::model::MemberRef;
 
 pub fn add_to(pages: &mut Pages) {
     pages.get(Permission::ReadPublic, "/members", roster);
@@ -53,8 +54,7 @@ struct Suggestions {
 impl Suggestions {
     /// A namesake gets the id too, even if the other has retired.
     fn value(&self, member: &PublicMember) -> String {
-        let is_shared =
-            members::get(&self.visit.context(), &crate::model::MemberRef::Name(member.name.clone())).is_err();
+        let is_shared = members::get(&self.visit.context(), &MemberRef::Name(member.name.clone())).is_err();
         if is_shared { format!("{} [{}]", member.name, member.id) } else { member.name.clone() }
     }
 }

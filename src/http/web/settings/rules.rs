@@ -1,6 +1,7 @@
 //! The page of the rules, with the table that they would give.
 
 use askama::Template;
+use jiff::civil::Date;
 
 use super::rules_form::{draft, form_of, kind_of, row_names};
 use crate::access::Permission;
@@ -107,7 +108,7 @@ async fn save(visit: Visit) -> Reply {
     go_to(if visit.is_under("/welcome") { "/welcome/roster" } else { "/settings/rules?saved=1" })
 }
 
-fn ask_about_earlier_games(visit: &Visit, day: jiff::civil::Date) -> Reply {
+fn ask_about_earlier_games(visit: &Visit, day: Date) -> Reply {
     let (date, calendar) = (visit.short_date(&day), &visit.club().calendar);
     let mut question = text!(
         "Games already played from the start of {date} are worked out again under these rules, which replace any that began that day. To change only games from now on, leave the date blank.",

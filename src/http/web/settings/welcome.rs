@@ -25,6 +25,7 @@ struct Roster {
 
 async fn page(visit: Visit) -> Reply {
     let members = members::all(&visit.context(), &MemberQuery::default())?;
+    // The tick stays as it was left for the member before.
     let form = Fields::of([("here", if visit.fields.has("away") { "" } else { "on" })]);
     show(&Roster { visit, form, members })
 }
