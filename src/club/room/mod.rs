@@ -146,7 +146,7 @@ fn attendee(context: &Context, here: &Attendance, boards: &[BoardRow], games: &[
 }
 
 /// By default eight ranks, which is about where nine stones end.
-pub fn greatest_gap(context: &Context) -> i64 {
+fn greatest_gap(context: &Context) -> i64 {
     context.club.settings.greatest_gap.unwrap_or(8 * i64::from(context.rules().points_per_rank.get()))
 }
 

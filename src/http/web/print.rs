@@ -3,7 +3,6 @@
 use askama::Template;
 
 use super::members::{CardRow, with_ranks};
-use super::sorting::by_number;
 use super::standings::Period;
 use super::table::{Grid, Table};
 use super::visit::{Visit, show};
@@ -77,7 +76,7 @@ async fn cards(visit: Visit) -> Reply {
         Some(member) => vec![members::get(&tx, &member)?],
         None => members::all(&tx, &MemberQuery { q: None, active: Some(true) })?,
     };
-    members.sort_by(|one, other| by_number(one.facts.number.as_deref(), other.facts.number.as_deref()));
+    members.sort_by_cached_key(|member| visit.by_number(member.facts.id));
     let mut cards = Vec::new();
     for member in members {
         let lines = history::latest(&mut tx, &MemberRef::Id(member.facts.id), PRINTED_LINES).await?;

@@ -1,7 +1,5 @@
 //! The order of a list. The field `sort` names a column, with `-` before it for the reverse.
 
-use std::cmp::Ordering;
-
 use super::visit::Visit;
 use crate::model::{Member, MemberId};
 use crate::names;
@@ -28,18 +26,15 @@ impl Visit {
     pub fn by_name(&self, id: MemberId) -> String {
         name_order(self.club().member(id))
     }
+
+    /// 9 comes before 10, and those with no number last.
+    pub fn by_number(&self, id: MemberId) -> impl Ord {
+        let key = self.club().member(id).number_key.as_deref();
+        (key.is_none(), key.map(str::len), key)
+    }
 }
 
 /// By the reading, as in a Japanese directory.
 pub fn name_order(member: &Member) -> String {
     names::key(member.reading.as_ref().unwrap_or(&member.name))
-}
-
-/// 9 comes before 10, and those with no number last.
-pub fn by_number(one: Option<&str>, other: Option<&str>) -> Ordering {
-    let place = |number: Option<&str>| {
-        let key = number.map(names::number_key);
-        (key.is_none(), key.as_ref().map(String::len), key)
-    };
-    place(one).cmp(&place(other))
 }

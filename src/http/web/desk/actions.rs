@@ -2,7 +2,7 @@
 
 use crate::access::Permission;
 use crate::club::games::GameDraft;
-use crate::club::room::{BoardResult, CheckIn, NewBoard};
+use crate::club::room::{BoardResult, CheckIn, NewBoard, RoomView};
 use crate::club::views::BoardView;
 use crate::club::{games, members, room};
 use crate::error::Result;
@@ -102,9 +102,9 @@ async fn finish(visit: Visit, Ids(id): Ids<BoardId>) -> Reply {
 }
 
 async fn cancel(visit: Visit, Ids(id): Ids<BoardId>) -> Reply {
-    let boards = room::get(&mut visit.read().await?).await?.boards;
-    if let Some(BoardView { number, black, white, .. }) = boards.iter().find(|board| board.id == id)
-        && !visit.is_sure()
+    if !visit.is_sure()
+        && let RoomView { boards, .. } = room::get(&mut visit.read().await?).await?
+        && let Some(BoardView { number, black, white, .. }) = boards.iter().find(|board| board.id == id)
     {
         let (black, white) = (&black.name, &white.name);
         let question = text!(

@@ -50,8 +50,8 @@ enum Status {
     Idle,
     /// The first name tapped.
     Chosen(MemberView),
-    Arrived(MemberView),
-    Left(MemberView),
+    /// The strip tells which from the room as it is now.
+    ArrivedOrLeft(MemberView),
     Finished(GameView),
 }
 
@@ -86,10 +86,9 @@ impl Status {
         }
         // The desk stays open, and must go on following the room when this member is deleted elsewhere.
         let member = |name| -> Result<_> { Ok(fields.member_id(name)?.and_then(|id| members::get(tx, &id).ok())) };
-        Ok(match (member("a")?, member("arrived")?, member("left")?) {
-            (Some(chosen), ..) if !fields.has("b") => Self::Chosen(chosen),
-            (_, Some(arrived), _) => Self::Arrived(arrived),
-            (.., Some(left)) => Self::Left(left),
+        Ok(match (member("a")?, member("arrived")?.or(member("left")?)) {
+            (Some(chosen), _) if !fields.has("b") => Self::Chosen(chosen),
+            (_, Some(member)) => Self::ArrivedOrLeft(member),
             _ => Self::Idle,
         })
     }

@@ -9,7 +9,6 @@ use crate::club::members;
 use crate::club::members::MemberQuery;
 use crate::club::page::{Page, Paging};
 use crate::club::views::{MemberView, PublicMember};
-use crate::http::web::sorting::by_number;
 use crate::http::web::visit::{Visit, show};
 use crate::http::web::{Pages, Reply};
 use crate::model::MemberRef;
@@ -36,7 +35,7 @@ async fn roster(visit: Visit) -> Reply {
             members.sort_by_key(|member| Reverse((member.facts.rank.unwrap_or(member.points_rank), member.points)))
         }
         "record" => members.sort_by_key(|member| (Reverse(member.wins), member.losses)),
-        _ => members.sort_by(|one, other| by_number(one.facts.number.as_deref(), other.facts.number.as_deref())),
+        _ => members.sort_by_cached_key(|member| visit.by_number(member.facts.id)),
     }
     if visit.is_reversed() {
         members.reverse();
