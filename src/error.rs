@@ -116,9 +116,49 @@ impl Error {
         store::Error::Busy.into()
     }
 
+    /// Whether the database's file has turned out to be damaged.
+    pub fn is_damage(&self) -> bool {
+        matches!(self, Self::Store(error) if error.is_damage())
+    }
+
+    /// Whether the database is damaged, or holds something that makes no sense.
+    pub fn is_unreadable(&self) -> bool {
+        self.is_damage() || matches!(self, Self::Store(error) if matches!(**error, store::Error::Corrupt(_)))
+    }
+
+    /// As one sentence, for someone who has no log to read.
+    pub fn in_words(&self) -> Text {
+        let error = match self {
+            Self::Refused(refusal) => return refusal.detail.clone(),
+            Self::Store(error) => &**error,
+        };
+        match error {
+            store::Error::File(cause) => in_words(cause),
+            store::Error::Newer(_) => text!(
+                "It was written by a newer release of teai. Install the latest one; nothing was changed.",
+                "新しい版の teai で作られた記録です。最新の teai を入れてください。何も変更していません。"
+            ),
+            _ if self.is_unreadable() => text!("The file is damaged ({error}).", "ファイルが壊れています（{error}）。"),
+            _ => text!("{error}.", "（{error}）"),
+        }
+    }
+
     /// One wrong value.
     pub fn invalid(field: &str, message: impl Into<Text>) -> Self {
         Faults(vec![Fault { field: field.to_owned(), message: message.into() }]).into()
+    }
+}
+
+/// The faults of a file that a person can do something about.
+pub fn in_words(cause: &std::io::Error) -> Text {
+    use std::io::ErrorKind::{NotFound, PermissionDenied, ReadOnlyFilesystem, StorageFull};
+    match cause.kind() {
+        NotFound => text!("No such file or folder is there.", "ファイルかフォルダーが見つかりません。"),
+        PermissionDenied | ReadOnlyFilesystem => {
+            text!("There is no permission to use it.", "読み書きする権限がありません。")
+        }
+        StorageFull => text!("There is no space left.", "空き容量がありません。"),
+        _ => text!("{cause}.", "（{cause}）"),
     }
 }
 

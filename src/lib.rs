@@ -16,6 +16,7 @@ pub mod handicap;
 mod access;
 mod cli;
 mod club;
+mod desktop;
 mod digest;
 mod error;
 mod formats;
@@ -41,7 +42,7 @@ pub mod internal {
     pub use crate::club::{references, startup, verify};
     pub use crate::formats::{Contents, Outline, ReadOptions, cells, read};
     pub use crate::http::{App, Options, Route, routes, serve};
-    pub use crate::jobs::{Backups, Source};
+    pub use crate::jobs::{BackupPolicy, Backups, Source};
     pub use crate::ledger::{Ledger, Location};
     pub use crate::points::rules::Rules;
     pub use crate::rating::{Bout, Worth, adviser, egf, fairness, glicko, ogs};

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// A module may use only those in the rows below its own, so there is no cycle.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "cli",
     "http",
+    "desktop",
     "jobs",
     "club",
     "ledger",
@@ -24,9 +25,10 @@ const LAYERS: [&str; 14] = [
 ];
 
 /// Likewise for the features within `club`.
-const FEATURES: [&str; 8] = [
+const FEATURES: [&str; 9] = [
+    "restore",
     "erasure exports startup backup verify",
-    "imports merges room promotion shifts sign_in",
+    "imports merges room promotion shifts sign_in clock",
     "games adjustments",
     "members series handicap",
     "references ratings rules systems",

@@ -1,4 +1,5 @@
-# Builds a binary for each system, because a club's computer has no Rust. A tag such as v0.1.0 publishes them.
+# Builds the Windows installer, the macOS app and a plain binary for each system, because a club's computer has no Rust.
+# A tag such as v0.1.0 publishes them.
 name: Release
 
 on:
@@ -19,8 +20,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu on offer, so that the binary asks for an old C library.
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu, name: linux-x64 }
+          # Linked statically, so that it runs on systems older than any runner.
+          - { runner: ubuntu-latest, target: x86_64-unknown-linux-musl, name: linux-x64 }
           - { runner: macos-latest, target: aarch64-apple-darwin, name: macos-arm64 }
           - { runner: macos-latest, target: x86_64-apple-darwin, name: macos-x64 }
           - { runner: windows-latest, target: x86_64-pc-windows-msvc, name: windows-x64 }
@@ -33,7 +34,10 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y musl-tools
       - run: cargo +stable build --profile dist --locked --target "$TARGET"
+      - run: echo "VERSION=$(cargo +stable pkgid | sed 's/.*[#@]//')" >>"$GITHUB_ENV"
       - name: Pack
         run: |
           mkdir "$FOLDER" dist
@@ -45,6 +49,20 @@ jobs:
             cp "target/$TARGET/dist/teai" "$FOLDER"
             tar -czf "dist/$FOLDER.tar.gz" "$FOLDER"
           fi
+      - name: Make the installer
+        if: runner.os == 'Windows'
+        shell: pwsh
+        run: |
+          choco install nsis --yes --no-progress
+          & "${env:ProgramFiles(x86)}\NSIS\makensis.exe" -WX -INPUTCHARSET UTF8 "-DVERSION=$env:VERSION" `
+            "-DBUILD=$PWD\target\$env:TARGET\dist" "-DOUTPUT=$PWD\dist\teai-windows-setup.exe" packaging\windows\installer.nsi
+      - name: Make the app
+        if: runner.os == 'macOS'
+        run: |
+          packaging/macos/bundle "$VERSION" "target/$TARGET/dist" teai.app
+          # With no signature at all, a Mac calls the app damaged and offers no way to open it.
+          codesign --force --deep --sign - teai.app
+          ditto -c -k --keepParent teai.app "dist/$FOLDER-app.zip"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.name }}

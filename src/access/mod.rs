@@ -7,7 +7,7 @@ mod shown;
 
 pub use self::caller::{Caller, IdempotencyKey, stale};
 pub use self::permission::{Permission, Reach};
-pub use self::secret::{hash_of, new_secret};
+pub use self::secret::{hash_of, new_code, new_secret};
 pub use self::shown::Shown;
 use crate::error::{Error, Kind, Refusal};
 use crate::model::{Role, TokenId};

@@ -9,6 +9,11 @@ pub fn new_secret() -> String {
     format!("teai_{}", hex::encode(bytes))
 }
 
+/// Six random digits, for a person to type.
+pub fn new_code() -> String {
+    format!("{:06}", getrandom::u64().expect("the operating system gives random bytes") % 1_000_000)
+}
+
 /// A secret is random and long, so a plain hash is enough.
 pub fn hash_of(secret: &str) -> String {
     digest(&[secret.as_bytes()])

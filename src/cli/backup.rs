@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::config::Config;
 use super::say;
-use crate::club::backup;
+use crate::club::{backup, restore};
 use crate::text::text;
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
@@ -31,8 +31,9 @@ pub async fn save(config: &Config, file: &Path) -> Result<()> {
 
 pub async fn restore(config: &Config, file: &Path) -> Result<()> {
     let bytes = std::fs::read(file).with_context(|| file.display().to_string())?;
-    let ledger = config.open_or_found().await?;
-    let restored = backup::restore(&ledger, &config.caller(), bytes).await;
+    let backup = restore::read(bytes).await?;
+    let ledger = config.open_or_found_quietly().await?;
+    let restored = restore::into_an_empty_club(&ledger, &config.caller(), &backup).await;
     let name = ledger.snapshot().await?.settings.name.clone();
     ledger.close().await;
     restored?;

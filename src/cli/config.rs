@@ -15,13 +15,16 @@ use crate::access::{Caller, hash_of};
 use crate::cli::Cause;
 use crate::club::settings::machine_language;
 use crate::club::startup;
+use crate::error::Error;
 use crate::http::Options;
-use crate::jobs::{Backups, INBOX, Source};
+use crate::jobs::{BackupPolicy, Backups, INBOX, Source};
 use crate::ledger::{Ledger, Location, Tx};
 use crate::text::{Language, Text, text};
 
 const SHORTEST_ADMIN_TOKEN: usize = 20;
 const DAILY_BACKUPS: usize = 30;
+const USUAL_DATA_DIR: &str = "teai-data";
+pub const USUAL_PORT: u16 = 8080;
 
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields, rename_all = "snake_case")]
@@ -39,7 +42,8 @@ struct File {
 }
 
 pub struct Config {
-    pub listen: String,
+    /// `None` unless the operator has set it.
+    pub listen: Option<String>,
     pub data_dir: PathBuf,
     database_url: Option<String>,
     keep_backups: Option<usize>,
@@ -51,7 +55,7 @@ pub struct Config {
 
 impl Config {
     pub fn load(flags: Flags) -> Result<Self> {
-        let path = flags.data_dir.join("teai.toml");
+        let path = data_dir(&flags).join("teai.toml");
         let file = read_file(&path).with_context(|| path.display().to_string())?;
         Self::new(flags, file)
     }
@@ -74,6 +78,7 @@ impl Config {
                 ))
             );
         }
+        let data_dir = data_dir(&flags);
         let origins =
             if flags.cors_origins.iter().all(String::is_empty) { &file.cors_origins } else { &flags.cors_origins };
         let options = Options {
@@ -86,15 +91,19 @@ impl Config {
                 .transpose()?,
         };
         Ok(Self {
-            listen: either(flags.listen, file.listen).unwrap_or_else(|| "127.0.0.1:8080".to_owned()),
+            listen: either(flags.listen, file.listen),
             database_url: either(flags.database_url, file.database_url),
             options,
             keep_backups: flags.keep_backups.or(file.keep_backups),
             log_json: flags.log_json || file.log_json,
             language: flags.lang.or(file.lang).or_else(machine_language),
-            data_dir: flags.data_dir,
+            data_dir,
             sources: file.source,
         })
+    }
+
+    pub fn address_to_listen_on(&self) -> String {
+        self.listen.clone().unwrap_or_else(|| format!("127.0.0.1:{USUAL_PORT}"))
     }
 
     pub fn location(&self) -> Result<Location> {
@@ -105,10 +114,14 @@ impl Config {
     }
 
     /// Whoever runs Postgres backs it up, unless they ask teai to.
-    pub fn backups(&self) -> Option<Backups> {
+    pub fn backups(&self) -> Backups {
         let by_default = if matches!(self.location(), Ok(Location::Sqlite(_))) { DAILY_BACKUPS } else { 0 };
-        let count = self.keep_backups.unwrap_or(by_default);
-        (count > 0).then(|| Backups { folder: self.data_dir.join("backups"), count })
+        let policy = BackupPolicy {
+            days: self.keep_backups.unwrap_or(by_default),
+            keeps_months: self.keep_backups.is_none(),
+            follows_changes: false,
+        };
+        Backups::new(self.data_dir.join("backups"), policy)
     }
 
     /// The inbox, and the sources of the file.
@@ -129,20 +142,33 @@ impl Config {
         Ok(sources)
     }
 
-    /// Opens the club, and founds it if there is none.
+    /// Opens the club. If there is none it founds one, and says so, because the folder may be the wrong one.
     pub async fn open_or_found(&self) -> Result<Ledger> {
+        if let Location::Sqlite(path) = self.location()?
+            && !path.metadata().is_ok_and(|file| file.len() > 0)
+        {
+            let path = std::path::absolute(path)?;
+            let path = path.display();
+            let notice = text!(
+                "teai: there was no club at {path}, so a new, empty one begins there. If you meant another, name its folder with --data-dir.",
+                "teai: {path} に記録がないため、空の新しいクラブを作ります。別のクラブのつもりなら、そのフォルダーを --data-dir で指定してください。"
+            );
+            if self.log_json { tracing::warn!("{}", notice.en) } else { eprintln!("{}", self.words(notice)) }
+        }
+        self.open_or_found_quietly().await
+    }
+
+    pub async fn open_or_found_quietly(&self) -> Result<Ledger> {
         let location = self.location()?;
         if self.database_url.is_none() {
             create_private_folder(&self.data_dir)?;
         }
-        startup::open(&location, self.backups().map(|backups| backups.folder).as_deref(), Arc::new(Timestamp::now))
-            .await
-            .map_err(|cause| {
-                anyhow!(Cause(text!(
-                    "the database ({location}) cannot be opened: {cause}",
-                    "データベース（{location}）を開けません（{cause}）。"
-                )))
-            })
+        self.connect(&location).await.map_err(|cause| cannot_open(&location, &cause))
+    }
+
+    pub async fn connect(&self, location: &Location) -> crate::error::Result<Ledger> {
+        let Backups { folder, policy, .. } = self.backups();
+        startup::open(location, (policy.days > 0).then_some(&folder), Arc::new(Timestamp::now)).await
     }
 
     /// For a command that only reads, which in the wrong folder should say so and not answer for an empty club.
@@ -170,6 +196,22 @@ impl Config {
     pub fn caller(&self) -> Caller {
         Caller { language: self.language, ..Caller::operator("command line") }
     }
+}
+
+fn data_dir(flags: &Flags) -> PathBuf {
+    flags.data_dir.clone().unwrap_or_else(|| USUAL_DATA_DIR.into())
+}
+
+pub fn cannot_open(location: &Location, cause: &Error) -> anyhow::Error {
+    let failure = text!("the database ({location}) cannot be opened:", "データベース（{location}）を開けません。");
+    let mut words = failure.then(&cause.in_words());
+    if cause.is_damage() {
+        words = words.then(&text!(
+            "`teai restore FILE --data-dir NEW` brings a backup into a new folder.",
+            "teai restore ファイル名 --data-dir 新しいフォルダー で、バックアップから復元できます。"
+        ));
+    }
+    anyhow!(Cause(words))
 }
 
 /// The error gives a line and never quotes it, as it may hold a secret.

@@ -14,9 +14,9 @@ pub struct Flags {
     /// The address to serve on [default: 127.0.0.1:8080]
     #[arg(long, global = true, env = "TEAI_LISTEN", value_name = "HOST:PORT")]
     pub listen: Option<String>,
-    /// The folder for the database, inbox/, backups/ and teai.toml
-    #[arg(long, global = true, env = "TEAI_DATA_DIR", default_value = "teai-data", value_name = "FOLDER")]
-    pub data_dir: PathBuf,
+    /// The folder for the database, inbox/, backups/ and teai.toml [default: teai-data; for `open`, the user's own]
+    #[arg(long, global = true, env = "TEAI_DATA_DIR", value_name = "FOLDER")]
+    pub data_dir: Option<PathBuf>,
     /// postgres://… [default: SQLite in the data folder]
     #[arg(long, global = true, env = "TEAI_DATABASE_URL", hide_env_values = true, value_name = "URL")]
     pub database_url: Option<String>,
@@ -36,7 +36,7 @@ pub struct Flags {
         value_name = "ORIGIN"
     )]
     pub cors_origins: Vec<String>,
-    /// How many daily backups to keep in backups/; 0 takes none [default: 30 on SQLite, 0 on Postgres]
+    /// How many daily backups to keep in backups/; 0 takes none [default: 30 and one of each month; 0 on Postgres]
     #[arg(long, global = true, env = "TEAI_KEEP_BACKUPS", value_name = "COUNT")]
     pub keep_backups: Option<usize>,
     /// Write the log as JSON lines

@@ -7,12 +7,15 @@ mod export;
 mod flags;
 mod handicap;
 mod import;
+mod open;
+mod running;
 mod serve;
 mod signal;
 mod table;
 mod token;
 mod verify;
 
+use std::fs::File;
 use std::io;
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -21,6 +24,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
+use tracing_subscriber::fmt::writer::{BoxMakeWriter, MakeWriterExt};
 
 use self::config::Config;
 use self::flags::Flags;
@@ -42,6 +46,8 @@ struct Cli {
 enum Command {
     /// Serve the club, and run its schedules
     Serve,
+    /// Serve the club in your own data folder, unless that is done already, and open its desk in a browser
+    Open(open::OpenArgs),
     /// Serve an invented club from a throwaway database
     Demo,
     /// Print the terms for two members, two totals of points or two ranks
@@ -67,12 +73,17 @@ enum Command {
 pub fn main() -> ExitCode {
     let Cli { flags, command } = Cli::parse();
     let language = flags.language().unwrap_or_default();
+    let has_a_browser = matches!(&command, Some(Command::Open(args)) if args.has_a_browser());
     let work = run(flags, command.unwrap_or(Command::Serve));
     let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| runtime.block_on(work));
     outcome.unwrap_or_else(|error| {
         // Whoever was reading the output has seen enough.
         if error.downcast_ref::<io::Error>().is_none_or(|cause| cause.kind() != io::ErrorKind::BrokenPipe) {
-            eprintln!("teai: {}", explain(&error, language));
+            let cause = explain(&error, language);
+            eprintln!("teai: {cause}");
+            if has_a_browser {
+                let _ = open::show_in_the_browser(&cause, language);
+            }
         }
         ExitCode::FAILURE
     })
@@ -95,18 +106,23 @@ fn explain(error: &anyhow::Error, language: Language) -> String {
 }
 
 fn in_words(link: &(dyn std::error::Error + 'static), language: Language) -> String {
-    match (link.downcast_ref::<io::Error>().map(io::Error::kind), language) {
-        (Some(io::ErrorKind::NotFound), Language::Japanese) => "ファイルかフォルダーが見つかりません。".to_owned(),
-        (Some(io::ErrorKind::PermissionDenied), Language::Japanese) => "読み書きする権限がありません。".to_owned(),
+    match (link.downcast_ref::<io::Error>(), language) {
+        (Some(cause), Language::Japanese) => crate::error::in_words(cause).ja.into_owned(),
         _ => link.to_string(),
     }
 }
 
-async fn run(flags: Flags, command: Command) -> Result<ExitCode> {
+async fn run(mut flags: Flags, command: Command) -> Result<ExitCode> {
+    let is_open = matches!(command, Command::Open(_));
+    if is_open {
+        // The pages show this path.
+        flags.data_dir = flags.data_dir.or_else(open::own_data_dir).map(std::path::absolute).transpose()?;
+    }
     let config = if matches!(command, Command::Demo) { Config::without_file(flags)? } else { Config::load(flags)? };
-    start_logging(config.log_json);
+    start_logging(config.log_json, if is_open { open::log_file(&config) } else { None });
     match command {
         Command::Serve => serve::serve(&config).await?,
+        Command::Open(args) => open::open(&config, &args).await?,
         Command::Demo => demo::serve(&config).await?,
         Command::Handicap(args) => handicap::run(&config, args).await?,
         Command::Table(args) => table::table(&config, args).await?,
@@ -120,17 +136,22 @@ async fn run(flags: Flags, command: Command) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn start_logging(as_json: bool) {
+fn start_logging(as_json: bool, file: Option<File>) {
+    let has_colors = file.is_none() && io::stderr().is_terminal();
+    let writer = match file {
+        Some(file) => BoxMakeWriter::new(file.and(io::stderr)),
+        None => BoxMakeWriter::new(io::stderr),
+    };
     let filter = EnvFilter::try_from_env("TEAI_LOG").unwrap_or_else(|_| EnvFilter::new("warn,teai=info"));
     // Its traces hold whole addresses, and that of a sign-in link is a secret.
     let filter = filter.add_directive("tower_http::csrf=off".parse().expect("a valid directive"));
     let logs = tracing_subscriber::fmt()
         .with_env_filter(filter)
-        .with_writer(std::io::stderr)
+        .with_writer(writer)
         .with_target(false)
         // Once its terminal is closed the log cannot be written, and saying so would panic.
         .log_internal_errors(false);
-    if as_json { logs.json().init() } else { logs.with_ansi(std::io::stderr().is_terminal()).init() }
+    if as_json { logs.json().init() } else { logs.with_ansi(has_colors).init() }
 }
 
 /// `println!` that gives an error, where that would panic, when the reader has gone.

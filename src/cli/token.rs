@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Subcommand;
 
 use super::config::Config;
-use super::say;
+use super::{running, say};
 use crate::club::page::Paging;
 use crate::club::sign_in::NewSignInLink;
 use crate::club::tokens::{NewToken, TokenView};
@@ -57,7 +57,7 @@ async fn create(config: &Config, new: NewToken) -> Result<()> {
     eprintln!("{}", config.words(heading));
     say!("{}", issued.token.unwrap_or_default())?;
     if role != Role::Import {
-        let link = sign_in_url(config, &ledger, None, id, NewSignInLink { name, role }).await?;
+        let link = sign_in_url(config, &ledger, &local_origin(config), id, NewSignInLink { name, role }).await?;
         let invitation = text!(
             "To sign a browser in, open this link. It works once, within a day: {link}",
             "ブラウザーでサインインするには、次のリンクを開いてください（1日以内に1回だけ使えます）: {link}"
@@ -91,17 +91,24 @@ async fn revoke(config: &Config, id: TokenId) -> Result<()> {
     Ok(say!("{}", config.words(text!("Token {id} ({name}) is revoked.", "トークン {id}（{name}）を無効にしました。")))?)
 }
 
-/// A link that goes with a token, and ends with it. It is at the public address, else at the one that is being
-/// served, else at the one that would be.
+/// Of the server that is running on this folder, or else of the one that would be.
+fn local_origin(config: &Config) -> String {
+    let address = match running::find(&config.data_dir) {
+        Some(server) => server.address.to_string(),
+        None => config.address_to_listen_on().replace("0.0.0.0", "127.0.0.1").replace("[::]", "[::1]"),
+    };
+    format!("http://{address}")
+}
+
+/// A link that goes with a token, and ends with it. It is at the public address, if there is one.
 pub async fn sign_in_url(
     config: &Config,
     ledger: &Ledger,
-    serving: Option<&str>,
+    local_origin: &str,
     token: TokenId,
     new: NewSignInLink,
 ) -> Result<String> {
     let link = ledger.write(&config.caller(), async |tx| sign_in::create_link_of(tx, Some(token), new).await).await?;
-    let configured = format!("http://{}", config.listen.replace("0.0.0.0", "127.0.0.1").replace("[::]", "[::1]"));
-    let origin = config.options.public_url.as_deref().or(serving).unwrap_or(&configured);
+    let origin = config.options.public_url.as_deref().unwrap_or(local_origin);
     Ok(format!("{origin}{}", link.path.unwrap_or_default()))
 }

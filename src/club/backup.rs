@@ -1,20 +1,53 @@
-//! Backing the club up, and bringing it back.
+//! Backing the club up, and the backups that a folder has.
 
-use std::path::Path;
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
 
-use super::references;
-use crate::access::{Caller, Permission};
-use crate::error::{Error, Kind, Result};
-use crate::ledger::{Context, Ledger, Tx, WriteTx};
-use crate::model::{Action, Target};
-use crate::store;
-use crate::store::backup::Backup;
-pub use crate::store::backup::EXTENSION;
-use crate::text::text;
+use jiff::civil::Date;
+
+use crate::access::Permission;
+use crate::error::Result;
+use crate::ledger::{Context, Tx};
+use crate::store::backup::{EXTENSION, summary_in};
+pub use crate::store::backup_files::remove_unfinished;
+pub use crate::store::summary::Summary;
+
+/// A backup in a folder.
+#[derive(Debug, Clone)]
+pub struct SavedBackup {
+    pub path: PathBuf,
+    /// Without the extension.
+    pub name: String,
+    /// `None` for one that an earlier release wrote.
+    pub summary: Option<Summary>,
+}
+
+impl SavedBackup {
+    /// The day that a daily backup is named for.
+    pub fn day(&self) -> Option<Date> {
+        let day = match self.name.split_once('_') {
+            Some((day, number)) => number.parse::<u32>().ok().map(|_| day)?,
+            None => &self.name,
+        };
+        Date::strptime("%Y-%m-%d", day).ok()
+    }
+
+    pub fn is_of_an_empty_club(&self) -> bool {
+        self.summary.as_ref().is_some_and(|summary| summary.members == 0)
+    }
+}
 
 /// What a backup that is taken now is called.
 pub fn file_name(context: &Context) -> String {
     format!("{}.{EXTENSION}", context.today())
+}
+
+/// `name`, then `name_2`, `name_3` and so on.
+pub fn paths_named(folder: &Path, name: &str) -> impl Iterator<Item = PathBuf> {
+    (1..).map(move |number| match number {
+        1 => folder.join(format!("{name}.{EXTENSION}")),
+        _ => folder.join(format!("{name}_{number}.{EXTENSION}")),
+    })
 }
 
 pub async fn take(tx: &mut Tx) -> Result<Vec<u8>> {
@@ -27,38 +60,29 @@ pub async fn save(tx: &mut Tx, path: &Path) -> Result<()> {
     Ok(tx.db.save_backup(path).await?)
 }
 
-/// Only into a club with no members. Its settings and tokens give way to the backup's.
-pub async fn restore(ledger: &Ledger, caller: &Caller, bytes: Vec<u8>) -> Result<()> {
-    let backup = Backup::new(bytes).await.map_err(refusal_of)?;
-    ledger.write_unkeyed(caller, async |tx| replace_the_club(tx, &backup).await).await
-}
-
-async fn replace_the_club(tx: &mut WriteTx, backup: &Backup) -> Result<()> {
+/// What a backup that was taken now would say of itself.
+pub async fn summary(tx: &mut Tx) -> Result<Summary> {
     tx.require(Permission::KeepData)?;
-    if tx.club.listed().next().is_some() {
-        let detail = text!(
-            "This database has members, so nothing was changed. Restore into a new folder, with --data-dir.",
-            "このデータベースにはすでに会員がいるため、何も変更していません。--data-dir で新しいフォルダーを指定してください。"
-        );
-        return Err(Error::conflict("not_empty", detail));
-    }
-    tx.restore(backup).await?;
-    tx.audit(Action::Restore, Target::CLUB, (), ());
-    references::mend(tx).await
+    Ok(tx.db.summary().await?)
 }
 
-/// Whoever restores a backup may be a club's secretary, and must be told in their own language.
-fn refusal_of(error: store::Error) -> Error {
-    let detail = match &error {
-        store::Error::DamagedBackup(cause) => text!(
-            "{error}",
-            "ファイルが壊れているか、teai のバックアップではありません（{cause}）。何も変更していません。"
-        ),
-        store::Error::Newer(_) => text!(
-            "{error}",
-            "新しい版の teai で作られたバックアップです。teai を更新してから復元してください。何も変更していません。"
-        ),
-        _ => return error.into(),
-    };
-    Error::new(Kind::Invalid, "unreadable_file", detail)
+/// The one with the latest changes first. That goes by their count, because a name's date may be a wrong clock's.
+pub fn saved_in(folder: &Path) -> Vec<SavedBackup> {
+    let mut saved = Vec::new();
+    for path in std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        if path.extension().is_some_and(|extension| extension == EXTENSION) {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            saved.push(SavedBackup { name, summary: summary_in(&path), path });
+        }
+    }
+    let changes = |backup: &SavedBackup| backup.summary.as_ref().map(|summary| summary.revision.seq);
+    saved.sort_by_key(|backup| Reverse((changes(backup), backup.day(), backup.name.clone())));
+    saved
+}
+
+/// Whether the club has all that this backup has: it is empty, or of a state that the club has been through.
+/// `None` if the backup does not say.
+pub async fn is_superseded(tx: &mut Tx, backup: &SavedBackup) -> Result<Option<bool>> {
+    let Some(summary) = &backup.summary else { return Ok(None) };
+    Ok(Some(summary.members == 0 || tx.db.has_had(summary.revision).await?))
 }

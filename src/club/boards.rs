@@ -4,6 +4,7 @@ use super::views::{BoardView, board_view};
 use crate::error::{Error, Result};
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, Member, MemberId};
+use crate::points::calendar::{CLOCK_SLACK, EARLIEST_CLOCK};
 use crate::store::room::BoardRow;
 use crate::text::text;
 
@@ -68,4 +69,13 @@ pub async fn refuse_if_on_one(tx: &mut Tx, [one, other]: [MemberId; 2]) -> Resul
         "この2人は{number}番の盤で対局中です。その対局の結果は、「対局中」の欄から入力してください。"
     );
     Err(Error::conflict("possible_repeat", detail))
+}
+
+/// Whether it was begun on an earlier day, and not only by a clock that has since been put right.
+pub async fn was_left_overnight(tx: &mut Tx, board: &BoardRow) -> Result<bool> {
+    if board.day >= tx.today() || board.started_at < EARLIEST_CLOCK {
+        return Ok(false);
+    }
+    let latest = tx.db.latest_start_before(board.id, tx.now).await?;
+    Ok(latest.is_none_or(|latest| latest < board.started_at + CLOCK_SLACK))
 }

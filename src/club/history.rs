@@ -109,7 +109,7 @@ fn opening_line(context: &Context, id: MemberId) -> HistoryLine {
 async fn views(tx: &mut Tx, member: MemberId, lines: &[CardLine]) -> Result<Vec<HistoryLine>> {
     let mut entries = entries(tx, member, lines).await?;
     let view = |line: &CardLine| {
-        let orphan = || store::Error::Corrupt(format!("a line on card {member} has no entry; run `teai verify`"));
+        let orphan = || store::Error::Corrupt(format!("a line on card {member} has no entry"));
         let (when, entry) = entries.remove(&line.seq).ok_or_else(orphan)?;
         Ok(HistoryLine {
             entry,

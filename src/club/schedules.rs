@@ -54,12 +54,13 @@ pub async fn claim_run(ledger: &Ledger, name: &str, timetable: &dyn Timetable) -
     let mut tx = ledger.read(&Caller::default()).await?;
     let schedule = get(&mut tx, name).await?;
     let cron = format!("{} {}", timetable.describe(), tx.club.calendar.zone.iana_name().unwrap_or_default());
-    if schedule.cron == cron && schedule.next_run_at.is_none_or(|next| next > tx.now) {
+    let now = tx.now.to_zoned_datetime(tx.club.calendar.zone.clone());
+    if schedule.cron == cron && !is_due(&schedule, &cron, timetable, &now) {
         return Ok(Claim::NotDue(schedule.next_run_at));
     }
     drop(tx);
     change(ledger, name, |schedule, now| {
-        let is_due = schedule.next_run_at.is_some_and(|next| next <= now.timestamp());
+        let is_due = is_due(schedule, &cron, timetable, now);
         if is_due {
             let next = timetable.next_after(now).unwrap_or(Timestamp::MAX);
             schedule.next_run_at = Some(next.min(now.timestamp() + LEASE));
@@ -70,6 +71,14 @@ pub async fn claim_run(ledger: &Ledger, name: &str, timetable: &dyn Timetable) -
         if is_due { Claim::Won } else { Claim::NotDue(schedule.next_run_at) }
     })
     .await
+}
+
+/// A run that is further off than its timetable allows was planned by a clock that was ahead.
+fn is_due(schedule: &Schedule, cron: &str, timetable: &dyn Timetable, now: &ZonedDateTime) -> bool {
+    let Some(next) = schedule.next_run_at else { return false };
+    // Another server's clock may be a little ahead of this one's.
+    let latest = timetable.next_after(&now.saturating_add(LEASE)).unwrap_or(Timestamp::MAX);
+    next <= now.timestamp() || (schedule.cron == cron && next > latest)
 }
 
 pub async fn finish_run(

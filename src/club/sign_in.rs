@@ -1,4 +1,5 @@
-//! Signing a device in, with a link that works once. The device gets an ordinary token, which can be revoked.
+//! Signing a device in, with a link that works once or a short code that stands for one. The device gets an ordinary
+//! token, which can be revoked.
 
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
@@ -6,16 +7,21 @@ use utoipa::ToSchema;
 
 use super::tokens;
 use super::tokens::NewToken;
-use crate::access::{Caller, Permission, hash_of, new_secret};
-use crate::error::{Error, Faults, Result};
+use crate::access::{Caller, Permission, hash_of, new_code, new_secret};
+use crate::error::{Error, Faults, Kind, Result};
 use crate::ledger::{Context, Ledger, Tx, WriteTx};
 use crate::limits;
 use crate::model::{Action, LinkId, Role, TokenId};
+use crate::points::calendar::CLOCK_SLACK;
 use crate::points::club_time::ClubTime;
 use crate::store::tokens::SignInLink;
 use crate::text::{Language, text};
 
 const LIFETIME: SignedDuration = SignedDuration::from_hours(24);
+const LIFETIME_ON_THIS_COMPUTER: SignedDuration = SignedDuration::from_hours(1);
+pub const CODE_LIFETIME: SignedDuration = SignedDuration::from_mins(10);
+/// From everyone together, since an address says nothing about who is guessing.
+const WRONG_CODES: i64 = 5;
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -50,6 +56,33 @@ pub async fn create_link(tx: &mut WriteTx, new: NewSignInLink) -> Result<LinkVie
 
 /// For a command that hands a link out together with a token, with which the link then ends.
 pub async fn create_link_of(tx: &mut WriteTx, made_by: Option<TokenId>, new: NewSignInLink) -> Result<LinkView> {
+    create(tx, new, |link| link.made_by = made_by).await
+}
+
+/// With a short code for a screen that has no camera. A code is never enough to make an administrator.
+pub async fn create_link_and_code(tx: &mut WriteTx, new: NewSignInLink) -> Result<(LinkView, Option<String>)> {
+    let (made_by, expires_at) = (tx.caller.actor.token_id, tx.now + CODE_LIFETIME);
+    let code = (new.role != Role::Admin).then(new_code);
+    let add_code = |link: &mut SignInLink| {
+        link.made_by = made_by;
+        link.code_hash = code.as_deref().map(hash_of);
+        link.code_expires_at = code.as_ref().map(|_| expires_at);
+    };
+    Ok((create(tx, new, add_code).await?, code))
+}
+
+/// An administrator's link, for the browser that a double click opens.
+pub async fn create_link_for_this_computer(tx: &mut WriteTx) -> Result<LinkView> {
+    let name = tx.language().pick("The club's computer", "クラブのパソコン").to_owned();
+    let expires_at = tx.now + LIFETIME_ON_THIS_COMPUTER;
+    let keep_here = |link: &mut SignInLink| {
+        link.for_this_computer = true;
+        link.expires_at = expires_at;
+    };
+    create(tx, NewSignInLink { name: Some(name), role: Role::Admin }, keep_here).await
+}
+
+async fn create(tx: &mut WriteTx, new: NewSignInLink, adapt: impl FnOnce(&mut SignInLink)) -> Result<LinkView> {
     tx.require(Permission::ManageAccess)?;
     let NewSignInLink { name, role } = new;
     let mut faults = Faults::default();
@@ -62,8 +95,19 @@ pub async fn create_link_of(tx: &mut WriteTx, made_by: Option<TokenId>, new: New
     faults.finish()?;
 
     let (secret, now) = (new_secret(), tx.now);
-    let link =
-        SignInLink { id: tx.ids.next_id(), hash: hash_of(&secret), name, role, expires_at: now + LIFETIME, made_by };
+    let mut link = SignInLink {
+        id: tx.ids.next_id(),
+        hash: hash_of(&secret),
+        name,
+        role,
+        expires_at: now + LIFETIME,
+        made_by: None,
+        code_hash: None,
+        code_expires_at: None,
+        wrong_codes: 0,
+        for_this_computer: false,
+    };
+    adapt(&mut link);
     tx.db.delete_expired_links(now).await?;
     tx.db.save_one(&link).await?;
     let view = view(tx, link);
@@ -102,23 +146,79 @@ pub async fn look_at_link(tx: &mut Tx, secret: &str) -> Result<LinkView> {
 pub async fn use_link(ledger: &Ledger, secret: &str) -> Result<String> {
     let issue = async |tx: &mut WriteTx| {
         let link = link_with(tx, secret).await?;
-        tx.db.delete::<SignInLink>(&[link.id]).await?;
-        tx.log_change(Action::Delete, link.id);
-        tokens::create(tx, NewToken { name: Some(link.name), role: link.role, sources: Vec::new() }).await
+        token_for(tx, link).await
     };
-    Ok(ledger.write(&Caller::operator("sign-in link"), issue).await?.token.unwrap_or_default())
+    ledger.write_unkeyed(&Caller::operator("sign-in link"), issue).await
+}
+
+/// Like [`use_link`]. A wrong code counts against every code that is waiting.
+pub async fn use_code(ledger: &Ledger, code: &str) -> Result<String> {
+    let caller = Caller::operator("sign-in link");
+    let issue = async |tx: &mut WriteTx| {
+        let (hash, mut links) = (Some(hash_of(code)), links_with_codes(tx).await?);
+        if let Some(link) = links.iter().find(|link| link.code_hash == hash) {
+            return token_for(tx, link.clone()).await.map(Some);
+        }
+        for link in &mut links {
+            link.wrong_codes += 1;
+        }
+        // A refusal would take the count back.
+        tx.db.save(&links).await?;
+        Ok(None)
+    };
+    // Looked at first, so that a stranger cannot keep the writer busy.
+    let is_any_waiting = !links_with_codes(&mut ledger.read(&caller).await?).await?.is_empty();
+    let token = if is_any_waiting { ledger.write_unkeyed(&caller, issue).await? } else { None };
+    token.ok_or_else(|| {
+        let minutes = CODE_LIFETIME.as_mins();
+        let detail = text!(
+            "This code is wrong, or no longer works. A code works once, for {minutes} minutes, and not after {WRONG_CODES} wrong tries. An administrator can make another.",
+            "番号が違うか、もう使えません。番号は{minutes}分以内に1回だけ使え、{WRONG_CODES}回間違えると無効になります。管理者に新しい番号を出してもらってください。"
+        );
+        Error::new(Kind::Invalid, "wrong_code", detail)
+    })
+}
+
+/// For an administrator who has opened a link and has no need of it. One that was meant for another device stays.
+pub async fn pass_up_link(tx: &mut WriteTx, secret: &str) -> Result<()> {
+    tx.require(Permission::ManageAccess)?;
+    let link = link_with(tx, secret).await?;
+    if link.for_this_computer {
+        use_up(tx, link.id).await?;
+    }
+    Ok(())
+}
+
+async fn token_for(tx: &mut WriteTx, link: SignInLink) -> Result<String> {
+    use_up(tx, link.id).await?;
+    let issued = tokens::create(tx, NewToken { name: Some(link.name), role: link.role, sources: Vec::new() }).await?;
+    Ok(issued.token.unwrap_or_default())
+}
+
+async fn use_up(tx: &mut WriteTx, id: LinkId) -> Result<()> {
+    tx.log_change(Action::Delete, id);
+    Ok(tx.db.delete::<SignInLink>(&[id]).await?)
 }
 
 async fn live_links(tx: &mut Tx) -> Result<Vec<SignInLink>> {
-    Ok(tx.db.live_links(tx.now).await?)
+    let mut links = tx.db.live_links(tx.now).await?;
+    // One that was made while the clock was ahead would last for as long as it was out.
+    links.retain(|link| link.expires_at < tx.now + LIFETIME + CLOCK_SLACK);
+    Ok(links)
+}
+
+async fn links_with_codes(tx: &mut Tx) -> Result<Vec<SignInLink>> {
+    let mut links = live_links(tx).await?;
+    links.retain(|link| link.code_expires_at > Some(tx.now) && link.wrong_codes < WRONG_CODES);
+    Ok(links)
 }
 
 async fn link_with(tx: &mut Tx, secret: &str) -> Result<SignInLink> {
     let hash = hash_of(secret);
     live_links(tx).await?.into_iter().find(|link| link.hash == hash).ok_or_else(|| {
         let detail = text!(
-            "This link has been used or withdrawn, or is more than a day old. Ask for a new one.",
-            "このリンクは使用済みか、取り消されたか、有効期限（1日）が切れています。新しいリンクを作ってもらってください。"
+            "This link has been used or withdrawn, or has run out. Ask for a new one.",
+            "このリンクは使用済みか、取り消されたか、有効期限が切れています。新しいリンクを作ってもらってください。"
         );
         Error::not_found("link_not_found", detail)
     })

@@ -2,23 +2,44 @@
 
 use std::path::Path;
 
-use super::{references, settings};
+use super::{cards, references, settings};
 use crate::access::Caller;
 use crate::error::Result;
 use crate::ledger::{Clock, Ledger, WriteTx};
 use crate::model::{Action, Revision, Target};
+use crate::points::rules::Settlement;
 use crate::store::Location;
+pub use crate::store::damage::set_aside;
 
 /// Migrates its database, or founds it if that is empty.
 pub async fn open(location: &Location, backups: Option<&Path>, clock: Clock) -> Result<Ledger> {
     let ledger = Ledger::open(location, backups, clock, settings::for_this_machine).await?;
-    // A club with no change in its log is new, or comes from release 0.1.0.
-    if ledger.snapshot().await?.revision == Revision::default() {
-        let start_the_log = async |tx: &mut WriteTx| {
-            tx.log_change(Action::Create, Target::CLUB);
-            references::mend(tx).await
-        };
-        ledger.write_unkeyed(&Caller::operator("upgrade"), start_the_log).await?;
+    if let Err(error) = start_the_log(&ledger).await {
+        ledger.close().await;
+        return Err(error);
     }
     Ok(ledger)
+}
+
+/// A club with no change in its log is new, or comes from release 0.1.0.
+async fn start_the_log(ledger: &Ledger) -> Result<()> {
+    if ledger.snapshot().await?.revision != Revision::default() {
+        return Ok(());
+    }
+    let start = async |tx: &mut WriteTx| {
+        tx.log_change(Action::Create, Target::CLUB);
+        finish_upgrade(tx).await
+    };
+    ledger.write_unkeyed(&Caller::operator("upgrade"), start).await
+}
+
+/// Does for what release 0.1.0 stored all that a migration's SQL cannot.
+pub(super) async fn finish_upgrade(tx: &mut WriteTx) -> Result<()> {
+    references::mend(tx).await?;
+    // Its cards remembered fewer of the periods in which points settle.
+    if tx.club.rules.versions().iter().any(|version| version.rules.settlement != Settlement::Game) {
+        let everyone = tx.club.everyone().map(|member| member.id).collect();
+        cards::replay(tx, everyone).await?;
+    }
+    Ok(())
 }

@@ -7,6 +7,7 @@ use crate::ledger::{Snapshot, Tx, WriteTx};
 use crate::model::{Action, Game, Member, Target};
 use crate::points::card::Card;
 use crate::store::cards::{CardLine, CardRow};
+use crate::store::damage::Depth;
 use crate::text::{Text, text};
 
 #[derive(Debug, Default)]
@@ -14,12 +15,19 @@ pub struct Verification {
     pub cards: usize,
     pub lines: usize,
     pub differences: Vec<Text>,
+    /// If so, no repair helps, and the cards were not looked at.
+    pub is_damaged: bool,
 }
 
-/// Replays every card.
+/// Has the database check its pages, and replays every card.
 pub async fn check(tx: &mut Tx) -> Result<Verification> {
     tx.require(Permission::KeepData)?;
     let mut verification = Verification::default();
+    if let Some(damage) = tx.db.find_damage(Depth::Indexes).await? {
+        let damage = damage.replace('\n', " ");
+        let difference = text!("The database is damaged: {damage}", "データベースが壊れています（{damage}）。");
+        return Ok(Verification { differences: vec![difference], is_damaged: true, ..verification });
+    }
     let club = tx.club.clone();
     for member in club.everyone() {
         let (card, lines) = cards::from_entries(tx, member.id).await?;

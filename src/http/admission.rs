@@ -12,7 +12,7 @@ use super::App;
 use super::body::{discard, read_body};
 use crate::access::{Actor, Caller, Permission, Thing, hash_of};
 use crate::error::{Error, Result};
-use crate::ledger::Context;
+use crate::ledger::{Context, Snapshot};
 use crate::text::Language;
 
 /// For anything but a file.
@@ -31,13 +31,17 @@ pub struct Route {
 /// The context of a request that shows this secret. With none, or one that is unknown or revoked, it is the public's.
 pub async fn identify(app: &App, secret: Option<&str>, language: Option<Language>) -> Result<Context> {
     let club = app.ledger.snapshot().await?;
-    let mut actor = match secret.map(hash_of) {
-        Some(hash) if Some(&hash) == app.options.admin_token_hash.as_ref() => Actor::operator("TEAI_ADMIN_TOKEN"),
-        Some(hash) => club.live_token(&hash).map(Actor::from).unwrap_or_default(),
-        None => Actor::default(),
-    };
-    actor.under_public_read = app.options.public_read;
+    let public = || Actor { under_public_read: app.options.public_read, ..Actor::default() };
+    let actor = secret.and_then(|secret| holder_of(app, &club, secret)).unwrap_or_else(public);
     Ok(Context { caller: Caller { actor, language, ..Caller::default() }, now: app.ledger.now(), club })
+}
+
+/// `None` for a secret that is unknown or revoked.
+pub fn holder_of(app: &App, club: &Snapshot, secret: &str) -> Option<Actor> {
+    let hash = hash_of(secret);
+    let is_the_operators = Some(&hash) == app.options.admin_token_hash.as_ref();
+    let actor = if is_the_operators { Actor::operator("TEAI_ADMIN_TOKEN") } else { club.live_token(&hash)?.into() };
+    Some(Actor { under_public_read: app.options.public_read, ..actor })
 }
 
 /// Gives the body of a request that may go on.

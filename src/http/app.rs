@@ -10,10 +10,12 @@ use tokio::sync::Semaphore;
 
 use super::capacity::Capacity;
 use super::metrics::Metrics;
+use super::network::NetworkListeners;
 use crate::club::imports::Importer;
 use crate::club::ratings::Ratings;
 use crate::club::standings::StandingsCache;
-use crate::jobs::{Source, Sources};
+use crate::desktop::Desktop;
+use crate::jobs::{Backups, Source, Sources};
 use crate::ledger::Ledger;
 
 #[derive(Debug, Default, Clone)]
@@ -37,9 +39,13 @@ pub struct Services {
     pub ratings: Ratings,
     pub standings: StandingsCache,
     pub sources: Sources,
+    pub backups: Arc<Backups>,
+    /// Only under `teai open`.
+    pub desktop: Option<Desktop>,
     pub options: Options,
     pub(super) metrics: Metrics,
-    pub(super) capacity: Capacity,
+    pub(super) network: NetworkListeners,
+    pub(super) places_to_connect: Arc<Semaphore>,
     /// Set when the server is stopping, which ends the event streams.
     pub(super) is_stopping: AtomicBool,
     pub(super) places_to_follow: Arc<Semaphore>,
@@ -60,7 +66,13 @@ impl FromRef<App> for Ledger {
 }
 
 impl App {
-    pub fn new(ledger: Ledger, options: Options, sources: Vec<Source>) -> Self {
+    pub fn new(
+        ledger: Ledger,
+        options: Options,
+        sources: Vec<Source>,
+        backups: Backups,
+        desktop: Option<Desktop>,
+    ) -> Self {
         let importer = Importer::new(ledger.clone());
         let capacity = Capacity::of_this_process();
         Self(Arc::new(Services {
@@ -69,9 +81,12 @@ impl App {
             sources: Sources::new(ledger.clone(), importer.clone(), sources),
             importer,
             ledger,
+            backups: Arc::new(backups),
+            desktop,
             options,
             metrics: Metrics::default(),
-            capacity,
+            network: NetworkListeners::default(),
+            places_to_connect: Arc::new(Semaphore::new(capacity.connections)),
             is_stopping: AtomicBool::new(false),
             places_to_follow: Arc::new(Semaphore::new(capacity.event_streams)),
         }))

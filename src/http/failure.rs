@@ -4,7 +4,10 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
 use crate::error::{Error, Kind, Refusal};
+use crate::ledger::Ledger;
 use crate::text::{Text, text};
+
+const DAMAGED: &str = "database_damaged";
 
 /// A failure on its way out. The door that knows the language gives it its words.
 #[derive(Clone)]
@@ -26,6 +29,21 @@ impl Failure {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", detail)
     }
 
+    pub fn damaged() -> Self {
+        let detail = text!(
+            "The file that holds the club's records is damaged. An administrator can restore a backup under Settings.",
+            "記録のファイルが壊れています。管理者が「設定」の「バックアップ」から復元してください。"
+        );
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, DAMAGED, detail)
+    }
+
+    /// So that the desk hears of damage as soon as any request meets it.
+    pub fn report_to(&self, ledger: &Ledger) {
+        if self.refusal.code == DAMAGED {
+            ledger.note_damage();
+        }
+    }
+
     pub fn unavailable() -> Self {
         let detail = text!(
             "The database cannot be reached, or is busy or full. Try again shortly, with the same Idempotency-Key.",
@@ -41,6 +59,9 @@ impl From<Error> for Failure {
             Error::Refused(refusal) => *refusal,
             Error::Store(error) => {
                 tracing::error!(%error, "the database failed");
+                if error.is_damage() {
+                    return Self::damaged();
+                }
                 return if error.is_passing() { Self::unavailable() } else { Self::internal() };
             }
         };

@@ -1,59 +1,198 @@
-//! A backup each day, and the deleting of old ones.
+//! The day's backup, the deleting of old ones, and a check of the database before each.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use jiff::civil::Date;
 
 use crate::access::Caller;
-use crate::club::backup;
-use crate::club::backup::EXTENSION;
+use crate::club::backup::SavedBackup;
+use crate::club::restore::Backup;
+use crate::club::{backup, restore};
 use crate::error::Result;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Tx};
+use crate::text::Text;
 
 /// A club's PC is off at night, so the day's backup is taken as soon as it is seen to be missing.
 const ROUND: Duration = Duration::from_secs(600);
+const ROUND_AFTER_A_FAILURE: Duration = Duration::from_secs(30);
+/// Within the second folder, so that nothing else there is ever touched.
+const COPIES: &str = "teai-backups";
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Copy, Default)]
+pub struct BackupPolicy {
+    /// How many daily backups are kept. With none, none is taken.
+    pub days: usize,
+    /// Whether the last of each month is kept for good.
+    pub keeps_months: bool,
+    /// Whether the day's backup is brought up to date, and not left as the day began.
+    pub follows_changes: bool,
+}
+
+/// How the last round went.
+#[derive(Debug, Clone, Default)]
+pub struct BackupFailures {
+    pub in_the_folder: Option<Text>,
+    pub in_the_second_folder: Option<Text>,
+}
+
 pub struct Backups {
     pub folder: PathBuf,
-    /// How many daily ones are kept.
-    pub count: usize,
+    pub policy: BackupPolicy,
+    state: Mutex<State>,
+    /// Held through a round or a restore.
+    turn: tokio::sync::Mutex<()>,
+}
+
+#[derive(Default)]
+struct State {
+    second_folder: Option<PathBuf>,
+    failures: BackupFailures,
+    checked_on: Option<Date>,
 }
 
 impl Backups {
-    pub async fn keep_up(self, ledger: Ledger) {
+    pub fn new(folder: PathBuf, policy: BackupPolicy) -> Self {
+        Self { folder, policy, state: Mutex::default(), turn: tokio::sync::Mutex::default() }
+    }
+
+    /// Such as a USB stick. It gets backups of its own, so one that is plugged in again catches up.
+    pub fn use_second_folder(&self, folder: Option<PathBuf>) {
+        self.state().second_folder = folder;
+    }
+
+    pub fn failures(&self) -> BackupFailures {
+        self.state().failures.clone()
+    }
+
+    /// The latest first.
+    pub fn saved(&self) -> Vec<SavedBackup> {
+        backup::saved_in(&self.folder)
+    }
+
+    pub fn saved_in_the_second_folder(&self) -> Vec<SavedBackup> {
+        let folder = self.state().second_folder.clone();
+        folder.map(|folder| backup::saved_in(&folder.join(COPIES))).unwrap_or_default()
+    }
+
+    pub async fn keep_up(self: Arc<Self>, ledger: Ledger) {
         loop {
-            if let Err(error) = self.take_if_due(&ledger).await {
-                tracing::error!(%error, "the daily backup failed");
-            }
-            tokio::time::sleep(ROUND).await;
+            let BackupFailures { in_the_folder, in_the_second_folder } = self.take_if_due(&ledger).await;
+            let has_failed = in_the_folder.or(in_the_second_folder).is_some();
+            tokio::time::sleep(if has_failed { ROUND_AFTER_A_FAILURE } else { ROUND }).await;
         }
     }
 
-    pub async fn take_if_due(&self, ledger: &Ledger) -> Result<()> {
-        let mut tx = ledger.read(&Caller::operator("daily backup")).await?;
-        let path = self.folder.join(backup::file_name(&tx));
-        if !path.exists() {
-            backup::save(&mut tx, &path).await?;
-            self.rotate(&path)?;
+    pub async fn take_if_due(&self, ledger: &Ledger) -> BackupFailures {
+        let _turn = self.turn.lock().await;
+        let second_folder = self.state().second_folder.clone();
+        let in_the_folder = self.keep(ledger, &self.folder).await.err();
+        let in_the_second_folder = match second_folder {
+            Some(folder) => self.keep_copies(ledger, &folder).await.err(),
+            None => None,
+        };
+        let earlier = self.failures();
+        for error in in_the_folder.iter().chain(&in_the_second_folder) {
+            if error.is_damage() {
+                ledger.note_damage();
+            }
+            if earlier.in_the_folder.is_none() && earlier.in_the_second_folder.is_none() {
+                tracing::error!(%error, "the daily backup failed");
+            }
+        }
+        let failures = BackupFailures {
+            in_the_folder: in_the_folder.map(|error| error.in_words()),
+            in_the_second_folder: in_the_second_folder.map(|error| error.in_words()),
+        };
+        self.state().failures = failures.clone();
+        failures
+    }
+
+    pub async fn restore(&self, ledger: &Ledger, caller: &Caller, backup: &Backup) -> Result<()> {
+        let _turn = self.turn.lock().await;
+        restore::over_the_club(ledger, caller, backup, &self.folder).await
+    }
+
+    /// Damage to an index leaves every record readable, and a backup then loses nothing. It has a name of its own, so it
+    /// pushes no other out.
+    pub async fn rescue(&self, ledger: &Ledger) -> Result<()> {
+        let mut tx = ledger.read(&caller()).await?;
+        let path = self.folder.join(format!("rescued-{}", backup::file_name(&tx)));
+        backup::save(&mut tx, &path).await
+    }
+
+    async fn keep_copies(&self, ledger: &Ledger, second_folder: &Path) -> Result<()> {
+        // It is never made, or a stick that is not plugged in would turn into a folder on this computer.
+        std::fs::read_dir(second_folder)?;
+        self.keep(ledger, &second_folder.join(COPIES)).await
+    }
+
+    async fn keep(&self, ledger: &Ledger, folder: &Path) -> Result<()> {
+        backup::remove_unfinished(folder);
+        let mut tx = ledger.read(&caller()).await?;
+        let (due, today) = (self.due(&mut tx, folder).await?, Some(tx.today()));
+        drop(tx);
+        if due.is_some() || self.state().checked_on != today {
+            ledger.look_for_damage().await?;
+            self.state().checked_on = today;
+        }
+        if ledger.is_damaged() {
+            return if self.policy.days > 0 { self.rescue(ledger).await } else { Ok(()) };
+        }
+        let Some(path) = due else { return Ok(()) };
+        let mut tx = ledger.read(&caller()).await?;
+        backup::save(&mut tx, &path).await?;
+        self.rotate(&mut tx, folder).await
+    }
+
+    /// Where a backup is to be written now. That is never over one that has something which the club has not.
+    async fn due(&self, tx: &mut Tx, folder: &Path) -> Result<Option<PathBuf>> {
+        let saved = backup::saved_in(folder);
+        let has_lost_its_members = !tx.club.has_members() && !saved.iter().all(SavedBackup::is_of_an_empty_club);
+        if self.policy.days == 0 || has_lost_its_members {
+            return Ok(None);
+        }
+        let today = tx.today().to_string();
+        for path in backup::paths_named(folder, &today) {
+            let Some(todays) = saved.iter().find(|backup| backup.path == path) else { return Ok(Some(path)) };
+            if backup::is_superseded(tx, todays).await? == Some(true) {
+                let is_current = todays.summary.as_ref().is_some_and(|summary| summary.revision == tx.club.revision);
+                let is_renewed = self.policy.follows_changes || todays.is_of_an_empty_club();
+                return Ok((is_renewed && !is_current).then_some(path));
+            }
+        }
+        unreachable!("the names never end")
+    }
+
+    /// Leaves alone every file that is not named for a day, those that a wrong clock dated ahead, and those with records
+    /// that the club no longer has, as after a restore or the loss of its database.
+    async fn rotate(&self, tx: &mut Tx, folder: &Path) -> Result<()> {
+        let mut daily = Vec::new();
+        for backup in backup::saved_in(folder) {
+            if let Some(day) = backup.day().filter(|&day| day <= tx.today())
+                && backup::is_superseded(tx, &backup).await? != Some(false)
+            {
+                daily.push((day, backup.name, backup.path));
+            }
+        }
+        daily.sort();
+        let mut months = HashSet::new();
+        for (newer, (day, _, path)) in daily.iter().rev().enumerate() {
+            let is_last_of_its_month = months.insert(day.first_of_month());
+            if newer >= self.policy.days && !(self.policy.keeps_months && is_last_of_its_month) {
+                std::fs::remove_file(path)?;
+            }
         }
         Ok(())
     }
 
-    /// Leaves alone every file that is not named for a day, and those dated after `newest` by a clock that was wrong.
-    fn rotate(&self, newest: &PathBuf) -> std::io::Result<()> {
-        let is_daily = |path: &PathBuf| {
-            let day = path.file_stem().and_then(|stem| stem.to_str()).filter(|stem| stem.len() == 10);
-            path.extension().is_some_and(|extension| extension == EXTENSION)
-                && day.is_some_and(|day| day.parse::<Date>().is_ok())
-        };
-        let mut earlier: Vec<PathBuf> = std::fs::read_dir(&self.folder)?
-            .flatten()
-            .map(|entry| entry.path())
-            .filter(|path| is_daily(path) && path <= newest)
-            .collect();
-        earlier.sort();
-        earlier.iter().rev().skip(self.count).try_for_each(std::fs::remove_file)
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("nothing panics under this lock")
     }
+}
+
+fn caller() -> Caller {
+    Caller::operator("daily backup")
 }

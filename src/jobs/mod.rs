@@ -15,7 +15,7 @@ use tokio::sync::Mutex;
 use tokio::task::JoinSet;
 use utoipa::ToSchema;
 
-pub use self::backups::Backups;
+pub use self::backups::{BackupPolicy, Backups};
 use self::run::{Run, Visits};
 use self::source::{CronLine, Origin};
 pub use self::source::{INBOX, Source};
@@ -24,11 +24,11 @@ use crate::club::imports::{self, ImportReport, Importer, Warning};
 use crate::club::schedules;
 use crate::club::schedules::{Claim, RunOutcome, Timetable};
 use crate::error::{Error, Result};
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Tx};
 use crate::model::ImportId;
 use crate::planner::Mode;
 use crate::points::club_time::ClubTime;
-use crate::text::{excerpt, text};
+use crate::text::{Text, excerpt, text};
 
 /// How often the inbox is looked at, and the longest that a schedule sleeps, in case the clock or the zone changes.
 const ROUND: Duration = Duration::from_secs(10);
@@ -110,12 +110,21 @@ impl Sources {
         Ok(views)
     }
 
+    /// The name and the error of each source whose last run failed.
+    pub async fn failures(&self, tx: &mut Tx) -> Result<Vec<(&str, Text)>> {
+        tx.require(Permission::ReadImports)?;
+        let mut failures = Vec::new();
+        for name in self.0.iter().map(|job| job.source.name.as_str()) {
+            failures.extend(schedules::get(tx, name).await?.last_error.map(|error| (name, error)));
+        }
+        Ok(failures)
+    }
+
     pub async fn run_now(&self, caller: &Caller, name: &str) -> Result<RunReport> {
         caller.actor.check(Permission::Import, Thing::Source(name)).map_err(|refusal| refusal.at("source"))?;
         let Some(job) = self.0.iter().find(|job| job.source.name == name) else {
             let name = excerpt(name);
-            let detail =
-                text!("teai.toml has no source \"{name}\".", "teai.toml に「{name}」という取り込み元はありません。");
+            let detail = text!("No source is called \"{name}\".", "「{name}」という取り込み元はありません。");
             return Err(Error::not_found("source_not_found", detail));
         };
         // The operator's settings decide what a run may do, whoever asks for it.

@@ -31,7 +31,7 @@ pub struct Before {
 
 impl Batch {
     pub(super) async fn begin(shared: &Shared, pace: Pace) -> Result<Self> {
-        let mut db = shared.database.write(pace).await?;
+        let mut db = shared.database().write(pace).await?;
         let club = shared.snapshots.seen_by(&mut db).await?;
         let ids = db.counters().await?;
         Ok(Self { db, club, ids, log: Log::default(), has_work: false })

@@ -5,6 +5,7 @@
 
 mod batch;
 mod context;
+mod damage;
 mod log;
 mod receipts;
 mod recent;
@@ -15,7 +16,8 @@ mod watcher;
 mod writer;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, RwLock};
 
 use jiff::Timestamp;
 
@@ -45,12 +47,19 @@ pub struct Ledger {
 }
 
 struct Shared {
-    database: Database,
+    location: Location,
+    /// It is exchanged only when a sound file takes the place of a damaged one.
+    database: RwLock<Arc<Database>>,
+    is_damaged: AtomicBool,
     snapshots: RecentSnapshots,
     clock: Clock,
 }
 
 impl Shared {
+    fn database(&self) -> Arc<Database> {
+        self.database.read().expect("nothing panics under this lock").clone()
+    }
+
     /// As finely as it is stored.
     fn now(&self) -> Timestamp {
         let now = (self.clock)();
@@ -67,13 +76,22 @@ impl Ledger {
         for_a_new_club: fn() -> Settings,
     ) -> Result<Self> {
         let database = Database::open(location, backups).await?;
-        found_if_new(&database, for_a_new_club).await?;
-        let shared = Arc::new(Shared { database, snapshots: RecentSnapshots::default(), clock });
+        if let Err(error) = found_if_new(&database, for_a_new_club).await {
+            database.close().await;
+            return Err(error.into());
+        }
+        let shared = Arc::new(Shared {
+            location: location.clone(),
+            database: RwLock::new(Arc::new(database)),
+            is_damaged: AtomicBool::new(false),
+            snapshots: RecentSnapshots::default(),
+            clock,
+        });
         Ok(Self { writer: Writer::start(shared.clone()), watcher: Watcher::start(shared.clone()), shared })
     }
 
     pub async fn close(&self) {
-        self.shared.database.close().await;
+        self.shared.database().close().await;
     }
 
     pub fn now(&self) -> Timestamp {
@@ -91,7 +109,7 @@ impl Ledger {
 
     /// A transaction to read in, with the snapshot of just the revision that it sees.
     pub async fn read(&self, caller: &Caller) -> Result<Tx> {
-        let mut db = self.shared.database.read().await?;
+        let mut db = self.shared.database().read().await?;
         let club = self.shared.snapshots.seen_by(&mut db).await?;
         Ok(Tx::new(db, Context { club, now: self.now(), caller: caller.clone() }))
     }
@@ -134,7 +152,7 @@ impl Ledger {
 
     /// Leaves no earlier state of a page in SQLite's log.
     pub async fn wipe_log(&self) -> Result<()> {
-        Ok(self.shared.database.wipe_log().await?)
+        Ok(self.shared.database().wipe_log().await?)
     }
 }
 

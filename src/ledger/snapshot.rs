@@ -67,6 +67,10 @@ impl Snapshot {
         self.members.iter().flatten().filter(|entry| entry.member.is_listed())
     }
 
+    pub fn has_members(&self) -> bool {
+        self.listed().next().is_some()
+    }
+
     pub fn merged_into(&self, id: MemberId) -> impl Iterator<Item = &Member> {
         self.everyone().filter(move |member| member.merged_into == Some(id))
     }

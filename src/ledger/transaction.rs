@@ -9,7 +9,7 @@ use super::log::Log;
 use super::{Context, Snapshot};
 use crate::digest::to_json;
 use crate::error::Result;
-use crate::model::{Action, Counter, Game, Member, MemberId, MemberWithCard, RulesId, Target};
+use crate::model::{Action, Counter, Game, Member, MemberId, MemberWithCard, RulesId, Target, TokenId};
 use crate::points::card::Card;
 use crate::store::Connection;
 use crate::store::audit::AuditRow;
@@ -162,6 +162,11 @@ impl WriteTx {
         self.context.club = Arc::new(Snapshot::load(&mut self.db, revision).await?);
         self.log.stored.push(Target::CLUB);
         Ok(())
+    }
+
+    /// For when a restore has given the caller's token another number.
+    pub fn renumber_caller(&mut self, token: TokenId) {
+        self.context.caller.actor.token_id = Some(token);
     }
 
     async fn reload_setup(&mut self, changed: Target) -> Result<()> {

@@ -60,8 +60,8 @@ async fn answer_until_a_lull(shared: &Shared, first: Reply, requests: &mut mpsc:
 }
 
 async fn current_snapshot(shared: &Shared, held: &mut HeldConnection) -> store::Result<Arc<Snapshot>> {
-    match shared.snapshots.at(shared.database.revision(held).await?) {
+    match shared.snapshots.at(shared.database().revision(held).await?) {
         Some(snapshot) => Ok(snapshot),
-        None => shared.snapshots.seen_by(&mut shared.database.read_as_watcher().await?).await,
+        None => shared.snapshots.seen_by(&mut shared.database().read_as_watcher().await?).await,
     }
 }

@@ -194,7 +194,7 @@ async fn keep_committing(writer: std::sync::Weak<Writer>, mut wakes: mpsc::Recei
         }
         let mut turn = writer.turn.lock().await;
         writer.commit(&mut turn).await;
-        if let Err(error) = writer.shared.database.fold_log().await {
+        if let Err(error) = writer.shared.database().fold_log().await {
             tracing::debug!(%error, "the log could not be folded into the database");
         }
     }

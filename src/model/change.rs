@@ -104,7 +104,7 @@ targets! {
 }
 
 /// A state of the club, named by the last entry in its log of changes.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Revision {
     pub seq: i64,
     /// Tells apart two commits with one number, as after a failed commit or a switch to a standby that lagged.

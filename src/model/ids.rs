@@ -31,6 +31,8 @@ pub enum Counter {
     Binding,
     Board,
     KeptApart,
+    /// The last game whose date a person has vouched for, against a doubt about the clock.
+    DatesChecked,
 }
 
 pub trait Id: Copy + From<i64> + Into<i64> {

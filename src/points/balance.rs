@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::calendar::days_after;
 
+/// A clock that was ahead leaves games at the end of a card, and they must not push out the period that is really open.
+const PERIODS_REMEMBERED: usize = 8;
+
 /// The net of one period's games, which joins the points on the day that it is due.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Unsettled {
@@ -45,7 +48,15 @@ impl Balance {
     }
 
     pub fn forget_settled(&mut self, latest_day: Date) {
-        self.unsettled.retain(|period| period.due > long_before(latest_day));
+        let remembered = self.unsettled.split_off(self.unsettled.len().saturating_sub(PERIODS_REMEMBERED));
+        *self = self.as_read_from(latest_day);
+        self.unsettled.extend(remembered);
+    }
+
+    /// With only the periods that matter to a reading on this day or later.
+    pub fn as_read_from(&self, day: Date) -> Self {
+        let open = self.unsettled.iter().filter(|period| period.due > long_before(day));
+        Self { total: self.total, unsettled: open.copied().collect() }
     }
 }
 

@@ -13,6 +13,11 @@ use crate::text::{Text, excerpt, text};
 /// The finest step of time that is stored.
 pub const TICK: SignedDuration = SignedDuration::from_micros(1);
 
+/// The start of 2026, before which there was no teai. A clock that says an earlier time has lost its setting.
+pub const EARLIEST_CLOCK: Timestamp = Timestamp::constant(1_767_225_600, 0);
+/// A clock that is out by less than this may only be in another zone.
+pub const CLOCK_SLACK: SignedDuration = SignedDuration::from_hours(24);
+
 /// A date or time as someone gave it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

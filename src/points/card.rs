@@ -178,7 +178,7 @@ impl Card {
                 Ok(())
             }
         };
-        Line { points_before, after: self.balance.clone(), not_counted: counted.err() }
+        Line { points_before, after: self.balance.as_read_from(entry.when.day), not_counted: counted.err() }
     }
 
     fn play(&mut self, game: &Played, when: Moment, opening: &Opening, rules: &Rules) -> Result<(), NotCounted> {

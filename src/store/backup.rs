@@ -1,6 +1,7 @@
 //! A backup is gzipped JSON lines: a header, each table's heading and rows, and the SHA-256 of all those lines.
 
-use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
 use flate2::Compression;
@@ -11,14 +12,17 @@ use serde_json::Value as Json;
 use sha2::{Digest, Sha256};
 
 use super::column::Value;
+use super::damage::beside;
 use super::driver::ROWS_PER_INSERT;
 use super::migrations::LATEST_SCHEMA;
+use super::summary::Summary;
 use super::tables::{Table, tables_of};
 use super::{Connection, Database, Error, Location, Pace, Result};
 
 pub const EXTENSION: &str = "teai-backup";
 const FORMAT: &str = "teai-backup";
 const VERSION: u32 = 1;
+const LONGEST_HEADER: u64 = 1 << 16;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -26,6 +30,8 @@ struct Header {
     version: u32,
     /// The last migration that the tables had.
     schema: i64,
+    /// Release 0.1.0 wrote none, and nor does a backup from just before an upgrade.
+    summary: Option<Summary>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,27 +44,59 @@ enum Mark {
 /// A file that has proved whole, and that has today's schema.
 pub struct Backup {
     bytes: Vec<u8>,
-    schema: i64,
+    pub summary: Summary,
 }
 
 impl Backup {
     pub async fn new(bytes: Vec<u8>) -> Result<Self> {
-        let schema = verify(&bytes)?;
-        if schema == LATEST_SCHEMA {
-            return Ok(Self { bytes, schema });
+        let Header { schema, summary, .. } = verify(&bytes)?;
+        if let Some(summary) = summary.filter(|_| schema == LATEST_SCHEMA) {
+            return Ok(Self { bytes, summary });
         }
         // An older one goes through the same migrations as an older database.
         let folder = tempfile::tempdir()?;
         let staging = Database::connect(&Location::Sqlite(folder.path().join("staging.db"))).await?;
+        let migrated = Self::migrated_in(&staging, &bytes, schema).await;
+        staging.close().await;
+        migrated
+    }
+
+    async fn migrated_in(staging: &Database, bytes: &[u8], schema: i64) -> Result<Self> {
         staging.migrate(schema).await?;
         let mut db = staging.write(Pace::Lengthy).await?;
-        db.restore(&Self { bytes, schema }).await?;
+        db.fill_from(bytes, schema).await?;
         db.commit().await?;
         staging.migrate(LATEST_SCHEMA).await?;
-        let migrated = staging.read().await?.backup(Vec::new()).await;
-        staging.close().await;
-        Ok(Self { bytes: migrated?, schema: LATEST_SCHEMA })
+        let mut db = staging.read().await?;
+        Ok(Self { bytes: db.backup(Vec::new()).await?, summary: db.summary().await? })
     }
+}
+
+/// What a file's header says. The rest of the file is not looked at.
+pub fn summary_in(path: &Path) -> Option<Summary> {
+    header(File::open(path).ok()?).ok()?.summary
+}
+
+/// A backup of another SQLite file, at the schema that it has. Only a copy is opened, since opening may write.
+pub async fn of_database_file(path: &Path) -> Result<Vec<u8>> {
+    let folder = tempfile::tempdir()?;
+    let copy = folder.path().join("copy.db");
+    // A teai whose window was closed has its last games in the log.
+    for suffix in ["", "-wal"].into_iter().filter(|suffix| beside(path, suffix).exists()) {
+        std::io::copy(&mut File::open(beside(path, suffix))?, &mut File::create(beside(&copy, suffix))?)?;
+    }
+    let database = Database::connect(&Location::Sqlite(copy)).await?;
+    let backup = async {
+        let mut db = database.read().await?;
+        match db.schema_version().await? {
+            None => Err(damaged("it is empty")),
+            Some(schema) if schema > LATEST_SCHEMA => Err(Error::Newer(schema)),
+            Some(_) => db.backup(Vec::new()).await,
+        }
+    };
+    let backup = backup.await;
+    database.close().await;
+    backup
 }
 
 fn damaged(cause: impl ToString) -> Error {
@@ -69,22 +107,27 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = Result<String>> {
     BufReader::new(GzDecoder::new(bytes)).lines().map(|line| line.map_err(damaged))
 }
 
-/// Gives the schema's version.
-fn verify(bytes: &[u8]) -> Result<i64> {
+fn header(file: impl Read) -> Result<Header> {
+    let mut line = String::new();
+    BufReader::new(GzDecoder::new(file).take(LONGEST_HEADER)).read_line(&mut line).map_err(damaged)?;
+    let header = serde_json::from_str::<Header>(&line).ok().filter(|header| header.format == FORMAT);
+    header.ok_or_else(|| damaged("it has no header"))
+}
+
+fn verify(bytes: &[u8]) -> Result<Header> {
+    let header = header(bytes)?;
+    if header.version > VERSION || header.schema > LATEST_SCHEMA {
+        return Err(Error::Newer(header.schema));
+    }
     let mut lines = lines(bytes);
     let mut last = lines.next().ok_or_else(|| damaged("it is empty"))??;
-    let header = serde_json::from_str::<Header>(&last).ok().filter(|header| header.format == FORMAT);
-    let Header { version, schema, .. } = header.ok_or_else(|| damaged("it has no header"))?;
-    if version > VERSION || schema > LATEST_SCHEMA {
-        return Err(Error::Newer(schema));
-    }
     let mut hash = Sha256::new();
     for line in lines {
         hash.update(std::mem::replace(&mut last, line?));
         hash.update("\n");
     }
     match serde_json::from_str(&last) {
-        Ok(Mark::End { sha256 }) if sha256 == hex::encode(hash.finalize()) => Ok(schema),
+        Ok(Mark::End { sha256 }) if sha256 == hex::encode(hash.finalize()) => Ok(header),
         _ => Err(damaged("its checksum does not match")),
     }
 }
@@ -108,7 +151,8 @@ impl Connection {
     pub async fn backup<W: Write + Send>(&mut self, out: W) -> Result<W> {
         let mut writer = Writer { out: BufWriter::new(GzEncoder::new(out, Compression::new(2))), hash: Sha256::new() };
         let schema = self.schema_version().await?.unwrap_or(0);
-        writer.line(&Header { format: FORMAT.to_owned(), version: VERSION, schema })?;
+        let summary = if schema == LATEST_SCHEMA { Some(self.summary().await?) } else { None };
+        writer.line(&Header { format: FORMAT.to_owned(), version: VERSION, schema, summary })?;
         for table in tables_of(schema).await? {
             writer.line(&Mark::Table { table: table.name.clone(), columns: table.columns.clone() })?;
             self.each_row_of(&table, |row| writer.line(row)).await?;
@@ -117,26 +161,17 @@ impl Connection {
         Ok(writer.out.into_inner().map_err(|error| error.into_error())?.finish()?)
     }
 
-    /// The file appears under its name only once it is whole and on the disk.
-    pub async fn save_backup(&mut self, path: &Path) -> Result<()> {
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        let file = self.backup(tempfile::Builder::new().prefix(".unfinished-").tempfile_in(folder)?).await?;
-        file.as_file().sync_all()?;
-        file.persist(path).map_err(|failure| failure.error)?;
-        // The new name is durable only when its folder is.
-        #[cfg(unix)]
-        std::fs::File::open(folder)?.sync_all()?;
-        Ok(())
-    }
-
     /// Replaces all that the database holds.
     pub async fn restore(&mut self, backup: &Backup) -> Result<()> {
-        let mut unfilled = tables_of(backup.schema).await?;
+        self.fill_from(&backup.bytes, LATEST_SCHEMA).await
+    }
+
+    async fn fill_from(&mut self, bytes: &[u8], schema: i64) -> Result<()> {
+        let mut unfilled = tables_of(schema).await?;
         for table in unfilled.iter().rev() {
             self.empty(table).await?;
         }
-        let mut lines = lines(&backup.bytes).skip(1).peekable();
+        let mut lines = lines(bytes).skip(1).peekable();
         while let Some(line) = lines.next() {
             let Mark::Table { table: name, columns } = serde_json::from_str(&line?).map_err(damaged)? else { break };
             // Only names that the catalogue gave reach the SQL.

@@ -4,11 +4,13 @@ use std::collections::HashMap;
 
 use jiff::Timestamp;
 
+use super::column::args;
 use super::conditions::Conditions;
 use super::period::Period;
 use super::record::{Record, record};
 use super::{Connection, Result};
 use crate::model::{Game, GameId, ImportId, MemberId, SeriesId, Tally};
+use crate::points::calendar::{CLOCK_SLACK, EARLIEST_CLOCK};
 
 record! {
     impl Game in "games" {
@@ -100,6 +102,26 @@ impl Connection {
         let lines = "SELECT COUNT(*) FROM card_lines line WHERE member_id IN (first_id, second_id)
                      AND line.at = games.at AND line.seq = games.seq AND game_id = games.id";
         self.select(&format!("WHERE NOT voided AND ({lines}) < 2 ORDER BY id"), Vec::new()).await
+    }
+
+    /// The latest of the games that were both played and entered after an instant.
+    pub async fn games_entered_after(&mut self, at: Timestamp, limit: i64) -> Result<Vec<Game>> {
+        let clause = "WHERE at > $1 AND entered_at > $1 AND NOT voided ORDER BY at DESC, seq DESC LIMIT $2";
+        self.select(clause, args![at, limit]).await
+    }
+
+    /// The games past the id `after` that took their date from a clock which had gone back since an earlier game. Those
+    /// are looked for past `compared_after`.
+    pub async fn games_behind_the_others(&mut self, after: i64, compared_after: i64) -> Result<Vec<Game>> {
+        let clause = "WHERE id IN (
+            SELECT id FROM (
+                SELECT id, at, entered_at,
+                    MAX(CASE WHEN at < entered_at THEN at ELSE entered_at END) OVER (ORDER BY id) AS latest
+                FROM games WHERE id > $2 AND NOT voided
+            ) recent
+            WHERE id > $1 AND ABS(at - entered_at) < $3 AND (entered_at < latest - $3 OR entered_at < $4)
+        ) ORDER BY at DESC, seq DESC";
+        self.select(clause, args![after, compared_after, CLOCK_SLACK.as_micros() as i64, EARLIEST_CLOCK]).await
     }
 
     pub async fn games_with_text(&mut self) -> Result<Vec<Game>> {

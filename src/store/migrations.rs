@@ -13,6 +13,7 @@ macro_rules! files_in {
             ("changes", include_str!(concat!("../../migrations/", $folder, "/0004_changes.sql"))),
             ("readings", include_str!(concat!("../../migrations/", $folder, "/0005_readings.sql"))),
             ("choices", include_str!(concat!("../../migrations/", $folder, "/0006_choices.sql"))),
+            ("codes", include_str!(concat!("../../migrations/", $folder, "/0007_codes.sql"))),
         ]
     };
 }

@@ -3,6 +3,7 @@
 pub mod adjustments;
 pub mod audit;
 pub mod backup;
+pub mod backup_files;
 pub mod bindings;
 pub mod cards;
 pub mod changes;
@@ -10,6 +11,7 @@ mod column;
 mod conditions;
 mod connection;
 pub mod counters;
+pub mod damage;
 mod database;
 mod driver;
 pub mod games;
@@ -31,6 +33,7 @@ pub mod room;
 pub mod schedules;
 pub mod series;
 pub mod settings;
+pub mod summary;
 mod tables;
 pub mod tokens;
 

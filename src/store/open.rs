@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
+use super::damage::beside;
 use super::migrations::LATEST_SCHEMA;
 use super::{Database, Location, Result, backup};
 
@@ -11,22 +12,29 @@ impl Database {
     pub async fn open(location: &Location, backups: Option<&Path>) -> Result<Self> {
         let _lock = lock_if_sqlite(location).await?;
         let database = Self::connect(location).await?;
+        if let Err(error) = database.bring_up_to_date(backups).await {
+            database.close().await;
+            return Err(error);
+        }
+        Ok(database)
+    }
+
+    async fn bring_up_to_date(&self, backups: Option<&Path>) -> Result<()> {
         if let Some(folder) = backups {
-            let mut db = database.read().await?;
+            let mut db = self.read().await?;
             if let Some(version) = db.schema_version().await?.filter(|&version| version < LATEST_SCHEMA) {
                 let name = format!("before-schema-{}.{}", version + 1, backup::EXTENSION);
                 db.save_backup(&folder.join(name)).await?;
             }
         }
-        database.migrate(LATEST_SCHEMA).await.map(|()| database)
+        self.migrate(LATEST_SCHEMA).await
     }
 }
 
 /// sqlx does not lock SQLite while it migrates, and a command may start beside a server.
 async fn lock_if_sqlite(location: &Location) -> Result<Option<File>> {
     let Location::Sqlite(path) = location else { return Ok(None) };
-    let mut name = path.clone().into_os_string();
-    name.push("-lock");
+    let name = beside(path, "-lock");
     let lock = tokio::task::spawn_blocking(move || {
         // Windows refuses to truncate a file that another process has locked.
         let file = File::options().create(true).write(true).truncate(false).open(name)?;

@@ -80,6 +80,12 @@ impl Connection {
         self.select("WHERE game_id IS NULL ORDER BY day, number", Vec::new()).await
     }
 
+    /// The latest start, up to `now`, among the boards that were begun before this one.
+    pub async fn latest_start_before(&mut self, board: BoardId, now: Timestamp) -> Result<Option<Timestamp>> {
+        let sql = "SELECT MAX(started_at) FROM boards WHERE id < $1 AND started_at <= $2";
+        Ok(self.optional(sql, args![board, now]).await?.flatten())
+    }
+
     pub async fn board_of_game(&mut self, game: GameId) -> Result<Option<BoardRow>> {
         Ok(self.select("WHERE game_id = $1", args![game]).await?.pop())
     }

@@ -28,6 +28,13 @@ record! {
         expires_at: Timestamp,
         /// The link ends when this token is revoked.
         made_by: Option<TokenId>,
+        /// Of the short code that may be typed in place of the link.
+        code_hash: Option<String>,
+        code_expires_at: Option<Timestamp>,
+        /// How many wrong codes have been tried since this one was made.
+        wrong_codes: i64,
+        /// Whether it was made for the browser that a double click opens.
+        for_this_computer: bool,
     }
 }
 

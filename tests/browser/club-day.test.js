@@ -24,7 +24,7 @@ function upload(page, name, text) {
 async function invite(page, name, role) {
   await office.goto("/settings/devices");
   await office.getByLabel("Its name").fill(name);
-  await office.getByLabel("Role").selectOption(role);
+  await office.getByLabel(/^Role/).selectOption(role);
   await press(office, "Make a link");
   await assertAccessible(office);
   await page.goto(await office.locator("#sign-in-link").textContent());
@@ -217,4 +217,15 @@ test("a revoked device is signed out at once", async () => {
   await press(office, "Sign it out");
   await see(wall, "This device is not signed in.");
   assert.deepEqual([office.faults, desk.faults, wall.faults], [[], [], []]);
+});
+
+test("an eighth live window in one browser loads, and all of them follow the club", async () => {
+  const windows = [];
+  for (let count = 0; count < 8; count += 1) {
+    windows.push(await office.context().newPage());
+    await windows.at(-1).goto("/");
+  }
+  const { id } = await server.api("/members", { name: "八窓 開", points: 100 });
+  await server.api(`/room/present/${id}`, {}, "PUT");
+  await Promise.all(windows.map((window) => see(window, "八窓 開")));
 });

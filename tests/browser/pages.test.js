@@ -5,7 +5,8 @@ import { assertAccessible, DESK, launch, open, PHONE, Server } from "./support.j
 
 const PAGES = `/ /?a=1&b=2 /games/day /standings/promotion /settings/promotion /exports /members /members/1 /members/1/edit /games /games/1000 /games/changes
   /standings /standings/advice /standings/fairness /standings/ratings/ogs /wall /series /series/1
-  /imports /imports/1 /settings /settings/rules /settings/devices /settings/backup
+  /imports /imports/1 /settings /settings/rules /settings/devices /settings/backup /settings/backup/restore
+  /settings/handover /games/clock /join /help/desk /help/backups
   /welcome /welcome/roster /print/table /print/table?system=oteai /print/cards /print/report /nowhere`.split(/\s+/);
 
 let browser, server;
@@ -25,7 +26,7 @@ for (const locale of ["ja", "en"]) {
         await page.goto(path);
         const file = `${process.env.SCREENSHOTS}/${locale}-${width}${path.replace(/[^a-z0-9]+/g, "-")}`;
         if (process.env.SCREENSHOTS) await page.screenshot({ path: `${file}.png`, fullPage: !path.startsWith("/?") });
-        if (process.env.SCREENSHOTS && path.startsWith("/print") && width === "desk") {
+        if (process.env.SCREENSHOTS && /^\/print|handover/.test(path) && width === "desk") {
           await page.pdf({ path: `${file}.pdf`, preferCSSPageSize: true });
         }
         await page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = true)));

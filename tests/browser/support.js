@@ -11,7 +11,7 @@ import { fileURLToPath } from "node:url";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
-const binary = process.env.TEAI_BINARY ?? fileURLToPath(new URL("../../target/debug/teai", import.meta.url));
+export const binary = process.env.TEAI_BINARY ?? fileURLToPath(new URL("../../target/debug/teai", import.meta.url));
 
 export const DESK = { width: 1280, height: 800 };
 export const PHONE = { width: 375, height: 740 };
@@ -131,4 +131,14 @@ export async function assertAccessible(page) {
   const found = serious.map((violation) => `${violation.id}: ${violation.nodes[0].html}`);
   const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
   assert.deepEqual({ found, overflow, faults: page.faults }, { found: [], overflow: 0, faults: [] }, page.url());
+}
+
+/** Asks until the answer is something, and gives it. */
+export async function until(ask) {
+  for (const deadline = Date.now() + 120_000; Date.now() < deadline; ) {
+    const answer = await ask();
+    if (answer) return answer;
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
+  assert.fail(`it never came to be: ${ask}`);
 }

@@ -3,7 +3,6 @@
 use std::io::{Read, Write};
 
 use sqlx::Connection;
-use teai::internal::Backups;
 
 use crate::support::*;
 
@@ -89,27 +88,6 @@ fn a_damaged_or_newer_backup_and_a_database_with_members_are_refused_with_nothin
     assert!(restore(&club.database, &backup).1.contains("has members"));
     std::fs::write(club.database.folder().join("notes"), "mine").unwrap();
     assert!(Program::on(&club.database).run(&["backup", "notes"]).1.contains("not a backup"));
-}
-
-#[test]
-fn one_backup_is_taken_each_day_and_only_old_daily_ones_are_deleted() {
-    let club = TestClub::with_members();
-    let backups = Backups { folder: club.database.folder().join("backups"), count: 2 };
-    club.take_daily_backup(&backups);
-    std::fs::write(backups.folder.join("2020-01-01-kept.teai-backup"), "").unwrap();
-    for day in [11, 11, 14] {
-        club.set_time(&format!("2026-06-{day}T09:00+09:00"));
-        club.take_daily_backup(&backups);
-        club.win(1, 2);
-    }
-    let mut names: Vec<_> =
-        std::fs::read_dir(&backups.folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
-    names.sort();
-    assert_eq!(names, ["2020-01-01-kept.teai-backup", "2026-06-11.teai-backup", "2026-06-14.teai-backup"]);
-
-    let restored = TestClub::new();
-    restore(&restored.database, &std::fs::read(backups.folder.join(&names[1])).unwrap());
-    assert_eq!(restored.points()[0], 171);
 }
 
 #[test]

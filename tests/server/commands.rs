@@ -4,25 +4,21 @@ use std::process::Stdio;
 use crate::support::*;
 
 #[test]
-fn a_first_start_prints_a_token_once_and_requests_that_work() {
+fn a_first_start_prints_a_token_once_and_a_request_that_changes_nothing() {
     let database = TestDatabase::new();
     let mut server = Program::on(&database).with("TZ", "Asia/Tokyo").serve(&[]);
     let token = server.last_word_of("Admin token");
     let admin = server.client(Some(&token));
-    for _ in 0..2 {
-        let line = server.line_with("/api/v1/members");
-        assert!(line.contains(&token) && line.contains(&server.address));
-        admin.send("POST", "/members", line.split('\'').nth(3).unwrap()).ok();
-    }
-    let line = server.line_with("/api/v1/handicap");
-    assert_eq!(admin.get(line.split("/api/v1").nth(1).unwrap().trim_end_matches('\'')).ok()["stones"], 3);
+    let request = format!("  curl -s -H 'Authorization: Bearer {token}' {}/api/v1/club", server.address);
+    assert_eq!(server.line_with("curl"), request);
+    admin.add_four_members();
     if cfg!(unix) {
         assert_has(&admin.get("/club").ok(), json!({"time_zone": "Asia/Tokyo", "language": "ja"}));
     }
-    drop(server);
+    assert!(!server.kill().contains("curl"));
 
     let again = Program::on(&database).serve(&["serve"]);
-    assert_eq!(again.client(Some(&token)).points(), [171, 150]);
+    assert_eq!(again.client(Some(&token)).points(), [171, 150, 205, 120]);
     assert!(!again.kill().contains("Admin token"));
 }
 
@@ -145,4 +141,17 @@ fn on_a_japanese_machine_the_first_start_and_a_refused_backup_speak_japanese() {
     let before_the_link: String = lines.take_while(|line| !line.contains("/sign-in/")).collect();
     server.kill().and_then(|()| server.wait()).unwrap();
     assert!(before_the_link.contains("サインインしてください"), "{before_the_link}");
+}
+
+#[test]
+fn a_new_token_says_if_it_is_of_a_new_club_and_its_link_is_where_the_server_is() {
+    let database = TestDatabase::sqlite();
+    let teai = Program::on(&database);
+    assert_says(&teai.ok(&["token", "create"]), "there was no club at");
+
+    let server = teai.serve(&[]);
+    let output = teai.ok(&["token", "create"]);
+    assert!(!output.contains("no club"), "{output}");
+    let link = output.split_whitespace().last().unwrap();
+    server.client(None).signed_in_by(link.strip_prefix(&server.address).unwrap()).words("/settings");
 }

@@ -16,11 +16,13 @@ use crate::access::Caller;
 use crate::club::{startup, tokens};
 use crate::http;
 use crate::http::{App, Options};
+use crate::jobs::{BackupPolicy, Backups};
 use crate::ledger::Location;
 use crate::text::text;
 
 pub async fn serve(config: &Config) -> Result<()> {
     let (listener, address) = listen(config).await?;
+    let address = format!("http://{address}");
     let folder = tempfile::Builder::new().prefix("teai-demo-").tempdir()?;
     let ledger =
         startup::open(&Location::Sqlite(folder.path().join("teai.db")), None, Arc::new(Timestamp::now)).await?;
@@ -41,7 +43,8 @@ pub async fn serve(config: &Config) -> Result<()> {
     say!("curl -H 'Accept: text/plain' '{address}/api/v1/handicap?a=青柳宗一&b=柏木志津'")?;
     say!("curl '{address}/api/v1/standings?limit=5'")?;
     let options = Options { public_read: true, open_desk: true, ..config.options.clone() };
-    http::serve(App::new(ledger.clone(), options, Vec::new()), listener, stop).await;
+    let backups = Backups::new(folder.path().join("backups"), BackupPolicy::default());
+    http::serve(App::new(ledger.clone(), options, Vec::new(), backups, None), listener, stop).await;
     ledger.close().await;
     Ok(())
 }

@@ -64,7 +64,7 @@ pub async fn start_board(tx: &mut WriteTx, new: NewBoard) -> Result<BoardView> {
 pub async fn finish_board(tx: &mut WriteTx, id: BoardId, result: BoardResult) -> Result<GameView> {
     tx.require(Permission::KeepRoom)?;
     let board = under_way(tx, id).await?;
-    let is_today = board.day == tx.today();
+    let is_today = !boards::was_left_overnight(tx, &board).await?;
     let draft = GameDraft {
         players: Some(board.pair().map(MemberRef::Id).into()),
         black: result.black.or(Some(board.black_id.into())),

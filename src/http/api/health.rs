@@ -1,7 +1,7 @@
 //! What a supervisor or a monitor asks.
 
 use axum::extract::State;
-use axum::http::header;
+use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use utoipa_axum::routes;
 
@@ -35,6 +35,9 @@ async fn get_health() -> &'static str {
     responses((status = 200, body = String), (status = 503, body = Problem, content_type = "application/problem+json")),
 )]
 async fn get_readiness(State(ledger): State<Ledger>) -> Result<&'static str, Failure> {
+    if ledger.is_damaged() {
+        return Err(Failure { status: StatusCode::SERVICE_UNAVAILABLE, ..Failure::damaged() });
+    }
     ledger.check_ready().await.map(|()| "ready\n").map_err(|_| Failure::unavailable())
 }
 

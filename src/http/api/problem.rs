@@ -71,6 +71,7 @@ pub async fn render(State(app): State<App>, request: Request, next: Next) -> Res
     let requested = requested_language(request.uri(), request.headers());
     let (mut parts, body) = next.run(request).await.into_parts();
     let Some(failure) = parts.extensions.remove::<Failure>() else { return Response::from_parts(parts, body) };
+    failure.report_to(&app.ledger);
     let language = match requested {
         Some(language) => language,
         None if failure.status.is_server_error() => Language::default(),

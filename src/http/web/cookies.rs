@@ -1,19 +1,44 @@
-//! The two cookies of the pages.
+//! The cookies of the pages: a token, and the language.
 
 use axum::http::{HeaderMap, HeaderValue, header};
 use cookie::{Cookie, SameSite, time};
 
-pub const TOKEN: &str = "teai_token";
-pub const LANGUAGE: &str = "teai_lang";
+use crate::access::hash_of;
 
+/// With nothing after it, the name that release 0.1.0 gave.
+const TOKEN: &str = "teai_token";
+pub const LANGUAGE: &str = "teai_lang";
 /// The longest that browsers allow. Each page renews it.
 const LIFETIME: time::Duration = time::Duration::days(400);
 
-pub fn read(headers: &HeaderMap, name: &str) -> Option<String> {
+/// A browser sends a host's cookies to every port, so two clubs on one computer would overwrite each other's. Each
+/// token therefore has a name of its own, and a club takes the ones that it knows.
+#[derive(Clone)]
+pub struct TokenCookie {
+    pub name: String,
+    pub secret: String,
+}
+
+impl TokenCookie {
+    pub fn new(secret: String) -> Self {
+        Self { name: format!("{TOKEN}_{}", &hash_of(&secret)[..8]), secret }
+    }
+}
+
+fn all(headers: &HeaderMap) -> impl Iterator<Item = Cookie<'_>> {
     // Another program on this host may have set one that is not ASCII.
     let lines = headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
-    let cookie = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == name)?;
-    Some(cookie.value().to_owned())
+    lines.flat_map(Cookie::split_parse).flatten()
+}
+
+pub fn language(headers: &HeaderMap) -> Option<String> {
+    all(headers).find(|cookie| cookie.name() == LANGUAGE).map(|cookie| cookie.value().to_owned())
+}
+
+/// Of any club, the oldest first.
+pub fn tokens(headers: &HeaderMap) -> Vec<TokenCookie> {
+    let tokens = all(headers).filter(|cookie| cookie.name().starts_with(TOKEN));
+    tokens.map(|cookie| TokenCookie { name: cookie.name().to_owned(), secret: cookie.value().to_owned() }).collect()
 }
 
 /// An empty value deletes it. A club's tablet comes over plain HTTP, where a `Secure` cookie would be dropped.

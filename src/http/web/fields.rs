@@ -1,5 +1,7 @@
 //! What a form or a query says, read as people type it.
 
+use std::path::PathBuf;
+
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::header;
@@ -138,6 +140,18 @@ impl Fields {
             )),
             komi => Ok(komi.map(|komi| if self.get("komi_by") == "white" { -komi } else { komi })),
         }
+    }
+
+    /// A place on the computer that runs teai. Windows' "Copy as path" puts it in quotes.
+    pub fn path(&self, name: &str) -> Result<PathBuf> {
+        let read = |text: &str| {
+            let typed = text.trim_matches('"');
+            // A bare drive such as `E:` would mean wherever on it the program last was.
+            let path = PathBuf::from(if typed.ends_with(':') { format!("{typed}\\") } else { typed.to_owned() });
+            path.is_absolute().then_some(path)
+        };
+        let wanted = text!("Give the whole path, such as E:\\.", "「E:\\」のように、場所を先頭から入力してください。");
+        required(name, self.read(name, read, wanted)?)
     }
 
     /// One of an enum's names.

@@ -10,6 +10,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use tower_http::csrf::ProtectionError;
 
+use super::cookies::TokenCookie;
 use super::fields::Fields;
 use super::visit::{Visit, no_page};
 use super::{cookies, problem};
@@ -24,8 +25,6 @@ const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'self'; f
 pub async fn gate(State((app, route)): State<(App, Arc<Route>)>, request: Request, next: Next) -> Response {
     let (mut parts, mut body) = request.into_parts();
     let mut visit = new_visit(&app, &parts);
-    // Signing in and out set the cookie themselves.
-    let renewed = cookies::read(&parts.headers, cookies::TOKEN).filter(|_| route.permission != Permission::Anyone);
     let mut response = match admit(&mut visit, &route, &parts, &mut body).await {
         Ok(()) => {
             parts.extensions.insert(visit.clone());
@@ -40,7 +39,8 @@ pub async fn gate(State((app, route)): State<(App, Arc<Route>)>, request: Reques
         );
         response = Error::new(Kind::Forbidden, "cross_site", detail).into_response();
     }
-    finish(&visit, response, renewed.filter(|_| visit.caller.actor.role.is_some()))
+    // Signing in and out set the cookie themselves.
+    finish(&visit, response, visit.cookies.last().filter(|_| route.permission != Permission::Anyone))
 }
 
 pub async fn missing_page(app: &App, parts: &Parts) -> Response {
@@ -53,13 +53,14 @@ pub async fn missing_page(app: &App, parts: &Parts) -> Response {
 fn new_visit(app: &App, parts: &Parts) -> Visit {
     let fields = Fields::parse(parts.uri.query().unwrap_or_default().as_bytes());
     let language = Language::from_tag(fields.get("lang"))
-        .or_else(|| Language::from_tag(&cookies::read(&parts.headers, cookies::LANGUAGE)?))
+        .or_else(|| Language::from_tag(&cookies::language(&parts.headers)?))
         .or_else(|| requested_language(&parts.uri, &parts.headers));
     Visit {
         app: app.clone(),
         caller: Caller { language, ..Caller::default() },
         language: language.unwrap_or_default(),
         club: None,
+        cookies: Vec::new(),
         path: parts.uri.path().to_owned(),
         origin: origin(app, parts),
         fields,
@@ -69,8 +70,13 @@ fn new_visit(app: &App, parts: &Parts) -> Visit {
 }
 
 async fn identify(visit: &mut Visit, parts: &Parts) -> Result<()> {
-    let secret = cookies::read(&parts.headers, cookies::TOKEN);
-    let context = admission::identify(&visit.app, secret.as_deref(), visit.caller.language).await?;
+    let mut context = admission::identify(&visit.app, None, visit.caller.language).await?;
+    for cookie in cookies::tokens(&parts.headers) {
+        if let Some(actor) = admission::holder_of(&visit.app, &context.club, &cookie.secret) {
+            context.caller.actor = actor;
+            visit.cookies.push(cookie);
+        }
+    }
     visit.language = context.language();
     visit.caller = Caller { language: Some(visit.language), ..context.caller };
     visit.club = Some(context.club);
@@ -102,16 +108,17 @@ fn idempotency_key(visit: &Visit) -> IdempotencyKey {
     IdempotencyKey::new(&visit.caller.actor, &visit.path, to_json(&said).as_bytes(), &[file])
 }
 
-fn finish(visit: &Visit, mut response: Response, token: Option<String>) -> Response {
+fn finish(visit: &Visit, mut response: Response, renewed: Option<&TokenCookie>) -> Response {
     if let Some(failure) = response.extensions_mut().remove::<Failure>() {
+        failure.report_to(&visit.app.ledger);
         response = problem::page(visit, failure);
     }
     let headers = response.headers_mut();
     headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
     headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
     headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
-    if let Some(token) = token {
-        cookies::set(headers, &visit.origin, cookies::TOKEN, &token);
+    if let Some(cookie) = renewed {
+        cookies::set(headers, &visit.origin, &cookie.name, &cookie.secret);
     }
     if visit.fields.has("lang") {
         cookies::set(headers, &visit.origin, cookies::LANGUAGE, &visit.language.to_string());

@@ -24,6 +24,7 @@ impl Visit {
             (self.may(Permission::ReadImports), "/imports", self.t("Imports", "取り込み")),
             (self.is_signed_in(), "/exports", self.t("Exports", "書き出し")),
             (self.may(Permission::SetUpClub), "/settings", self.t("Settings", "設定")),
+            (self.may(Permission::SetUpClub) && self.is_on_a_desktop(), "/quit", self.t("Quit", "終了")),
         ])
     }
 
@@ -47,6 +48,7 @@ impl Visit {
             (has_thresholds, "/settings/promotion", self.t("Promotion", "昇段・昇級")),
             (true, "/settings/devices", self.t("Devices", "端末")),
             (true, "/settings/backup", self.t("Backup", "バックアップ")),
+            (true, "/settings/handover", self.t("For a successor", "引き継ぎ書")),
         ])
     }
 }

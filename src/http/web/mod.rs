@@ -2,6 +2,7 @@
 
 mod assets;
 mod changes;
+mod clock;
 mod cookies;
 mod desk;
 mod drawings;
@@ -9,12 +10,14 @@ mod exports;
 mod fields;
 mod games;
 mod gate;
+mod help;
 mod imports;
 mod members;
 mod menus;
 mod print;
 mod problem;
 mod promotion;
+mod quit;
 mod ratings;
 mod series;
 mod settings;
@@ -22,6 +25,7 @@ mod sign_in;
 mod sorting;
 mod standings;
 mod table;
+mod troubles;
 mod visit;
 mod wall;
 mod words;
@@ -63,6 +67,9 @@ pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
     settings::add_to(&mut pages);
     print::add_to(&mut pages);
     sign_in::add_to(&mut pages);
+    clock::add_to(&mut pages);
+    help::add_to(&mut pages);
+    quit::add_to(&mut pages);
     (pages.router, pages.guarded)
 }
 

@@ -6,6 +6,7 @@ use axum::response::{IntoResponse, Response};
 
 use super::Reply;
 use super::visit::{Visit, show};
+use crate::access::Permission;
 use crate::error::{Candidate, Kind, Refusal};
 use crate::http::Failure;
 use crate::text::{Text, text};
@@ -79,8 +80,8 @@ fn for_the_desk(code: &str) -> Option<Text> {
             "この画面を開いた後で内容が変わったため、何もしませんでした。最新の内容を確かめてから、やり直してください。"
         ),
         "unavailable" => text!(
-            "The records cannot be reached just now. Wait a little and press the button again.",
-            "記録を読み書きできません。少し待ってから、もう一度ボタンを押してください。"
+            "The records cannot be reached just now. Wait a little and press the button again. If it goes on, see whether the computer's disk is full.",
+            "記録を読み書きできません。少し待ってから、もう一度ボタンを押してください。続くときは、パソコンの空き容量を確かめてください。"
         ),
         _ => return None,
     })

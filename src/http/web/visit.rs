@@ -10,9 +10,11 @@ use axum::response::{Html, IntoResponse, Redirect};
 use jiff::civil::Date;
 
 use super::Reply;
+use super::cookies::TokenCookie;
 use super::fields::Fields;
 use crate::access::{Caller, Permission, Shown, Thing};
 use crate::club::imports::Upload;
+use crate::desktop::Desktop;
 use crate::error::{Error, Result};
 use crate::http::App;
 use crate::ledger::{Answer, Context, Snapshot, Tx, WriteTx};
@@ -28,6 +30,8 @@ pub struct Visit {
     pub language: Language,
     /// `None` only on the page that says the database is away.
     pub club: Option<Arc<Snapshot>>,
+    /// Those whose tokens this club knows. The last is the caller's.
+    pub cookies: Vec<TokenCookie>,
     pub path: String,
     /// The scheme and host that the browser used.
     pub origin: String,
@@ -73,6 +77,16 @@ impl Visit {
     /// Whether the form was sent again in answer to a question.
     pub fn is_sure(&self) -> bool {
         self.fields.has("sure")
+    }
+
+    /// Whether teai was started by a double click.
+    pub fn is_on_a_desktop(&self) -> bool {
+        self.app.desktop.is_some()
+    }
+
+    /// For the pages that exist only then.
+    pub fn desktop(&self) -> Result<&Desktop> {
+        self.app.desktop.as_ref().ok_or_else(no_page)
     }
 
     pub fn uses_series(&self) -> bool {

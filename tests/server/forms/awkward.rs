@@ -23,7 +23,7 @@ fn no_field_of_any_form_gives_a_500() {
             }
             is_ever_taken |= admin.submit(&form.action, &fields).status < 400;
         }
-        // Files have tests of their own.
-        assert!(is_ever_taken || route == "/imports", "{route} never got past its checks");
+        // Files and codes have tests of their own.
+        assert!(is_ever_taken || ["/imports", "/join"].contains(&route.as_str()), "{route} never got past its checks");
     }
 }

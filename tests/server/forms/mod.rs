@@ -7,10 +7,13 @@ use crate::support::*;
 
 const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Rising /?game=1 /?playing=1 /?newcomer=1 /members /members/1 /members/1/edit \
     /members/4/edit /members/6 /games /games/1 /games/2 /games/day /series /series/1 /imports /imports/1 /imports/2 \
-    /standings/advice /settings /settings/rules /settings/promotion /settings/devices /welcome /welcome/rules /welcome/roster";
+    /standings/advice /settings /settings/rules /settings/promotion /settings/devices /welcome /welcome/rules /welcome/roster \
+    /settings/backup /join /games/clock";
 
 /// What a person would type in a box that starts out empty, or press.
-const TYPED: [(&str, &str); 15] = [
+const TYPED: [(&str, &str); 17] = [
+    ("code", "123456"),
+    ("played_at", "2026-06-09"),
     ("name", "Zed"),
     ("q", "103"),
     ("points", "100"),
@@ -60,6 +63,10 @@ fn eventful_club() -> (TestClub, Client) {
     for member in [3, 4] {
         club.put(&format!("/room/present/{member}"), json!({})).ok();
     }
+    club.set_time("2026-02-01T12:00+09:00");
+    club.win(3, 4);
+    club.set_time("2026-06-10T12:30+09:00");
+    club.take_daily_backup();
     club.token("read");
     club.post("/sign-in-links", json!({"role": "read"})).ok();
     let admin = club.device("admin");

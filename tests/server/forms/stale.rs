@@ -4,7 +4,7 @@ use super::*;
 
 /// These show nothing that could go out of date: they act on what is typed into them.
 const OF_WHAT_IS_TYPED: &str = "/desk/check-in /desk/newcomer /welcome/roster /members /games /games/day /series \
-    /imports /imports/run /settings/devices /sign-out";
+    /imports /imports/run /settings/devices /settings/devices/tokens /settings/backup/restore /join /sign-out";
 
 /// A method, a path of the API and a body.
 type Elsewhere = (&'static str, String, Value);
@@ -42,6 +42,7 @@ fn what_may_happen_to(route: &str, action: &str) -> Vec<Elsewhere> {
         "/settings/devices/{id}/revoke" => vec![removal(format!("/tokens/{id}"))],
         "/settings/links/{id}/withdraw" => vec![removal(format!("/sign-in-links/{id}"))],
         "/settings/promotion" => vec![new_rules],
+        "/games/clock" | "/games/clock/accept" => vec![("POST", "/games".into(), json!({"winner": 1, "loser": 3}))],
         _ if route.contains("/rules") => vec![new_rules],
         _ if route.starts_with("/members/{id}") || route == "/desk/present/{id}" => to_member(id),
         _ if route.starts_with("/desk/boards/{id}") => vec![

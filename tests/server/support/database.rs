@@ -1,5 +1,6 @@
 //! A SQLite file, or a Postgres schema, that lasts as long as one test.
 
+use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -102,6 +103,22 @@ impl TestDatabase {
         let result = work();
         block_on(async { drop(connection) });
         result
+    }
+
+    /// Zeroes the first page of one table or index of a SQLite file, as a failing disk might.
+    pub fn damage(&self, name: &str) {
+        self.execute("PRAGMA user_version = 1");
+        block_on(async {
+            let mut connection = SqliteConnection::connect(&self.url()).await.unwrap();
+            sqlx::raw_sql("PRAGMA wal_checkpoint(TRUNCATE)").execute(&mut connection).await.unwrap();
+            connection.close().await.unwrap();
+        });
+        let number = |sql: &str| self.texts(sql)[0].parse::<u64>().unwrap();
+        let size = number("SELECT CAST(page_size AS TEXT) FROM pragma_page_size");
+        let page = number(&format!("SELECT CAST(rootpage AS TEXT) FROM sqlite_schema WHERE name = '{name}'"));
+        let mut file = std::fs::File::options().write(true).open(self.folder().join("teai.db")).unwrap();
+        file.seek(SeekFrom::Start((page - 1) * size)).unwrap();
+        file.write_all(&vec![0; size as usize]).unwrap();
     }
 
     /// Each as `table.column -> table`, sorted.

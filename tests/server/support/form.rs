@@ -6,6 +6,9 @@ use regex::Regex;
 
 use super::client::{Client, Reply};
 
+pub const RESTORE: &str = "/settings/backup/restore";
+pub const RESTORED: &str = "/settings/backup/restored";
+
 #[derive(Debug, Clone)]
 pub struct Form {
     pub action: String,
@@ -31,11 +34,50 @@ impl Client {
     /// The last form of a page that posts there.
     #[track_caller]
     pub fn form(&self, page: &str, action: &str) -> Form {
-        let forms = Form::all_in(&self.get(&format!("~{page}")).text());
-        forms
-            .into_iter()
-            .rfind(|form| form.action == action)
-            .unwrap_or_else(|| panic!("{page} has no form for {action}"))
+        self.get(&format!("~{page}")).form(action)
+    }
+
+    /// This browser, once it has used the sign-in link at a path.
+    #[track_caller]
+    pub fn signed_in_by(&self, link: &str) -> Self {
+        self.with_header("cookie", self.submit(link, &[]).cookie())
+    }
+
+    /// Sends a page's form with a file in it.
+    pub fn submit_file(&self, path: &str, fields: &[(String, String)], file: &[u8]) -> Reply {
+        self.try_submit_file(path, fields, file).unwrap()
+    }
+
+    pub fn try_submit_file(&self, path: &str, fields: &[(String, String)], file: &[u8]) -> reqwest::Result<Reply> {
+        let part = |name: &str| format!("--a-boundary\r\nContent-Disposition: form-data; name=\"{name}\"");
+        let mut body: String =
+            fields.iter().map(|(name, value)| format!("{}\r\n\r\n{value}\r\n", part(name))).collect();
+        body += &format!("{}; filename=\"given\"\r\n\r\n", part("file"));
+        let body = [body.as_bytes(), file, b"\r\n--a-boundary--\r\n"].concat();
+        self.with_header("content-type", "multipart/form-data; boundary=a-boundary").try_send(
+            "POST",
+            &format!("~{path}"),
+            body,
+        )
+    }
+
+    /// Looks at a backup, as one of the fields `backup`, `copy` or `folder` names it. Gives the form that restores it.
+    #[track_caller]
+    pub fn preview_restore(&self, field: &str, value: &str) -> Form {
+        self.submit(RESTORE, &[(field, value)]).form(RESTORE)
+    }
+
+    #[track_caller]
+    pub fn restore(&self, field: &str, value: &str) {
+        assert_eq!(self.preview_restore(field, value).send(self, &[("apply", "1")]).leads_to(), RESTORED);
+    }
+
+    /// Looks at an uploaded backup. Gives the fields with which it is sent again to be restored.
+    #[track_caller]
+    pub fn preview_upload(&self, backup: &[u8]) -> Vec<(String, String)> {
+        let mut fields = self.submit_file(RESTORE, &[], backup).form(RESTORE).sent;
+        fields.push(("apply".into(), "1".into()));
+        fields
     }
 
     /// What a person reads on a page.
@@ -48,6 +90,25 @@ impl Client {
 }
 
 impl Reply {
+    /// The last that posts there.
+    #[track_caller]
+    pub fn form(&self, action: &str) -> Form {
+        let form = Form::all_in(&self.text()).into_iter().rfind(|form| form.action == action);
+        form.unwrap_or_else(|| panic!("there is no form for {action} in\n{}", self.words()))
+    }
+
+    /// The name and value of the first cookie that it sets.
+    #[track_caller]
+    pub fn cookie(&self) -> &str {
+        assert_eq!(self.status, 303, "{}", self.words());
+        self.header("set-cookie").split(';').next().unwrap()
+    }
+
+    /// What the element with this id says.
+    pub fn text_of(&self, id: &str) -> Option<String> {
+        Some(self.text().split_once(&format!(" id=\"{id}\">"))?.1.split('<').next()?.to_owned())
+    }
+
     /// Without the markup, and with single spaces.
     pub fn words(&self) -> String {
         TAG.replace_all(&self.text(), " ").split_whitespace().collect::<Vec<_>>().join(" ")

@@ -11,15 +11,17 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
-pub use client::Client;
+pub use client::{Client, Reply};
 pub use database::{TestDatabase, block_on};
-pub use form::{Form, assert_says};
+pub use form::{Form, RESTORE, RESTORED, assert_says};
 use jiff::Timestamp;
 pub use process::{Program, Served};
 use proptest::test_runner::{Config, RngSeed};
 pub use serde_json::{Value, json};
 pub use sheets::*;
-use teai::internal::{App, Backups, Caller, Options, Route, Source, hash_of, routes, serve, startup, verify};
+use teai::internal::{
+    App, BackupPolicy, Backups, Caller, Options, Route, Source, hash_of, routes, serve, startup, verify,
+};
 use tokio::sync::oneshot;
 
 pub const ADMIN_TOKEN: &str = "an-admin-token-for-tests";
@@ -75,7 +77,9 @@ impl TestClub {
             let ledger = startup::open(&database.url().parse().unwrap(), None, clock).await.unwrap();
             let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
             let address = listener.local_addr().unwrap();
-            let app = App::new(ledger, Options { admin_token_hash: Some(hash_of(ADMIN_TOKEN)), ..options }, sources);
+            let options = Options { admin_token_hash: Some(hash_of(ADMIN_TOKEN)), ..options };
+            let policy = BackupPolicy { days: 2, keeps_months: true, follows_changes: false };
+            let app = App::new(ledger, options, sources, Backups::new(database.folder().join("backups"), policy), None);
             tokio::spawn(serve(app.clone(), listener, async { drop(stopped.await) }));
             (app, address)
         });
@@ -97,8 +101,13 @@ impl TestClub {
         block_on(self.app.sources.run_due()).unwrap();
     }
 
-    pub fn take_daily_backup(&self, backups: &Backups) {
-        block_on(backups.take_if_due(&self.app.ledger)).unwrap();
+    /// It keeps two days' backups, and each month's.
+    pub fn take_daily_backup(&self) {
+        self.take_backup_with(&self.app.backups);
+    }
+
+    pub fn take_backup_with(&self, backups: &Backups) {
+        block_on(backups.take_if_due(&self.app.ledger));
     }
 
     /// Every route and form, from the routers' own tables.
@@ -109,8 +118,7 @@ impl TestClub {
     /// A device that has signed in to the pages.
     pub fn device(&self, role: &str) -> Client {
         let link = self.post("/sign-in-links", json!({"role": role})).ok();
-        let reply = self.anonymous().send("POST", &format!("~{}", link["path"].as_str().unwrap()), "");
-        self.anonymous().with_header("cookie", reply.header("set-cookie").split(';').next().unwrap())
+        self.anonymous().signed_in_by(link["path"].as_str().unwrap())
     }
 
     pub fn anonymous(&self) -> Client {
@@ -170,6 +178,24 @@ pub fn assert_has(actual: &Value, expected: Value) {
         }
     }
     assert!(has(actual, &expected), "expected\n{expected}\nwithin\n{actual:#}");
+}
+
+/// Sorted, and without the extension of a backup.
+pub fn names_in(folder: &Path) -> Vec<String> {
+    let names = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut names: Vec<String> = names.map(|name| name.replace(".teai-backup", "")).collect();
+    names.sort();
+    names
+}
+
+/// Waits for something that another process or task does.
+#[track_caller]
+pub fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(120);
+    while !is_so() {
+        assert!(std::time::Instant::now() < deadline, "it never came to be that {what}");
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
 }
 
 /// One field of each item of a list.

@@ -89,6 +89,12 @@ impl Served {
         self.line_with(words).rsplit(' ').next().unwrap().to_owned()
     }
 
+    /// Of `teai open --no-browser`: a browser that has used the link which it printed.
+    pub fn administrator(&mut self) -> Client {
+        let link = self.last_word_of("/sign-in/");
+        self.client(None).signed_in_by(link.strip_prefix(&self.address).unwrap())
+    }
+
     pub fn client(&self, token: Option<&str>) -> Client {
         Client::new(&self.address, token)
     }

@@ -1,27 +1,31 @@
 // Following what other devices do, in the parts marked data-live.
 import { all, boxes, byId, focusedId, keepWhatIsBegun } from "./dom.js";
-import { load, state } from "./server.js";
+import { load, loadRevision, state } from "./server.js";
 import { AFTER_OTHER_CHANGE_MS, survey } from "./taps.js";
 
 /** Waiting times and the turn of the day change with no event. */
 const CLOCK_MS = 30000;
+const ASK_MS = 500;
 const WALL_TURN_MS = 10000;
 
-/** @type {EventSource | undefined} */
-let events;
+/** Of the club, when it was last asked for. Empty if no answer came. */
+let revision = "";
+let isAsking = false;
 let isRefreshing = false;
 let isStale = false;
 let isPressing = false;
 
-/** A browser allows few connections to one server, so a hidden tab gives its own up. */
-export function listen() {
+/** Not a stream of events: a browser allows six connections to a server, and a seventh window would never load. */
+async function askForChanges() {
   const isWanted = !document.hidden && (all("[data-live]").length > 0 || !byId("offline").hidden);
-  const isListening = events && events.readyState !== EventSource.CLOSED;
-  if (events && !isWanted) events.close();
-  if (isListening || !isWanted) return;
-  events = new EventSource("/events");
-  events.onmessage = refresh;
-  events.onerror = refresh;
+  if (isAsking || !isWanted) return;
+  isAsking = true;
+  const latest = await loadRevision();
+  isAsking = false;
+  const isBack = latest !== "" && !byId("offline").hidden;
+  if (latest === revision && latest !== "" && !isBack) return;
+  revision = latest;
+  refresh();
 }
 
 async function refresh() {
@@ -78,8 +82,8 @@ addEventListener("pointerdown", () => (isPressing = true));
 addEventListener("pointerup", () => setTimeout(() => (isPressing = false)));
 addEventListener("pointercancel", () => (isPressing = false));
 addEventListener("contextmenu", () => (isPressing = false));
-document.addEventListener("visibilitychange", listen);
+document.addEventListener("visibilitychange", askForChanges);
 setInterval(() => isStale && refresh(), 100);
-setInterval(listen, 1000);
+setInterval(askForChanges, ASK_MS);
 setInterval(turnTheWall, WALL_TURN_MS);
 setInterval(() => !document.hidden && all("[data-live]").length > 0 && refresh(), CLOCK_MS);

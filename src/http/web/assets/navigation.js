@@ -1,7 +1,6 @@
 // Sending a form or following a link without leaving the page, one at a time and in the order of the taps.
 import { all, boxes, byId, focusedId, keepWhatIsBegun } from "./dom.js";
 import { entries, isUntouchedSince, setEntries } from "./entries.js";
-import { listen } from "./live.js";
 import { showProblem, showProblemOfALine, showUnanswered } from "./problem.js";
 import { load, state } from "./server.js";
 import { AFTER_OWN_CHANGE_MS, keepClearOfLastTap, survey } from "./taps.js";
@@ -112,5 +111,4 @@ export function prepare(focused) {
   if (sheet) keepClearOfLastTap(sheet);
   showChosenKind();
   survey(AFTER_OWN_CHANGE_MS);
-  listen();
 }

@@ -1,6 +1,7 @@
 // Every page works without script. With it, a form is sent without leaving the page, so a failure loses nothing.
 import { all, boxes, contentsOf, targetOf } from "./dom.js";
 import { beginNextEntry, entries } from "./entries.js";
+import "./live.js";
 import { prepare, send } from "./navigation.js";
 import { dismiss, dismissRefusals, originOf } from "./problem.js";
 import "./rows.js";

@@ -34,3 +34,17 @@ export async function load(address, body) {
     clearTimeout(timer);
   }
 }
+
+/** It changes whenever the club does. Empty if teai did not answer, or no longer knows this device. */
+export async function loadRevision() {
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), PATIENCE_MS);
+  try {
+    const response = await fetch("/revision", { signal: timeout.signal });
+    return response.ok ? await response.text() : "";
+  } catch {
+    return "";
+  } finally {
+    clearTimeout(timer);
+  }
+}

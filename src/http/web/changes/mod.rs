@@ -64,6 +64,7 @@ fn actor<'a>(visit: &Visit, entry: &'a AuditEntry) -> &'a str {
         "sign-in link" => "サインイン用リンク",
         "command line" => "コマンド",
         "first start" => "初回の起動",
+        "double click" => "アイコンからの起動",
         "upgrade" => "バージョンアップ",
         "demo" => "デモ",
         other => other,

@@ -13,8 +13,9 @@ use askama::Template;
 use self::directory::Directory;
 use self::pairing::Pairing;
 use super::fields::Fields;
+use super::troubles::Trouble;
 use super::visit::{Visit, go_to, show};
-use super::{Pages, Reply};
+use super::{Pages, Reply, troubles};
 use crate::access::Permission;
 use crate::club::members::MemberQuery;
 use crate::club::page::{Page, Paging};
@@ -22,7 +23,6 @@ use crate::club::room::{Attendee, Presence, RoomView};
 use crate::club::views::{BoardView, GameView, MemberView};
 use crate::club::{games, members, room};
 use crate::error::Result;
-use crate::http::events;
 use crate::ledger::Tx;
 use crate::model::{MemberId, Role};
 
@@ -30,7 +30,7 @@ const SEARCH_RESULTS: i64 = 12;
 
 pub fn add_to(pages: &mut Pages) {
     pages.get(Permission::ReadPublic, "/", desk);
-    pages.get(Permission::ReadPublic, "/events", async |visit: Visit| events::follow(&visit.app, &visit.context()));
+    pages.get(Permission::ReadPublic, "/revision", async |visit: Visit| visit.club().revision.seq.to_string());
     actions::add_to(pages);
 }
 
@@ -43,6 +43,7 @@ struct Desk {
     directory: Option<Directory>,
     pairing: Option<Pairing>,
     status: Status,
+    troubles: Vec<Trouble>,
 }
 
 /// What the strip at the foot of the desk says.
@@ -59,13 +60,14 @@ async fn desk(visit: Visit) -> Reply {
     if !visit.is_signed_in() {
         return go_to(if visit.caller.actor.role == Some(Role::Wall) { "/wall" } else { "/standings" });
     }
-    if visit.may(Permission::SetUpClub) && visit.club().listed().next().is_none() {
+    if visit.may(Permission::SetUpClub) && !visit.club().has_members() {
         return go_to("/welcome");
     }
     let (mut tx, fields) = (visit.read().await?, &visit.fields);
     let room = room::get(&mut tx).await?;
     let status = Status::read(&mut tx, fields).await?;
-    let mut desk = Desk { room, found: None, directory: None, pairing: None, status, visit: visit.clone() };
+    let troubles = troubles::all(&visit, &mut tx).await?;
+    let mut desk = Desk { room, found: None, directory: None, pairing: None, status, troubles, visit: visit.clone() };
     if fields.has("q") {
         let query = MemberQuery { q: fields.text("q"), active: None };
         desk.found = Some(members::list(&tx, query, Paging::first(SEARCH_RESULTS))?);

@@ -1,14 +1,18 @@
-//! The devices that are signed in, and links for more.
+//! The devices and programs that are signed in, links and tokens for more, and the switch that lets tablets in.
+
+use std::net::SocketAddr;
 
 use askama::Template;
-use qrcode::QrCode;
-use qrcode::render::svg;
 
+use super::invitation::Invitation;
 use crate::access::Permission;
 use crate::club::page::Page;
 use crate::club::sign_in::{LinkView, NewSignInLink};
-use crate::club::tokens::TokenView;
+use crate::club::tokens::{IssuedToken, NewToken, TokenView};
 use crate::club::{sign_in, tokens};
+use crate::desktop::Desktop;
+use crate::error::{Error, Result};
+use crate::http::network;
 use crate::http::web::fields::required;
 use crate::http::web::problem::ask_first;
 use crate::http::web::visit::{Ids, Visit, go_to, show};
@@ -18,10 +22,14 @@ use crate::text::text;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ManageAccess, "/settings/devices", async |visit| devices(visit, None).await)
+        .get(Permission::ManageAccess, "/settings/devices", async |visit| devices(visit, Made::Nothing).await)
+        .post(Permission::ManageAccess, "/settings/devices/tokens", create_token)
         .post(Permission::ManageAccess, "/settings/devices", create_link)
         .post(Permission::ManageAccess, "/settings/devices/{id}/revoke", revoke)
         .post(Permission::ManageAccess, "/settings/links/{id}/withdraw", withdraw_link);
+    if pages.app.desktop.is_some() {
+        pages.post(Permission::ManageAccess, "/settings/devices/network", switch_the_network);
+    }
 }
 
 #[derive(Template)]
@@ -31,39 +39,108 @@ struct Devices {
     page: Page<TokenView>,
     /// Those that have not been used yet.
     links: Vec<LinkView>,
-    invitation: Option<Invitation>,
+    made: Made,
+    /// Only under `teai open`.
+    network: Option<Network>,
 }
 
-struct Invitation {
-    link: LinkView,
-    url: String,
-    qr_code: String,
-    /// Whether the address means "this computer", which on another device is the wrong one.
-    is_local: bool,
+/// What this very visit has made. Its secret is shown only now.
+enum Made {
+    Nothing,
+    Link(Invitation),
+    Token(IssuedToken),
 }
 
-async fn devices(mut visit: Visit, invitation: Option<Invitation>) -> Reply {
+enum Network {
+    /// The operator's `listen` has settled it.
+    Fixed,
+    Off,
+    /// The switch is on, but this computer has no private address.
+    Unplugged,
+    /// Another program has the port there.
+    Blocked,
+    On(SocketAddr),
+}
+
+impl Network {
+    fn of(visit: &Visit, desktop: &Desktop) -> Self {
+        match desktop.addresses_for_tablets().first() {
+            _ if !desktop.has_network_switch => Self::Fixed,
+            _ if !desktop.is_switched_on() => Self::Off,
+            None => Self::Unplugged,
+            Some(&address) if visit.app.network.is_listening_on(address) => Self::On(address),
+            Some(_) => Self::Blocked,
+        }
+    }
+
+    fn is_switched_on(&self) -> bool {
+        !matches!(self, Self::Fixed | Self::Off)
+    }
+}
+
+impl Devices {
+    fn has_moved(&self) -> bool {
+        self.visit.app.desktop.as_ref().is_some_and(Desktop::has_moved)
+    }
+}
+
+async fn devices(mut visit: Visit, made: Made) -> Reply {
     let mut tx = visit.read().await?;
     // The page may show a link that this very visit has made.
     visit.club = Some(tx.club.clone());
     let mut page = tokens::list(&mut tx, visit.fields.paging(200)).await?;
     page.items.retain(|token| token.revoked_at.is_none());
     let links = sign_in::list_links(&mut tx).await?;
-    show(&Devices { visit, page, links, invitation })
+    let network = visit.app.desktop.as_ref().map(|desktop| Network::of(&visit, desktop));
+    show(&Devices { visit, page, links, made, network })
 }
 
 async fn create_link(visit: Visit) -> Reply {
     let new = NewSignInLink { name: visit.fields.text("name"), role: required("role", visit.fields.choice("role")?)? };
-    let link = visit.write(async |tx| sign_in::create_link(tx, new).await).await?;
-    let url = format!(
-        "{}{}",
-        visit.app.options.public_url.as_ref().unwrap_or(&visit.origin),
-        link.path.as_deref().unwrap_or_default()
-    );
-    let drawing = QrCode::new(&url).map(|code| code.render::<svg::Color<'_>>().build()).unwrap_or_default();
-    let qr_code = drawing.find("<svg").map(|start| drawing[start..].to_owned()).unwrap_or_default();
-    let is_local = ["//localhost", "//127.", "//[::1]"].iter().any(|host| url.contains(host));
-    devices(visit, Some(Invitation { link, url, qr_code, is_local })).await
+    let create = async |tx: &mut _| sign_in::create_link_and_code(tx, new).await;
+    let (link, code) = visit.app.ledger.write_unkeyed(&visit.caller, create).await?;
+    if let Some(desktop) = &visit.app.desktop {
+        let address = desktop.addresses_for_tablets().first().copied();
+        desktop.choose(|choices| choices.address_given_to_tablets = address.or(choices.address_given_to_tablets))?;
+    }
+    let invitation = Invitation::new(&visit, link, code);
+    devices(visit, Made::Link(invitation)).await
+}
+
+async fn create_token(visit: Visit) -> Reply {
+    let new = NewToken {
+        name: visit.fields.text("name"),
+        role: required("role", visit.fields.choice("role")?)?,
+        sources: Vec::from_iter(visit.fields.text("sources")),
+    };
+    let issued = visit.write(async |tx| tokens::create(tx, new).await).await?;
+    devices(visit, Made::Token(issued)).await
+}
+
+/// The form names the state that it wants, so a second tap does not switch back.
+async fn switch_the_network(visit: Visit) -> Reply {
+    let is_wanted = visit.fields.is("network", "on");
+    let desktop = switchable(&visit)?;
+    if !is_wanted && desktop.is_switched_on() && !visit.is_sure() {
+        let question = text!(
+            "Cut every tablet and wall screen off? They stay signed in, and work again once this is turned back on.",
+            "タブレットや掲示用の画面を、すべて切り離しますか？もう一度つなげば、そのまま使えます。"
+        );
+        return ask_first(&visit, question, text!("Yes, cut them off", "切り離す"));
+    }
+    desktop.choose(|choices| choices.is_on_the_network = is_wanted)?;
+    network::follow_the_switch(&visit.app);
+    go_to("/settings/devices")
+}
+
+fn switchable(visit: &Visit) -> Result<&Desktop> {
+    Some(visit.desktop()?).filter(|desktop| desktop.has_network_switch).ok_or_else(|| {
+        let detail = text!(
+            "Whoever set this computer up has fixed who can reach teai.",
+            "teai につなげる範囲は、このパソコンを設定した方が決めています。"
+        );
+        Error::conflict("network_fixed", detail)
+    })
 }
 
 async fn withdraw_link(visit: Visit, Ids(id): Ids<LinkId>) -> Reply {

@@ -1,32 +1,37 @@
 //! The club's settings, and the first steps of an empty club.
 
+mod backups;
 mod devices;
+mod handover;
+mod invitation;
+mod restore;
 mod rules;
 mod rules_form;
 mod welcome;
 
 use askama::Template;
 
+use self::restore::WaysBack;
 use super::fields::Fields;
 use super::visit::{Visit, go_to, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
 use crate::club::settings;
 use crate::club::settings::ClubPatch;
-use crate::http::backup_download;
 use crate::text::or_blank;
 
 pub fn add_to(pages: &mut Pages) {
     pages
         .get(Permission::SetUpClub, "/settings", club)
         .post(Permission::SetUpClub, "/settings", change_club)
-        .get(Permission::KeepData, "/settings/backup", async |visit: Visit| show(&Backup { visit }))
-        .get(Permission::KeepData, "/settings/backup/download", download_backup)
         .get(Permission::SetUpClub, "/welcome", club)
         .post(Permission::SetUpClub, "/welcome", change_club);
     welcome::add_to(pages);
     rules::add_to(pages);
     devices::add_to(pages);
+    backups::add_to(pages);
+    restore::add_to(pages);
+    handover::add_to(pages);
 }
 
 #[derive(Template)]
@@ -35,6 +40,8 @@ struct ClubPage {
     visit: Visit,
     form: Fields,
     zones: Vec<String>,
+    /// On the welcome page.
+    ways_back: Option<WaysBack>,
 }
 
 async fn club(visit: Visit) -> Reply {
@@ -51,7 +58,8 @@ async fn club(visit: Visit) -> Reply {
     ]);
     let mut zones: Vec<String> = jiff::tz::db().available().map(|zone| zone.to_string()).collect();
     zones.sort();
-    show(&ClubPage { visit, form, zones })
+    let is_new = visit.is_under("/welcome") && !visit.club().has_members();
+    show(&ClubPage { ways_back: is_new.then(|| WaysBack::find(&visit)), visit, form, zones })
 }
 
 async fn change_club(visit: Visit) -> Reply {
@@ -72,14 +80,4 @@ async fn change_club(visit: Visit) -> Reply {
     }
     visit.write(async |tx| settings::change(tx, patch).await).await?;
     go_to(if visit.is_under("/welcome") { "/welcome/rules" } else { "/settings?saved=1" })
-}
-
-#[derive(Template)]
-#[template(path = "settings/backup.html")]
-struct Backup {
-    visit: Visit,
-}
-
-async fn download_backup(visit: Visit) -> Reply {
-    backup_download(visit.read().await?).await
 }

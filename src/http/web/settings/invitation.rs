@@ -1,0 +1,59 @@
+//! A new link as the other device gets it: a QR code, or an address and a short code to type.
+
+use qrcode::QrCode;
+use qrcode::render::svg;
+
+use crate::club::sign_in::LinkView;
+use crate::http::web::visit::Visit;
+
+pub struct Invitation {
+    pub link: LinkView,
+    /// In two groups of three.
+    pub code: Option<String>,
+    /// At least one, the likeliest first.
+    pub ways: Vec<Way>,
+}
+
+/// One address of this computer.
+pub struct Way {
+    pub origin: String,
+    pub url: String,
+    pub qr_code: String,
+}
+
+impl Invitation {
+    pub fn new(visit: &Visit, link: LinkView, code: Option<String>) -> Self {
+        let way = |origin: String| {
+            let url = format!("{origin}{}", link.path.as_deref().unwrap_or_default());
+            Way { qr_code: qr_code(&url), url, origin }
+        };
+        let ways = origins(visit).into_iter().map(way).collect();
+        Self { code: code.map(|code| format!("{} {}", &code[..3], &code[3..])), ways, link }
+    }
+
+    /// Whether its address means "this computer", which on another device is the wrong one.
+    pub fn is_local(&self) -> bool {
+        is_local(&self.ways[0].origin)
+    }
+}
+
+fn origins(visit: &Visit) -> Vec<String> {
+    if let Some(public_url) = &visit.app.options.public_url {
+        return vec![public_url.clone()];
+    }
+    let on_the_network = visit.app.desktop.as_ref().map(|desktop| desktop.addresses_for_tablets()).unwrap_or_default();
+    if on_the_network.is_empty() || !is_local(&visit.origin) {
+        return vec![visit.origin.clone()];
+    }
+    on_the_network.iter().map(|address| format!("http://{address}")).collect()
+}
+
+fn is_local(origin: &str) -> bool {
+    ["//localhost", "//127.", "//[::1]"].iter().any(|host| origin.contains(host))
+}
+
+/// As an element of a page, without the XML declaration.
+fn qr_code(url: &str) -> String {
+    let drawing = QrCode::new(url).map(|code| code.render::<svg::Color<'_>>().build()).unwrap_or_default();
+    drawing.find("<svg").map(|start| drawing[start..].to_owned()).unwrap_or_default()
+}
