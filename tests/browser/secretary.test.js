@@ -105,7 +105,7 @@ test("a screen with no camera joins by the code", async () => {
   await see(tablet, "番号が違うか");
   await tablet.getByLabel("6けたの番号").fill(await page.locator("#code").textContent());
   await press(tablet, "サインインする");
-  await see(tablet, "対局待ち");
+  await see(tablet, "青木 一郎");
 });
 
 test("a second double click goes straight to the desk, and gets a lost sign-in back", async () => {
@@ -116,7 +116,7 @@ test("a second double click goes straight to the desk, and gets a lost sign-in b
   await see(page, "アイコンをもう一度ダブルクリック");
   await old.doubleClick();
   await press(page, "サインインする");
-  await see(page, "対局待ち");
+  await see(page, "青木 一郎");
 });
 
 test("a USB stick is chosen, and the desk says when it is missing", async () => {

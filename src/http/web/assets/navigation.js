@@ -61,7 +61,9 @@ async function exchange(request, left) {
   if (state.isOwnAddress && response.url !== location.href) history.pushState(null, "", response.url);
   document.title = html.title;
   const focused = focusedId();
-  if (!isElsewhere && all("[data-part]", html).length > 0) replaceParts(html, left);
+  // The desk's address may have shown the way to sign in.
+  const hasParts = [document, html].every((page) => all("[data-part]", page).length > 0);
+  if (!isElsewhere && hasParts) replaceParts(html, left);
   else replacePage(html, isElsewhere, form);
   prepare(focused);
 }
