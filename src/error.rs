@@ -121,11 +121,6 @@ impl Error {
         matches!(self, Self::Store(error) if error.is_damage())
     }
 
-    /// Whether the database is damaged, or holds something that makes no sense.
-    pub fn is_unreadable(&self) -> bool {
-        self.is_damage() || matches!(self, Self::Store(error) if matches!(**error, store::Error::Corrupt(_)))
-    }
-
     /// As one sentence, for someone who has no log to read.
     pub fn in_words(&self) -> Text {
         let error = match self {
@@ -138,8 +133,8 @@ impl Error {
                 "It was written by a newer release of teai. Install the latest one; nothing was changed.",
                 "新しい版の teai で作られた記録です。最新の teai を入れてください。何も変更していません。"
             ),
-            _ if self.is_unreadable() => text!("The file is damaged ({error}).", "ファイルが壊れています（{error}）。"),
-            _ => text!("{error}.", "（{error}）"),
+            _ if error.is_damage() => text!("The file is damaged ({error}).", "ファイルが壊れています（{error}）。"),
+            _ => text!("{error}.", "読み書きできませんでした（{error}）。"),
         }
     }
 
@@ -157,8 +152,11 @@ pub fn in_words(cause: &std::io::Error) -> Text {
         PermissionDenied | ReadOnlyFilesystem => {
             text!("There is no permission to use it.", "読み書きする権限がありません。")
         }
-        StorageFull => text!("There is no space left.", "空き容量がありません。"),
-        _ => text!("{cause}.", "（{cause}）"),
+        StorageFull => text!(
+            "There is no space left. Delete some files that are not needed.",
+            "空き容量がありません。いらないファイルを削除してください。"
+        ),
+        _ => text!("{cause}.", "読み書きできませんでした（{cause}）。"),
     }
 }
 

@@ -72,7 +72,7 @@ fn source_files() -> Vec<SourceFile> {
             parts.iter().map(|part| part.display().to_string()).filter(|part| part != "mod").collect();
         let text = std::fs::read_to_string(&path).unwrap();
         let code = comments.replace_all(text.split("#[cfg(test)]").next().unwrap(), "").into_owned();
-        if !["lib", "main"].contains(&module[0].as_str()) {
+        if !["lib", "main", "bin"].contains(&module[0].as_str()) {
             files.push(SourceFile { path, module, code });
         }
     }

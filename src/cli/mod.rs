@@ -82,6 +82,7 @@ pub fn main() -> ExitCode {
             let cause = explain(&error, language);
             eprintln!("teai: {cause}");
             if has_a_browser {
+                tracing::error!(cause, "teai could not start");
                 let _ = open::show_in_the_browser(&cause, language);
             }
         }

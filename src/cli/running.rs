@@ -59,8 +59,9 @@ impl Drop for Notice {
 }
 
 impl Server {
-    pub fn is_of_this_release(&self) -> bool {
-        self.version == env!("CARGO_PKG_VERSION")
+    pub fn is_of_an_earlier_release(&self) -> bool {
+        let numbers = |version: &str| version.split('.').map(|number| number.parse::<u32>().ok()).collect::<Vec<_>>();
+        numbers(&self.version) < numbers(env!("CARGO_PKG_VERSION"))
     }
 
     pub fn ask_to_quit(&self) -> io::Result<()> {

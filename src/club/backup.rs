@@ -8,9 +8,13 @@ use jiff::civil::Date;
 use crate::access::Permission;
 use crate::error::Result;
 use crate::ledger::{Context, Tx};
-use crate::store::backup::{EXTENSION, summary_in};
+use crate::store::backup::EXTENSION;
+pub use crate::store::backup::summary_in;
 pub use crate::store::backup_files::remove_unfinished;
 pub use crate::store::summary::Summary;
+
+/// In the second folder, beside those of each day.
+pub const LATEST: &str = "latest.teai-backup";
 
 /// A backup in a folder.
 #[derive(Debug, Clone)]

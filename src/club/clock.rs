@@ -58,14 +58,16 @@ pub async fn doubt(tx: &mut Tx) -> Result<Option<Doubt>> {
     if !ahead.is_empty() {
         return Ok(Some(Doubt::GamesAhead(by_day(&ahead))));
     }
+    let last = tx.db.latest_games(&GameFilter::default(), 1).await?.pop();
+    if let Some(last) =
+        last.filter(|game| game.at.max(game.entered_at) + LONGEST_REST < now && game.at > EARLIEST_CLOCK)
+    {
+        return Ok(Some(Doubt::LongAfter(last.day)));
+    }
     let counters = tx.db.counters().await?;
     let recent = counters.last(Counter::Game) - RECENT_GAMES;
     let behind = tx.db.games_behind_the_others(counters.last(Counter::DatesChecked), recent).await?;
-    if !behind.is_empty() {
-        return Ok(Some(Doubt::GamesBehind(by_day(&behind))));
-    }
-    let last = tx.db.latest_games(&GameFilter::default(), 1).await?.pop();
-    Ok(last.filter(|game| game.at.max(game.entered_at) + LONGEST_REST < now).map(|game| Doubt::LongAfter(game.day)))
+    Ok((!behind.is_empty()).then(|| Doubt::GamesBehind(by_day(&behind))))
 }
 
 /// Moves the games that are in doubt on one day to the day on which they were played.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{backup, startup};
 use crate::access::{Caller, Permission};
 use crate::error::{Error, Kind, Result};
-use crate::ledger::{Ledger, Location, Tx, WriteTx};
+use crate::ledger::{Depth, Ledger, Location, Tx, WriteTx};
 use crate::model::{Action, Counter, Target, TokenId};
 use crate::store;
 pub use crate::store::backup::Backup;
@@ -34,15 +34,16 @@ pub async fn into_an_empty_club(ledger: &Ledger, caller: &Caller, backup: &Backu
             );
             return Err(Error::conflict("not_empty", detail));
         }
-        replace_the_club(tx, backup, Vec::new()).await
+        replace_the_club(tx, backup, None).await
     };
     ledger.write_unkeyed(caller, restore).await
 }
 
-/// Over whatever is there, which is first backed up into `folder`. Every device stays signed in or out, as it is now.
+/// Over whatever is there, which is first backed up into `folder`. The club's devices stay signed in or out as now.
 pub async fn over_the_club(ledger: &Ledger, caller: &Caller, backup: &Backup, folder: &Path) -> Result<()> {
     ledger.context(caller).await?.require(Permission::KeepData)?;
-    if ledger.look_for_damage().await? {
+    ledger.look_for_damage(Depth::Indexes).await?;
+    if ledger.is_damaged() {
         return over_a_damaged_file(ledger, caller, backup, folder).await;
     }
     let restore = async |tx: &mut WriteTx| {
@@ -53,18 +54,19 @@ pub async fn over_the_club(ledger: &Ledger, caller: &Caller, backup: &Backup, fo
             );
             Error::conflict("backup_failed", detail.then(&error.in_words()))
         })?;
-        let devices = tx.db.every().await?;
-        replace_the_club(tx, backup, devices).await
+        let devices = devices_to_keep(tx, backup).await?;
+        replace_the_club(tx, backup, Some(devices)).await
     };
     ledger.write_alone(caller, restore).await
 }
 
 /// Such a file cannot even be emptied, so the club is restored beside it.
 async fn over_a_damaged_file(ledger: &Ledger, caller: &Caller, backup: &Backup, folder: &Path) -> Result<()> {
+    let _no_writes = ledger.pause_writes().await;
     let mut damaged = ledger.read(caller).await?;
     // The file itself is kept too.
     let _ = keep_what_is_replaced(&mut damaged, folder).await;
-    let (devices, seen, now) = (damaged.db.every().await?, damaged.club.revision.seq, damaged.now);
+    let (devices, seen, now) = (devices_to_keep(&mut damaged, backup).await?, damaged.club.revision.seq, damaged.now);
     drop(damaged);
 
     let beside = ledger.file().expect("only a file is ever found damaged").with_file_name("restoring");
@@ -74,7 +76,7 @@ async fn over_a_damaged_file(ledger: &Ledger, caller: &Caller, backup: &Backup, 
     let sound = startup::open(&Location::Sqlite(file.clone()), None, Arc::new(move || now)).await?;
     let restore = async |tx: &mut WriteTx| {
         tx.ids.raise(Counter::Revision, seen);
-        replace_the_club(tx, backup, devices).await
+        replace_the_club(tx, backup, Some(devices)).await
     };
     let restored = sound.write_unkeyed(&Caller::operator(&caller.actor.name), restore).await;
     sound.close().await;
@@ -93,31 +95,54 @@ async fn keep_what_is_replaced(tx: &mut Tx, folder: &Path) -> Result<()> {
     backup::save(tx, &path).await
 }
 
-async fn replace_the_club(tx: &mut WriteTx, backup: &Backup, devices: Vec<Token>) -> Result<()> {
+/// With no `devices`, the backup's tokens and links are all there are.
+async fn replace_the_club(tx: &mut WriteTx, backup: &Backup, devices: Option<Vec<Device>>) -> Result<()> {
     tx.restore(backup).await?;
-    keep_devices(tx, devices).await?;
-    // They may have been used or withdrawn since.
-    let links: Vec<_> = tx.db.every::<SignInLink>().await?.into_iter().map(|link| link.id).collect();
-    tx.db.delete::<SignInLink>(&links).await?;
+    if let Some(devices) = devices {
+        keep_devices(tx, devices).await?;
+    }
     tx.audit(Action::Restore, Target::CLUB, (), ());
     startup::finish_upgrade(tx).await
 }
 
+/// A token as it is just before a restore.
+struct Device {
+    token: Token,
+    is_the_callers: bool,
+    /// If it is older, and the backup lacks it, then it is another club's, as after a wrong file was restored.
+    is_newer_than_the_backup: bool,
+}
+
+async fn devices_to_keep(tx: &mut Tx, backup: &Backup) -> Result<Vec<Device>> {
+    let tokens: Vec<Token> = match tx.db.every().await {
+        Err(error) if error.is_damage() => tx.club.live_tokens().cloned().collect(),
+        stored => stored?,
+    };
+    let device = |token: Token| Device {
+        is_the_callers: tx.caller.actor.token_id == Some(token.id),
+        is_newer_than_the_backup: token.created_at >= backup.summary.revision.at,
+        token,
+    };
+    Ok(tokens.into_iter().map(device).collect())
+}
+
 /// A token that has been revoked since the backup must not come back to life, nor a newer one be lost.
-async fn keep_devices(tx: &mut WriteTx, devices: Vec<Token>) -> Result<()> {
+async fn keep_devices(tx: &mut WriteTx, devices: Vec<Device>) -> Result<()> {
     let restored: Vec<Token> = tx.db.every().await?;
-    let callers = tx.caller.actor.token_id;
-    for device in devices {
-        let id: TokenId = match restored.iter().find(|token| token.hash == device.hash) {
-            Some(token) => token.id,
-            None => tx.ids.next_id(),
+    for Device { token, is_the_callers, is_newer_than_the_backup } in devices {
+        let id: TokenId = match restored.iter().find(|own| own.hash == token.hash) {
+            Some(own) => own.id,
+            None if is_the_callers || is_newer_than_the_backup => tx.ids.next_id(),
+            None => continue,
         };
-        if callers == Some(device.id) {
+        if is_the_callers {
             tx.renumber_caller(id);
         }
-        tx.save_token(&Token { id, ..device }).await?;
+        tx.save_token(&Token { id, ..token }).await?;
     }
-    Ok(())
+    // They may have been used or withdrawn since.
+    let links: Vec<_> = tx.db.every::<SignInLink>().await?.into_iter().map(|link| link.id).collect();
+    Ok(tx.db.delete::<SignInLink>(&links).await?)
 }
 
 /// Whoever restores a backup may be a club's secretary, and must be told in their own language.

@@ -14,20 +14,22 @@ const SETTINGS: &str = "teai.toml";
 /// In each place, so that a large folder of photographs does not hold the page up.
 const MOST_ENTRIES: usize = 20_000;
 
-/// Looks where teai was started, and where a download is usually unpacked.
-pub fn find(own_data_dir: &Path) -> Vec<PathBuf> {
+/// Looks where teai was started, and where a download is usually unpacked. macOS asks for leave to read those folders,
+/// so there that waits until the person `has_asked` for the search.
+pub fn find(own_data_dir: &Path, has_asked: bool) -> Vec<PathBuf> {
+    let deepest = if cfg!(target_os = "macos") && !has_asked { 0 } else { 3 };
     let beside_the_program = std::env::current_exe().ok().map(|program| program.with_file_name(""));
     let places_and_depths = [
         (std::env::current_dir().ok(), 1),
         (beside_the_program, 1),
-        (dirs::desktop_dir(), 3),
-        (dirs::download_dir(), 3),
-        (dirs::document_dir(), 3),
-        (dirs::home_dir(), 2),
+        (dirs::desktop_dir(), deepest),
+        (dirs::download_dir(), deepest),
+        (dirs::document_dir(), deepest),
+        (dirs::home_dir(), deepest.clamp(1, 2)),
     ];
     let mut found = Vec::new();
     for (place, depth) in places_and_depths {
-        let Some(place) = place else { continue };
+        let Some(place) = place.filter(|_| depth > 0) else { continue };
         for entry in WalkDir::new(place).max_depth(depth).into_iter().flatten().take(MOST_ENTRIES) {
             let folder = entry.into_path();
             if folder.ends_with(FOLDER) && is_another_club(&folder, own_data_dir) && !found.contains(&folder) {
@@ -73,14 +75,14 @@ pub fn bring_the_rest(folder: &Path, own_data_dir: &Path, own_backups: &Path) ->
     Ok(())
 }
 
-/// As they must read in another folder: its sources stay where they are, and the club is the one in that folder.
+/// Its sources stay where they are. What the pages now choose is left behind, since no page could undo it.
 fn settings_in(folder: &Path) -> Option<Table> {
     let mut settings: Table = std::fs::read_to_string(folder.join(SETTINGS)).ok()?.parse().ok()?;
-    settings.remove("database_url");
+    settings.retain(|key, _| !["database_url", "listen", "public_url", "keep_backups"].contains(&key));
     for source in settings.get_mut("source").and_then(Value::as_array_mut).into_iter().flatten() {
         if let Some(Value::String(path)) = source.get_mut("path") {
             *path = folder.join(&*path).display().to_string();
         }
     }
-    Some(settings)
+    Some(settings).filter(|settings| !settings.is_empty())
 }

@@ -30,7 +30,7 @@ pub async fn serve(app: App, socket: TcpListener, stop: impl Future<Output = ()>
     let stop = async {
         tokio::select! {
             () = stop => {}
-            () = network::keep_following_the_switch(&app) => {}
+            () = network::keep_following_the_switch(&app), if app.desktop.is_some() => {}
         }
         app.is_stopping.store(true, Ordering::Relaxed);
         network::follow_the_switch(&app);

@@ -33,13 +33,11 @@ impl NetworkListeners {
     }
 }
 
-/// It never ends.
 pub async fn keep_following_the_switch(app: &App) {
-    while app.desktop.is_some() {
+    loop {
         follow_the_switch(app);
         tokio::time::sleep(ROUND).await;
     }
-    std::future::pending().await
 }
 
 /// Listens on just the addresses that the switch calls for now.

@@ -8,18 +8,16 @@ use std::time::Duration;
 use jiff::civil::Date;
 
 use crate::access::Caller;
-use crate::club::backup::SavedBackup;
+use crate::club::backup::{SavedBackup, Summary};
 use crate::club::restore::Backup;
 use crate::club::{backup, restore};
 use crate::error::Result;
-use crate::ledger::{Ledger, Tx};
+use crate::ledger::{Depth, Ledger, Tx};
 use crate::text::Text;
 
 /// A club's PC is off at night, so the day's backup is taken as soon as it is seen to be missing.
 const ROUND: Duration = Duration::from_secs(600);
 const ROUND_AFTER_A_FAILURE: Duration = Duration::from_secs(30);
-/// Within the second folder, so that nothing else there is ever touched.
-const COPIES: &str = "teai-backups";
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct BackupPolicy {
@@ -74,7 +72,7 @@ impl Backups {
 
     pub fn saved_in_the_second_folder(&self) -> Vec<SavedBackup> {
         let folder = self.state().second_folder.clone();
-        folder.map(|folder| backup::saved_in(&folder.join(COPIES))).unwrap_or_default()
+        folder.map(|folder| backup::saved_in(&folder)).unwrap_or_default()
     }
 
     pub async fn keep_up(self: Arc<Self>, ledger: Ledger) {
@@ -117,16 +115,24 @@ impl Backups {
 
     /// Damage to an index leaves every record readable, and a backup then loses nothing. It has a name of its own, so it
     /// pushes no other out.
-    pub async fn rescue(&self, ledger: &Ledger) -> Result<()> {
+    pub async fn rescue(ledger: &Ledger, folder: &Path) -> Result<()> {
         let mut tx = ledger.read(&caller()).await?;
-        let path = self.folder.join(format!("rescued-{}", backup::file_name(&tx)));
+        let name = format!("rescued-{}", tx.today());
+        let (path, _) = place_for(&mut tx, folder, &name).await?;
         backup::save(&mut tx, &path).await
     }
 
     async fn keep_copies(&self, ledger: &Ledger, second_folder: &Path) -> Result<()> {
-        // It is never made, or a stick that is not plugged in would turn into a folder on this computer.
+        // It was made when it was chosen. To make it again would put the club on any stick that got the same letter.
         std::fs::read_dir(second_folder)?;
-        self.keep(ledger, &second_folder.join(COPIES)).await
+        self.keep(ledger, second_folder).await?;
+        // On another computer it is chosen by its name, and the highest date may be a wrong clock's.
+        let (mut tx, path) = (ledger.read(&caller()).await?, second_folder.join(backup::LATEST));
+        let is_current = backup::summary_in(&path).is_some_and(|summary| summary.revision == tx.club.revision);
+        if is_current || !tx.club.has_members() || ledger.is_damaged() || self.policy.days == 0 {
+            return Ok(());
+        }
+        backup::save(&mut tx, &path).await
     }
 
     async fn keep(&self, ledger: &Ledger, folder: &Path) -> Result<()> {
@@ -135,11 +141,11 @@ impl Backups {
         let (due, today) = (self.due(&mut tx, folder).await?, Some(tx.today()));
         drop(tx);
         if due.is_some() || self.state().checked_on != today {
-            ledger.look_for_damage().await?;
+            ledger.look_for_damage(Depth::Pages).await?;
             self.state().checked_on = today;
         }
         if ledger.is_damaged() {
-            return if self.policy.days > 0 { self.rescue(ledger).await } else { Ok(()) };
+            return if self.policy.days > 0 { Self::rescue(ledger, folder).await } else { Ok(()) };
         }
         let Some(path) = due else { return Ok(()) };
         let mut tx = ledger.read(&caller()).await?;
@@ -147,7 +153,7 @@ impl Backups {
         self.rotate(&mut tx, folder).await
     }
 
-    /// Where a backup is to be written now. That is never over one that has something which the club has not.
+    /// Where a backup is to be written now, if one is.
     async fn due(&self, tx: &mut Tx, folder: &Path) -> Result<Option<PathBuf>> {
         let saved = backup::saved_in(folder);
         let has_lost_its_members = !tx.club.has_members() && !saved.iter().all(SavedBackup::is_of_an_empty_club);
@@ -155,15 +161,11 @@ impl Backups {
             return Ok(None);
         }
         let today = tx.today().to_string();
-        for path in backup::paths_named(folder, &today) {
-            let Some(todays) = saved.iter().find(|backup| backup.path == path) else { return Ok(Some(path)) };
-            if backup::is_superseded(tx, todays).await? == Some(true) {
-                let is_current = todays.summary.as_ref().is_some_and(|summary| summary.revision == tx.club.revision);
-                let is_renewed = self.policy.follows_changes || todays.is_of_an_empty_club();
-                return Ok((is_renewed && !is_current).then_some(path));
-            }
-        }
-        unreachable!("the names never end")
+        let (path, todays) = place_for(tx, folder, &today).await?;
+        let is_outdated = |todays: Summary| {
+            todays.revision != tx.club.revision && (self.policy.follows_changes || todays.members == 0)
+        };
+        Ok(todays.is_none_or(is_outdated).then_some(path))
     }
 
     /// Leaves alone every file that is not named for a day, those that a wrong clock dated ahead, and those with records
@@ -174,13 +176,14 @@ impl Backups {
             if let Some(day) = backup.day().filter(|&day| day <= tx.today())
                 && backup::is_superseded(tx, &backup).await? != Some(false)
             {
-                daily.push((day, backup.name, backup.path));
+                daily.push((day, backup.name, backup.summary.is_some(), backup.path));
             }
         }
         daily.sort();
         let mut months = HashSet::new();
-        for (newer, (day, _, path)) in daily.iter().rev().enumerate() {
-            let is_last_of_its_month = months.insert(day.first_of_month());
+        for (newer, (day, _, has_summary, path)) in daily.iter().rev().enumerate() {
+            // Those of release 0.1.0 do not say whose they are, so their last is kept beside any later one.
+            let is_last_of_its_month = months.insert((day.first_of_month(), has_summary));
             if newer >= self.policy.days && !(self.policy.keeps_months && is_last_of_its_month) {
                 std::fs::remove_file(path)?;
             }
@@ -191,6 +194,21 @@ impl Backups {
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().expect("nothing panics under this lock")
     }
+}
+
+/// The first file of this name that is free, or that has nothing which the club has not. With what is in it.
+async fn place_for(tx: &mut Tx, folder: &Path, name: &str) -> Result<(PathBuf, Option<Summary>)> {
+    let saved = backup::saved_in(folder);
+    for path in backup::paths_named(folder, name) {
+        match saved.iter().find(|backup| backup.path == path) {
+            None => return Ok((path, None)),
+            Some(earlier) if backup::is_superseded(tx, earlier).await? == Some(true) => {
+                return Ok((path, earlier.summary.clone()));
+            }
+            Some(_) => {}
+        }
+    }
+    unreachable!("the names never end")
 }
 
 fn caller() -> Caller {

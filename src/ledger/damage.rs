@@ -20,14 +20,18 @@ impl Ledger {
         self.shared.is_damaged.store(true, Ordering::Relaxed);
     }
 
-    /// Reads every page, and remembers what it found.
-    pub async fn look_for_damage(&self) -> Result<bool> {
-        let damage = self.shared.database().read().await?.find_damage(Depth::Pages).await?;
-        if let Some(damage) = &damage {
+    /// Finding nothing does not clear a file, since a request may have met what this does not look at.
+    pub async fn look_for_damage(&self, depth: Depth) -> Result<()> {
+        if let Some(damage) = self.shared.database().read().await?.find_damage(depth).await? {
             tracing::error!(damage, "the database is damaged");
+            self.note_damage();
         }
-        self.shared.is_damaged.store(damage.is_some(), Ordering::Relaxed);
-        Ok(damage.is_some())
+        Ok(())
+    }
+
+    /// Every change waits for as long as this is held.
+    pub async fn pause_writes(&self) -> impl Send + '_ {
+        self.writer.pause().await
     }
 
     /// `None` on Postgres.

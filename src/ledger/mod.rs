@@ -32,6 +32,7 @@ use crate::access::Caller;
 use crate::error::Result;
 use crate::store;
 pub use crate::store::Location;
+pub use crate::store::damage::Depth;
 use crate::store::settings::{Settings, THE_CLUB};
 use crate::store::{Database, Pace};
 

@@ -92,6 +92,10 @@ impl Snapshot {
         self.by_name.iter().filter(|(key, _)| key.contains(part)).map(|&(_, id)| id).collect()
     }
 
+    pub fn live_tokens(&self) -> impl Iterator<Item = &Token> {
+        self.tokens.values()
+    }
+
     pub fn live_token(&self, hash: &str) -> Option<&Token> {
         self.tokens.get(hash)
     }

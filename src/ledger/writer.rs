@@ -87,6 +87,13 @@ impl Writer {
         answer
     }
 
+    /// Commits what has been gathered, and keeps the turn.
+    pub async fn pause(&self) -> impl Send + '_ {
+        let mut turn = self.turn.lock().await;
+        self.commit(&mut turn).await;
+        turn
+    }
+
     /// Boxed like [`Self::end_work`], or each use case would be compiled with its own copy.
     fn begin_work<'a>(&'a self, caller: &'a Caller, pace: Pace) -> BoxFuture<'a, Result<(WriteTx, Loan<'a>)>> {
         Box::pin(async move {

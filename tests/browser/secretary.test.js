@@ -124,15 +124,15 @@ test("a USB stick is chosen, and the desk says when it is missing", async () => 
   await openSettings("バックアップ");
   await see(page, "USB メモリを挿してから", "backup-first");
   await page.getByLabel("またはフォルダーの場所を入力").fill(stick);
-  await press(page, "ここにする");
+  await press(page, "このフォルダーに保存する");
   await see(page, "次の場所にも自動で保存しています", "backup");
   renameSync(stick, `${stick}-away`);
-  await press(page, "今すぐ保存する");
+  await press(page, "予備の保存先に今すぐ保存する");
   await press(page, "受付", "link");
   await see(page, "パソコンに挿してください", "trouble");
   renameSync(`${stick}-away`, stick);
   await press(page, "対処する", "link");
-  await press(page, "今すぐ保存する");
+  await press(page, "予備の保存先に今すぐ保存する");
   await press(page.locator("main"), "引き継ぎ書", "link");
   await see(page, "USB メモリ", "handover");
   const sheet = await page.pdf({ preferCSSPageSize: true });
@@ -166,7 +166,7 @@ test("an emptied database is restored from the welcome page", async () => {
 
 test("a new computer takes over the folder of release 0.1.0, and then the club's backup in its place", async () => {
   await openSettings("バックアップ");
-  const [download] = await Promise.all([page.waitForEvent("download"), tap(page.getByRole("link", { name: "バックアップを保存する" }))]);
+  const [download] = await Promise.all([page.waitForEvent("download"), tap(page.getByRole("link", { name: "バックアップをダウンロードする" }))]);
   const file = join(stick, download.suggestedFilename());
   await download.saveAs(file);
 
@@ -185,7 +185,7 @@ test("a new computer takes over the folder of release 0.1.0, and then the club's
   await page.locator("input[type=file]").setInputFiles({ name: "名簿.csv", mimeType: "text/csv", buffer: Buffer.from("氏名") });
   await see(page, "teai のバックアップではありません");
   await page.locator("input[type=file]").setInputFiles(file);
-  await see(page, "少なくなります", "over");
+  await see(page, "対局が14局少なくなります", "over");
   await press(page, "この内容に復元する");
   await press(page, "受付を開く", "link");
   await see(page, "やなぎ囲碁同好会");

@@ -2,7 +2,7 @@
 // notes the link that it is given, and Chromium opens it. Each test goes on from the one before.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
@@ -30,7 +30,7 @@ const ROSTER = Buffer.from("8e8196bc2c8e9d82bf935f0d0afbfc8bb42090bd2c3138300d0a
 let browser, page;
 
 function wine(...words) {
-  assert.equal(spawnSync("wine", words, { env, stdio: "ignore" }).status, 0, words.join(" "));
+  assert.equal(spawnSync("wine", words, { env, stdio: "ignore", timeout: 300_000 }).status, 0, words.join(" "));
 }
 
 /** Gives what the browser was asked to open. */
@@ -70,6 +70,7 @@ async function quit() {
 
 before(async () => {
   browser = await launch();
+  mkdirSync(join(home, "Desktop"));
   wine("wineboot", "--init");
   cpSync(join(build, "bcryptprimitives.dll"), join(drive, "windows/system32/bcryptprimitives.dll"));
   for (const kind of ["http", "htmlfile"]) {
@@ -86,6 +87,7 @@ after(async () => {
 
 test("it installs, and its icon opens the welcome page", async () => {
   wine(join(build, "first-setup.exe"), "/S");
+  assert.ok(existsSync(icon));
   await doubleClick();
   await press(page, "サインインする");
   await see("teai へようこそ");
@@ -105,12 +107,12 @@ test("it imports a CP932 sheet and records a game", async () => {
 test("it backs up to a second folder, and restores from there", async () => {
   await page.goto("/settings/backup");
   await page.getByLabel("またはフォルダーの場所を入力").fill("C:");
-  await press(page, "ここにする");
-  assert.equal(readdirSync(join(drive, "teai-backups")).length, 1);
+  await press(page, "このフォルダーに保存する");
+  assert.ok(existsSync(join(drive, "teai-backups/latest.teai-backup")));
   await recordAGame();
   await assertPoints(162);
   await page.goto("/settings/backup");
-  await tap(page.getByText("そこにあるバックアップ"));
+  await tap(page.getByText("予備の保存先のバックアップ"));
   await press(page.locator("details"), "内容を見る");
   await press(page, "この内容に復元する");
   await see("復元しました");

@@ -77,6 +77,8 @@ fn a_club_whose_database_was_lost_pushes_no_good_backup_out_and_is_offered_the_l
     assert_eq!(admin.get("~/").leads_to(), "/welcome");
     assert_says(&admin.words("/welcome"), "The club is empty, but there is a backup Thu 11 Jun 2026");
 
+    assert_says(&admin.form("/welcome", "/welcome").send(&admin, &[]).words(), "Begin a new, empty club all the same?");
+
     // Nor once someone has begun to type the club in again.
     emptied.add(json!({"name": "Ann", "points": 100}));
     open_on(&emptied, "06-11 06-15 06-16 06-17", &backups);

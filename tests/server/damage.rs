@@ -86,3 +86,16 @@ fn a_double_click_sets_aside_a_file_that_cannot_be_signed_in_to_and_offers_the_b
         assert_eq!(served.client(Some(ADMIN_TOKEN)).points(), [172, 149, 205, 120]);
     }
 }
+
+#[test]
+fn an_index_that_disagrees_with_its_table_is_restored_over_too() {
+    let (database, cookie) = club_with_a_backup();
+    database.execute(
+        "PRAGMA writable_schema = ON;
+        UPDATE sqlite_schema SET sql = 'CREATE INDEX games_by_time ON games (seq, at)' WHERE name = 'games_by_time'",
+    );
+    assert_says(&Program::on(&database).run(&["verify"]).1, "The database is damaged");
+    let served = start(&database, &[]);
+    served.client(None).with_header("cookie", &cookie).restore("backup", "2026-01-10");
+    Program::on(&database).ok(&["verify"]);
+}

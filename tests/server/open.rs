@@ -141,7 +141,7 @@ fn a_plain_server_has_no_quit_switch_or_second_folder_and_a_double_click_leaves_
 }
 
 #[test]
-fn a_server_of_another_release_gives_way() {
+fn a_server_of_an_earlier_release_gives_way() {
     let computer = Computer::new();
     let (mut old, admin) = computer.start();
     add_member(&admin, "Ann");
@@ -178,7 +178,7 @@ fn the_welcome_page_takes_over_the_folder_of_release_0_1_0_and_leaves_it_as_it_w
     let release = Path::new("tests/releases/0.1.0");
     std::fs::copy(release.join("teai.db"), earlier.join("teai.db")).unwrap();
     std::fs::copy(release.join("club.teai-backup"), earlier.join("backups/2026-01-31.teai-backup")).unwrap();
-    let settings = "[[source]]\nname = 'league'\npath = 'league'\nschedule = '0 0 1 1 *'\n";
+    let settings = "listen = '0.0.0.0:8080'\nkeep_backups = 0\n[[source]]\nname = 'league'\npath = 'league'\nschedule = '0 0 1 1 *'\n";
     std::fs::write(earlier.join("teai.toml"), settings).unwrap();
 
     let (served, admin) = computer.start();
@@ -196,6 +196,8 @@ fn the_welcome_page_takes_over_the_folder_of_release_0_1_0_and_leaves_it_as_it_w
     );
     assert_eq!(std::fs::read(earlier.join("teai.db")).unwrap(), std::fs::read(release.join("teai.db")).unwrap());
     assert!(computer.data_dir().join("backups/2026-01-31.teai-backup").exists());
+    let brought = std::fs::read_to_string(computer.data_dir().join("teai.toml")).unwrap();
+    assert!(!brought.contains("listen") && !brought.contains("keep_backups"), "{brought}");
     drop(served);
     assert_says(&computer.start().1.words("/imports"), earlier.join("league").to_str().unwrap());
 }
@@ -214,17 +216,18 @@ fn a_usb_stick_gets_the_days_last_changes_and_its_absence_is_told() {
     choose(&stick).leads_to();
     drop(served);
 
+    // A visitor's stick gets its place.
     std::fs::rename(&stick, &in_a_pocket).unwrap();
+    std::fs::create_dir(&stick).unwrap();
     let (mut served, admin) = computer.start();
     wait_until("the desk is told", || admin.words("/").contains("If it is a USB stick, plug it in."));
-    assert!(!stick.exists());
+    assert_eq!(names_in(&stick), [""; 0]);
     std::fs::rename(&in_a_pocket, &stick).unwrap();
     add_member(&admin, "Ben");
     assert!(!admin.submit("/quit", &[]).words().contains("failed"));
     served.child.wait().unwrap();
 
-    let copy = stick.join("teai-backups").read_dir().unwrap().map(|entry| entry.unwrap().path()).max().unwrap();
-    let (backup, new) = (std::fs::read(copy).unwrap(), Computer::new());
+    let (backup, new) = (std::fs::read(stick.join("teai-backups/latest.teai-backup")).unwrap(), Computer::new());
     let (_served, admin) = new.start();
     admin.submit_file(RESTORE, &admin.preview_upload(&backup), &backup).leads_to();
     assert_says(&admin.words("/members"), "Ben");

@@ -35,7 +35,7 @@ fn what_a_restore_replaces_is_backed_up_and_can_be_gone_back_to() {
     club.take_daily_backup();
     club.win(1, 2);
     club.win(1, 3);
-    assert_says(&admin.submit(RESTORE, &[("backup", "2026-06-10")]).words(), "There will be 2 games fewer.");
+    assert_says(&admin.submit(RESTORE, &[("backup", "2026-06-10")]).words(), "There will be 2 fewer games.");
 
     let form = admin.preview_restore("backup", "2026-06-10");
     for _tap in 0..2 {
@@ -134,4 +134,18 @@ fn killed_in_a_restore_it_leaves_the_old_club_or_the_new_one_whole() {
     }
     assert!(kills_inside > 0);
     served.client(None).with_header("cookie", &cookie).words("/settings");
+}
+
+#[test]
+fn going_back_from_another_clubs_backup_takes_its_tokens_away_again() {
+    let (club, other) = (TestClub::with_members(), TestClub::with_members());
+    let (stranger, own) = (other.token("admin"), club.token("read"));
+    club.set_time("2026-06-10T13:00+09:00");
+    let (admin, wrong_file) = (club.device("admin"), other.get("/backup").bytes);
+    admin.submit_file(RESTORE, &admin.preview_upload(&wrong_file), &wrong_file).leads_to();
+    Client::new(&club.address, Some(&stranger)).get("/members").ok();
+
+    admin.restore("backup", "before-restore-2026-06-10");
+    Client::new(&club.address, Some(&stranger)).get("/members").refused(401, "unauthorized");
+    Client::new(&club.address, Some(&own)).get("/members").ok();
 }

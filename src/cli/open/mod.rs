@@ -12,6 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use jiff::Timestamp;
 use tokio::net::TcpStream;
+use tokio::time::timeout;
 
 pub use self::failure::show_in_the_browser;
 use super::config::{Config, cannot_open, create_private_folder};
@@ -28,6 +29,8 @@ use crate::text::text;
 
 /// For a server to finish its last requests and its last backup.
 const PATIENCE: Duration = Duration::from_secs(90);
+/// The desk is then opened without one.
+const PATIENCE_FOR_A_LINK: Duration = Duration::from_secs(15);
 const LARGEST_LOG: u64 = 5 << 20;
 
 #[derive(Args)]
@@ -68,9 +71,9 @@ pub async fn open(config: &Config, args: &OpenArgs) -> Result<()> {
     tokio::task::block_in_place(|| turn.lock())?;
     match server_to_use(config, args.quit).await? {
         Some(server) => {
-            let ledger = config.open().await?;
-            let link = new_link(&ledger).await;
-            ledger.close().await;
+            let location = config.location()?;
+            let link = timeout(PATIENCE_FOR_A_LINK, link_beside_a_server(config, &location)).await;
+            let link = link.unwrap_or_else(|_| Err(crate::error::Error::busy()));
             show_the_desk(config, args, server.address, link)
         }
         None if args.quit => Ok(()),
@@ -78,11 +81,11 @@ pub async fn open(config: &Config, args: &OpenArgs) -> Result<()> {
     }
 }
 
-/// Waits for one that is stopping. One of another release is quit, so that an upgrade takes effect.
+/// Waits for one that is stopping. One of an earlier release is quit, so that an upgrade takes effect.
 async fn server_to_use(config: &Config, must_quit: bool) -> Result<Option<Server>> {
     let deadline = Instant::now() + PATIENCE;
     while let Some(server) = running::find(&config.data_dir) {
-        if must_quit || !server.is_of_this_release() {
+        if must_quit || server.is_of_an_earlier_release() {
             let not_ours = text!(
                 "another teai is serving this club, and must be stopped where it was started",
                 "別の teai がこのクラブの記録を使っています。それを起動した画面で終了してください。"
@@ -151,7 +154,7 @@ async fn open_the_club(config: &Config, backups: &Backups) -> Result<Opened> {
         Err(error) => error,
         Ok(ledger) => match new_link(&ledger).await {
             Err(error) if error.is_damage() => {
-                let _ = backups.rescue(&ledger).await;
+                let _ = Backups::rescue(&ledger, &backups.folder).await;
                 ledger.close().await;
                 error
             }
@@ -159,7 +162,7 @@ async fn open_the_club(config: &Config, backups: &Backups) -> Result<Opened> {
         },
     };
     match &location {
-        Location::Sqlite(path) if damage.is_unreadable() => {
+        Location::Sqlite(path) if damage.is_damage() => {
             tracing::error!(%damage, "the database is set aside");
             startup::set_aside(path, Timestamp::now()).with_context(|| path.display().to_string())?;
         }
@@ -167,6 +170,13 @@ async fn open_the_club(config: &Config, backups: &Backups) -> Result<Opened> {
     }
     let ledger = config.open_or_found_quietly().await?;
     Ok(Opened { link: new_link(&ledger).await, ledger, began_afresh: true })
+}
+
+async fn link_beside_a_server(config: &Config, location: &Location) -> crate::error::Result<String> {
+    let ledger = config.connect(location).await?;
+    let link = new_link(&ledger).await;
+    ledger.close().await;
+    link
 }
 
 async fn new_link(ledger: &Ledger) -> crate::error::Result<String> {

@@ -70,7 +70,10 @@ pub fn of_the_data(visit: &Visit) -> Vec<Trouble> {
         let what = text!("The backup to the second folder has failed.", "予備の保存先へのバックアップに失敗しました。");
         troubles.push(Trouble {
             what: what.then(&cause),
-            what_to_do: text!("If it is a USB stick, plug it in.", "USB メモリなら、パソコンに挿してください。"),
+            what_to_do: text!(
+                "If it is a USB stick, plug it in. For a new stick, choose the folder again.",
+                "USB メモリなら、パソコンに挿してください。新しいものに替えたときは、保存先を選び直します。"
+            ),
             page: BACKUPS,
         });
     }
@@ -79,8 +82,10 @@ pub fn of_the_data(visit: &Visit) -> Vec<Trouble> {
 
 pub fn of_the_clock(visit: &Visit, doubt: &Doubt) -> Trouble {
     let today = visit.short_date(&visit.today());
-    let set_the_clock =
-        text!("If that is wrong, set the computer's clock.", "違っていれば、パソコンの時計を合わせてください。");
+    let set_the_clock = text!(
+        "If that is wrong, set the computer's clock.",
+        "今日の日付が違っていれば、パソコンの時計を合わせてください。"
+    );
     let (what, what_to_do) = match doubt {
         Doubt::LongAgo => (
             text!(

@@ -64,7 +64,7 @@ fn eventful_club() -> (TestClub, Client) {
         club.put(&format!("/room/present/{member}"), json!({})).ok();
     }
     club.set_time("2026-02-01T12:00+09:00");
-    club.win(3, 4);
+    club.win(1, 2);
     club.set_time("2026-06-10T12:30+09:00");
     club.take_daily_backup();
     club.token("read");

@@ -14,6 +14,9 @@ use crate::http::web::visit::{Visit, go_to, show};
 use crate::http::web::{Pages, Reply, troubles};
 use crate::text::text;
 
+/// Made in the place that is chosen, so that nothing else there is ever touched.
+const COPIES: &str = "teai-backups";
+
 pub fn add_to(pages: &mut Pages) {
     pages.get(Permission::KeepData, "/settings/backup", page);
     pages.get(Permission::KeepData, "/settings/backup/download", download);
@@ -81,20 +84,21 @@ async fn back_up_now(visit: Visit) -> Reply {
 }
 
 async fn choose_second_folder(visit: Visit) -> Reply {
-    let folder = if visit.fields.has("stop") { None } else { Some(usable_folder(&visit)?) };
+    let folder = if visit.fields.has("stop") { None } else { Some(make_folder_for_copies(&visit)?) };
     visit.desktop()?.choose(|choices| choices.second_folder = folder.clone())?;
     visit.app.backups.use_second_folder(folder);
     back_up_now(visit).await
 }
 
-fn usable_folder(visit: &Visit) -> Result<PathBuf> {
+fn make_folder_for_copies(visit: &Visit) -> Result<PathBuf> {
     let folder = visit.fields.path("folder")?;
-    tempfile::tempfile_in(&folder).map_err(|cause| {
+    let unusable = |cause| {
         Error::invalid(
             "folder",
             text!("Nothing can be saved there.", "その場所には保存できません。").then(&in_words(&cause)),
         )
-    })?;
+    };
+    tempfile::tempfile_in(&folder).map_err(unusable)?;
     if folder.canonicalize()?.starts_with(visit.desktop()?.data_dir.canonicalize()?) {
         let message = text!(
             "The club's records are there themselves. Choose another place.",
@@ -102,5 +106,7 @@ fn usable_folder(visit: &Visit) -> Result<PathBuf> {
         );
         return Err(Error::invalid("folder", message));
     }
-    Ok(folder)
+    let copies = if folder.ends_with(COPIES) { folder } else { folder.join(COPIES) };
+    std::fs::create_dir_all(&copies).map_err(unusable)?;
+    Ok(copies)
 }

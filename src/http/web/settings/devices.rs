@@ -124,9 +124,9 @@ async fn switch_the_network(visit: Visit) -> Reply {
     if !is_wanted && desktop.is_switched_on() && !visit.is_sure() {
         let question = text!(
             "Cut every tablet and wall screen off? They stay signed in, and work again once this is turned back on.",
-            "タブレットや掲示用の画面を、すべて切り離しますか？もう一度つなげば、そのまま使えます。"
+            "タブレットや掲示用の画面との接続を、すべて止めますか？もう一度つなげば、そのまま使えます。"
         );
-        return ask_first(&visit, question, text!("Yes, cut them off", "切り離す"));
+        return ask_first(&visit, question, text!("Yes, cut them off", "接続を止める"));
     }
     desktop.choose(|choices| choices.is_on_the_network = is_wanted)?;
     network::follow_the_switch(&visit.app);

@@ -13,12 +13,13 @@ use askama::Template;
 
 use self::restore::WaysBack;
 use super::fields::Fields;
+use super::problem::ask_first;
 use super::visit::{Visit, go_to, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
 use crate::club::settings;
 use crate::club::settings::ClubPatch;
-use crate::text::or_blank;
+use crate::text::{or_blank, text};
 
 pub fn add_to(pages: &mut Pages) {
     pages
@@ -63,6 +64,13 @@ async fn club(visit: Visit) -> Reply {
 }
 
 async fn change_club(visit: Visit) -> Reply {
+    if visit.is_under("/welcome") && !visit.club().has_members() && !visit.is_sure() && WaysBack::has_a_backup(&visit) {
+        let question = text!(
+            "There is a backup with the club's records. Begin a new, empty club all the same?",
+            "これまでの記録が入ったバックアップがあります。それを使わずに、空の新しいクラブとして始めますか？"
+        );
+        return ask_first(&visit, question, text!("Begin a new club", "新しく始める"));
+    }
     let field = |name| Some(visit.fields.get(name).to_owned());
     let mut patch = ClubPatch {
         name: field("name"),

@@ -7,6 +7,7 @@ use askama::Template;
 
 use crate::access::Permission;
 use crate::club::backup::{SavedBackup, Summary};
+use crate::club::restore::Backup;
 use crate::club::{backup, restore};
 use crate::desktop::earlier;
 use crate::digest::digest;
@@ -31,9 +32,15 @@ pub struct WaysBack {
 }
 
 impl WaysBack {
+    pub fn has_a_backup(visit: &Visit) -> bool {
+        !visit.app.backups.saved().iter().all(SavedBackup::is_of_an_empty_club)
+    }
+
     pub fn find(visit: &Visit) -> Self {
         let desktop = visit.app.desktop.as_ref();
-        let earlier_folders = desktop.map(|desktop| tokio::task::block_in_place(|| earlier::find(&desktop.data_dir)));
+        let earlier_folders = desktop.map(|desktop| {
+            tokio::task::block_in_place(|| earlier::find(&desktop.data_dir, !visit.is_under("/welcome")))
+        });
         Self {
             latest: visit.app.backups.saved().into_iter().find(|backup| !backup.is_of_an_empty_club()),
             began_afresh: desktop.is_some_and(|desktop| desktop.began_afresh),
@@ -87,22 +94,31 @@ async fn preview_or_restore(visit: Visit) -> Reply {
     };
     let digest = tokio::task::block_in_place(|| digest(&[&bytes]));
     let backup = restore::read(bytes).await?;
-    let (app, data_dir) = (&visit.app, visit.app.desktop.as_ref().map(|desktop| &desktop.data_dir));
-    let taken_over = earlier_folder.as_ref().zip(data_dir);
-
-    if !(visit.fields.has("apply") && visit.fields.is("shown_file", &digest)) {
-        let replaced = backup::summary(&mut visit.read().await?).await.ok().filter(|club| club.members > 0);
-        let brings_settings = taken_over.is_some_and(|(folder, own)| earlier::has_settings_to_bring(folder, own));
-        let is_of_a_file = visit.upload.is_some();
-        return show(&Preview { digest, restored: backup.summary, replaced, is_of_a_file, brings_settings, visit });
+    if visit.fields.has("apply") && visit.fields.is("shown_file", &digest) {
+        apply(&visit, &backup, earlier_folder).await
+    } else {
+        preview(visit, backup.summary, digest, earlier_folder).await
     }
-    app.backups.restore(&app.ledger, &visit.caller, &backup).await?;
-    if let Some((folder, own)) = taken_over
-        && let Err(error) = earlier::bring_the_rest(folder, own, &app.backups.folder)
+}
+
+async fn preview(visit: Visit, restored: Summary, digest: String, earlier_folder: Option<PathBuf>) -> Reply {
+    let replaced = backup::summary(&mut visit.read().await?).await.ok().filter(|club| club.members > 0);
+    let brings_settings = match earlier_folder {
+        Some(folder) => earlier::has_settings_to_bring(&folder, &visit.desktop()?.data_dir),
+        None => false,
+    };
+    show(&Preview { digest, restored, replaced, is_of_a_file: visit.upload.is_some(), brings_settings, visit })
+}
+
+async fn apply(visit: &Visit, backup: &Backup, earlier_folder: Option<PathBuf>) -> Reply {
+    let (ledger, backups) = (&visit.app.ledger, &visit.app.backups);
+    backups.restore(ledger, &visit.caller, backup).await?;
+    if let Some(folder) = earlier_folder
+        && let Err(error) = earlier::bring_the_rest(&folder, &visit.desktop()?.data_dir, &backups.folder)
     {
         tracing::warn!(%error, "the earlier folder's backups and settings were not all copied");
     }
-    app.backups.take_if_due(&app.ledger).await;
+    backups.take_if_due(ledger).await;
     go_to("/settings/backup/restored")
 }
 
