@@ -55,6 +55,7 @@ async function recordAGame() {
   await page.goto("/?a=1&b=2");
   await press(page, "対局を始める");
   await press(page.locator(".board"), /山﨑 緑/);
+  if (await page.getByText("10分以内に").isVisible()) await press(page, "別の対局として記録する");
 }
 
 async function assertPoints(expected) {
@@ -73,6 +74,8 @@ before(async () => {
   mkdirSync(join(home, "Desktop"));
   wine("wineboot", "--init");
   cpSync(join(build, "bcryptprimitives.dll"), join(drive, "windows/system32/bcryptprimitives.dll"));
+  // Without mshtml, Wine does not know what such a file is.
+  wine("reg", "add", "HKCR\\.html", "/ve", "/d", "htmlfile", "/f");
   for (const kind of ["http", "htmlfile"]) {
     wine("reg", "delete", `HKCR\\${kind}\\shell\\open`, "/f");
     wine("reg", "add", `HKCR\\${kind}\\shell\\open\\command`, "/ve", "/d", 'cmd /c echo "%1" > C:\\opened.txt', "/f");
