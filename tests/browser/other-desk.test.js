@@ -27,7 +27,7 @@ async function serveTheDesk() {
 }
 
 const [named, unnamed] = [await serveTheDesk(), await serveTheDesk()];
-const server = await new Server().start(["--cors-origin", named], "/api/v1/handicap");
+const server = await new Server().start(["--cors-origin", named], "Admin token");
 const browser = await launch();
 after(() => Promise.all([browser.close(), server.remove()]));
 await server.api("/members", { name: "青木 一郎", points: 171 });
