@@ -32,6 +32,7 @@ mod rating;
 mod report;
 mod store;
 mod text;
+mod tournament;
 
 /// For this package's own binary, tests and benchmarks. Nothing here is promised to stay.
 #[doc(hidden)]
@@ -45,5 +46,11 @@ pub mod internal {
     pub use crate::jobs::{BackupPolicy, Backups, Source};
     pub use crate::ledger::{Ledger, Location};
     pub use crate::points::rules::Rules;
+    /// For the tests of pairing, which need no server.
+    pub mod tournament {
+        pub use crate::model::{ByColor, EntrantId, GameId, MemberId, PairingId, TournamentId};
+        pub use crate::points::result::Outcome;
+        pub use crate::tournament::*;
+    }
     pub use crate::rating::{Bout, Worth, adviser, egf, fairness, glicko, ogs};
 }

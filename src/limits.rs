@@ -143,3 +143,27 @@ fn free_of_controls(text: String, longest: usize, allowed: &[char]) -> Checked<S
     }
     Ok(text)
 }
+
+/// Two Latin letters, which come back as capitals.
+pub fn country(code: String) -> Checked<String> {
+    let is_a_code = code.len() == 2 && code.bytes().all(|letter| letter.is_ascii_alphabetic());
+    is_a_code.then(|| code.to_ascii_uppercase()).ok_or_else(|| {
+        text!("Give a country's two letters, such as JP.", "JP のように、国を半角の英字2文字で指定してください。")
+    })
+}
+
+pub fn latin_name(given: String) -> Checked<String> {
+    let latin_name = name(given)?;
+    names::in_ascii(&latin_name).map(|_| latin_name).ok_or_else(|| {
+        text!("Use Latin letters, with the surname first.", "姓、名の順に、ローマ字で入力してください。")
+    })
+}
+
+/// A federation's number for a player.
+pub fn digits(most: usize) -> impl Fn(String) -> Checked<String> {
+    move |number| {
+        let fits = (1..=most).contains(&number.len()) && number.bytes().all(|digit| digit.is_ascii_digit());
+        fits.then_some(number)
+            .ok_or_else(|| text!("Give up to {most} digits.", "{most}けた以内の半角数字で指定してください。"))
+    }
+}

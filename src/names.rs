@@ -108,6 +108,33 @@ fn is_blank(c: char) -> bool {
         || matches!(c, '\u{feff}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}' | '\u{1160}')
 }
 
+/// Without its accents, for a file that takes only ASCII and has its own use for some signs. `None` if it is in
+/// another script.
+pub fn in_ascii(name: &str) -> Option<String> {
+    const LETTERS: [(char, &str); 13] = [
+        ('ß', "ss"),
+        ('ł', "l"),
+        ('Ł', "L"),
+        ('ø', "o"),
+        ('Ø', "O"),
+        ('æ', "ae"),
+        ('Æ', "Ae"),
+        ('œ', "oe"),
+        ('Œ', "Oe"),
+        ('đ', "d"),
+        ('Đ', "D"),
+        ('ı', "i"),
+        ('’', "'"),
+    ];
+    let mut plain: String = name.nfkd().filter(|&c| !is_combining_mark(c)).collect();
+    for (letter, spelled) in LETTERS {
+        plain = plain.replace(letter, spelled);
+    }
+    let words: Vec<&str> =
+        plain.split(|c: char| c.is_whitespace() || "[]|;#".contains(c)).filter(|word| !word.is_empty()).collect();
+    Some(words.join(" ")).filter(|plain| !plain.is_empty() && plain.is_ascii())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

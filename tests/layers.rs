@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// A module may use only those in the rows below its own, so there is no cycle.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "cli",
     "http",
     "desktop",
@@ -17,6 +17,7 @@ const LAYERS: [&str; 15] = [
     "error",
     "store planner",
     "formats",
+    "tournament",
     "model rating",
     "points report limits",
     "handicap names",
@@ -25,11 +26,13 @@ const LAYERS: [&str; 15] = [
 ];
 
 /// Likewise for the features within `club`.
-const FEATURES: [&str; 9] = [
+const FEATURES: [&str; 11] = [
     "restore",
     "erasure exports startup backup verify",
     "imports merges room promotion shifts sign_in clock",
-    "games adjustments",
+    "games",
+    "tournaments",
+    "adjustments",
     "members series handicap",
     "references ratings rules systems",
     "boards history opponents standings audit settings tokens chart",

@@ -21,6 +21,10 @@ pub enum Permission {
     /// Games and series.
     KeepGames,
     KeepRoom,
+    /// Entrants, rounds and settings, once a tournament is there.
+    RunTournaments,
+    /// Creating, finishing, reopening and deleting one, and its prizes.
+    HoldTournaments,
     /// Importing a file, running a source, and settling held rows.
     Import,
     /// Forcing an import, and undoing one.
@@ -53,7 +57,9 @@ impl Permission {
             (Self::Anyone, _) | (_, Some(Admin)) | (Self::ReadPublic, Some(Wall)) => Reach::Everything,
             (Self::UseAliases | Self::ReadMetrics, Some(Desk | Import | Read)) => Reach::Everything,
             (Self::ReadPublic | Self::ReadPrivate | Self::ReadImports, Some(Desk | Read)) => Reach::Everything,
-            (Self::KeepMembers | Self::KeepGames | Self::KeepRoom, Some(Desk)) => Reach::Everything,
+            (Self::KeepMembers | Self::KeepGames | Self::KeepRoom | Self::RunTournaments, Some(Desk)) => {
+                Reach::Everything
+            }
             (Self::ReadImports | Self::Import, Some(Import)) => Reach::OwnThings,
             (Self::SignOut, Some(_)) => Reach::OwnThings,
             _ => Reach::Nothing,

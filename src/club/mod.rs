@@ -39,5 +39,6 @@ pub mod standings;
 pub mod startup;
 pub mod systems;
 pub mod tokens;
+pub mod tournaments;
 pub mod verify;
 pub mod views;

@@ -25,13 +25,17 @@ pub struct ClubView {
     pub language: Language,
     #[schema(example = "04:00")]
     pub day_starts_at: String,
-    /// With `uses_ratings`: whether the pages show them. Their routes work either way.
+    /// With `uses_ratings` and `uses_tournaments`: whether the pages show them. Their routes work either way.
     #[serde(default)]
     #[schema(required = true)]
     pub uses_series: bool,
     #[serde(default)]
     #[schema(required = true)]
     pub uses_ratings: bool,
+    /// Creating a tournament turns it on.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub uses_tournaments: bool,
     /// The club's rule. With null, the pages say nothing of promotion.
     pub promotion: Option<Method>,
     /// In points, between a suggested pair. With null, eight ranks.
@@ -47,6 +51,7 @@ impl From<&Settings> for ClubView {
             day_starts_at: settings.day_starts_at.strftime("%H:%M").to_string(),
             uses_series: settings.uses_series,
             uses_ratings: settings.uses_ratings,
+            uses_tournaments: settings.uses_tournaments,
             promotion: settings.promotion,
             greatest_gap: settings.greatest_gap,
         }
@@ -77,6 +82,9 @@ pub struct ClubPatch {
     #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub uses_ratings: Option<bool>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub uses_tournaments: Option<bool>,
     #[serde(default, with = "double_option")]
     pub promotion: Option<Option<Method>>,
     #[serde(default, with = "double_option")]
@@ -107,6 +115,7 @@ pub async fn change(tx: &mut WriteTx, patch: ClubPatch) -> Result<ClubView> {
     faults.finish()?;
     settings.uses_series = patch.uses_series.unwrap_or(settings.uses_series);
     settings.uses_ratings = patch.uses_ratings.unwrap_or(settings.uses_ratings);
+    settings.uses_tournaments = patch.uses_tournaments.unwrap_or(settings.uses_tournaments);
     settings.promotion = patch.promotion.unwrap_or(settings.promotion);
 
     let view = ClubView::from(&settings);
@@ -137,6 +146,7 @@ pub(super) fn for_this_machine() -> Settings {
         day_starts_at: Time::midnight(),
         uses_series: false,
         uses_ratings: false,
+        uses_tournaments: false,
         promotion: None,
         greatest_gap: None,
     }

@@ -68,11 +68,25 @@ pub fn csv(rows: impl Iterator<Item = Vec<Cell>>) -> Vec<u8> {
 /// `None` if there are more rows than a worksheet holds.
 pub fn xlsx(title: &str, rows: impl Iterator<Item = Vec<Cell>>) -> Result<Option<Vec<u8>>, XlsxError> {
     let mut workbook = Workbook::new();
+    add_sheet(&mut workbook, title, rows)?.then(|| workbook.save_to_buffer()).transpose()
+}
+
+/// For tables that are known to fit.
+pub fn xlsx_of_sheets<'a>(sheets: impl IntoIterator<Item = (&'a str, Vec<Vec<Cell>>)>) -> Result<Vec<u8>, XlsxError> {
+    let mut workbook = Workbook::new();
+    for (title, rows) in sheets {
+        add_sheet(&mut workbook, title, rows.into_iter())?;
+    }
+    workbook.save_to_buffer()
+}
+
+/// False if it has more rows than a sheet does.
+fn add_sheet(workbook: &mut Workbook, title: &str, rows: impl Iterator<Item = Vec<Cell>>) -> Result<bool, XlsxError> {
     let sheet = workbook.add_worksheet_with_constant_memory()?.set_name(title)?.set_freeze_panes(1, 0)?;
     let (heading, day) = (Format::new().set_bold(), Format::new().set_num_format("yyyy-mm-dd"));
     for (row, cells) in (0..).zip(rows) {
         if row == ROWS_PER_SHEET {
-            return Ok(None);
+            return Ok(false);
         }
         for (column, cell) in (0..).zip(cells) {
             match cell {
@@ -91,5 +105,5 @@ pub fn xlsx(title: &str, rows: impl Iterator<Item = Vec<Cell>>) -> Result<Option
             };
         }
     }
-    workbook.save_to_buffer().map(Some)
+    Ok(true)
 }

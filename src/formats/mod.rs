@@ -6,6 +6,7 @@ mod draft;
 mod egd;
 mod encoding;
 pub mod export;
+pub mod federations;
 mod gotha;
 mod lines;
 mod sgf;

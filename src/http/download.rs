@@ -3,11 +3,17 @@
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
+use strum::{Display, EnumString};
+
+use super::{App, web};
 use crate::club::exports::{Sheet, SheetFormat};
 use crate::club::standings::PeriodQuery;
+use crate::club::tournaments::reports;
 use crate::club::{backup, exports};
 use crate::error::Result;
+use crate::formats::federations;
 use crate::ledger::Tx;
+use crate::model::TournamentId;
 
 const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
@@ -23,6 +29,31 @@ pub async fn sheet_download(tx: Tx, (sheet, format): (Sheet, SheetFormat), perio
 
 pub async fn backup_download(mut tx: Tx) -> Result<Response> {
     Ok(attachment(&backup::file_name(&tx), "application/octet-stream", backup::take(&mut tx).await?))
+}
+
+#[derive(Debug, Clone, Copy, Display, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum TournamentFile {
+    Html,
+    Xlsx,
+    H9,
+    Aga,
+}
+
+pub async fn tournament_download(app: &App, mut tx: Tx, id: TournamentId, kind: TournamentFile) -> Result<Response> {
+    let (name, tx) = (format!("tournament-{id}.{kind}"), &mut tx);
+    Ok(match kind {
+        TournamentFile::Html => {
+            attachment(&name, "text/html; charset=utf-8", web::tournament_as_one_page(app, tx, id).await?)
+        }
+        TournamentFile::Xlsx => attachment(&name, XLSX, reports::workbook(tx, id).await?),
+        TournamentFile::H9 => {
+            attachment(&name, "text/plain", reports::for_a_federation(tx, id, federations::egd).await?)
+        }
+        TournamentFile::Aga => {
+            attachment(&name, "text/plain", reports::for_a_federation(tx, id, federations::aga).await?)
+        }
+    })
 }
 
 fn attachment(name: &str, content_type: &str, body: impl IntoResponse) -> Response {

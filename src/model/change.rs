@@ -6,7 +6,8 @@ use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
 use super::ids::{
-    AdjustmentId, BoardId, GameId, ImportId, KeptApartId, LinkId, MemberId, RulesId, SeriesId, ShiftId, TokenId,
+    AdjustmentId, BoardId, EntrantId, GameId, ImportId, KeptApartId, LinkId, MemberId, RulesId, SeriesId, ShiftId,
+    TokenId, TournamentId,
 };
 
 #[derive(
@@ -28,6 +29,11 @@ pub enum Subject {
     Board,
     KeptApart,
     SignInLink,
+    Tournament,
+    /// Someone's entry in a tournament. It also changes with their pairings and their games there.
+    Entrant,
+    /// A tournament's rounds and results. It goes by the tournament's id.
+    Round,
     /// A member's points or their history. Like the next, it goes by the member's id and is never audited.
     #[serde(skip)]
     Card,
@@ -74,6 +80,10 @@ impl Target {
         Self { subject: Subject::Card, id: member.0 }
     }
 
+    pub fn rounds(tournament: TournamentId) -> Self {
+        Self { subject: Subject::Round, id: tournament.0 }
+    }
+
     pub fn attendance(member: MemberId) -> Self {
         Self { subject: Subject::Attendance, id: member.0 }
     }
@@ -101,6 +111,8 @@ targets! {
     BoardId => Board,
     KeptApartId => KeptApart,
     LinkId => SignInLink,
+    TournamentId => Tournament,
+    EntrantId => Entrant,
 }
 
 /// A state of the club, named by the last entry in its log of changes.

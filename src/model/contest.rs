@@ -37,10 +37,10 @@ impl Contest {
 }
 
 /// A pair in one order, whichever of them had Black.
-pub fn unordered([one, other]: [MemberId; 2]) -> [MemberId; 2] {
+pub fn unordered<T: Ord + Copy>([one, other]: [T; 2]) -> [T; 2] {
     [one.min(other), one.max(other)]
 }
 
-pub fn other_than(member: MemberId, [one, other]: [MemberId; 2]) -> MemberId {
-    if member == one { other } else { one }
+pub fn other_than<T: PartialEq>(player: T, [one, other]: [T; 2]) -> T {
+    if player == one { other } else { one }
 }

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::contest::Contest;
-use super::ids::{GameId, ImportId, MemberId, SeriesId};
+use super::ids::{GameId, ImportId, MemberId, SeriesId, TournamentId};
 use crate::handicap::{Color, Komi, Stones};
 use crate::points::calendar::{Calendar, Moment, When};
 use crate::points::card::{Entry, EntryKind, Played};
@@ -41,6 +41,9 @@ pub struct Game {
     /// With `moves_hash`: lets an import know a game that came in another way.
     pub event_ends: Option<Date>,
     pub moves_hash: Option<i64>,
+    pub tournament_id: Option<TournamentId>,
+    /// Of its tournament. A league's game may be in none.
+    pub round: Option<i64>,
 }
 
 impl Game {
@@ -71,6 +74,8 @@ impl Game {
             import_id: None,
             event_ends: None,
             moves_hash: None,
+            tournament_id: None,
+            round: None,
         }
     }
 

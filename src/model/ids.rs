@@ -31,6 +31,9 @@ pub enum Counter {
     Binding,
     Board,
     KeptApart,
+    Tournament,
+    Entrant,
+    Pairing,
     /// The last game whose date a person has vouched for, against a doubt about the clock.
     DatesChecked,
 }
@@ -82,4 +85,7 @@ ids! {
     BindingId: Binding,
     BoardId: Board,
     KeptApartId: KeptApart,
+    TournamentId: Tournament,
+    EntrantId: Entrant,
+    PairingId: Pairing,
 }

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::ids::{ImportId, MemberId};
 use crate::handicap::Rank;
@@ -49,6 +50,19 @@ pub struct Member {
     pub import_id: Option<ImportId>,
     #[serde(default)]
     pub carried: Option<Carried>,
+    #[serde(default)]
+    pub federation: Federation,
+}
+
+/// What a report to the European or the American federation says of a member.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Federation {
+    /// The surname first, with a comma after it if it has several words.
+    pub latin_name: Option<String>,
+    /// Two letters, such as JP.
+    pub country: Option<String>,
+    pub egd_pin: Option<String>,
+    pub aga_id: Option<String>,
 }
 
 impl Member {

@@ -18,10 +18,10 @@ pub use self::change::{Action, Revision, Subject, Target};
 pub use self::contest::{Contest, other_than, unordered};
 pub use self::game::Game;
 pub use self::ids::{
-    AdjustmentId, BindingId, BoardId, Counter, GameId, Id, ImportId, ImportRowId, KeptApartId, LinkId, MemberId,
-    RulesId, SeriesId, ShiftId, TokenId,
+    AdjustmentId, BindingId, BoardId, Counter, EntrantId, GameId, Id, ImportId, ImportRowId, KeptApartId, LinkId,
+    MemberId, PairingId, RulesId, SeriesId, ShiftId, TokenId, TournamentId,
 };
-pub use self::member::{FilePoints, Member, MemberWithCard, RankChange};
+pub use self::member::{Federation, FilePoints, Member, MemberWithCard, RankChange};
 pub use self::member_ref::MemberRef;
 pub use self::role::Role;
 pub use self::tally::Tally;

@@ -252,6 +252,10 @@ pub fn pin_alias(pin: u32) -> String {
     format!("{pin:08}")
 }
 
+pub fn is_pin_alias(alias: &str) -> bool {
+    alias.len() == 8 && names::is_digits(alias)
+}
+
 pub fn has_pin(member: &Member) -> bool {
-    member.aliases.iter().any(|alias| alias.len() == 8 && names::is_digits(alias))
+    member.aliases.iter().any(|alias| is_pin_alias(alias))
 }

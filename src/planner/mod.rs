@@ -13,7 +13,7 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
-pub use self::directory::{Directory, Person, is_broken, pin_alias};
+pub use self::directory::{Directory, Person, is_broken, is_pin_alias, pin_alias};
 pub use self::policy::{Duplicates, Mode, Policy, RulingAction};
 pub use self::reason::Reason;
 use crate::model::{Binding, MemberId};

@@ -8,7 +8,11 @@ use jiff::civil::{Date, Time};
 
 use super::imports::Reading;
 use super::{Error, Result};
+use crate::handicap::Rank;
 use crate::handicap::{Komi, Order, Stones};
+use crate::model::AdjustmentId;
+use crate::model::EntrantId;
+use crate::model::Federation;
 use crate::model::{
     Action, BindingState, BoardId, Counter, GameId, Id, ImportId, KeptApartId, MemberId, RankChange, Role, SeriesId,
     Subject,
@@ -22,6 +26,8 @@ use crate::points::rules::Rules;
 use crate::report::{Counts, Format, ImportKind, Notice, Settled, Status};
 use crate::store::members::Kept;
 use crate::text::{Language, Text};
+use crate::tournament;
+use crate::tournament::Score;
 
 /// A null carries its type, because Postgres wants to know it.
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
@@ -109,8 +115,14 @@ columns!([Timestamp] as Int, |at| at.as_microsecond(), Timestamp::from_microseco
 columns!([Komi] as Int, |komi| komi.halves(), |halves| as_is(Komi::from_halves(halves)));
 columns!([Stones] as Int, |stones| i64::from(stones.count()), |count| u32::try_from(count).map(Stones::new));
 
+columns!([Score] as Int, |score| score.quarters(), |quarters| as_is(Score::from_quarters(quarters)));
+
 // As they print.
-columns!([Date, Time, Language, Order, Margin] as Text, ToString::to_string, |text: String| text.parse());
+columns!(
+    [Date, Time, Language, Order, Margin, Rank, tournament::Format] as Text,
+    ToString::to_string,
+    |text: String| text.parse()
+);
 
 // By their `strum` names.
 columns!(
@@ -123,7 +135,8 @@ columns!(
 // As JSON, which no query looks into.
 columns!(
     [
-        Carried, Counts, Kept, Moment, Notice, Reading, Rules, Text, serde_json::Value,
+        Carried, Counts, Federation, Kept, Moment, Notice, Reading, Rules, Text, tournament::Settings, serde_json::Value,
+        Vec<AdjustmentId>, Vec<EntrantId>,
         Vec<i64>, Vec<String>, Vec<Meeting>, Vec<Notice>, Vec<RankChange>, Vec<Unsettled>,
         Vec<BoardId>, Vec<GameId>, Vec<ImportId>, Vec<KeptApartId>, Vec<MemberId>, Vec<SeriesId>
     ] as Text,

@@ -9,6 +9,7 @@ use super::conditions::Conditions;
 use super::period::Period;
 use super::record::{Record, record};
 use super::{Connection, Result};
+use crate::model::TournamentId;
 use crate::model::{Game, GameId, ImportId, MemberId, SeriesId, Tally};
 use crate::points::calendar::{CLOCK_SLACK, EARLIEST_CLOCK};
 
@@ -17,6 +18,7 @@ record! {
         id: GameId,
         seq, at, day, timed, first_id, second_id, colors_known, outcome, winner_id, margin, stones, komi, terms_assumed,
         board, rated, event, note, series_id, voided, entered_at, import_id, event_ends, moves_hash,
+        tournament_id, round,
     }
 }
 
@@ -27,6 +29,7 @@ pub struct GameFilter {
     pub period: Period,
     pub event: Option<String>,
     pub series: Option<SeriesId>,
+    pub tournament: Option<TournamentId>,
     pub import: Option<ImportId>,
     pub with_colors: bool,
     pub voided: bool,
@@ -54,6 +57,7 @@ impl GameFilter {
         conditions.when("(first_id = ? OR second_id = ?)", &self.opponent);
         conditions.when("event = ?", &self.event);
         conditions.when("series_id = ?", &self.series);
+        conditions.when("tournament_id = ?", &self.tournament);
         conditions.when("import_id = ?", &self.import);
         conditions.when("colors_known = ?", &self.with_colors.then_some(true));
         if let Some((at, seq)) = self.before {

@@ -7,6 +7,7 @@ use super::column::args;
 use super::record::{Fields, FromRow, Record, record};
 use super::{Connection, Result};
 use crate::model::AdjustmentId;
+use crate::model::EntrantId;
 use crate::model::RankChange;
 use crate::model::{BoardId, GameId, KeptApartId, Member, MemberId, MemberWithCard, SeriesId};
 use crate::points::card::Card;
@@ -15,7 +16,7 @@ record! {
     impl Member in "members" {
         id: MemberId,
         number, number_key, name, reading, aliases, note, opening_points, points_as_of, ranks, newcomer, guest, active,
-        merged_into, removed, erased, created_at, import_id, carried,
+        merged_into, removed, erased, created_at, import_id, carried, federation,
     }
 }
 
@@ -30,6 +31,7 @@ record! {
         boards: Vec<BoardId>,
         kept_apart: Vec<KeptApartId>,
         kept: Kept,
+        entrants: Vec<EntrantId>,
     }
 }
 
@@ -45,6 +47,7 @@ pub struct Kept {
     pub reading: bool,
     pub note: bool,
     pub active: bool,
+    pub federation: bool,
 }
 
 impl FromRow for MemberWithCard {

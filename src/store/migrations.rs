@@ -14,6 +14,7 @@ macro_rules! files_in {
             ("readings", include_str!(concat!("../../migrations/", $folder, "/0005_readings.sql"))),
             ("choices", include_str!(concat!("../../migrations/", $folder, "/0006_choices.sql"))),
             ("codes", include_str!(concat!("../../migrations/", $folder, "/0007_codes.sql"))),
+            ("tournaments", include_str!(concat!("../../migrations/", $folder, "/0008_tournaments.sql"))),
         ]
     };
 }

@@ -36,6 +36,7 @@ pub mod settings;
 pub mod summary;
 mod tables;
 pub mod tokens;
+mod tournaments;
 
 pub use connection::Connection;
 pub use database::{Database, HeldConnection, PATIENCE, Pace};

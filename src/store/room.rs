@@ -7,6 +7,7 @@ use super::column::args;
 use super::record::record;
 use super::{Connection, Result};
 use crate::handicap::{Komi, Stones};
+use crate::model::TournamentId;
 use crate::model::{BoardId, ByColor, GameId, KeptApartId, MemberId, SeriesId};
 
 record! {
@@ -43,6 +44,8 @@ record! {
         nigiri: bool,
         /// The game of 先相先 in which the stronger player has Black.
         stronger_is_black: bool,
+        /// The pair's game there may have been entered in another way since.
+        tournament_id: Option<TournamentId>,
     }
 }
 
@@ -92,6 +95,10 @@ impl Connection {
 
     pub async fn boards_of_series(&mut self, series: SeriesId) -> Result<Vec<BoardRow>> {
         self.select("WHERE series_id = $1 ORDER BY id", args![series]).await
+    }
+
+    pub async fn boards_of_tournament(&mut self, tournament: TournamentId) -> Result<Vec<BoardRow>> {
+        self.select("WHERE tournament_id = $1 ORDER BY id", args![tournament]).await
     }
 
     pub async fn kept_apart_from(&mut self, member: MemberId) -> Result<Vec<KeptApart>> {

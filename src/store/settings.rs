@@ -25,6 +25,7 @@ record! {
         promotion: Option<Method>,
         /// In points, between a suggested pair.
         greatest_gap: Option<i64>,
+        uses_tournaments: bool,
     }
 }
 

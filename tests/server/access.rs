@@ -166,11 +166,18 @@ fn the_public_gets_just_these_fields() {
     club.post("/series", json!({"a": 1, "b": 2})).ok();
     club.play(json!({"winner": 1, "loser": 2, "note": "n", "series": 1}));
     club.post("/members/1/adjustments", json!({"delta": 1, "reason": "r"})).ok();
+    club.patch("/members/1", json!({"latin_name": "Aoki, Ichiro", "country": "JP", "egd_pin": "12345678"})).ok();
+    club.post("/tournaments", json!({"name": "Cup", "format": "swiss"})).ok();
+    for member in 1..=3 {
+        club.put(&format!("/tournaments/1/entrants/{member}"), json!({})).ok();
+    }
+    club.post("/tournaments/1/rounds", json!({})).ok();
     let mut lines = BTreeSet::new();
     for route in club.routes().iter().filter(|route| is_of_the_api(route) && route.method == "GET") {
         let query = if route.path == "/api/v1/handicap" { "?a=1&b=2&system=egf" } else { "" };
         let path = format!("~{}{query}", with_ids(&route.path, "1"));
-        if route.path != "/api/v1/events" && club.anonymous().status("GET", &path) == 200 {
+        let is_json = route.path != "/api/v1/events" && !route.path.contains("/export.");
+        if is_json && club.anonymous().status("GET", &path) == 200 {
             let mut names = BTreeSet::new();
             add_field_names(&club.anonymous().get(&path).ok(), "", &mut names);
             lines.insert(format!("{}: {}", route.path, Vec::from_iter(names).join(" ")));

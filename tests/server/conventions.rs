@@ -46,6 +46,11 @@ fn no_route_passes_over_a_stale_tag() {
     club.win(1, 2);
     club.post("/series", json!({"a": 1, "b": 2})).ok();
     club.put("/rules", json!({"system": "points-12"})).ok();
+    club.post("/tournaments", json!({"name": "Cup", "format": "swiss"})).ok();
+    for member in [1, 2] {
+        club.put(&format!("/tournaments/1/entrants/{member}"), json!({})).ok();
+    }
+    club.post("/tournaments/1/rounds", json!({})).ok();
     let (stale, before) = (club.with_header("if-match", "\"old\""), club.database.all_text());
     for (path, methods) in club.get("~/api/openapi.json").ok()["paths"].as_object().unwrap() {
         for method in methods.as_object().unwrap().keys().filter(|method| *method != "get") {

@@ -12,15 +12,15 @@ fn a_feature_is_on_no_page_until_the_club_chooses_it() {
     let admin = club.device("admin");
     let mentioned = || {
         let pages = PAGES.map(|page| admin.words(page).to_lowercase()).concat();
-        ["series", "promotion", "egf"].map(|word| pages.contains(word))
+        ["series", "promotion", "egf", "tournament"].map(|word| pages.contains(word))
     };
-    assert_eq!(mentioned(), [false; 3]);
+    assert_eq!(mentioned(), [false; 4]);
 
-    let choices = [("uses_series", "on"), ("uses_ratings", "on"), ("promotion", "window")];
+    let choices = [("uses_series", "on"), ("uses_tournaments", "on"), ("uses_ratings", "on"), ("promotion", "window")];
     admin.form("/settings", "/settings").send(&admin, &choices).leads_to();
-    assert_eq!(mentioned(), [true; 3]);
+    assert_eq!(mentioned(), [true; 4]);
     admin.form("/welcome", "/welcome").send(&admin, &[]).leads_to();
-    assert_eq!(mentioned(), [true; 3]);
+    assert_eq!(mentioned(), [true; 4]);
 }
 
 #[test]

@@ -18,6 +18,7 @@ fn every_page_leads_to_help_that_is_there_in_both_languages_for_anyone() {
             topics.insert(format!("{}.md", &link.captures(&page).expect(&route.path)[1]));
         }
     }
+    let markdown_link = Regex::new(r"\]\(([^)]*)\)").unwrap();
     for language in ["en", "ja"] {
         let folder = Path::new("docs/help").join(language);
         assert_eq!(names_in(&folder), Vec::from_iter(topics.clone()));
@@ -25,7 +26,7 @@ fn every_page_leads_to_help_that_is_there_in_both_languages_for_anyone() {
             let markdown = std::fs::read_to_string(folder.join(file)).unwrap();
             let page = club.anonymous().get(&format!("~/help/{}?lang={language}", file.replace(".md", ""))).text();
             assert_says(&page, &format!("<h1>{}</h1>", &markdown.lines().next().unwrap()[2..]));
-            for target in Regex::new(r"\]\(([^)]*)\)").unwrap().captures_iter(&markdown) {
+            for target in markdown_link.captures_iter(&markdown) {
                 assert!(topics.contains(&target[1]), "{file} leads to {}", &target[1]);
                 assert_says(&page, &format!("href=\"{}\"", target[1].replace(".md", "")));
             }

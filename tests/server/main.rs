@@ -51,4 +51,5 @@ mod schema;
 mod series;
 mod signing_in;
 mod support;
+mod tournaments;
 mod tradition;

@@ -21,7 +21,9 @@ fn the_list_of_references_has_every_foreign_key_to_a_member_or_a_game() {
     let columns = club.database.columns();
     let columns: BTreeSet<&str> = columns.iter().filter_map(|column| column.split(' ').next()).collect();
     let holds_an_id = regex::Regex::new(r"(member|game|winner|first|second|black|white)_ids?$").unwrap();
-    assert_eq!(columns.iter().find(|column| holds_an_id.is_match(column) && !listed.contains(*column)), None);
+    let holds_an_entrant = |column: &str| ["pairings.black_id", "pairings.white_id"].contains(&column);
+    let is_known = |column: &str| listed.contains(column) || holds_an_entrant(column);
+    assert_eq!(columns.iter().find(|column| holds_an_id.is_match(column) && !is_known(column)), None);
     assert!(listed.is_subset(&columns));
 }
 

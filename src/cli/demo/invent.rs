@@ -119,7 +119,17 @@ async fn open_the_room(tx: &mut WriteTx) -> Result<()> {
         room::check_in(tx, &member(id), CheckIn { resting: id == 23 }).await?;
     }
     for [a, b] in [[4, 8], [15, 16]].map(|pair| pair.map(member)) {
-        let new = NewBoard { a, b, black: None, stones: None, komi: None, board: None, rated: None, series: None };
+        let new = NewBoard {
+            a,
+            b,
+            black: None,
+            stones: None,
+            komi: None,
+            board: None,
+            rated: None,
+            series: None,
+            tournament: None,
+        };
         room::start_board(tx, new).await?;
     }
     Ok(())

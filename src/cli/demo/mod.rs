@@ -1,6 +1,7 @@
 //! `teai demo`.
 
 mod invent;
+mod tournaments;
 
 use std::sync::Arc;
 
@@ -28,6 +29,7 @@ pub async fn serve(config: &Config) -> Result<()> {
         startup::open(&Location::Sqlite(folder.path().join("teai.db")), None, Arc::new(Timestamp::now)).await?;
     let language = config.language.unwrap_or_default();
     ledger.write_unkeyed(&Caller::operator("demo"), async |tx| invent(tx, language).await).await?;
+    tournaments::invent(&ledger, &Caller::operator("demo")).await?;
     let token = tokens::create_the_first(&ledger).await?.and_then(|issued| issued.token).unwrap_or_default();
     let stop = stop_signal()?;
 

@@ -15,10 +15,14 @@ use crate::club::settings::ClubView;
 use crate::club::shifts::ShiftView;
 use crate::club::sign_in::LinkView;
 use crate::club::tokens::{IssuedToken, TokenView};
+use crate::club::tournaments::EntrantView;
+use crate::club::tournaments::RoundView;
+use crate::club::tournaments::TournamentView;
 use crate::club::views::{BoardView, GameView, MemberView};
 use crate::digest::to_json;
 use crate::error::Result;
 use crate::ledger::{Answer, WriteTx};
+use crate::model::TournamentId;
 use crate::store::receipts::Receipt;
 
 type Scrubber = fn(&Eraser, &Value) -> Option<Value>;
@@ -48,12 +52,16 @@ answers! {
         ImportReport = "import",
         UndoReport = "import_undo",
         RowView = "import_row",
+        TournamentView = "tournament",
+        EntrantView = "entrant",
+        RoundView = "round",
     ],
     naming_nobody: [
         () = "nothing",
         ClubView = "club",
         RulesView = "rules",
         TokenView = "token",
+        TournamentId = "tournament_id",
     ],
 }
 

@@ -7,6 +7,8 @@ use super::eraser::Eraser;
 use crate::club::adjustments::AdjustmentView;
 use crate::club::room::ApartView;
 use crate::club::shifts::ShiftView;
+use crate::club::tournaments::EntrantView;
+use crate::club::tournaments::TournamentView;
 use crate::club::views::{BoardView, LoggedGame, LoggedMember};
 use crate::digest::to_json;
 use crate::error::Result;
@@ -23,6 +25,7 @@ pub async fn former_names(tx: &mut Tx, member: MemberId) -> Result<Vec<String>> 
         names.push(facts.name);
         names.extend(facts.reading);
         names.extend(private.aliases);
+        names.extend(private.federation.latin_name);
     }
     Ok(names)
 }
@@ -58,7 +61,9 @@ fn scrubbed(row: &AuditRow, json: &str, eraser: &Eraser) -> Result<String> {
         Subject::Board => eraser.scrubbed_as::<BoardView>(state),
         Subject::KeptApart => eraser.scrubbed_as::<ApartView>(state),
         Subject::Series | Subject::Rules | Subject::Club | Subject::Token | Subject::SignInLink => Some(state.clone()),
-        Subject::Card | Subject::Attendance => Some(state.clone()),
+        Subject::Tournament => eraser.scrubbed_as::<TournamentView>(state),
+        Subject::Entrant => eraser.scrubbed_as::<EntrantView>(state),
+        Subject::Round | Subject::Card | Subject::Attendance => Some(state.clone()),
         Subject::Import => {
             let mut state = state.clone();
             if let Some(Value::String(source)) = state.get_mut("source") {

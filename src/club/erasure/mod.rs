@@ -22,6 +22,8 @@ use crate::error::Result;
 use crate::ledger::{Ledger, Tx, WriteTx};
 use crate::model::{Action, Member, MemberId, MemberRef};
 use crate::store::adjustments::Adjustment;
+use crate::tournament::Entrant;
+use crate::tournament::Tournament;
 
 const ROWS_IN_HAND: i64 = 1000;
 
@@ -72,7 +74,7 @@ async fn erase_everywhere(tx: &mut WriteTx, member: &MemberRef) -> Result<Erasur
 async fn spellings_of(tx: &mut Tx, selves: &[Member]) -> Result<BTreeSet<String>> {
     let mut spellings = BTreeSet::new();
     for member in selves.iter().filter(|member| !member.erased) {
-        spellings.extend(member.spellings().cloned());
+        spellings.extend(member.spellings().chain(&member.federation.latin_name).cloned());
         spellings.extend(audit_log::former_names(tx, member.id).await?);
     }
     Ok(spellings)
@@ -90,6 +92,15 @@ async fn redact_free_text(tx: &mut WriteTx, eraser: &Eraser) -> Result<()> {
     tx.save_members(&members).await?;
     let games = eraser.changed_of(tx.db.games_with_text().await?);
     tx.save_games(&games).await?;
+    // A cup may be named after someone, and a team after its captain.
+    for tournament in eraser.changed_of(tx.db.every::<Tournament>().await?) {
+        tx.db.save_one(&tournament).await?;
+        tx.log_change(Action::Update, tournament.id);
+    }
+    for entrant in eraser.changed_of(tx.db.every::<Entrant>().await?) {
+        tx.db.save_one(&entrant).await?;
+        tx.log_change(Action::Update, entrant.id);
+    }
     for mut adjustment in tx.db.every::<Adjustment>().await? {
         if eraser.redact(&mut adjustment.reason) {
             tx.db.save_one(&adjustment).await?;

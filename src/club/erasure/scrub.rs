@@ -9,10 +9,16 @@ use crate::club::references::REDACTED;
 use crate::club::room::{ApartView, RoomView};
 use crate::club::series::SeriesView;
 use crate::club::shifts::ShiftView;
+use crate::club::tournaments::EntrantView;
+use crate::club::tournaments::RoundView;
+use crate::club::tournaments::TournamentView;
 use crate::club::views::{
     BoardView, GameView, LoggedGame, LoggedMember, MemberName, MemberView, PrivateMember, PublicMember,
 };
+use crate::model::Federation;
 use crate::model::{Game, Member, MemberId};
+use crate::tournament::Entrant;
+use crate::tournament::Tournament;
 
 pub trait Scrub {
     fn scrub(&mut self, eraser: &Eraser);
@@ -46,6 +52,7 @@ impl Scrub for Member {
             self.reading = None;
             self.note = None;
             self.aliases.clear();
+            self.federation = Federation::default();
             self.set_number(None);
         }
         self.note.scrub(eraser);
@@ -174,6 +181,55 @@ impl Scrub for SeriesView {
         }
         if let Some(claim) = &mut self.promotion_claim {
             claim.member.scrub(eraser);
+        }
+    }
+}
+
+impl Scrub for Tournament {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.name.scrub(eraser);
+        for band in &mut self.settings.classes {
+            band.name.scrub(eraser);
+        }
+    }
+}
+
+impl Scrub for TournamentView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.name.scrub(eraser);
+        for band in &mut self.classes {
+            band.name.scrub(eraser);
+        }
+    }
+}
+
+impl Scrub for Entrant {
+    fn scrub(&mut self, eraser: &Eraser) {
+        for label in [&mut self.class, &mut self.team, &mut self.club] {
+            label.scrub(eraser);
+        }
+    }
+}
+
+impl Scrub for EntrantView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.club.take_if(|_| eraser.is(self.member.id));
+        self.member.scrub(eraser);
+        for label in [&mut self.class, &mut self.team, &mut self.club] {
+            label.scrub(eraser);
+        }
+    }
+}
+
+impl Scrub for RoundView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        for bye in &mut self.byes {
+            bye.scrub(eraser);
+        }
+        for pairing in &mut self.pairings {
+            pairing.class.scrub(eraser);
+            pairing.black.scrub(eraser);
+            pairing.white.scrub(eraser);
         }
     }
 }

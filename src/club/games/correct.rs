@@ -4,7 +4,7 @@ use super::GameDraft;
 use super::draft::Checked;
 use crate::access::Permission;
 use crate::club::views::{GameView, audit_game, game_view};
-use crate::club::{cards, references, series};
+use crate::club::{cards, references, series, tournaments};
 use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, Game, GameId};
@@ -61,8 +61,9 @@ async fn to_change(tx: &mut Tx, id: GameId) -> Result<Game> {
     Ok(game)
 }
 
-async fn change(tx: &mut WriteTx, action: Action, was: Game, game: Game) -> Result<GameView> {
+async fn change(tx: &mut WriteTx, action: Action, was: Game, mut game: Game) -> Result<GameView> {
     if game != was {
+        tournaments::follow_change(tx, &was, &mut game).await?;
         audit_game(tx, action, Some(&was), &game);
         cards::rewrite_games(tx, vec![(was, game.clone())]).await?;
     }

@@ -11,6 +11,7 @@ use crate::handicap::{Komi, Stones};
 use crate::ledger::Context;
 use crate::limits;
 use crate::limits::{nullable, or_none};
+use crate::model::TournamentId;
 use crate::model::{ByColor, Game, MemberRef, SeriesId};
 use crate::points::calendar::When;
 use crate::points::result::Outcome;
@@ -50,6 +51,9 @@ pub struct GameDraft {
     pub event: Option<Option<String>>,
     #[serde(default, with = "double_option")]
     pub series: Option<Option<SeriesId>>,
+    /// The game fills the pair's open pairing there, or is their next league game, and takes from it what it lacks.
+    #[serde(default, with = "double_option")]
+    pub tournament: Option<Option<TournamentId>>,
     #[serde(default, with = "double_option")]
     pub note: Option<Option<String>>,
     /// Answer 409 `possible_repeat` if the same pair and result were entered within ten minutes.
@@ -72,6 +76,7 @@ pub struct Details {
     rated: Option<bool>,
     event: Option<Option<String>>,
     series: Option<Option<SeriesId>>,
+    tournament: Option<Option<TournamentId>>,
     note: Option<Option<String>>,
 }
 
@@ -90,6 +95,7 @@ impl Details {
         set(&mut game.rated, self.rated);
         set(&mut game.event, self.event);
         set(&mut game.series_id, self.series);
+        set(&mut game.tournament_id, self.tournament);
         set(&mut game.note, self.note);
     }
 }
@@ -106,6 +112,7 @@ impl GameDraft {
             rated: self.rated,
             event: faults.check("event", self.event, or_none(limits::title)),
             series: self.series,
+            tournament: self.tournament,
             note: faults.check("note", self.note, or_none(limits::note)),
         };
         let result = faults.check("result", self.result, |result| result.parse());

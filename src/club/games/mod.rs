@@ -18,6 +18,7 @@ use super::{lookup, period};
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::ledger::Tx;
+use crate::model::TournamentId;
 use crate::model::{Game, GameId, ImportId, MemberRef, SeriesId};
 use crate::store::games::GameFilter;
 use crate::text::text;
@@ -35,6 +36,7 @@ pub struct GameQuery {
     pub to: Option<String>,
     pub event: Option<String>,
     pub series: Option<SeriesId>,
+    pub tournament: Option<TournamentId>,
     /// The games that this import added.
     pub import: Option<ImportId>,
     /// True lists the voided games instead.
@@ -56,6 +58,7 @@ pub async fn list(tx: &mut Tx, query: GameQuery, paging: Paging) -> Result<Page<
         period: period::read(&tx.club.calendar, query.from, query.to)?,
         event: query.event,
         series: query.series,
+        tournament: query.tournament,
         import: query.import,
         with_colors: false,
         voided: query.voided == Some(true),

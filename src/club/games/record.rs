@@ -6,7 +6,7 @@ use super::GameDraft;
 use super::draft::Checked;
 use crate::access::Permission;
 use crate::club::views::{GameView, audit_game, game_view_from};
-use crate::club::{boards, cards, handicap, series};
+use crate::club::{boards, cards, handicap, series, tournaments};
 use crate::error::{Error, Result};
 use crate::handicap::{Board, Terms};
 use crate::ledger::{Tx, WriteTx};
@@ -56,7 +56,7 @@ fn has_the_same_result(one: &Game, other: &Game) -> bool {
 /// The game that a draft describes. Nothing is written yet.
 pub async fn prepare(tx: &mut Tx, draft: GameDraft) -> Result<Game> {
     tx.require(Permission::KeepGames)?;
-    let ask_if_repeated = draft.ask_if_repeated;
+    let (ask_if_repeated, names_a_board) = (draft.ask_if_repeated, draft.board.is_some());
     let Checked { statement, details } = draft.check(tx)?;
     let given_time = details.when.flatten();
     let when = given_time.map_or_else(|| tx.this_moment(), |when| tx.club.calendar.place(when, tx.now));
@@ -66,8 +66,21 @@ pub async fn prepare(tx: &mut Tx, draft: GameDraft) -> Result<Game> {
         refuse_repeat(tx, &game).await?;
     }
 
-    if let Some(id) = game.series_id {
-        let series = series::of_pair(tx, id, game.players()).await?;
+    let series = match game.series_id {
+        Some(id) => Some(series::of_pair(tx, id, game.players()).await?),
+        None => None,
+    };
+    if let Some(id) = game.tournament_id {
+        let due = tournaments::game_due(tx, id, game.players()).await?;
+        // The colours of an even game may have been drawn at the board.
+        let black = (!due.is_even || !game.colors_known).then_some(due.black.id);
+        assume(&mut game, black, due.terms);
+        game.rated &= due.rated;
+        game.event.get_or_insert(due.name);
+        if !names_a_board {
+            game.board = due.board;
+        }
+    } else if let Some(series) = series {
         let (black, terms) = series::terms_due(tx, &series, game.at).await?;
         assume(&mut game, Some(black), terms);
     } else if given_time.is_none()
@@ -81,7 +94,11 @@ pub async fn prepare(tx: &mut Tx, draft: GameDraft) -> Result<Game> {
 }
 
 pub async fn post(tx: &mut WriteTx, mut game: Game) -> Result<GameView> {
+    let place = tournaments::find_place(tx, &mut game).await?;
     let lines = cards::post_game(tx, &mut game).await?;
+    if let Some(place) = place {
+        place.fill(tx, &game).await?;
+    }
     audit_game(tx, Action::Create, None, &game);
     Ok(game_view_from(tx, &game, &lines))
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::undo::{Change, keep_for_undo};
 use crate::club::cards::{self, Posting};
 use crate::club::members;
+use crate::club::tournaments;
 use crate::club::views::audit_game;
 use crate::error::Result;
 use crate::ledger::WriteTx;
@@ -58,7 +59,8 @@ pub async fn games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import) -> Resul
         let mut became = was.clone();
         became.aliases.push(alias.clone());
         members::update(tx, &was, &became).await?;
-        keep_for_undo(tx, import, vec![Change::Member { was, became, binding: None }]).await?;
+        keep_for_undo(tx, import, vec![Change::Member { was: was.into(), became: became.into(), binding: None }])
+            .await?;
     }
     let mut posting = Posting::default();
     change_games(tx, plan, import, &mut posting).await?;
@@ -90,7 +92,8 @@ async fn change_games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import, posti
     let mut bindings: Vec<Binding> =
         plan.remembered().into_iter().map(|binding| binder.complete(tx, binding)).collect();
     let (mut games, mut changes) = (Vec::new(), Vec::new());
-    for GameChange { action, was, became, binding } in plan.changes() {
+    for GameChange { action, was, mut became, binding } in plan.changes() {
+        tournaments::follow_change(tx, &was, &mut became).await?;
         let binding = binder.complete(tx, binding);
         posting.stale.extend(was.players().into_iter().chain(became.players()));
         audit_game(tx, action, Some(&was), &became);
@@ -111,7 +114,7 @@ pub async fn roster(tx: &mut WriteTx, plan: &RosterPlan, import: &Import) -> Res
             Decision::Update { was, became, binding } => {
                 let binding = binder.complete(tx, binding.clone());
                 members::update(tx, was, became).await?;
-                changes.push(Change::Member { was: *was.clone(), became: *became.clone(), binding: Some(binding.id) });
+                changes.push(Change::Member { was: was.clone(), became: became.clone(), binding: Some(binding.id) });
                 bindings.push(binding);
             }
             Decision::Add(binding) | Decision::Unchanged(Some(binding)) | Decision::SetAside(binding) => {

@@ -100,7 +100,7 @@ async fn take_one(tx: &mut WriteTx, FilePoints { member, points, as_of, .. }: Fi
         let was = tx.club.member(member).clone();
         let became = Member { opening_points: points, points_as_of: None, carried: None, ..was.clone() };
         members::update(tx, &was, &became).await?;
-        return Ok(Change::Member { was, became, binding: None });
+        return Ok(Change::Member { was: was.into(), became: became.into(), binding: None });
     };
     let reason =
         tx.club.settings.language.pick("The points of an imported roster", "取り込んだ名簿の持ち点").to_owned();

@@ -9,6 +9,7 @@ use super::ImportSummary;
 use super::view::summary_of;
 use crate::access::{Caller, Permission};
 use crate::club::references::Tie;
+use crate::club::tournaments;
 use crate::club::views::{audit_game, is_as_logged};
 use crate::club::{adjustments, cards, games, members, references};
 use crate::error::{Error, Result};
@@ -25,7 +26,7 @@ use crate::text::text;
 #[serde(rename_all = "snake_case")]
 pub enum Change {
     Game { was: Game, became: Game, binding: BindingId },
-    Member { was: Member, became: Member, binding: Option<BindingId> },
+    Member { was: Box<Member>, became: Box<Member>, binding: Option<BindingId> },
     Adjustment(AdjustmentId),
 }
 
@@ -158,7 +159,10 @@ async fn put_game_back(tx: &mut WriteTx, was: &Game, became: &Game, binding: Bin
         (true, false) => BindingState::AddUndone,
         _ => BindingState::UpdateUndone,
     };
-    tx.save_games(&[Game { series_id: became.series_id, ..was.clone() }]).await?;
+    let mut game =
+        Game { series_id: became.series_id, tournament_id: became.tournament_id, round: became.round, ..was.clone() };
+    tournaments::follow_change(tx, became, &mut game).await?;
+    tx.save_games(&[game]).await?;
     audit_game(tx, Action::Undo, Some(became), was);
     mark_binding(tx, binding, state).await?;
     Ok(true)

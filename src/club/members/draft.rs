@@ -33,7 +33,29 @@ pub struct NewMember {
     /// Whether the provisional step applies. True by default.
     pub newcomer: Option<bool>,
     pub note: Option<String>,
+    /// With the next three, for a report to a federation. The surname comes first.
+    pub latin_name: Option<String>,
+    pub country: Option<String>,
+    pub egd_pin: Option<Digits>,
+    pub aga_id: Option<Digits>,
     pub allow_same_name: Option<bool>,
+}
+
+/// A federation's number for a player. It comes back as a string, since it may begin with 0.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(untagged)]
+pub enum Digits {
+    Text(String),
+    Number(u64),
+}
+
+impl Digits {
+    fn into_text(self) -> String {
+        match self {
+            Self::Text(digits) => digits,
+            Self::Number(number) => number.to_string(),
+        }
+    }
 }
 
 /// What is left out stays as it is, and null clears a field.
@@ -52,6 +74,15 @@ pub struct MemberPatch {
     pub aliases: Option<Vec<String>>,
     #[serde(default, with = "double_option")]
     pub note: Option<Option<String>>,
+    /// With the next three, for a report to a federation. The surname comes first.
+    #[serde(default, with = "double_option")]
+    pub latin_name: Option<Option<String>>,
+    #[serde(default, with = "double_option")]
+    pub country: Option<Option<String>>,
+    #[serde(default, with = "double_option")]
+    pub egd_pin: Option<Option<Digits>>,
+    #[serde(default, with = "double_option")]
+    pub aga_id: Option<Option<Digits>>,
     /// Adds a step to the history of ranks.
     #[serde(default, with = "double_option")]
     pub rank: Option<Option<String>>,
@@ -86,6 +117,11 @@ impl MemberPatch {
         faults.set("reading", &mut member.reading, self.reading, or_none(limits::name));
         faults.set("aliases", &mut member.aliases, self.aliases, limits::aliases);
         faults.set("note", &mut member.note, self.note, or_none(limits::note));
+        let (federation, as_text) = (&mut member.federation, |digits: Option<Digits>| digits.map(Digits::into_text));
+        faults.set("latin_name", &mut federation.latin_name, self.latin_name, or_none(limits::latin_name));
+        faults.set("country", &mut federation.country, self.country, or_none(limits::country));
+        faults.set("egd_pin", &mut federation.egd_pin, self.egd_pin.map(as_text), or_none(limits::digits(8)));
+        faults.set("aga_id", &mut federation.aga_id, self.aga_id.map(as_text), or_none(limits::digits(6)));
         faults.set("opening_points", &mut member.opening_points, self.opening_points, limits::points);
         faults.set("points_as_of", &mut member.points_as_of, self.points_as_of, nullable(since));
         if let Some(number) = faults.check("number", self.number, or_none(limits::number)) {

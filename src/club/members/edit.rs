@@ -32,6 +32,10 @@ pub async fn add(tx: &mut WriteTx, new: NewMember) -> Result<MemberView> {
         reading: Some(new.reading),
         aliases: new.aliases,
         note: Some(new.note),
+        latin_name: Some(new.latin_name),
+        country: Some(new.country),
+        egd_pin: Some(new.egd_pin),
+        aga_id: Some(new.aga_id),
         points_as_of: Some(new.points_as_of),
         newcomer: new.newcomer.or(Some(true)),
         guest: new.guest,
@@ -103,6 +107,13 @@ fn objection(member: &Member, tie: Tie) -> Option<Error> {
             );
             Some(Error::conflict("member_has_games", detail))
         }
+        Tie::Tournament => {
+            let detail = text!(
+                "This member has been paired in a tournament. Retire, merge or erase them instead.",
+                "この会員は大会の組み合わせに入っているため削除できません。退会、統合、個人情報の消去のいずれかを使ってください。"
+            );
+            Some(Error::conflict("member_in_tournament", detail))
+        }
         Tie::Board(number) => Some(boards::already_playing(member, number)),
         Tie::MergedMember => {
             let detail = text!(
@@ -137,8 +148,9 @@ pub async fn update(tx: &mut WriteTx, was: &Member, member: &Member) -> Result<(
     if member == was {
         return Ok(());
     }
-    if was.erased && (member.spellings().ne(was.spellings()) || member.number != was.number || member.note != was.note)
-    {
+    let has_new_details =
+        (&member.number, &member.note, &member.federation) != (&was.number, &was.note, &was.federation);
+    if was.erased && (member.spellings().ne(was.spellings()) || has_new_details) {
         return Err(member_erased());
     }
     tx.save_member(member).await?;

@@ -6,7 +6,7 @@ mod edit;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-pub use self::draft::{MemberPatch, NewMember};
+pub use self::draft::{Digits, MemberPatch, NewMember};
 pub use self::edit::{add, change, delete_rank, remove};
 pub(super) use self::edit::{enrol, member_erased, take_off_the_list, to_change, update};
 use super::lookup;

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 
 use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
+use crate::model::Federation;
 use crate::model::{AdjustmentId, Member};
 use crate::store::members::Kept;
 
@@ -21,6 +22,8 @@ pub enum Detail {
     Note,
     /// The duplicate is active, and the member who stays has retired.
     Active,
+    /// The Latin name, the country and the federations' numbers.
+    Federation,
 }
 
 /// Those that stand, and were made for this member alone.
@@ -39,6 +42,7 @@ pub async fn at_stake(tx: &mut Tx, leaving: &Member, staying: &Member) -> Result
         Detail::Reading => leaving.reading.is_some() && leaving.reading != staying.reading,
         Detail::Note => leaving.note.is_some() && leaving.note != staying.note,
         Detail::Active => leaving.active && !staying.active,
+        Detail::Federation => ![&Federation::default(), &staying.federation].contains(&&leaving.federation),
     };
     Ok(Detail::VARIANTS.iter().copied().filter(is_at_stake).collect())
 }
@@ -68,6 +72,7 @@ pub async fn take_over(
             Detail::Reading => kept.reading = true,
             Detail::Note => kept.note = true,
             Detail::Active => kept.active = true,
+            Detail::Federation => kept.federation = true,
         }
     }
     staying.active |= kept.active;
@@ -87,6 +92,9 @@ async fn exchange(tx: &mut WriteTx, kept: &Kept, one: &mut Member, other: &mut M
     }
     if kept.note {
         std::mem::swap(&mut one.note, &mut other.note);
+    }
+    if kept.federation {
+        std::mem::swap(&mut one.federation, &mut other.federation);
     }
     if kept.number {
         let numbers = [one.number.clone(), other.number.clone()];

@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::ToMember;
+use super::{ToMember, entries};
 use crate::club::attendance;
 use crate::error::Result;
 use crate::ledger::WriteTx;
@@ -29,6 +29,7 @@ pub async fn erase(tx: &mut WriteTx, member: MemberId) -> Result<()> {
                 tx.db.save(&adjustments).await?;
             }
             ToMember::Attendance => attendance::check_out(tx, member).await?,
+            ToMember::Entries => entries::erase(tx, member).await?,
             // It holds the names that became aliases.
             ToMember::Merge => tx.db.delete::<Merge>(&[member]).await?,
             // The erasure goes through each of these members, and through every import's rows.

@@ -16,7 +16,7 @@ pub async fn before_undoing(tx: &mut WriteTx, game: &Game) -> Result<()> {
     for kind in ToGame::VARIANTS {
         match kind {
             ToGame::Boards => reopen_board(tx, game).await?,
-            ToGame::CardLines | ToGame::ImportRows | ToGame::Merges => {}
+            ToGame::Pairings | ToGame::CardLines | ToGame::ImportRows | ToGame::Merges => {}
         }
     }
     Ok(())
@@ -27,7 +27,7 @@ pub async fn after_restoring(tx: &mut WriteTx, game: GameId) -> Result<()> {
     for kind in ToGame::VARIANTS {
         match kind {
             ToGame::Boards => close_board(tx, game).await?,
-            ToGame::CardLines | ToGame::ImportRows | ToGame::Merges => {}
+            ToGame::Pairings | ToGame::CardLines | ToGame::ImportRows | ToGame::Merges => {}
         }
     }
     Ok(())
@@ -49,7 +49,17 @@ async fn reopen_board(tx: &mut WriteTx, game: &Game) -> Result<()> {
             boards::refuse_if_playing(tx, player).await.map_err(playing_again)?;
         }
     }
-    boards::open(tx, BoardRow { rated: game.rated, game_id: None, undone_game_id: Some(game.id), ..board }).await?;
+    boards::open(
+        tx,
+        BoardRow {
+            rated: game.rated,
+            tournament_id: game.tournament_id,
+            game_id: None,
+            undone_game_id: Some(game.id),
+            ..board
+        },
+    )
+    .await?;
     Ok(())
 }
 

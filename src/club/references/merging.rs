@@ -2,11 +2,12 @@
 
 use strum::VariantArray;
 
-use super::ToMember;
+use super::{ToMember, entries};
 use crate::club::{attendance, boards, cards};
 use crate::error::{Error, Result};
 use crate::ledger::{Tx, WriteTx};
 use crate::model::AdjustmentId;
+use crate::model::TournamentId;
 use crate::model::{Action, BoardId, Game, GameId, KeptApartId, MemberId, SeriesId, unordered};
 use crate::store::adjustments::Adjustment;
 use crate::store::games::GameFilter;
@@ -72,6 +73,7 @@ async fn meeting(tx: &mut Tx, kind: ToMember, one: MemberId, other: MemberId) ->
                 )
             })
         }
+        ToMember::Entries => entries::clash(tx, one, other).await?,
         ToMember::Attendance | ToMember::KeptApart | ToMember::Adjustments | ToMember::MergedMembers => None,
         ToMember::Merge | ToMember::Card | ToMember::ImportRows => None,
     })
@@ -100,6 +102,10 @@ pub async fn hand_over(tx: &mut WriteTx, moved: &mut Merge, into: MemberId) -> R
                 let pairs = tx.db.kept_apart_from(from).await?;
                 moved.kept_apart.extend(move_kept_apart(tx, pairs, handover).await?);
             }
+            ToMember::Entries => {
+                let own = tx.db.entries_of(from).await?;
+                moved.entrants.extend(entries::hand_to(tx, own, into).await?);
+            }
             ToMember::Attendance => move_attendance(tx, handover).await?,
             // Only those that a person chose. The member who stays keeps their own opening points.
             ToMember::Adjustments => move_adjustments(tx, &moved.kept.adjustments, handover).await?,
@@ -110,20 +116,29 @@ pub async fn hand_over(tx: &mut WriteTx, moved: &mut Merge, into: MemberId) -> R
     Ok(())
 }
 
-/// Undoes [`hand_over`]. A series or a board goes back whole, with the games that it has had since.
+/// Undoes [`hand_over`]. A series, an entry or a board goes back whole, with the games that it has had since.
 pub async fn hand_back(tx: &mut WriteTx, moved: &Merge, from: MemberId) -> Result<()> {
     let handover = Handover { from, to: moved.member_id };
     let moved_boards: Vec<BoardRow> = tx.db.get_many(&moved.boards).await?;
     let is_of_moved_series = |series: Option<SeriesId>| series.is_some_and(|id| moved.series.contains(&id));
+    let mut moved_entries = tx.db.entries_of(from).await?;
+    moved_entries.retain(|entry| moved.entrants.contains(&entry.id));
+    let is_of_moved_entry =
+        |id: Option<TournamentId>| moved_entries.iter().any(|entry| Some(entry.tournament_id) == id);
     for kind in ToMember::VARIANTS {
         match kind {
+            ToMember::Entries => _ = entries::hand_to(tx, moved_entries.clone(), moved.member_id).await?,
             ToMember::Games => {
                 let mut games = tx.db.every_game_of(from).await?;
                 games.retain(|game| {
                     moved.games.contains(&game.id)
                         || is_of_moved_series(game.series_id)
+                        || is_of_moved_entry(game.tournament_id)
                         || moved_boards.iter().any(|board| board.game_id == Some(game.id))
                 });
+                for game in games.iter_mut().filter(|game| !is_of_moved_entry(game.tournament_id)) {
+                    entries::leave_tournament(tx, game).await?;
+                }
                 move_games(tx, games, handover).await?;
             }
             ToMember::Series => {
@@ -135,6 +150,7 @@ pub async fn hand_back(tx: &mut WriteTx, moved: &Merge, from: MemberId) -> Resul
                 boards.retain(|board| {
                     moved.boards.contains(&board.id)
                         || is_of_moved_series(board.series_id)
+                        || is_of_moved_entry(board.tournament_id)
                         || board.undone_game_id.is_some_and(|game| moved.games.contains(&game))
                 });
                 move_boards(tx, boards, handover).await?;

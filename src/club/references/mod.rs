@@ -3,6 +3,7 @@
 //! A new table that refers to either gets a variant here, and the compiler then asks what each of those does to it.
 //! A test holds the list to the schema's foreign keys.
 
+mod entries;
 mod erasure;
 mod games;
 mod merging;
@@ -25,6 +26,8 @@ enum ToMember {
     Boards,
     Attendance,
     KeptApart,
+    /// In tournaments. Their pairings refer to these, and so follow them.
+    Entries,
     Adjustments,
     /// Those who were merged into the member.
     MergedMembers,
@@ -39,6 +42,8 @@ enum ToMember {
 #[derive(Debug, Clone, Copy, VariantArray)]
 enum ToGame {
     Boards,
+    /// Every change to a tournament's game goes through `tournaments::follow_change`, which keeps them.
+    Pairings,
     /// They follow the game.
     CardLines,
     /// What a source's rows became. An import reads the game as it then stands.
@@ -55,6 +60,7 @@ impl ToMember {
             Self::Boards => &["boards.black_id", "boards.white_id"],
             Self::Attendance => &["attendance.member_id"],
             Self::KeptApart => &["kept_apart.first_id", "kept_apart.second_id"],
+            Self::Entries => &["entrants.member_id"],
             Self::Adjustments => &["adjustments.member_id"],
             Self::MergedMembers => &["members.merged_into"],
             Self::Merge => &["merges.member_id"],
@@ -74,6 +80,7 @@ impl ToGame {
     fn columns(self) -> &'static [&'static str] {
         match self {
             Self::Boards => &["boards.game_id", "boards.undone_game_id"],
+            Self::Pairings => &["pairings.game_id"],
             Self::CardLines => &["card_lines.game_id"],
             Self::ImportRows => &["bindings.game_id", "import_rows.game_id"],
             Self::Merges => &["merges.games"],

@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::ToMember;
+use super::{ToMember, entries};
 use crate::club::views::logged_member;
 use crate::club::{attendance, boards};
 use crate::error::Result;
@@ -16,6 +16,8 @@ pub enum Tie {
     Game,
     VoidedGame,
     Series,
+    /// A pairing in one. An entry alone goes with the member.
+    Tournament,
     /// With its number.
     Board(i64),
     MergedMember,
@@ -38,6 +40,7 @@ async fn tie(tx: &mut Tx, kind: ToMember, member: MemberId) -> Result<Option<Tie
             if games.iter().any(|game| !game.voided) { Some(Tie::Game) } else { games.first().map(|_| Tie::VoidedGame) }
         }
         ToMember::Series => tx.db.series(Some(member), None, 1).await?.first().map(|_| Tie::Series),
+        ToMember::Entries => entries::has_been_paired(tx, member).await?.then_some(Tie::Tournament),
         ToMember::Boards => boards::under_way_for(tx, member).await?.first().map(|board| Tie::Board(board.number)),
         ToMember::Adjustments => {
             let adjustments = tx.db.adjustments_of(member).await?;
@@ -59,6 +62,7 @@ pub async fn let_go(tx: &mut WriteTx, member: MemberId) -> Result<()> {
                     tx.log_change(Action::Delete, pair.id);
                 }
             }
+            ToMember::Entries => entries::delete(tx, member).await?,
             // Whatever is left of these is history.
             ToMember::Games | ToMember::Series | ToMember::Boards | ToMember::Adjustments => {}
             ToMember::MergedMembers | ToMember::Merge | ToMember::Card | ToMember::ImportRows => {}

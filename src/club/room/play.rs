@@ -6,17 +6,18 @@ use utoipa::ToSchema;
 use crate::access::Permission;
 use crate::club::games::GameDraft;
 use crate::club::views::{BoardView, GameView};
-use crate::club::{attendance, boards, games, handicap, lookup, series};
+use crate::club::{attendance, boards, games, handicap, lookup, series, tournaments};
 use crate::error::{Error, Faults, Result};
 use crate::handicap::{Board, Name, Terms};
 use crate::ledger::{Tx, WriteTx};
 use crate::limits;
+use crate::model::TournamentId;
 use crate::model::{BoardId, MemberId, MemberRef, SeriesId, other_than};
 use crate::points::result::Outcome;
 use crate::store::room::BoardRow;
 use crate::text::text;
 
-/// What is left out comes from the series, or else from the club's table.
+/// What is left out comes from the tournament or the series, or else from the club's table.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewBoard {
@@ -31,6 +32,8 @@ pub struct NewBoard {
     pub rated: Option<bool>,
     /// The series whose next game this is.
     pub series: Option<SeriesId>,
+    /// The tournament in which the pair owes this game.
+    pub tournament: Option<TournamentId>,
 }
 
 /// As in `POST /games`: a `winner`, a `result` or an `outcome`.
@@ -78,6 +81,7 @@ pub async fn finish_board(tx: &mut WriteTx, id: BoardId, result: BoardResult) ->
         // A game that was left overnight belongs to the day on which it was played.
         played_at: (!is_today).then(|| Some(board.started_at.to_string())),
         series: Some(series_if_still_open(tx, &board).await?),
+        tournament: Some(tournament_if_still_due(tx, &board).await?),
         ask_if_repeated: result.ask_if_repeated,
         ..GameDraft::default()
     };
@@ -102,12 +106,19 @@ pub async fn cancel_board(tx: &mut WriteTx, id: BoardId) -> Result<()> {
 async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> {
     let due = handicap::between(tx, new.a, new.b, new.board).await?;
     let pair = [due.black.id, due.white.id];
-    let (due_black, terms) = match new.series {
-        None => {
-            let board = Board::try_from(i64::from(due.terms.board)).unwrap_or_default();
+    let (mut size, mut rated) = (i64::from(due.terms.board), new.rated != Some(false));
+    let (due_black, terms) = match (new.tournament, new.series) {
+        (Some(tournament), _) => {
+            let due = tournaments::game_due(tx, tournament, pair).await?;
+            size = new.board.unwrap_or(due.board);
+            rated &= due.rated;
+            (due.black.id, due.terms)
+        }
+        (None, Some(series)) => next_in_series(tx, series, pair).await?,
+        (None, None) => {
+            let board = Board::try_from(size).unwrap_or_default();
             (due.black.id, handicap::club_terms(tx, pair, board).await?.1)
         }
-        Some(series) => next_in_series(tx, series, pair).await?,
     };
     let black = lookup::optional_id(tx, "black", new.black.as_ref())?.unwrap_or(due_black);
     let mut faults = Faults::default();
@@ -125,13 +136,14 @@ async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> 
         black_id: black,
         white_id: other_than(black, pair),
         even,
-        nigiri: even && due.terms.nigiri && new.series.is_none(),
+        nigiri: even && due.terms.nigiri && new.series.is_none() && new.tournament.is_none(),
         stronger_is_black: is_as_due && black == due_black && terms.is_the_stronger_players_turn(),
         stones,
         komi,
-        size: due.terms.board.into(),
-        rated: new.rated != Some(false),
+        size,
+        rated,
         series_id: new.series,
+        tournament_id: new.tournament,
         started_at: tx.now,
         day: tx.today(),
         game_id: None,
@@ -148,8 +160,18 @@ async fn next_in_series(tx: &mut Tx, id: SeriesId, pair: [MemberId; 2]) -> Resul
 /// A result is never refused because its series has ended meanwhile. It is then an ordinary game.
 async fn series_if_still_open(tx: &mut Tx, board: &BoardRow) -> Result<Option<SeriesId>> {
     let Some(id) = board.series_id else { return Ok(None) };
-    match next_in_series(tx, id, board.pair()).await {
-        Ok(_) => Ok(Some(id)),
+    Ok(unless_refused(next_in_series(tx, id, board.pair()).await)?.map(|_| id))
+}
+
+/// Likewise if its pairing has been changed, or its tournament finished.
+async fn tournament_if_still_due(tx: &mut Tx, board: &BoardRow) -> Result<Option<TournamentId>> {
+    let Some(id) = board.tournament_id else { return Ok(None) };
+    Ok(unless_refused(tournaments::game_due(tx, id, board.pair()).await)?.map(|_| id))
+}
+
+fn unless_refused<T>(answer: Result<T>) -> Result<Option<T>> {
+    match answer {
+        Ok(answer) => Ok(Some(answer)),
         Err(Error::Refused(_)) => Ok(None),
         Err(failure) => Err(failure),
     }

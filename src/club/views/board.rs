@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 use super::MemberName;
 use crate::handicap::{Komi, Stones, Terms};
 use crate::ledger::Context;
+use crate::model::TournamentId;
 use crate::model::{BoardId, ByColor, SeriesId};
 use crate::points::club_time::ClubTime;
 use crate::store::room::BoardRow;
@@ -28,6 +29,7 @@ pub struct BoardView {
     pub board: i64,
     pub rated: bool,
     pub series: Option<SeriesId>,
+    pub tournament: Option<TournamentId>,
     pub date: Date,
     pub started_at: ClubTime,
 }
@@ -50,6 +52,7 @@ pub fn board_view(context: &Context, board: &BoardRow) -> BoardView {
         board: board.size,
         rated: board.rated,
         series: board.series_id,
+        tournament: board.tournament_id,
         date: board.day,
         started_at: context.club.calendar.show(board.started_at),
     }

@@ -11,6 +11,7 @@ use crate::digest::to_json;
 use crate::error::Result;
 use crate::handicap::{Color, Komi, Stones};
 use crate::ledger::{Context, Tx, WriteTx};
+use crate::model::TournamentId;
 use crate::model::{Action, Game, GameId, ImportId, MemberId, SeriesId};
 use crate::points::card::NotCounted;
 use crate::points::club_time::ClubTime;
@@ -64,6 +65,9 @@ pub struct PublicGame {
     pub voided: bool,
     pub event: Option<String>,
     pub series: Option<SeriesId>,
+    pub tournament: Option<TournamentId>,
+    /// Of the tournament. Null for a league's game that was in no round.
+    pub round: Option<i64>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -202,6 +206,8 @@ fn public_part(context: &Context, game: &Game) -> PublicGame {
         voided: game.voided,
         event: game.event.clone(),
         series: game.series_id,
+        tournament: game.tournament_id,
+        round: game.round,
     }
 }
 

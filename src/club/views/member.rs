@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 
 use crate::handicap::Rank;
 use crate::ledger::Context;
+use crate::model::Federation;
 use crate::model::{Member, MemberId, MemberWithCard};
 use crate::points::club_time::DayOrTime;
 
@@ -67,6 +68,8 @@ pub struct PublicMember {
 pub struct PrivateMember {
     pub aliases: Vec<String>,
     pub note: Option<String>,
+    #[serde(flatten)]
+    pub federation: Federation,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -145,5 +148,5 @@ fn public_part(context: &Context, member: &Member) -> PublicMember {
 }
 
 fn private_part(member: &Member) -> PrivateMember {
-    PrivateMember { aliases: member.aliases.clone(), note: member.note.clone() }
+    PrivateMember { aliases: member.aliases.clone(), note: member.note.clone(), federation: member.federation.clone() }
 }

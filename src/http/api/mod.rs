@@ -28,6 +28,7 @@ mod sources;
 mod standings;
 mod systems;
 mod tokens;
+mod tournaments;
 
 use axum::Router;
 use axum::http::{HeaderName, HeaderValue, Method, header};
@@ -51,6 +52,7 @@ pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
     shifts::add_to(&mut routes);
     promotion::add_to(&mut routes);
     series::add_to(&mut routes);
+    tournaments::add_to(&mut routes);
     ratings::add_to(&mut routes);
     rules::add_to(&mut routes);
     imports::add_to(&mut routes);

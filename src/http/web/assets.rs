@@ -27,6 +27,11 @@ pub fn folder() -> &'static str {
     &FOLDER
 }
 
+/// For a page that is saved as one file.
+pub fn text_of(name: &str) -> String {
+    Assets::get(name).map(|file| String::from_utf8_lossy(&file.data).into_owned()).unwrap_or_default()
+}
+
 pub fn router() -> Router<App> {
     let mut router = Router::new();
     for (name, file) in files() {

@@ -62,6 +62,21 @@ impl Fields {
         self.pairs.iter().rfind(|(known, _)| known == name).map_or("", |(_, value)| value)
     }
 
+    /// Each ticked box of one name.
+    pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        self.pairs.iter().filter(move |(known, _)| known == name).map(|(_, value)| value.as_str())
+    }
+
+    /// As in `10, 5, 3`.
+    pub fn wholes(&self, name: &str) -> Result<Vec<i64>> {
+        let read = |text: &str| {
+            let numbers = text.split([',', '、', '，', ' ', '　']).filter(|number| !number.is_empty());
+            numbers.map(|number| cells::whole_number(number).map(i64::from)).collect()
+        };
+        let wanted = text!("Type whole numbers, with commas between.", "整数を「,」で区切って入力してください。");
+        Ok(self.read(name, read, wanted)?.unwrap_or_default())
+    }
+
     pub fn has(&self, name: &str) -> bool {
         !self.get(name).is_empty()
     }

@@ -9,10 +9,12 @@ use super::{Pages, Reply};
 use crate::access::Permission;
 
 /// In the order of the contents. Each is a file in both languages.
-const TOPICS: [&str; 9] = ["start", "desk", "games", "members", "standings", "files", "rules", "devices", "backups"];
+const TOPICS: [&str; 10] =
+    ["start", "desk", "games", "members", "standings", "tournaments", "files", "rules", "devices", "backups"];
 
 /// The first beginning that fits a page's path gives its topic.
-const TOPIC_BY_PATH: [(&str, &str); 16] = [
+const TOPIC_BY_PATH: [(&str, &str); 17] = [
+    ("/tournaments", "tournaments"),
     ("/welcome", "start"),
     ("/quit", "start"),
     ("/games", "games"),

@@ -19,6 +19,7 @@ impl Visit {
             (may_read, "/members", self.t("Members", "会員")),
             (may_read, "/games", self.t("Games", "対局")),
             (may_read, "/standings", self.t("Standings", "成績")),
+            (may_read && self.uses_tournaments(), "/tournaments", self.t("Tournaments", "大会")),
             (may_read && self.uses_series(), "/series", self.t("Series", "番碁")),
             (may_read, "/print/table", self.t("Print", "印刷")),
             (self.may(Permission::ReadImports), "/imports", self.t("Imports", "取り込み")),

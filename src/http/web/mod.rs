@@ -25,6 +25,7 @@ mod sign_in;
 mod sorting;
 mod standings;
 mod table;
+mod tournaments;
 mod troubles;
 mod visit;
 mod wall;
@@ -40,6 +41,7 @@ use axum::{Router, middleware, routing};
 use tower_http::csrf::CsrfLayer;
 
 pub use self::gate::missing_page;
+pub use self::tournaments::as_one_page as tournament_as_one_page;
 use super::admission::LARGEST_BODY;
 use super::{App, Route};
 use crate::access::Permission;
@@ -62,6 +64,7 @@ pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
     promotion::add_to(&mut pages);
     ratings::add_to(&mut pages);
     series::add_to(&mut pages);
+    tournaments::add_to(&mut pages);
     imports::add_to(&mut pages);
     exports::add_to(&mut pages);
     settings::add_to(&mut pages);

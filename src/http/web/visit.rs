@@ -51,6 +51,22 @@ impl<S: Sync> FromRequestParts<S> for Visit {
 }
 
 impl Visit {
+    /// For a page that is saved as a file, which anyone may come to read.
+    pub fn of_the_public(app: &App, context: &Context) -> Self {
+        Self {
+            app: app.clone(),
+            caller: Caller::default(),
+            language: context.language(),
+            club: Some(context.club.clone()),
+            cookies: Vec::new(),
+            path: String::new(),
+            origin: String::new(),
+            fields: Fields::default(),
+            upload: None,
+            key: 0,
+        }
+    }
+
     /// For use cases that answer from the snapshot.
     pub fn context(&self) -> Context {
         Context { caller: self.caller.clone(), now: self.app.ledger.now(), club: self.club().clone() }
@@ -91,6 +107,10 @@ impl Visit {
 
     pub fn uses_series(&self) -> bool {
         self.club.as_ref().is_some_and(|club| club.settings.uses_series)
+    }
+
+    pub fn uses_tournaments(&self) -> bool {
+        self.club.as_ref().is_some_and(|club| club.settings.uses_tournaments)
     }
 
     pub fn uses_ratings(&self) -> bool {

@@ -3,12 +3,16 @@
 use askama::Template;
 
 use super::standings::Period;
+use super::tournaments::{Overview, Table};
 use super::visit::{Visit, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
 use crate::club::room;
 use crate::club::standings::Standing;
+use crate::club::tournaments;
 use crate::club::views::BoardView;
+use crate::model::TournamentId;
+use crate::tournament;
 
 const MEMBERS_IN_A_TURN: usize = 14;
 /// With more at once, the terms could not be read from across a room.
@@ -26,6 +30,10 @@ struct Wall {
     period: Period,
     /// The script counts it up, and a long list shows its next part.
     turn: u32,
+    /// How many things take turns on the screen: each of today's tournaments, and the club's own games.
+    screens: u32,
+    /// In its turn.
+    tournament: Option<Overview>,
 }
 
 async fn wall(visit: Visit) -> Reply {
@@ -33,8 +41,20 @@ async fn wall(visit: Visit) -> Reply {
     let period = Period::read(&visit, &mut tx).await?;
     let mut boards = room::todays_boards(&mut tx).await?;
     boards.sort_by_key(|board| board.number);
-    let turn = visit.fields.get("turn").parse().unwrap_or(0);
-    show(&Wall { boards, period, turn, visit })
+    let turn: u32 = visit.fields.get("turn").parse().unwrap_or(0);
+
+    let mut screens: Vec<Option<TournamentId>> = vec![visit.fields.id("tournament")?];
+    if screens == [None] && visit.uses_tournaments() {
+        screens = tournaments::of_today(&mut tx).await?.iter().map(|tournament| Some(tournament.id)).collect();
+        if screens.is_empty() || boards.iter().any(|board| board.tournament.is_none()) {
+            screens.push(None);
+        }
+    }
+    let tournament = match screens[turn as usize % screens.len()] {
+        Some(id) => Some(Overview::read(&mut tx, id).await?),
+        None => None,
+    };
+    show(&Wall { boards, period, turn, screens: screens.len() as u32, tournament, visit })
 }
 
 impl Wall {
@@ -46,13 +66,33 @@ impl Wall {
         self.in_turn(&self.period.standings, MEMBERS_IN_A_TURN)
     }
 
+    /// Of the tournament's last round, unless that was on another day and is over.
+    fn tables(&self) -> Vec<Table<'_>> {
+        let Some(overview) = &self.tournament else { return Vec::new() };
+        let tables = overview.tables(overview.event.rounds_paired());
+        let is_current = |table: &Table<'_>| table.pairing.is_open() || table.pairing.paired_on == self.visit.today();
+        if tables.iter().any(is_current) { tables } else { Vec::new() }
+    }
+
+    fn tables_shown<'a, 'b>(&self, tables: &'a [Table<'b>]) -> &'a [Table<'b>] {
+        self.in_turn(tables, BOARDS_IN_A_TURN)
+    }
+
+    /// One class at a time, and a long one in parts.
+    fn places_shown<'a>(&self, overview: &'a Overview) -> &'a [tournament::Standing] {
+        let parts: Vec<_> = overview.standings_by_class().flat_map(|class| class.chunks(MEMBERS_IN_A_TURN)).collect();
+        self.in_turn(&parts, 1).first().copied().unwrap_or_default()
+    }
+
     fn in_turn<'a, T>(&self, all: &'a [T], at_once: usize) -> &'a [T] {
-        all.chunks(at_once).nth(self.turn as usize % all.len().div_ceil(at_once).max(1)).unwrap_or_default()
+        all.chunks(at_once)
+            .nth((self.turn / self.screens) as usize % all.len().div_ceil(at_once).max(1))
+            .unwrap_or_default()
     }
 
     /// The style sheet makes the type as large as this many boards allow.
-    fn crowding(&self) -> &'static str {
-        match self.boards.len() {
+    fn crowding(&self, boards: usize) -> &'static str {
+        match boards {
             0..=6 => "few",
             7..=14 => "many",
             _ => "crowded",

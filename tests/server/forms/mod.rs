@@ -8,7 +8,8 @@ use crate::support::*;
 const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Rising /?game=1 /?playing=1 /?newcomer=1 /members /members/1 /members/1/edit \
     /members/4/edit /members/6 /games /games/1 /games/2 /games/day /series /series/1 /imports /imports/1 /imports/2 \
     /standings/advice /settings /settings/rules /settings/promotion /settings/devices /welcome /welcome/rules /welcome/roster \
-    /settings/backup /join /games/clock";
+    /settings/backup /join /games/clock /tournaments /tournaments/1 /tournaments/1?a=3&b=4 /tournaments/1?game=34 \
+    /tournaments/1?swap=1&first=3 /tournaments/1/settings /tournaments/2/entrants?entrant=5 /tournaments/3 /tournaments/4/settings";
 
 /// What a person would type in a box that starts out empty, or press.
 const TYPED: [(&str, &str); 17] = [
@@ -66,11 +67,28 @@ fn eventful_club() -> (TestClub, Client) {
     club.set_time("2026-02-01T12:00+09:00");
     club.win(1, 2);
     club.set_time("2026-06-10T12:30+09:00");
+    hold_tournaments(&club);
     club.take_daily_backup();
     club.token("read");
     club.post("/sign-in-links", json!({"role": "read"})).ok();
     let admin = club.device("admin");
     (club, admin)
+}
+
+/// One with a round half played, one not begun, one with a round just paired, and one finished.
+fn hold_tournaments(club: &TestClub) {
+    let players = ["W", "X", "Y", "Z"].map(|name| club.add(json!({"name": format!("Entrant {name}"), "points": 100})));
+    for id in 1..=4 {
+        club.post("/tournaments", json!({"name": format!("Cup {id}"), "format": "swiss"})).ok();
+        for player in players {
+            club.put(&format!("/tournaments/{id}/entrants/{player}"), json!({})).ok();
+        }
+    }
+    let [w, x, y, z] = players;
+    club.post("/tournaments/1/rounds", json!({"pairings": [{"black": w, "white": x}, {"black": y, "white": z}]})).ok();
+    assert_eq!(club.play(json!({"winner": w, "loser": x, "tournament": 1}))["id"], 34);
+    club.post("/tournaments/3/rounds", json!({})).ok();
+    club.post("/tournaments/4/finish", json!({})).ok();
 }
 
 fn fits(pattern: &str, path: &str) -> bool {
@@ -120,6 +138,9 @@ fn filled_in(form: &Form) -> Vec<(&str, &str)> {
         "/games" => ("result", "B"),
         "/imports/run" => ("name", "inbox"),
         "/imports/1/rows/1" => ("action", "add"),
+        "/tournaments/1/games" => ("outcome", "jigo"),
+        "/tournaments/1/rounds/1/swap" => ("second", "4"),
+        "/tournaments/2/classes" => ("count", "2"),
         action if action.ends_with("/finish") || action.ends_with("/games") => ("winner", "1"),
         _ => ("save", "1"),
     };

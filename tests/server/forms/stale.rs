@@ -4,7 +4,8 @@ use super::*;
 
 /// These show nothing that could go out of date: they act on what is typed into them.
 const OF_WHAT_IS_TYPED: &str = "/desk/check-in /desk/newcomer /welcome/roster /members /games /games/day /series \
-    /imports /imports/run /settings/devices /settings/devices/tokens /settings/backup/restore /join /sign-out";
+    /imports /imports/run /settings/devices /settings/devices/tokens /settings/backup/restore /join /sign-out \
+    /tournaments /tournaments/{id}/entrants";
 
 /// A method, a path of the API and a body.
 type Elsewhere = (&'static str, String, Value);
@@ -20,6 +21,20 @@ fn to_member(id: &str) -> Vec<Elsewhere> {
 fn to_card(id: &str) -> Vec<Elsewhere> {
     let game = json!({"winner": id.parse::<i64>().unwrap(), "loser": "Bystander"});
     [to_member(id), vec![("POST", "/games".into(), game)]].concat()
+}
+
+fn to_tournament(route: &str, ids: &[&str]) -> Vec<Elsewhere> {
+    let tournament = format!("/tournaments/{}", ids[0]);
+    let change = match route.split('/').nth(3).unwrap() {
+        "settings" | "delete" | "reopen" => {
+            ("POST", format!("{tournament}/{}", if ids[0] == "4" { "reopen" } else { "finish" }), json!({}))
+        }
+        "classes" | "entrants" => ("PUT", format!("{tournament}/entrants/Entrant W"), json!({"class": "A"})),
+        "games" if route.ends_with("/undo") => ("PATCH", format!("/games/{}", ids[1]), json!({"outcome": "jigo"})),
+        _ if ids[0] == "3" => ("DELETE", format!("{tournament}/rounds/1"), Value::Null),
+        _ => ("POST", "/games".to_owned(), json!({"winner": "Entrant Y", "loser": "Entrant Z", "tournament": 1})),
+    };
+    vec![change]
 }
 
 /// Told from the route alone, and not from what the form says that it is about.
@@ -43,6 +58,7 @@ fn what_may_happen_to(route: &str, action: &str) -> Vec<Elsewhere> {
         "/settings/links/{id}/withdraw" => vec![removal(format!("/sign-in-links/{id}"))],
         "/settings/promotion" => vec![new_rules],
         "/games/clock" | "/games/clock/accept" => vec![("POST", "/games".into(), json!({"winner": 1, "loser": 3}))],
+        _ if route.starts_with("/tournaments/") => to_tournament(route, &ids),
         _ if route.contains("/rules") => vec![new_rules],
         _ if route.starts_with("/members/{id}") || route == "/desk/present/{id}" => to_member(id),
         _ if route.starts_with("/desk/boards/{id}") => vec![

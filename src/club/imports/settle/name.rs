@@ -86,7 +86,7 @@ async fn save_alias(tx: &mut WriteTx, import: &Import, was: Member, alias: &str)
     let mut became = was.clone();
     became.aliases.extend(limits::name(alias.to_owned()));
     members::update(tx, &was, &became).await?;
-    keep_for_undo(tx, import, vec![Change::Member { was, became, binding: None }]).await
+    keep_for_undo(tx, import, vec![Change::Member { was: was.into(), became: became.into(), binding: None }]).await
 }
 
 async fn create(tx: &mut WriteTx, import: &mut Import, player: &Player, ruling: &Ruling) -> Result<MemberId> {

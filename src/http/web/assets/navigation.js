@@ -107,7 +107,7 @@ function replacePage(html, isElsewhere, form) {
 /** @param {string} focused The id of what had the keyboard before. */
 export function prepare(focused) {
   const [sheet] = all(".sheet");
-  for (const covered of all(".masthead, .turn, .desk, #strip")) covered.toggleAttribute("inert", Boolean(sheet));
+  for (const covered of all(".masthead, .turn, .desk, #strip, #play")) covered.toggleAttribute("inert", Boolean(sheet));
   const focus = all("[data-focus], [data-focus-first] input[type=text]")[0] || document.getElementById(focused);
   if (focus && !byId("alerts").contains(document.activeElement)) focus.focus();
   if (sheet) keepClearOfLastTap(sheet);

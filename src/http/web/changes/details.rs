@@ -13,7 +13,7 @@ use crate::model::{Action, MemberId, Role, Subject, unordered};
 use crate::text::or_blank;
 
 /// The logged fields of anything but a game, with their labels.
-const FIELDS: [(&str, &str, &str); 40] = [
+const FIELDS: [(&str, &str, &str); 45] = [
     ("name", "Name", "名前"),
     ("reading", "Reading", "ふりがな"),
     ("number", "Card number", "会員番号"),
@@ -33,6 +33,11 @@ const FIELDS: [(&str, &str, &str); 40] = [
     ("language", "Language", "言語"),
     ("day_starts_at", "The day turns at", "日付が変わる時刻"),
     ("uses_series", "Series", "番碁"),
+    ("uses_tournaments", "Tournaments", "大会"),
+    ("finished", "Finished", "終了"),
+    ("class", "Class", "クラス"),
+    ("team", "Team", "チーム"),
+    ("withdrawn", "Withdrawn", "棄権"),
     ("uses_ratings", "Other ratings", "参考レーティング"),
     ("promotion", "Promotion", "昇段・昇級"),
     ("greatest_gap", "Greatest gap", "おすすめの点差の上限"),

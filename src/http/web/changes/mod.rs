@@ -83,6 +83,9 @@ fn subject(visit: &Visit, subject: Subject) -> &'static str {
         Subject::Club => visit.t("Club", "クラブ"),
         Subject::Token => visit.t("Device", "端末"),
         Subject::Import => visit.t("Import", "取り込み"),
+        Subject::Tournament => visit.t("Tournament", "大会"),
+        Subject::Entrant => visit.t("Entrant", "大会の参加者"),
+        Subject::Round => visit.t("Round", "組み合わせ"),
         Subject::KeptApart => visit.t("Pair kept apart", "組み合わせない相手"),
         Subject::SignInLink => visit.t("Sign-in link", "サインイン用リンク"),
     }
@@ -120,6 +123,7 @@ fn members_in(entry: &AuditEntry) -> Vec<MemberId> {
         Subject::Adjustment => vec![state["member"].as_i64()],
         Subject::Game | Subject::Series => vec![state["players"][0].as_i64(), state["players"][1].as_i64()],
         Subject::Board => vec![state["black"]["id"].as_i64(), state["white"]["id"].as_i64()],
+        Subject::Entrant => vec![state["member"]["id"].as_i64()],
         Subject::KeptApart => vec![state["a"]["id"].as_i64(), state["b"]["id"].as_i64()],
         _ => Vec::new(),
     };
@@ -129,7 +133,7 @@ fn members_in(entry: &AuditEntry) -> Vec<MemberId> {
 fn name(club: &Snapshot, entry: &AuditEntry) -> String {
     let members = members_in(entry).into_iter().filter_map(|id| Some(club.get(id)?.member.name.as_str()));
     let own = match entry.subject {
-        Subject::Token | Subject::SignInLink => state(entry)["name"].as_str(),
+        Subject::Token | Subject::SignInLink | Subject::Tournament => state(entry)["name"].as_str(),
         Subject::Import => state(entry)["source"].as_str(),
         _ => None,
     };
@@ -140,6 +144,8 @@ fn page_of(club: &Snapshot, entry: &AuditEntry) -> Option<String> {
     match entry.subject {
         Subject::Game => Some(format!("/games/{}", entry.subject_id)),
         Subject::Import => Some(format!("/imports/{}", entry.subject_id)),
+        Subject::Tournament | Subject::Round => Some(format!("/tournaments/{}", entry.subject_id)),
+        Subject::Entrant => Some(format!("/tournaments/{}/entrants", state(entry)["tournament"])),
         Subject::Member | Subject::Adjustment => {
             let member = &club.get(*members_in(entry).first()?)?.member;
             (!member.removed).then(|| format!("/members/{}", member.id))

@@ -74,11 +74,11 @@ fn terms(fields: &Fields) -> Result<(i64, f64)> {
 async fn start(visit: Visit) -> Reply {
     let (fields, [a, b]) = (&visit.fields, pair(&visit.fields)?);
     let rated = Some(!fields.has("friendly"));
-    let series = fields.id("series")?;
-    let mut new =
-        NewBoard { a, b, black: None, stones: None, komi: None, board: fields.whole("board")?, rated, series };
-    // A series has its own terms, and the boxes hold the table's.
-    if series.is_none() {
+    let (series, tournament) = (fields.id("series")?, fields.id("tournament")?);
+    let board = fields.whole("board")?.filter(|_| tournament.is_none());
+    let mut new = NewBoard { a, b, black: None, stones: None, komi: None, board, rated, series, tournament };
+    // A series or a tournament has its own terms, and the boxes hold the table's.
+    if series.is_none() && tournament.is_none() {
         let (stones, komi) = terms(fields)?;
         new.stones = Some(stones);
         new.komi = Some(komi);

@@ -4,6 +4,8 @@ use crate::club::chart::TermsView;
 use crate::club::handicap;
 use crate::club::handicap::HandicapView;
 use crate::club::series::SeriesView;
+use crate::club::tournaments;
+use crate::club::tournaments::GameDue;
 use crate::error::Result;
 use crate::http::web::drawings::Diagram;
 use crate::http::web::fields::Fields;
@@ -21,6 +23,8 @@ pub struct Pairing {
     pub smaller_board: Option<TermsView>,
     /// A series that the two are in the middle of.
     pub series: Option<SeriesView>,
+    /// The games that the two owe each other in tournaments.
+    pub owed: Vec<GameDue>,
     /// The sheet's address, to which a board's size can be added.
     pub address: String,
 }
@@ -42,12 +46,17 @@ impl Pairing {
         let form =
             Fields::of([("stones", due.terms.stones.to_string())].into_iter().chain(komi_fields(Some(due.terms.komi))));
         let address = format!("/?a={}&b={}", due.black.id, due.white.id);
-        Ok(Self { diagram: Diagram::new(&due.terms), form, smaller_board, series, address, due })
+        let mut owed = Vec::new();
+        if tx.club.settings.uses_tournaments {
+            owed = tournaments::games_due(tx, [due.black.id, due.white.id]).await?;
+        }
+        Ok(Self { diagram: Diagram::new(&due.terms), form, smaller_board, series, owed, address, due })
     }
 
     /// All that the terms depend on.
     pub fn about(&self) -> String {
         let (black, white) = (self.due.black.id, self.due.white.id);
-        format!("member:{black} card:{black} member:{white} card:{white} rules")
+        let entries = self.owed.iter().flat_map(|game| game.entrants).map(|entrant| format!(" entrant:{entrant}"));
+        format!("member:{black} card:{black} member:{white} card:{white} rules{}", entries.collect::<String>())
     }
 }

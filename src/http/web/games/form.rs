@@ -42,6 +42,7 @@ pub fn of(game: &GameView) -> Fields {
         ("board", facts.board.to_string()),
         ("friendly", or_blank((!facts.rated).then_some("on"))),
         ("series", or_blank(facts.series)),
+        ("tournament", or_blank(facts.tournament)),
         ("event", or_blank(facts.event.as_ref())),
         ("note", or_blank(game.note())),
     ];
@@ -58,6 +59,7 @@ pub fn draft(context: &Context, fields: &Fields, was: Option<&GameView>) -> Resu
         board: fields.whole("board")?,
         rated: Some(!fields.has("friendly")),
         series: Some(fields.id("series")?),
+        tournament: Some(fields.id("tournament")?),
         event: Some(fields.text("event")),
         note: Some(fields.text("note")),
         ask_if_repeated: was.is_none() && !fields.has("confirmed"),

@@ -18,8 +18,10 @@ use crate::club::games;
 use crate::club::games::GameQuery;
 use crate::club::page::Page;
 use crate::club::series::SeriesView;
+use crate::club::tournaments;
 use crate::club::views::GameView;
 use crate::ledger::WriteTx;
+use crate::model::TournamentId;
 use crate::model::{GameId, Subject};
 use crate::points::card::NotCounted;
 use crate::points::result::Outcome;
@@ -60,6 +62,7 @@ async fn list(visit: Visit) -> Reply {
         to: fields.text("to"),
         event: fields.text("event"),
         series: None,
+        tournament: None,
         import: fields.id("import")?,
         voided: Some(fields.has("voided")),
     };
@@ -76,9 +79,15 @@ struct Game {
     changes: Vec<Change>,
     /// Those that the game may join.
     series: Vec<SeriesView>,
+    /// Its own, and those in which its players owe a game. Each with its name.
+    tournaments: Vec<(TournamentId, String)>,
 }
 
 impl Game {
+    fn own_tournament(&self) -> Option<&(TournamentId, String)> {
+        self.tournaments.iter().find(|(id, _)| Some(*id) == self.game.facts.tournament)
+    }
+
     /// Each with its value for the form.
     fn results_by_name(&self) -> Vec<(String, String)> {
         let mut results = Vec::new();
@@ -104,7 +113,17 @@ async fn game(visit: Visit, Ids(id): Ids<GameId>) -> Reply {
     let players = game.players.each_ref().map(|player| player.id);
     let may_join_a_series = visit.uses_series() && tx.may(Permission::KeepGames) && !game.facts.voided;
     let series = if may_join_a_series { series_between(&mut tx, players).await? } else { Vec::new() };
-    show(&Game { series, form: form::of(&game), game, changes, visit })
+    let mut tournaments = Vec::new();
+    if let Some(own) = game.facts.tournament {
+        tournaments.push((own, tournaments::get(&mut tx, own).await?.name));
+    }
+    if visit.uses_tournaments() && tx.may(Permission::KeepGames) {
+        let others = tournaments::games_due(&mut tx, players).await?.into_iter();
+        tournaments.extend(
+            others.filter(|due| Some(due.tournament) != game.facts.tournament).map(|due| (due.tournament, due.name)),
+        );
+    }
+    show(&Game { series, tournaments, form: form::of(&game), game, changes, visit })
 }
 
 fn saved(game: GameView) -> Reply {

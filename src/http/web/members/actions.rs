@@ -9,7 +9,9 @@ use crate::club::room::NewApart;
 use crate::club::views::{GameView, MemberName, member_name};
 use crate::club::{erasure, games, members, room};
 use crate::error::Result;
+use crate::formats::cells;
 use crate::http::web::fields::required;
+use crate::http::web::members::members::Digits;
 use crate::http::web::problem::ask_first;
 use crate::http::web::visit::{Ids, Visit, go_to, show};
 use crate::http::web::{Pages, Reply};
@@ -52,8 +54,15 @@ async fn change(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     }
     let fields = &visit.fields;
     let aliases = fields.get("aliases").lines().filter(|line| !line.trim().is_empty());
+    // A club that holds no tournaments is not asked for these.
+    let if_asked = |name| fields.all(name).next().map(|_| fields.text(name));
+    let digits = |name| if_asked(name).map(|typed| typed.map(|typed| Digits::Text(cells::compact(&typed))));
     let patch = MemberPatch {
         name: Some(fields.get("name").to_owned()),
+        latin_name: if_asked("latin_name"),
+        country: if_asked("country"),
+        egd_pin: digits("egd_pin"),
+        aga_id: digits("aga_id"),
         number: Some(fields.text("number")),
         reading: Some(fields.text("reading")),
         aliases: Some(aliases.map(str::to_owned).collect()),

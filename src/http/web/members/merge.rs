@@ -11,6 +11,7 @@ use crate::club::{members, merges};
 use crate::http::web::fields::required;
 use crate::http::web::visit::{Ids, Visit, show};
 use crate::http::web::{Pages, Reply};
+use crate::model::Federation;
 use crate::model::MemberId;
 use crate::text::or_blank;
 
@@ -53,6 +54,9 @@ fn replaces_nothing(detail: Detail, staying: &MemberView) -> bool {
         Detail::Number => staying.facts.number.is_none(),
         Detail::Reading => staying.facts.reading.is_none(),
         Detail::Note => staying.note().is_none(),
+        Detail::Federation => {
+            staying.private.as_ref().is_none_or(|private| private.federation == Federation::default())
+        }
     }
 }
 
@@ -70,6 +74,9 @@ impl Merge {
             }
             Detail::Reading => visit.fill("The reading {}", "ふりがな（{}）", or_blank(leaving.facts.reading.as_ref())),
             Detail::Note => visit.fill("The note: {}", "備考（{}）", or_blank(leaving.note())),
+            Detail::Federation => {
+                visit.t("The Latin name and the federations' numbers", "ローマ字の氏名と連盟の番号").to_owned()
+            }
             Detail::Active => {
                 visit.t("Being active: the other has retired", "在籍（残る会員は退会しています）").to_owned()
             }

@@ -24,17 +24,21 @@ use crate::club::page::Paging;
 use crate::club::promotion::{MethodChoice, PromotionView};
 use crate::club::ratings::RatingView;
 use crate::club::series::{SeriesQuery, SeriesView};
+use crate::club::tournaments;
+use crate::club::tournaments::StandingView;
 use crate::club::views::{MemberName, MemberView};
 use crate::club::{history, members, merges, opponents, promotion, ratings, room, series};
 use crate::ledger::Context;
 use crate::model::{KeptApartId, MemberId, MemberRef};
 use crate::rating::RatingSystem;
 use crate::text::or_blank;
+use crate::tournament::Tournament;
 
 /// In a very large club the card does not wait for the ratings, which join it when the page next renews itself.
 const RATINGS_PATIENCE: Duration = Duration::from_millis(300);
 const RECENT_LINES: usize = 20;
 const USUAL_OPPONENTS: usize = 10;
+const RECENT_TOURNAMENTS: usize = 8;
 
 pub fn add_to(pages: &mut Pages) {
     roster::add_to(pages);
@@ -56,6 +60,7 @@ struct Member {
     opponents: Vec<HeadToHead>,
     is_cut: bool,
     series: Vec<SeriesView>,
+    tournaments: Vec<(Tournament, StandingView)>,
     /// With `ratings`: not for the public, and like `series` only in a club that uses them.
     promotion: Option<PromotionView>,
     ratings: Vec<(RatingSystem, RatingView)>,
@@ -81,6 +86,12 @@ async fn member(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     if visit.uses_series() {
         series = series::list(&mut tx, SeriesQuery { member: Some(who) }, Paging::first(20)).await?.items;
     }
+    let most_tournaments = if visit.fields.has("all") { usize::MAX } else { RECENT_TOURNAMENTS };
+    let mut tournaments = Vec::new();
+    if visit.uses_tournaments() {
+        tournaments = tournaments::of_member(&mut tx, member.facts.id, most_tournaments).await?;
+    }
+    let is_cut = is_cut || tournaments.len() == most_tournaments;
     let context = Context::clone(&tx);
     // The ratings may need a connection of their own.
     drop(tx);
@@ -89,7 +100,7 @@ async fn member(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
         let rated = ratings::of_member(&visit.app.ratings, &context, member.facts.id);
         ratings = tokio::time::timeout(RATINGS_PATIENCE, rated).await.unwrap_or(Ok(Vec::new()))?;
     }
-    show(&Member { member, ratings, chart, card, opponents, is_cut, series, promotion, visit })
+    show(&Member { member, ratings, chart, card, opponents, is_cut, series, tournaments, promotion, visit })
 }
 
 #[derive(Template)]
@@ -118,6 +129,10 @@ async fn edit(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
         ("rank", or_blank(facts.rank)),
         ("aliases", private.aliases.join("\n")),
         ("note", or_blank(private.note)),
+        ("latin_name", or_blank(private.federation.latin_name)),
+        ("country", or_blank(private.federation.country)),
+        ("egd_pin", or_blank(private.federation.egd_pin)),
+        ("aga_id", or_blank(private.federation.aga_id)),
         ("guest", or_blank(facts.guest.then_some("on"))),
         ("newcomer", or_blank(facts.newcomer.then_some("on"))),
         ("opening_points", facts.opening_points.to_string()),

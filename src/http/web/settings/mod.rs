@@ -54,6 +54,7 @@ async fn club(visit: Visit) -> Reply {
         ("day_starts_at", club.day_starts_at),
         ("uses_series", or_blank(club.uses_series.then_some("on"))),
         ("uses_ratings", or_blank(club.uses_ratings.then_some("on"))),
+        ("uses_tournaments", or_blank(club.uses_tournaments.then_some("on"))),
         ("promotion", or_blank(club.promotion.map(<&str>::from))),
         ("greatest_gap", or_blank(club.greatest_gap)),
     ]);
@@ -83,6 +84,7 @@ async fn change_club(visit: Visit) -> Reply {
     if !visit.is_under("/welcome") {
         patch.uses_series = Some(visit.fields.has("uses_series"));
         patch.uses_ratings = Some(visit.fields.has("uses_ratings"));
+        patch.uses_tournaments = Some(visit.fields.has("uses_tournaments"));
         patch.promotion = Some(visit.fields.choice("promotion")?);
         patch.greatest_gap = Some(visit.fields.whole("greatest_gap")?);
     }

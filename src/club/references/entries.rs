@@ -1,0 +1,96 @@
+//! What becomes of a member's entries in tournaments.
+
+use crate::error::Result;
+use crate::ledger::{Tx, WriteTx};
+use crate::model::{Action, EntrantId, Game, MemberId, Target, other_than};
+use crate::text::{Text, text};
+use crate::tournament::{Entrant, Tournament};
+
+/// Why two cannot be merged, if they are in one tournament or it would change a finished one.
+pub async fn clash(tx: &mut Tx, one: MemberId, other: MemberId) -> Result<Option<Text>> {
+    let (ones, others) = (tx.db.entries_of(one).await?, tx.db.entries_of(other).await?);
+    let Some(entry) = ones.iter().find(|own| others.iter().any(|theirs| theirs.tournament_id == own.tournament_id))
+    else {
+        return clash_in_a_finished_season(tx, [one, other]).await;
+    };
+    Ok(tx.db.get(entry.tournament_id).await?.map(|Tournament { name, .. }| {
+        text!(
+            "Both are entered in {name}. If they are one person, take one of them out of it first.",
+            "この2人はどちらも「{name}」に参加しています。同一人物であれば、先に一方を参加者から外してください。"
+        )
+    }))
+}
+
+/// One is its entrant, and the other has games that it would then count.
+async fn clash_in_a_finished_season(tx: &mut Tx, pair: [MemberId; 2]) -> Result<Option<Text>> {
+    for season in tx.db.finished_seasons().await? {
+        let entered: Vec<MemberId> = tx.db.entrants(season.id).await?.iter().map(|entrant| entrant.member_id).collect();
+        let Some(entrant) = pair.into_iter().find(|member| entered.contains(member)) else { continue };
+        let would_count =
+            |game: &Game| season.season_takes(game) && game.players().iter().any(|id| entered.contains(id));
+        if tx.db.every_game_of(other_than(entrant, pair)).await?.iter().any(would_count) {
+            let name = &season.name;
+            return Ok(Some(text!(
+                "This would change the standings of {name}, which is finished. Reopen it first.",
+                "終了した「{name}」の成績が変わります。先にその大会を再開してください。"
+            )));
+        }
+    }
+    Ok(None)
+}
+
+pub async fn hand_to(tx: &mut WriteTx, mut entries: Vec<Entrant>, member: MemberId) -> Result<Vec<EntrantId>> {
+    for entry in &mut entries {
+        entry.member_id = member;
+    }
+    save(tx, &entries).await?;
+    Ok(entries.iter().map(|entry| entry.id).collect())
+}
+
+/// A game that goes back to a member whose entry does not go with it can no longer be that entrant's.
+pub async fn leave_tournament(tx: &mut WriteTx, game: &mut Game) -> Result<()> {
+    let Some(tournament) = game.tournament_id.take() else { return Ok(()) };
+    game.round = None;
+    for mut pairing in tx.db.pairings(tournament).await? {
+        if pairing.game_id.take_if(|id| *id == game.id).is_some() {
+            tx.db.save_one(&pairing).await?;
+        }
+    }
+    tx.log_change(Action::Update, Target::rounds(tournament));
+    Ok(())
+}
+
+pub async fn has_been_paired(tx: &mut Tx, member: MemberId) -> Result<bool> {
+    for entry in tx.db.entries_of(member).await? {
+        if tx.db.has_been_paired(&entry).await? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+pub async fn delete(tx: &mut WriteTx, member: MemberId) -> Result<()> {
+    for entry in tx.db.entries_of(member).await? {
+        tx.db.delete::<Entrant>(&[entry.id]).await?;
+        tx.log_change(Action::Delete, entry.id);
+    }
+    Ok(())
+}
+
+/// Their results stay, and they are paired no more.
+pub async fn erase(tx: &mut WriteTx, member: MemberId) -> Result<()> {
+    let mut entries = tx.db.entries_of(member).await?;
+    for entry in &mut entries {
+        entry.club = None;
+        let tournament: Option<Tournament> = tx.db.get(entry.tournament_id).await?;
+        entry.withdrawn |= tournament.is_some_and(|tournament| tournament.finished_at.is_none());
+    }
+    save(tx, &entries).await
+}
+
+async fn save(tx: &mut WriteTx, entries: &[Entrant]) -> Result<()> {
+    for entry in entries {
+        tx.log_change(Action::Update, entry.id);
+    }
+    Ok(tx.db.save(entries).await?)
+}

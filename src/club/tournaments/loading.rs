@@ -1,0 +1,123 @@
+//! Gathering a tournament with all that has happened in it.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::club::rank_timeline;
+use crate::error::{Error, Result};
+use crate::ledger::{Context, Tx, WriteTx};
+use crate::model::{ByColor, EntrantId, Game, MemberId, TournamentId, unordered};
+use crate::points::rules::JigoRule;
+use crate::store::games::GameFilter;
+use crate::store::period::{Bound, Period};
+use crate::store::room::KeptApart;
+use crate::text::{Text, text};
+use crate::tournament::{Entrant, Event, Format, Handicaps, Jigo, Played, Player, PointsBasis, Strength, Tournament};
+
+pub async fn stored(tx: &mut Tx, id: TournamentId) -> Result<Tournament> {
+    tx.db.get(id).await?.ok_or_else(|| Error::not_found("tournament_not_found", no_tournament(id)))
+}
+
+pub fn no_tournament(id: TournamentId) -> Text {
+    text!("There is no tournament {id}.", "大会 {id} はありません。")
+}
+
+/// Refuses one that is finished.
+pub async fn event_to_change(tx: &mut Tx, id: TournamentId) -> Result<Event> {
+    let tournament = stored(tx, id).await?;
+    if tournament.finished_at.is_some() {
+        return Err(super::finished(&tournament));
+    }
+    event(tx, tournament).await
+}
+
+pub async fn event(tx: &mut Tx, tournament: Tournament) -> Result<Event> {
+    let entrants = tx.db.entrants(tournament.id).await?;
+    let pairings = tx.db.pairings(tournament.id).await?;
+    let games = games(tx, &tournament, &entrants).await?;
+    let kept_apart = tx.db.every::<KeptApart>().await?.iter().map(|row| unordered(row.pair())).collect();
+
+    // A season is under way from the moment that someone is entered.
+    let is_frozen = tournament.format == Format::Season || !pairings.is_empty() || !games.is_empty();
+    let players: BTreeMap<_, _> =
+        entrants.into_iter().map(|entrant| (entrant.id, player(tx, &tournament, entrant, is_frozen))).collect();
+    let rules = tx.rules();
+    let named = tournament.settings.system.as_deref().and_then(|name| rules.preset(name));
+    let handicaps =
+        Handicaps { system: named.unwrap_or_else(|| rules.own_system()), small_boards: rules.small_boards() };
+    Ok(Event { jigo: jigo(tx, &tournament), tournament, players, pairings, games, handicaps, kept_apart })
+}
+
+pub fn player(context: &Context, tournament: &Tournament, entrant: Entrant, is_frozen: bool) -> Player {
+    let now = || strength_now(context, entrant.member_id);
+    let on_entry = if is_frozen { entrant.frozen_strength() } else { now() };
+    let strength = if tournament.settings.points == PointsBasis::Live { now() } else { on_entry };
+    let class = entrant.class.clone().or_else(|| tournament.settings.class_for(on_entry).map(str::to_owned));
+    Player { entrant, class, on_entry, strength }
+}
+
+pub fn strength_now(context: &Context, member: MemberId) -> Strength {
+    let points = context.club.with_card(member).card.balance.points(context.today());
+    Strength { points, rank: rank_timeline::rank_now(context, member) }
+}
+
+/// Before the first pairing or game is stored, notes everyone's strength as it then is.
+pub async fn freeze_if_beginning(tx: &mut WriteTx, event: &Event) -> Result<()> {
+    if event.has_begun() {
+        return Ok(());
+    }
+    let frozen = |Player { entrant, on_entry, .. }: &Player| Entrant {
+        points: on_entry.points,
+        rank: on_entry.rank,
+        ..entrant.clone()
+    };
+    Ok(tx.db.save(&event.players.values().map(frozen).collect::<Vec<_>>()).await?)
+}
+
+/// A later change to the club's rules leaves a finished tournament as it was, and a knockout, in which it would change
+/// who went on.
+pub fn jigo(context: &Context, tournament: &Tournament) -> Jigo {
+    let settled_at =
+        if tournament.format == Format::Knockout { Some(tournament.created_at) } else { tournament.finished_at };
+    let clubs = match context.club.rules.at(settled_at.unwrap_or(context.now)).jigo {
+        JigoRule::NoChange => Jigo::Half,
+        JigoRule::WhiteWins => Jigo::WhiteWins,
+        JigoRule::BlackWins => Jigo::BlackWins,
+    };
+    tournament.settings.jigo.unwrap_or(clubs)
+}
+
+async fn games(tx: &mut Tx, tournament: &Tournament, entrants: &[Entrant]) -> Result<Vec<Played>> {
+    let entered: HashMap<MemberId, EntrantId> =
+        entrants.iter().map(|entrant| (entrant.member_id, entrant.id)).collect();
+    if tournament.format != Format::Season {
+        let games = tx.db.games(&GameFilter { tournament: Some(tournament.id), ..GameFilter::default() }).await?;
+        return Ok(games.iter().filter_map(|game| played(game, &entered)).collect());
+    }
+    let settings = &tournament.settings;
+    let period = Period { from: settings.starts_on.map(Bound::Day), to: settings.ends_on.map(Bound::Day) };
+    let (mut games, mut counts) = (Vec::new(), HashMap::new());
+    let take = |game: Game| {
+        let Some(played) = played(&game, &entered).filter(|_| tournament.season_takes(&game)) else { return };
+        let count = counts.entry(unordered(game.players())).or_insert(0);
+        *count += 1;
+        if settings.games_per_pair.is_none_or(|most| *count <= most) {
+            games.push(played);
+        }
+    };
+    tx.db.each_game(&GameFilter { period, ..GameFilter::default() }, take).await?;
+    Ok(games)
+}
+
+fn played(game: &Game, entered: &HashMap<MemberId, EntrantId>) -> Option<Played> {
+    let entrant = |member| entered.get(&member).copied();
+    Some(Played {
+        id: game.id,
+        day: game.day,
+        players: ByColor { black: entrant(game.first_id)?, white: entrant(game.second_id)? },
+        colors_known: game.colors_known,
+        outcome: game.outcome,
+        winner: game.winner_id.and_then(entrant),
+        stones: game.stones,
+        komi: game.komi,
+    })
+}

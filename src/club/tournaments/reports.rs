@@ -1,0 +1,145 @@
+//! A tournament as a file: a workbook for anyone, and the federations' two.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::access::Permission;
+use crate::club::views::MemberName;
+use crate::error::{Error, Kind, Result};
+use crate::formats::export::{Cell, xlsx_of_sheets};
+use crate::formats::federations::{Person, Report};
+use crate::ledger::{Context, Tx};
+use crate::model::{EntrantId, Member, TournamentId};
+use crate::names;
+use crate::planner::is_pin_alias;
+use crate::text::text;
+use crate::tournament::{Event, standings};
+
+/// What stands in the way of a report to a federation, or would be missing from it.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct ReportCheck {
+    /// Without `latin_name` no file is made, unless the member's own name is in Latin letters.
+    pub lacking: Vec<Lack>,
+    pub egd_warnings: Vec<String>,
+    pub aga_warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Lack {
+    pub member: MemberName,
+    /// Of `latin_name`, `country`, `egd_pin` and `aga_id`.
+    pub fields: Vec<&'static str>,
+}
+
+pub async fn check(tx: &mut Tx, id: TournamentId) -> Result<ReportCheck> {
+    tx.require(Permission::ReadPrivate)?;
+    let event = super::read(tx, id).await?;
+    let report = report(tx, &event);
+    let lack = |person: &Person| {
+        let details = [
+            ("latin_name", &person.name),
+            ("country", &person.country),
+            ("egd_pin", &person.egd_pin),
+            ("aga_id", &person.aga_id),
+        ];
+        let fields: Vec<_> = details.into_iter().filter(|(_, value)| value.is_none()).map(|(field, _)| field).collect();
+        (!fields.is_empty()).then(|| Lack { member: member_of(tx, &event, person.entrant).into(), fields })
+    };
+    let in_words = |warnings: Vec<crate::text::Text>| {
+        warnings.iter().map(|warning| warning.get(tx.language()).to_owned()).collect()
+    };
+    Ok(ReportCheck {
+        lacking: report.people.iter().filter_map(lack).collect(),
+        egd_warnings: in_words(report.egd_warnings()),
+        aga_warnings: in_words(report.aga_warnings()),
+    })
+}
+
+/// Writes one of the two, once everyone in it has a name that it can hold.
+pub async fn for_a_federation(tx: &mut Tx, id: TournamentId, write: fn(&Report<'_>) -> String) -> Result<String> {
+    tx.require(Permission::ReadPrivate)?;
+    let event = super::read(tx, id).await?;
+    let report = report(tx, &event);
+    let nameless = report.people.iter().filter(|person| person.name.is_none());
+    let nameless: Vec<&str> = nameless.map(|person| member_of(tx, &event, person.entrant).name.as_str()).collect();
+    if nameless.is_empty() {
+        return Ok(write(&report));
+    }
+    let nameless = nameless.join(", ");
+    let detail = text!(
+        "These have no name in Latin letters (latin_name): {nameless}.",
+        "次の方に、ローマ字の氏名（latin_name）がありません：{nameless}"
+    );
+    Err(Error::new(Kind::Invalid, "latin_name_missing", detail))
+}
+
+fn member_of<'a>(context: &'a Context, event: &Event, entrant: EntrantId) -> &'a Member {
+    context.club.member(event.entrant(entrant).member_id)
+}
+
+/// Of those who have taken part, by place.
+fn report<'a>(context: &Context, event: &'a Event) -> Report<'a> {
+    let person = |entrant| {
+        let member = member_of(context, event, entrant);
+        let details = &member.federation;
+        let name = if member.erased { Some(format!("Anonymous Player{}", member.id)) } else { None };
+        Person {
+            entrant,
+            name: name.or_else(|| names::in_ascii(details.latin_name.as_ref().unwrap_or(&member.name))),
+            country: details.country.clone(),
+            egd_pin: details
+                .egd_pin
+                .clone()
+                .or_else(|| member.aliases.iter().find(|alias| is_pin_alias(alias)).cloned()),
+            aga_id: details.aga_id.clone(),
+        }
+    };
+    let entrants = standings(event).into_iter().map(|standing| standing.entrant);
+    let people = entrants.filter(|&entrant| event.has_taken_part(entrant)).map(person).collect();
+    Report { event, people, today: context.today() }
+}
+
+/// A sheet of the standings, and one of the games.
+pub async fn workbook(tx: &mut Tx, id: TournamentId) -> Result<Vec<u8>> {
+    let (event, language) = (super::read(tx, id).await?, tx.language());
+    let headings =
+        |english: &str, japanese: &str| language.pick(english, japanese).split(' ').map(Cell::from).collect();
+    let name = |entrant| Cell::from(member_of(tx, &event, entrant).name.as_str());
+
+    let mut places: Vec<Vec<Cell>> = vec![headings(
+        "class place name team rank points score wins losses jigo sos sosos sodos",
+        "クラス 順位 氏名 チーム 段級位 持ち点 勝点 勝数 負数 持碁数 SOS SOSOS SODOS",
+    )];
+    for standing in standings(&event) {
+        let player = &event.players[&standing.entrant];
+        let mut row = vec![
+            player.class.as_deref().into(),
+            standing.place.map(|place| place as i64).into(),
+            name(standing.entrant),
+            player.entrant.team.as_deref().into(),
+            player.on_entry.rank.label(language).into(),
+            player.on_entry.points.into(),
+            Cell::Number(standing.score.points()),
+        ];
+        row.extend([standing.wins, standing.losses, standing.jigo].map(Cell::from));
+        row.extend([standing.sos, standing.sosos, standing.sodos].map(|score| Cell::Number(score.points())));
+        places.push(row);
+    }
+
+    let mut games: Vec<Vec<Cell>> =
+        vec![headings("round table date black white stones komi result", "回戦 席 対局日 黒番 白番 置石 コミ 結果")];
+    for encounter in event.encounters() {
+        games.push(vec![
+            encounter.round().into(),
+            encounter.pairing.map(|pairing| pairing.table_number).into(),
+            encounter.game.map(|game| Cell::Date(game.day)).into(),
+            name(encounter.players.black),
+            name(encounter.players.white),
+            i64::from(encounter.stones.count()).into(),
+            encounter.komi.map(|komi| Cell::Number(komi.points())).into(),
+            encounter.result().map(|result| result.to_string()).into(),
+        ]);
+    }
+    let sheets = [(language.pick("Standings", "順位"), places), (language.pick("Games", "対局"), games)];
+    Ok(xlsx_of_sheets(sheets).map_err(std::io::Error::other)?)
+}

@@ -1,0 +1,208 @@
+//! Pairing a round, and taking it back.
+
+mod by_hand;
+
+use std::collections::HashMap;
+
+use serde_json::json;
+
+pub use self::by_hand::{RoundDraft, cancel, set, swap};
+use super::results::refuse_while_on_a_board;
+use super::view::round_view;
+use super::{RoundView, loading};
+use crate::access::{Caller, Permission};
+use crate::error::{Error, Result};
+use crate::handicap::{Komi, Stones};
+use crate::ledger::{Ledger, Tx, WriteTx};
+use crate::model::{Action, EntrantId, MemberId, Target, TournamentId, unordered};
+use crate::text::text;
+use crate::tournament::{Event, Format, Impasse, Pairing, Seat, next_round};
+
+pub async fn get(tx: &mut Tx, id: TournamentId, round: i64) -> Result<RoundView> {
+    let event = super::read(tx, id).await?;
+    refuse_unless_paired(&event, round)?;
+    Ok(round_view(tx, &event, round))
+}
+
+/// Adds the next round: as it is given, or if it is not, as the format pairs it.
+///
+/// A large field takes a while to pair, so that is done before it is this caller's turn to write. The round is stored
+/// only if the tournament is then still just as it was.
+pub async fn add(ledger: &Ledger, caller: &Caller, id: TournamentId, draft: RoundDraft) -> Result<RoundView> {
+    if !draft.is_empty() {
+        return ledger.write(caller, async |tx| by_hand::add(tx, id, draft).await).await;
+    }
+    // A refusal waits for the writer, which may find that this very request has been answered before.
+    let planned = plan(ledger, caller, id).await;
+    let store = async |tx: &mut WriteTx| {
+        let (seen, seats) = planned?;
+        let event = loading::event_to_change(tx, id).await?;
+        if event != seen {
+            let detail = text!(
+                "The tournament changed while this round was being paired, perhaps because another desk has paired it. Look at it again.",
+                "組み合わせている間に、大会の内容が変わりました。ほかの端末で組んだのかもしれません。画面を確かめてください。"
+            );
+            return Err(Error::conflict("tournament_changed", detail));
+        }
+        let round = event.rounds_paired() + 1;
+        let pairings = seats.into_iter().map(|seat| new_pairing(tx, id, round, seat)).collect();
+        replace(tx, event, round, pairings).await
+    };
+    ledger.write(caller, store).await
+}
+
+async fn plan(ledger: &Ledger, caller: &Caller, id: TournamentId) -> Result<(Event, Vec<Seat>)> {
+    let mut tx = ledger.read(caller).await?;
+    tx.require(Permission::RunTournaments)?;
+    let event = loading::event_to_change(&mut tx, id).await?;
+    drop(tx);
+    let (sender, receiver) = tokio::sync::oneshot::channel();
+    // On a thread of its own, because the matching library keeps its memory for as long as its thread lives.
+    std::thread::spawn(move || sender.send(next_round(&event).map(|seats| (event, seats))).ok());
+    receiver.await.expect("pairing does not panic").map_err(refusal_for)
+}
+
+/// Only the last, and only while it has no result.
+pub async fn take_back(tx: &mut WriteTx, id: TournamentId, round: i64) -> Result<()> {
+    tx.require(Permission::RunTournaments)?;
+    let event = loading::event_to_change(tx, id).await?;
+    refuse_unless_paired(&event, round)?;
+    tx.caller.expects(&round_view(tx, &event, round))?;
+    if round < event.rounds_paired() {
+        let detail = text!("Only the last round can be taken back.", "取り消せるのは、最後に組んだ回戦だけです。");
+        return Err(Error::conflict("round_not_last", detail));
+    }
+    replace(tx, event, round, Vec::new()).await.map(drop)
+}
+
+fn refuse_unless_paired(event: &Event, round: i64) -> Result<()> {
+    if (1..=event.rounds_paired()).contains(&round) {
+        return Ok(());
+    }
+    Err(Error::not_found(
+        "round_not_found",
+        text!("Round {round} has not been paired.", "{round}回戦は、まだ組まれていません。"),
+    ))
+}
+
+pub fn refusal_for(impasse: Impasse) -> Error {
+    let (code, detail) = match impasse {
+        Impasse::NoRounds => ("no_rounds", text!("A season has no rounds.", "期間戦には組み合わせがありません。")),
+        Impasse::TooFewPlayers => (
+            "too_few_entrants",
+            text!("No two entrants are there who could play.", "対局できる参加者が、2人そろっていません。"),
+        ),
+        Impasse::ResultsMissing(open) => (
+            "results_missing",
+            text!(
+                "The next round waits for every result: {open} to go. A game that will not be played can be cancelled.",
+                "結果が入っていない対局が{open}局あります。すべて入れてから、次を組んでください。打たない対局は中止にできます。"
+            ),
+        ),
+        Impasse::AllPlayed(rounds) => (
+            "all_rounds_paired",
+            text!(
+                "All {rounds} rounds have been paired. For another, raise the number in its settings.",
+                "予定の{rounds}回戦は、すべて組んであります。続けるときは、大会の設定で回戦数を増やしてください。"
+            ),
+        ),
+        Impasse::FieldExhausted => (
+            "no_more_rounds",
+            text!(
+                "This field allows no more rounds: everyone has met whom they can.",
+                "組める対局は、すべて組んであります。この人数では、これ以上の回戦は組めません。"
+            ),
+        ),
+        Impasse::NotTwoTeams => (
+            "not_two_teams",
+            text!(
+                "Put every entrant in one of just two teams, and spell each team's name one way.",
+                "参加者全員を、2つのチームのどちらかに入れてください。チーム名が1字でも違うと、別のチームになります。"
+            ),
+        ),
+    };
+    Error::conflict(code, detail)
+}
+
+fn new_pairing(tx: &mut WriteTx, tournament_id: TournamentId, round: i64, seat: Seat) -> Pairing {
+    let mut pairing = Pairing {
+        id: tx.ids.next_id(),
+        tournament_id,
+        round,
+        table_number: 0,
+        slot: seat.slot,
+        third_place: seat.third_place,
+        black_id: EntrantId::default(),
+        white_id: None,
+        even: false,
+        stones: Stones::NONE,
+        komi: Komi::ZERO,
+        cancelled: false,
+        game_id: None,
+        paired_on: tx.today(),
+    };
+    match seat.who {
+        Ok(meeting) => pairing.set_meeting(meeting),
+        Err(bye) => pairing.black_id = bye,
+    }
+    pairing
+}
+
+/// The one way in which a round is stored. Its tables are numbered in the order given.
+async fn replace(tx: &mut WriteTx, mut event: Event, round: i64, mut pairings: Vec<Pairing>) -> Result<RoundView> {
+    let earlier: Vec<Pairing> = event.round(round).cloned().collect();
+    let gone: Vec<&Pairing> =
+        earlier.iter().filter(|was| pairings.iter().all(|pairing| pairing.id != was.id)).collect();
+    if let Some(Pairing { table_number: table, .. }) = gone.iter().find(|pairing| pairing.game_id.is_some()) {
+        let detail = text!(
+            "Table {table} of round {round} has its result. Void that game first.",
+            "{round}回戦の{table}番の対局には、結果が入っています。先にその結果を取り消してください。"
+        );
+        return Err(Error::conflict("round_has_results", detail));
+    }
+    let is_revived = |is: &Pairing| !is.cancelled && earlier.iter().any(|was| was.id == is.id && was.cancelled);
+    if event.format() == Format::Knockout && round < event.rounds_paired() && pairings.iter().any(is_revived) {
+        let detail = text!(
+            "The next round was paired without this game's winner. Take that round back first.",
+            "次の回戦は、この対局の勝者を入れずに組んであります。先にその組み合わせを取り消してください。"
+        );
+        return Err(Error::conflict("round_not_last", detail));
+    }
+    // A replay is at the table of its first game.
+    let mut tables = HashMap::new();
+    for pairing in &mut pairings {
+        let next = tables.len() as i64 + 1;
+        let table = pairing.players().map(|players| *tables.entry(unordered(players.black_first())).or_insert(next));
+        pairing.table_number = table.unwrap_or(0);
+    }
+    loading::freeze_if_beginning(tx, &event).await?;
+    tx.db.delete::<Pairing>(&gone.iter().map(|pairing| pairing.id).collect::<Vec<_>>()).await?;
+    tx.db.save(&pairings).await?;
+
+    let changed =
+        earlier.iter().filter(|was| !pairings.contains(was)).chain(pairings.iter().filter(|is| !earlier.contains(is)));
+    for entrant in changed.flat_map(Pairing::seated) {
+        tx.log_change(Action::Update, entrant);
+    }
+    let logged = |pairings: &[Pairing]| {
+        let members = |pairing: &Pairing| pairing.seated().map(|id| event.entrant(id).member_id).collect::<Vec<_>>();
+        (!pairings.is_empty())
+            .then(|| json!({"round": round, "seated": pairings.iter().map(members).collect::<Vec<_>>()}))
+    };
+    let action = match (earlier.is_empty(), pairings.is_empty()) {
+        (true, _) => Action::Create,
+        (_, true) => Action::Delete,
+        _ => Action::Update,
+    };
+    tx.audit(action, Target::rounds(event.tournament.id), logged(&earlier), logged(&pairings));
+
+    event.pairings.retain(|pairing| pairing.round != round);
+    event.pairings.extend(pairings);
+    event.pairings.sort_by_key(|pairing| (pairing.round, pairing.table_number, pairing.id));
+    let loses_its_place = |members: [MemberId; 2]| {
+        let [Some(one), Some(other)] = members.map(|member| Some(event.entrant_of(member)?.id)) else { return false };
+        earlier.iter().any(|was| was.is_open() && was.has(one) && was.has(other)) && !event.owes_a_game([one, other])
+    };
+    refuse_while_on_a_board(tx, event.tournament.id, loses_its_place).await?;
+    Ok(round_view(tx, &event, round))
+}

@@ -1,0 +1,236 @@
+//! A tournament and its parts as callers see them. All of it is for whoever may read the games.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::club::chart::CLUB_SYSTEM;
+use crate::club::views::{MemberName, member_name};
+use crate::error::Result;
+use crate::handicap::{Komi, Rank, Stones};
+use crate::ledger::{Context, Tx};
+use crate::model::{EntrantId, GameId, PairingId, TournamentId};
+use crate::points::club_time::ClubTime;
+use crate::tournament::{Band, Event, Format, Jigo, Pairing, PointsBasis, Score, Standing, Tiebreak, Tournament};
+
+/// The settings are those of `TournamentDraft`, with the defaults filled in.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[schema(as = Tournament)]
+pub struct TournamentView {
+    pub id: TournamentId,
+    pub name: String,
+    pub format: Format,
+    pub finished: bool,
+    pub entrants: i64,
+    pub rounds_paired: i64,
+    pub created_at: ClubTime,
+    pub rounds: Option<i64>,
+    pub games_per_pair: Option<i64>,
+    pub starts_on: Option<Date>,
+    pub ends_on: Option<Date>,
+    pub min_games: Option<i64>,
+    pub third_place: bool,
+    pub classes: Vec<Band>,
+    /// Empty in a knockout and a match, which have their own order.
+    pub tiebreaks: Vec<Tiebreak>,
+    pub jigo: Jigo,
+    pub system: String,
+    pub board: i64,
+    pub max_stones: Option<i64>,
+    #[schema(value_type = f64)]
+    pub komi: Komi,
+    pub points: PointsBasis,
+    pub rated: bool,
+    pub prizes: Vec<i64>,
+    #[schema(value_type = String)]
+    pub bar: Rank,
+    #[schema(value_type = String)]
+    pub floor: Rank,
+    #[schema(value_type = String)]
+    pub no_handicap_from: Rank,
+    pub handicap_less: i64,
+    pub country: Option<String>,
+    pub city: Option<String>,
+    pub minutes: Option<i64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = Entrant)]
+pub struct EntrantView {
+    pub tournament: TournamentId,
+    pub member: MemberName,
+    /// Given by hand, or else by the bands.
+    pub class: Option<String>,
+    pub team: Option<String>,
+    pub club: Option<String>,
+    pub seed: Option<i64>,
+    /// 0 but under McMahon.
+    #[schema(value_type = f64)]
+    pub start_score: Score,
+    pub absent: Vec<i64>,
+    pub withdrawn: bool,
+    /// With `rank`: what the terms go by.
+    pub points: i64,
+    #[schema(value_type = String)]
+    pub rank: Rank,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[schema(as = Round)]
+pub struct RoundView {
+    pub round: i64,
+    pub byes: Vec<MemberName>,
+    /// By table.
+    pub pairings: Vec<PairingView>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[schema(as = Pairing)]
+pub struct PairingView {
+    pub id: PairingId,
+    pub table: i64,
+    pub class: Option<String>,
+    pub black: MemberName,
+    pub white: MemberName,
+    #[schema(value_type = u32)]
+    pub stones: Stones,
+    #[schema(value_type = f64)]
+    pub komi: Komi,
+    /// Null while it waits for a result, and again if that is voided.
+    pub game: Option<GameId>,
+    pub cancelled: bool,
+    pub third_place: bool,
+    /// In a knockout: the round before, as it now stands, would have seated someone else.
+    pub conflict: bool,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+#[schema(as = TournamentStanding)]
+pub struct StandingView {
+    /// In a match, the team's. Null for someone with fewer games than `min_games`, or who never came.
+    pub place: Option<usize>,
+    pub class: Option<String>,
+    pub member: MemberName,
+    #[schema(value_type = f64)]
+    pub score: Score,
+    pub wins: i64,
+    pub losses: i64,
+    pub jigo: i64,
+    #[schema(value_type = f64)]
+    pub sos: Score,
+    #[schema(value_type = f64)]
+    pub sosos: Score,
+    #[schema(value_type = f64)]
+    pub sodos: Score,
+    /// Null unless it was looked at.
+    #[schema(value_type = Option<f64>)]
+    pub direct: Option<Score>,
+    pub team: Option<String>,
+    #[schema(value_type = Option<f64>)]
+    pub team_score: Option<Score>,
+    pub withdrawn: bool,
+}
+
+pub async fn tournament_view(tx: &mut Tx, tournament: &Tournament) -> Result<TournamentView> {
+    let (entrants, rounds_paired) = tx.db.size_of_tournament(tournament.id).await?;
+    let (format, settings) = (tournament.format, &tournament.settings);
+    Ok(TournamentView {
+        id: tournament.id,
+        name: tournament.name.clone(),
+        format,
+        finished: tournament.finished_at.is_some(),
+        entrants,
+        rounds_paired,
+        created_at: tx.club.calendar.show(tournament.created_at),
+        rounds: settings.rounds(format),
+        games_per_pair: settings.games_per_pair(format),
+        starts_on: settings.starts_on,
+        ends_on: settings.ends_on,
+        min_games: settings.min_games,
+        third_place: settings.third_place,
+        classes: settings.classes.clone(),
+        tiebreaks: settings.tiebreaks(format),
+        jigo: super::loading::jigo(tx, tournament),
+        system: settings.system.clone().unwrap_or_else(|| CLUB_SYSTEM.to_owned()),
+        board: settings.board(),
+        max_stones: settings.max_stones(format),
+        komi: settings.komi(),
+        points: settings.points,
+        rated: !settings.is_unrated,
+        prizes: settings.prizes.clone(),
+        bar: settings.bar(),
+        floor: settings.floor(),
+        no_handicap_from: settings.no_handicap_from(),
+        handicap_less: settings.handicap_less(),
+        country: settings.country.clone(),
+        city: settings.city.clone(),
+        minutes: settings.minutes,
+    })
+}
+
+pub fn name_of(context: &Context, event: &Event, entrant: EntrantId) -> MemberName {
+    member_name(context, event.entrant(entrant).member_id)
+}
+
+pub fn entrant_view(context: &Context, event: &Event, id: EntrantId) -> EntrantView {
+    let (player, entrant) = (&event.players[&id], event.entrant(id));
+    EntrantView {
+        tournament: entrant.tournament_id,
+        member: name_of(context, event, id),
+        class: player.class.clone(),
+        team: entrant.team.clone(),
+        club: entrant.club.clone(),
+        seed: entrant.seed,
+        start_score: event.start_score(id),
+        absent: entrant.absent.clone(),
+        withdrawn: entrant.withdrawn,
+        points: player.strength.points,
+        rank: player.strength.rank,
+    }
+}
+
+pub fn round_view(context: &Context, event: &Event, round: i64) -> RoundView {
+    let conflicts = event.conflicts();
+    let pairing_view = |pairing: &Pairing| {
+        let players = pairing.players()?.map(|id| name_of(context, event, id));
+        Some(PairingView {
+            id: pairing.id,
+            table: pairing.table_number,
+            class: event.class_of(pairing.black_id).map(str::to_owned),
+            black: players.black,
+            white: players.white,
+            stones: pairing.stones,
+            komi: pairing.komi,
+            game: pairing.game_id,
+            cancelled: pairing.cancelled,
+            third_place: pairing.third_place,
+            conflict: conflicts.iter().any(|&(id, _)| id == pairing.id),
+        })
+    };
+    let byes = event.round(round).filter(|pairing| pairing.white_id.is_none());
+    RoundView {
+        round,
+        byes: byes.map(|bye| name_of(context, event, bye.black_id)).collect(),
+        pairings: event.round(round).filter_map(pairing_view).collect(),
+    }
+}
+
+pub fn standing_views(context: &Context, event: &Event, standings: Vec<Standing>) -> Vec<StandingView> {
+    let view = |standing: Standing| StandingView {
+        place: standing.place,
+        class: event.class_of(standing.entrant).map(str::to_owned),
+        member: name_of(context, event, standing.entrant),
+        score: standing.score,
+        wins: standing.wins,
+        losses: standing.losses,
+        jigo: standing.jigo,
+        sos: standing.sos,
+        sosos: standing.sosos,
+        sodos: standing.sodos,
+        direct: standing.direct,
+        team: event.entrant(standing.entrant).team.clone(),
+        team_score: standing.team_score,
+        withdrawn: event.entrant(standing.entrant).withdrawn,
+    };
+    standings.into_iter().map(view).collect()
+}

@@ -1,0 +1,78 @@
+//! A tournament as a file.
+
+use axum::Json;
+use axum::extract::State;
+use axum::response::Response;
+use utoipa_axum::routes;
+
+use crate::access::Permission;
+use crate::club::tournaments::reports;
+use crate::club::tournaments::reports::ReportCheck;
+use crate::error::Result;
+use crate::http::App;
+use crate::http::api::extract::Id;
+use crate::http::api::routes::Routes;
+use crate::http::download::{TournamentFile, tournament_download};
+use crate::ledger::Tx;
+use crate::model::TournamentId;
+
+pub fn add_to(routes: &mut Routes) {
+    routes
+        .add(Permission::ReadPublic, routes!(export_tournament_page))
+        .add(Permission::ReadPublic, routes!(export_tournament_workbook))
+        .add(Permission::ReadPrivate, routes!(check_tournament_report))
+        .add(Permission::ReadPrivate, routes!(export_tournament_egd))
+        .add(Permission::ReadPrivate, routes!(export_tournament_aga));
+}
+
+/// Download a tournament as one web page
+///
+/// It has everything inside it, and only what the public may see.
+#[utoipa::path(
+    get, path = "/api/v1/tournaments/{id}/export.html", tag = "tournaments",
+    params(Id),
+    responses((status = 200, body = String, content_type = "text/html")),
+)]
+async fn export_tournament_page(State(app): State<App>, tx: Tx, Id(id): Id<TournamentId>) -> Result<Response> {
+    tournament_download(&app, tx, id, TournamentFile::Html).await
+}
+
+/// Download a tournament's standings and games as a workbook
+#[utoipa::path(
+    get, path = "/api/v1/tournaments/{id}/export.xlsx", tag = "tournaments",
+    params(Id),
+    responses((status = 200, content_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")),
+)]
+async fn export_tournament_workbook(State(app): State<App>, tx: Tx, Id(id): Id<TournamentId>) -> Result<Response> {
+    tournament_download(&app, tx, id, TournamentFile::Xlsx).await
+}
+
+/// See who lacks what for the EGD and AGA files
+#[utoipa::path(
+    get, path = "/api/v1/tournaments/{id}/export-check", tag = "tournaments",
+    params(Id),
+    responses((status = 200, body = ReportCheck)),
+)]
+async fn check_tournament_report(mut tx: Tx, Id(id): Id<TournamentId>) -> Result<Json<ReportCheck>> {
+    reports::check(&mut tx, id).await.map(Json)
+}
+
+/// Download the table for the European Go Database
+#[utoipa::path(
+    get, path = "/api/v1/tournaments/{id}/export.h9", tag = "tournaments",
+    params(Id),
+    responses((status = 200, body = String, content_type = "text/plain")),
+)]
+async fn export_tournament_egd(State(app): State<App>, tx: Tx, Id(id): Id<TournamentId>) -> Result<Response> {
+    tournament_download(&app, tx, id, TournamentFile::H9).await
+}
+
+/// Download the report for the American Go Association
+#[utoipa::path(
+    get, path = "/api/v1/tournaments/{id}/export.aga", tag = "tournaments",
+    params(Id),
+    responses((status = 200, body = String, content_type = "text/plain")),
+)]
+async fn export_tournament_aga(State(app): State<App>, tx: Tx, Id(id): Id<TournamentId>) -> Result<Response> {
+    tournament_download(&app, tx, id, TournamentFile::Aga).await
+}

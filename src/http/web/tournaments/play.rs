@@ -1,0 +1,166 @@
+//! The page that a tournament is run from. Like the desk's, its address holds all its state:
+//!
+//! - `round` is the one shown, by default the last.
+//! - `a` and `b` are the entrants whose sheet is open, and `game` is the result that was just entered or undone.
+//! - `swap` turns taps on names to swapping, and `first` is the name that has been tapped.
+
+use askama::Template;
+
+use super::{Overview, Table};
+use crate::access::Permission;
+use crate::club::games;
+use crate::club::tournaments::rounds::refusal_for;
+use crate::club::views::GameView;
+use crate::error::Result;
+use crate::http::web::visit::{Ids, Visit, go_to, show};
+use crate::http::web::{Pages, Reply};
+use crate::ledger::Tx;
+use crate::model::{EntrantId, TournamentId, unordered};
+use crate::tournament::{Format, Impasse, Meeting, Pairing, PointsBasis};
+
+pub fn add_to(pages: &mut Pages) {
+    pages.get(Permission::ReadPublic, "/tournaments/{id}", page);
+}
+
+#[derive(Template)]
+#[template(path = "tournaments/play.html")]
+struct Play {
+    visit: Visit,
+    overview: Overview,
+    /// 0 before the first.
+    round: i64,
+    sheet: Option<PairSheet>,
+    last_result: Option<GameView>,
+}
+
+/// All that there is between two entrants.
+struct PairSheet {
+    pair: [EntrantId; 2],
+    /// The game that they owe.
+    next: Option<Meeting>,
+    /// The table that waits for it, or else one that was cancelled.
+    pairing: Option<Pairing>,
+    games: Vec<GameView>,
+}
+
+async fn page(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
+    let (mut tx, fields) = (visit.read().await?, &visit.fields);
+    let overview = Overview::read(&mut tx, id).await?;
+    if overview.is(Format::Season) {
+        return go_to(format!("/tournaments/{id}/standings"));
+    }
+    // A page that stays open must go on when its round is taken back, or its entrant taken out.
+    let last = overview.event.rounds_paired();
+    let round = fields.whole("round")?.filter(|round| (1..=last).contains(round)).unwrap_or(last);
+    let entrant =
+        |name| Ok::<_, crate::error::Error>(fields.id(name)?.filter(|id| overview.event.players.contains_key(id)));
+    let sheet = match (entrant("a")?, entrant("b")?) {
+        (Some(a), Some(b)) if a != b => Some(PairSheet::read(&mut tx, &overview, [a, b]).await?),
+        _ => None,
+    };
+    let last_result = match fields.id("game")? {
+        Some(game) => Some(games::get(&mut tx, game).await?),
+        None => None,
+    };
+    show(&Play { overview, round, sheet, last_result, visit })
+}
+
+impl PairSheet {
+    async fn read(tx: &mut Tx, Overview { event, .. }: &Overview, pair: [EntrantId; 2]) -> Result<Self> {
+        let pair = unordered(pair);
+        let mut games = Vec::new();
+        for game in event.games.iter().filter(|game| unordered(game.players.black_first()) == pair) {
+            games.push(games::get(tx, game.id).await?);
+        }
+        let is_cancelled = |pairing: &&Pairing| pairing.cancelled && pairing.has(pair[0]) && pairing.has(pair[1]);
+        let pairing = event.open_pairing(pair).or_else(|| event.pairings.iter().rfind(is_cancelled)).cloned();
+        Ok(Self { next: event.owes_a_game(pair).then(|| event.next_meeting(pair)), pairing, games, pair })
+    }
+}
+
+impl Play {
+    fn may_run(&self) -> bool {
+        self.overview.may_be_run_by(&self.visit)
+    }
+
+    fn is_swapping(&self) -> bool {
+        self.may_run() && self.visit.fields.has("swap")
+    }
+
+    /// This page, at the round that it was asked for, with more state to follow.
+    fn address(&self) -> String {
+        format!("/tournaments/{}?round={}", self.overview.id(), self.round_asked_for())
+    }
+
+    /// Empty for the last, so that the page moves on when another desk pairs the next.
+    fn round_asked_for(&self) -> String {
+        if self.round == self.overview.event.rounds_paired() { String::new() } else { self.round.to_string() }
+    }
+
+    fn sheet_address(&self, one: &EntrantId, other: &EntrantId) -> String {
+        format!("{}&a={one}&b={other}", self.address())
+    }
+
+    fn first_to_swap(&self) -> Option<EntrantId> {
+        self.visit.fields.id("first").ok().flatten().filter(|id| self.overview.event.players.contains_key(id))
+    }
+
+    /// Who is in the tournament and not in this round, as after a late arrival. In a bracket, past its first round, that
+    /// is most people.
+    fn unseated(&self) -> Vec<EntrantId> {
+        let event = &self.overview.event;
+        if self.overview.is(Format::Knockout) && self.round > 1 && !self.is_swapping() {
+            return Vec::new();
+        }
+        let seated: std::collections::HashSet<_> = event.round(self.round).flat_map(Pairing::seated).collect();
+        event.players.keys().copied().filter(|id| !seated.contains(id) && !event.entrant(*id).withdrawn).collect()
+    }
+
+    fn can_take_back(&self, tables: &[Table<'_>]) -> bool {
+        self.round == self.overview.event.rounds_paired() && tables.iter().all(|table| table.pairing.game_id.is_none())
+    }
+
+    fn is_over(&self) -> bool {
+        matches!(self.overview.event.impasse(), Some(Impasse::AllPlayed(_) | Impasse::FieldExhausted))
+    }
+
+    /// Why the next round cannot be paired, in as few words as keep the tables below where they are.
+    fn hindrance(&self) -> Option<String> {
+        Some(match self.overview.event.impasse()? {
+            Impasse::ResultsMissing(open) => {
+                let to_go = self.visit.fill("{} result to go|{} results to go", "結果待ち あと{}局", open);
+                let mut pairings = self.overview.event.pairings.iter();
+                match pairings.find(|pairing| pairing.is_open() && pairing.round != self.round) {
+                    Some(elsewhere) => {
+                        to_go + &self.visit.fill(" (see round {})", "（{}回戦を見てください）", elsewhere.round)
+                    }
+                    None => to_go,
+                }
+            }
+            _ if self.is_over() => {
+                self.visit.t("Every game has been played.", "すべての対局が終わりました。").to_owned()
+            }
+            other => self.visit.say(&refusal_for(other).in_words()).to_owned(),
+        })
+    }
+
+    /// The classes that are too small for all the rounds, with how many they can have.
+    fn short_classes(&self) -> Vec<(String, usize)> {
+        let event = &self.overview.event;
+        let planned = event.settings().rounds(event.format()).filter(|_| event.format().is_swiss()).unwrap_or(0);
+        let with_rounds = |(_, class): (_, Vec<EntrantId>)| {
+            (self.overview.class_name(&self.visit, &class[0]), class.len().next_multiple_of(2) - 1)
+        };
+        event.classes().into_iter().map(with_rounds).filter(|&(_, rounds)| (rounds as i64) < planned).collect()
+    }
+
+    /// What the terms on a pair's sheet depend on.
+    fn about(&self, sheet: &PairSheet) -> String {
+        let ([one, other], id) = (sheet.pair, self.overview.id());
+        let mut things = format!("entrant:{one} entrant:{other} tournament:{id} rules");
+        if self.overview.event.settings().points == PointsBasis::Live || !self.overview.event.has_begun() {
+            things += &format!(" card:{} card:{}", self.overview.member(&one), self.overview.member(&other));
+        }
+        things
+    }
+}

@@ -1,0 +1,182 @@
+//! Who takes Black in a tournament's game, and on what terms.
+
+use std::collections::{BTreeMap, HashMap};
+use std::num::NonZeroU32;
+
+use super::event::steps_above_30k;
+use super::{Event, Format, Score};
+use crate::handicap::{Board, Color, Formula, Komi, Name, Rank, SmallBoards, Stones, System, Terms, Tradition};
+use crate::model::{ByColor, EntrantId, unordered};
+
+const HALF_A_POINT: Komi = Komi::from_halves(1);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Strength {
+    pub points: i64,
+    pub rank: Rank,
+}
+
+/// The system that a tournament names, as the club's rules have it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Handicaps {
+    pub system: System,
+    pub small_boards: SmallBoards,
+}
+
+/// Two players, with their colours and terms.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Meeting {
+    pub players: ByColor<EntrantId>,
+    /// Whether strength had no say in the colours.
+    pub even: bool,
+    pub stones: Stones,
+    pub komi: Komi,
+}
+
+impl Meeting {
+    pub fn terms(&self) -> Terms {
+        if self.even { Terms::even(self.komi) } else { Terms::taking(self.stones, self.komi) }
+    }
+}
+
+/// All that the terms of a round depend on, worked out once for its many pairs.
+pub struct Referee<'a> {
+    event: &'a Event,
+    system: System,
+    scores: BTreeMap<EntrantId, Score>,
+    /// Even games as White, less those as Black.
+    color_balance: HashMap<EntrantId, i64>,
+    /// For each pair, how often they have met and who last had Black.
+    earlier: HashMap<[EntrantId; 2], (usize, EntrantId)>,
+}
+
+impl Event {
+    /// For the games of a round, from those before it. A league's games outside any round come before every round.
+    pub fn referee(&self, round: i64) -> Referee<'_> {
+        let (mut color_balance, mut earlier) = (HashMap::new(), HashMap::new());
+        for encounter in self.encounters().iter().filter(|encounter| encounter.round() < Some(round)) {
+            let black = encounter.players.black;
+            let (times, last_black) = earlier.entry(encounter.pair()).or_insert((0, black));
+            *times += 1;
+            *last_black = black;
+            if encounter.pairing.map_or(encounter.stones == Stones::NONE, |pairing| pairing.even) {
+                *color_balance.entry(black).or_default() -= 1;
+                *color_balance.entry(encounter.players.white).or_default() += 1;
+            }
+        }
+        Referee { event: self, system: self.system(), scores: self.scores_after(round - 1), color_balance, earlier }
+    }
+
+    /// What a pair would play next: their open pairing, or else a game outside any round.
+    pub fn next_meeting(&self, pair: [EntrantId; 2]) -> Meeting {
+        let at_their_table = self.open_pairing(pair).and_then(|pairing| pairing.meeting());
+        at_their_table.unwrap_or_else(|| self.referee(self.rounds_paired() + 1).meeting(pair))
+    }
+
+    /// With the tournament's komi and its cap on the stones.
+    fn system(&self) -> System {
+        let mut system = self.handicaps.system.clone();
+        match &mut system {
+            System::Ranks(ranks) => ranks.even_komi = self.settings().komi(),
+            // What a formula may not give in stones, it gives in komi.
+            System::Formula(Formula { max_stones, .. }) => {
+                let cap = self.settings().max_stones.and_then(|stones| NonZeroU32::new(stones.max(1) as u32));
+                *max_stones = cap.or(*max_stones);
+            }
+            System::Table(_) => {}
+        }
+        system
+    }
+}
+
+impl Referee<'_> {
+    pub fn score(&self, player: EntrantId) -> Score {
+        self.scores[&player]
+    }
+
+    pub fn have_met(&self, pair: [EntrantId; 2]) -> bool {
+        self.earlier.contains_key(&unordered(pair))
+    }
+
+    /// Whether an even game would leave one of the two further from a balance of colours.
+    pub fn colors_clash(&self, [one, other]: [EntrantId; 2]) -> bool {
+        self.balance(one) * self.balance(other) > 0 && self.meeting([one, other]).even
+    }
+
+    /// Where nothing else decides the colours, the first named takes Black.
+    pub fn meeting(&self, [one, other]: [EntrantId; 2]) -> Meeting {
+        let lead = self.lead([one, other]);
+        let [weaker, stronger] = if lead > 0 { [other, one] } else { [one, other] };
+        let earlier = self.earlier.get(&unordered([one, other]));
+        let terms = self.terms_at(lead.unsigned_abs(), earlier.map_or(0, |&(times, _)| times));
+        let even = terms.name == Name::EVEN;
+        let players = match earlier {
+            _ if !even => ByColor::giving(terms.weaker_plays, weaker, stronger),
+            Some(&(_, last_black)) if last_black == one => ByColor::giving(Color::White, one, other),
+            None if self.balance(other) > self.balance(one) => ByColor::giving(Color::White, one, other),
+            _ => ByColor::giving(Color::Black, one, other),
+        };
+        let cap = self.event.settings().max_stones(self.event.format());
+        let stones = cap.map_or(terms.stones, |cap| terms.stones.min(Stones::new(cap as u32)));
+        Meeting { players, even, stones, komi: terms.komi }
+    }
+
+    /// A pairing that the organiser has given, with whatever it lacks. A `handicap` of 1 is Black with no stones.
+    pub fn given(&self, players: ByColor<EntrantId>, handicap: Option<u32>, komi: Option<Komi>) -> Meeting {
+        let (settings, is_mcmahon) = (self.event.settings(), self.event.format() == Format::Mcmahon);
+        let level = Meeting { players, even: true, stones: Stones::NONE, komi: settings.komi() };
+        let due = match self.meeting(players.black_first()) {
+            due if due.even => Meeting { players, ..due },
+            due if due.players == players => due,
+            _ => level,
+        };
+        let handicap_komi = if is_mcmahon { HALF_A_POINT } else { Komi::ZERO };
+        let meeting = match handicap {
+            None => due,
+            Some(handicap) if handicap == due.stones.count() && !is_mcmahon => due,
+            Some(0) => level,
+            Some(handicap) => Meeting { players, even: false, stones: Stones::new(handicap), komi: handicap_komi },
+        };
+        match komi {
+            Some(komi) if komi != meeting.komi => {
+                Meeting { even: meeting.stones == Stones::NONE && komi > HALF_A_POINT, komi, ..meeting }
+            }
+            _ => meeting,
+        }
+    }
+
+    /// By how much the first is the stronger, in whatever the handicap goes by.
+    fn lead(&self, pair: [EntrantId; 2]) -> i64 {
+        let [one, other] = pair.map(|id| self.event.players[&id].strength);
+        if self.event.format() == Format::Mcmahon {
+            let cap = steps_above_30k(self.event.settings().no_handicap_from());
+            let [one, other] = pair.map(|id| self.score(id).rounded_down().min(cap));
+            one - other
+        } else if self.system.uses_ranks() {
+            one.rank.steps_above(other.rank).into()
+        } else {
+            one.points - other.points
+        }
+    }
+
+    fn terms_at(&self, gap: u64, games_played: usize) -> Terms {
+        let (event, settings) = (self.event, self.event.settings());
+        let is_all_even = matches!(&self.system, System::Ranks(ranks) if ranks.tradition == Tradition::Even);
+        if event.format() != Format::Mcmahon {
+            let board = Board::try_from(settings.board()).unwrap_or_default();
+            let gap = event.handicaps.small_boards.scale(u32::try_from(gap).unwrap_or(u32::MAX), board);
+            return self.system.terms(gap, games_played as u32);
+        }
+        let handicap = (gap as i64 - settings.handicap_less()).min(settings.max_stones(Format::Mcmahon).unwrap_or(0));
+        match u32::try_from(handicap) {
+            Ok(handicap @ 1..) if !(is_all_even && settings.system.is_some()) => {
+                Terms::taking(Stones::new(handicap), HALF_A_POINT)
+            }
+            _ => Terms::even(settings.komi()),
+        }
+    }
+
+    fn balance(&self, player: EntrantId) -> i64 {
+        self.color_balance.get(&player).copied().unwrap_or(0)
+    }
+}

@@ -1,0 +1,49 @@
+//! A tournament as a file.
+
+use super::*;
+
+fn played() -> TestClub {
+    let club = club_with(3, json!({"format": "mcmahon", "country": "FR", "city": "Lyon", "minutes": 45}));
+    club.post("/tournaments/1/rounds", json!({"pairings": [{"black": 2, "white": 1, "stones": 3}], "byes": [3]})).ok();
+    result(&club, 2, 1).ok();
+    club
+}
+
+#[test]
+fn the_federations_files_wait_for_latin_names_and_say_whose() {
+    let club = played();
+    club.patch("/members/1", json!({"name": "青木 一郎"})).ok();
+    for (member, name) in [(2, "Le Saule, Anne Zoé"), (3, "Orme, Paul")] {
+        club.patch(&format!("/members/{member}"), json!({"latin_name": name, "country": "FR"})).ok();
+    }
+    let problem = club.get("/tournaments/1/export.h9").refused(422, "latin_name_missing");
+    assert_says(problem["detail"].as_str().unwrap(), "青木 一郎");
+
+    club.patch("/members/1", json!({"latin_name": "Aoki, Ichiro", "egd_pin": "12345678", "aga_id": "4321"})).ok();
+    let [egd, aga] = ["h9", "aga"].map(|kind| club.get(&format!("/tournaments/1/export.{kind}")).text());
+    insta::assert_snapshot!("federations", format!("{egd}\n{aga}"));
+    let other_club = TestClub::new();
+    assert_eq!(counts(&other_club.import("create_members", egd)), "added 1, skipped 1");
+    assert_has(&other_club.get("/games/1").ok(), json!({"stones": 3, "result": "B"}));
+}
+
+#[test]
+fn the_page_stands_alone_and_a_name_stays_text() {
+    let club = played();
+    club.patch("/members/1", json!({"name": "<script>alert(1)</script>", "note": "private"})).ok();
+    let page = club.get("/tournaments/1/export.html").text();
+    assert_says(&page, "alert(1)");
+    assert_eq!(["<script", "<link", "href=\"/", "private"].map(|unwanted| page.contains(unwanted)), [false; 4]);
+}
+
+#[test]
+fn the_workbook_has_the_standings_with_names_as_text() {
+    use calamine::{Data, Reader, Xlsx};
+
+    let club = played();
+    club.patch("/members/1", json!({"name": "=1+1"})).ok();
+    let mut workbook = Xlsx::new(std::io::Cursor::new(club.get("/tournaments/1/export.xlsx").bytes)).unwrap();
+    let (_, sheet) = workbook.worksheets().remove(0);
+    assert_eq!(sheet.height(), 4);
+    assert!(sheet.used_cells().any(|(.., cell)| *cell == Data::String("=1+1".to_owned())));
+}
