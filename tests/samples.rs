@@ -185,3 +185,64 @@ fn files_that_the_first_release_misread_give_what_they_say() {
         assert!(found.contains(words), "{name}: {found}");
     }
 }
+
+/// The attributes of each element of this name.
+fn elements(xml: &str, name: &str) -> Vec<Value> {
+    let attribute = regex::Regex::new(r#"(\w+)="([^"]*)""#).unwrap();
+    let lines = xml.lines().filter(|line| line.starts_with(&format!("<{name} ")));
+    lines
+        .map(|line| attribute.captures_iter(line).map(|found| (found[1].to_owned(), json!(found[2]))).collect())
+        .collect()
+}
+
+/// Enters an OpenGotha file round by round, as tournament 1.
+fn enter_by_hand(club: &TestClub, xml: &str) {
+    club.post("/tournaments", json!({"name": "Autumn", "format": "mcmahon", "bar": "4d", "komi": 7.5})).ok();
+    let mut members = json!({});
+    for player in elements(xml, "Player") {
+        let [surname, given] = ["name", "firstName"].map(|part| player[part].as_str().unwrap());
+        let (name, latin_name) = (format!("{surname} {given}"), format!("{surname}, {given}"));
+        let id = club.add(json!({"name": name, "latin_name": latin_name, "rank": player["rank"]}));
+        club.put(&format!("/tournaments/1/entrants/{id}"), json!({})).ok();
+        members[format!("{surname}{given}").to_uppercase()] = json!(id);
+    }
+    for round in ["1", "2", "3", "4"] {
+        let (mut pairings, mut results) = (Vec::new(), Vec::new());
+        for game in elements(xml, "Game").iter().filter(|game| game["roundNumber"] == round) {
+            let [black, white] = ["blackPlayer", "whitePlayer"].map(|color| &members[game[color].as_str().unwrap()]);
+            let stones: i64 = game["handicap"].as_str().unwrap().parse().unwrap();
+            let (winner, loser) = if game["result"] == "RESULT_BLACKWINS" { (black, white) } else { (white, black) };
+            pairings.push(json!({"black": black, "white": white, "stones": stones}));
+            results.push(json!({"winner": winner, "loser": loser, "tournament": 1}));
+        }
+        club.post("/tournaments/1/rounds", json!({"pairings": pairings})).ok();
+        for result in results {
+            club.play(result);
+        }
+    }
+}
+
+#[test]
+fn a_real_mcmahon_gives_its_published_scores_and_exports_its_games() {
+    let club = TestClub::new();
+    enter_by_hand(&club, &String::from_utf8(sample("tournament/autumn.xml")).unwrap());
+    let published: String = sample("tournament/autumn.h9").into_iter().map(char::from).collect();
+    let expected = published.lines().filter(|line| !line.starts_with(';') && !line.trim().is_empty()).map(|line| {
+        let cells: Vec<&str> = line.split_whitespace().collect();
+        [&cells[1..3], &cells[6..9]].concat().join(" ")
+    });
+    let row = |row: &Value| {
+        format!("{} {} {} {}", row["member"]["name"].as_str().unwrap(), row["score"], row["sos"], row["sosos"])
+    };
+    let rows: Vec<String> = club.list("/tournaments/1/standings").as_array().unwrap().iter().map(row).collect();
+    assert_eq!((rows.len(), rows), (19, expected.collect()));
+
+    let other_club = TestClub::new();
+    let exported = club.get("/tournaments/1/export.h9").bytes;
+    assert_eq!(counts(&other_club.import("create_members", exported)), "added 36");
+    let in_ascii = games_of(&club).join("\n").replace(['é', 'è', 'ê'], "e").replace('É', "E").replace(['î', 'ï'], "i");
+    // The format has no komi for a handicap game.
+    let mut games: Vec<String> = in_ascii.lines().map(|game| game.replace(",0.5]", ",null]")).collect();
+    games.sort_unstable();
+    assert_eq!(games_of(&other_club), games);
+}

@@ -1,7 +1,8 @@
-//! Speed and memory of the real binary: `cargo bench`. Name a part, `club`, `federation` or `costly`, to run just that.
-//! `TEAI_TEST_DATABASE_URL` moves it to Postgres.
+//! Speed and memory of the real binary: `cargo bench`. Name a part, `club`, `federation`, `pairing` or `costly`, to run
+//! just that. `TEAI_TEST_DATABASE_URL` moves it to Postgres.
 
 mod costly;
+mod pairing;
 #[path = "../../tests/server/support/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 mod support;
@@ -31,6 +32,9 @@ fn main() {
         bench.correction();
         bench.reads();
         bench.desk();
+    }
+    if is_wanted("pairing") {
+        pairing::run();
     }
     if is_wanted("costly") {
         costly::run();

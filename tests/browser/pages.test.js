@@ -3,10 +3,15 @@ import { after, before, test } from "node:test";
 
 import { assertAccessible, DESK, launch, open, PHONE, Server } from "./support.js";
 
+const SHEETS = ["tables", "names", "slips", "standings", "blank", "certificates", "files"];
 const PAGES = `/ /?a=1&b=2 /games/day /standings/promotion /settings/promotion /exports /members /members/1 /members/1/edit /games /games/1000 /games/changes
   /standings /standings/advice /standings/fairness /standings/ratings/ogs /wall /series /series/1
   /imports /imports/1 /settings /settings/rules /settings/devices /settings/backup /settings/backup/restore
-  /settings/handover /games/clock /join /help/desk /help/backups
+  /settings/handover /games/clock /join /help/desk /help/backups /help/tournaments
+  /tournaments /tournaments/1 /tournaments/1?a=1&b=2 /tournaments/1/standings /tournaments/2 /tournaments/2?swap=1
+  /tournaments/2/standings /tournaments/2/entrants /tournaments/2/entrants?entrant=8 /tournaments/2/settings
+  /tournaments/3 /tournaments/3/print?sheet=bracket /wall?tournament=2 /tournaments/1/print /tournaments/1/print?sheet=blank
+  ${SHEETS.map((sheet) => `/tournaments/2/print?sheet=${sheet}`).join(" ")}
   /welcome /welcome/roster /print/table /print/table?system=oteai /print/cards /print/report /nowhere`.split(/\s+/);
 
 let browser, server;
@@ -14,6 +19,12 @@ let browser, server;
 before(async () => {
   [browser, server] = await Promise.all([launch(), new Server().start(["demo"], "Admin token")]);
   await server.api("/imports?source=league.csv", "date,winner,loser\n2020-05-01,1,2\n2020-05-02,青柳 宗二,2\n5月3日,1,2\n");
+  await server.api("/tournaments", { name: "本因坊杯", format: "knockout", third_place: true });
+  for (let member = 1; member <= 11; member++) await server.api(`/tournaments/3/entrants/${member}`, {}, "PUT");
+  for (const { black, white } of (await server.api("/tournaments/3/rounds", {})).pairings) {
+    await server.api("/games", { winner: black.id, loser: white.id, tournament: 3 });
+  }
+  await server.api("/tournaments/3/rounds", {});
 });
 
 after(() => Promise.all([browser.close(), server.remove()]));
@@ -26,7 +37,7 @@ for (const locale of ["ja", "en"]) {
         await page.goto(path);
         const file = `${process.env.SCREENSHOTS}/${locale}-${width}${path.replace(/[^a-z0-9]+/g, "-")}`;
         if (process.env.SCREENSHOTS) await page.screenshot({ path: `${file}.png`, fullPage: !path.startsWith("/?") });
-        if (process.env.SCREENSHOTS && /^\/print|handover/.test(path) && width === "desk") {
+        if (process.env.SCREENSHOTS && /\/print|handover/.test(path) && width === "desk") {
           await page.pdf({ path: `${file}.pdf`, preferCSSPageSize: true });
         }
         await page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = true)));

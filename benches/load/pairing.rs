@@ -1,0 +1,57 @@
+//! A large Swiss or McMahon is paired while the desk goes on recording games.
+
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+
+use crate::Bench;
+use crate::support::*;
+
+pub fn run() {
+    let bench = Bench::new(2_000, 2_000);
+    for (format, entrants, rounds) in [("swiss", 600, 4), ("mcmahon", 600, 4), ("swiss", 2_000, 1)] {
+        let (admin, mut rng) = (&bench.admin, Rng::with_seed(1));
+        let id = admin.post("/tournaments", json!({"name": format, "format": format})).ok()["id"].clone();
+        for entrant in 1..=entrants {
+            admin.put(&format!("/tournaments/{id}/entrants/{}", entrant * bench.members / entrants), json!({})).ok();
+        }
+        let newcomers =
+            [1, 2].map(|number| admin.add(json!({"name": format!("Newcomer {id}-{number}"), "points": 100})));
+        for round in 1..=rounds {
+            let (paired, took, waits) = pair_beside_the_desk(admin, &id, newcomers);
+            let longest = waits.iter().max().copied().unwrap_or_default();
+            println!(
+                "  {format} of {entrants}, round {round}: {took:.2?}; the slowest of {} games meanwhile: {longest:.0?}",
+                waits.len()
+            );
+            for pairing in paired["pairings"].as_array().unwrap().iter().filter(|_| round < rounds) {
+                let mut players = [&pairing["black"]["id"], &pairing["white"]["id"]];
+                rng.shuffle(&mut players);
+                admin.play(json!({"winner": players[0], "loser": players[1], "tournament": id}));
+            }
+        }
+    }
+}
+
+/// Gives the round, the time that it took, and the time of each game that was recorded meanwhile.
+fn pair_beside_the_desk(
+    admin: &Client,
+    tournament: &Value,
+    [winner, loser]: [i64; 2],
+) -> (Value, Duration, Vec<Duration>) {
+    std::thread::scope(|scope| {
+        let pairing = scope.spawn(|| {
+            let started = Instant::now();
+            (admin.post(&format!("/tournaments/{tournament}/rounds"), json!({})).ok(), started.elapsed())
+        });
+        let mut waits = Vec::new();
+        while !pairing.is_finished() {
+            let started = Instant::now();
+            admin.win(winner, loser);
+            waits.push(started.elapsed());
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        let (round, took) = pairing.join().unwrap();
+        (round, took, waits)
+    })
+}
