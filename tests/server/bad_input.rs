@@ -106,6 +106,10 @@ fn club_with_one_of_each() -> TestClub {
     club.win(1, 2);
     club.post("/room/boards", json!({"a": 1, "b": 4})).ok();
     club.import("", "date,winner,loser\n,Quillon,101\n");
+    club.post("/tournaments", json!({"name": "Cup", "format": "mcmahon"})).ok();
+    for member in [1, 2] {
+        club.put(&format!("/tournaments/1/entrants/{member}"), json!({})).ok();
+    }
     club
 }
 
@@ -120,6 +124,8 @@ fn sound_request(operation: &str) -> (Vec<(&'static str, &'static str)>, Value) 
         "record_game" => json!({"winner": 1, "loser": 2}),
         "add_member" => json!({"name": "Ann", "points": 1, "allow_same_name": true}),
         "start_board" | "start_series" | "keep_apart" => json!({"a": 2, "b": 3}),
+        "create_tournament" => json!({"name": "Cup", "format": "swiss"}),
+        "add_round" | "set_round" => json!({"pairings": [{"black": 1, "white": 2}]}),
         "finish_board" => json!({"winner": 1}),
         "merge_member" => json!({"into": 3, "dry_run": true}),
         "adjust_points" | "shift_points" => json!({"delta": 1, "reason": "r"}),
@@ -152,6 +158,9 @@ fn no_input_gives_a_500() {
             }
 
             let mut club = club_with_one_of_each();
+            if path.contains("/rounds/") {
+                club.post("/tournaments/1/rounds", json!({})).ok();
+            }
             let (query, body) = sound_request(operation["operationId"].as_str().unwrap());
             let send = |club: &TestClub, query: &[(&str, &str)], body: &Value| {
                 let target = format!("~{path}?{}", serde_urlencoded::to_string(query).unwrap());
@@ -168,8 +177,10 @@ fn no_input_gives_a_500() {
                 for &field in &fields {
                     let mut body = body.clone();
                     body[field] = value.clone();
-                    // A board can be started or finished only once.
-                    if send(&club, &query, &body).status < 300 && path.contains("/boards") {
+                    // A board can be started or finished only once, and a round paired only once.
+                    if send(&club, &query, &body).status < 300
+                        && (path.contains("/boards") || path.ends_with("/rounds"))
+                    {
                         club = club_with_one_of_each();
                     }
                 }

@@ -9,7 +9,10 @@ const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Rising /?game=1 /?playing=1 /?newcome
     /members/4/edit /members/6 /games /games/1 /games/2 /games/day /series /series/1 /imports /imports/1 /imports/2 \
     /standings/advice /settings /settings/rules /settings/promotion /settings/devices /welcome /welcome/rules /welcome/roster \
     /settings/backup /join /games/clock /tournaments /tournaments/1 /tournaments/1?a=3&b=4 /tournaments/1?game=34 \
-    /tournaments/1?swap=1&first=3 /tournaments/1/settings /tournaments/2/entrants?entrant=5 /tournaments/3 /tournaments/4/settings";
+    /tournaments/1?swap=1&first=3 /tournaments/1/settings /tournaments/2 /tournaments/2/entrants?entrant=5 \
+    /tournaments/3 /tournaments/4/settings";
+
+const TOURNAMENT_GAME: &str = "34";
 
 /// What a person would type in a box that starts out empty, or press.
 const TYPED: [(&str, &str); 17] = [
@@ -85,8 +88,9 @@ fn hold_tournaments(club: &TestClub) {
         }
     }
     let [w, x, y, z] = players;
+    assert_eq!(y, 9, "the pages and the fields above name some by id");
     club.post("/tournaments/1/rounds", json!({"pairings": [{"black": w, "white": x}, {"black": y, "white": z}]})).ok();
-    assert_eq!(club.play(json!({"winner": w, "loser": x, "tournament": 1}))["id"], 34);
+    assert_eq!(club.play(json!({"winner": w, "loser": x, "tournament": 1}))["id"].to_string(), TOURNAMENT_GAME);
     club.post("/tournaments/3/rounds", json!({})).ok();
     club.post("/tournaments/4/finish", json!({})).ok();
 }
@@ -138,7 +142,7 @@ fn filled_in(form: &Form) -> Vec<(&str, &str)> {
         "/games" => ("result", "B"),
         "/imports/run" => ("name", "inbox"),
         "/imports/1/rows/1" => ("action", "add"),
-        "/tournaments/1/games" => ("outcome", "jigo"),
+        "/tournaments/1/games" => ("winner", "9"),
         "/tournaments/1/rounds/1/swap" => ("second", "4"),
         "/tournaments/2/classes" => ("count", "2"),
         action if action.ends_with("/finish") || action.ends_with("/games") => ("winner", "1"),

@@ -43,7 +43,7 @@ fn what_may_happen_to(route: &str, action: &str) -> Vec<Elsewhere> {
     let id = ids.first().copied().unwrap_or_default();
     let removal = |path: String| ("DELETE", path, Value::Null);
     let new_rules = ("PUT", "/rules".to_owned(), json!({"system": "points-13"}));
-    let merge_of_player = to_member("1").remove(1);
+    let merge_of_player = to_member(if id == TOURNAMENT_GAME { "Entrant W" } else { "1" }).remove(1);
     match route {
         "/desk/boards" | "/desk/games" => [to_card("3"), vec![new_rules, removal("/members/4".into())]].concat(),
         "/members/{id}/promotion" | "/standings/advice/{id}" => to_card(id),

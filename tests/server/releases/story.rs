@@ -45,7 +45,7 @@ const READS: &str = "/club /rules /rules/history /members /members/高橋巌 /me
     /members/2/history /members/3/history /members/4/history /members/5/history /members/3/promotion /games /games?voided=true \
     /series /standings /standings?from=2026-05-01&to=2026-05-31 /handicap?a=1&b=2 /handicap?a=3&b=4&at=2026-04-30 /room \
     /room/apart /imports /imports/1 /imports/2 /imports/5 /games?limit=1000 /sources /tokens /audit?subject=game /audit?subject=member \
-    /audit?subject=adjustment /audit?subject=rules";
+    /audit?subject=adjustment /audit?subject=rules /tournaments /tournaments/1/rounds/1 /tournaments/1/standings";
 
 const REFUSALS: [(&str, &str, Option<&str>, &str, &str); 6] = [
     ("GET", "/members/青木二郎", None, "", "member_not_found"),
@@ -127,6 +127,12 @@ fn run_a_day(club: &TestClub) {
     club.put("/room/present/5", json!({"resting": true})).ok();
     club.post("/room/boards", json!({"a": 1, "b": 2})).ok();
     club.post("/room/apart", json!({"a": 3, "b": 4})).ok();
+    club.post("/tournaments", json!({"name": "夏の大会", "format": "swiss", "prizes": [3]})).ok();
+    for member in [3, 4, 5] {
+        club.put(&format!("/tournaments/1/entrants/{member}"), json!({})).ok();
+    }
+    club.post("/tournaments/1/rounds", json!({"pairings": [{"black": 4, "white": 5}], "byes": [3]})).ok();
+    club.play(json!({"winner": 4, "loser": 5, "tournament": 1}));
 }
 
 /// Each thing that a held row, a binding or an import's change can store.

@@ -97,7 +97,7 @@ fn flattened(schema: &Value, derived: &Schemas) -> Vec<Value> {
     let mut objects = vec![json!({"type": "object", "required": [], "properties": {}})];
     for part in parts {
         let choices = match unless_null(part).and_then(|private| referred_to(private, derived)) {
-            Some(private) => vec![marked_private(private.clone())],
+            Some(private) => flattened(private, derived).into_iter().map(marked_private).collect(),
             None => {
                 let part = referred_to(part, derived).unwrap_or(part);
                 part["oneOf"].as_array().cloned().unwrap_or_else(|| flattened(part, derived))
