@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 
 use crate::handicap::{Komi, Stones};
+use crate::model::Details;
 use crate::names;
 use crate::text::{Text, text};
 
@@ -17,6 +18,8 @@ const LONGEST_NUMBER: usize = 40;
 const LONGEST_TITLE: usize = 200;
 const LONGEST_NOTE: usize = 2_000;
 const MOST_ALIASES: usize = 50;
+const MOST_GROUPS_OF_A_MEMBER: usize = 20;
+const MOST_DETAILS: usize = 50;
 
 pub fn within(range: RangeInclusive<i64>) -> impl Fn(i64) -> Checked<i64> {
     move |value| {
@@ -88,6 +91,47 @@ pub fn aliases(aliases: Vec<String>) -> Checked<Vec<String>> {
         return Err(text!("A member has at most {MOST_ALIASES} aliases.", "別名は{MOST_ALIASES}個までです。"));
     }
     aliases.into_iter().map(name).collect()
+}
+
+/// Without a second spelling of any.
+pub fn groups(groups: Vec<String>) -> Checked<Vec<String>> {
+    if groups.len() > MOST_GROUPS_OF_A_MEMBER {
+        return Err(text!(
+            "A member is in at most {MOST_GROUPS_OF_A_MEMBER} groups.",
+            "1人が入れるグループは{MOST_GROUPS_OF_A_MEMBER}個までです。"
+        ));
+    }
+    let mut checked: Vec<String> = Vec::new();
+    for group in groups {
+        if checked.iter().all(|earlier| names::key(earlier) != names::key(&group)) {
+            checked.push(name(group)?);
+        }
+    }
+    Ok(checked)
+}
+
+/// Without those that are blank. No message repeats a value, which is private.
+pub fn details(given: Details) -> Checked<Details> {
+    let mut details = Details::new();
+    for (label, value) in given.into_iter().filter(|(_, value)| !value.trim().is_empty()) {
+        let label =
+            name(label).map_err(|fault| text!("A label is wrong.", "項目名が正しくありません。").then(&fault))?;
+        let value = note(value).map_err(|fault| fault.about(&label))?;
+        if details.insert(label.clone(), value).is_some() {
+            return Err(label_given_twice(&label));
+        }
+    }
+    if details.len() > MOST_DETAILS {
+        return Err(text!(
+            "A member has at most {MOST_DETAILS} details.",
+            "連絡先などの項目は{MOST_DETAILS}個までです。"
+        ));
+    }
+    Ok(details)
+}
+
+pub fn label_given_twice(label: &str) -> Text {
+    text!("The label {label} is given twice.", "項目名「{label}」が2つあります。")
 }
 
 /// Free text, which may have several lines.

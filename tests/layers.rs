@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// A module may use only those in the rows below its own, so there is no cycle.
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 17] = [
     "cli",
     "http",
     "desktop",
@@ -18,25 +18,27 @@ const LAYERS: [&str; 16] = [
     "store planner",
     "formats",
     "tournament",
+    "limits",
     "model rating",
-    "points report limits",
+    "points report",
     "handicap names",
     "text",
     "digest",
 ];
 
 /// Likewise for the features within `club`.
-const FEATURES: [&str; 11] = [
+const FEATURES: [&str; 12] = [
     "restore",
     "erasure exports startup backup verify",
-    "imports merges room promotion shifts sign_in clock",
-    "games",
+    "imports merges room promotion shifts sign_in clock awards",
+    "games groups payments visits",
     "tournaments",
     "adjustments",
     "members series handicap",
     "references ratings rules systems",
     "boards history opponents standings audit settings tokens chart",
     "views cards attendance rank_timeline lookup page period schedules",
+    "grouping teaching",
     "schemas",
 ];
 

@@ -12,6 +12,8 @@ pub enum Permission {
     ReadPublic,
     /// Notes, aliases and reasons; the room, the rules, ratings and exports.
     ReadPrivate,
+    /// A member's own details, and who has paid.
+    ReadDetails,
     /// Naming a member by an alias, which shows that they have it.
     UseAliases,
     ReadImports,
@@ -57,6 +59,7 @@ impl Permission {
             (Self::Anyone, _) | (_, Some(Admin)) | (Self::ReadPublic, Some(Wall)) => Reach::Everything,
             (Self::UseAliases | Self::ReadMetrics, Some(Desk | Import | Read)) => Reach::Everything,
             (Self::ReadPublic | Self::ReadPrivate | Self::ReadImports, Some(Desk | Read)) => Reach::Everything,
+            (Self::ReadDetails, Some(Desk)) => Reach::Everything,
             (Self::KeepMembers | Self::KeepGames | Self::KeepRoom | Self::RunTournaments, Some(Desk)) => {
                 Reach::Everything
             }

@@ -1,14 +1,37 @@
 //! Who has checked in.
 
+use jiff::civil::Date;
+
 use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, MemberId, Target};
 use crate::store::room::Attendance;
+use crate::store::visits::VisitRow;
 
 /// The member joins the end of the queue, or rests.
 pub async fn begin_waiting(tx: &mut WriteTx, member: MemberId, resting: bool) -> Result<()> {
     let here = Attendance { member_id: member, day: tx.today(), resting, since: tx.now };
+    note_visit(tx, member, here.day).await?;
     save(tx, &here).await
+}
+
+/// A visit that is known already keeps its time.
+pub async fn note_visit(tx: &mut WriteTx, member: MemberId, day: Date) -> Result<()> {
+    if tx.db.visit(member, day).await?.is_none_or(|visit| visit.noted_at.is_none()) {
+        let visit = VisitRow { member_id: member, day, noted_at: Some(tx.now), ignored_games: Vec::new() };
+        tx.db.save_visit(visit).await?;
+    }
+    Ok(())
+}
+
+/// Like [`check_out`]. If that check-in was the first of the member's day, they have then not come at all.
+pub async fn undo_check_in(tx: &mut WriteTx, member: MemberId) -> Result<()> {
+    if let Some(here) = today(tx, member).await?
+        && tx.db.visit(member, here.day).await?.is_some_and(|visit| visit.noted_at == Some(here.since))
+    {
+        tx.db.delete_visit(member, here.day).await?;
+    }
+    check_out(tx, member).await
 }
 
 pub async fn save(tx: &mut WriteTx, here: &Attendance) -> Result<()> {

@@ -50,6 +50,17 @@ pub async fn refuse_if_playing(tx: &mut Tx, member: MemberId) -> Result<()> {
     }
 }
 
+/// Nobody but a teacher plays on two boards at once.
+pub async fn refuse_a_second(tx: &mut Tx, pair: [MemberId; 2]) -> Result<()> {
+    let are_both_teachers = pair.iter().all(|&player| tx.club.member(player).teacher);
+    for player in pair {
+        if are_both_teachers || !tx.club.member(player).teacher {
+            refuse_if_playing(tx, player).await?;
+        }
+    }
+    Ok(())
+}
+
 pub fn already_playing(Member { name, .. }: &Member, number: i64) -> Error {
     let detail = text!(
         "{name} is playing on board {number}. Finish or cancel that game first.",

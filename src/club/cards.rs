@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use super::teaching;
 use crate::error::{Error, Result};
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{Counter, Game, GameId, Member, MemberId, MemberWithCard};
@@ -48,6 +49,7 @@ pub async fn post_game(tx: &mut WriteTx, game: &mut Game) -> Result<Vec<CardLine
 pub async fn post_games(tx: &mut WriteTx, games: &mut [Game], posting: &mut Posting) -> Result<()> {
     for game in games.iter_mut() {
         game.seq = tx.ids.next_number(Counter::Entry);
+        teaching::mark(tx, game);
         refuse_if_a_player_is_gone(tx, game)?;
     }
     tx.db.add_games(games).await?;

@@ -1,6 +1,6 @@
 //! The roster and the games as sheets. Imported in that order, the two give a new club the same points and games.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use strum::{Display, EnumString};
 
@@ -10,8 +10,8 @@ use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::formats::cells::person::reads_as_name;
 use crate::formats::export::Cell;
-use crate::formats::{cells, export};
-use crate::ledger::{Snapshot, Tx};
+use crate::formats::{cells, export, heading_of_a_detail};
+use crate::ledger::{Context, Snapshot, Tx};
 use crate::model::{Game, Member, MemberId, MemberWithCard};
 use crate::planner::{Directory, Person};
 use crate::points::calendar::{Calendar, Moment, TICK};
@@ -58,22 +58,29 @@ pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat, query: Period
         return Err(Error::invalid(if period.from.is_some() { "from" } else { "to" }, message));
     }
     let (language, labels) = (tx.language(), labels(&tx.club));
-    let ([english, japanese], title, rows): (_, _, Rows) = match sheet {
+    let headings =
+        |[english, japanese]: [&str; 2]| language.pick(english, japanese).split(' ').map(Cell::from).collect();
+    let (headings, title, rows): (Vec<Cell>, _, Rows) = match sheet {
         Sheet::Members => {
-            let rows = member_rows(&mut tx, &labels).await?;
-            (MEMBER_HEADINGS, language.pick("Members", "会員名簿"), Box::new(rows.into_iter()))
+            let extras = Extras::of(&tx);
+            let rows = member_rows(&mut tx, &labels, &extras).await?;
+            (
+                [headings(MEMBER_HEADINGS), extras.headings(language)].concat(),
+                language.pick("Members", "会員名簿"),
+                Box::new(rows.into_iter()),
+            )
         }
         Sheet::Games => {
             let calendar = tx.club.calendar.clone();
             let games = tx.db.games(&GameFilter { period, ..GameFilter::default() }).await?;
             let rows = games.into_iter().map(move |game| game_row(game, &labels, &calendar, language));
-            (GAME_HEADINGS, language.pick("Games", "対局記録"), Box::new(rows))
+            (headings(GAME_HEADINGS), language.pick("Games", "対局記録"), Box::new(rows))
         }
     };
     // Writing a large workbook takes a while, and needs no connection.
     drop(tx);
 
-    let rows = [language.pick(english, japanese).split(' ').map(Cell::from).collect()].into_iter().chain(rows);
+    let rows = [headings].into_iter().chain(rows);
     let written = tokio::task::spawn_blocking(move || match format {
         SheetFormat::Csv => Ok(Some(export::csv(rows))),
         SheetFormat::Xlsx => export::xlsx(title, rows),
@@ -99,7 +106,48 @@ fn labels(club: &Snapshot) -> HashMap<MemberId, String> {
     members().map(label).collect()
 }
 
-async fn member_rows(tx: &mut Tx, labels: &HashMap<MemberId, String>) -> Result<Vec<Vec<Cell>>> {
+/// The roster's last columns, each of which it has only if someone has something in it.
+struct Extras {
+    has_groups: bool,
+    has_teachers: bool,
+    /// Empty for a caller who may not read details.
+    detail_labels: BTreeSet<String>,
+}
+
+impl Extras {
+    fn of(context: &Context) -> Self {
+        let members = || context.club.listed().map(|entry| &entry.member);
+        let labels = members().flat_map(|member| member.details.keys());
+        Self {
+            has_groups: members().any(|member| !member.group_names.is_empty()),
+            has_teachers: members().any(|member| member.teacher),
+            detail_labels: if context.may(Permission::ReadDetails) {
+                labels.cloned().collect()
+            } else {
+                BTreeSet::new()
+            },
+        }
+    }
+
+    fn headings(&self, language: Language) -> Vec<Cell> {
+        let mut headings = Vec::new();
+        headings.extend(self.has_groups.then(|| language.pick("groups", "所属グループ").into()));
+        headings.extend(self.has_teachers.then(|| language.pick("teacher", "指導者").into()));
+        headings.extend(self.detail_labels.iter().map(|label| Cell::from(heading_of_a_detail(label, language))));
+        headings
+    }
+
+    fn cells(&self, member: &Member, language: Language) -> Vec<Cell> {
+        let groups: Vec<&str> = member.group_names.iter().map(String::as_str).collect();
+        let mut row = Vec::new();
+        row.extend(self.has_groups.then(|| cells::join_list(&groups).into()));
+        row.extend(self.has_teachers.then(|| yes_or_no(member.teacher, language)));
+        row.extend(self.detail_labels.iter().map(|label| Cell::from(member.details.get(label).cloned())));
+        row
+    }
+}
+
+async fn member_rows(tx: &mut Tx, labels: &HashMap<MemberId, String>, extras: &Extras) -> Result<Vec<Vec<Cell>>> {
     let (club, language) = (tx.club.clone(), tx.language());
     let as_of = club.calendar.moment(tx.now + TICK);
     let mut rows = Vec::new();
@@ -109,7 +157,7 @@ async fn member_rows(tx: &mut Tx, labels: &HashMap<MemberId, String>) -> Result<
         let aliases: Vec<&str> = member.aliases.iter().chain(label).map(String::as_str).collect();
         let total = points_as_of(tx, entry, as_of).await?;
         let pending = if card.balance.unsettled.is_empty() { 0 } else { total - card.balance.points(as_of.day) };
-        rows.push(vec![
+        let mut row = vec![
             member.number.as_deref().into(),
             member.name.as_str().into(),
             member.reading.as_deref().into(),
@@ -126,7 +174,9 @@ async fn member_rows(tx: &mut Tx, labels: &HashMap<MemberId, String>) -> Result<
             pending.into(),
             yes_or_no(member.newcomer, language),
             card.rated_games.into(),
-        ]);
+        ];
+        row.extend(extras.cells(member, language));
+        rows.push(row);
     }
     Ok(rows)
 }

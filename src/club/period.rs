@@ -1,10 +1,13 @@
 //! A period as a caller gives it.
 
 use jiff::Timestamp;
+use jiff::civil::Date;
 
-use crate::error::{Faults, Result};
+use crate::error::{Error, Faults, Result};
+use crate::ledger::Context;
 use crate::points::calendar::{Calendar, When};
 use crate::store::period::{Bound, Period};
+use crate::store::visits::Days;
 use crate::text::{Text, text};
 
 /// Reads an inclusive period, as `from` and `to` give it.
@@ -30,7 +33,23 @@ pub fn bound(calendar: &Calendar, input: &str) -> Result<Bound, Text> {
     })
 }
 
-fn first_instant(calendar: &Calendar, bound: Bound) -> Timestamp {
+/// The club days that it touches.
+pub fn days(calendar: &Calendar, period: Period) -> Days {
+    let day = |bound| match bound {
+        Bound::Day(day) => day,
+        Bound::At(at) => calendar.day_of(at),
+    };
+    Days { first: period.from.map(day), last: period.to.map(day) }
+}
+
+pub fn refuse_if_ahead(context: &Context, day: Date) -> Result<()> {
+    if day <= context.today() {
+        return Ok(());
+    }
+    Err(Error::invalid("date", text!("{day} has not come yet.", "{day} は未来の日付です。")))
+}
+
+pub fn first_instant(calendar: &Calendar, bound: Bound) -> Timestamp {
     match bound {
         Bound::Day(day) => calendar.start_of(day),
         Bound::At(at) => at,

@@ -91,7 +91,7 @@ pub async fn get(tx: &mut Tx, member: &MemberRef, choice: MethodChoice) -> Resul
 /// Every active member, by id.
 pub async fn list(tx: &mut Tx, choice: MethodChoice, paging: Paging) -> Result<Page<PromotionView>> {
     tx.require(Permission::ReadPrivate)?;
-    let page = members::page_of_ids(tx, &MemberQuery { q: None, active: Some(true) }, &paging)?;
+    let page = members::page_of_ids(tx, &MemberQuery::of_the_active(), &paging)?;
     let (mut items, mut timelines) = (Vec::new(), Timelines::new());
     for member in page.items {
         items.push(view(tx, member, choice, &mut timelines).await?);

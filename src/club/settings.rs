@@ -40,6 +40,36 @@ pub struct ClubView {
     pub promotion: Option<Method>,
     /// In points, between a suggested pair. With null, eight ranks.
     pub greatest_gap: Option<i64>,
+    #[serde(flatten)]
+    pub year: YearSettings,
+}
+
+/// Each `uses_` says whether the pages show that part. Its routes work either way.
+#[derive(Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct YearSettings {
+    /// The month in which the club's year begins. By default April in a Japanese club, and January elsewhere.
+    #[schema(required = true)]
+    pub year_starts_in: i8,
+    /// The day's fee (席料). With null, the pages say nothing of it.
+    pub table_fee: Option<i64>,
+    /// "This year" and "last year" beside each period.
+    #[schema(required = true)]
+    pub uses_years: bool,
+    #[schema(required = true)]
+    pub uses_attendance: bool,
+    #[schema(required = true)]
+    pub uses_groups: bool,
+    #[schema(required = true)]
+    pub uses_details: bool,
+    #[schema(required = true)]
+    pub uses_teachers: bool,
+    #[schema(required = true)]
+    pub uses_dues: bool,
+    #[schema(required = true)]
+    pub uses_awards: bool,
+    #[schema(required = true)]
+    pub uses_sharing: bool,
 }
 
 impl From<&Settings> for ClubView {
@@ -54,6 +84,18 @@ impl From<&Settings> for ClubView {
             uses_tournaments: settings.uses_tournaments,
             promotion: settings.promotion,
             greatest_gap: settings.greatest_gap,
+            year: YearSettings {
+                year_starts_in: settings.first_month(),
+                table_fee: settings.table_fee,
+                uses_years: settings.uses_years,
+                uses_attendance: settings.uses_attendance,
+                uses_groups: settings.uses_groups,
+                uses_details: settings.uses_details,
+                uses_teachers: settings.uses_teachers,
+                uses_dues: settings.uses_dues,
+                uses_awards: settings.uses_awards,
+                uses_sharing: settings.uses_sharing,
+            },
         }
     }
 }
@@ -89,6 +131,36 @@ pub struct ClubPatch {
     pub promotion: Option<Option<Method>>,
     #[serde(default, with = "double_option")]
     pub greatest_gap: Option<Option<i64>>,
+    /// From 1 to 12.
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub year_starts_in: Option<i64>,
+    #[serde(default, with = "double_option")]
+    pub table_fee: Option<Option<i64>>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub uses_years: Option<bool>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub uses_attendance: Option<bool>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub uses_groups: Option<bool>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub uses_details: Option<bool>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub uses_teachers: Option<bool>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub uses_dues: Option<bool>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub uses_awards: Option<bool>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub uses_sharing: Option<bool>,
 }
 
 pub fn get(context: &Context) -> Result<ClubView> {
@@ -112,10 +184,26 @@ pub async fn change(tx: &mut WriteTx, patch: ClubPatch) -> Result<ClubView> {
         patch.greatest_gap,
         limits::nullable(limits::within(0..=2 * limits::MOST_POINTS)),
     );
+    faults.set("year_starts_in", &mut settings.year_starts_in, patch.year_starts_in, |month| {
+        limits::within(1..=12)(month).map(Some)
+    });
+    faults.set("table_fee", &mut settings.table_fee, patch.table_fee, limits::nullable(limits::within(0..=1_000_000)));
     faults.finish()?;
-    settings.uses_series = patch.uses_series.unwrap_or(settings.uses_series);
-    settings.uses_ratings = patch.uses_ratings.unwrap_or(settings.uses_ratings);
-    settings.uses_tournaments = patch.uses_tournaments.unwrap_or(settings.uses_tournaments);
+    for (switch, given) in [
+        (&mut settings.uses_series, patch.uses_series),
+        (&mut settings.uses_ratings, patch.uses_ratings),
+        (&mut settings.uses_tournaments, patch.uses_tournaments),
+        (&mut settings.uses_years, patch.uses_years),
+        (&mut settings.uses_attendance, patch.uses_attendance),
+        (&mut settings.uses_groups, patch.uses_groups),
+        (&mut settings.uses_details, patch.uses_details),
+        (&mut settings.uses_teachers, patch.uses_teachers),
+        (&mut settings.uses_dues, patch.uses_dues),
+        (&mut settings.uses_awards, patch.uses_awards),
+        (&mut settings.uses_sharing, patch.uses_sharing),
+    ] {
+        *switch = given.unwrap_or(*switch);
+    }
     settings.promotion = patch.promotion.unwrap_or(settings.promotion);
 
     let view = ClubView::from(&settings);
@@ -149,6 +237,17 @@ pub(super) fn for_this_machine() -> Settings {
         uses_tournaments: false,
         promotion: None,
         greatest_gap: None,
+        member_groups: Vec::new(),
+        year_starts_in: None,
+        table_fee: None,
+        uses_years: false,
+        uses_attendance: false,
+        uses_groups: false,
+        uses_details: false,
+        uses_teachers: false,
+        uses_dues: false,
+        uses_awards: false,
+        uses_sharing: false,
     }
 }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::cells::person::{self, Nobody};
 use super::{MOST_ROWS, Read};
 use crate::handicap::{Komi, Rank};
+use crate::model::Details;
 use crate::points::calendar::When;
 use crate::points::result::GameResult;
 use crate::report::{Hold, ImportKind, Notice, Status};
@@ -227,6 +228,12 @@ pub struct MemberRow {
     pub active: Option<bool>,
     pub guest: Option<bool>,
     pub newcomer: Option<bool>,
+    #[serde(default)]
+    pub groups: Vec<String>,
+    #[serde(default)]
+    pub details: Details,
+    #[serde(default)]
+    pub teacher: Option<bool>,
 }
 
 #[derive(Debug, Default)]

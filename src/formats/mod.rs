@@ -23,7 +23,7 @@ pub use self::encoding::encoding_for;
 use self::lines::Lines;
 use self::sheet::delimited::Delimited;
 pub use self::sheet::workbook::ALL_SHEETS;
-pub use self::sheet::{ColumnChoices, ColumnOutline, Field, Outline};
+pub use self::sheet::{ColumnChoices, ColumnOutline, Field, Outline, heading_of_a_detail};
 use crate::report::Format;
 use crate::text::{Text, excerpt, text};
 

@@ -7,14 +7,16 @@ use strum::{Display, EnumString};
 
 use super::{App, web};
 use crate::club::exports::{Sheet, SheetFormat};
+use crate::club::grouping::GroupQuery;
 use crate::club::standings::PeriodQuery;
 use crate::club::tournaments::reports;
-use crate::club::{backup, exports};
+use crate::club::{backup, exports, visits};
 use crate::error::Result;
 use crate::formats::federations;
 use crate::ledger::Tx;
 use crate::model::TournamentId;
 
+const HTML: &str = "text/html; charset=utf-8";
 const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
 /// Reads a name such as `games.csv`.
@@ -25,6 +27,14 @@ pub fn sheet_named(name: &str) -> Option<(Sheet, SheetFormat)> {
 pub async fn sheet_download(tx: Tx, (sheet, format): (Sheet, SheetFormat), period: PeriodQuery) -> Result<Response> {
     let content_type = if format == SheetFormat::Csv { "text/csv; charset=utf-8" } else { XLSX };
     Ok(attachment(&format!("{sheet}.{format}"), content_type, exports::export(tx, sheet, format, period).await?))
+}
+
+pub async fn attendance_download(tx: Tx, period: PeriodQuery, group: &GroupQuery) -> Result<Response> {
+    Ok(attachment("attendance.xlsx", XLSX, visits::workbook(tx, period, group).await?))
+}
+
+pub fn results_download(bulletin: &web::Bulletin) -> Response {
+    attachment("results.html", HTML, bulletin.as_a_page())
 }
 
 pub async fn backup_download(mut tx: Tx) -> Result<Response> {
@@ -43,9 +53,7 @@ pub enum TournamentFile {
 pub async fn tournament_download(app: &App, mut tx: Tx, id: TournamentId, kind: TournamentFile) -> Result<Response> {
     let (name, tx) = (format!("tournament-{id}.{kind}"), &mut tx);
     Ok(match kind {
-        TournamentFile::Html => {
-            attachment(&name, "text/html; charset=utf-8", web::tournament_as_one_page(app, tx, id).await?)
-        }
+        TournamentFile::Html => attachment(&name, HTML, web::tournament_as_one_page(app, tx, id).await?),
         TournamentFile::Xlsx => attachment(&name, XLSX, reports::workbook(tx, id).await?),
         TournamentFile::H9 => {
             attachment(&name, "text/plain", reports::for_a_federation(tx, id, federations::egd).await?)

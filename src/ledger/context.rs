@@ -10,6 +10,7 @@ use crate::access::{Caller, Permission, Thing};
 use crate::error::Result;
 use crate::points::calendar::{Moment, When};
 use crate::points::rules::Rules;
+use crate::points::year::ClubYear;
 use crate::text::{Language, Text};
 
 #[derive(Clone)]
@@ -45,6 +46,10 @@ impl Context {
 
     pub fn today(&self) -> Date {
         self.club.calendar.day_of(self.now)
+    }
+
+    pub fn this_year(&self) -> ClubYear {
+        ClubYear::containing(self.today(), self.club.settings.first_month())
     }
 
     pub fn this_moment(&self) -> Moment {

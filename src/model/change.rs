@@ -6,8 +6,8 @@ use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
 use super::ids::{
-    AdjustmentId, BoardId, EntrantId, GameId, ImportId, KeptApartId, LinkId, MemberId, RulesId, SeriesId, ShiftId,
-    TokenId, TournamentId,
+    AdjustmentId, BoardId, EntrantId, GameId, GroupId, ImportId, KeptApartId, LinkId, MemberId, RulesId, SeriesId,
+    ShiftId, TokenId, TournamentId,
 };
 
 #[derive(
@@ -34,6 +34,10 @@ pub enum Subject {
     Entrant,
     /// A tournament's rounds and results. It goes by the tournament's id.
     Round,
+    Group,
+    /// With `fee`, it goes by the member's id.
+    Visit,
+    Fee,
     /// A member's points or their history. Like the next, it goes by the member's id and is never audited.
     #[serde(skip)]
     Card,
@@ -84,6 +88,14 @@ impl Target {
         Self { subject: Subject::Round, id: tournament.0 }
     }
 
+    pub fn visit(member: MemberId) -> Self {
+        Self { subject: Subject::Visit, id: member.0 }
+    }
+
+    pub fn fee(member: MemberId) -> Self {
+        Self { subject: Subject::Fee, id: member.0 }
+    }
+
     pub fn attendance(member: MemberId) -> Self {
         Self { subject: Subject::Attendance, id: member.0 }
     }
@@ -113,6 +125,7 @@ targets! {
     LinkId => SignInLink,
     TournamentId => Tournament,
     EntrantId => Entrant,
+    GroupId => Group,
 }
 
 /// A state of the club, named by the last entry in its log of changes.

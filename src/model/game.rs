@@ -44,6 +44,9 @@ pub struct Game {
     pub tournament_id: Option<TournamentId>,
     /// Of its tournament. A league's game may be in none.
     pub round: Option<i64>,
+    /// A 指導碁, which is never rated and is in nobody's record.
+    #[serde(default)]
+    pub teaching: bool,
 }
 
 impl Game {
@@ -76,6 +79,7 @@ impl Game {
             moves_hash: None,
             tournament_id: None,
             round: None,
+            teaching: false,
         }
     }
 
@@ -139,6 +143,7 @@ impl Game {
             won: self.winner_id == Some(member),
             board: self.board,
             rated: self.rated,
+            teaching: self.teaching,
         };
         Entry { when: self.when(), seq: self.seq, kind: EntryKind::Game(played) }
     }

@@ -34,6 +34,7 @@ pub enum Counter {
     Tournament,
     Entrant,
     Pairing,
+    Group,
     /// The last game whose date a person has vouched for, against a doubt about the clock.
     DatesChecked,
 }
@@ -88,4 +89,5 @@ ids! {
     TournamentId: Tournament,
     EntrantId: Entrant,
     PairingId: Pairing,
+    GroupId: Group,
 }

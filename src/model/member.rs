@@ -1,9 +1,12 @@
 //! A member, and their card.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::group::Group;
 use super::ids::{ImportId, MemberId};
 use crate::handicap::Rank;
 use crate::names;
@@ -52,7 +55,20 @@ pub struct Member {
     pub carried: Option<Carried>,
     #[serde(default)]
     pub federation: Federation,
+    /// Each as the club's list of groups spells it.
+    #[serde(default)]
+    pub group_names: Vec<String>,
+    #[serde(default)]
+    pub details: Details,
+    /// The numbers of the club's years.
+    #[serde(default)]
+    pub dues_paid: BTreeSet<i64>,
+    #[serde(default)]
+    pub teacher: bool,
 }
+
+/// Text by label, such as a telephone number.
+pub type Details = BTreeMap<String, String>;
 
 /// What a report to the European or the American federation says of a member.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -103,6 +119,10 @@ impl Member {
     /// Neither merged into another nor removed.
     pub fn is_listed(&self) -> bool {
         self.merged_into.is_none() && !self.removed
+    }
+
+    pub fn is_in(&self, group: &Group) -> bool {
+        self.group_names.contains(&group.name)
     }
 
     /// The name and the reading. An alias is private.

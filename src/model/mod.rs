@@ -5,6 +5,7 @@ mod by_color;
 mod change;
 mod contest;
 mod game;
+mod group;
 mod ids;
 mod member;
 mod member_ref;
@@ -17,11 +18,12 @@ pub use self::by_color::ByColor;
 pub use self::change::{Action, Revision, Subject, Target};
 pub use self::contest::{Contest, other_than, unordered};
 pub use self::game::Game;
+pub use self::group::Group;
 pub use self::ids::{
-    AdjustmentId, BindingId, BoardId, Counter, EntrantId, GameId, Id, ImportId, ImportRowId, KeptApartId, LinkId,
-    MemberId, PairingId, RulesId, SeriesId, ShiftId, TokenId, TournamentId,
+    AdjustmentId, BindingId, BoardId, Counter, EntrantId, GameId, GroupId, Id, ImportId, ImportRowId, KeptApartId,
+    LinkId, MemberId, PairingId, RulesId, SeriesId, ShiftId, TokenId, TournamentId,
 };
-pub use self::member::{Federation, FilePoints, Member, MemberWithCard, RankChange};
+pub use self::member::{Details, Federation, FilePoints, Member, MemberWithCard, RankChange};
 pub use self::member_ref::MemberRef;
 pub use self::role::Role;
 pub use self::tally::Tally;

@@ -15,6 +15,11 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Jigo is half a win.
+    pub fn win_rate(&self) -> f64 {
+        (2 * self.wins + self.jigo) as f64 / (2 * self.games).max(1) as f64
+    }
+
     pub fn add(&mut self, outcome: Outcome, won: bool, games: i64) {
         match outcome {
             Outcome::Win if won => self.wins += games,

@@ -41,6 +41,8 @@ pub struct Setting {
     pub points: HashMap<MemberId, i64>,
     /// The first new member gets the id after it.
     pub last_member: MemberId,
+    /// The names of the club's groups.
+    pub groups: Vec<String>,
 }
 
 /// A hash that is stored, so it must never change.

@@ -25,6 +25,7 @@ pub fn known(policy: Policy, bindings: Vec<Binding>) -> Known {
         now,
         points: members.iter().map(|member| (member.id, member.opening_points)).collect(),
         last_member: MemberId(3),
+        groups: Vec::new(),
     };
     Known { setting, directory: Directory::new(&members), bindings }
 }

@@ -80,6 +80,7 @@ pub struct Played {
     pub won: bool,
     pub board: i64,
     pub rated: bool,
+    pub teaching: bool,
 }
 
 /// Why an entry moved nothing.
@@ -95,6 +96,7 @@ pub enum NotCounted {
     PairLimit,
     BeforeOpening,
     Jigo,
+    Teaching,
 }
 
 impl NotCounted {
@@ -115,6 +117,7 @@ impl NotCounted {
                 "The game is from before a player's opening points, which already include it.",
                 "持ち点の基準日より前の対局のため、その会員の持ち点は動きません。"
             ),
+            Self::Teaching => text!("A teaching game moves no points.", "指導碁のため、持ち点は動きません。"),
             Self::Jigo => text!("Jigo moves no points.", "持碁のため、持ち点は動きません。"),
         }
     }
@@ -182,6 +185,9 @@ impl Card {
     }
 
     fn play(&mut self, game: &Played, when: Moment, opening: &Opening, rules: &Rules) -> Result<(), NotCounted> {
+        if game.teaching {
+            return Err(NotCounted::Teaching);
+        }
         match game.outcome {
             Outcome::Win if game.won => self.wins += 1,
             Outcome::Win => self.losses += 1,

@@ -8,3 +8,4 @@ pub mod pairing;
 pub mod promotion;
 pub mod result;
 pub mod rules;
+pub mod year;

@@ -34,7 +34,7 @@ impl Connection {
     /// Whether all that has happened since a revision is play: the room's business, and new games later than `at`.
     pub async fn has_only_had_play_since(&mut self, revision: Revision, at: Timestamp) -> Result<bool> {
         let sql = "SELECT changes.seq FROM changes
-                   WHERE changes.seq > $1 AND subject NOT IN ('card', 'attendance', 'board')
+                   WHERE changes.seq > $1 AND subject NOT IN ('card', 'attendance', 'board', 'visit', 'fee')
                    AND NOT (subject = 'game' AND action = 'create' AND (SELECT games.at FROM games WHERE id = subject_id) > $2)
                    LIMIT 1";
         Ok(self.has_had(revision).await? && self.optional::<i64>(sql, args![revision.seq, at]).await?.is_none())

@@ -1,5 +1,6 @@
 //! How each Rust type is kept in a column. Three SQL types serve for all of them.
 
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::num::NonZeroU32;
 
@@ -10,13 +11,13 @@ use super::imports::Reading;
 use super::{Error, Result};
 use crate::handicap::Rank;
 use crate::handicap::{Komi, Order, Stones};
-use crate::model::AdjustmentId;
 use crate::model::EntrantId;
 use crate::model::Federation;
 use crate::model::{
     Action, BindingState, BoardId, Counter, GameId, Id, ImportId, KeptApartId, MemberId, RankChange, Role, SeriesId,
     Subject,
 };
+use crate::model::{AdjustmentId, Details, Group};
 use crate::points::balance::Unsettled;
 use crate::points::calendar::Moment;
 use crate::points::card::{Carried, Meeting, NotCounted};
@@ -136,7 +137,7 @@ columns!(
 columns!(
     [
         Carried, Counts, Federation, Kept, Moment, Notice, Reading, Rules, Text, tournament::Settings, serde_json::Value,
-        Vec<AdjustmentId>, Vec<EntrantId>,
+        BTreeSet<i64>, Details, Vec<AdjustmentId>, Vec<EntrantId>, Vec<Group>,
         Vec<i64>, Vec<String>, Vec<Meeting>, Vec<Notice>, Vec<RankChange>, Vec<Unsettled>,
         Vec<BoardId>, Vec<GameId>, Vec<ImportId>, Vec<KeptApartId>, Vec<MemberId>, Vec<SeriesId>
     ] as Text,

@@ -18,7 +18,7 @@ record! {
         id: GameId,
         seq, at, day, timed, first_id, second_id, colors_known, outcome, winner_id, margin, stones, komi, terms_assumed,
         board, rated, event, note, series_id, voided, entered_at, import_id, event_ends, moves_hash,
-        tournament_id, round,
+        tournament_id, round, teaching,
     }
 }
 
@@ -138,6 +138,7 @@ impl Connection {
         for seat in ["first_id", "second_id"] {
             let mut conditions = GameFilter { member, period, ..GameFilter::default() }.conditions();
             conditions.when(&format!("{seat} = ?"), &member);
+            conditions.add("NOT teaching");
             let (clause, arguments) = conditions.finish("GROUP BY 1, 2, 3");
             let sql = format!("SELECT {seat}, outcome, COALESCE(winner_id, 0) = {seat}, COUNT(*) FROM games {clause}");
             self.each_row(&sql, arguments, &mut |fields| {

@@ -6,9 +6,9 @@ use super::cards::CardRow;
 use super::column::args;
 use super::record::{Fields, FromRow, Record, record};
 use super::{Connection, Result};
-use crate::model::AdjustmentId;
 use crate::model::EntrantId;
 use crate::model::RankChange;
+use crate::model::{AdjustmentId, GroupId};
 use crate::model::{BoardId, GameId, KeptApartId, Member, MemberId, MemberWithCard, SeriesId};
 use crate::points::card::Card;
 
@@ -16,7 +16,8 @@ record! {
     impl Member in "members" {
         id: MemberId,
         number, number_key, name, reading, aliases, note, opening_points, points_as_of, ranks, newcomer, guest, active,
-        merged_into, removed, erased, created_at, import_id, carried, federation,
+        merged_into, removed, erased, created_at, import_id, carried, federation, group_names, details, dues_paid,
+        teacher,
     }
 }
 
@@ -48,6 +49,12 @@ pub struct Kept {
     pub note: bool,
     pub active: bool,
     pub federation: bool,
+    /// With the next two: what they had not had, and gained.
+    pub groups: Vec<GroupId>,
+    pub detail_labels: Vec<String>,
+    pub dues: Vec<i64>,
+    /// The labels under which the two had different details, and exchanged them.
+    pub exchanged_labels: Vec<String>,
 }
 
 impl FromRow for MemberWithCard {

@@ -15,6 +15,7 @@ macro_rules! files_in {
             ("choices", include_str!(concat!("../../migrations/", $folder, "/0006_choices.sql"))),
             ("codes", include_str!(concat!("../../migrations/", $folder, "/0007_codes.sql"))),
             ("tournaments", include_str!(concat!("../../migrations/", $folder, "/0008_tournaments.sql"))),
+            ("year", include_str!(concat!("../../migrations/", $folder, "/0009_year.sql"))),
         ]
     };
 }

@@ -14,6 +14,7 @@ pub mod counters;
 pub mod damage;
 mod database;
 mod driver;
+pub mod fees;
 pub mod games;
 pub mod imports;
 mod location;
@@ -37,6 +38,7 @@ pub mod summary;
 mod tables;
 pub mod tokens;
 mod tournaments;
+pub mod visits;
 
 pub use connection::Connection;
 pub use database::{Database, HeldConnection, PATIENCE, Pace};

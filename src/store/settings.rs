@@ -5,7 +5,7 @@ use jiff::civil::Time;
 
 use super::record::record;
 use super::{Connection, Result};
-use crate::model::{RulesId, Target};
+use crate::model::{Group, RulesId, Target};
 use crate::points::promotion::Method;
 use crate::points::rules::{Rules, RulesHistory, RulesVersion};
 use crate::text::Language;
@@ -26,6 +26,28 @@ record! {
         /// In points, between a suggested pair.
         greatest_gap: Option<i64>,
         uses_tournaments: bool,
+        /// In the order in which they were first used.
+        member_groups: Vec<Group>,
+        /// `None` until the club has chosen a month.
+        year_starts_in: Option<i64>,
+        /// `None` in a club that takes none.
+        table_fee: Option<i64>,
+        uses_years: bool,
+        uses_attendance: bool,
+        uses_groups: bool,
+        uses_details: bool,
+        uses_teachers: bool,
+        uses_dues: bool,
+        uses_awards: bool,
+        uses_sharing: bool,
+    }
+}
+
+impl Settings {
+    /// Of the club's year: April in a Japanese club and January elsewhere, unless it has chosen.
+    pub fn first_month(&self) -> i8 {
+        let is_japanese = self.language == Language::Japanese || self.time_zone == "Asia/Tokyo";
+        self.year_starts_in.map_or(if is_japanese { 4 } else { 1 }, |month| month as i8)
     }
 }
 

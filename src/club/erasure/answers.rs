@@ -6,8 +6,10 @@ use serde_json::Value;
 use super::eraser::Eraser;
 use super::{ErasureReport, ROWS_IN_HAND};
 use crate::club::adjustments::AdjustmentView;
+use crate::club::groups::GroupView;
 use crate::club::imports::{ImportReport, RowView, UndoReport};
 use crate::club::merges::MergeReport;
+use crate::club::payments::FeesView;
 use crate::club::room::{ApartView, RoomView};
 use crate::club::rules::RulesView;
 use crate::club::series::SeriesView;
@@ -55,6 +57,8 @@ answers! {
         TournamentView = "tournament",
         EntrantView = "entrant",
         RoundView = "round",
+        GroupView = "group",
+        FeesView = "fees",
     ],
     naming_nobody: [
         () = "nothing",

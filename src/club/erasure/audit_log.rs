@@ -13,7 +13,7 @@ use crate::club::views::{BoardView, LoggedGame, LoggedMember};
 use crate::digest::to_json;
 use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
-use crate::model::{Action, MemberId, Subject};
+use crate::model::{Action, Group, MemberId, Subject};
 use crate::store;
 use crate::store::audit::{AuditFilter, AuditRow};
 
@@ -21,7 +21,7 @@ pub async fn former_names(tx: &mut Tx, member: MemberId) -> Result<Vec<String>> 
     let filter = AuditFilter { subject: Some(Subject::Member), subject_id: Some(member.into()), before: None };
     let states = tx.db.audit(&filter, i64::MAX).await?.into_iter().flat_map(|row| [row.was, row.became]).flatten();
     let mut names = Vec::new();
-    for LoggedMember { facts, private } in states.filter_map(|state| serde_json::from_str(&state).ok()) {
+    for LoggedMember { facts, private, .. } in states.filter_map(|state| serde_json::from_str(&state).ok()) {
         names.push(facts.name);
         names.extend(facts.reading);
         names.extend(private.aliases);
@@ -63,7 +63,8 @@ fn scrubbed(row: &AuditRow, json: &str, eraser: &Eraser) -> Result<String> {
         Subject::Series | Subject::Rules | Subject::Club | Subject::Token | Subject::SignInLink => Some(state.clone()),
         Subject::Tournament => eraser.scrubbed_as::<TournamentView>(state),
         Subject::Entrant => eraser.scrubbed_as::<EntrantView>(state),
-        Subject::Round | Subject::Card | Subject::Attendance => Some(state.clone()),
+        Subject::Group => eraser.scrubbed_as::<Group>(state),
+        Subject::Visit | Subject::Fee | Subject::Round | Subject::Card | Subject::Attendance => Some(state.clone()),
         Subject::Import => {
             let mut state = state.clone();
             if let Some(Value::String(source)) = state.get_mut("source") {

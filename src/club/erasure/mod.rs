@@ -22,6 +22,7 @@ use crate::error::Result;
 use crate::ledger::{Ledger, Tx, WriteTx};
 use crate::model::{Action, Member, MemberId, MemberRef};
 use crate::store::adjustments::Adjustment;
+use crate::store::settings::Settings;
 use crate::tournament::Entrant;
 use crate::tournament::Tournament;
 
@@ -92,6 +93,11 @@ async fn redact_free_text(tx: &mut WriteTx, eraser: &Eraser) -> Result<()> {
     tx.save_members(&members).await?;
     let games = eraser.changed_of(tx.db.games_with_text().await?);
     tx.save_games(&games).await?;
+    let mut settings = Settings::clone(&tx.club.settings);
+    settings.member_groups.scrub(eraser);
+    if settings != *tx.club.settings {
+        tx.save_settings(&settings).await?;
+    }
     // A cup may be named after someone, and a team after its captain.
     for tournament in eraser.changed_of(tx.db.every::<Tournament>().await?) {
         tx.db.save_one(&tournament).await?;

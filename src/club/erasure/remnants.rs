@@ -34,8 +34,10 @@ pub async fn find(tx: &mut Tx, names: &BTreeSet<String>) -> Result<NotesToCheck>
     let has_it = |text: Option<&String>| text.is_some_and(|text| !mentions.within(text).is_empty());
 
     let listed = club.listed().map(|entry| &entry.member);
-    let mut members: BTreeSet<MemberId> =
-        listed.filter(|member| has_it(member.note.as_ref())).map(|member| member.id).collect();
+    let mut members: BTreeSet<MemberId> = listed
+        .filter(|member| member.note.iter().chain(member.details.values()).any(|text| has_it(Some(text))))
+        .map(|member| member.id)
+        .collect();
     let adjustments: Vec<Adjustment> = tx.db.every().await?;
     members.extend(
         adjustments

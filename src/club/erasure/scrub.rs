@@ -3,8 +3,10 @@
 use super::eraser::Eraser;
 use crate::club::adjustments::AdjustmentView;
 use crate::club::erasure::ErasureReport;
+use crate::club::groups::GroupView;
 use crate::club::imports::{Change, ImportReport, ImportSummary, RowView, UndoReport};
 use crate::club::merges::MergeReport;
+use crate::club::payments::FeesView;
 use crate::club::references::REDACTED;
 use crate::club::room::{ApartView, RoomView};
 use crate::club::series::SeriesView;
@@ -15,7 +17,7 @@ use crate::club::tournaments::TournamentView;
 use crate::club::views::{
     BoardView, GameView, LoggedGame, LoggedMember, MemberName, MemberView, PrivateMember, PublicMember,
 };
-use crate::model::Federation;
+use crate::model::{Details, Federation, Group};
 use crate::model::{Game, Member, MemberId};
 use crate::tournament::Entrant;
 use crate::tournament::Tournament;
@@ -39,6 +41,42 @@ impl<T: Scrub> Scrub for Option<T> {
     }
 }
 
+impl<T: Scrub> Scrub for Vec<T> {
+    fn scrub(&mut self, eraser: &Eraser) {
+        for item in self {
+            item.scrub(eraser);
+        }
+    }
+}
+
+/// A child's details may name a parent.
+impl Scrub for Details {
+    fn scrub(&mut self, eraser: &Eraser) {
+        for value in self.values_mut() {
+            value.scrub(eraser);
+        }
+    }
+}
+
+/// A class may be called after its teacher.
+impl Scrub for Group {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.name.scrub(eraser);
+    }
+}
+
+impl Scrub for GroupView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.group.scrub(eraser);
+    }
+}
+
+impl Scrub for FeesView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.paid.scrub(eraser);
+    }
+}
+
 impl Scrub for MemberName {
     fn scrub(&mut self, eraser: &Eraser) {
         eraser.rename(self.id, &mut self.name);
@@ -53,8 +91,12 @@ impl Scrub for Member {
             self.note = None;
             self.aliases.clear();
             self.federation = Federation::default();
+            self.details.clear();
+            self.dues_paid.clear();
             self.set_number(None);
         }
+        self.details.scrub(eraser);
+        self.group_names.scrub(eraser);
         self.note.scrub(eraser);
     }
 }
@@ -66,18 +108,29 @@ fn scrub_member(facts: &mut PublicMember, private: &mut PrivateMember, eraser: &
         facts.number = None;
         *private = PrivateMember::default();
     }
+    facts.groups.scrub(eraser);
     private.note.scrub(eraser);
 }
 
 impl Scrub for MemberView {
     fn scrub(&mut self, eraser: &Eraser) {
         scrub_member(&mut self.facts, self.private.get_or_insert_default(), eraser);
+        if let Some(for_the_desk) = &mut self.for_the_desk {
+            if eraser.is(self.facts.id) {
+                *for_the_desk = Default::default();
+            }
+            for_the_desk.details.scrub(eraser);
+        }
     }
 }
 
 impl Scrub for LoggedMember {
     fn scrub(&mut self, eraser: &Eraser) {
         scrub_member(&mut self.facts, &mut self.private, eraser);
+        if eraser.is(self.facts.id) {
+            self.detail_labels.clear();
+            self.dues_paid.clear();
+        }
     }
 }
 

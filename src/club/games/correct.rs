@@ -4,11 +4,12 @@ use super::GameDraft;
 use super::draft::Checked;
 use crate::access::Permission;
 use crate::club::views::{GameView, audit_game, game_view};
-use crate::club::{cards, references, series, tournaments};
-use crate::error::Result;
+use crate::club::{cards, references, series, teaching, tournaments};
+use crate::error::{Error, Result};
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, Game, GameId};
 use crate::points::calendar::When;
+use crate::text::text;
 
 pub async fn correct(tx: &mut WriteTx, id: GameId, draft: GameDraft) -> Result<GameView> {
     let was = to_change(tx, id).await?;
@@ -20,6 +21,15 @@ pub async fn correct(tx: &mut WriteTx, id: GameId, draft: GameDraft) -> Result<G
         game.move_to(when.unwrap_or(When::Day(was.day)), &tx.club.calendar);
     }
     details.apply(&mut game);
+    let is_to_be_rated = game.rated && !was.rated;
+    teaching::follow_change(tx, &was, &mut game);
+    if is_to_be_rated && game.teaching {
+        let message = text!(
+            "A teacher's game moves no points. If it was no teaching game, first take the mark of a teacher off that member.",
+            "指導者の対局は点数に数えません。指導碁でなかった場合は、先にその会員の「指導者」を外してください。"
+        );
+        return Err(Error::invalid("rated", message));
+    }
     if let Some(id) = game.series_id {
         let series = series::of_pair(tx, id, game.players()).await?;
         if was.series_id != Some(id) {

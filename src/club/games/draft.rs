@@ -40,7 +40,7 @@ pub struct GameDraft {
     /// Added to White's score: positive when Black gives it.
     #[serde(default, with = "double_option")]
     pub komi: Option<Option<f64>>,
-    /// 19 by default.
+    /// By default 19, or the usual board of the pair's group.
     pub board: Option<i64>,
     /// A time, a local time or a bare date. By default, now.
     #[serde(default, with = "double_option")]

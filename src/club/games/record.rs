@@ -6,7 +6,7 @@ use super::GameDraft;
 use super::draft::Checked;
 use crate::access::Permission;
 use crate::club::views::{GameView, audit_game, game_view_from};
-use crate::club::{boards, cards, handicap, series, tournaments};
+use crate::club::{boards, cards, grouping, handicap, series, teaching, tournaments};
 use crate::error::{Error, Result};
 use crate::handicap::{Board, Terms};
 use crate::ledger::{Tx, WriteTx};
@@ -61,7 +61,9 @@ pub async fn prepare(tx: &mut Tx, draft: GameDraft) -> Result<Game> {
     let given_time = details.when.flatten();
     let when = given_time.map_or_else(|| tx.this_moment(), |when| tx.club.calendar.place(when, tx.now));
     let mut game = Game::new(statement.contest(None)?, when, tx.now);
+    game.board = grouping::usual_board(&tx.club, game.players()).unwrap_or(game.board);
     details.apply(&mut game);
+    teaching::mark(tx, &mut game);
     if ask_if_repeated {
         refuse_repeat(tx, &game).await?;
     }

@@ -5,9 +5,9 @@ use jiff::Timestamp;
 use super::Contender;
 use crate::club::chart::Chart;
 use crate::club::ratings::RatingView;
-use crate::club::{period, rank_timeline};
+use crate::club::{period, rank_timeline, teaching};
 use crate::error::Result;
-use crate::handicap::{Name, Rank, Terms};
+use crate::handicap::{Komi, Name, Rank, Terms};
 use crate::ledger::{Context, Tx};
 use crate::model::{Member, MemberId, MemberWithCard};
 use crate::points::result::Outcome;
@@ -80,7 +80,13 @@ impl Matchup {
         }
         let [weaker, stronger] = pair;
         let difference = u32::try_from(lead.abs()).unwrap_or(u32::MAX);
-        Self { weaker, stronger, difference, cycle: chart.cycle(difference) }
+        let mut cycle = chart.cycle(difference);
+        if teaching::has_a_teacher(context, [weaker.id, stronger.id])
+            && cycle.iter().any(|terms| terms.stones > teaching::MOST_STONES)
+        {
+            cycle = vec![Terms::taking(teaching::MOST_STONES, Komi::ZERO)];
+        }
+        Self { weaker, stronger, difference, cycle }
     }
 
     /// For the place in a cycle, or for the colours of an even game.

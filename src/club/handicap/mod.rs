@@ -8,7 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 use self::matchup::{AsOf, Matchup};
 use super::chart::{Chart, TermsView, Variation, games_before};
 use super::ratings::{RatingView, Ratings};
-use super::{lookup, period};
+use super::{grouping, lookup, period};
 use crate::access::Permission;
 use crate::club::chart::within_its_cycle;
 use crate::error::{Faults, Result};
@@ -129,8 +129,12 @@ impl Question {
         let bound = faults.check("at", query.at.as_deref(), |at| period::bound(&context.club.calendar, at));
         faults.finish()?;
         let as_of = AsOf::new(context, bound);
-        let chart = Chart::new(context.club.rules.at(as_of.at), query.system.as_deref(), variation)?;
+        let (rules, system) = (context.club.rules.at(as_of.at), query.system.as_deref());
+        let mut chart = Chart::new(rules, system, variation.clone())?;
         let pair = lookup::pair(context, &query.a, &query.b)?.map(|entry| entry.member.id);
+        if let (None, Some(usual)) = (variation.board, grouping::usual_board(&context.club, pair)) {
+            chart.board = Board::try_from(usual).unwrap_or_default();
+        }
         Ok(Self { pair, chart, game, as_of })
     }
 }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::undo::{Change, keep_for_undo};
 use crate::club::cards::{self, Posting};
-use crate::club::members;
 use crate::club::tournaments;
 use crate::club::views::audit_game;
+use crate::club::{members, teaching};
 use crate::error::Result;
 use crate::ledger::WriteTx;
 use crate::model::{Action, Binding, BindingId, BindingState, Counter, Game, GameId, ImportId, Member};
@@ -93,6 +93,7 @@ async fn change_games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import, posti
         plan.remembered().into_iter().map(|binding| binder.complete(tx, binding)).collect();
     let (mut games, mut changes) = (Vec::new(), Vec::new());
     for GameChange { action, was, mut became, binding } in plan.changes() {
+        teaching::follow_change(tx, &was, &mut became);
         tournaments::follow_change(tx, &was, &mut became).await?;
         let binding = binder.complete(tx, binding);
         posting.stale.extend(was.players().into_iter().chain(became.players()));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::apply::Effects;
 use super::preview::PointChange;
-use crate::club::cards;
+use crate::club::{cards, teaching};
 use crate::error::Result;
 use crate::ledger::Tx;
 use crate::model::{Game, GameId, MemberId};
@@ -30,8 +30,15 @@ pub async fn of(tx: &mut Tx, plan: &GamesPlan) -> Result<Forecast> {
     let mut cards: BTreeMap<MemberId, CardChanges> = BTreeMap::new();
     let added: Vec<usize> = plan.added().collect();
     let added = plan.in_order_of_play(&added, |row| *row);
-    let changes = plan.changes();
-    let new_games = added.iter().zip(FIRST_SEQ..).map(|(&row, seq)| Game { seq, ..plan.new_game(row) });
+    let mut changes = plan.changes();
+    for change in &mut changes {
+        teaching::follow_change(tx, &change.was, &mut change.became);
+    }
+    let new_games = added.iter().zip(FIRST_SEQ..).map(|(&row, seq)| {
+        let mut game = Game { seq, ..plan.new_game(row) };
+        teaching::mark(tx, &mut game);
+        game
+    });
     for game in new_games.chain(changes.iter().map(|change| change.became.clone())).filter(|game| !game.voided) {
         for player in game.players() {
             cards.entry(player).or_default().entries.push(game.entry_for(player));

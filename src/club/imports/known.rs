@@ -28,6 +28,7 @@ pub async fn of_the_club(tx: &mut Tx, import: &Import, policy: Policy) -> Result
         now: tx.now,
         points: points.collect(),
         last_member: club.everyone().last().map_or(MemberId(0), |member| member.id),
+        groups: club.settings.member_groups.iter().map(|group| group.name.clone()).collect(),
     };
     Ok(Known { setting, directory: tokio::task::block_in_place(|| Directory::new(club.everyone())), bindings })
 }

@@ -1,14 +1,17 @@
 //! A member as a caller writes one, and the checks on the way in.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde_with::rust::{double_option, unwrap_or_skip};
 use utoipa::ToSchema;
 
+use crate::club::grouping;
 use crate::error::{Candidate, Faults, Kind, Refusal, Result};
 use crate::handicap::Rank;
 use crate::ledger::{Context, WriteTx};
 use crate::limits::{nullable, or_none};
-use crate::model::Member;
+use crate::model::{Details, Member};
 use crate::points::calendar::Moment;
 use crate::text::text;
 use crate::{limits, names};
@@ -38,6 +41,11 @@ pub struct NewMember {
     pub country: Option<String>,
     pub egd_pin: Option<Digits>,
     pub aga_id: Option<Digits>,
+    pub groups: Option<Vec<String>>,
+    /// Text by label, such as a telephone number.
+    #[schema(value_type = Option<HashMap<String, Option<String>>>)]
+    pub details: Option<BTreeMap<String, Option<String>>>,
+    pub teacher: Option<bool>,
     pub allow_same_name: Option<bool>,
 }
 
@@ -107,6 +115,18 @@ pub struct MemberPatch {
     #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub active: Option<bool>,
+    /// The whole list. A name that the club does not have yet makes a group.
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub groups: Option<Vec<String>>,
+    /// The whole map. A label with null or a blank is left out.
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(value_type = Option<HashMap<String, Option<String>>>, nullable = false)]
+    pub details: Option<BTreeMap<String, Option<String>>>,
+    /// Games that are in already stay as they are.
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub teacher: Option<bool>,
     pub allow_same_name: Option<bool>,
 }
 
@@ -122,6 +142,10 @@ impl MemberPatch {
         faults.set("country", &mut federation.country, self.country, or_none(limits::country));
         faults.set("egd_pin", &mut federation.egd_pin, self.egd_pin.map(as_text), or_none(limits::digits(8)));
         faults.set("aga_id", &mut federation.aga_id, self.aga_id.map(as_text), or_none(limits::digits(6)));
+        if let Some(groups) = faults.check("groups", self.groups, limits::groups) {
+            member.group_names = groups.into_iter().map(|name| grouping::spelling(&context.club, name)).collect();
+        }
+        faults.set("details", &mut member.details, self.details.map(without_nulls), limits::details);
         faults.set("opening_points", &mut member.opening_points, self.opening_points, limits::points);
         faults.set("points_as_of", &mut member.points_as_of, self.points_as_of, nullable(since));
         if let Some(number) = faults.check("number", self.number, or_none(limits::number)) {
@@ -130,6 +154,7 @@ impl MemberPatch {
         member.newcomer = self.newcomer.unwrap_or(member.newcomer);
         member.guest = self.guest.unwrap_or(member.guest);
         member.active = self.active.unwrap_or(member.active);
+        member.teacher = self.teacher.unwrap_or(member.teacher);
 
         if self.rank.is_none() && (self.rank_since.is_some() || self.diploma.is_some()) {
             let message = text!(
@@ -148,6 +173,10 @@ impl MemberPatch {
             }
         }
     }
+}
+
+fn without_nulls(details: BTreeMap<String, Option<String>>) -> Details {
+    details.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
 }
 
 /// A rank that is given only a date is that day's last word, even after a promotion earlier in the day.

@@ -5,7 +5,7 @@ use super::{MemberPatch, NewMember};
 use crate::access::{Permission, Thing};
 use crate::club::references::Tie;
 use crate::club::views::{MemberView, logged_member, member_view};
-use crate::club::{boards, cards, lookup, references};
+use crate::club::{boards, cards, grouping, lookup, references};
 use crate::error::{Error, Faults, Result};
 use crate::handicap::Rank;
 use crate::ledger::{Context, WriteTx};
@@ -39,6 +39,9 @@ pub async fn add(tx: &mut WriteTx, new: NewMember) -> Result<MemberView> {
         points_as_of: Some(new.points_as_of),
         newcomer: new.newcomer.or(Some(true)),
         guest: new.guest,
+        groups: new.groups,
+        details: new.details,
+        teacher: new.teacher,
         ..MemberPatch::default()
     };
     details.apply(tx, &mut member, &mut faults);
@@ -123,7 +126,7 @@ fn objection(member: &Member, tie: Tie) -> Option<Error> {
             Some(Error::conflict("member_has_merges", detail))
         }
         // It concerns nobody else, and whoever removes the member means their points to go.
-        Tie::Adjustment => None,
+        Tie::Adjustment | Tie::Visit => None,
     }
 }
 
@@ -136,6 +139,7 @@ pub fn to_change(context: &Context, member: &MemberRef) -> Result<Member> {
 
 /// Stores new members and opens their cards.
 pub async fn enrol(tx: &mut WriteTx, members: &[Member]) -> Result<()> {
+    grouping::add_any_new(tx, members).await?;
     for member in members {
         let became = logged_member(tx, member);
         tx.audit(Action::Create, member.id, (), became);
@@ -148,11 +152,12 @@ pub async fn update(tx: &mut WriteTx, was: &Member, member: &Member) -> Result<(
     if member == was {
         return Ok(());
     }
-    let has_new_details =
-        (&member.number, &member.note, &member.federation) != (&was.number, &was.note, &was.federation);
+    let has_new_details = (&member.number, &member.note, &member.federation, &member.details)
+        != (&was.number, &was.note, &was.federation, &was.details);
     if was.erased && (member.spellings().ne(was.spellings()) || has_new_details) {
         return Err(member_erased());
     }
+    grouping::add_any_new(tx, std::slice::from_ref(member)).await?;
     tx.save_member(member).await?;
     let (before, after) = (logged_member(tx, was), logged_member(tx, member));
     tx.audit(Action::Update, member.id, before, after);

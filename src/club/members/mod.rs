@@ -9,6 +9,7 @@ use utoipa::IntoParams;
 pub use self::draft::{Digits, MemberPatch, NewMember};
 pub use self::edit::{add, change, delete_rank, remove};
 pub(super) use self::edit::{enrol, member_erased, take_off_the_list, to_change, update};
+use super::grouping::{GroupQuery, Selection};
 use super::lookup;
 use super::page::{Page, Paging};
 use super::views::{MemberName, MemberView, member_view};
@@ -23,6 +24,14 @@ pub struct MemberQuery {
     /// Part of a name, a reading or an alias, or a whole card number.
     pub q: Option<String>,
     pub active: Option<bool>,
+    /// Only those who are in this group.
+    pub group: Option<String>,
+}
+
+impl MemberQuery {
+    pub fn of_the_active() -> Self {
+        Self { active: Some(true), ..Self::default() }
+    }
 }
 
 pub fn get(context: &Context, member: &MemberRef) -> Result<MemberView> {
@@ -45,20 +54,22 @@ pub fn list(context: &Context, query: MemberQuery, paging: Paging) -> Result<Pag
 /// All that a query finds, for a page that sorts them.
 pub fn all(context: &Context, query: &MemberQuery) -> Result<Vec<MemberView>> {
     context.require(Permission::ReadPublic)?;
-    Ok(found(context, query).map(|id| member_view(context, id)).collect())
+    Ok(found(context, query)?.map(|id| member_view(context, id)).collect())
 }
 
 pub(super) fn page_of_ids(context: &Context, query: &MemberQuery, paging: &Paging) -> Result<Page<MemberId>> {
     let after: Option<MemberId> = paging.cursor()?;
-    let ids = found(context, query).filter(|&id| Some(id) > after);
+    let ids = found(context, query)?.filter(|&id| Some(id) > after);
     paging.page(ids.take(paging.rows()? as usize).collect(), |id| *id)
 }
 
-fn found(context: &Context, query: &MemberQuery) -> impl Iterator<Item = MemberId> {
+fn found(context: &Context, query: &MemberQuery) -> Result<impl Iterator<Item = MemberId>> {
+    let selection = Selection::of(context, &GroupQuery { group: query.group.clone() })?;
     let by_words = query.q.as_deref().map(|words| lookup::search(context, words));
     let is_wanted = move |member: &&Member| {
         query.active.is_none_or(|active| member.active == active)
+            && selection.has(member)
             && by_words.as_ref().is_none_or(|found| found.contains(&member.id))
     };
-    context.club.listed().map(|entry| &entry.member).filter(is_wanted).map(|member| member.id)
+    Ok(context.club.listed().map(|entry| &entry.member).filter(is_wanted).map(|member| member.id))
 }

@@ -5,7 +5,7 @@ use strum::{Display, VariantArray};
 use utoipa::ToSchema;
 
 use crate::error::Result;
-use crate::ledger::{Tx, WriteTx};
+use crate::ledger::{Snapshot, Tx, WriteTx};
 use crate::model::Federation;
 use crate::model::{AdjustmentId, Member};
 use crate::store::members::Kept;
@@ -24,6 +24,8 @@ pub enum Detail {
     Active,
     /// The Latin name, the country and the federations' numbers.
     Federation,
+    /// Those that the two have differently under one label. All other details are joined anyway.
+    Details,
 }
 
 /// Those that stand, and were made for this member alone.
@@ -43,6 +45,7 @@ pub async fn at_stake(tx: &mut Tx, leaving: &Member, staying: &Member) -> Result
         Detail::Note => leaving.note.is_some() && leaving.note != staying.note,
         Detail::Active => leaving.active && !staying.active,
         Detail::Federation => ![&Federation::default(), &staying.federation].contains(&&leaving.federation),
+        Detail::Details => !differing_labels(leaving, staying).is_empty(),
     };
     Ok(Detail::VARIANTS.iter().copied().filter(is_at_stake).collect())
 }
@@ -73,9 +76,11 @@ pub async fn take_over(
             Detail::Note => kept.note = true,
             Detail::Active => kept.active = true,
             Detail::Federation => kept.federation = true,
+            Detail::Details => kept.exchanged_labels = differing_labels(leaving, staying),
         }
     }
     staying.active |= kept.active;
+    join(&tx.club, leaving, staying, &mut kept);
     exchange(tx, &kept, leaving, staying).await?;
     Ok(kept)
 }
@@ -83,7 +88,42 @@ pub async fn take_over(
 pub async fn give_back(tx: &mut WriteTx, kept: &Kept, merged: &mut Member, stayed: &mut Member) -> Result<()> {
     stayed.ranks.retain(|step| Some(*step) != kept.rank);
     stayed.active &= !kept.active;
+    part(&tx.club, kept, merged, stayed);
     exchange(tx, kept, merged, stayed).await
+}
+
+fn differing_labels(one: &Member, other: &Member) -> Vec<String> {
+    let differs = |label: &&String| other.details.get(*label).is_some_and(|value| *value != one.details[*label]);
+    one.details.keys().filter(differs).cloned().collect()
+}
+
+/// The groups, details and dues that only the duplicate has. Taking them replaces nothing, so nobody is asked.
+fn join(club: &Snapshot, leaving: &Member, staying: &mut Member, kept: &mut Kept) {
+    for group in &club.settings.member_groups {
+        if leaving.is_in(group) && !staying.is_in(group) {
+            staying.group_names.push(group.name.clone());
+            kept.groups.push(group.id);
+        }
+    }
+    for (label, value) in &leaving.details {
+        if !staying.details.contains_key(label) {
+            staying.details.insert(label.clone(), value.clone());
+            kept.detail_labels.push(label.clone());
+        }
+    }
+    kept.dues = leaving.dues_paid.difference(&staying.dues_paid).copied().collect();
+    staying.dues_paid.extend(&kept.dues);
+}
+
+/// Undoes [`join`]. A detail that has been rewritten since stays.
+fn part(club: &Snapshot, kept: &Kept, merged: &Member, stayed: &mut Member) {
+    for group in club.settings.member_groups.iter().filter(|group| kept.groups.contains(&group.id)) {
+        stayed.group_names.retain(|name| *name != group.name);
+    }
+    stayed
+        .details
+        .retain(|label, value| !kept.detail_labels.contains(label) || merged.details.get(label) != Some(value));
+    stayed.dues_paid.retain(|year| !kept.dues.contains(year));
 }
 
 async fn exchange(tx: &mut WriteTx, kept: &Kept, one: &mut Member, other: &mut Member) -> Result<()> {
@@ -95,6 +135,11 @@ async fn exchange(tx: &mut WriteTx, kept: &Kept, one: &mut Member, other: &mut M
     }
     if kept.federation {
         std::mem::swap(&mut one.federation, &mut other.federation);
+    }
+    for label in &kept.exchanged_labels {
+        let (of_one, of_other) = (one.details.remove(label), other.details.remove(label));
+        one.details.extend(of_other.map(|value| (label.clone(), value)));
+        other.details.extend(of_one.map(|value| (label.clone(), value)));
     }
     if kept.number {
         let numbers = [one.number.clone(), other.number.clone()];

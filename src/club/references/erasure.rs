@@ -34,6 +34,8 @@ pub async fn erase(tx: &mut WriteTx, member: MemberId) -> Result<()> {
             ToMember::Merge => tx.db.delete::<Merge>(&[member]).await?,
             // The erasure goes through each of these members, and through every import's rows.
             ToMember::MergedMembers | ToMember::ImportRows => {}
+            // Like the games, they stay in the club's figures.
+            ToMember::Visits | ToMember::Fees => {}
             ToMember::Series | ToMember::Boards | ToMember::KeptApart | ToMember::Card => {}
         }
     }

@@ -16,7 +16,7 @@ pub async fn before_undoing(tx: &mut WriteTx, game: &Game) -> Result<()> {
     for kind in ToGame::VARIANTS {
         match kind {
             ToGame::Boards => reopen_board(tx, game).await?,
-            ToGame::Pairings | ToGame::CardLines | ToGame::ImportRows | ToGame::Merges => {}
+            ToGame::Pairings | ToGame::Visits | ToGame::CardLines | ToGame::ImportRows | ToGame::Merges => {}
         }
     }
     Ok(())
@@ -27,7 +27,7 @@ pub async fn after_restoring(tx: &mut WriteTx, game: GameId) -> Result<()> {
     for kind in ToGame::VARIANTS {
         match kind {
             ToGame::Boards => close_board(tx, game).await?,
-            ToGame::Pairings | ToGame::CardLines | ToGame::ImportRows | ToGame::Merges => {}
+            ToGame::Pairings | ToGame::Visits | ToGame::CardLines | ToGame::ImportRows | ToGame::Merges => {}
         }
     }
     Ok(())
@@ -45,9 +45,7 @@ async fn reopen_board(tx: &mut WriteTx, game: &Game) -> Result<()> {
         [board.black_id, board.white_id] = players.black_first();
     }
     if board.day == tx.today() {
-        for player in board.pair() {
-            boards::refuse_if_playing(tx, player).await.map_err(playing_again)?;
-        }
+        boards::refuse_a_second(tx, board.pair()).await.map_err(playing_again)?;
     }
     boards::open(
         tx,

@@ -75,7 +75,7 @@ async fn meeting(tx: &mut Tx, kind: ToMember, one: MemberId, other: MemberId) ->
         }
         ToMember::Entries => entries::clash(tx, one, other).await?,
         ToMember::Attendance | ToMember::KeptApart | ToMember::Adjustments | ToMember::MergedMembers => None,
-        ToMember::Merge | ToMember::Card | ToMember::ImportRows => None,
+        ToMember::Merge | ToMember::Card | ToMember::ImportRows | ToMember::Visits | ToMember::Fees => None,
     })
 }
 
@@ -109,7 +109,7 @@ pub async fn hand_over(tx: &mut WriteTx, moved: &mut Merge, into: MemberId) -> R
             ToMember::Attendance => move_attendance(tx, handover).await?,
             // Only those that a person chose. The member who stays keeps their own opening points.
             ToMember::Adjustments => move_adjustments(tx, &moved.kept.adjustments, handover).await?,
-            ToMember::Card => {}
+            ToMember::Card | ToMember::Visits | ToMember::Fees => {}
             ToMember::MergedMembers | ToMember::Merge | ToMember::ImportRows => {}
         }
     }
@@ -161,7 +161,7 @@ pub async fn hand_back(tx: &mut WriteTx, moved: &Merge, from: MemberId) -> Resul
             }
             ToMember::Merge => tx.db.delete::<Merge>(&[moved.member_id]).await?,
             ToMember::Adjustments => move_adjustments(tx, &moved.kept.adjustments, handover).await?,
-            ToMember::Attendance | ToMember::Card => {}
+            ToMember::Attendance | ToMember::Card | ToMember::Visits | ToMember::Fees => {}
             ToMember::MergedMembers | ToMember::ImportRows => {}
         }
     }

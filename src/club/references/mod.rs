@@ -25,6 +25,9 @@ enum ToMember {
     Series,
     Boards,
     Attendance,
+    /// With `Fees`: they stay with a member who is merged away, and are read as the other's.
+    Visits,
+    Fees,
     KeptApart,
     /// In tournaments. Their pairings refer to these, and so follow them.
     Entries,
@@ -50,6 +53,8 @@ enum ToGame {
     ImportRows,
     /// The games that a merge moved.
     Merges,
+    /// Those that a person has said were no visit.
+    Visits,
 }
 
 impl ToMember {
@@ -59,6 +64,8 @@ impl ToMember {
             Self::Series => &["series.a_id", "series.b_id"],
             Self::Boards => &["boards.black_id", "boards.white_id"],
             Self::Attendance => &["attendance.member_id"],
+            Self::Visits => &["visits.member_id"],
+            Self::Fees => &["fees.member_id"],
             Self::KeptApart => &["kept_apart.first_id", "kept_apart.second_id"],
             Self::Entries => &["entrants.member_id"],
             Self::Adjustments => &["adjustments.member_id"],
@@ -84,6 +91,7 @@ impl ToGame {
             Self::CardLines => &["card_lines.game_id"],
             Self::ImportRows => &["bindings.game_id", "import_rows.game_id"],
             Self::Merges => &["merges.games"],
+            Self::Visits => &["visits.ignored_games"],
         }
     }
 }

@@ -8,7 +8,9 @@ use crate::club::{attendance, boards};
 use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, Member, MemberId};
+use crate::store::fees::Fee;
 use crate::store::room::KeptApart;
+use crate::store::visits::VisitRow;
 
 /// Something that would be left pointing at nobody.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,6 +25,8 @@ pub enum Tie {
     MergedMember,
     /// One that stands, and was made for this member alone.
     Adjustment,
+    /// On an earlier day.
+    Visit,
 }
 
 pub async fn ties(tx: &mut Tx, member: MemberId) -> Result<Vec<Tie>> {
@@ -47,6 +51,11 @@ async fn tie(tx: &mut Tx, kind: ToMember, member: MemberId) -> Result<Option<Tie
             adjustments.iter().any(|made| !made.voided && made.shift_id.is_none()).then_some(Tie::Adjustment)
         }
         ToMember::MergedMembers => tx.db.has_members_merged_into(member).await?.then_some(Tie::MergedMember),
+        ToMember::Visits => {
+            let today = tx.today();
+            tx.db.has_come_before(member, today).await?.then_some(Tie::Visit)
+        }
+        ToMember::Fees => None,
         ToMember::Attendance | ToMember::KeptApart | ToMember::Merge | ToMember::Card | ToMember::ImportRows => None,
     })
 }
@@ -63,6 +72,8 @@ pub async fn let_go(tx: &mut WriteTx, member: MemberId) -> Result<()> {
                 }
             }
             ToMember::Entries => entries::delete(tx, member).await?,
+            ToMember::Visits => tx.db.delete::<VisitRow>(&[member]).await?,
+            ToMember::Fees => tx.db.delete::<Fee>(&[member]).await?,
             // Whatever is left of these is history.
             ToMember::Games | ToMember::Series | ToMember::Boards | ToMember::Adjustments => {}
             ToMember::MergedMembers | ToMember::Merge | ToMember::Card | ToMember::ImportRows => {}
@@ -72,7 +83,7 @@ pub async fn let_go(tx: &mut WriteTx, member: MemberId) -> Result<()> {
 }
 
 pub(super) async fn bring_back_if_tied(tx: &mut WriteTx, removed: &Member) -> Result<()> {
-    if ties(tx, removed.id).await?.iter().all(|tie| matches!(tie, Tie::VoidedGame | Tie::Adjustment)) {
+    if ties(tx, removed.id).await?.iter().all(|tie| matches!(tie, Tie::VoidedGame | Tie::Adjustment | Tie::Visit)) {
         return let_go(tx, removed.id).await;
     }
     let member = Member { removed: false, ..removed.clone() };

@@ -13,7 +13,7 @@ pub use self::apart::{ApartView, NewApart, keep_apart, pairs_kept_apart, stop_ke
 pub use self::play::{BoardResult, NewBoard, cancel_board, finish_board, start_board};
 use super::members::NewMember;
 use super::views::{BoardView, MemberName, MemberView, board_view, member_name};
-use super::{attendance, boards, lookup, members, rank_timeline};
+use super::{attendance, boards, grouping, lookup, members, rank_timeline};
 use crate::access::Permission;
 use crate::error::Result;
 use crate::handicap::Rank;
@@ -52,6 +52,10 @@ pub struct Attendee {
     pub guest: bool,
     /// False for a member who has retired.
     pub active: bool,
+    /// A teacher may begin another game while playing, and is never suggested.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub teacher: bool,
     pub state: Presence,
     /// Since the member last began to wait or rest.
     pub minutes: i64,
@@ -87,7 +91,7 @@ pub async fn get(tx: &mut Tx) -> Result<RoomView> {
     let kept_apart = apart::pairs(tx).await?;
     Ok(RoomView {
         date,
-        suggestions: suggestions(&present, &games, &kept_apart, greatest_gap(tx)),
+        suggestions: suggestions(tx, &present, &games, &kept_apart),
         present,
         boards: boards.iter().map(|board| board_view(tx, board)).collect(),
     })
@@ -125,6 +129,14 @@ pub async fn check_out(tx: &mut WriteTx, member: &MemberRef) -> Result<RoomView>
     get(tx).await
 }
 
+/// For a check-in by mistake, which then counts as no visit.
+pub async fn undo_check_in(tx: &mut WriteTx, member: &MemberRef) -> Result<()> {
+    tx.require(Permission::KeepRoom)?;
+    let member = lookup::member(tx, "member", member)?.member.id;
+    boards::refuse_if_playing(tx, member).await?;
+    attendance::undo_check_in(tx, member).await
+}
+
 fn attendee(context: &Context, here: &Attendance, boards: &[BoardRow], games: &[Game]) -> Attendee {
     let id = here.member_id;
     let MemberWithCard { member, card } = &**context.club.with_card(id);
@@ -135,6 +147,7 @@ fn attendee(context: &Context, here: &Attendance, boards: &[BoardRow], games: &[
         rank: rank_timeline::rank_now(context, id),
         guest: member.guest,
         active: member.active,
+        teacher: member.teacher,
         state: match (is_playing, here.resting) {
             (true, _) => Presence::Playing,
             (false, true) => Presence::Resting,
@@ -151,23 +164,29 @@ fn greatest_gap(context: &Context) -> i64 {
 }
 
 fn suggestions(
+    context: &Context,
     present: &[Attendee],
     games: &[Game],
     kept_apart: &[KeptApart],
-    greatest_gap: i64,
 ) -> Vec<SuggestedPair> {
+    let greatest_gap = greatest_gap(context);
     let mut meetings: HashMap<[MemberId; 2], usize> = HashMap::new();
     for game in games {
         *meetings.entry(unordered(game.players())).or_default() += 1;
     }
     let kept_apart: HashSet<[MemberId; 2]> = kept_apart.iter().map(|row| unordered(row.pair())).collect();
-    let waiting: Vec<&Attendee> =
-        present.iter().filter(|attendee| attendee.state == Presence::Waiting && attendee.active).collect();
+    let waiting: Vec<&Attendee> = present
+        .iter()
+        .filter(|attendee| attendee.state == Presence::Waiting && attendee.active && !attendee.teacher)
+        .collect();
+    let kept_within: Vec<_> =
+        waiting.iter().map(|attendee| grouping::paired_within(&context.club, attendee.member.id)).collect();
     // `None` for two who may not meet.
     let met = |one: usize, other: usize| {
         let pair = unordered([waiting[one].member.id, waiting[other].member.id]);
         let is_near = (waiting[one].points - waiting[other].points).abs() <= greatest_gap;
-        (is_near && !kept_apart.contains(&pair)).then(|| meetings.get(&pair).copied().unwrap_or(0))
+        let may_meet = is_near && !kept_apart.contains(&pair) && kept_within[one] == kept_within[other];
+        may_meet.then(|| meetings.get(&pair).copied().unwrap_or(0))
     };
     let suggestion = |[a, b]: [usize; 2]| SuggestedPair {
         a: waiting[a].member.clone(),

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use crate::access::Permission;
 use crate::club::games::GameDraft;
 use crate::club::views::{BoardView, GameView};
-use crate::club::{attendance, boards, games, handicap, lookup, series, tournaments};
+use crate::club::{attendance, boards, games, handicap, lookup, series, teaching, tournaments};
 use crate::error::{Error, Faults, Result};
 use crate::handicap::{Board, Name, Terms};
 use crate::ledger::{Tx, WriteTx};
@@ -26,7 +26,7 @@ pub struct NewBoard {
     pub black: Option<MemberRef>,
     pub stones: Option<i64>,
     pub komi: Option<f64>,
-    /// 19, 13 or 9.
+    /// 19, 13 or 9. By default 19, or the usual board of the pair's group.
     pub board: Option<i64>,
     /// False for a friendly game.
     pub rated: Option<bool>,
@@ -55,8 +55,8 @@ pub async fn start_board(tx: &mut WriteTx, new: NewBoard) -> Result<BoardView> {
     tx.require(Permission::KeepRoom)?;
     let id = tx.ids.next_id();
     let board = new_board(tx, id, new).await?;
+    boards::refuse_a_second(tx, board.pair()).await?;
     for player in board.pair() {
-        boards::refuse_if_playing(tx, player).await?;
         if attendance::today(tx, player).await?.is_none() {
             attendance::begin_waiting(tx, player, false).await?;
         }
@@ -106,7 +106,8 @@ pub async fn cancel_board(tx: &mut WriteTx, id: BoardId) -> Result<()> {
 async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> {
     let due = handicap::between(tx, new.a, new.b, new.board).await?;
     let pair = [due.black.id, due.white.id];
-    let (mut size, mut rated) = (i64::from(due.terms.board), new.rated != Some(false));
+    let is_teaching = teaching::has_a_teacher(tx, pair);
+    let (mut size, mut rated) = (i64::from(due.terms.board), new.rated != Some(false) && !is_teaching);
     let (due_black, terms) = match (new.tournament, new.series) {
         (Some(tournament), _) => {
             let due = tournaments::game_due(tx, tournament, pair).await?;
@@ -127,6 +128,9 @@ async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> 
     }
     let stones = faults.check("stones", new.stones.or(Some(terms.stones.count().into())), limits::stones);
     let komi = faults.check("komi", new.komi.or(Some(terms.komi.points())), limits::komi);
+    if is_teaching && new.stones.is_some() && stones > Some(teaching::MOST_STONES) {
+        faults.add("stones", text!("A teacher gives at most nine stones.", "指導碁の置石は九子までです。"));
+    }
     let (stones, komi) = faults.finish_with(stones.zip(komi))?;
     let is_as_due = (stones, komi) == (terms.stones, terms.komi);
     let even = is_as_due && terms.name == Name::EVEN;

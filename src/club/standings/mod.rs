@@ -7,18 +7,20 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use self::figures::Figures;
 use self::roll::Roll;
+use super::grouping::{GroupQuery, Selection, shown_rank};
 use super::period;
 use super::views::MemberName;
 use crate::access::Permission;
 use crate::error::Result;
 use crate::handicap::{Rank, RankBands};
-use crate::ledger::{Context, Tx};
+use crate::ledger::{Context, Snapshot, Tx};
 use crate::model::{MemberId, Revision, Tally};
 use crate::points::calendar::TICK;
 use crate::store::period::Period;
@@ -35,6 +37,12 @@ pub struct PeriodQuery {
     pub to: Option<String>,
 }
 
+impl PeriodQuery {
+    pub fn days(first: Date, last: Date) -> Self {
+        Self { from: Some(first.to_string()), to: Some(last.to_string()) }
+    }
+}
+
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Standing {
     /// Members with equal points share a place.
@@ -46,12 +54,22 @@ pub struct Standing {
     pub pending: i64,
     #[schema(value_type = String)]
     pub points_rank: Rank,
+    /// For a member of a group that is shown by rank: their own at the period's end, or else that of the points.
+    #[schema(value_type = Option<String>)]
+    pub shown_rank: Option<Rank>,
     #[serde(flatten)]
     pub record: Tally,
     /// How far the points moved over the period, with what is pending.
     pub change: i64,
     /// The part of `change` that came from adjustments.
     pub adjusted: i64,
+}
+
+impl Standing {
+    /// By games alone: an adjustment is no achievement.
+    pub fn gain(&self) -> i64 {
+        self.change - self.adjusted
+    }
 }
 
 /// The periods that were last asked for, the latest at the end.
@@ -72,7 +90,8 @@ struct Basis {
     /// The day on which the points are read.
     day: Date,
     bands: RankBands,
-    has_ended: bool,
+    /// `None` until the period has ended.
+    ended_at: Option<Timestamp>,
 }
 
 impl StandingsCache {
@@ -94,10 +113,25 @@ impl StandingsCache {
     }
 }
 
-/// By points: the members of the period's end, and any who played in it.
-pub async fn list(tx: &mut Tx, cache: &StandingsCache, query: PeriodQuery) -> Result<Arc<[Standing]>> {
+/// By points: the members of the period's end, and any who played in it. A teacher is not among them.
+pub async fn list(
+    tx: &mut Tx,
+    cache: &StandingsCache,
+    query: PeriodQuery,
+    group: &GroupQuery,
+) -> Result<Arc<[Standing]>> {
     tx.require(Permission::ReadPublic)?;
     let period = period::read(&tx.club.calendar, query.from, query.to)?;
+    let selection = Selection::of(tx, group)?;
+    let standings = of_everyone(tx, cache, period).await?;
+    if selection.0.is_none() {
+        return Ok(standings);
+    }
+    let of_the_group = standings.iter().filter(|standing| selection.has(tx.club.member(standing.member.id)));
+    Ok(with_places(of_the_group.cloned().collect()).into())
+}
+
+async fn of_everyone(tx: &mut Tx, cache: &StandingsCache, period: Period) -> Result<Arc<[Standing]>> {
     let basis = basis(tx, period);
     let earlier = cache.get(period);
     if let Some(ranking) = earlier.as_ref().filter(|ranking| ranking.basis == basis) {
@@ -107,8 +141,10 @@ pub async fn list(tx: &mut Tx, cache: &StandingsCache, query: PeriodQuery) -> Re
     let roll = Roll::at_the_end_of(tx, period).await?;
     let shown = figures
         .values()
+        .filter(|figures| !figures.of.member.teacher)
         .filter(|figures| roll.has(figures) || (period != Period::default() && figures.record.games > 0));
-    let standings: Arc<[Standing]> = ranked(shown, basis).into();
+    let standings: Arc<[Standing]> =
+        with_places(shown.map(|figures| standing(&tx.club, figures, basis)).collect()).into();
     cache.put(Ranking { period, basis, figures, standings: standings.clone() });
     Ok(standings)
 }
@@ -121,23 +157,28 @@ fn basis(context: &Context, period: Period) -> Basis {
         results: club.results_revision,
         day: club.calendar.day_of(end),
         bands: club.rules.at(end).bands(),
-        has_ended: end < context.now,
+        ended_at: (end < context.now).then(|| end - TICK),
     }
 }
 
-fn ranked<'a>(figures: impl Iterator<Item = &'a Figures>, Basis { day, bands, .. }: Basis) -> Vec<Standing> {
-    let standing = |figures: &Figures| Standing {
+fn standing(club: &Snapshot, figures: &Figures, Basis { day, bands, ended_at, .. }: Basis) -> Standing {
+    let (member, points) = (&figures.of.member, figures.at_end.points(day));
+    let own_rank = ended_at.map_or(member.rank(), |end| member.rank_at(end));
+    Standing {
         place: 0,
-        member: (&figures.of.member).into(),
-        guest: figures.of.member.guest,
-        points: figures.at_end.points(day),
+        member: member.into(),
+        guest: member.guest,
+        points,
         pending: figures.at_end.pending(day),
-        points_rank: bands.rank(figures.at_end.points(day)),
+        points_rank: bands.rank(points),
+        shown_rank: shown_rank(club, member, own_rank, bands.rank(points)),
         record: figures.record,
         change: figures.at_end.total - figures.total_at_start,
         adjusted: figures.adjusted,
-    };
-    let mut standings: Vec<Standing> = figures.map(standing).collect();
+    }
+}
+
+fn with_places(mut standings: Vec<Standing>) -> Vec<Standing> {
     standings.sort_unstable_by_key(|standing| (Reverse(standing.points), standing.member.id));
     let mut place = 1;
     for tied in standings.chunk_by_mut(|one, other| one.points == other.points) {

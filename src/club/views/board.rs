@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::MemberName;
+use crate::club::teaching;
 use crate::handicap::{Komi, Stones, Terms};
 use crate::ledger::Context;
 use crate::model::TournamentId;
@@ -28,6 +29,10 @@ pub struct BoardView {
     pub summary: String,
     pub board: i64,
     pub rated: bool,
+    /// Whether one of the two is a teacher.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub teaching: bool,
     pub series: Option<SeriesId>,
     pub tournament: Option<TournamentId>,
     pub date: Date,
@@ -51,6 +56,7 @@ pub fn board_view(context: &Context, board: &BoardRow) -> BoardView {
         summary: terms.summary(context.language()),
         board: board.size,
         rated: board.rated,
+        teaching: teaching::has_a_teacher(context, board.pair()),
         series: board.series_id,
         tournament: board.tournament_id,
         date: board.day,

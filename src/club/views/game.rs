@@ -68,6 +68,10 @@ pub struct PublicGame {
     pub tournament: Option<TournamentId>,
     /// Of the tournament. Null for a league's game that was in no round.
     pub round: Option<i64>,
+    /// A 指導碁: one of its players was a teacher when it was recorded.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub teaching: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -208,6 +212,7 @@ fn public_part(context: &Context, game: &Game) -> PublicGame {
         series: game.series_id,
         tournament: game.tournament_id,
         round: game.round,
+        teaching: game.teaching,
     }
 }
 

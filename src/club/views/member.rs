@@ -1,11 +1,14 @@
 //! A member as callers see one.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::access::Permission;
 use crate::handicap::Rank;
 use crate::ledger::Context;
-use crate::model::Federation;
+use crate::model::{Details, Federation};
 use crate::model::{Member, MemberId, MemberWithCard};
 use crate::points::club_time::DayOrTime;
 
@@ -29,6 +32,8 @@ pub struct MemberView {
     pub facts: PublicMember,
     #[serde(flatten)]
     pub private: Option<PrivateMember>,
+    #[serde(flatten)]
+    pub for_the_desk: Option<MemberForTheDesk>,
     /// The settled points, which the handicap is read from.
     pub points: i64,
     /// This day's or month's net, under those settlements.
@@ -36,7 +41,7 @@ pub struct MemberView {
     /// The rank that the points fall in.
     #[schema(value_type = String)]
     pub points_rank: Rank,
-    /// With `losses` and `jigo`: every game played out, rated or not. Forfeits are not counted.
+    /// With `losses` and `jigo`: every game played out, rated or not. Forfeits and teaching games are not counted.
     pub wins: i64,
     pub losses: i64,
     pub jigo: i64,
@@ -62,6 +67,24 @@ pub struct PublicMember {
     pub guest: bool,
     pub active: bool,
     pub erased: bool,
+    #[serde(default)]
+    #[schema(required = true)]
+    pub groups: Vec<String>,
+    /// A teacher plays several boards at once, and their games move no points.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub teacher: bool,
+}
+
+/// Only for `admin` and `desk`.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+pub struct MemberForTheDesk {
+    /// Text by label, such as a telephone number. Only `admin` and `desk` get it.
+    #[schema(value_type = HashMap<String, String>)]
+    pub details: Details,
+    /// Each year by the calendar year in which it begins. Only `admin` and `desk` get it.
+    #[schema(value_type = Vec<i64>)]
+    pub dues_paid: BTreeSet<i64>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -91,6 +114,11 @@ pub struct LoggedMember {
     pub facts: PublicMember,
     #[serde(flatten)]
     pub private: PrivateMember,
+    /// What stands under them is in no log.
+    #[serde(default)]
+    pub detail_labels: Vec<String>,
+    #[serde(default)]
+    pub dues_paid: BTreeSet<i64>,
 }
 
 impl MemberView {
@@ -110,6 +138,9 @@ pub fn member_view(context: &Context, id: MemberId) -> MemberView {
     MemberView {
         facts: public_part(context, member),
         private: context.private(|| private_part(member)),
+        for_the_desk: context
+            .may(Permission::ReadDetails)
+            .then(|| MemberForTheDesk { details: member.details.clone(), dues_paid: member.dues_paid.clone() }),
         points,
         pending: card.balance.pending(today),
         points_rank: context.rules().bands().rank(points),
@@ -120,7 +151,12 @@ pub fn member_view(context: &Context, id: MemberId) -> MemberView {
 }
 
 pub fn logged_member(context: &Context, member: &Member) -> LoggedMember {
-    LoggedMember { facts: public_part(context, member), private: private_part(member) }
+    LoggedMember {
+        facts: public_part(context, member),
+        private: private_part(member),
+        detail_labels: member.details.keys().cloned().collect(),
+        dues_paid: member.dues_paid.clone(),
+    }
 }
 
 fn public_part(context: &Context, member: &Member) -> PublicMember {
@@ -144,6 +180,8 @@ fn public_part(context: &Context, member: &Member) -> PublicMember {
         guest: member.guest,
         active: member.active,
         erased: member.erased,
+        groups: member.group_names.clone(),
+        teacher: member.teacher,
     }
 }
 

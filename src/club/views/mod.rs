@@ -8,7 +8,7 @@ mod member;
 
 pub use self::board::{BoardView, board_view};
 pub use self::game::{
-    GameView, LoggedGame, PlayerView, audit_game, game_view, game_view_from, game_views, is_as_logged,
+    GameView, LoggedGame, PlayerView, PublicGame, audit_game, game_view, game_view_from, game_views, is_as_logged,
 };
 pub use self::member::{
     LoggedMember, MemberName, MemberView, PrivateMember, PublicMember, logged_member, member_name, member_view,

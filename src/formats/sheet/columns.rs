@@ -80,6 +80,11 @@ impl Columns {
         self.index(field).is_some()
     }
 
+    /// For a field that a row may have several of.
+    pub fn every(&self, field: Field) -> impl Iterator<Item = usize> {
+        self.all.iter().filter(move |(_, meaning)| meaning.field == field).map(|(index, _)| *index)
+    }
+
     fn has_any(&self, is_wanted: impl Fn(Field) -> bool) -> bool {
         self.fields().any(|(_, field)| is_wanted(field))
     }
@@ -113,7 +118,8 @@ impl Columns {
             return self.has_any(Field::tells_who_won).then_some(ImportKind::Games);
         }
         let is_of_games = self.has_any(|field| field.is_a_result() || matches!(field, Opponent | Black | White | Komi));
-        let has_details = self.has_any(|field| matches!(field, Points | Rank | Number | Reading | Id | Aliases));
+        let has_details =
+            self.has_any(|field| matches!(field, Points | Rank | Number | Reading | Id | Aliases | Group | Detail));
         (self.is_a_name() && !is_of_games && has_details).then_some(ImportKind::Roster)
     }
 
@@ -138,7 +144,7 @@ impl Columns {
         self.index(field)?;
         let (own, players) = (self.index(player)?, self.pairs().next()?.map(|player| self.index(player)));
         let (first, last) = (players.into_iter().flatten().min()?, players.into_iter().flatten().max()?);
-        let columns = || self.all.iter().filter(|(_, meaning)| meaning.field == field).map(|(index, _)| *index);
+        let columns = || self.every(field);
         let found = columns().find(|&index| index > own && (own >= last || index < last))?;
         // A lone column after both players could be either's.
         (last != first + 1 && (own == first || columns().count() > 1)).then_some(found)
@@ -151,7 +157,7 @@ impl Columns {
             ImportKind::Games => {
                 matches!(field, Rank | Points | Number | Note | Entry | Wins) || field.is_only_of_a_roster()
             }
-            ImportKind::Roster => field == Note || !field.is_of_a_roster(),
+            ImportKind::Roster => matches!(field, Note | Group | Detail) || !field.is_of_a_roster(),
         };
         for &(index, meaning) in self.all.iter().filter(|(_, meaning)| !may_repeat(meaning.field)) {
             let Some(first) = self.index(meaning.field).filter(|&first| first != index) else { continue };

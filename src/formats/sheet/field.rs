@@ -83,6 +83,11 @@ pub enum Field {
     Guest,
     Newcomer,
     Note,
+    Teacher,
+    /// With `Detail`: a roster may have several.
+    Group,
+    /// Private text, under the column's heading.
+    Detail,
     /// Never read, but it shows that the points beside it are a tournament's score.
     Wins,
     /// For `columns`: a column that is not to be read.
@@ -131,7 +136,20 @@ impl Field {
 
     pub fn is_only_of_a_roster(self) -> bool {
         use Field::*;
-        matches!(self, Reading | Aliases | PointsAsOf | Pending | RatedGames | Active | Guest | Newcomer)
+        matches!(
+            self,
+            Reading
+                | Aliases
+                | PointsAsOf
+                | Pending
+                | RatedGames
+                | Active
+                | Guest
+                | Newcomer
+                | Teacher
+                | Group
+                | Detail
+        )
     }
 
     pub fn label(self, language: Language) -> &'static str {
@@ -189,6 +207,9 @@ impl Field {
             Self::Guest => ("Guest", "ゲスト"),
             Self::Newcomer => ("Newcomer", "新人"),
             Self::Note => ("Note", "備考"),
+            Self::Teacher => ("Teacher", "指導者"),
+            Self::Group => ("Group", "グループ"),
+            Self::Detail => ("Private detail", "連絡先など（非公開）"),
             Self::Wins | Self::Ignore => ("Not read", "読み込まない"),
         };
         language.pick(english, japanese)

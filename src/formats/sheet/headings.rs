@@ -7,6 +7,7 @@ use super::field::Field;
 use crate::formats::cells::{is_among, pattern, plain};
 use crate::handicap::numerals;
 use crate::names;
+use crate::text::Language;
 
 const LONGEST_HEADING: usize = 100;
 
@@ -85,6 +86,8 @@ const HEADINGS: &[(Field, &str)] = &[
     (Field::Active, "active 在籍"),
     (Field::Guest, "guest ゲスト ビジター"),
     (Field::Newcomer, "newcomer 新人"),
+    (Field::Teacher, "teacher 指導者"),
+    (Field::Group, "groups 所属グループ"),
     (Field::Wins, "wins won 勝 勝数 勝ち数 勝ち星 胜 승"),
 ];
 
@@ -146,7 +149,23 @@ pub fn is_plain_heading(cell: &str) -> bool {
     cell.len() <= LONGEST_HEADING && listed(&heading_key(cell)).is_some()
 }
 
+/// The label of an exported detail that could be taken for something else has one of these before it.
+const DETAIL_MARKS: [&str; 2] = ["detail: ", "非公開："];
+
+pub fn heading_of_a_detail(label: &str, language: Language) -> String {
+    let mark = if meaning_of(label).is_some() { language.pick(DETAIL_MARKS[0], DETAIL_MARKS[1]) } else { "" };
+    format!("{mark}{label}")
+}
+
+/// `None` if it has no such mark.
+pub fn marked_label(heading: &str) -> Option<&str> {
+    DETAIL_MARKS.iter().find_map(|mark| heading.strip_prefix(mark))
+}
+
 pub fn meaning_of(heading: &str) -> Option<Meaning> {
+    if marked_label(heading).is_some() {
+        return Some(Meaning { field: Field::Detail, sureness: Sureness::Main, game: None });
+    }
     if heading.len() > LONGEST_HEADING {
         return None;
     }

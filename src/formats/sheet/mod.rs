@@ -29,6 +29,7 @@ use self::body::Sheet;
 pub use self::choices::ColumnChoices;
 pub use self::field::Field;
 use self::header::Header;
+pub use self::headings::heading_of_a_detail;
 pub use self::outline::{ColumnOutline, Outline};
 use super::{Drafts, Place, Read, ReadOptions, formats_read};
 use crate::report::Notice;

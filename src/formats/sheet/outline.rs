@@ -52,6 +52,9 @@ pub fn read_columns(layout: &Layout, is_a_table: bool, numbering: Option<Field>)
             _ => !field.is_only_of_a_roster(),
         };
         read.extend(set.fields().filter(|(_, field)| is_read(*field)));
+        for field in [Field::Group, Field::Detail].into_iter().filter(|&field| is_read(field)) {
+            read.extend(set.every(field).map(|index| (index, field)));
+        }
         for field in [Field::Rank, Field::Points].into_iter().filter(|_| !is_a_table) {
             for index in players.iter().filter_map(|&player| set.strength_of(player, field)) {
                 read.entry(index).or_insert(field);
@@ -70,12 +73,14 @@ pub fn of_columns(header: &Header, survey: &Survey, read: &[(usize, Field)]) -> 
         *repeats.entry(heading_key(heading)).or_default() += 1;
     }
     let column = |index: usize| {
-        let heading = header.headings.get(index).map_or("", String::as_str);
+        // With no header, what stands for a heading is someone's own detail.
+        let is_private = header.lines.is_empty() && header.field_at(index) == Some(Field::Detail);
+        let heading = header.headings.get(index).filter(|_| !is_private).map_or("", String::as_str);
         let (key, position) = (heading_key(heading), index + 1);
         let shown = excerpt(&heading.split_whitespace().collect::<Vec<_>>().join(" "));
         // A heading that starts with a digit may be a date, in a file that has no header.
         let names_it = !key.is_empty()
-            && repeats[&key] == 1
+            && repeats.get(&key) == Some(&1)
             && heading_key(&shown) == key
             && !heading.starts_with(|c: char| c == '#' || c.is_numeric());
         ColumnOutline {

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 
 use super::dates::{self, Order};
 use super::field::Field;
+use super::headings::marked_label;
 use super::row::Row;
 use crate::formats::cells::person::{self, Nobody};
 use crate::formats::cells::{self, compact, is_among};
 use crate::formats::{MemberRow, Place, Rejected};
+use crate::model::Details;
 use crate::report::Status;
 use crate::text::text;
 
@@ -33,7 +35,49 @@ pub fn read(row: &Row<'_>, place: &Place, order: Order) -> Result<MemberRow, Rej
         active: row.value(Field::Active, cells::flag)?,
         guest: row.value(Field::Guest, cells::flag)?,
         newcomer: row.value(Field::Newcomer, cells::flag)?,
+        groups: groups(row)?,
+        details: details(row)?,
+        teacher: row.value(Field::Teacher, cells::flag)?,
     })
+}
+
+/// A cell names its groups, or only ticks the one that its heading names.
+fn groups(row: &Row<'_>) -> Result<Vec<String>, Rejected> {
+    let mut groups = Vec::new();
+    for (index, cell) in row.every(Field::Group)? {
+        match compact(cell).as_str() {
+            mark if is_among(mark, "○ 〇 ◯ ● ✓ ✔ ☑ レ はい yes true") => {
+                groups.push(heading(row, index))
+            }
+            mark if is_among(mark, "× ✕ ☐ いいえ no false") => {}
+            _ => groups.extend(cells::list(cell)),
+        }
+    }
+    Ok(groups)
+}
+
+/// Of two columns with one heading, the second is labelled `電話 2`.
+fn details(row: &Row<'_>) -> Result<Details, Rejected> {
+    let mut details = Details::new();
+    for (index, cell) in row.every(Field::Detail)? {
+        let label = heading(row, index);
+        let before = row.columns.every(Field::Detail).filter(|&other| other < index && heading(row, other) == label);
+        let label = match before.count() {
+            0 => label,
+            earlier => format!("{label} {}", earlier + 1),
+        };
+        details.insert(label, cell.to_owned());
+    }
+    Ok(details)
+}
+
+/// On one line. A column that has none is called by its position.
+fn heading(row: &Row<'_>, index: usize) -> String {
+    let written = row.header.headings[index].as_str();
+    if written.is_empty() || row.header.lines.is_empty() {
+        return format!("#{}", index + 1);
+    }
+    marked_label(written).unwrap_or(written).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn name(row: &Row<'_>) -> Result<String, Rejected> {

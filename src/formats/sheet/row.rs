@@ -91,6 +91,19 @@ impl<'a> Row<'a> {
         trimmed(self.cells.get(index?)?).filter(|cell| cell.len() <= LONGEST_CELL && *cell != FORMULA_ZERO)
     }
 
+    /// Each column of a field that may have several, with its text unless that says nothing.
+    pub fn every(&self, field: Field) -> Result<Vec<(usize, &'a str)>, Rejected> {
+        let mut texts = Vec::new();
+        for index in self.columns.every(field) {
+            self.check_cell(index, field)?;
+            let typed = self.text_at(Some(index));
+            let text = if typed.is_some_and(cells::is_ditto) { self.above.get(index).and_then(trimmed) } else { typed };
+            texts
+                .extend(text.filter(|text| !cells::is_blank(text) && !cells::is_error(text)).map(|text| (index, text)));
+        }
+        Ok(texts)
+    }
+
     /// From one column or two.
     pub fn name(&self) -> Option<Cow<'a, str>> {
         self.text(Field::Name).map(Cow::Borrowed).or_else(|| {
@@ -147,26 +160,32 @@ impl<'a> Row<'a> {
         )
     }
 
-    /// Refuses a cell that is too long to be a value, and a ditto mark that could refer to anything.
     pub fn check(&self, columns: &[(usize, Field)]) -> Result<(), Rejected> {
         for &(index, field) in columns.iter().filter(|(index, field)| self.columns.index(*field) == Some(*index)) {
-            let heading = || self.heading(field);
-            if self.cells.get(index).is_some_and(|cell| cell.len() > LONGEST_CELL) {
-                let heading = heading();
-                let message =
-                    text!("The cell in the column {heading} is too long.", "「{heading}」の列の内容が長すぎます。");
-                return Err(Rejected::invalid("bad_value", message));
-            }
-            if self.is_ditto(field) && self.above.get(index).is_none() {
-                let heading = heading();
-                return Err(Rejected::invalid(
-                    "bad_ditto",
-                    text!(
-                        "The ditto mark in the column {heading} has no readable row above it. Write the value out.",
-                        "「{heading}」の列の「〃」は、上の行を読み取れないため何を指すか分かりません。省略せずに書いてください。"
-                    ),
-                ));
-            }
+            self.check_cell(index, field)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses a cell that is too long to be a value, and a ditto mark that could refer to anything.
+    fn check_cell(&self, index: usize, field: Field) -> Result<(), Rejected> {
+        let (cell, heading) =
+            (self.cells.get(index).copied().unwrap_or_default(), || excerpt(&self.header.headings[index]));
+        if cell.len() > LONGEST_CELL {
+            let heading = heading();
+            let message =
+                text!("The cell in the column {heading} is too long.", "「{heading}」の列の内容が長すぎます。");
+            return Err(Rejected::invalid("bad_value", message));
+        }
+        if field != Field::Note && trimmed(cell).is_some_and(cells::is_ditto) && self.above.get(index).is_none() {
+            let heading = heading();
+            return Err(Rejected::invalid(
+                "bad_ditto",
+                text!(
+                    "The ditto mark in the column {heading} has no readable row above it. Write the value out.",
+                    "「{heading}」の列の「〃」は、上の行を読み取れないため何を指すか分かりません。省略せずに書いてください。"
+                ),
+            ));
         }
         Ok(())
     }

@@ -117,6 +117,8 @@ impl Survey {
                 // Only in English is a place called a rank.
                 Some(Field::Rank) => column.filled > 0 && column.fitting == 0 && header.headings[index].is_ascii(),
                 Some(Field::Manner | Field::Draw | Field::Forfeit | Field::Unrated) => is_mostly_unfit,
+                // In a school's roster it holds the teacher's name.
+                Some(Field::Teacher) => column.fitting < column.filled,
                 Some(Field::Points) if is_a_table => !heading_key(&header.headings[index]).contains('持'),
                 Some(Field::Points) => {
                     is_of_standings && self.has_data(index) && has(header, Field::Name) && !has(header, Field::Opponent)
@@ -143,6 +145,7 @@ impl Column {
                 cell.chars().any(char::is_alphabetic) && !cells::pattern!("^(?i)[0-9]+(?:st|nd|rd|th)$").is_match(cell)
             }
             Field::Manner => result::manner(cell).is_some(),
+            Field::Teacher => cells::flag(cell).is_some(),
             Field::Draw | Field::Forfeit | Field::Unrated => cells::tick(cell).is_some(),
             _ if field.tells_who_won() || field.names_a_person() => return self.signs.take(cell),
             _ => return,

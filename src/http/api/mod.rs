@@ -1,6 +1,7 @@
 //! The JSON API. A handler parses, calls one use case and renders; [`guard`] does what all routes share.
 
 mod adjustments;
+mod attendance;
 mod audit;
 mod backup;
 mod club;
@@ -9,11 +10,13 @@ mod events;
 mod exports;
 mod extract;
 mod games;
+mod groups;
 mod guard;
 mod handicap;
 mod health;
 mod imports;
 mod members;
+mod payments;
 pub mod problem;
 mod promotion;
 
@@ -47,7 +50,10 @@ pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
     room::add_to(&mut routes);
     events::add_to(&mut routes);
     members::add_to(&mut routes);
+    groups::add_to(&mut routes);
     standings::add_to(&mut routes);
+    attendance::add_to(&mut routes);
+    payments::add_to(&mut routes);
     adjustments::add_to(&mut routes);
     shifts::add_to(&mut routes);
     promotion::add_to(&mut routes);

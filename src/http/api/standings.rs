@@ -1,35 +1,91 @@
-//! The standings.
+//! How a period went: the standings, the awards, and the results to publish.
 
 use axum::Json;
 use axum::extract::State;
+use axum::response::Response;
 use utoipa_axum::routes;
 
 use super::extract::Params;
 use super::routes::Routes;
 use crate::access::Permission;
+use crate::club::awards::{Award, AwardsQuery};
+use crate::club::grouping::GroupQuery;
 use crate::club::page::{Page, Paging};
-use crate::club::standings;
 use crate::club::standings::{PeriodQuery, Standing};
+use crate::club::{awards, standings};
 use crate::error::Result;
 use crate::http::App;
+use crate::http::download::results_download;
+use crate::http::web::{Bulletin, BulletinQuery};
 use crate::ledger::Tx;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Permission::ReadPublic, routes!(list_standings));
+    routes
+        .add(Permission::ReadPublic, routes!(list_standings))
+        .add(Permission::ReadPrivate, routes!(list_awards))
+        .add(Permission::ReadPublic, routes!(get_results_as_a_page))
+        .add(Permission::ReadPublic, routes!(get_results_as_text));
 }
 
 /// Read the standings of a period
 #[utoipa::path(
     get, path = "/api/v1/standings", tag = "members",
-    params(PeriodQuery, Paging),
+    params(PeriodQuery, GroupQuery, Paging),
     responses((status = 200, body = Page<Standing>)),
 )]
 async fn list_standings(
     State(app): State<App>,
     mut tx: Tx,
     Params(period): Params<PeriodQuery>,
+    Params(group): Params<GroupQuery>,
     Params(paging): Params<Paging>,
 ) -> Result<Json<Page<Standing>>> {
-    let standings = standings::list(&mut tx, &app.standings, period).await?;
+    let standings = standings::list(&mut tx, &app.standings, period, &group).await?;
     Ok(Json(paging.slice(standings.iter())?.map(Standing::clone)))
+}
+
+/// See who did best over a period
+///
+/// Each of the seven awards is listed, won or not. Guests and teachers win nothing, and teaching games do not count.
+#[utoipa::path(
+    get, path = "/api/v1/awards", tag = "members", params(PeriodQuery, GroupQuery, AwardsQuery, Paging),
+    responses((status = 200, body = Page<Award>)),
+)]
+async fn list_awards(
+    State(app): State<App>,
+    mut tx: Tx,
+    Params(period): Params<PeriodQuery>,
+    Params(group): Params<GroupQuery>,
+    Params(query): Params<AwardsQuery>,
+    Params(paging): Params<Paging>,
+) -> Result<Json<Page<Award>>> {
+    paging.slice(awards::list(&mut tx, &app.standings, period, &group, query).await?).map(Json)
+}
+
+/// Download the results of a day, a period or a tournament as one web page
+///
+/// It has everything inside it, and only what the public may see.
+#[utoipa::path(
+    get, path = "/api/v1/results.html", tag = "members", params(BulletinQuery),
+    responses((status = 200, body = String, content_type = "text/html")),
+)]
+async fn get_results_as_a_page(
+    State(app): State<App>,
+    mut tx: Tx,
+    Params(query): Params<BulletinQuery>,
+) -> Result<Response> {
+    Ok(results_download(&Bulletin::read(&app, &mut tx, query).await?))
+}
+
+/// Read those results as text, to paste into a message
+#[utoipa::path(
+    get, path = "/api/v1/results.txt", tag = "members", params(BulletinQuery),
+    responses((status = 200, body = String, content_type = "text/plain")),
+)]
+async fn get_results_as_text(
+    State(app): State<App>,
+    mut tx: Tx,
+    Params(query): Params<BulletinQuery>,
+) -> Result<String> {
+    Ok(Bulletin::read(&app, &mut tx, query).await?.as_text())
 }

@@ -1,5 +1,6 @@
 //! What a form or a query says, read as people type it.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use axum::body::Bytes;
@@ -178,6 +179,11 @@ impl Fields {
     /// Something that the page itself names.
     pub fn id<T: From<i64>>(&self, name: &str) -> Result<Option<T>> {
         Ok(self.whole(name)?.map(T::from))
+    }
+
+    /// Those of the ticked boxes of one name.
+    pub fn ids<T: From<i64> + Ord>(&self, name: &str) -> Result<BTreeSet<T>> {
+        self.all(name).filter_map(|value| Self::of([(name, value)]).id(name).transpose()).collect()
     }
 
     pub fn member_id(&self, name: &str) -> Result<Option<MemberRef>> {

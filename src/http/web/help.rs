@@ -9,11 +9,17 @@ use super::{Pages, Reply};
 use crate::access::Permission;
 
 /// In the order of the contents. Each is a file in both languages.
-const TOPICS: [&str; 10] =
-    ["start", "desk", "games", "members", "standings", "tournaments", "files", "rules", "devices", "backups"];
+const TOPICS: [&str; 11] =
+    ["start", "desk", "games", "members", "standings", "year", "tournaments", "files", "rules", "devices", "backups"];
 
 /// The first beginning that fits a page's path gives its topic.
-const TOPIC_BY_PATH: [(&str, &str); 17] = [
+const TOPIC_BY_PATH: [(&str, &str); 23] = [
+    ("/members/attendance", "year"),
+    ("/members/day", "year"),
+    ("/members/dues", "year"),
+    ("/standings/awards", "year"),
+    ("/standings/share", "year"),
+    ("/settings/groups", "year"),
     ("/tournaments", "tournaments"),
     ("/welcome", "start"),
     ("/quit", "start"),

@@ -1,6 +1,8 @@
 //! The pages. A handler reads the fields, calls use cases, and renders a template or goes on to another page.
 
 mod assets;
+mod attendance;
+mod awards;
 mod changes;
 mod clock;
 mod cookies;
@@ -10,10 +12,12 @@ mod exports;
 mod fields;
 mod games;
 mod gate;
+mod groups;
 mod help;
 mod imports;
 mod members;
 mod menus;
+mod payments;
 mod print;
 mod problem;
 mod promotion;
@@ -21,8 +25,10 @@ mod quit;
 mod ratings;
 mod series;
 mod settings;
+mod sharing;
 mod sign_in;
 mod sorting;
+mod span;
 mod standings;
 mod table;
 mod tournaments;
@@ -41,6 +47,7 @@ use axum::{Router, middleware, routing};
 use tower_http::csrf::CsrfLayer;
 
 pub use self::gate::missing_page;
+pub use self::sharing::{Bulletin, BulletinQuery};
 pub use self::tournaments::as_one_page as tournament_as_one_page;
 use super::admission::LARGEST_BODY;
 use super::{App, Route};
@@ -57,9 +64,14 @@ pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
         Pages { app: app.clone(), csrf: trusted.unwrap_or_default(), router: assets::router(), guarded: Vec::new() };
     desk::add_to(&mut pages);
     members::add_to(&mut pages);
+    groups::add_to(&mut pages);
+    attendance::add_to(&mut pages);
+    payments::add_to(&mut pages);
     games::add_to(&mut pages);
     changes::add_to(&mut pages);
     standings::add_to(&mut pages);
+    awards::add_to(&mut pages);
+    sharing::add_to(&mut pages);
     wall::add_to(&mut pages);
     promotion::add_to(&mut pages);
     ratings::add_to(&mut pages);

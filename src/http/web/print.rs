@@ -74,7 +74,7 @@ async fn cards(visit: Visit) -> Reply {
     let mut tx = visit.read().await?;
     let mut members = match visit.fields.member_id("member")? {
         Some(member) => vec![members::get(&tx, &member)?],
-        None => members::all(&tx, &MemberQuery { q: None, active: Some(true) })?,
+        None => members::all(&tx, &MemberQuery { group: visit.fields.text("group"), ..MemberQuery::of_the_active() })?,
     };
     members.sort_by_cached_key(|member| visit.by_number(member.facts.id));
     let mut cards = Vec::new();

@@ -4,18 +4,17 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use askama::Template;
-use jiff::civil::Date;
 
+use super::span::{Span, month_of};
 use super::visit::{Visit, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
 use crate::club::page::Page;
 use crate::club::standings;
-use crate::club::standings::{PeriodQuery, Standing};
-use crate::error::{Error, Result};
+use crate::club::standings::Standing;
+use crate::error::Result;
+use crate::handicap::Rank;
 use crate::ledger::Tx;
-use crate::points::calendar::{When, days_after};
-use crate::text::text;
 
 const LEADERS: usize = 3;
 
@@ -25,48 +24,23 @@ pub fn add_to(pages: &mut Pages) {
 
 /// The standings of the month or period that the fields name; by default, of this month.
 pub struct Period {
-    pub title: String,
-    /// Its first day, if the period is a month.
-    pub month: Option<Date>,
+    pub span: Span,
     pub standings: Arc<[Standing]>,
 }
 
 impl Period {
     pub async fn read(visit: &Visit, tx: &mut Tx) -> Result<Self> {
-        let (from, to) = (visit.fields.text("from"), visit.fields.text("to"));
-        if from.is_some() || to.is_some() {
-            let title = format!("{} – {}", in_words(visit, "from"), in_words(visit, "to"));
-            let standings = standings::list(tx, &visit.app.standings, PeriodQuery { from, to }).await?;
-            return Ok(Self { title, month: None, standings });
-        }
-        let month = match visit.fields.text("month").map(|month| format!("{month}-01").parse()) {
-            None => visit.today().first_of_month(),
-            Some(Ok(When::Day(day))) => day,
-            Some(_) => {
-                return Err(Error::invalid(
-                    "month",
-                    text!("Give a month such as 2026-01.", "2026-01 のように年と月を指定してください。"),
-                ));
-            }
-        };
-        let query = PeriodQuery { from: Some(month.to_string()), to: Some(month.last_of_month().to_string()) };
-        let standings = standings::list(tx, &visit.app.standings, query).await?;
-        Ok(Self { title: visit.month(&month), month: Some(month), standings })
-    }
-
-    /// The months before and after, as the field takes them.
-    pub fn neighbours(&self) -> Option<(String, String)> {
-        let named = |day: Date| day.strftime("%Y-%m").to_string();
-        self.month.map(|month| (named(days_after(month, -1)), named(days_after(month.last_of_month(), 1))))
+        let span = Span::read(visit, month_of(visit.today()))?;
+        let standings = standings::list(tx, &visit.app.standings, span.query.clone(), &visit.group()).await?;
+        Ok(Self { span, standings })
     }
 
     pub fn most_games(&self) -> Vec<(&Standing, i64)> {
         self.leaders(|standing| standing.record.games)
     }
 
-    /// By games alone: an adjustment is no achievement.
     pub fn most_improved(&self) -> Vec<(&Standing, i64)> {
-        self.leaders(|standing| standing.change - standing.adjusted)
+        self.leaders(Standing::gain)
     }
 
     /// With all who tie for the last place.
@@ -86,11 +60,11 @@ impl Period {
     }
 }
 
-/// The date or time in a field, or nothing.
-fn in_words(visit: &Visit, field: &str) -> String {
-    let calendar = &visit.club().calendar;
-    let when = visit.fields.get(field).parse().map(|when| calendar.show_moment(calendar.beginning(when)));
-    when.map(|when| visit.day_or_time(&when)).unwrap_or_default()
+impl Visit {
+    /// Like [`Self::shown_rank`], as of the period's end.
+    pub fn rank_in_standings(&self, standing: &Standing) -> Option<Rank> {
+        standing.shown_rank.filter(|_| self.uses().uses_groups)
+    }
 }
 
 #[derive(Template)]

@@ -19,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::http::App;
 use crate::ledger::{Answer, Context, Snapshot, Tx, WriteTx};
 use crate::points::rules::Rules;
+use crate::store::settings::Settings;
 use crate::text::{Language, text};
 
 /// Every template has one as `visit`.
@@ -105,6 +106,11 @@ impl Visit {
         self.app.desktop.as_ref().ok_or_else(no_page)
     }
 
+    /// What the club has chosen to have on its pages.
+    pub fn uses(&self) -> &Settings {
+        &self.club().settings
+    }
+
     pub fn uses_series(&self) -> bool {
         self.club.as_ref().is_some_and(|club| club.settings.uses_series)
     }
@@ -153,11 +159,20 @@ impl Visit {
 
     /// The address of this list's beginning, with one parameter set, or if the value is empty left out.
     pub fn with(&self, name: &str, value: impl ToString) -> String {
-        let value = value.to_string();
+        self.with_all(&[(name, &value.to_string())])
+    }
+
+    pub fn with_all(&self, changes: &[(&str, &str)]) -> String {
+        let is_kept = |name: &str| {
+            !["lang", "saved", "cursor"].contains(&name) && changes.iter().all(|(changed, _)| *changed != name)
+        };
         let others = self.fields.pairs.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let others = others.filter(|(known, _)| ![name, "lang", "saved", "cursor"].contains(known));
-        let pairs = others.chain([(name, value.as_str())]).filter(|(_, value)| !value.is_empty());
-        format!("{}?{}", self.path, form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish())
+        address(&self.path, others.filter(|(name, _)| is_kept(name)).chain(changes.iter().copied()))
+    }
+
+    /// Another page's address, with this one's parameters.
+    pub fn at(&self, path: &str) -> String {
+        self.with_all(&[]).replacen(&self.path, path, 1)
     }
 }
 
@@ -170,6 +185,12 @@ impl<S: Send + Sync, T: serde::de::DeserializeOwned + Send> FromRequestParts<S> 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         Path::from_request_parts(parts, state).await.map(|Path(ids)| Self(ids)).map_err(|_| no_page())
     }
+}
+
+/// A parameter that is empty is left out.
+pub fn address<'a>(path: &str, parameters: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    let parameters = parameters.into_iter().filter(|(_, value)| !value.is_empty());
+    format!("{path}?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(parameters).finish())
 }
 
 pub fn no_page() -> Error {

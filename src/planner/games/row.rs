@@ -182,7 +182,7 @@ impl Row {
             stones: new.stones,
             komi: new.komi,
             board: new.board,
-            rated: new.rated,
+            rated: new.rated && !was.teaching,
             event: new.event,
             note: new.note.or(was.note.clone()),
             terms_assumed: was.terms_assumed && new.stones.is_none() && new.komi.is_none(),

@@ -1,5 +1,6 @@
 //! What a row of a roster makes of a member.
 
+use super::groups::Groups;
 use super::matching::number_of_another;
 use crate::formats::MemberRow;
 use crate::model::Member;
@@ -20,7 +21,12 @@ pub fn points_as_of(
     as_of.transpose().map_err(Reason::beyond_limit("points_as_of"))
 }
 
-pub fn new_member(row: &MemberRow, directory: &Directory, setting: &Setting) -> Result<Member, Reason> {
+pub fn new_member(
+    row: &MemberRow,
+    directory: &Directory,
+    setting: &Setting,
+    groups: &Groups,
+) -> Result<Member, Reason> {
     let points = setting.policy.starting_points(row.points.map(i64::from), row.rank, &setting.rules);
     let points = points.ok_or_else(|| Reason::NoPoints(excerpt(&row.name)))?;
     let as_of = points_as_of(row, setting)?;
@@ -42,11 +48,17 @@ pub fn new_member(row: &MemberRow, directory: &Directory, setting: &Setting) -> 
     if row.rank.is_some() {
         member.set_rank(row.rank, None, false);
     }
-    with_details(member, None, row, directory)
+    with_details(member, None, row, directory, groups)
 }
 
 /// A blank cell leaves a detail as it is, and the points are never touched.
-pub fn updated(person: Person, row: &MemberRow, directory: &Directory, setting: &Setting) -> Result<Member, Reason> {
+pub fn updated(
+    person: Person,
+    row: &MemberRow,
+    directory: &Directory,
+    setting: &Setting,
+    groups: &Groups,
+) -> Result<Member, Reason> {
     let mut member = directory.get(person).clone();
     if member.spellings().all(|spelling| names::loose_key(spelling) != names::loose_key(&row.name)) {
         member.name = limits::name(row.name.clone()).map_err(Reason::beyond_limit("name"))?;
@@ -54,7 +66,7 @@ pub fn updated(person: Person, row: &MemberRow, directory: &Directory, setting: 
     if row.rank.is_some() && row.rank != member.rank() {
         member.set_rank(row.rank, Some(setting.calendar.moment(setting.now)), false);
     }
-    with_details(member, Some(person), row, directory)
+    with_details(member, Some(person), row, directory, groups)
 }
 
 fn with_details(
@@ -62,6 +74,7 @@ fn with_details(
     person: Option<Person>,
     row: &MemberRow,
     directory: &Directory,
+    groups: &Groups,
 ) -> Result<Member, Reason> {
     if let Some(number) = &row.number {
         match directory.with_number(number) {
@@ -82,6 +95,15 @@ fn with_details(
             member.aliases.push(alias);
         }
     }
+    if !row.groups.is_empty() {
+        member.group_names =
+            limits::groups(groups.after(&member.group_names, row)).map_err(Reason::beyond_limit("groups"))?;
+    }
+    if !row.details.is_empty() {
+        member.details.extend(row.details.clone());
+        member.details = limits::details(member.details).map_err(Reason::beyond_limit("details"))?;
+    }
+    member.teacher = row.teacher.unwrap_or(member.teacher);
     member.active = row.active.unwrap_or(member.active);
     member.guest = row.guest.unwrap_or(member.guest);
     Ok(member)

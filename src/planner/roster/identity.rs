@@ -69,10 +69,15 @@ pub fn row_hash(row: &MemberRow) -> i64 {
 
 /// Of the details that a row can change.
 pub fn content_hash(row: &MemberRow) -> i64 {
-    hash(&to_json(&(&row.name, &row.number, &row.reading, &row.aliases, row.rank, &row.note, row.active, row.guest)))
+    let mut content =
+        to_json(&(&row.name, &row.number, &row.reading, &row.aliases, row.rank, &row.note, row.active, row.guest));
+    if !row.groups.is_empty() || !row.details.is_empty() || row.teacher.is_some() {
+        content += &to_json(&(&row.groups, &row.details, row.teacher));
+    }
+    hash(&content)
 }
 
-fn detail_hashes(row: &MemberRow) -> [i64; 7] {
+fn detail_hashes(row: &MemberRow) -> [i64; 9] {
     [
         to_json(&row.number),
         to_json(&row.reading),
@@ -81,18 +86,26 @@ fn detail_hashes(row: &MemberRow) -> [i64; 7] {
         to_json(&row.note),
         to_json(&row.active),
         to_json(&row.guest),
+        to_json(&row.groups),
+        to_json(&row.teacher),
     ]
     .map(|detail| hash(&detail))
 }
 
+fn hash_of_labelled(label: &str, value: &str) -> i64 {
+    hash(&to_json(&(label, value)))
+}
+
 pub fn remember(row: &MemberRow, binding: Binding) -> Binding {
-    Binding { content_hash: content_hash(row), detail_hashes: Some(detail_hashes(row).into()), ..binding }
+    let labelled = row.details.iter().map(|(label, value)| hash_of_labelled(label, value));
+    let hashes = detail_hashes(row).into_iter().chain(labelled).collect();
+    Binding { content_hash: content_hash(row), detail_hashes: Some(hashes), ..binding }
 }
 
 /// The row without what it said last time too, so that a change made at the desk since then stands.
 pub fn news(row: &MemberRow, earlier: &Binding, current_name: &str) -> MemberRow {
     let (now, then, row) = (detail_hashes(row), earlier.detail_hashes.as_deref().unwrap_or_default(), row.clone());
-    let [number, reading, aliases, rank, note, active, guest] =
+    let [number, reading, aliases, rank, note, active, guest, groups, teacher] =
         std::array::from_fn(|index| then.get(index) != Some(&now[index]));
     MemberRow {
         name: current_name.to_owned(),
@@ -103,6 +116,13 @@ pub fn news(row: &MemberRow, earlier: &Binding, current_name: &str) -> MemberRow
         note: row.note.filter(|_| note),
         active: row.active.filter(|_| active),
         guest: row.guest.filter(|_| guest),
+        groups: if groups { row.groups } else { Vec::new() },
+        details: row
+            .details
+            .into_iter()
+            .filter(|(label, value)| !then.contains(&hash_of_labelled(label, value)))
+            .collect(),
+        teacher: row.teacher.filter(|_| teacher),
         ..row
     }
 }

@@ -1,6 +1,9 @@
 //! The plan for a roster. It creates members and updates their details, but never an existing member's points.
 
+use self::groups::Groups;
+
 mod details;
+mod groups;
 mod identity;
 mod matching;
 mod ruling;
@@ -73,6 +76,7 @@ struct Planner {
     directory: Directory,
     earlier: EarlierRows,
     candidates: Candidates,
+    groups: Groups,
     plan: RosterPlan,
 }
 
@@ -91,6 +95,7 @@ impl Planner {
         Self {
             earlier: EarlierRows::new(bindings),
             candidates: Candidates::new(rows, &directory),
+            groups: Groups::new(&setting.groups, rows.iter()),
             setting,
             directory,
             plan,
@@ -143,7 +148,7 @@ impl Planner {
     }
 
     fn create(&mut self, row: &MemberRow, binding: Binding) -> Result<Decision, Reason> {
-        let person = self.directory.add_new(details::new_member(row, &self.directory, &self.setting)?);
+        let person = self.directory.add_new(details::new_member(row, &self.directory, &self.setting, &self.groups)?);
         self.candidates.give_a_row(person, self.directory.get(person), row.place.line);
         let member_id = Some(self.plan.id_of(person));
         Ok(Decision::Add(Binding { member_id, state: BindingState::Bound, import_id: Default::default(), ..binding }))
@@ -157,7 +162,7 @@ impl Planner {
         if let Some(line) = self.candidates.line_of(person) {
             return Err(Reason::SecondRow { line, name: was.name, person });
         }
-        let became = details::updated(person, row, &self.directory, &self.setting)?;
+        let became = details::updated(person, row, &self.directory, &self.setting, &self.groups)?;
         self.candidates.give_a_row(person, &became, row.place.line);
         self.compare_points(person, row);
         let binding = Binding { member_id: person.id(), state: BindingState::Bound, ..binding };

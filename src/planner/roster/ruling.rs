@@ -1,5 +1,6 @@
 //! The plan for a held row of a roster that a person has ruled on.
 
+use super::groups::Groups;
 use super::identity::remember;
 use super::{Decision, Planner, RosterPlan, RosterRow};
 use crate::formats::MemberRow;
@@ -24,6 +25,7 @@ pub enum MemberRuling {
 /// `as_held` is the row as the file had it, and `row` has what the person added.
 pub fn follow_ruling(known: Known, as_held: &MemberRow, row: MemberRow, ruling: MemberRuling) -> RosterPlan {
     let mut planner = Planner::new(known, &[]);
+    planner.groups = Groups::new(&planner.setting.groups, std::iter::once(&row));
     let binding = remember(as_held, planner.earlier.take(as_held));
     let decision = decide(&mut planner, row.clone(), binding, ruling).unwrap_or_else(Decision::LeaveOut);
     planner.plan.rows.push(RosterRow { read: row, decision });

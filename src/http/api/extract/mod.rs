@@ -13,7 +13,7 @@ use axum::http::request::Parts;
 
 pub use self::json::{Body, parse_json};
 pub(super) use self::path::path_segment;
-pub use self::path::{Id, Member, id, parameter, segment};
+pub use self::path::{Day, Id, Member, id, parameter, segment};
 pub use self::query::{CheckedQuery, Params};
 pub use self::upload::without_boundary;
 use crate::access::Caller;

@@ -2,6 +2,7 @@
 
 use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
+use jiff::civil::Date;
 use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
 use utoipa::{IntoParams, PartialSchema};
 
@@ -9,6 +10,8 @@ use super::not_utf8;
 use crate::error::{Error, Result};
 use crate::http::api::problem::no_route;
 use crate::model::MemberRef;
+use crate::points::calendar::When;
+use crate::text::{excerpt, text};
 
 /// One segment of the path, by its name in the route.
 pub async fn segment(parts: &mut Parts, name: &str) -> Result<String> {
@@ -68,4 +71,21 @@ impl IntoParams for Id {
 path_segment! {
     /// An id, `number:` and a card number, a name, a reading or an alias.
     Member(MemberRef as String) = "member", |text: String| Ok(MemberRef::from_api(&text))
+}
+
+path_segment! {
+    /// A club day, such as `2026-04-01`.
+    Day(Date as String) = "date", day
+}
+
+fn day(segment: String) -> Result<Date> {
+    if let Ok(When::Day(day)) = segment.parse() {
+        return Ok(day);
+    }
+    let given = excerpt(&segment);
+    let message = text!(
+        "\"{given}\" is not a date like 2026-04-01.",
+        "「{given}」を日付として読めません。2026-04-01 のように指定してください。"
+    );
+    Err(Error::invalid("date", message))
 }

@@ -1,5 +1,5 @@
 // Every page works without script. With it, a form is sent without leaving the page, so a failure loses nothing.
-import { all, boxes, contentsOf, targetOf } from "./dom.js";
+import { all, boxes, byId, contentsOf, targetOf } from "./dom.js";
 import { beginNextEntry, entries } from "./entries.js";
 import "./live.js";
 import { prepare, send } from "./navigation.js";
@@ -57,11 +57,21 @@ function click(event) {
     if (targetOf(event, "[data-reload]")) send({ address: () => location.href, form: originOf(problem) });
   } else if (targetOf(event, "[data-print]")) {
     print();
+  } else if (targetOf(event, "[data-copy]")) {
+    copyTheText();
   } else if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     dismissRefusals();
     send({ address: () => (document.getElementById(link.id) || link).getAttribute("href") || "" });
   }
+}
+
+/** A page that came over plain HTTP has no clipboard API. */
+function copyTheText() {
+  const box = /** @type {HTMLTextAreaElement} */ (byId("to-copy"));
+  box.focus();
+  box.setSelectionRange(0, box.value.length);
+  byId("copied").hidden = !document.execCommand("copy");
 }
 
 /** @param {KeyboardEvent} event */

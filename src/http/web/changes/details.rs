@@ -13,7 +13,7 @@ use crate::model::{Action, MemberId, Role, Subject, unordered};
 use crate::text::or_blank;
 
 /// The logged fields of anything but a game, with their labels.
-const FIELDS: [(&str, &str, &str); 45] = [
+const FIELDS: [(&str, &str, &str); 62] = [
     ("name", "Name", "名前"),
     ("reading", "Reading", "ふりがな"),
     ("number", "Card number", "会員番号"),
@@ -25,6 +25,23 @@ const FIELDS: [(&str, &str, &str); 45] = [
     ("newcomer", "Newcomer", "新入会"),
     ("guest", "Guest", "ゲスト"),
     ("active", "Active", "在籍"),
+    ("groups", "Groups", "グループ"),
+    ("teacher", "Teacher", "指導者"),
+    ("detail_labels", "Private details", "連絡先などの項目"),
+    ("dues_paid", "Dues paid for", "会費を納めた年度"),
+    ("board", "Usual board", "ふだんの碁盤"),
+    ("paired_within", "Paired within itself", "グループ内で組む"),
+    ("shown_by_rank", "Shown by rank", "段級位で表示"),
+    ("year_starts_in", "The year starts in month", "年度が始まる月"),
+    ("table_fee", "Table fee", "席料"),
+    ("uses_years", "This year and last year", "今年度・昨年度"),
+    ("uses_attendance", "Attendance", "出席"),
+    ("uses_groups", "Groups", "グループ"),
+    ("uses_details", "Private details", "連絡先など"),
+    ("uses_teachers", "Teachers", "指導碁"),
+    ("uses_dues", "Dues", "会費"),
+    ("uses_awards", "Awards", "表彰"),
+    ("uses_sharing", "Sharing results", "結果の共有"),
     ("delta", "By", "増減"),
     ("points", "Set to", "新しい持ち点"),
     ("reason", "Reason", "理由"),

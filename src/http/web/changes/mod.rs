@@ -86,6 +86,9 @@ fn subject(visit: &Visit, subject: Subject) -> &'static str {
         Subject::Tournament => visit.t("Tournament", "大会"),
         Subject::Entrant => visit.t("Entrant", "大会の参加者"),
         Subject::Round => visit.t("Round", "組み合わせ"),
+        Subject::Group => visit.t("Group", "グループ"),
+        Subject::Visit => visit.t("Visit", "出席"),
+        Subject::Fee => visit.t("Table fee", "席料"),
         Subject::KeptApart => visit.t("Pair kept apart", "組み合わせない相手"),
         Subject::SignInLink => visit.t("Sign-in link", "サインイン用リンク"),
     }
@@ -120,7 +123,7 @@ fn members_in(entry: &AuditEntry) -> Vec<MemberId> {
     let state = state(entry);
     let ids = match entry.subject {
         Subject::Member => vec![Some(entry.subject_id), state["merged_into"].as_i64()],
-        Subject::Adjustment => vec![state["member"].as_i64()],
+        Subject::Adjustment | Subject::Visit | Subject::Fee => vec![state["member"].as_i64()],
         Subject::Game | Subject::Series => vec![state["players"][0].as_i64(), state["players"][1].as_i64()],
         Subject::Board => vec![state["black"]["id"].as_i64(), state["white"]["id"].as_i64()],
         Subject::Entrant => vec![state["member"]["id"].as_i64()],
@@ -133,7 +136,8 @@ fn members_in(entry: &AuditEntry) -> Vec<MemberId> {
 fn name(club: &Snapshot, entry: &AuditEntry) -> String {
     let members = members_in(entry).into_iter().filter_map(|id| Some(club.get(id)?.member.name.as_str()));
     let own = match entry.subject {
-        Subject::Token | Subject::SignInLink | Subject::Tournament => state(entry)["name"].as_str(),
+        Subject::Token | Subject::SignInLink | Subject::Tournament | Subject::Group => state(entry)["name"].as_str(),
+        Subject::Visit | Subject::Fee => state(entry)["date"].as_str(),
         Subject::Import => state(entry)["source"].as_str(),
         _ => None,
     };

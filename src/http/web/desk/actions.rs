@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::http::web::fields::{Fields, required};
 use crate::http::web::members::{ask_about_odd_points, new_member};
 use crate::http::web::problem::ask_first;
-use crate::http::web::visit::{Ids, Visit, go_to};
+use crate::http::web::visit::{Ids, Visit, address, go_to};
 use crate::http::web::{Pages, Reply};
 use crate::model::{BoardId, GameId, MemberId, MemberRef};
 use crate::points::result::Outcome;
@@ -38,12 +38,11 @@ async fn check_in_by_name(visit: Visit) -> Reply {
 }
 
 fn back_to_the_desk(state: &[(&str, &str)]) -> Reply {
-    let state = state.iter().filter(|(_, value)| !value.is_empty());
-    go_to(format!("/?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(state).finish()))
+    go_to(address("/", state.iter().copied()))
 }
 
 async fn add_newcomer(visit: Visit) -> Reply {
-    let new = new_member(&visit.fields)?;
+    let new = new_member(&visit)?;
     if let Some(question) = ask_about_odd_points(&visit, &new) {
         return question;
     }
@@ -52,13 +51,15 @@ async fn add_newcomer(visit: Visit) -> Reply {
 }
 
 async fn set_presence(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let state = visit.fields.get("state");
-    if state == "gone" {
-        visit.write(async |tx| room::check_out(tx, &id.into()).await).await?;
-    } else {
-        visit.write(async |tx| room::check_in(tx, &id.into(), CheckIn { resting: state == "resting" }).await).await?;
+    let (member, state) = (id.into(), visit.fields.get("state"));
+    match state {
+        "never_came" => visit.write(async |tx| room::undo_check_in(tx, &member).await).await?,
+        "gone" => drop(visit.write(async |tx| room::check_out(tx, &member).await).await?),
+        _ => drop(
+            visit.write(async |tx| room::check_in(tx, &member, CheckIn { resting: state == "resting" }).await).await?,
+        ),
     }
-    let done = if state == "gone" { "left" } else { "arrived" };
+    let done = if matches!(state, "gone" | "never_came") { "left" } else { "arrived" };
     back_to_the_desk(&[("list", visit.fields.get("list")), (done, &id.to_string())])
 }
 

@@ -15,10 +15,11 @@ use self::pairing::Pairing;
 use super::fields::Fields;
 use super::troubles::Trouble;
 use super::visit::{Visit, go_to, show};
-use super::{Pages, Reply, troubles};
+use super::{Pages, Reply, payments, troubles};
 use crate::access::Permission;
 use crate::club::members::MemberQuery;
 use crate::club::page::{Page, Paging};
+use crate::club::payments::FeesView;
 use crate::club::room::{Attendee, Presence, RoomView};
 use crate::club::views::{BoardView, GameView, MemberView};
 use crate::club::{games, members, room};
@@ -44,6 +45,7 @@ struct Desk {
     pairing: Option<Pairing>,
     status: Status,
     troubles: Vec<Trouble>,
+    fees: Option<FeesView>,
 }
 
 /// What the strip at the foot of the desk says.
@@ -67,9 +69,11 @@ async fn desk(visit: Visit) -> Reply {
     let room = room::get(&mut tx).await?;
     let status = Status::read(&mut tx, fields).await?;
     let troubles = troubles::all(&visit, &mut tx).await?;
-    let mut desk = Desk { room, found: None, directory: None, pairing: None, status, troubles, visit: visit.clone() };
+    let fees = payments::fees_if_taken(&mut tx, room.date).await?;
+    let mut desk =
+        Desk { room, fees, found: None, directory: None, pairing: None, status, troubles, visit: visit.clone() };
     if fields.has("q") {
-        let query = MemberQuery { q: fields.text("q"), active: None };
+        let query = MemberQuery { q: fields.text("q"), ..MemberQuery::default() };
         desk.found = Some(members::list(&tx, query, Paging::first(SEARCH_RESULTS))?);
     }
     if fields.has("list") && visit.may(Permission::KeepRoom) {
@@ -98,7 +102,20 @@ impl Status {
 
 impl Desk {
     fn those(&self, state: &Presence) -> Vec<&Attendee> {
-        self.room.present.iter().filter(|attendee| attendee.state == *state).collect()
+        self.room.present.iter().filter(|attendee| attendee.state == *state && !self.is_a_teacher(attendee)).collect()
+    }
+
+    /// They stay on the list while they play, for the next pupil.
+    fn teachers(&self) -> Vec<&Attendee> {
+        self.room.present.iter().filter(|attendee| self.is_a_teacher(attendee)).collect()
+    }
+
+    fn is_a_teacher(&self, attendee: &Attendee) -> bool {
+        attendee.teacher && self.visit.uses().uses_teachers
+    }
+
+    fn boards_of(&self, id: &MemberId) -> usize {
+        self.room.boards.iter().filter(|board| [board.black.id, board.white.id].contains(id)).count()
     }
 
     /// A board keeps its place when one above it ends, or a finger on its way would hit another game's winner.

@@ -1,11 +1,11 @@
 //! The sheet that shows two members their terms.
 
 use crate::club::chart::TermsView;
-use crate::club::handicap;
 use crate::club::handicap::HandicapView;
 use crate::club::series::SeriesView;
 use crate::club::tournaments;
 use crate::club::tournaments::GameDue;
+use crate::club::{handicap, teaching};
 use crate::error::Result;
 use crate::http::web::drawings::Diagram;
 use crate::http::web::fields::Fields;
@@ -17,6 +17,7 @@ use crate::model::MemberRef;
 pub struct Pairing {
     pub due: HandicapView,
     pub diagram: Diagram,
+    pub is_teaching: bool,
     /// The terms, as the form starts out.
     pub form: Fields,
     /// Proposed when the terms pass nine stones.
@@ -50,7 +51,8 @@ impl Pairing {
         if tx.club.settings.uses_tournaments {
             owed = tournaments::games_due(tx, [due.black.id, due.white.id]).await?;
         }
-        Ok(Self { diagram: Diagram::new(&due.terms), form, smaller_board, series, owed, address, due })
+        let is_teaching = teaching::has_a_teacher(tx, [due.black.id, due.white.id]);
+        Ok(Self { is_teaching, diagram: Diagram::new(&due.terms), form, smaller_board, series, owed, address, due })
     }
 
     /// All that the terms depend on.

@@ -5,13 +5,14 @@ use strum::VariantArray;
 use crate::digest::to_json;
 use crate::formats::{ALL_SHEETS, ColumnOutline, Field, Outline};
 use crate::http::web::fields::Fields;
+use crate::http::web::visit::Visit;
 use crate::text::Language;
 
 /// Nobody scrolls further than this.
 const MOST_COLUMNS_SHOWN: usize = 100;
 
 /// What most sheets have, which stands at the top of each list.
-const USUAL_FIELDS: [Field; 16] = [
+const USUAL_FIELDS: [Field; 18] = [
     Field::Date,
     Field::Winner,
     Field::Loser,
@@ -28,6 +29,8 @@ const USUAL_FIELDS: [Field; 16] = [
     Field::Number,
     Field::Reading,
     Field::Note,
+    Field::Group,
+    Field::Detail,
 ];
 
 /// An option of a drop-down. Its value is empty where it leaves the matter to teai.
@@ -53,6 +56,16 @@ pub fn shown_columns(outline: &Outline) -> Vec<&ColumnOutline> {
 
 pub fn any_is_known(outline: &Outline) -> bool {
     outline.columns.iter().any(|column| column.field.is_some())
+}
+
+/// Whether a column is kept for a part that the club has not turned on.
+pub fn any_would_be_unseen(outline: &Outline, visit: &Visit) -> bool {
+    outline.columns.iter().any(|column| match column.field {
+        Some(Field::Group) => !visit.uses().uses_groups,
+        Some(Field::Detail) => !visit.uses().uses_details,
+        Some(Field::Teacher) => !visit.uses().uses_teachers,
+        _ => false,
+    })
 }
 
 pub fn for_column(column: &ColumnOutline, language: Language) -> Vec<Choice> {

@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::details::typed_details;
 use super::{ask_about_odd_points, new_member};
 use crate::access::Permission;
 use crate::club::members::MemberPatch;
@@ -39,7 +40,7 @@ fn saved_in_place(id: MemberId) -> Reply {
 }
 
 async fn add(visit: Visit) -> Reply {
-    let new = new_member(&visit.fields)?;
+    let new = new_member(&visit)?;
     if let Some(question) = ask_about_odd_points(&visit, &new) {
         return question;
     }
@@ -72,6 +73,9 @@ async fn change(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
         diploma: Some(fields.has("diploma")),
         guest: Some(fields.has("guest")),
         newcomer: Some(fields.has("newcomer")),
+        groups: fields.has("shows_groups").then(|| visit.ticked_groups()).transpose()?,
+        details: typed_details(fields)?,
+        teacher: fields.has("shows_teacher").then(|| fields.has("teacher")),
         allow_same_name: Some(fields.has("confirmed")),
         ..MemberPatch::default()
     };

@@ -54,6 +54,7 @@ fn replaces_nothing(detail: Detail, staying: &MemberView) -> bool {
         Detail::Number => staying.facts.number.is_none(),
         Detail::Reading => staying.facts.reading.is_none(),
         Detail::Note => staying.note().is_none(),
+        Detail::Details => false,
         Detail::Federation => {
             staying.private.as_ref().is_none_or(|private| private.federation == Federation::default())
         }
@@ -74,6 +75,9 @@ impl Merge {
             }
             Detail::Reading => visit.fill("The reading {}", "ふりがな（{}）", or_blank(leaving.facts.reading.as_ref())),
             Detail::Note => visit.fill("The note: {}", "備考（{}）", or_blank(leaving.note())),
+            Detail::Details => {
+                visit.t("Their private details, where the two differ", "連絡先など（2人で内容が違う項目）").to_owned()
+            }
             Detail::Federation => {
                 visit.t("The Latin name and the federations' numbers", "ローマ字の氏名と連盟の番号").to_owned()
             }

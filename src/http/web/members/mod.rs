@@ -2,6 +2,7 @@
 
 mod actions;
 mod card;
+mod details;
 mod merge;
 mod newcomer;
 mod points;
@@ -10,6 +11,7 @@ mod roster;
 use std::time::Duration;
 
 use askama::Template;
+use jiff::civil::Date;
 
 pub use self::card::{CardRow, with_ranks};
 pub use self::newcomer::{ask_about_odd_points, new_member};
@@ -24,10 +26,11 @@ use crate::club::page::Paging;
 use crate::club::promotion::{MethodChoice, PromotionView};
 use crate::club::ratings::RatingView;
 use crate::club::series::{SeriesQuery, SeriesView};
-use crate::club::tournaments;
+use crate::club::standings::PeriodQuery;
 use crate::club::tournaments::StandingView;
 use crate::club::views::{MemberName, MemberView};
 use crate::club::{history, members, merges, opponents, promotion, ratings, room, series};
+use crate::club::{tournaments, visits};
 use crate::ledger::Context;
 use crate::model::{KeptApartId, MemberId, MemberRef};
 use crate::rating::RatingSystem;
@@ -61,6 +64,8 @@ struct Member {
     is_cut: bool,
     series: Vec<SeriesView>,
     tournaments: Vec<(Tournament, StandingView)>,
+    /// This year's, in a club that keeps attendance.
+    visits: Option<Vec<Date>>,
     /// With `ratings`: not for the public, and like `series` only in a club that uses them.
     promotion: Option<PromotionView>,
     ratings: Vec<(RatingSystem, RatingView)>,
@@ -71,7 +76,7 @@ async fn member(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     let member = members::get(&tx, &who)?;
     let lines = history::card(&mut tx, &who).await?;
     let mut opponents = opponents::list(&mut tx, &who).await?;
-    let chart = PointsChart::new(&lines, visit.rules().bands());
+    let chart = PointsChart::new(&lines, visit.rules().bands()).filter(|_| visit.shows_points(&member.facts.id));
     let mut card = with_ranks(&visit, &member.facts, lines);
     card.reverse();
     let is_cut = !visit.fields.has("all") && (card.len() > RECENT_LINES || opponents.len() > USUAL_OPPONENTS);
@@ -92,6 +97,11 @@ async fn member(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
         tournaments = tournaments::of_member(&mut tx, member.facts.id, most_tournaments).await?;
     }
     let is_cut = is_cut || tournaments.len() == most_tournaments;
+    let mut visits = None;
+    if visit.is_signed_in() && visit.uses().uses_attendance {
+        let (first, last) = visit.this_year().days();
+        visits = Some(visits::of_member(&mut tx, &id.into(), PeriodQuery::days(first, last)).await?.days);
+    }
     let context = Context::clone(&tx);
     // The ratings may need a connection of their own.
     drop(tx);
@@ -100,7 +110,7 @@ async fn member(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
         let rated = ratings::of_member(&visit.app.ratings, &context, member.facts.id);
         ratings = tokio::time::timeout(RATINGS_PATIENCE, rated).await.unwrap_or(Ok(Vec::new()))?;
     }
-    show(&Member { member, ratings, chart, card, opponents, is_cut, series, tournaments, promotion, visit })
+    show(&Member { member, ratings, chart, card, opponents, is_cut, series, tournaments, visits, promotion, visit })
 }
 
 #[derive(Template)]
@@ -135,6 +145,7 @@ async fn edit(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
         ("aga_id", or_blank(private.federation.aga_id)),
         ("guest", or_blank(facts.guest.then_some("on"))),
         ("newcomer", or_blank(facts.newcomer.then_some("on"))),
+        ("teacher", or_blank(facts.teacher.then_some("on"))),
         ("opening_points", facts.opening_points.to_string()),
         ("points_as_of", or_blank(facts.points_as_of.as_ref())),
     ]);

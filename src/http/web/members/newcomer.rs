@@ -4,7 +4,7 @@ use crate::club::members::NewMember;
 use crate::error::Result;
 use crate::handicap::Rank;
 use crate::http::web::Reply;
-use crate::http::web::fields::Fields;
+
 use crate::http::web::problem::ask_first;
 use crate::http::web::visit::Visit;
 use crate::text::text;
@@ -12,8 +12,10 @@ use crate::text::text;
 /// How many ranks a member's points may lie from their own rank without a question.
 const USUAL_LEEWAY: i64 = 4;
 
-pub fn new_member(fields: &Fields) -> Result<NewMember> {
+pub fn new_member(visit: &Visit) -> Result<NewMember> {
+    let fields = &visit.fields;
     Ok(NewMember {
+        groups: Some(visit.ticked_groups()?),
         name: fields.get("name").to_owned(),
         reading: fields.text("reading"),
         number: fields.text("number"),

@@ -27,7 +27,10 @@ struct Roster {
 
 async fn roster(visit: Visit) -> Reply {
     let active = (!visit.fields.has("q")).then_some(!visit.fields.has("retired"));
-    let mut members = members::all(&visit.context(), &MemberQuery { q: visit.fields.text("q"), active })?;
+    let mut members = members::all(
+        &visit.context(),
+        &MemberQuery { q: visit.fields.text("q"), active, group: visit.fields.text("group") },
+    )?;
     match visit.sorted_column() {
         "name" => members.sort_by_cached_key(|member| visit.by_name(member.facts.id)),
         "points" => members.sort_by_key(|member| Reverse(member.points)),
@@ -59,6 +62,6 @@ impl Suggestions {
 }
 
 async fn suggestions(visit: Visit) -> Reply {
-    let query = MemberQuery { q: visit.fields.text("q"), active: Some(true) };
+    let query = MemberQuery { q: visit.fields.text("q"), ..MemberQuery::of_the_active() };
     show(&Suggestions { members: members::list(&visit.context(), query, Paging::first(20))?.items, visit })
 }

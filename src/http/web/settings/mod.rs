@@ -45,19 +45,40 @@ struct ClubPage {
     ways_back: Option<WaysBack>,
 }
 
+impl ClubPage {
+    /// Each with its value for the form.
+    fn months(&self) -> Vec<(String, String)> {
+        let in_words = |month| jiff::civil::date(2000, month, 1).strftime(self.visit.t("%B", "%-m月")).to_string();
+        (1..=12).map(|month| (month.to_string(), in_words(month))).collect()
+    }
+}
+
 async fn club(visit: Visit) -> Reply {
     let club = settings::get(&visit.context())?;
-    let form = Fields::of([
+    let mut form = Fields::of([
         ("name", club.name),
         ("time_zone", club.time_zone),
         ("language", club.language.to_string()),
         ("day_starts_at", club.day_starts_at),
-        ("uses_series", or_blank(club.uses_series.then_some("on"))),
-        ("uses_ratings", or_blank(club.uses_ratings.then_some("on"))),
-        ("uses_tournaments", or_blank(club.uses_tournaments.then_some("on"))),
         ("promotion", or_blank(club.promotion.map(<&str>::from))),
         ("greatest_gap", or_blank(club.greatest_gap)),
+        ("year_starts_in", club.year.year_starts_in.to_string()),
+        ("table_fee", or_blank(club.year.table_fee)),
     ]);
+    let switches = [
+        ("uses_series", club.uses_series),
+        ("uses_ratings", club.uses_ratings),
+        ("uses_tournaments", club.uses_tournaments),
+        ("uses_years", club.year.uses_years),
+        ("uses_attendance", club.year.uses_attendance),
+        ("uses_groups", club.year.uses_groups),
+        ("uses_details", club.year.uses_details),
+        ("uses_teachers", club.year.uses_teachers),
+        ("uses_dues", club.year.uses_dues),
+        ("uses_awards", club.year.uses_awards),
+        ("uses_sharing", club.year.uses_sharing),
+    ];
+    form.pairs.extend(switches.map(|(name, is_on)| (name.to_owned(), or_blank(is_on.then_some("on")))));
     let mut zones: Vec<String> = jiff::tz::db().available().map(|zone| zone.to_string()).collect();
     zones.sort();
     let is_new = visit.is_under("/welcome") && !visit.club().has_members();
@@ -82,9 +103,20 @@ async fn change_club(visit: Visit) -> Reply {
     };
     // The guide does not ask about these.
     if !visit.is_under("/welcome") {
-        patch.uses_series = Some(visit.fields.has("uses_series"));
-        patch.uses_ratings = Some(visit.fields.has("uses_ratings"));
-        patch.uses_tournaments = Some(visit.fields.has("uses_tournaments"));
+        let switch = |name| Some(visit.fields.has(name));
+        patch.uses_series = switch("uses_series");
+        patch.uses_ratings = switch("uses_ratings");
+        patch.uses_tournaments = switch("uses_tournaments");
+        patch.uses_years = switch("uses_years");
+        patch.uses_attendance = switch("uses_attendance");
+        patch.uses_groups = switch("uses_groups");
+        patch.uses_details = switch("uses_details");
+        patch.uses_teachers = switch("uses_teachers");
+        patch.uses_dues = switch("uses_dues");
+        patch.uses_awards = switch("uses_awards");
+        patch.uses_sharing = switch("uses_sharing");
+        patch.year_starts_in = visit.fields.whole("year_starts_in")?;
+        patch.table_fee = Some(visit.fields.whole("table_fee")?);
         patch.promotion = Some(visit.fields.choice("promotion")?);
         patch.greatest_gap = Some(visit.fields.whole("greatest_gap")?);
     }

@@ -31,7 +31,7 @@ async fn page(visit: Visit) -> Reply {
 }
 
 async fn add(visit: Visit) -> Reply {
-    let new = new_member(&visit.fields)?;
+    let new = new_member(&visit)?;
     if let Some(question) = ask_about_odd_points(&visit, &new) {
         return question;
     }

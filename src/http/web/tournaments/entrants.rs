@@ -45,7 +45,7 @@ async fn page(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
     let overview = Overview::read(&mut tx, id).await?;
     let (mut present, mut others) = (0, Vec::new());
     if overview.may_be_run_by(&visit) {
-        others = members::all(&tx, &MemberQuery { q: None, active: Some(true) })?;
+        others = members::all(&tx, &MemberQuery::of_the_active())?;
         let entered: std::collections::HashSet<MemberId> =
             overview.event.players.values().map(|player| player.entrant.member_id).collect();
         others.retain(|member| !entered.contains(&member.facts.id));

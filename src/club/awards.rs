@@ -1,0 +1,166 @@
+//! Who did best over a period. Guests, teachers and the erased win nothing, and teaching games do not count.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::grouping::{GroupQuery, Selection};
+use super::standings::{self, PeriodQuery, Standing, StandingsCache};
+use super::views::{MemberName, member_name};
+use super::{period, visits};
+use crate::access::Permission;
+use crate::error::{Error, Result};
+use crate::handicap::Rank;
+use crate::ledger::{Context, Tx};
+use crate::limits;
+use crate::model::{Game, Member, MemberId};
+use crate::points::result::Outcome;
+use crate::store::games::GameFilter;
+use crate::store::period::Period;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum AwardKind {
+    WinRate,
+    MostWins,
+    MostGames,
+    MostImproved,
+    LongestStreak,
+    Attendance,
+    Promoted,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Award {
+    pub award: AwardKind,
+    /// By id. Ties share, and `promoted` has everyone whose rank rose. Empty if nobody has earned it.
+    pub members: Vec<MemberName>,
+    /// A rate from 0 to 1 in which jigo is half a win; or wins, games, points gained by games, wins in a row, days,
+    /// or how many were promoted. Null if nobody has earned it.
+    #[schema(value_type = Option<f64>)]
+    pub value: Option<serde_json::Number>,
+    /// For `promoted`, in the order of `members`. Otherwise empty.
+    pub promotions: Vec<RankRise>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct RankRise {
+    #[schema(value_type = String)]
+    pub from: Rank,
+    #[schema(value_type = String)]
+    pub to: Rank,
+}
+
+#[derive(Debug, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct AwardsQuery {
+    /// How many games it takes to be considered for `win_rate`. By default, one.
+    pub min_games: Option<i64>,
+}
+
+pub async fn list(
+    tx: &mut Tx,
+    cache: &StandingsCache,
+    when: PeriodQuery,
+    group: &GroupQuery,
+    query: AwardsQuery,
+) -> Result<Vec<Award>> {
+    tx.require(Permission::ReadPrivate)?;
+    let min_games = limits::within(0..=1_000_000)(query.min_games.unwrap_or(1))
+        .map_err(|message| Error::invalid("min_games", message))?;
+    let period = period::read(&tx.club.calendar, when.from.clone(), when.to.clone())?;
+    let standings = standings::list(tx, cache, when.clone(), group).await?;
+    let attendance = visits::report(tx, when, group).await?.members;
+    let streaks = longest_streaks(tx, period).await?;
+
+    let judge = Judge { context: tx, selection: Selection::of(tx, group)? };
+    let by_standing = |award, figure: fn(&Standing) -> i64| {
+        judge.highest(award, standings.iter().map(|standing| (standing.member.id, figure(standing))))
+    };
+    let qualified = standings.iter().filter(|standing| standing.record.games >= min_games.max(1));
+    Ok(vec![
+        judge.highest(AwardKind::WinRate, qualified.map(|standing| (standing.member.id, standing.record.win_rate()))),
+        by_standing(AwardKind::MostWins, |standing| standing.record.wins),
+        by_standing(AwardKind::MostGames, |standing| standing.record.games),
+        by_standing(AwardKind::MostImproved, Standing::gain),
+        judge.highest(AwardKind::LongestStreak, streaks),
+        judge.highest(AwardKind::Attendance, attendance.iter().map(|own| (own.member.id, own.days.len() as i64))),
+        judge.promoted(period),
+    ])
+}
+
+struct Judge<'a> {
+    context: &'a Context,
+    selection: Selection,
+}
+
+impl Judge<'_> {
+    fn may_win(&self, member: &Member) -> bool {
+        member.is_listed() && !(member.guest || member.teacher || member.erased) && self.selection.has(member)
+    }
+
+    /// To all who have the highest figure, if that is above zero.
+    fn highest<T>(&self, award: AwardKind, figures: impl IntoIterator<Item = (MemberId, T)>) -> Award
+    where
+        T: Copy + Default + PartialOrd + Into<serde_json::Value>,
+    {
+        let (mut best, mut winners) = (T::default(), Vec::new());
+        for (member, figure) in figures.into_iter().filter(|(id, _)| self.may_win(self.context.club.member(*id))) {
+            if figure > best {
+                best = figure;
+                winners = vec![member];
+            } else if figure == best && !winners.is_empty() {
+                winners.push(member);
+            }
+        }
+        winners.sort();
+        Award {
+            award,
+            value: best.into().as_number().cloned().filter(|_| !winners.is_empty()),
+            members: winners.into_iter().map(|id| member_name(self.context, id)).collect(),
+            promotions: Vec::new(),
+        }
+    }
+
+    fn promoted(&self, period: Period) -> Award {
+        let candidates = self.context.club.everyone().filter(|member| self.may_win(member));
+        let risen =
+            candidates.filter_map(|member| Some((MemberName::from(member), rise(self.context, member, period)?)));
+        let (members, promotions): (Vec<_>, Vec<_>) = risen.unzip();
+        Award {
+            award: AwardKind::Promoted,
+            value: (!members.is_empty()).then(|| members.len().into()),
+            members,
+            promotions,
+        }
+    }
+}
+
+/// From the rank held as the period began, or else the first that was given in it, to the one held at its end.
+fn rise(context: &Context, member: &Member, period: Period) -> Option<RankRise> {
+    let calendar = &context.club.calendar;
+    let start = period.from.map(|from| period::first_instant(calendar, from));
+    let end = period.to.map_or(context.now, |to| period::last_instant(calendar, to));
+    let steps_before = member.ranks.partition_point(|step| step.starts_at() < start);
+    let steps = &member.ranks[steps_before.saturating_sub(1)..];
+    let (from, to) = (steps.iter().find_map(|step| step.rank)?, member.rank_at(end)?);
+    (to > from).then_some(RankRise { from, to })
+}
+
+/// A loss or a jigo ends a run. A game that was not played out leaves it as it is.
+async fn longest_streaks(tx: &mut Tx, period: Period) -> Result<HashMap<MemberId, i64>> {
+    let (mut running, mut longest) = (HashMap::<MemberId, i64>::new(), HashMap::<MemberId, i64>::new());
+    let count = |game: Game| {
+        if game.teaching || !matches!(game.outcome, Outcome::Win | Outcome::Jigo) {
+            return;
+        }
+        for player in game.players() {
+            let (run, record) = (running.entry(player).or_default(), longest.entry(player).or_default());
+            *run = if game.winner_id == Some(player) { *run + 1 } else { 0 };
+            *record = (*record).max(*run);
+        }
+    };
+    tx.db.each_game(&GameFilter { period, ..GameFilter::default() }, count).await?;
+    Ok(longest)
+}

@@ -1,0 +1,96 @@
+//! What members' groups mean to the other features.
+
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use crate::error::{Error, Kind, Refusal, Result};
+use crate::handicap::Rank;
+use crate::ledger::{Context, Snapshot, WriteTx};
+use crate::model::{Action, Group, Member, MemberId};
+use crate::names;
+use crate::store::settings::Settings;
+use crate::text::{excerpt, text};
+
+const MOST_GROUPS: usize = 200;
+
+#[derive(Debug, Default, Clone, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct GroupQuery {
+    /// Only those who are now in this group.
+    pub group: Option<String>,
+}
+
+/// The members of one group, or everyone.
+pub struct Selection(pub Option<Group>);
+
+impl Selection {
+    pub fn of(context: &Context, query: &GroupQuery) -> Result<Self> {
+        Ok(Self(query.group.as_deref().map(|name| named(&context.club, name).cloned()).transpose()?))
+    }
+
+    pub fn has(&self, member: &Member) -> bool {
+        self.0.as_ref().is_none_or(|group| member.is_in(group))
+    }
+}
+
+/// Whatever its width, case or kind of kana.
+pub(super) fn find<'a>(club: &'a Snapshot, name: &str) -> Option<&'a Group> {
+    let key = names::key(name);
+    club.settings.member_groups.iter().find(|group| names::key(&group.name) == key)
+}
+
+pub(super) fn named<'a>(club: &'a Snapshot, name: &str) -> Result<&'a Group> {
+    find(club, name).ok_or_else(|| {
+        let name = excerpt(name);
+        let detail = text!("There is no group called {name}.", "「{name}」というグループはありません。");
+        Refusal::new(Kind::NotFound, "group_not_found", detail).at("group").into()
+    })
+}
+
+/// As the club spells it, if it has the group already.
+pub(super) fn spelling(club: &Snapshot, name: String) -> String {
+    find(club, &name).map_or(name, |group| group.name.clone())
+}
+
+/// A group comes to be when someone is put in it, and stays until it is deleted.
+pub(super) async fn add_any_new(tx: &mut WriteTx, members: &[Member]) -> Result<()> {
+    for name in members.iter().flat_map(|member| &member.group_names) {
+        if tx.club.settings.member_groups.iter().all(|group| group.name != *name) {
+            add(tx, Group { name: name.clone(), ..Group::default() }).await?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) async fn add(tx: &mut WriteTx, group: Group) -> Result<Group> {
+    let mut settings = Settings::clone(&tx.club.settings);
+    if settings.member_groups.len() == MOST_GROUPS {
+        let detail = text!("A club has at most {MOST_GROUPS} groups.", "グループは{MOST_GROUPS}個までです。");
+        return Err(Error::conflict("too_many_groups", detail));
+    }
+    let group = Group { id: tx.ids.next_id(), ..group };
+    settings.member_groups.push(group.clone());
+    tx.save_settings(&settings).await?;
+    tx.audit(Action::Create, group.id, (), &group);
+    Ok(group)
+}
+
+/// That of the first group which has one, and in which both are, or one is who plays a teacher.
+pub(super) fn usual_board(club: &Snapshot, pair: [MemberId; 2]) -> Option<i64> {
+    let pair = pair.map(|id| club.member(id));
+    let is_theirs = |group: &&Group| {
+        pair.iter().any(|member| member.is_in(group)) && pair.iter().all(|member| member.is_in(group) || member.teacher)
+    };
+    club.settings.member_groups.iter().filter(is_theirs).find_map(|group| group.board)
+}
+
+/// The groups to which the member is kept in suggestions. Two may be suggested only if theirs are the same.
+pub(super) fn paired_within(club: &Snapshot, member: MemberId) -> Vec<&Group> {
+    club.settings.member_groups.iter().filter(|group| group.paired_within && club.member(member).is_in(group)).collect()
+}
+
+/// What stands in place of the member's points, if they are in a group that is shown by rank.
+pub fn shown_rank(club: &Snapshot, member: &Member, own_rank: Option<Rank>, points_rank: Rank) -> Option<Rank> {
+    let is_shown_by_rank = club.settings.member_groups.iter().any(|group| group.shown_by_rank && member.is_in(group));
+    is_shown_by_rank.then(|| own_rank.unwrap_or(points_rank))
+}

@@ -1,0 +1,128 @@
+//! The club's groups: their settings, their names, and who is in them.
+
+use serde::{Deserialize, Serialize};
+use serde_with::rust::{double_option, unwrap_or_skip};
+use utoipa::ToSchema;
+
+use super::{grouping, members};
+use crate::access::Permission;
+use crate::error::{Error, Faults, Kind, Refusal, Result};
+use crate::handicap::Board;
+use crate::ledger::{Context, WriteTx};
+use crate::limits;
+use crate::model::{Action, Group, GroupId, Member, MemberRef};
+use crate::store::settings::Settings;
+use crate::text::text;
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct GroupView {
+    #[serde(flatten)]
+    pub group: Group,
+    /// How many active members it has.
+    pub members: usize,
+}
+
+/// What is left out stays as it is.
+#[derive(Debug, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GroupPatch {
+    /// Renames it.
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub name: Option<String>,
+    /// 19, 13 or 9.
+    #[serde(default, with = "double_option")]
+    pub board: Option<Option<i64>>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub paired_within: Option<bool>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub shown_by_rank: Option<bool>,
+}
+
+/// In the order in which they were first used.
+pub fn list(context: &Context) -> Result<Vec<GroupView>> {
+    context.require(Permission::ReadPublic)?;
+    Ok(context.club.settings.member_groups.iter().map(|group| view(context, group.clone())).collect())
+}
+
+pub fn with_id(context: &Context, id: GroupId) -> Result<Group> {
+    context.require(Permission::ReadPublic)?;
+    let group = context.club.settings.member_groups.iter().find(|group| group.id == id);
+    let missing =
+        || Error::not_found("group_not_found", text!("There is no such group.", "このグループはありません。"));
+    group.cloned().ok_or_else(missing)
+}
+
+/// Makes the group if the club does not have it yet.
+pub async fn set(tx: &mut WriteTx, name: &str, patch: GroupPatch) -> Result<GroupView> {
+    tx.require(Permission::SetUpClub)?;
+    let was = grouping::find(&tx.club, name).cloned();
+    let (mut group, mut faults) = (was.clone().unwrap_or_default(), Faults::default());
+    let new_name = patch.name.or_else(|| was.is_none().then(|| name.to_owned()));
+    faults.set("name", &mut group.name, new_name, limits::name);
+    faults.set("board", &mut group.board, patch.board, limits::nullable(|size| Board::try_from(size).map(|_| size)));
+    faults.finish()?;
+    group.paired_within = patch.paired_within.unwrap_or(group.paired_within);
+    group.shown_by_rank = patch.shown_by_rank.unwrap_or(group.shown_by_rank);
+    if let Some(Group { name, .. }) = grouping::find(&tx.club, &group.name).filter(|other| other.id != group.id) {
+        let detail = text!("There is already a group called {name}.", "「{name}」というグループはすでにあります。");
+        return Err(Refusal::new(Kind::Conflict, "group_exists", detail).at("name").into());
+    }
+    match was {
+        None => group = grouping::add(tx, group).await?,
+        Some(was) if was != group => {
+            replace(tx, &was, Some(&group)).await?;
+            tx.audit(Action::Update, group.id, was, &group);
+        }
+        Some(_) => {}
+    }
+    Ok(view(tx, group))
+}
+
+/// Its members stay in the club.
+pub async fn delete(tx: &mut WriteTx, name: &str) -> Result<()> {
+    tx.require(Permission::SetUpClub)?;
+    let group = grouping::named(&tx.club, name)?.clone();
+    replace(tx, &group, None).await?;
+    tx.audit(Action::Delete, group.id, &group, ());
+    Ok(())
+}
+
+/// Puts the member in the group, or takes them out of it.
+pub async fn set_membership(tx: &mut WriteTx, name: &str, member: &MemberRef, is_in: bool) -> Result<()> {
+    tx.require(Permission::KeepMembers)?;
+    let (group, was) = (grouping::named(&tx.club, name)?.clone(), members::to_change(tx, member)?);
+    let mut groups = was.group_names.clone();
+    if !is_in {
+        groups.retain(|own| *own != group.name);
+    } else if !was.is_in(&group) {
+        groups.push(group.name);
+    }
+    let group_names = limits::groups(groups).map_err(|message| Error::invalid("member", message.about(&was.name)))?;
+    members::update(tx, &was, &Member { group_names, ..was.clone() }).await
+}
+
+/// In the club's list, and in each member's.
+async fn replace(tx: &mut WriteTx, was: &Group, group: Option<&Group>) -> Result<()> {
+    let mut settings = Settings::clone(&tx.club.settings);
+    let replaced = |known: Group| if known.id == was.id { group.cloned() } else { Some(known) };
+    settings.member_groups = settings.member_groups.into_iter().filter_map(replaced).collect();
+    tx.save_settings(&settings).await?;
+    let name = group.map(|group| group.name.clone());
+    if name.as_ref() == Some(&was.name) {
+        return Ok(());
+    }
+    let mut members: Vec<Member> = tx.club.everyone().filter(|member| member.is_in(was)).cloned().collect();
+    for member in &mut members {
+        member.group_names.retain(|own| *own != was.name);
+        member.group_names.extend(name.clone());
+    }
+    tx.save_members(&members).await
+}
+
+fn view(context: &Context, group: Group) -> GroupView {
+    let members = context.club.listed().filter(|entry| entry.member.active && entry.member.is_in(&group)).count();
+    GroupView { group, members }
+}

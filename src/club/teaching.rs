@@ -1,0 +1,28 @@
+//! What it means to a game that one of its players is a teacher. It is settled when the game is recorded, so making
+//! someone a teacher changes nobody's past.
+
+use crate::handicap::Stones;
+use crate::ledger::Context;
+use crate::model::{Game, MemberId, unordered};
+
+pub const MOST_STONES: Stones = Stones::new(9);
+
+/// One of the pair may be a member whom an import has yet to add.
+pub fn has_a_teacher(context: &Context, pair: [MemberId; 2]) -> bool {
+    pair.into_iter().any(|id| context.club.get(id).is_some_and(|entry| entry.member.teacher))
+}
+
+pub(super) fn mark(context: &Context, game: &mut Game) {
+    game.teaching = has_a_teacher(context, game.players());
+    game.rated &= !game.teaching;
+}
+
+/// The matter is settled again if the game has other players, or is to be rated after all.
+pub(super) fn follow_change(context: &Context, was: &Game, game: &mut Game) {
+    if unordered(game.players()) != unordered(was.players()) {
+        game.rated |= was.teaching;
+        mark(context, game);
+    } else if game.teaching && game.rated {
+        mark(context, game);
+    }
+}

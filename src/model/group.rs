@@ -1,0 +1,18 @@
+//! A group of members, such as the children or a class.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::ids::GroupId;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Group {
+    pub id: GroupId,
+    pub name: String,
+    /// The size on which its members play each other, and a teacher. With null, 19.
+    pub board: Option<i64>,
+    /// Whether its members are suggested only to each other.
+    pub paired_within: bool,
+    /// Whether the pages show its members' ranks in place of their points.
+    pub shown_by_rank: bool,
+}

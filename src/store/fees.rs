@@ -1,0 +1,28 @@
+//! The table fees that have been paid.
+
+use jiff::civil::Date;
+
+use super::column::args;
+use super::record::record;
+use super::{Connection, Result};
+use crate::model::MemberId;
+
+record! {
+    /// It stays with a member who is merged away, and is read as the other's.
+    Fee in "fees" {
+        member_id: MemberId,
+        day: Date,
+        /// The club's fee when it was paid.
+        amount: i64,
+    }
+}
+
+impl Connection {
+    pub async fn fees(&mut self, day: Date) -> Result<Vec<Fee>> {
+        self.select("WHERE day = $1 ORDER BY member_id", args![day]).await
+    }
+
+    pub async fn delete_fee(&mut self, fee: &Fee) -> Result<()> {
+        self.execute("DELETE FROM fees WHERE day = $1 AND member_id = $2", args![fee.day, fee.member_id]).await
+    }
+}
