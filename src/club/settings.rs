@@ -12,7 +12,8 @@ use crate::ledger::{Context, WriteTx};
 use crate::limits;
 use crate::model::{Action, Target};
 use crate::points::promotion::Method;
-use crate::store::settings::{Settings, THE_CLUB};
+pub use crate::store::settings::Settings;
+use crate::store::settings::THE_CLUB;
 use crate::text::{Language, Text, excerpt, text};
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]

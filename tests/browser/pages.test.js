@@ -2,6 +2,7 @@
 import { after, before, test } from "node:test";
 
 import { assertAccessible, DESK, launch, open, PHONE, Server } from "./support.js";
+import { useTheWholeYear } from "./year.js";
 
 const SHEETS = ["tables", "names", "slips", "standings", "blank", "certificates", "files"];
 const PAGES = `/ /?a=1&b=2 /games/day /standings/promotion /settings/promotion /exports /members /members/1 /members/1/edit /games /games/1000 /games/changes
@@ -13,6 +14,11 @@ const PAGES = `/ /?a=1&b=2 /games/day /standings/promotion /settings/promotion /
   /tournaments/3 /tournaments/3/print?sheet=bracket /wall?tournament=2 /tournaments/1/print /tournaments/1/print?sheet=blank
   ${SHEETS.map((sheet) => `/tournaments/2/print?sheet=${sheet}`).join(" ")}
   /welcome /welcome/roster /print/table /print/table?system=oteai /print/cards /print/report /nowhere`.split(/\s+/);
+
+const PAGES_OF_THE_YEAR = `/ /?arrived=1 /?newcomer=1 /members /members/1 /members/24 /members/1/edit /members/attendance /members/day /members/dues
+  /members/attendance?sheet=members /members/attendance?sheet=members&month=${new Date().toISOString().slice(0, 7)}
+  /standings /standings/awards /standings/share /standings/share?tournament=2 /games /exports /settings /settings/groups
+  /settings/groups/1 /print/cards?group=子ども /help/year`.split(/\s+/);
 
 let browser, server;
 
@@ -29,21 +35,27 @@ before(async () => {
 
 after(() => Promise.all([browser.close(), server.remove()]));
 
-for (const locale of ["ja", "en"]) {
-  for (const [width, viewport] of Object.entries({ desk: DESK, phone: PHONE })) {
-    test(`every page is accessible and fits, in ${locale} at ${width} width`, async () => {
-      const page = await open(browser, server, { locale, viewport });
-      for (const path of PAGES) {
-        await page.goto(path);
-        const file = `${process.env.SCREENSHOTS}/${locale}-${width}${path.replace(/[^a-z0-9]+/g, "-")}`;
-        if (process.env.SCREENSHOTS) await page.screenshot({ path: `${file}.png`, fullPage: !path.startsWith("/?") });
-        if (process.env.SCREENSHOTS && /\/print|handover/.test(path) && width === "desk") {
-          await page.pdf({ path: `${file}.pdf`, preferCSSPageSize: true });
+function testEach(name, paths, prepare = async () => {}) {
+  for (const locale of ["ja", "en"]) {
+    for (const [width, viewport] of Object.entries({ desk: DESK, phone: PHONE })) {
+      test(`every ${name} is accessible and fits, in ${locale} at ${width} width`, async () => {
+        await prepare();
+        const page = await open(browser, server, { locale, viewport });
+        for (const path of paths) {
+          await page.goto(path);
+          const file = `${process.env.SCREENSHOTS}/${`${name} ${locale} ${width}${path}`.replace(/[^a-z0-9]+/g, "-")}`;
+          if (process.env.SCREENSHOTS) await page.screenshot({ path: `${file}.png`, fullPage: !path.startsWith("/?") });
+          if (process.env.SCREENSHOTS && /\/print|handover|attendance|awards|dues/.test(path) && width === "desk") {
+            await page.pdf({ path: `${file}.pdf`, preferCSSPageSize: true });
+          }
+          await page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = true)));
+          await assertAccessible(page);
         }
-        await page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = true)));
-        await assertAccessible(page);
-      }
-      await page.close();
-    });
+        await page.close();
+      });
+    }
   }
 }
+
+testEach("page", PAGES);
+testEach("page of the year", PAGES_OF_THE_YEAR, () => useTheWholeYear(server));

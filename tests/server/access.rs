@@ -167,6 +167,7 @@ fn the_public_gets_just_these_fields() {
     club.play(json!({"winner": 1, "loser": 2, "note": "n", "series": 1}));
     club.post("/members/1/adjustments", json!({"delta": 1, "reason": "r"})).ok();
     club.patch("/members/1", json!({"latin_name": "Aoki, Ichiro", "country": "JP", "egd_pin": "12345678"})).ok();
+    club.patch("/members/1", json!({"groups": ["A"], "details": {"Phone": "1"}})).ok();
     club.post("/tournaments", json!({"name": "Cup", "format": "swiss"})).ok();
     for member in 1..=3 {
         club.put(&format!("/tournaments/1/entrants/{member}"), json!({})).ok();
@@ -176,7 +177,7 @@ fn the_public_gets_just_these_fields() {
     for route in club.routes().iter().filter(|route| is_of_the_api(route) && route.method == "GET") {
         let query = if route.path == "/api/v1/handicap" { "?a=1&b=2&system=egf" } else { "" };
         let path = format!("~{}{query}", with_ids(&route.path, "1"));
-        let is_json = route.path != "/api/v1/events" && !route.path.contains("/export.");
+        let is_json = route.path != "/api/v1/events" && !route.path.contains('.');
         if is_json && club.anonymous().status("GET", &path) == 200 {
             let mut names = BTreeSet::new();
             add_field_names(&club.anonymous().get(&path).ok(), "", &mut names);

@@ -14,7 +14,7 @@ fn every_page_leads_to_help_that_is_there_in_both_languages_for_anyone() {
     let mut topics = BTreeSet::new();
     for route in club.routes().iter().filter(|route| route.method == "GET" && !route.path.starts_with("/api/")) {
         let page = admin.get(&format!("~{}", with_ids(&route.path, "1"))).text();
-        if page.starts_with("<!doctype") {
+        if page.starts_with("<!doctype") && !route.path.ends_with(".html") {
             topics.insert(format!("{}.md", &link.captures(&page).expect(&route.path)[1]));
         }
     }

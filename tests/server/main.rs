@@ -53,3 +53,4 @@ mod signing_in;
 mod support;
 mod tournaments;
 mod tradition;
+mod year;

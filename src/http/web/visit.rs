@@ -14,12 +14,12 @@ use super::cookies::TokenCookie;
 use super::fields::Fields;
 use crate::access::{Caller, Permission, Shown, Thing};
 use crate::club::imports::Upload;
+use crate::club::settings::Settings;
 use crate::desktop::Desktop;
 use crate::error::{Error, Result};
 use crate::http::App;
 use crate::ledger::{Answer, Context, Snapshot, Tx, WriteTx};
 use crate::points::rules::Rules;
-use crate::store::settings::Settings;
 use crate::text::{Language, text};
 
 /// Every template has one as `visit`.

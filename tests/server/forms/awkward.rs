@@ -10,7 +10,7 @@ fn no_field_of_any_form_gives_a_500() {
     for (route, forms) in every_form() {
         let (_club, admin) = eventful_club();
         let mut is_ever_taken = false;
-        for form in &forms {
+        for Shown { form, .. } in &forms {
             let mut fields = filled_in(form);
             // Or the first sending would make all the others stale.
             fields.retain(|(name, _)| *name != "about");

@@ -10,7 +10,7 @@ const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Rising /?game=1 /?playing=1 /?newcome
     /standings/advice /settings /settings/rules /settings/promotion /settings/devices /welcome /welcome/rules /welcome/roster \
     /settings/backup /join /games/clock /tournaments /tournaments/1 /tournaments/1?a=3&b=4 /tournaments/1?game=34 \
     /tournaments/1?swap=1&first=3 /tournaments/1/settings /tournaments/2 /tournaments/2/entrants?entrant=5 \
-    /tournaments/3 /tournaments/4/settings";
+    /tournaments/3 /tournaments/4/settings /settings/groups /settings/groups/1 /members/day /members/dues";
 
 const TOURNAMENT_GAME: &str = "34";
 
@@ -35,6 +35,12 @@ const TYPED: [(&str, &str); 17] = [
     ("state", "resting"),
 ];
 
+#[derive(Clone)]
+struct Shown {
+    page: &'static str,
+    form: Form,
+}
+
 /// It has a cause for each form to be shown.
 fn eventful_club() -> (TestClub, Client) {
     let club = TestClub::with(Default::default(), |folder| {
@@ -48,6 +54,8 @@ fn eventful_club() -> (TestClub, Client) {
     });
     club.add_four_members();
     club.patch("/club", json!({"uses_series": true, "promotion": "window"})).ok();
+    club.patch("/club", crate::year::every_part()).ok();
+    club.patch("/members/3", json!({"groups": ["Children"], "details": {"Phone": "1"}})).ok();
     club.add(json!({"name": "Merged", "points": 1}));
     club.add(json!({"name": "Rising", "rank": "20k"}));
     club.put("/rules", json!({"system": "points-12"})).ok();
@@ -105,7 +113,7 @@ fn fits(pattern: &str, path: &str) -> bool {
 }
 
 /// Each route that takes a form, with the forms that the pages have for it.
-fn every_form() -> Vec<(String, Vec<Form>)> {
+fn every_form() -> Vec<(String, Vec<Shown>)> {
     let (club, admin) = eventful_club();
     let forms = forms_shown(&admin);
     let mut routes = club.routes();
@@ -121,13 +129,22 @@ fn every_form() -> Vec<(String, Vec<Form>)> {
     routes.into_iter().map(|route| with_forms(route.path)).collect()
 }
 
-fn forms_shown(admin: &Client) -> Vec<Form> {
-    PAGES.split_whitespace().flat_map(|path| Form::all_in(&admin.get(&format!("~{path}")).text())).collect()
+fn forms_shown(admin: &Client) -> Vec<Shown> {
+    let of_page = |page| forms_on(admin, page).into_iter().map(move |form| Shown { page, form });
+    PAGES.split_whitespace().flat_map(of_page).collect()
 }
 
-fn forms_of(route: &str, forms: &[Form]) -> Vec<Form> {
-    let mut of_route: Vec<Form> = forms.iter().filter(|form| fits(route, &form.action)).cloned().collect();
-    of_route.dedup_by(|one, other| (&one.action, &one.names) == (&other.action, &other.names));
+fn forms_on(admin: &Client, page: &str) -> Vec<Form> {
+    Form::all_in(&admin.get(&format!("~{page}")).text())
+}
+
+/// Of a list that has one for each member, the first.
+fn forms_of(route: &str, forms: &[Shown]) -> Vec<Shown> {
+    let mut of_route: Vec<Shown> = forms.iter().filter(|shown| fits(route, &shown.form.action)).cloned().collect();
+    of_route.dedup_by(|one, other| {
+        let is_for_each_member = one.page == other.page && ["/members/day", "/members/dues"].contains(&one.page);
+        is_for_each_member || (&one.form.action, &one.form.names) == (&other.form.action, &other.form.names)
+    });
     of_route
 }
 

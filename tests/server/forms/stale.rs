@@ -5,7 +5,7 @@ use super::*;
 /// These show nothing that could go out of date: they act on what is typed into them.
 const OF_WHAT_IS_TYPED: &str = "/desk/check-in /desk/newcomer /welcome/roster /members /games /games/day /series \
     /imports /imports/run /settings/devices /settings/devices/tokens /settings/backup/restore /join /sign-out \
-    /tournaments /tournaments/{id}/entrants";
+    /tournaments /tournaments/{id}/entrants /settings/groups /members/day";
 
 /// A method, a path of the API and a body.
 type Elsewhere = (&'static str, String, Value);
@@ -58,6 +58,7 @@ fn what_may_happen_to(route: &str, action: &str) -> Vec<Elsewhere> {
         "/settings/links/{id}/withdraw" => vec![removal(format!("/sign-in-links/{id}"))],
         "/settings/promotion" => vec![new_rules],
         "/games/clock" | "/games/clock/accept" => vec![("POST", "/games".into(), json!({"winner": 1, "loser": 3}))],
+        _ if route.starts_with("/settings/groups/") => vec![("PUT", "/groups/Children".into(), json!({"board": 9}))],
         _ if route.starts_with("/tournaments/") => to_tournament(route, &ids),
         _ if route.contains("/rules") => vec![new_rules],
         _ if route.starts_with("/members/{id}") || route == "/desk/present/{id}" => to_member(id),
@@ -77,10 +78,10 @@ fn what_may_happen_to(route: &str, action: &str) -> Vec<Elsewhere> {
 }
 
 /// The status of the answer, and whether anything changed.
-fn send_after(route: &str, action: &str, elsewhere: Option<&Elsewhere>) -> (u16, bool) {
+fn send_after(page: &str, action: &str, elsewhere: Option<&Elsewhere>) -> (u16, bool) {
     let (club, admin) = eventful_club();
     club.add(json!({"name": "Bystander", "points": 150}));
-    let form = forms_of(route, &forms_shown(&admin)).into_iter().rfind(|form| form.action == action).unwrap();
+    let form = forms_on(&admin, page).into_iter().rfind(|form| form.action == action).unwrap();
     // Other members' business is no reason to refuse.
     club.post("/members/Bystander/adjustments", json!({"delta": 1, "reason": "review"})).ok();
     if let Some((method, path, body)) = elsewhere {
@@ -98,13 +99,14 @@ fn a_form_whose_subject_has_changed_is_refused_and_changes_nothing() {
         if OF_WHAT_IS_TYPED.split_whitespace().any(|known| known == route) {
             continue;
         }
-        let action = &forms[0].action;
-        if send_after(&route, action, None).0 == 412 {
+        let action = &forms[0].form.action;
+        let page = forms.iter().rfind(|shown| shown.form.action == *action).unwrap().page;
+        if send_after(page, action, None).0 == 412 {
             faults.push(format!("{action} is refused for nothing"));
         }
         for elsewhere in what_may_happen_to(&route, action) {
             // One whose member is gone is refused for that.
-            let answer = send_after(&route, action, Some(&elsewhere));
+            let answer = send_after(page, action, Some(&elsewhere));
             if !matches!(answer, (404 | 412, false)) {
                 faults.push(format!("{action} after {elsewhere:?}: {answer:?}"));
             }

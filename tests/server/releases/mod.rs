@@ -123,6 +123,23 @@ fn a_club_from_the_first_release_keeps_on_its_screen_what_it_has_used() {
 }
 
 #[test]
+fn a_club_from_the_first_release_has_its_attendance_and_can_use_the_rest_of_the_year() {
+    let club = TestClub::reopen(its_database(&root().join("0.1.0")), Vec::new());
+    club.set_time("2026-06-11T12:00+09:00");
+    assert_has(&club.get("/club").ok(), json!({"year_starts_in": 4, "uses_attendance": false, "table_fee": null}));
+    // Member 5 was checked in on the last day, and in April has only a game from a record.
+    assert_eq!(club.get("/members/5/visits").ok()["days"], json!(["2026-06-10"]));
+    assert_has(&club.get("/attendance?from=2026-04-01&to=2026-04-30").ok(), json!({"meetings": 1, "visits": 3}));
+
+    let own = json!({"groups": ["子ども"], "details": {"電話": "1"}, "teacher": true});
+    assert_has(&club.patch("/members/4", own.clone()).ok(), own.clone());
+    club.put("/members/4/dues/2026", json!({})).ok();
+    club.post("/members/7/unmerge", json!({})).ok();
+    assert_has(&club.get("/members/4").ok(), own);
+    assert_eq!(club.list("/awards").as_array().unwrap().len(), 7);
+}
+
+#[test]
 fn every_released_route_field_flag_and_migration_stands() {
     let now = interface::of_this_build();
     for release in releases() {

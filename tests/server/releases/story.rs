@@ -45,7 +45,8 @@ const READS: &str = "/club /rules /rules/history /members /members/高橋巌 /me
     /members/2/history /members/3/history /members/4/history /members/5/history /members/3/promotion /games /games?voided=true \
     /series /standings /standings?from=2026-05-01&to=2026-05-31 /handicap?a=1&b=2 /handicap?a=3&b=4&at=2026-04-30 /room \
     /room/apart /imports /imports/1 /imports/2 /imports/5 /games?limit=1000 /sources /tokens /audit?subject=game /audit?subject=member \
-    /audit?subject=adjustment /audit?subject=rules /tournaments /tournaments/1/rounds/1 /tournaments/1/standings";
+    /audit?subject=adjustment /audit?subject=rules /tournaments /tournaments/1/rounds/1 /tournaments/1/standings \
+    /attendance /attendance/members /awards /groups /fees/2026-06-10";
 
 const REFUSALS: [(&str, &str, Option<&str>, &str, &str); 6] = [
     ("GET", "/members/青木二郎", None, "", "member_not_found"),
@@ -126,6 +127,12 @@ fn run_a_day(club: &TestClub) {
     Client::new(&club.address, Some(TOKEN)).with_header("idempotency-key", "k").send("POST", "/games", KEYED_GAME).ok();
     club.put("/room/present/5", json!({"resting": true})).ok();
     club.post("/room/boards", json!({"a": 1, "b": 2})).ok();
+    club.patch("/members/2", json!({"groups": ["子ども"], "details": {"電話": "000-0000"}})).ok();
+    club.patch("/club", json!({"table_fee": 300})).ok();
+    for paid in ["dues/2026", "fees/2026-06-10"] {
+        club.put(&format!("/members/2/{paid}"), json!({})).ok();
+    }
+    club.delete("/members/1/visits/2026-04-04").ok();
     club.post("/room/apart", json!({"a": 3, "b": 4})).ok();
     club.post("/tournaments", json!({"name": "夏の大会", "format": "swiss", "prizes": [3]})).ok();
     for member in [3, 4, 5] {

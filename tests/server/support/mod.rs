@@ -220,8 +220,9 @@ pub fn rows(report: &Value) -> Vec<String> {
         .collect()
 }
 
-/// A route's pattern with `id` for each of its parameters.
+/// A route's pattern with `id` for each of its parameters but a date or a year.
 pub fn with_ids(pattern: &str, id: &str) -> String {
+    let pattern = pattern.replace("{date}", "2026-06-10").replace("{year}", "2026");
     pattern.split('/').map(|part| if part.starts_with('{') { id } else { part }).collect::<Vec<_>>().join("/")
 }
 
