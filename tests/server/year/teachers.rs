@@ -17,7 +17,10 @@ fn a_teacher_plays_several_boards_at_nine_stones_at_most_and_moves_no_points() {
     club.play(json!({"winner": teacher, "loser": 3, "rated": true}));
     let sheet = "date,winner,loser\n2026-06-01,104,Sensei\n";
     assert_eq!(
-        [counts(&club.import("source=lessons&mode=sync", sheet)), counts(&club.import("source=lessons&mode=sync&force", sheet))],
+        [
+            counts(&club.import("source=lessons&mode=sync", sheet)),
+            counts(&club.import("source=lessons&mode=sync&force", sheet))
+        ],
         ["added 1", "unchanged 1"]
     );
     assert_eq!(club.points(), before);

@@ -11,6 +11,7 @@ use crate::http::web::members::{ask_about_odd_points, new_member};
 use crate::http::web::problem::ask_first;
 use crate::http::web::visit::{Ids, Visit, address, go_to};
 use crate::http::web::{Pages, Reply};
+use crate::ledger::WriteTx;
 use crate::model::{BoardId, GameId, MemberId, MemberRef};
 use crate::points::result::Outcome;
 use crate::text::text;
@@ -52,13 +53,12 @@ async fn add_newcomer(visit: Visit) -> Reply {
 
 async fn set_presence(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     let (member, state) = (id.into(), visit.fields.get("state"));
-    match state {
-        "never_came" => visit.write(async |tx| room::undo_check_in(tx, &member).await).await?,
-        "gone" => drop(visit.write(async |tx| room::check_out(tx, &member).await).await?),
-        _ => drop(
-            visit.write(async |tx| room::check_in(tx, &member, CheckIn { resting: state == "resting" }).await).await?,
-        ),
-    }
+    let change = async |tx: &mut WriteTx| match state {
+        "never_came" => room::undo_check_in(tx, &member).await,
+        "gone" => room::check_out(tx, &member).await.map(drop),
+        _ => room::check_in(tx, &member, CheckIn { resting: state == "resting" }).await.map(drop),
+    };
+    visit.write(change).await?;
     let done = if matches!(state, "gone" | "never_came") { "left" } else { "arrived" };
     back_to_the_desk(&[("list", visit.fields.get("list")), (done, &id.to_string())])
 }
