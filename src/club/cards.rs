@@ -39,6 +39,7 @@ impl Posting {
 /// Numbers a game, stores it and moves the points. Gives the lines that it made.
 pub async fn post_game(tx: &mut WriteTx, game: &mut Game) -> Result<Vec<CardLine>> {
     game.id = tx.ids.next_id();
+    teaching::mark(tx, game);
     let mut posting = Posting { lines: Some(Vec::new()), ..Posting::default() };
     post_games(tx, std::slice::from_mut(game), &mut posting).await?;
     finish_posting(tx, &mut posting).await?;
@@ -49,7 +50,6 @@ pub async fn post_game(tx: &mut WriteTx, game: &mut Game) -> Result<Vec<CardLine
 pub async fn post_games(tx: &mut WriteTx, games: &mut [Game], posting: &mut Posting) -> Result<()> {
     for game in games.iter_mut() {
         game.seq = tx.ids.next_number(Counter::Entry);
-        teaching::mark(tx, game);
         refuse_if_a_player_is_gone(tx, game)?;
     }
     tx.db.add_games(games).await?;

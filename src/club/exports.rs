@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use strum::{Display, EnumString};
 
 use super::standings::PeriodQuery;
-use super::{games, period};
+use super::{games, period, teaching};
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::formats::cells::person::reads_as_name;
@@ -73,8 +73,14 @@ pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat, query: Period
         Sheet::Games => {
             let calendar = tx.club.calendar.clone();
             let games = tx.db.games(&GameFilter { period, ..GameFilter::default() }).await?;
-            let rows = games.into_iter().map(move |game| game_row(game, &labels, &calendar, language));
-            (headings(GAME_HEADINGS), language.pick("Games", "対局記録"), Box::new(rows))
+            // Without this column, a new club would go by who is a teacher today.
+            let tells_teaching = games.iter().any(|game| game.teaching || teaching::has_a_teacher(&tx, game.players()));
+            let last_heading = Vec::from_iter(tells_teaching.then(|| language.pick("teaching", "指導碁").into()));
+            let rows = games.into_iter().map(move |game| {
+                let last_cell = tells_teaching.then(|| yes_or_no(game.teaching, language));
+                game_row(game, &labels, &calendar, language).into_iter().chain(last_cell).collect()
+            });
+            ([headings(GAME_HEADINGS), last_heading].concat(), language.pick("Games", "対局記録"), Box::new(rows))
         }
     };
     // Writing a large workbook takes a while, and needs no connection.

@@ -13,7 +13,12 @@ pub fn has_a_teacher(context: &Context, pair: [MemberId; 2]) -> bool {
 }
 
 pub(super) fn mark(context: &Context, game: &mut Game) {
-    game.teaching = has_a_teacher(context, game.players());
+    mark_unless_told(context, game, None);
+}
+
+/// A file may say which its teaching games are, whoever is a teacher today.
+pub(super) fn mark_unless_told(context: &Context, game: &mut Game, is_teaching: Option<bool>) {
+    game.teaching = is_teaching.unwrap_or_else(|| has_a_teacher(context, game.players()));
     game.rated &= !game.teaching;
 }
 

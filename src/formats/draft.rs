@@ -116,6 +116,9 @@ pub struct GameRow {
     pub komi: Option<Komi>,
     pub board: Option<i32>,
     pub rated: bool,
+    /// With `None`, it is a teaching game if one of its players is a teacher.
+    #[serde(default)]
+    pub teaching: Option<bool>,
     pub event: Option<Arc<str>>,
     pub event_ends: Option<Date>,
     /// Boxed because most rows of a large file have none of it.
@@ -152,6 +155,7 @@ impl GameRow {
             komi: None,
             board: None,
             rated: true,
+            teaching: None,
             event: None,
             event_ends: None,
             rare: None,
@@ -230,6 +234,9 @@ pub struct MemberRow {
     pub newcomer: Option<bool>,
     #[serde(default)]
     pub groups: Vec<String>,
+    /// Those that the row says the member is not in.
+    #[serde(default)]
+    pub crossed_groups: Vec<String>,
     #[serde(default)]
     pub details: Details,
     #[serde(default)]

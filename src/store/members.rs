@@ -49,6 +49,8 @@ pub struct Kept {
     pub note: bool,
     pub active: bool,
     pub federation: bool,
+    /// Whether only the duplicate was a teacher.
+    pub teacher: bool,
     /// With the next two: what they had not had, and gained.
     pub groups: Vec<GroupId>,
     pub detail_labels: Vec<String>,

@@ -8,7 +8,7 @@ use crate::club::tournaments;
 use crate::club::views::audit_game;
 use crate::club::{members, teaching};
 use crate::error::Result;
-use crate::ledger::WriteTx;
+use crate::ledger::{Context, WriteTx};
 use crate::model::{Action, Binding, BindingId, BindingState, Counter, Game, GameId, ImportId, Member};
 use crate::planner::games::{GameChange, GamesPlan};
 use crate::planner::roster::{Decision, RosterPlan};
@@ -70,7 +70,7 @@ pub async fn games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import) -> Resul
     let binder = Binder::of(import);
     for rows in plan.in_order_of_play(&games, |(row, _)| *row).chunks(GAMES_IN_HAND) {
         let mut games: Vec<Game> =
-            rows.iter().map(|&(row, id)| Game { id, import_id: Some(import.id), ..plan.new_game(row) }).collect();
+            rows.iter().map(|&(row, id)| Game { id, import_id: Some(import.id), ..new_game(tx, plan, row) }).collect();
         cards::post_games(tx, &mut games, &mut posting).await?;
         let mut bindings = Vec::with_capacity(rows.len());
         for &(row, id) in rows {
@@ -84,6 +84,12 @@ pub async fn games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import) -> Resul
     let not_counted =
         posting.not_counted.into_iter().filter_map(|(game, reason)| Some((row_of(game)?, reason))).collect();
     Ok(Effects { games, not_counted })
+}
+
+pub fn new_game(context: &Context, plan: &GamesPlan, row: usize) -> Game {
+    let mut game = plan.new_game(row);
+    teaching::mark_unless_told(context, &mut game, plan.rows[row].read.teaching);
+    game
 }
 
 /// Rewrites and withdraws games, and remembers the rows that change nothing else.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::apply::Effects;
+use super::apply::{Effects, new_game};
 use super::preview::PointChange;
 use crate::club::{cards, teaching};
 use crate::error::Result;
@@ -34,11 +34,7 @@ pub async fn of(tx: &mut Tx, plan: &GamesPlan) -> Result<Forecast> {
     for change in &mut changes {
         teaching::follow_change(tx, &change.was, &mut change.became);
     }
-    let new_games = added.iter().zip(FIRST_SEQ..).map(|(&row, seq)| {
-        let mut game = Game { seq, ..plan.new_game(row) };
-        teaching::mark(tx, &mut game);
-        game
-    });
+    let new_games = added.iter().zip(FIRST_SEQ..).map(|(&row, seq)| Game { seq, ..new_game(tx, plan, row) });
     for game in new_games.chain(changes.iter().map(|change| change.became.clone())).filter(|game| !game.voided) {
         for player in game.players() {
             cards.entry(player).or_default().entries.push(game.entry_for(player));

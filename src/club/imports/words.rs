@@ -74,6 +74,7 @@ pub fn member(context: &Context, row: &MemberRow) -> String {
             .as_deref()
             .map(excerpt)
             .map(|number| language.pick(format!("card number {number}"), format!("会員番号 {number}"))),
+        Some(excerpt(&row.groups.join(language.pick(", ", "・")))).filter(|groups| !groups.is_empty()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(language.pick(", ", "、"))
 }

@@ -125,8 +125,15 @@ fn objection(member: &Member, tie: Tie) -> Option<Error> {
             );
             Some(Error::conflict("member_has_merges", detail))
         }
+        Tie::Visit => {
+            let detail = text!(
+                "This member came or paid on an earlier day, and is in its figures. Retire, merge or erase them instead.",
+                "この会員は過去の出席や席料の集計に入っているため削除できません。退会、統合、個人情報の消去のいずれかを使ってください。"
+            );
+            Some(Error::conflict("member_has_visits", detail))
+        }
         // It concerns nobody else, and whoever removes the member means their points to go.
-        Tie::Adjustment | Tie::Visit => None,
+        Tie::Adjustment => None,
     }
 }
 

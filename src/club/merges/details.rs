@@ -97,7 +97,7 @@ fn differing_labels(one: &Member, other: &Member) -> Vec<String> {
     one.details.keys().filter(differs).cloned().collect()
 }
 
-/// The groups, details and dues that only the duplicate has. Taking them replaces nothing, so nobody is asked.
+/// The groups, details, dues and teacher's mark that only the duplicate has. They replace nothing, so nobody is asked.
 fn join(club: &Snapshot, leaving: &Member, staying: &mut Member, kept: &mut Kept) {
     for group in &club.settings.member_groups {
         if leaving.is_in(group) && !staying.is_in(group) {
@@ -113,6 +113,8 @@ fn join(club: &Snapshot, leaving: &Member, staying: &mut Member, kept: &mut Kept
     }
     kept.dues = leaving.dues_paid.difference(&staying.dues_paid).copied().collect();
     staying.dues_paid.extend(&kept.dues);
+    kept.teacher = leaving.teacher && !staying.teacher;
+    staying.teacher |= kept.teacher;
 }
 
 /// Undoes [`join`]. A detail that has been rewritten since stays.
@@ -124,6 +126,7 @@ fn part(club: &Snapshot, kept: &Kept, merged: &Member, stayed: &mut Member) {
         .details
         .retain(|label, value| !kept.detail_labels.contains(label) || merged.details.get(label) != Some(value));
     stayed.dues_paid.retain(|year| !kept.dues.contains(year));
+    stayed.teacher &= !kept.teacher;
 }
 
 async fn exchange(tx: &mut WriteTx, kept: &Kept, one: &mut Member, other: &mut Member) -> Result<()> {

@@ -25,7 +25,7 @@ pub enum Tie {
     MergedMember,
     /// One that stands, and was made for this member alone.
     Adjustment,
-    /// On an earlier day.
+    /// Or a table fee, on an earlier day.
     Visit,
 }
 
@@ -38,6 +38,7 @@ pub async fn ties(tx: &mut Tx, member: MemberId) -> Result<Vec<Tie>> {
 }
 
 async fn tie(tx: &mut Tx, kind: ToMember, member: MemberId) -> Result<Option<Tie>> {
+    let today = tx.today();
     Ok(match kind {
         ToMember::Games => {
             let games = tx.db.every_game_of(member).await?;
@@ -51,11 +52,8 @@ async fn tie(tx: &mut Tx, kind: ToMember, member: MemberId) -> Result<Option<Tie
             adjustments.iter().any(|made| !made.voided && made.shift_id.is_none()).then_some(Tie::Adjustment)
         }
         ToMember::MergedMembers => tx.db.has_members_merged_into(member).await?.then_some(Tie::MergedMember),
-        ToMember::Visits => {
-            let today = tx.today();
-            tx.db.has_come_before(member, today).await?.then_some(Tie::Visit)
-        }
-        ToMember::Fees => None,
+        ToMember::Visits => tx.db.has_come_before(member, today).await?.then_some(Tie::Visit),
+        ToMember::Fees => tx.db.has_paid_before(member, today).await?.then_some(Tie::Visit),
         ToMember::Attendance | ToMember::KeptApart | ToMember::Merge | ToMember::Card | ToMember::ImportRows => None,
     })
 }

@@ -118,7 +118,7 @@ pub fn tick(cell: &str) -> Option<bool> {
     let word = compact(cell);
     let is_marked = is_among(
         &word,
-        "● ✔ ☑ レ △ draw jigo 持碁 ジゴ 引き分け forfeit walkover 不戦 不戦勝 friendly unrated 親善 対象外",
+        "● ✔ ☑ レ △ draw jigo 持碁 ジゴ 引き分け forfeit walkover 不戦 不戦勝 friendly unrated 親善 対象外 teaching 指導碁",
     );
     if is_marked { Some(true) } else { flag(cell).filter(|_| !is_among(&word, "× ✕ 対象")) }
 }

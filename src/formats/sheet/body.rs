@@ -121,7 +121,8 @@ impl Sheet {
                 (_, Err(_)) => {}
                 (ImportKind::Games, Ok(())) => games.read(row, position, place, drafts)?,
                 (ImportKind::Roster, Ok(())) if is_alone || !row.is_empty() => {
-                    drafts.add_member(place.clone(), roster::read(row, place, self.date_order(options)))?;
+                    drafts
+                        .add_member(place.clone(), roster::read(row, place, &self.survey, self.date_order(options)))?;
                 }
                 (ImportKind::Roster, Ok(())) => {}
             }

@@ -53,6 +53,7 @@ pub enum Field {
     Board,
     Rated,
     Unrated,
+    Teaching,
     Voided,
     PlayedAt,
     Year,
@@ -121,7 +122,18 @@ impl Field {
         use Field::*;
         matches!(
             self,
-            Color | Manner | Draw | Forfeit | Handicap | Stones | Komi | ReverseKomi | Board | Rated | Unrated
+            Color
+                | Manner
+                | Draw
+                | Forfeit
+                | Handicap
+                | Stones
+                | Komi
+                | ReverseKomi
+                | Board
+                | Rated
+                | Unrated
+                | Teaching
         )
     }
 
@@ -179,6 +191,7 @@ impl Field {
             Self::Board => ("Board size", "路盤"),
             Self::Rated => ("Rated", "点数対象"),
             Self::Unrated => ("Friendly, if marked", "親善対局の印"),
+            Self::Teaching => ("Teaching game", "指導碁の印"),
             Self::Voided => ("Void, if marked", "取り消しの印"),
             Self::PlayedAt => ("Date and time", "対局日時"),
             Self::Year => ("Year", "年"),
@@ -209,7 +222,7 @@ impl Field {
             Self::Note => ("Note", "備考"),
             Self::Teacher => ("Teacher", "指導者"),
             Self::Group => ("Group", "グループ"),
-            Self::Detail => ("Private detail", "連絡先など（非公開）"),
+            Self::Detail => ("Private detail", "連絡先など"),
             Self::Wins | Self::Ignore => ("Not read", "読み込まない"),
         };
         language.pick(english, japanese)

@@ -117,6 +117,7 @@ impl<'a> Reader<'a> {
         game.board = row.value(Field::Board, cells::terms::board)?;
         game.rated = row.value(Field::Rated, cells::flag)? != Some(false)
             && row.value(Field::Unrated, cells::tick)? != Some(true);
+        game.teaching = row.value(Field::Teaching, cells::tick)?;
         let in_its_column = || pattern!("[0-9]+").find(&cells::plain(row.get(Field::Round)?))?.as_str().parse().ok();
         game.round = row.columns.round().or_else(in_its_column);
         game.event = row.words(Field::Event).map(|event| drafts.share(event));

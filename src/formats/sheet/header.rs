@@ -49,7 +49,20 @@ impl Header {
             };
             Some(Meaning { field, sureness: Sureness::Chosen, game: meaning.and_then(|meaning| meaning.game) })
         };
-        Self { lines, meanings: headings.iter().enumerate().map(meaning).collect(), headings, cross_table: None }
+        let mut header =
+            Self { lines, meanings: headings.iter().enumerate().map(meaning).collect(), headings, cross_table: None };
+        header.find_exported_details();
+        header
+    }
+
+    /// An exported roster has its details, under their own labels, after the count of rated games.
+    fn find_exported_details(&mut self) {
+        let Some((last, _)) = self.known().find(|(_, meaning)| meaning.field == Field::RatedGames) else { return };
+        for (heading, meaning) in self.headings.iter().zip(&mut self.meanings).skip(last) {
+            if meaning.is_none() && !heading.is_empty() {
+                *meaning = Some(Meaning { field: Field::Detail, sureness: Sureness::Main, game: None });
+            }
+        }
     }
 
     /// The row with the most known headings, and among those that are a whole header if any is. With none that is

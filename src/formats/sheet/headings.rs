@@ -64,6 +64,7 @@ const HEADINGS: &[(Field, &str)] = &[
     (Field::Board, "board_size 路盤 碁盤 路数 | board size sz 盤 路"),
     (Field::Rated, "rated 点数対象"),
     (Field::Unrated, "unrated friendly not_rated 親善 親善対局 点数対象外 対象外"),
+    (Field::Teaching, "teaching 指導碁"),
     (Field::Voided, "voided 取消 取り消し"),
     (Field::Event, "event tournament 大会 大会名 棋戦 棋戦名 | league 行事"),
     (Field::Note, "note notes 備考 备注 비고 | memo comment comments remarks メモ コメント"),

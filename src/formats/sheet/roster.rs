@@ -6,6 +6,7 @@ use super::dates::{self, Order};
 use super::field::Field;
 use super::headings::marked_label;
 use super::row::Row;
+use super::survey::Survey;
 use crate::formats::cells::person::{self, Nobody};
 use crate::formats::cells::{self, compact, is_among};
 use crate::formats::{MemberRow, Place, Rejected};
@@ -13,13 +14,14 @@ use crate::model::Details;
 use crate::report::Status;
 use crate::text::text;
 
-pub fn read(row: &Row<'_>, place: &Place, order: Order) -> Result<MemberRow, Rejected> {
+pub fn read(row: &Row<'_>, place: &Place, survey: &Survey, order: Order) -> Result<MemberRow, Rejected> {
     let name = name(row)?;
     let detail = |field| row.get(field).filter(|cell| !cells::is_error(cell));
     let is_unranked =
         row.get(Field::Rank).is_some_and(|rank| is_among(&compact(rank), "なし 無 無級 未定 不明 ? none unranked"));
     let as_of = dates::read(row, Field::PointsAsOf, order)?.transpose();
     let number = detail(if row.columns.has(Field::Number) { Field::Number } else { Field::Id });
+    let (groups, crossed_groups) = groups(row, survey)?;
     Ok(MemberRow {
         place: place.clone(),
         name,
@@ -35,25 +37,28 @@ pub fn read(row: &Row<'_>, place: &Place, order: Order) -> Result<MemberRow, Rej
         active: row.value(Field::Active, cells::flag)?,
         guest: row.value(Field::Guest, cells::flag)?,
         newcomer: row.value(Field::Newcomer, cells::flag)?,
-        groups: groups(row)?,
+        groups,
+        crossed_groups,
         details: details(row)?,
         teacher: row.value(Field::Teacher, cells::flag)?,
     })
 }
 
-/// A cell names its groups, or only ticks the one that its heading names.
-fn groups(row: &Row<'_>) -> Result<Vec<String>, Rejected> {
-    let mut groups = Vec::new();
+/// Those that the member is in, and is not in. A cell names groups, or ticks or crosses the one in its heading.
+fn groups(row: &Row<'_>, survey: &Survey) -> Result<(Vec<String>, Vec<String>), Rejected> {
+    let (mut groups, mut crossed) = (Vec::new(), Vec::new());
     for (index, cell) in row.every(Field::Group)? {
         match compact(cell).as_str() {
-            mark if is_among(mark, "○ 〇 ◯ ● ✓ ✔ ☑ レ はい yes true") => {
+            "1" if survey.ticks_by_number(index) => groups.push(heading(row, index)),
+            "0" if survey.ticks_by_number(index) => crossed.push(heading(row, index)),
+            mark if is_among(mark, "○ 〇 ◯ ● ✓ ✔ ☑ レ はい あり yes true") => {
                 groups.push(heading(row, index))
             }
-            mark if is_among(mark, "× ✕ ☐ いいえ no false") => {}
+            mark if is_among(mark, "× ✕ ☐ いいえ なし no none false") => crossed.push(heading(row, index)),
             _ => groups.extend(cells::list(cell)),
         }
     }
-    Ok(groups)
+    Ok((groups, crossed))
 }
 
 /// Of two columns with one heading, the second is labelled `電話 2`.

@@ -89,6 +89,11 @@ impl Survey {
         self.columns.get(index).is_some_and(|column| column.samples.iter().any(|cell| !cells::is_blank(cell)))
     }
 
+    /// In a column of groups, 1 and 0 are ticks if it has only marks. Beside a 2, they are names.
+    pub fn ticks_by_number(&self, index: usize) -> bool {
+        self.columns.get(index).is_some_and(|column| column.fitting == column.filled)
+    }
+
     /// The order of day and month, if the dates show just one.
     pub fn date_order(&self) -> Option<DateOrder> {
         match (self.day_first, self.month_first) {
@@ -116,7 +121,9 @@ impl Survey {
                 Some(Field::Board) => column.signs.one || is_mostly_unfit,
                 // Only in English is a place called a rank.
                 Some(Field::Rank) => column.filled > 0 && column.fitting == 0 && header.headings[index].is_ascii(),
-                Some(Field::Manner | Field::Draw | Field::Forfeit | Field::Unrated) => is_mostly_unfit,
+                Some(Field::Manner | Field::Draw | Field::Forfeit | Field::Unrated | Field::Teaching) => {
+                    is_mostly_unfit
+                }
                 // In a school's roster it holds the teacher's name.
                 Some(Field::Teacher) => column.fitting < column.filled,
                 Some(Field::Points) if is_a_table => !heading_key(&header.headings[index]).contains('持'),
@@ -145,8 +152,8 @@ impl Column {
                 cell.chars().any(char::is_alphabetic) && !cells::pattern!("^(?i)[0-9]+(?:st|nd|rd|th)$").is_match(cell)
             }
             Field::Manner => result::manner(cell).is_some(),
-            Field::Teacher => cells::flag(cell).is_some(),
-            Field::Draw | Field::Forfeit | Field::Unrated => cells::tick(cell).is_some(),
+            Field::Teacher | Field::Group => cells::flag(cell).is_some(),
+            Field::Draw | Field::Forfeit | Field::Unrated | Field::Teaching => cells::tick(cell).is_some(),
             _ if field.tells_who_won() || field.names_a_person() => return self.signs.take(cell),
             _ => return,
         };

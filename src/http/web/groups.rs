@@ -38,6 +38,11 @@ impl Visit {
         GroupQuery { group: self.fields.text("group") }
     }
 
+    /// The group's usual board, if the rules count no game on it.
+    pub fn uncounted_board(&self, group: &Group) -> Option<i64> {
+        group.board.filter(|size| !self.rules().rated_boards.contains(size))
+    }
+
     /// The names of those that a form's boxes tick.
     pub fn ticked_groups(&self) -> Result<Vec<String>> {
         self.fields.ids("groups")?.into_iter().map(|id| Ok(groups::with_id(&self.context(), id)?.name)).collect()

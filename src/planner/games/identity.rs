@@ -71,7 +71,11 @@ fn hashes(row: &GameRow, names: &[Arc<str>; 2], named_winner: Option<&str>) -> (
         &or_blank(row.stones.map(|stones| stones.max(1))),
         &or_blank(row.komi),
         &or_blank(row.board.filter(|&size| size != 19)),
-        if row.rated { "" } else { "unrated" },
+        match (row.teaching, row.rated) {
+            (Some(true), _) => "teaching",
+            (_, false) => "unrated",
+            (_, true) => "",
+        },
         row.event.as_deref().unwrap_or_default(),
         row.rare().note.as_deref().unwrap_or_default(),
     ];

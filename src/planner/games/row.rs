@@ -178,11 +178,13 @@ impl Row {
         let new = self.as_a_new_game(setting)?;
         let is_same_pair = new.players().iter().all(|player| was.players().contains(player));
         let mut contest = new.contest();
+        let teaching = self.read.teaching.unwrap_or(was.teaching);
         let mut game = Game {
             stones: new.stones,
             komi: new.komi,
             board: new.board,
-            rated: new.rated && !was.teaching,
+            rated: new.rated && !teaching,
+            teaching,
             event: new.event,
             note: new.note.or(was.note.clone()),
             terms_assumed: was.terms_assumed && new.stones.is_none() && new.komi.is_none(),

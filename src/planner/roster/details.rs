@@ -95,10 +95,8 @@ fn with_details(
             member.aliases.push(alias);
         }
     }
-    if !row.groups.is_empty() {
-        member.group_names =
-            limits::groups(groups.after(&member.group_names, row)).map_err(Reason::beyond_limit("groups"))?;
-    }
+    member.group_names =
+        limits::groups(groups.after(&member.group_names, row)).map_err(Reason::beyond_limit("groups"))?;
     if !row.details.is_empty() {
         member.details.extend(row.details.clone());
         member.details = limits::details(member.details).map_err(Reason::beyond_limit("details"))?;

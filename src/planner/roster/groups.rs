@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::identity::hash_of_group;
 use crate::formats::MemberRow;
+use crate::model::Binding;
 use crate::names;
 
 pub struct Groups {
@@ -10,25 +12,38 @@ pub struct Groups {
     spellings: HashMap<String, String>,
     /// The keys of those that the file names anywhere.
     in_the_file: HashSet<String>,
+    /// The keys of the club's groups that the source named last time.
+    named_before: HashSet<String>,
 }
 
 impl Groups {
-    pub fn new<'a>(of_the_club: &[String], rows: impl Iterator<Item = &'a MemberRow>) -> Self {
-        let spellings = of_the_club.iter().map(|name| (names::key(name), name.clone())).collect();
-        let mut groups = Self { spellings, in_the_file: HashSet::new() };
-        for name in rows.flat_map(|row| &row.groups) {
+    pub fn new(of_the_club: &[String], rows: &[MemberRow], earlier: &[Binding]) -> Self {
+        let remembered: HashSet<&i64> = earlier.iter().flat_map(|row| row.detail_hashes.iter().flatten()).collect();
+        let named_before = of_the_club.iter().filter(|name| remembered.contains(&hash_of_group(name)));
+        let mut groups = Self {
+            spellings: of_the_club.iter().map(|name| (names::key(name), name.clone())).collect(),
+            in_the_file: HashSet::new(),
+            named_before: named_before.map(|name| names::key(name)).collect(),
+        };
+        for name in rows.iter().flat_map(|row| &row.groups) {
             groups.in_the_file.insert(names::key(name));
             groups.spellings.entry(names::key(name)).or_insert_with(|| name.clone());
         }
         groups
     }
 
-    /// A member joins the row's groups, and leaves the others that the file has. One of which it knows nothing stays.
+    /// A member joins the row's groups, and leaves the source's others. One of which it knows nothing stays.
     pub fn after(&self, own: &[String], row: &MemberRow) -> Vec<String> {
         let of_the_row: Vec<String> = row.groups.iter().map(|name| self.spellings[&names::key(name)].clone()).collect();
-        let stays = |name: &&String| of_the_row.contains(name) || !self.in_the_file.contains(&names::key(name));
-        let mut groups: Vec<String> = own.iter().filter(stays).cloned().collect();
-        groups.extend(of_the_row.into_iter().filter(|name| !own.contains(name)));
-        groups
+        let joined: Vec<String> = of_the_row.iter().filter(|name| !own.contains(name)).cloned().collect();
+        let is_left = |name: &String| {
+            let key = names::key(name);
+            let is_crossed = row.crossed_groups.iter().any(|crossed| names::key(crossed) == key);
+            let is_left_out = !of_the_row.is_empty() && self.in_the_file.contains(&key);
+            // A class that moves up together is then named nowhere in the file.
+            let has_moved_on = !joined.is_empty() && self.named_before.contains(&key);
+            !of_the_row.contains(name) && (is_crossed || is_left_out || has_moved_on)
+        };
+        own.iter().filter(|name| !is_left(name)).chain(&joined).cloned().collect()
     }
 }

@@ -71,8 +71,8 @@ pub fn row_hash(row: &MemberRow) -> i64 {
 pub fn content_hash(row: &MemberRow) -> i64 {
     let mut content =
         to_json(&(&row.name, &row.number, &row.reading, &row.aliases, row.rank, &row.note, row.active, row.guest));
-    if !row.groups.is_empty() || !row.details.is_empty() || row.teacher.is_some() {
-        content += &to_json(&(&row.groups, &row.details, row.teacher));
+    if !(row.groups.is_empty() && row.crossed_groups.is_empty() && row.details.is_empty() && row.teacher.is_none()) {
+        content += &to_json(&(&row.groups, &row.crossed_groups, &row.details, row.teacher));
     }
     hash(&content)
 }
@@ -86,7 +86,7 @@ fn detail_hashes(row: &MemberRow) -> [i64; 9] {
         to_json(&row.note),
         to_json(&row.active),
         to_json(&row.guest),
-        to_json(&row.groups),
+        to_json(&(&row.groups, &row.crossed_groups)),
         to_json(&row.teacher),
     ]
     .map(|detail| hash(&detail))
@@ -96,9 +96,14 @@ fn hash_of_labelled(label: &str, value: &str) -> i64 {
     hash(&to_json(&(label, value)))
 }
 
+pub fn hash_of_group(name: &str) -> i64 {
+    hash(&format!("group {}", names::key(name)))
+}
+
 pub fn remember(row: &MemberRow, binding: Binding) -> Binding {
     let labelled = row.details.iter().map(|(label, value)| hash_of_labelled(label, value));
-    let hashes = detail_hashes(row).into_iter().chain(labelled).collect();
+    let groups = row.groups.iter().map(|name| hash_of_group(name));
+    let hashes = detail_hashes(row).into_iter().chain(labelled).chain(groups).collect();
     Binding { content_hash: content_hash(row), detail_hashes: Some(hashes), ..binding }
 }
 
@@ -117,6 +122,7 @@ pub fn news(row: &MemberRow, earlier: &Binding, current_name: &str) -> MemberRow
         active: row.active.filter(|_| active),
         guest: row.guest.filter(|_| guest),
         groups: if groups { row.groups } else { Vec::new() },
+        crossed_groups: if groups { row.crossed_groups } else { Vec::new() },
         details: row
             .details
             .into_iter()

@@ -1,7 +1,5 @@
 //! The plan for a roster. It creates members and updates their details, but never an existing member's points.
 
-use self::groups::Groups;
-
 mod details;
 mod groups;
 mod identity;
@@ -9,7 +7,9 @@ mod matching;
 mod ruling;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
+use self::groups::Groups;
 pub use self::identity::row_hash;
 use self::identity::{EarlierRows, content_hash, news, remember};
 use self::matching::Candidates;
@@ -93,9 +93,9 @@ impl Planner {
     fn new(Known { setting, directory, bindings }: Known, rows: &[MemberRow]) -> Self {
         let plan = RosterPlan { last_member: setting.last_member, ..RosterPlan::default() };
         Self {
+            groups: Groups::new(&setting.groups, rows, &bindings),
             earlier: EarlierRows::new(bindings),
             candidates: Candidates::new(rows, &directory),
-            groups: Groups::new(&setting.groups, rows.iter()),
             setting,
             directory,
             plan,
@@ -111,6 +111,14 @@ impl Planner {
         let by_rank: Vec<&str> =
             added.filter(|row| row.points.is_none() && row.rank.is_some()).map(|row| row.name.as_str()).collect();
         plan.warnings.extend(points_from_rank(&by_rank));
+
+        let updated = plan.rows.iter().filter_map(|row| match &row.decision {
+            Decision::Update { became, .. } => Some(&**became),
+            _ => None,
+        });
+        let written: Vec<&Member> = updated.chain(&plan.new_members).collect();
+        plan.warnings.extend(warnings::new_groups(&self.setting.groups, &written));
+        plan.warnings.extend(warnings::lost_zeros(&written));
         plan
     }
 

@@ -24,8 +24,8 @@ pub enum MemberRuling {
 
 /// `as_held` is the row as the file had it, and `row` has what the person added.
 pub fn follow_ruling(known: Known, as_held: &MemberRow, row: MemberRow, ruling: MemberRuling) -> RosterPlan {
-    let mut planner = Planner::new(known, &[]);
-    planner.groups = Groups::new(&planner.setting.groups, std::iter::once(&row));
+    let groups = Groups::new(&known.setting.groups, std::slice::from_ref(&row), &known.bindings);
+    let mut planner = Planner { groups, ..Planner::new(known, &[]) };
     let binding = remember(as_held, planner.earlier.take(as_held));
     let decision = decide(&mut planner, row.clone(), binding, ruling).unwrap_or_else(Decision::LeaveOut);
     planner.plan.rows.push(RosterRow { read: row, decision });

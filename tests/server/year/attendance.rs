@@ -67,3 +67,15 @@ fn a_day_is_corrected_on_its_page() {
     remove.send(&desk, &[("sure", "1")]).leads_to();
     assert_eq!(column(&column(&club.list("/attendance/members"), "member"), "id"), json!([2, 3]));
 }
+
+#[test]
+fn deleting_a_member_cannot_change_an_earlier_days_figures() {
+    let club = TestClub::with_members();
+    for path in ["/members/1/visits/2026-06-03", "/members/1/fees/2026-06-03"] {
+        club.put(path, json!({})).ok();
+        club.delete("/members/1").refused(409, "member_has_visits");
+        club.delete(path).ok();
+    }
+    check_in(&club, 1);
+    club.delete("/members/1").ok();
+}

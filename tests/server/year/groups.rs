@@ -52,6 +52,7 @@ fn a_group_has_its_own_board_and_pairs_and_is_shown_by_rank() {
         let words = desk.words(page);
         assert!(words.contains("30k") && !words.contains(&points), "{page}: {words}");
     }
+    assert_says(&club.device("admin").words("/settings/groups"), "Games on 9×9 move no points");
     club.put("/groups/Aクラス", json!({"board": 10})).invalid(&["board"]);
 }
 
@@ -110,7 +111,7 @@ fn a_rosters_columns_are_kept_when_someone_chooses_that_and_are_exported_again()
     let own = |club: &TestClub| ["groups", "details", "teacher"].map(|field| column(&club.list("/members"), field));
     for file in ["members.csv?lang=ja", "members.xlsx?lang=en"] {
         let other = TestClub::new();
-        other.import("columns=detail:電話", club.get(&format!("/exports/{file}")).bytes);
+        other.import("", club.get(&format!("/exports/{file}")).bytes);
         assert_eq!(own(&other), own(&club), "{file}");
     }
 }
@@ -122,4 +123,45 @@ fn undoing_a_roster_takes_back_its_groups_and_details() {
     club.post("/imports/1/undo", json!({})).ok();
     let member = club.get("/members/1").ok();
     assert_eq!((&member["groups"], &member["details"]), (&json!([]), &json!({})));
+}
+
+#[test]
+fn ones_and_zeros_tick_a_group_unless_they_number_the_classes() {
+    let club = TestClub::new();
+    let import =
+        |rows: &str| club.import("source=a&columns=group:水曜会,group:組", format!("氏名,持ち点,水曜会,組\n{rows}"));
+    let report = import("青木,171,1,1\n井上,150,0,2\n上田,140,1,なし\n");
+    assert_eq!(column(&club.list("/members"), "groups"), json!([["水曜会", "1"], ["2"], ["水曜会"]]));
+    assert_has(
+        &report["warnings"],
+        json!([{"code": "new_groups", "message": "The file has 3 new group(s): 1, 2, 水曜会."}]),
+    );
+
+    import("青木,171,,\n井上,150,0,2\n上田,140,0,\n");
+    assert_eq!(column(&club.list("/members"), "groups"), json!([["水曜会", "1"], ["2"], []]));
+}
+
+#[test]
+fn a_class_that_moves_up_together_leaves_its_old_group_and_no_other() {
+    let club = TestClub::new();
+    let import =
+        |class: &str| club.import("source=a&columns=group:クラス", format!("氏名,持ち点,クラス\n青木,10,{class}\n"));
+    import("入門");
+    club.patch("/members/1", json!({"groups": ["入門", "役員"]})).ok();
+    import("初級");
+    assert_eq!(club.get("/members/1").ok()["groups"], json!(["役員", "初級"]));
+}
+
+#[test]
+fn a_number_that_a_spreadsheet_took_the_zero_from_is_warned_of() {
+    for (label, value, warnings) in [
+        ("電話", "9000000001", json!(["lost_zero"])),
+        ("郵便番号", "600001", json!(["lost_zero"])),
+        ("電話", "09000000001", json!([])),
+        ("口座", "900000001", json!([])),
+    ] {
+        let roster = format!("氏名,持ち点,{label}\n青木,171,{value}\n");
+        let report = TestClub::new().import(&format!("columns=detail:{label}"), roster);
+        assert_eq!(column(&report["warnings"], "code"), warnings, "{label} {value}");
+    }
 }

@@ -29,13 +29,13 @@ fn a_periods_text_has_the_standings_and_its_page_the_games_too() {
 #[test]
 fn short_names_leave_no_whole_name() {
     let club = club_in_japanese();
-    for name in ["青木　二郎", "佐々木三郎", "田中四郎", "Ann Lee", "bobby"] {
+    for name in ["青木　二郎", "青木 二葉", "佐々木三郎", "田中四郎", "Ann Lee", "bobby"] {
         let added = club.add(json!({"name": name, "points": 100}));
         club.win(added, 4);
     }
     let text = club.get("/results.txt?short_names").text();
     let names: Vec<&str> = text.lines().filter_map(|line| line.split_once(". ")?.1.split('　').next()).collect();
-    assert_eq!(names, ["上田", "青木(一)", "井上", "江藤", "青木(二)", "佐々木", "田中", "Ann", "bobby"]);
+    assert_eq!(names, ["上田", "青木(一)", "井上", "江藤", "青木(二1)", "青木(二2)", "佐々木", "田中", "Ann", "bobby"]);
     let page = club.get("/results.html?short_names").text();
     assert!(["一郎", "三郎", "Lee", " 花"].iter().all(|rest| !page.contains(rest)), "{page}");
 }

@@ -32,8 +32,12 @@ pub async fn write(writer: &Writer, tx: &mut Tx, period: PeriodQuery, group: &Gr
         listed.sort_by_key(|standing| (Reverse(standing.record.wins), standing.record.losses));
     }
     let lines = listed.into_iter().map(|standing| member_line(writer, standing, !span.is_one_day())).collect();
-    let mut sections =
-        vec![Section { heading: visit.t("Standings", "成績").to_owned(), lines, is_in_the_text: true }];
+    let heading = if span.is_one_day() {
+        visit.t("Standings", "成績")
+    } else {
+        visit.t("Standings, the strongest first", "成績（持ち点の高い順）")
+    };
+    let mut sections = vec![Section { heading: heading.to_owned(), lines, is_in_the_text: true }];
     for day in games.as_deref().unwrap_or_default().chunk_by(|one, next| one.0.date == next.0.date) {
         sections.push(Section {
             heading: if span.is_one_day() { visit.t("Games", "対局").to_owned() } else { visit.date(&day[0].0.date) },

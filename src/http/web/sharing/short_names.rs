@@ -1,22 +1,31 @@
 //! Names for a page that anyone may read.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::ledger::Snapshot;
 use crate::model::MemberId;
+use crate::text::or_blank;
 
-/// The first word, with the next letter where two members share that. An erased member's name is no name.
+/// The first word; with the next letter where two members share that, and a count where they share both.
 pub fn of_everyone(club: &Snapshot) -> HashMap<MemberId, String> {
-    let members = || club.listed().map(|entry| &entry.member).filter(|member| !member.erased);
-    let mut bearers: HashMap<&str, usize> = HashMap::new();
-    for member in members() {
-        *bearers.entry(split(&member.name).0).or_default() += 1;
+    // An erased member's name is no name.
+    let members = club.listed().map(|entry| &entry.member).filter(|member| !member.erased);
+    let mut bearers: HashMap<&str, BTreeMap<Option<char>, Vec<MemberId>>> = HashMap::new();
+    for member in members {
+        let (first, initial) = split(&member.name);
+        bearers.entry(first).or_default().entry(initial).or_default().push(member.id);
     }
-    let short = |name: &str| match split(name) {
-        (first, Some(initial)) if bearers[first] > 1 => format!("{first}({initial})"),
-        (first, _) => first.to_owned(),
-    };
-    members().map(|member| (member.id, short(&member.name))).collect()
+    let mut short_names = HashMap::new();
+    for (first, by_initial) in &bearers {
+        for (initial, alike) in by_initial {
+            for (id, count) in alike.iter().zip(1..) {
+                let initial = or_blank(initial.filter(|_| by_initial.len() > 1));
+                let mark = initial + &or_blank((alike.len() > 1).then_some(count));
+                short_names.insert(*id, if mark.is_empty() { first.to_string() } else { format!("{first}({mark})") });
+            }
+        }
+    }
+    short_names
 }
 
 /// The first word, and the letter after it. Most Japanese surnames have two letters, and three if the second is 々.

@@ -111,7 +111,11 @@ impl Overview {
     pub fn strength(&self, visit: &Visit, entrant: &EntrantId) -> String {
         let strength = self.event.players[entrant].strength;
         let goes_by_rank = self.is(Format::Mcmahon) || self.event.handicaps.system.uses_ranks();
-        if goes_by_rank { visit.rank(&strength.rank) } else { visit.points(strength.points) }
+        if goes_by_rank || !visit.shows_points(&self.member(entrant)) {
+            visit.rank(&strength.rank)
+        } else {
+            visit.points(strength.points)
+        }
     }
 
     pub fn tabs(&self, visit: &Visit) -> Vec<(String, &'static str)> {

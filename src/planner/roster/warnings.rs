@@ -1,0 +1,40 @@
+//! What a person should check in a roster's groups and details.
+
+use std::collections::BTreeSet;
+
+use crate::model::Member;
+use crate::report::Notice;
+use crate::text::{excerpt, text};
+
+/// A group's name is public, and a slip in one cell makes one.
+pub fn new_groups(of_the_club: &[String], members: &[&Member]) -> Option<Notice> {
+    let named = members.iter().flat_map(|member| &member.group_names).filter(|name| !of_the_club.contains(name));
+    let names = Vec::from_iter(BTreeSet::from_iter(named.map(String::as_str)));
+    let (count, english, japanese) = (names.len(), excerpt(&names.join(", ")), excerpt(&names.join("、")));
+    let message =
+        text!("The file has {count} new group(s): {english}.", "新しいグループが{count}個あります：{japanese}");
+    (count > 0).then(|| Notice::new("new_groups", message))
+}
+
+/// A spreadsheet keeps 090… as the number 90…, even where its format shows the zero.
+pub fn lost_zeros(members: &[&Member]) -> Option<Notice> {
+    let mut details = members.iter().flat_map(|member| &member.details);
+    let label = excerpt(details.find(|(label, value)| lacks_its_zero(label, value))?.0);
+    let message = text!(
+        "A number under {label} seems to have lost its first 0. Type it as text, with its hyphens, and import again.",
+        "「{label}」に、先頭の 0 が消えたと思われる番号があります。ハイフンを付けて入力し直し、もう一度取り込んでください。"
+    );
+    Some(Notice::new("lost_zero", message))
+}
+
+/// Every Japanese telephone number begins with 0, and every postcode has seven digits.
+fn lacks_its_zero(label: &str, value: &str) -> bool {
+    let label = crate::names::key(label);
+    let is_of = |words: &[&str]| words.iter().any(|word| label.contains(word));
+    let is_a_number = !value.starts_with('0') && value.bytes().all(|byte| byte.is_ascii_digit());
+    match value.len() {
+        9 | 10 => is_a_number && is_of(&["電話", "携帯", "連絡先", "tel", "fax"]),
+        5 | 6 => is_a_number && is_of(&["郵便", "〒"]),
+        _ => false,
+    }
+}
