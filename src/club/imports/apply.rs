@@ -105,7 +105,7 @@ async fn change_games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import, posti
         posting.stale.extend(was.players().into_iter().chain(became.players()));
         audit_game(tx, action, Some(&was), &became);
         games.push(became.clone());
-        changes.push(Change::Game { was, became, binding: binding.id });
+        changes.push(Change::Game { was: was.into(), became: became.into(), binding: binding.id });
         bindings.push(binding);
     }
     tx.db.save(&bindings).await?;

@@ -25,7 +25,7 @@ use crate::text::text;
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
-    Game { was: Game, became: Game, binding: BindingId },
+    Game { was: Box<Game>, became: Box<Game>, binding: BindingId },
     Member { was: Box<Member>, became: Box<Member>, binding: Option<BindingId> },
     Adjustment(AdjustmentId),
 }
