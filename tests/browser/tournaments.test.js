@@ -11,6 +11,11 @@ before(async () => {
   page = await open(browser, server, { locale: "ja" });
   await signIn(page, server, "admin");
   members = (await server.api("/members")).items.filter((member) => member.active);
+  // The draw may bring together two whose sample game has only just been entered, and the page would ask about that.
+  const [lately, earlier] = [15, 60].map((minutes) => new Date(Date.now() - minutes * 60_000).toISOString());
+  for (const game of (await server.api(`/games?from=${lately}`)).items) {
+    await server.api(`/games/${game.id}`, { played_at: earlier }, "PATCH");
+  }
   const room = await server.api("/room");
   for (const board of room.boards) await server.api(`/room/boards/${board.id}`, undefined, "DELETE");
   for (const { member } of room.present) await server.api(`/room/present/${member.id}`, undefined, "DELETE");

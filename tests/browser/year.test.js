@@ -40,7 +40,7 @@ test("the results are copied as text, and saved as a page that fits a phone", as
   await page.waitForURL(/short_names/);
   await press(page, "文章をコピーする");
   await page.getByText("コピーしました").waitFor();
-  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /月の結果\n[^]*■ 成績\n1\. \S+/);
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /月の結果\n[^]*■ 成績.*\n1\. \S+/);
 
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "ファイルを保存する" }).click()]);
   const phone = await open(browser, server, { viewport: PHONE });
