@@ -20,7 +20,7 @@ pub struct Event {
     pub handicaps: Handicaps,
     /// The tournament's own rule, or else the club's.
     pub jigo: Jigo,
-    /// Each pair is [`unordered`].
+    /// Each pair has the lower id first.
     pub kept_apart: HashSet<[MemberId; 2]>,
 }
 
