@@ -127,8 +127,9 @@ test("no button of the sheet comes up under the name that was tapped", async () 
 test("quick, deliberate taps all count, even while answers are on their way", async () => {
   const page = await desk();
   await slowDown(page, 300);
-  await page.waitForTimeout(400);
-  for (const target of ["#person-25", "#person-40"]) await page.mouse.click(...(await centreOf(page.locator(target))));
+  const names = [await centreOf(page.locator("#person-25")), await centreOf(page.locator("#person-40"))];
+  await page.waitForTimeout(1300);
+  for (const spot of names) await page.mouse.click(...spot);
   await page.locator(".sheet").waitFor();
   await page.waitForTimeout(350);
   await page.getByRole("button", { name: "対局を始める" }).click();
@@ -138,6 +139,20 @@ test("quick, deliberate taps all count, even while answers are on their way", as
   for (const spot of spots) await page.mouse.click(...spot);
   await answered(page);
   assert.equal((await winners()).length, 2);
+});
+
+test("a click counts although the answer to the last one comes while the button is down", async () => {
+  const page = await desk();
+  const [first, second] = [await centreOf(page.locator("#person-25")), await centreOf(page.locator("#person-40"))];
+  const held = new Promise((resolve) => page.route(/\?a=25$/, resolve, { times: 1 }));
+  await page.waitForTimeout(1300);
+  await page.mouse.click(...first);
+  await page.mouse.move(...second);
+  await page.mouse.down();
+  await Promise.all([page.waitForEvent("requestfinished", (request) => request.url().endsWith("a=25")), (await held).continue()]);
+  await page.waitForTimeout(150);
+  await page.mouse.up();
+  await page.locator(".sheet").waitFor();
 });
 
 test("regulars are checked in with one tap each, and the desk says who", async () => {

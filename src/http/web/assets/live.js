@@ -1,5 +1,6 @@
 // Following what other devices do, in the parts marked data-live.
 import { all, boxes, byId, focusedId, keepWhatIsBegun } from "./dom.js";
+import { isPressing } from "./pressing.js";
 import { load, loadRevision, state } from "./server.js";
 import { AFTER_OTHER_CHANGE_MS, survey } from "./taps.js";
 
@@ -13,7 +14,6 @@ let revision = "";
 let isAsking = false;
 let isRefreshing = false;
 let isStale = false;
-let isPressing = false;
 
 /** Not a stream of events: a browser allows six connections to a server, and a seventh window would never load. */
 async function askForChanges() {
@@ -29,13 +29,13 @@ async function askForChanges() {
 }
 
 async function refresh() {
-  isStale = isRefreshing || state.underWay > 0 || isPressing;
+  isStale = isRefreshing || state.underWay > 0 || isPressing();
   if (isStale || !state.isOwnAddress) return;
   const started = state.generation;
   isRefreshing = true;
   const answer = await load(location.href);
   isRefreshing = false;
-  if (started !== state.generation || isPressing) {
+  if (started !== state.generation || isPressing()) {
     isStale = true;
   } else if (answer && answer.response.status === 401) {
     location.reload();
@@ -77,11 +77,6 @@ function turnTheWall() {
   refresh();
 }
 
-// A button that moves between the press and the release would lose the tap.
-addEventListener("pointerdown", () => (isPressing = true));
-addEventListener("pointerup", () => setTimeout(() => (isPressing = false)));
-addEventListener("pointercancel", () => (isPressing = false));
-addEventListener("contextmenu", () => (isPressing = false));
 document.addEventListener("visibilitychange", askForChanges);
 setInterval(() => isStale && refresh(), 100);
 setInterval(askForChanges, ASK_MS);

@@ -1,6 +1,7 @@
 // Sending a form or following a link without leaving the page, one at a time and in the order of the taps.
 import { all, boxes, byId, focusedId, keepWhatIsBegun } from "./dom.js";
 import { entries, isUntouchedSince, setEntries } from "./entries.js";
+import { whenReleased } from "./pressing.js";
 import { showProblem, showProblemOfALine, showUnanswered } from "./problem.js";
 import { load, state } from "./server.js";
 import { AFTER_OWN_CHANGE_MS, keepClearOfLastTap, survey } from "./taps.js";
@@ -44,6 +45,7 @@ async function exchange(request, left) {
   const { body, form = null } = request;
   const address = request.address();
   const answer = await load(address, body);
+  await whenReleased();
   // When the database is away, the server does not know either whether the change was saved.
   const isInDoubt = !answer || (body && answer.response.status === 503);
   if (body) noteWhetherAnswered(request, !isInDoubt);
