@@ -39,9 +39,11 @@ pub enum Kind {
     Forbidden,
     NotFound,
     Conflict,
+    Gone,
     Stale,
     TooLarge,
     Invalid,
+    TooMany,
 }
 
 /// A request that was understood and turned down. Nothing has changed.

@@ -27,16 +27,17 @@ const LAYERS: [&str; 17] = [
 ];
 
 /// Likewise for the features within `club`.
-const FEATURES: [&str; 12] = [
+const FEATURES: [&str; 13] = [
     "restore",
     "erasure exports startup backup verify",
-    "imports merges room promotion shifts sign_in clock awards",
+    "me phones",
+    "imports merges room reporting promotion shifts sign_in clock awards",
     "games groups payments visits",
     "tournaments",
     "adjustments",
     "members series handicap",
     "references ratings rules systems",
-    "boards history opponents standings audit settings tokens chart",
+    "boards history opponents standings audit changes settings slips tokens chart",
     "views cards attendance rank_timeline lookup page period schedules",
     "grouping teaching",
     "schemas",

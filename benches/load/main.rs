@@ -1,8 +1,9 @@
-//! Speed and memory of the real binary: `cargo bench`. Name a part, `club`, `federation`, `pairing` or `costly`, to run
-//! just that. `TEAI_TEST_DATABASE_URL` moves it to Postgres.
+//! Speed and memory of the real binary: `cargo bench`. Name a part, `club`, `federation`, `pairing`, `phones` or
+//! `costly`, to run just that. `TEAI_TEST_DATABASE_URL` moves it to Postgres.
 
 mod costly;
 mod pairing;
+mod phones;
 #[path = "../../tests/server/support/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 mod support;
@@ -35,6 +36,9 @@ fn main() {
     }
     if is_wanted("pairing") {
         pairing::run();
+    }
+    if is_wanted("phones") {
+        phones::run();
     }
     if is_wanted("costly") {
         costly::run();

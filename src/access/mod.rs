@@ -10,9 +10,8 @@ pub use self::permission::{Permission, Reach};
 pub use self::secret::{hash_of, new_code, new_secret};
 pub use self::shown::Shown;
 use crate::error::{Error, Kind, Refusal};
-use crate::model::{Role, TokenId};
-use crate::store::tokens::Token;
-use crate::text::text;
+use crate::model::{MemberId, MemberResults, Role, TokenId};
+use crate::text::{Text, text};
 
 #[derive(Debug, Clone, Default)]
 pub struct Actor {
@@ -25,6 +24,15 @@ pub struct Actor {
     pub sources: Vec<String>,
     /// Whether the server lets anyone read the public records.
     pub under_public_read: bool,
+    /// Of a `member` token.
+    pub membership: Option<Membership>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Membership {
+    /// Whom they have become through merges.
+    pub member: MemberId,
+    pub setting: MemberResults,
 }
 
 /// What a permission is wanted for.
@@ -37,18 +45,8 @@ pub enum Thing<'a> {
     /// An import source, or what came in under it.
     Source(&'a str),
     Token(TokenId),
-}
-
-impl From<&Token> for Actor {
-    fn from(token: &Token) -> Self {
-        Self {
-            name: token.name.clone(),
-            token_id: Some(token.id),
-            role: Some(token.role),
-            sources: token.sources.clone(),
-            under_public_read: false,
-        }
-    }
+    /// A member's check-in, or a slip of theirs.
+    Member(MemberId),
 }
 
 impl Actor {
@@ -61,7 +59,14 @@ impl Actor {
         if permission == Permission::ReadPublic && self.under_public_read {
             return Reach::Everything;
         }
+        if self.membership.is_some_and(|own| permission.is_withheld_under(own.setting)) {
+            return Reach::Nothing;
+        }
         permission.reach(self.role)
+    }
+
+    pub fn member(&self) -> Option<MemberId> {
+        self.membership.map(|own| own.member)
     }
 
     pub fn may(&self, permission: Permission, thing: Thing<'_>) -> bool {
@@ -69,6 +74,7 @@ impl Actor {
             (Reach::Everything, _) | (Reach::OwnThings, Thing::Unknown) => true,
             (Reach::OwnThings, Thing::Source(source)) => self.sources.iter().any(|own| own == source),
             (Reach::OwnThings, Thing::Token(id)) => self.token_id == Some(id),
+            (Reach::OwnThings, Thing::Member(id)) => self.member() == Some(id),
             (Reach::OwnThings, Thing::OfTheClub) | (Reach::Nothing, _) => false,
         }
     }
@@ -89,6 +95,7 @@ impl Actor {
             (Reach::OwnThings, Thing::Token(_)) => {
                 text!("A device may sign out only itself.", "サインアウトできるのは、この端末だけです。")
             }
+            _ if let Some(own) = self.membership => why_not_a_member(permission, own.setting),
             (Reach::OwnThings, _) => {
                 let sources = self.sources.join(", ");
                 text!(
@@ -105,6 +112,23 @@ impl Actor {
             }
         };
         Err(Refusal::new(Kind::Forbidden, "forbidden", detail))
+    }
+}
+
+fn why_not_a_member(permission: Permission, setting: MemberResults) -> Text {
+    match setting {
+        MemberResults::Off => text!(
+            "The club does not use members' phones at present. Please ask at the desk.",
+            "このクラブでは現在、会員のスマホを使っていません。受付にお尋ねください。"
+        ),
+        _ if permission.is_withheld_under(setting) => text!(
+            "In this club a member's phone is only for viewing. Please tell the desk.",
+            "このクラブでは、会員のスマホは見るだけの設定です。受付に伝えてください。"
+        ),
+        _ => text!(
+            "A member's phone is only for their own check-in and results. Please ask at the desk.",
+            "会員のスマホでできるのは、ご自分の受付と結果の報告だけです。受付にお尋ねください。"
+        ),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use crate::model::Role;
+use crate::model::{MemberResults, Role};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Permission {
@@ -23,6 +23,16 @@ pub enum Permission {
     /// Games and series.
     KeepGames,
     KeepRoom,
+    /// And out.
+    CheckIn,
+    /// With the next, only a member has it.
+    ReadOwnPage,
+    ReportOwnGames,
+    ReadSlips,
+    /// Confirming and rejecting them.
+    SettleSlips,
+    /// Signing members' phones in and out.
+    KeepPhones,
     /// Entrants, rounds and settings, once a tournament is there.
     RunTournaments,
     /// Creating, finishing, reopening and deleting one, and its prizes.
@@ -54,18 +64,33 @@ pub enum Reach {
 impl Permission {
     /// `None` is the public.
     pub(super) fn reach(self, role: Option<Role>) -> Reach {
-        use Role::{Admin, Desk, Import, Read, Wall};
+        use Role::{Admin, Desk, Import, Member, Read, Wall};
         match (self, role) {
+            (Self::ReadOwnPage | Self::ReportOwnGames | Self::ReadPublic, Some(Member)) => Reach::Everything,
+            (Self::ReadOwnPage | Self::ReportOwnGames, _) => Reach::Nothing,
+            (Self::CheckIn | Self::ReadSlips | Self::SettleSlips, Some(Member)) => Reach::OwnThings,
             (Self::Anyone, _) | (_, Some(Admin)) | (Self::ReadPublic, Some(Wall)) => Reach::Everything,
             (Self::UseAliases | Self::ReadMetrics, Some(Desk | Import | Read)) => Reach::Everything,
-            (Self::ReadPublic | Self::ReadPrivate | Self::ReadImports, Some(Desk | Read)) => Reach::Everything,
-            (Self::ReadDetails, Some(Desk)) => Reach::Everything,
+            (Self::ReadPublic | Self::ReadPrivate | Self::ReadImports | Self::ReadSlips, Some(Desk | Read)) => {
+                Reach::Everything
+            }
+            (Self::ReadDetails | Self::CheckIn | Self::SettleSlips | Self::KeepPhones, Some(Desk)) => Reach::Everything,
             (Self::KeepMembers | Self::KeepGames | Self::KeepRoom | Self::RunTournaments, Some(Desk)) => {
                 Reach::Everything
             }
             (Self::ReadImports | Self::Import, Some(Import)) => Reach::OwnThings,
             (Self::SignOut, Some(_)) => Reach::OwnThings,
             _ => Reach::Nothing,
+        }
+    }
+
+    /// Whether the club has kept it from members, whose role has it.
+    pub(super) fn is_withheld_under(self, setting: MemberResults) -> bool {
+        let is_a_change = matches!(self, Self::CheckIn | Self::ReportOwnGames | Self::SettleSlips);
+        match setting {
+            MemberResults::Off => !matches!(self, Self::Anyone | Self::SignOut),
+            MemberResults::ViewOnly => is_a_change,
+            MemberResults::Confirmed | MemberResults::Trusted => false,
         }
     }
 

@@ -39,7 +39,7 @@ pub async fn serve(config: &Config) -> Result<()> {
     if config.options.admin_token_hash.is_none()
         && let Some(issued) = tokens::create_the_first(&ledger).await?
     {
-        let new = NewSignInLink { name: None, role: Role::Admin };
+        let new = NewSignInLink { name: None, role: Role::Admin, member: None };
         let link = sign_in_url(config, &ledger, &address, issued.details.id, new).await?;
         say!("{}", config.words(first_steps(&address, &link, &issued.token.unwrap_or_default())))?;
     }

@@ -10,14 +10,14 @@ use crate::club::sign_in::NewSignInLink;
 use crate::club::tokens::{NewToken, TokenView};
 use crate::club::{sign_in, tokens};
 use crate::ledger::Ledger;
-use crate::model::{Role, TokenId};
+use crate::model::{MemberRef, Role, TokenId};
 use crate::text::{or_blank, text};
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Make a token and a sign-in link, and print them; this is also the way back in after losing one
     Create {
-        /// admin, desk, import or read
+        /// admin, desk, import, read, wall or member
         #[arg(long, default_value = "admin")]
         role: Role,
         /// Who or what will use it, as the audit log will show it
@@ -26,6 +26,9 @@ pub enum Command {
         /// A source that an import token may import under; it repeats
         #[arg(long = "source", value_name = "SOURCE")]
         sources: Vec<String>,
+        /// Whose a member token is: an id, number: and a card number, or a name
+        #[arg(long)]
+        member: Option<String>,
     },
     /// List the tokens, without their secrets
     List,
@@ -38,7 +41,9 @@ pub enum Command {
 
 pub async fn run(config: &Config, command: Command) -> Result<()> {
     match command {
-        Command::Create { role, name, sources } => create(config, NewToken { name, role, sources }).await,
+        Command::Create { role, name, sources, member } => {
+            create(config, NewToken { name, role, sources, member: member.as_deref().map(MemberRef::from_api) }).await
+        }
         Command::List => list(config).await,
         Command::Revoke { id } => revoke(config, TokenId(id)).await,
     }
@@ -46,7 +51,7 @@ pub async fn run(config: &Config, command: Command) -> Result<()> {
 
 async fn create(config: &Config, new: NewToken) -> Result<()> {
     let ledger = config.open_or_found().await?;
-    let (name, role) = (new.name.clone(), new.role);
+    let (name, role, member) = (new.name.clone(), new.role, new.member.clone());
     let issued = ledger.write(&config.caller(), async |tx| tokens::create(tx, new).await).await?;
     let id = issued.details.id;
     // The token alone is on standard output, for a script to take.
@@ -57,7 +62,8 @@ async fn create(config: &Config, new: NewToken) -> Result<()> {
     eprintln!("{}", config.words(heading));
     say!("{}", issued.token.unwrap_or_default())?;
     if role != Role::Import {
-        let link = sign_in_url(config, &ledger, &local_origin(config), id, NewSignInLink { name, role }).await?;
+        let link =
+            sign_in_url(config, &ledger, &local_origin(config), id, NewSignInLink { name, role, member }).await?;
         let invitation = text!(
             "To sign a browser in, open this link. It works once, within a day: {link}",
             "ブラウザーでサインインするには、次のリンクを開いてください（1日以内に1回だけ使えます）: {link}"
@@ -73,11 +79,12 @@ async fn list(config: &Config) -> Result<()> {
     let mut paging = Paging::default();
     loop {
         let page = tokens::list(&mut tx, paging).await?;
-        for TokenView { id, name, role, sources, created_at, revoked_at } in page.items {
+        for TokenView { id, name, role, sources, member, created_at, revoked_at } in page.items {
             let created = created_at.on_the_clock().date();
             let revoked = or_blank(revoked_at.map(|at| at.on_the_clock().date()));
             let sources = if sources.is_empty() { String::new() } else { format!(" ({})", sources.join(", ")) };
-            say!("{id:>4}  {role:<6}  {created}  {revoked:<10}  {name}{sources}")?;
+            let member = or_blank(member.map(|id| format!(" ({})", tx.club.member(id).name)));
+            say!("{id:>4}  {role:<6}  {created}  {revoked:<10}  {name}{sources}{member}")?;
         }
         if page.next.is_none() {
             return Ok(());

@@ -39,6 +39,13 @@ pub async fn save(tx: &mut WriteTx, here: &Attendance) -> Result<()> {
     Ok(tx.db.save_one(here).await?)
 }
 
+/// Tells their phones that a board or a slip of theirs has changed.
+pub fn touch(tx: &mut WriteTx, players: [MemberId; 2]) {
+    for player in players {
+        tx.touch(Target::attendance(player));
+    }
+}
+
 pub async fn check_out(tx: &mut WriteTx, member: MemberId) -> Result<()> {
     if tx.db.get::<Attendance>(member).await?.is_some() {
         tx.db.delete::<Attendance>(&[member]).await?;

@@ -75,7 +75,7 @@ impl Paging {
         Self { limit: Some(limit), cursor: None }
     }
 
-    fn size(&self) -> Result<i64> {
+    pub(super) fn size(&self) -> Result<i64> {
         limits::within(1..=1000)(self.limit.unwrap_or(100)).map_err(|message| Error::invalid("limit", message))
     }
 

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 use super::{backup, startup};
 use crate::access::{Caller, Permission};
 use crate::error::{Error, Kind, Result};
@@ -66,7 +68,8 @@ async fn over_a_damaged_file(ledger: &Ledger, caller: &Caller, backup: &Backup, 
     let mut damaged = ledger.read(caller).await?;
     // The file itself is kept too.
     let _ = keep_what_is_replaced(&mut damaged, folder).await;
-    let (devices, seen, now) = (devices_to_keep(&mut damaged, backup).await?, damaged.club.revision.seq, damaged.now);
+    let devices = devices_to_keep(&mut damaged, backup).await?;
+    let (seen, now) = (damaged.club.revision.seq, damaged.now);
     drop(damaged);
 
     let beside = ledger.file().expect("only a file is ever found damaged").with_file_name("restoring");
@@ -111,6 +114,8 @@ struct Device {
     is_the_callers: bool,
     /// If it is older, and the backup lacks it, then it is another club's, as after a wrong file was restored.
     is_newer_than_the_backup: bool,
+    /// Of a phone's member. In the backup their id may be nobody's, or someone else's.
+    member_created_at: Option<Timestamp>,
 }
 
 async fn devices_to_keep(tx: &mut Tx, backup: &Backup) -> Result<Vec<Device>> {
@@ -121,6 +126,7 @@ async fn devices_to_keep(tx: &mut Tx, backup: &Backup) -> Result<Vec<Device>> {
     let device = |token: Token| Device {
         is_the_callers: tx.caller.actor.token_id == Some(token.id),
         is_newer_than_the_backup: token.created_at >= backup.summary.revision.at,
+        member_created_at: token.member_id.map(|id| tx.club.member(id).created_at),
         token,
     };
     Ok(tokens.into_iter().map(device).collect())
@@ -129,7 +135,10 @@ async fn devices_to_keep(tx: &mut Tx, backup: &Backup) -> Result<Vec<Device>> {
 /// A token that has been revoked since the backup must not come back to life, nor a newer one be lost.
 async fn keep_devices(tx: &mut WriteTx, devices: Vec<Device>) -> Result<()> {
     let restored: Vec<Token> = tx.db.every().await?;
-    for Device { token, is_the_callers, is_newer_than_the_backup } in devices {
+    for Device { token, is_the_callers, is_newer_than_the_backup, member_created_at } in devices {
+        if token.member_id.and_then(|id| tx.club.get(id)).map(|entry| entry.member.created_at) != member_created_at {
+            continue;
+        }
         let id: TokenId = match restored.iter().find(|own| own.hash == token.hash) {
             Some(own) => own.id,
             None if is_the_callers || is_newer_than_the_backup => tx.ids.next_id(),

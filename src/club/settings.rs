@@ -10,7 +10,7 @@ use crate::access::Permission;
 use crate::error::{Faults, Result};
 use crate::ledger::{Context, WriteTx};
 use crate::limits;
-use crate::model::{Action, Target};
+use crate::model::{Action, MemberResults, Target};
 use crate::points::promotion::Method;
 pub use crate::store::settings::Settings;
 use crate::store::settings::THE_CLUB;
@@ -41,6 +41,9 @@ pub struct ClubView {
     pub promotion: Option<Method>,
     /// In points, between a suggested pair. With null, eight ranks.
     pub greatest_gap: Option<i64>,
+    #[serde(default)]
+    #[schema(required = true)]
+    pub member_results: MemberResults,
     #[serde(flatten)]
     pub year: YearSettings,
 }
@@ -85,6 +88,7 @@ impl From<&Settings> for ClubView {
             uses_tournaments: settings.uses_tournaments,
             promotion: settings.promotion,
             greatest_gap: settings.greatest_gap,
+            member_results: settings.member_results,
             year: YearSettings {
                 year_starts_in: settings.first_month(),
                 table_fee: settings.table_fee,
@@ -132,6 +136,9 @@ pub struct ClubPatch {
     pub promotion: Option<Option<Method>>,
     #[serde(default, with = "double_option")]
     pub greatest_gap: Option<Option<i64>>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub member_results: Option<MemberResults>,
     /// From 1 to 12.
     #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
@@ -206,6 +213,7 @@ pub async fn change(tx: &mut WriteTx, patch: ClubPatch) -> Result<ClubView> {
         *switch = given.unwrap_or(*switch);
     }
     settings.promotion = patch.promotion.unwrap_or(settings.promotion);
+    settings.member_results = patch.member_results.unwrap_or(settings.member_results);
 
     let view = ClubView::from(&settings);
     if settings != *tx.club.settings {
@@ -249,6 +257,7 @@ pub(super) fn for_this_machine() -> Settings {
         uses_dues: false,
         uses_awards: false,
         uses_sharing: false,
+        member_results: MemberResults::Off,
     }
 }
 

@@ -11,13 +11,15 @@ use crate::access::{Caller, Permission, hash_of, new_code, new_secret};
 use crate::error::{Error, Faults, Kind, Result};
 use crate::ledger::{Context, Ledger, Tx, WriteTx};
 use crate::limits;
-use crate::model::{Action, LinkId, Role, TokenId};
+use crate::model::{Action, LinkId, MemberId, MemberRef, Role, TokenId};
 use crate::points::calendar::CLOCK_SLACK;
 use crate::points::club_time::ClubTime;
 use crate::store::tokens::SignInLink;
 use crate::text::{Language, text};
 
 const LIFETIME: SignedDuration = SignedDuration::from_hours(24);
+/// It may be printed, and handed out at the next few meetings.
+const LIFETIME_FOR_A_MEMBER: SignedDuration = SignedDuration::from_hours(30 * 24);
 const LIFETIME_ON_THIS_COMPUTER: SignedDuration = SignedDuration::from_hours(1);
 pub const CODE_LIFETIME: SignedDuration = SignedDuration::from_mins(10);
 /// From everyone together, since an address says nothing about who is guessing.
@@ -28,8 +30,10 @@ const WRONG_CODES: i64 = 5;
 pub struct NewSignInLink {
     /// The device, as the audit log will show it.
     pub name: Option<String>,
-    /// `admin`, `desk`, `read` or `wall`.
+    /// `admin`, `desk`, `read`, `wall` or `member`.
     pub role: Role,
+    /// Whose phone a `member` link signs in. It lasts 30 days, and any other a day.
+    pub member: Option<MemberRef>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -41,6 +45,7 @@ pub struct LinkView {
     pub id: LinkId,
     pub name: String,
     pub role: Role,
+    pub member: Option<MemberId>,
     pub expires_at: ClubTime,
     /// The token whose revoking ends the link.
     pub made_by: Option<TokenId>,
@@ -79,16 +84,15 @@ pub async fn create_link_for_this_computer(tx: &mut WriteTx) -> Result<LinkView>
         link.for_this_computer = true;
         link.expires_at = expires_at;
     };
-    create(tx, NewSignInLink { name: Some(name), role: Role::Admin }, keep_here).await
+    create(tx, NewSignInLink { name: Some(name), role: Role::Admin, member: None }, keep_here).await
 }
 
 async fn create(tx: &mut WriteTx, new: NewSignInLink, adapt: impl FnOnce(&mut SignInLink)) -> Result<LinkView> {
-    tx.require(Permission::ManageAccess)?;
-    let NewSignInLink { name, role } = new;
+    let NewSignInLink { name, role, member } = new;
+    tx.require(if role == Role::Member { Permission::KeepPhones } else { Permission::ManageAccess })?;
+    let member_id = tokens::owner(tx, role, member.as_ref())?;
     let mut faults = Faults::default();
-    let name = faults.check("name", name, limits::name).unwrap_or_else(|| {
-        tx.language().pick(format!("{role} device"), format!("{}の端末", role.label(Language::Japanese)))
-    });
+    let name = faults.check("name", name, limits::name).unwrap_or_else(|| usual_name(role, tx.language()));
     if role == Role::Import {
         faults.add("role", text!("An import token has no pages.", "import の権限では画面を使えません。"));
     }
@@ -100,12 +104,13 @@ async fn create(tx: &mut WriteTx, new: NewSignInLink, adapt: impl FnOnce(&mut Si
         hash: hash_of(&secret),
         name,
         role,
-        expires_at: now + LIFETIME,
+        expires_at: now + lifetime(role),
         made_by: None,
         code_hash: None,
         code_expires_at: None,
         wrong_codes: 0,
         for_this_computer: false,
+        member_id,
     };
     adapt(&mut link);
     tx.db.delete_expired_links(now).await?;
@@ -113,6 +118,17 @@ async fn create(tx: &mut WriteTx, new: NewSignInLink, adapt: impl FnOnce(&mut Si
     let view = view(tx, link);
     tx.audit(Action::Create, view.id, (), &view);
     Ok(LinkView { path: Some(format!("/sign-in/{secret}")), ..view })
+}
+
+fn usual_name(role: Role, language: Language) -> String {
+    match role {
+        Role::Member => role.label(language).to_owned(),
+        _ => language.pick(format!("{role} device"), format!("{}の端末", role.label(Language::Japanese))),
+    }
+}
+
+fn lifetime(role: Role) -> SignedDuration {
+    if role == Role::Member { LIFETIME_FOR_A_MEMBER } else { LIFETIME }
 }
 
 /// Those that can still be used, oldest first.
@@ -191,8 +207,9 @@ pub async fn pass_up_link(tx: &mut WriteTx, secret: &str) -> Result<()> {
 
 async fn token_for(tx: &mut WriteTx, link: SignInLink) -> Result<String> {
     use_up(tx, link.id).await?;
-    let issued = tokens::create(tx, NewToken { name: Some(link.name), role: link.role, sources: Vec::new() }).await?;
-    Ok(issued.token.unwrap_or_default())
+    let member = link.member_id.map(MemberRef::Id);
+    let new = NewToken { name: Some(link.name), role: link.role, sources: Vec::new(), member };
+    Ok(tokens::create(tx, new).await?.token.unwrap_or_default())
 }
 
 async fn use_up(tx: &mut WriteTx, id: LinkId) -> Result<()> {
@@ -200,10 +217,10 @@ async fn use_up(tx: &mut WriteTx, id: LinkId) -> Result<()> {
     Ok(tx.db.delete::<SignInLink>(&[id]).await?)
 }
 
-async fn live_links(tx: &mut Tx) -> Result<Vec<SignInLink>> {
+pub(super) async fn live_links(tx: &mut Tx) -> Result<Vec<SignInLink>> {
     let mut links = tx.db.live_links(tx.now).await?;
     // One that was made while the clock was ahead would last for as long as it was out.
-    links.retain(|link| link.expires_at < tx.now + LIFETIME + CLOCK_SLACK);
+    links.retain(|link| link.expires_at < tx.now + lifetime(link.role) + CLOCK_SLACK);
     Ok(links)
 }
 
@@ -224,6 +241,14 @@ async fn link_with(tx: &mut Tx, secret: &str) -> Result<SignInLink> {
     })
 }
 
-fn view(context: &Context, SignInLink { id, name, role, expires_at, made_by, .. }: SignInLink) -> LinkView {
-    LinkView { id, name, role, expires_at: context.club.calendar.show(expires_at), made_by, path: None }
+fn view(context: &Context, link: SignInLink) -> LinkView {
+    LinkView {
+        id: link.id,
+        name: link.name,
+        role: link.role,
+        member: link.member_id.map(|id| context.club.current(id)),
+        expires_at: context.club.calendar.show(link.expires_at),
+        made_by: link.made_by,
+        path: None,
+    }
 }

@@ -35,11 +35,26 @@ async fn start_the_log(ledger: &Ledger) -> Result<()> {
 
 /// Does for what release 0.1.0 stored all that a migration's SQL cannot.
 pub(super) async fn finish_upgrade(tx: &mut WriteTx) -> Result<()> {
+    if tx.db.revision().await? == Revision::default() {
+        log_what_is_there(tx).await?;
+    }
     references::mend(tx).await?;
     // Its cards remembered fewer of the periods in which points settle.
     if tx.club.rules.versions().iter().any(|version| version.rules.settlement != Settlement::Game) {
         let everyone = tx.club.everyone().map(|member| member.id).collect();
         cards::replay(tx, everyone).await?;
+    }
+    Ok(())
+}
+
+/// So that whoever follows the log from its beginning comes to know every member and game.
+async fn log_what_is_there(tx: &mut WriteTx) -> Result<()> {
+    let club = tx.club.clone();
+    for entry in club.listed() {
+        tx.log_change(Action::Create, entry.member.id);
+    }
+    for game in tx.db.game_ids().await? {
+        tx.log_change(Action::Create, game);
     }
     Ok(())
 }

@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::lookup;
 use super::page::{Page, Paging};
 use crate::access::{Caller, Permission, Thing, hash_of, new_secret};
 use crate::error::{Error, Faults, Result};
 use crate::ledger::{Context, Ledger, Tx, WriteTx};
 use crate::limits;
-use crate::model::{Action, Role, TokenId};
+use crate::model::{Action, MemberId, MemberRef, Role, TokenId};
 use crate::points::club_time::ClubTime;
 use crate::store::tokens::{SignInLink, Token};
 use crate::text::text;
@@ -22,6 +23,8 @@ pub struct NewToken {
     /// The sources that an `import` token may import under.
     #[serde(default)]
     pub sources: Vec<String>,
+    /// Whose a `member` token is.
+    pub member: Option<MemberRef>,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -31,6 +34,8 @@ pub struct TokenView {
     pub name: String,
     pub role: Role,
     pub sources: Vec<String>,
+    /// Whose a `member` token is.
+    pub member: Option<MemberId>,
     pub created_at: ClubTime,
     pub revoked_at: Option<ClubTime>,
 }
@@ -43,8 +48,10 @@ pub struct IssuedToken {
     pub token: Option<String>,
 }
 
-pub async fn create(tx: &mut WriteTx, NewToken { name, role, sources }: NewToken) -> Result<IssuedToken> {
+pub async fn create(tx: &mut WriteTx, new: NewToken) -> Result<IssuedToken> {
     tx.require(Permission::ManageAccess)?;
+    let NewToken { name, role, sources, member } = new;
+    let member_id = owner(tx, role, member.as_ref())?;
     let mut faults = Faults::default();
     let name = faults.check("name", name, limits::name).unwrap_or_else(|| role.to_string());
     if role == Role::Import && sources.is_empty() {
@@ -63,11 +70,27 @@ pub async fn create(tx: &mut WriteTx, NewToken { name, role, sources }: NewToken
 
     let secret = new_secret();
     let id = tx.ids.next_id();
-    let token = Token { id, name, role, sources, hash: hash_of(&secret), created_at: tx.now, revoked_at: None };
+    let token =
+        Token { id, name, role, sources, hash: hash_of(&secret), created_at: tx.now, revoked_at: None, member_id };
     tx.save_token(&token).await?;
     let details = view(tx, token);
     tx.audit(Action::Create, id, (), &details);
     Ok(IssuedToken { details, token: Some(secret) })
+}
+
+/// The member that a `member` token needs, and that no other may have.
+pub(super) fn owner(context: &Context, role: Role, member: Option<&MemberRef>) -> Result<Option<MemberId>> {
+    let owner = lookup::optional_id(context, "member", member)?;
+    let message = match (role, owner) {
+        (Role::Member, None) => text!("Say which member it is for.", "どの会員のものかを指定してください。"),
+        (Role::Member, Some(id)) if !context.club.member(id).active => {
+            let name = &context.club.member(id).name;
+            text!("{name} has left the club.", "{name}さんは退会しています。")
+        }
+        (Role::Member, Some(_)) | (_, None) => return Ok(owner),
+        (_, Some(_)) => text!("Only the role member has one.", "会員を指定できるのは member の権限だけです。"),
+    };
+    Err(Error::invalid("member", message))
 }
 
 /// Makes an administrator's token if the club has never had one.
@@ -81,7 +104,7 @@ pub async fn create_the_first(ledger: &Ledger) -> Result<Option<IssuedToken>> {
         if tx.db.has_had_admin_token().await? {
             return Ok(None);
         }
-        create(tx, NewToken { name: None, role: Role::Admin, sources: Vec::new() }).await.map(Some)
+        create(tx, NewToken { name: None, role: Role::Admin, sources: Vec::new(), member: None }).await.map(Some)
     };
     ledger.write_unkeyed(&caller, create_unless_beaten).await
 }
@@ -106,6 +129,16 @@ pub async fn sign_out(tx: &mut WriteTx) -> Result<()> {
     Ok(())
 }
 
+/// Signs a member's phones out, and withdraws the links that would sign one in.
+pub(super) async fn end_those_of(tx: &mut WriteTx, member: MemberId) -> Result<()> {
+    let club = tx.club.clone();
+    let is_theirs = |owner: Option<MemberId>| owner.is_some_and(|owner| club.current(owner) == club.current(member));
+    for token in club.live_tokens().filter(|token| is_theirs(token.member_id)) {
+        end(tx, token.id).await?;
+    }
+    withdraw_links(tx, |link| is_theirs(link.member_id)).await
+}
+
 /// The sign-in links that the token made end with it.
 async fn end(tx: &mut WriteTx, id: TokenId) -> Result<TokenView> {
     let Some(mut token) = tx.db.get::<Token>(id).await? else {
@@ -122,16 +155,29 @@ async fn end(tx: &mut WriteTx, id: TokenId) -> Result<TokenView> {
     tx.save_token(&token).await?;
     let revoked = view(tx, token);
     tx.audit(Action::Revoke, id, was, &revoked);
+    withdraw_links(tx, |link| link.made_by == Some(id)).await?;
+    Ok(revoked)
+}
+
+async fn withdraw_links(tx: &mut WriteTx, is_to_go: impl Fn(&SignInLink) -> bool) -> Result<()> {
     for link in tx.db.every::<SignInLink>().await? {
-        if link.made_by == Some(id) {
+        if is_to_go(&link) {
             tx.db.delete::<SignInLink>(&[link.id]).await?;
             tx.log_change(Action::Delete, link.id);
         }
     }
-    Ok(revoked)
+    Ok(())
 }
 
-fn view(context: &Context, Token { id, name, role, sources, created_at, revoked_at, .. }: Token) -> TokenView {
+fn view(context: &Context, token: Token) -> TokenView {
     let show = |at| context.club.calendar.show(at);
-    TokenView { id, name, role, sources, created_at: show(created_at), revoked_at: revoked_at.map(show) }
+    TokenView {
+        id: token.id,
+        name: token.name,
+        role: token.role,
+        sources: token.sources,
+        member: token.member_id.map(|id| context.club.current(id)),
+        created_at: show(token.created_at),
+        revoked_at: token.revoked_at.map(show),
+    }
 }

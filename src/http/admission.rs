@@ -40,7 +40,7 @@ pub async fn identify(app: &App, secret: Option<&str>, language: Option<Language
 pub fn holder_of(app: &App, club: &Snapshot, secret: &str) -> Option<Actor> {
     let hash = hash_of(secret);
     let is_the_operators = Some(&hash) == app.options.admin_token_hash.as_ref();
-    let actor = if is_the_operators { Actor::operator("TEAI_ADMIN_TOKEN") } else { club.live_token(&hash)?.into() };
+    let actor = if is_the_operators { Actor::operator("TEAI_ADMIN_TOKEN") } else { club.holder_of(&hash)? };
     Some(Actor { under_public_read: app.options.public_read, ..actor })
 }
 

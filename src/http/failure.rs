@@ -71,6 +71,8 @@ impl From<Error> for Failure {
             Kind::Forbidden => StatusCode::FORBIDDEN,
             Kind::NotFound => StatusCode::NOT_FOUND,
             Kind::Conflict => StatusCode::CONFLICT,
+            Kind::Gone => StatusCode::GONE,
+            Kind::TooMany => StatusCode::TOO_MANY_REQUESTS,
             Kind::Stale => StatusCode::PRECONDITION_FAILED,
             Kind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Kind::Invalid => StatusCode::UNPROCESSABLE_ENTITY,
@@ -85,6 +87,7 @@ impl IntoResponse for Failure {
         let (name, value) = match self.status {
             StatusCode::UNAUTHORIZED => (header::WWW_AUTHENTICATE, "Bearer"),
             StatusCode::SERVICE_UNAVAILABLE => (header::RETRY_AFTER, "2"),
+            StatusCode::TOO_MANY_REQUESTS => (header::RETRY_AFTER, "300"),
             _ => (header::CACHE_CONTROL, "no-store"),
         };
         response.headers_mut().insert(name, HeaderValue::from_static(value));

@@ -8,6 +8,7 @@ use jiff::civil::Date;
 use super::Snapshot;
 use crate::access::{Caller, Permission, Thing};
 use crate::error::Result;
+use crate::model::MemberId;
 use crate::points::calendar::{Moment, When};
 use crate::points::rules::Rules;
 use crate::points::year::ClubYear;
@@ -29,6 +30,14 @@ impl Context {
     /// Where a role may have the permission for its own things only, or one field of a request needs it.
     pub fn require_for(&self, field: &str, permission: Permission, thing: Thing<'_>) -> Result<()> {
         Ok(self.caller.actor.check(permission, thing).map_err(|refusal| refusal.at(field))?)
+    }
+
+    /// The member whose own token asks, for a permission that only members have.
+    pub fn require_a_member(&self, permission: Permission) -> Result<MemberId> {
+        self.require(permission)?;
+        let member = self.caller.actor.member().expect("only a member's token has this permission");
+        // They may have been merged while the request waited for its turn.
+        Ok(self.club.current(member))
     }
 
     pub fn may(&self, permission: Permission) -> bool {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jiff::tz::TimeZone;
 use rpds::{HashTrieMapSync, RedBlackTreeSetSync, VectorSync};
 
-use crate::access::Actor;
+use crate::access::{Actor, Membership};
 use crate::model::{Member, MemberId, MemberWithCard, Revision, Subject};
 use crate::points::calendar::Calendar;
 use crate::points::card::Card;
@@ -96,8 +96,21 @@ impl Snapshot {
         self.tokens.values()
     }
 
-    pub fn live_token(&self, hash: &str) -> Option<&Token> {
-        self.tokens.get(hash)
+    /// `None` for a token that is unknown or revoked, or whose member has left.
+    pub fn holder_of(&self, hash: &str) -> Option<Actor> {
+        let token = self.tokens.get(hash)?;
+        let member = token.member_id.map(|id| self.member(self.current(id)));
+        if member.is_some_and(|member| !member.active) {
+            return None;
+        }
+        Some(Actor {
+            name: token.name.clone(),
+            token_id: Some(token.id),
+            role: Some(token.role),
+            sources: token.sources.clone(),
+            under_public_read: false,
+            membership: member.map(|member| Membership { member: member.id, setting: self.settings.member_results }),
+        })
     }
 
     /// Whether the actor's token, if it is a stored one, is still in force.

@@ -74,6 +74,11 @@ impl WriteTx {
         self.log.changes.push((target.into(), action));
     }
 
+    /// Logs an update, once, unless the commit names this thing anyway.
+    pub fn touch(&mut self, target: Target) {
+        self.log.stored.push(target);
+    }
+
     /// Notes a change, and in the audit log who made it. Pass `()` for "nothing".
     pub fn audit(&mut self, action: Action, target: impl Into<Target>, was: impl Serialize, became: impl Serialize) {
         let target = target.into();
@@ -156,8 +161,12 @@ impl WriteTx {
         self.db.restore(backup).await?;
         // A running server must see numbers that it has never seen.
         let seen = self.ids.last(Counter::Revision);
+        let last_number_given = self.ids.last(Counter::ChangesOffset) + seen;
         self.ids = self.db.counters().await?;
         self.ids.raise(Counter::Revision, seen);
+        // On another computer the numbers that were given are unknown, but they cannot have outrun the clock.
+        let offset = self.now.as_microsecond().max(last_number_given + 1);
+        self.ids.raise(Counter::ChangesOffset, offset);
         let revision = self.club.revision;
         self.context.club = Arc::new(Snapshot::load(&mut self.db, revision).await?);
         self.log.stored.push(Target::CLUB);

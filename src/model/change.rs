@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::ids::{
     AdjustmentId, BoardId, EntrantId, GameId, GroupId, ImportId, KeptApartId, LinkId, MemberId, RulesId, SeriesId,
-    ShiftId, TokenId, TournamentId,
+    ShiftId, SlipId, TokenId, TournamentId,
 };
 
 #[derive(
@@ -35,12 +35,14 @@ pub enum Subject {
     /// A tournament's rounds and results. It goes by the tournament's id.
     Round,
     Group,
+    Slip,
     /// With `fee`, it goes by the member's id.
     Visit,
     Fee,
     /// A member's points or their history. Like the next, it goes by the member's id and is never audited.
     #[serde(skip)]
     Card,
+    /// A member's part in the day: their check-in, their board and their slips.
     #[serde(skip)]
     Attendance,
 }
@@ -126,6 +128,7 @@ targets! {
     TournamentId => Tournament,
     EntrantId => Entrant,
     GroupId => Group,
+    SlipId => Slip,
 }
 
 /// A state of the club, named by the last entry in its log of changes.

@@ -35,6 +35,9 @@ pub enum Counter {
     Entrant,
     Pairing,
     Group,
+    Slip,
+    /// What is added to a place in the log to give its number in `/changes`. A restore raises it past all earlier ones.
+    ChangesOffset,
     /// The last game whose date a person has vouched for, against a doubt about the clock.
     DatesChecked,
 }
@@ -90,4 +93,5 @@ ids! {
     EntrantId: Entrant,
     PairingId: Pairing,
     GroupId: Group,
+    SlipId: Slip,
 }

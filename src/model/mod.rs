@@ -11,6 +11,7 @@ mod member;
 mod member_ref;
 pub mod naming;
 mod role;
+mod slip;
 mod tally;
 
 pub use self::binding::{Binding, BindingState};
@@ -21,9 +22,10 @@ pub use self::game::Game;
 pub use self::group::Group;
 pub use self::ids::{
     AdjustmentId, BindingId, BoardId, Counter, EntrantId, GameId, GroupId, Id, ImportId, ImportRowId, KeptApartId,
-    LinkId, MemberId, PairingId, RulesId, SeriesId, ShiftId, TokenId, TournamentId,
+    LinkId, MemberId, PairingId, RulesId, SeriesId, ShiftId, SlipId, TokenId, TournamentId,
 };
 pub use self::member::{Details, Federation, FilePoints, Member, MemberWithCard, RankChange};
 pub use self::member_ref::MemberRef;
-pub use self::role::Role;
+pub use self::role::{MemberResults, Role};
+pub use self::slip::{OwnResult, Reporter, Slip, SlipStatus, SlipTerms};
 pub use self::tally::Tally;

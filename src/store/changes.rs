@@ -34,7 +34,7 @@ impl Connection {
     /// Whether all that has happened since a revision is play: the room's business, and new games later than `at`.
     pub async fn has_only_had_play_since(&mut self, revision: Revision, at: Timestamp) -> Result<bool> {
         let sql = "SELECT changes.seq FROM changes
-                   WHERE changes.seq > $1 AND subject NOT IN ('card', 'attendance', 'board', 'visit', 'fee')
+                   WHERE changes.seq > $1 AND subject NOT IN ('card', 'attendance', 'board', 'visit', 'fee', 'slip')
                    AND NOT (subject = 'game' AND action = 'create' AND (SELECT games.at FROM games WHERE id = subject_id) > $2)
                    LIMIT 1";
         Ok(self.has_had(revision).await? && self.optional::<i64>(sql, args![revision.seq, at]).await?.is_none())
@@ -48,6 +48,31 @@ impl Connection {
         conditions.when("subject_id = ?", &id);
         let (clause, arguments) = conditions.finish("LIMIT 1");
         Ok(self.optional::<i64>(&format!("SELECT seq FROM changes {clause}"), arguments).await?.is_some())
+    }
+
+    /// Whether any of these has changed since this place in the log.
+    pub async fn has_any_changed_since(&mut self, seq: i64, targets: &[Target]) -> Result<bool> {
+        let mut conditions = Conditions::default();
+        conditions.when("seq > ?", &Some(seq));
+        let mut is_it = |target: &Target| {
+            format!("(subject = {} AND subject_id = {})", conditions.bind(&target.subject), conditions.bind(&target.id))
+        };
+        let is_any = targets.iter().map(&mut is_it).collect::<Vec<_>>().join(" OR ");
+        conditions.add(format!("({is_any})"));
+        let (clause, arguments) = conditions.finish("LIMIT 1");
+        Ok(self.optional::<i64>(&format!("SELECT seq FROM changes {clause}"), arguments).await?.is_some())
+    }
+
+    /// Oldest first.
+    pub async fn changes_after(&mut self, seq: i64, left_out: &[Subject], limit: i64) -> Result<Vec<ChangeRow>> {
+        let mut conditions = Conditions::default();
+        conditions.when("seq > ?", &Some(seq));
+        for &subject in left_out {
+            conditions.when("subject <> ?", &Some(subject));
+        }
+        let limit = conditions.bind(&limit);
+        let (clause, arguments) = conditions.finish(&format!("ORDER BY seq LIMIT {limit}"));
+        self.select(&clause, arguments).await
     }
 
     /// Each thing but a game that has changed since a revision. `None` if this database never had that revision.

@@ -11,13 +11,11 @@ use super::imports::Reading;
 use super::{Error, Result};
 use crate::handicap::Rank;
 use crate::handicap::{Komi, Order, Stones};
-use crate::model::EntrantId;
-use crate::model::Federation;
 use crate::model::{
-    Action, BindingState, BoardId, Counter, GameId, Id, ImportId, KeptApartId, MemberId, RankChange, Role, SeriesId,
-    Subject,
+    Action, AdjustmentId, BindingState, BoardId, Counter, Details, EntrantId, Federation, GameId, Group, Id, ImportId,
+    KeptApartId, MemberId, MemberResults, OwnResult, RankChange, Reporter, Role, SeriesId, SlipId, SlipStatus,
+    SlipTerms, Subject,
 };
-use crate::model::{AdjustmentId, Details, Group};
 use crate::points::balance::Unsettled;
 use crate::points::calendar::Moment;
 use crate::points::card::{Carried, Meeting, NotCounted};
@@ -127,8 +125,24 @@ columns!(
 
 // By their `strum` names.
 columns!(
-    [Action, BindingState, Counter, Format, ImportKind, Method, NotCounted, Outcome, Role, Settled, Status, Subject]
-        as Text,
+    [
+        Action,
+        BindingState,
+        Counter,
+        Format,
+        ImportKind,
+        MemberResults,
+        Method,
+        NotCounted,
+        Outcome,
+        OwnResult,
+        Reporter,
+        Role,
+        Settled,
+        SlipStatus,
+        Status,
+        Subject
+    ] as Text,
     |code| <&str>::from(code).to_owned(),
     |text: String| text.parse()
 );
@@ -137,7 +151,7 @@ columns!(
 columns!(
     [
         Carried, Counts, Federation, Kept, Moment, Notice, Reading, Rules, Text, tournament::Settings, serde_json::Value,
-        BTreeSet<i64>, Details, Vec<AdjustmentId>, Vec<EntrantId>, Vec<Group>,
+        BTreeSet<i64>, Details, SlipTerms, Vec<AdjustmentId>, Vec<EntrantId>, Vec<Group>, Vec<SlipId>,
         Vec<i64>, Vec<String>, Vec<Meeting>, Vec<Notice>, Vec<RankChange>, Vec<Unsettled>,
         Vec<BoardId>, Vec<GameId>, Vec<ImportId>, Vec<KeptApartId>, Vec<MemberId>, Vec<SeriesId>
     ] as Text,

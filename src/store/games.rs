@@ -128,6 +128,11 @@ impl Connection {
         self.select(clause, args![after, compared_after, CLOCK_SLACK.as_micros() as i64, EARLIEST_CLOCK]).await
     }
 
+    /// The voided ones too.
+    pub async fn game_ids(&mut self) -> Result<Vec<GameId>> {
+        self.all("SELECT id FROM games ORDER BY id", Vec::new()).await
+    }
+
     pub async fn games_with_text(&mut self) -> Result<Vec<Game>> {
         self.select("WHERE note IS NOT NULL OR event IS NOT NULL", Vec::new()).await
     }

@@ -8,6 +8,7 @@ use super::record::{Fields, FromRow, Record, record};
 use super::{Connection, Result};
 use crate::model::EntrantId;
 use crate::model::RankChange;
+use crate::model::SlipId;
 use crate::model::{AdjustmentId, GroupId};
 use crate::model::{BoardId, GameId, KeptApartId, Member, MemberId, MemberWithCard, SeriesId};
 use crate::points::card::Card;
@@ -33,6 +34,7 @@ record! {
         kept_apart: Vec<KeptApartId>,
         kept: Kept,
         entrants: Vec<EntrantId>,
+        slips: Vec<SlipId>,
     }
 }
 

@@ -16,6 +16,7 @@ macro_rules! files_in {
             ("codes", include_str!(concat!("../../migrations/", $folder, "/0007_codes.sql"))),
             ("tournaments", include_str!(concat!("../../migrations/", $folder, "/0008_tournaments.sql"))),
             ("year", include_str!(concat!("../../migrations/", $folder, "/0009_year.sql"))),
+            ("phones", include_str!(concat!("../../migrations/", $folder, "/0010_phones.sql"))),
         ]
     };
 }

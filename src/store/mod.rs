@@ -34,6 +34,7 @@ pub mod room;
 pub mod schedules;
 pub mod series;
 pub mod settings;
+pub mod slips;
 pub mod summary;
 mod tables;
 pub mod tokens;

@@ -5,7 +5,7 @@ use jiff::civil::Time;
 
 use super::record::record;
 use super::{Connection, Result};
-use crate::model::{Group, RulesId, Target};
+use crate::model::{Group, MemberResults, RulesId, Target};
 use crate::points::promotion::Method;
 use crate::points::rules::{Rules, RulesHistory, RulesVersion};
 use crate::text::Language;
@@ -40,6 +40,7 @@ record! {
         uses_dues: bool,
         uses_awards: bool,
         uses_sharing: bool,
+        member_results: MemberResults,
     }
 }
 

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::column::args;
 use super::record::record;
 use super::{Connection, Result};
-use crate::model::{LinkId, Role, TokenId};
+use crate::model::{LinkId, MemberId, Role, TokenId};
 
 record! {
     Token in "tokens" {
@@ -16,6 +16,8 @@ record! {
         hash: String,
         created_at: Timestamp,
         revoked_at: Option<Timestamp>,
+        /// Of a `member` token. It stays with a member who is merged away, and is read as the other's.
+        member_id: Option<MemberId>,
     }
 }
 
@@ -35,6 +37,7 @@ record! {
         wrong_codes: i64,
         /// Whether it was made for the browser that a double click opens.
         for_this_computer: bool,
+        member_id: Option<MemberId>,
     }
 }
 

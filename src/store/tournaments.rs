@@ -63,9 +63,9 @@ impl Connection {
         self.select("WHERE tournament_id = $1 ORDER BY round, table_number, id", args![tournament]).await
     }
 
-    pub async fn has_been_paired(&mut self, entrant: &Entrant) -> Result<bool> {
-        let sql = "SELECT id FROM pairings WHERE tournament_id = $1 AND (black_id = $2 OR white_id = $2) LIMIT 1";
-        Ok(self.optional::<i64>(sql, args![entrant.tournament_id, entrant.id]).await?.is_some())
+    pub async fn pairings_of(&mut self, entrant: &Entrant) -> Result<Vec<Pairing>> {
+        let clause = "WHERE tournament_id = $1 AND (black_id = $2 OR white_id = $2) ORDER BY round, id";
+        self.select(clause, args![entrant.tournament_id, entrant.id]).await
     }
 
     /// How many entrants it has, and how many rounds.

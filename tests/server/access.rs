@@ -30,10 +30,12 @@ fn is_let_in(club: &TestClub, route: &Route, secret: Option<&str>) -> bool {
 #[test]
 fn every_route_and_form_takes_just_its_roles() {
     let (club, open_club) = (TestClub::new(), open_to_the_public());
+    club.add_four_members();
+    club.patch("/club", json!({"member_results": "confirmed"})).ok();
     let mut lines = BTreeSet::new();
     for route in club.routes() {
         // Signing out spends the token, so each try has its own.
-        let roles = ["admin", "desk", "read", "import", "wall"].into_iter();
+        let roles = ["admin", "desk", "read", "import", "wall", "member"].into_iter();
         let mut admitted: Vec<&str> = roles.filter(|role| is_let_in(&club, &route, Some(&club.token(role)))).collect();
         admitted.extend(is_let_in(&open_club, &route, None).then_some("public"));
         admitted.extend(is_let_in(&club, &route, None).then_some("anyone"));

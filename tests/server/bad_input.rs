@@ -105,6 +105,8 @@ fn club_with_one_of_each() -> TestClub {
     club.post("/series", json!({"a": 1, "b": 2})).ok();
     club.win(1, 2);
     club.post("/room/boards", json!({"a": 1, "b": 4})).ok();
+    club.patch("/club", json!({"member_results": "confirmed"})).ok();
+    club.phone(3).report(4, "won").ok();
     club.import("", "date,winner,loser\n,Quillon,101\n");
     club.post("/tournaments", json!({"name": "Cup", "format": "mcmahon"})).ok();
     for member in [1, 2] {
@@ -126,6 +128,7 @@ fn sound_request(operation: &str) -> (Vec<(&'static str, &'static str)>, Value) 
         "start_board" | "start_series" | "keep_apart" => json!({"a": 2, "b": 3}),
         "create_tournament" => json!({"name": "Cup", "format": "swiss"}),
         "add_round" | "set_round" => json!({"pairings": [{"black": 1, "white": 2}]}),
+        "send_slip" => json!({"opponent": 2, "result": "won"}),
         "finish_board" => json!({"winner": 1}),
         "merge_member" => json!({"into": 3, "dry_run": true}),
         "adjust_points" | "shift_points" => json!({"delta": 1, "reason": "r"}),
@@ -164,7 +167,8 @@ fn no_input_gives_a_500() {
             let (query, body) = sound_request(operation["operationId"].as_str().unwrap());
             let send = |club: &TestClub, query: &[(&str, &str)], body: &Value| {
                 let target = format!("~{path}?{}", serde_urlencoded::to_string(query).unwrap());
-                let reply = club.send(&method.to_uppercase(), &target, body.to_string());
+                let phone = (operation["operationId"] == "send_slip").then(|| club.phone(1));
+                let reply = phone.as_ref().unwrap_or(club).send(&method.to_uppercase(), &target, body.to_string());
                 assert!(reply.status < 500, "{method} {target} {body}: {}", reply.text());
                 reply
             };

@@ -51,6 +51,8 @@ fn no_route_passes_over_a_stale_tag() {
         club.put(&format!("/tournaments/1/entrants/{member}"), json!({})).ok();
     }
     club.post("/tournaments/1/rounds", json!({})).ok();
+    club.patch("/club", json!({"member_results": "confirmed"})).ok();
+    let phone = club.phone(1).with_header("if-match", "\"old\"");
     let (stale, before) = (club.with_header("if-match", "\"old\""), club.database.all_text());
     for (path, methods) in club.get("~/api/openapi.json").ok()["paths"].as_object().unwrap() {
         for method in methods.as_object().unwrap().keys().filter(|method| *method != "get") {
@@ -60,7 +62,8 @@ fn no_route_passes_over_a_stale_tag() {
                 "rules" => json!({"system": "edo"}),
                 _ => json!({}),
             };
-            let reply = stale.send(&method.to_uppercase(), &format!("~{}", with_ids(path, "1")), body.to_string());
+            let client = if path == "/api/v1/slips" { &phone } else { &stale };
+            let reply = client.send(&method.to_uppercase(), &format!("~{}", with_ids(path, "1")), body.to_string());
             assert_eq!(reply.status, 412, "{method} {path}: {}", reply.text());
         }
     }

@@ -14,6 +14,7 @@ mod desk;
 mod exports;
 mod faults;
 mod features;
+mod following;
 mod forms;
 mod games;
 mod handicap;
@@ -37,6 +38,7 @@ mod open;
 #[cfg(unix)]
 mod outage;
 mod pages;
+mod phones;
 mod printing;
 mod promotion;
 mod ratings;

@@ -16,6 +16,7 @@ use crate::club::series::SeriesView;
 use crate::club::settings::ClubView;
 use crate::club::shifts::ShiftView;
 use crate::club::sign_in::LinkView;
+use crate::club::slips::SlipView;
 use crate::club::tokens::{IssuedToken, TokenView};
 use crate::club::tournaments::EntrantView;
 use crate::club::tournaments::RoundView;
@@ -59,6 +60,7 @@ answers! {
         RoundView = "round",
         GroupView = "group",
         FeesView = "fees",
+        SlipView = "slip",
     ],
     naming_nobody: [
         () = "nothing",

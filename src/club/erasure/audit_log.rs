@@ -7,6 +7,7 @@ use super::eraser::Eraser;
 use crate::club::adjustments::AdjustmentView;
 use crate::club::room::ApartView;
 use crate::club::shifts::ShiftView;
+use crate::club::slips::SlipView;
 use crate::club::tournaments::EntrantView;
 use crate::club::tournaments::TournamentView;
 use crate::club::views::{BoardView, LoggedGame, LoggedMember};
@@ -59,6 +60,7 @@ fn scrubbed(row: &AuditRow, json: &str, eraser: &Eraser) -> Result<String> {
         Subject::Adjustment => eraser.scrubbed_as::<AdjustmentView>(state),
         Subject::Shift => eraser.scrubbed_as::<ShiftView>(state),
         Subject::Board => eraser.scrubbed_as::<BoardView>(state),
+        Subject::Slip => eraser.scrubbed_as::<SlipView>(state),
         Subject::KeptApart => eraser.scrubbed_as::<ApartView>(state),
         Subject::Series | Subject::Rules | Subject::Club | Subject::Token | Subject::SignInLink => Some(state.clone()),
         Subject::Tournament => eraser.scrubbed_as::<TournamentView>(state),

@@ -11,6 +11,7 @@ use crate::club::references::REDACTED;
 use crate::club::room::{ApartView, RoomView};
 use crate::club::series::SeriesView;
 use crate::club::shifts::ShiftView;
+use crate::club::slips::SlipView;
 use crate::club::tournaments::EntrantView;
 use crate::club::tournaments::RoundView;
 use crate::club::tournaments::TournamentView;
@@ -206,6 +207,13 @@ impl Scrub for ApartView {
     fn scrub(&mut self, eraser: &Eraser) {
         self.a.scrub(eraser);
         self.b.scrub(eraser);
+    }
+}
+
+impl Scrub for SlipView {
+    fn scrub(&mut self, eraser: &Eraser) {
+        self.member.scrub(eraser);
+        self.opponent.scrub(eraser);
     }
 }
 

@@ -56,9 +56,16 @@ pub struct GameDraft {
     pub tournament: Option<Option<TournamentId>>,
     #[serde(default, with = "double_option")]
     pub note: Option<Option<String>>,
-    /// Answer 409 `possible_repeat` if the same pair and result were entered within ten minutes.
+    /// Answer 409 `possible_repeat` if the same pair and result were entered within ten minutes, and
+    /// `reported_already` if it would join a player's slip.
     #[serde(default)]
     pub ask_if_repeated: bool,
+    /// It is another game than any that the players have reported that day, and joins no slip.
+    #[serde(default)]
+    pub again: bool,
+    /// A person has said that it is a game that a player has reported, so it must not become a new one.
+    #[serde(skip)]
+    pub is_reported: bool,
 }
 
 /// A draft whose values are all sound and whose players are all members.

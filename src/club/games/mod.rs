@@ -1,17 +1,21 @@
 //! Games: recording, correcting, voiding and reading them.
 
+mod continuing;
 mod correct;
 mod draft;
 mod record;
+mod reported;
 mod statement;
 
 use serde::Deserialize;
 use utoipa::IntoParams;
 
+pub(super) use self::continuing::{draft_of_board, prepare_slip, terms_in_series};
 pub use self::correct::{correct, restore, undo, void};
 pub use self::draft::GameDraft;
 pub(super) use self::record::{post, prepare};
 pub use self::record::{record, record_from_card};
+pub(super) use self::reported::{note_desks_result, post_slip};
 use super::page::{Page, Paging};
 use super::views::{GameView, game_view, game_views};
 use super::{lookup, period};

@@ -2,8 +2,8 @@
 
 use jiff::SignedDuration;
 
-use super::GameDraft;
 use super::draft::Checked;
+use super::{GameDraft, reported};
 use crate::access::Permission;
 use crate::club::views::{GameView, audit_game, game_view_from};
 use crate::club::{boards, cards, grouping, handicap, series, teaching, tournaments};
@@ -20,6 +20,10 @@ use crate::text::text;
 const REPEAT_WINDOW: SignedDuration = SignedDuration::from_mins(10);
 
 pub async fn record(tx: &mut WriteTx, draft: GameDraft) -> Result<GameView> {
+    tx.require(Permission::KeepGames)?;
+    if let Some(joined) = reported::join_a_slip(tx, &draft).await? {
+        return Ok(joined);
+    }
     let ask_if_repeated = draft.ask_if_repeated;
     let game = prepare(tx, draft).await?;
     // Not in `prepare`, through which a board's own result goes too.
@@ -32,6 +36,10 @@ pub async fn record(tx: &mut WriteTx, draft: GameDraft) -> Result<GameView> {
 /// A game stands on both players' paper cards, so the same result on the same day is asked about however long ago it
 /// was entered.
 pub async fn record_from_card(tx: &mut WriteTx, draft: GameDraft) -> Result<GameView> {
+    tx.require(Permission::KeepGames)?;
+    if let Some(joined) = reported::join_a_slip(tx, &draft).await? {
+        return Ok(joined);
+    }
     let ask_if_repeated = draft.ask_if_repeated;
     let game = prepare(tx, GameDraft { ask_if_repeated: false, ..draft }).await?;
     if ask_if_repeated {
@@ -55,7 +63,6 @@ fn has_the_same_result(one: &Game, other: &Game) -> bool {
 
 /// The game that a draft describes. Nothing is written yet.
 pub async fn prepare(tx: &mut Tx, draft: GameDraft) -> Result<Game> {
-    tx.require(Permission::KeepGames)?;
     let (ask_if_repeated, names_a_board) = (draft.ask_if_repeated, draft.board.is_some());
     let Checked { statement, details } = draft.check(tx)?;
     let given_time = details.when.flatten();

@@ -43,12 +43,7 @@ pub struct Matchup {
 
 impl Matchup {
     pub fn now(context: &Context, pair: [MemberId; 2], chart: &Chart, rated: Option<&[RatingView; 2]>) -> Self {
-        let today = context.today();
-        let contenders = pair.map(|id| {
-            let MemberWithCard { member, card } = &**context.club.with_card(id);
-            contender(member, card.balance.points(today), member.rank(), context.rules())
-        });
-        Self::new(context, contenders, chart, rated)
+        Self::new(context, pair.map(|id| contender_now(context, id)), chart, rated)
     }
 
     pub async fn as_of(
@@ -58,12 +53,11 @@ impl Matchup {
         as_of: AsOf,
         rated: Option<&[RatingView; 2]>,
     ) -> Result<Self> {
-        let Some(bound) = as_of.bound else { return Ok(Self::now(tx, [a, b], chart, rated)) };
-        let contenders = [contender_at(tx, a, bound, as_of.at).await?, contender_at(tx, b, bound, as_of.at).await?];
+        let contenders = [contender_as_of(tx, a, as_of).await?, contender_as_of(tx, b, as_of).await?];
         Ok(Self::new(tx, contenders, chart, rated))
     }
 
-    fn new(context: &Context, mut pair: [Contender; 2], chart: &Chart, rated: Option<&[RatingView; 2]>) -> Self {
+    pub fn new(context: &Context, mut pair: [Contender; 2], chart: &Chart, rated: Option<&[RatingView; 2]>) -> Self {
         let lead = if let Some((system, [a, b])) = chart.ratings.zip(rated) {
             for (contender, rated) in pair.iter_mut().zip([a, b]) {
                 contender.rank = rated.rank;
@@ -119,7 +113,13 @@ impl Matchup {
     }
 }
 
-async fn contender_at(tx: &mut Tx, id: MemberId, bound: Bound, at: Timestamp) -> Result<Contender> {
+fn contender_now(context: &Context, id: MemberId) -> Contender {
+    let MemberWithCard { member, card } = &**context.club.with_card(id);
+    contender(member, card.balance.points(context.today()), member.rank(), context.rules())
+}
+
+pub async fn contender_as_of(tx: &mut Tx, id: MemberId, AsOf { at, bound }: AsOf) -> Result<Contender> {
+    let Some(bound) = bound else { return Ok(contender_now(tx, id)) };
     let last_line = tx.db.last_lines(Some(id), bound).await?.pop();
     let member = tx.club.member(id);
     let points =

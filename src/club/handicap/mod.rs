@@ -1,6 +1,7 @@
 //! What handicap for A against B.
 
 mod matchup;
+mod stand_in;
 
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -20,7 +21,8 @@ use crate::store::games::GameFilter;
 #[derive(Debug, Clone, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct HandicapQuery {
-    /// An id, `number:` and a card number, a name, a reading or an alias.
+    /// An id, `number:` and a card number, a name, a reading or an alias. For someone who is no member, `points:150` or
+    /// `rank:3k`.
     #[param(value_type = String)]
     pub a: MemberRef,
     /// The other member. The order does not matter, except in proposing colours for a first even game.
@@ -60,8 +62,9 @@ pub struct HandicapView {
 }
 
 /// A member's strength at one time.
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Contender {
+    /// 0 for someone who was named by their points or rank.
     pub id: MemberId,
     pub name: String,
     pub points: i64,
@@ -92,6 +95,9 @@ pub async fn get(
     query: &HandicapQuery,
     variation: Variation,
 ) -> Result<HandicapView> {
+    if stand_in::is_in(context, query) {
+        return Box::pin(stand_in::answer(&mut ledger.read(&context.caller).await?, query, variation)).await;
+    }
     let question = Question::read(context, query, variation.clone())?;
     let rated = match question.chart.ratings {
         // Before the transaction opens, so that no connection is held through the wait.
@@ -123,20 +129,27 @@ pub(super) async fn club_terms(tx: &mut Tx, pair: [MemberId; 2], board: Board) -
 
 impl Question {
     fn read(context: &Context, query: &HandicapQuery, variation: Variation) -> Result<Self> {
-        context.require(Permission::ReadPublic)?;
-        let mut faults = Faults::default();
-        let game = faults.check("game", query.game, games_before);
-        let bound = faults.check("at", query.at.as_deref(), |at| period::bound(&context.club.calendar, at));
-        faults.finish()?;
-        let as_of = AsOf::new(context, bound);
-        let (rules, system) = (context.club.rules.at(as_of.at), query.system.as_deref());
-        let mut chart = Chart::new(rules, system, variation.clone())?;
+        let (mut chart, game, as_of) = read_all_but_the_pair(context, query, variation.clone())?;
         let pair = lookup::pair(context, &query.a, &query.b)?.map(|entry| entry.member.id);
         if let (None, Some(usual)) = (variation.board, grouping::usual_board(&context.club, pair)) {
             chart.board = Board::try_from(usual).unwrap_or_default();
         }
         Ok(Self { pair, chart, game, as_of })
     }
+}
+
+fn read_all_but_the_pair(
+    context: &Context,
+    query: &HandicapQuery,
+    variation: Variation,
+) -> Result<(Chart, Option<usize>, AsOf)> {
+    context.require(Permission::ReadPublic)?;
+    let mut faults = Faults::default();
+    let game = faults.check("game", query.game, games_before);
+    let bound = faults.check("at", query.at.as_deref(), |at| period::bound(&context.club.calendar, at));
+    faults.finish()?;
+    let as_of = AsOf::new(context, bound);
+    Ok((Chart::new(context.club.rules.at(as_of.at), query.system.as_deref(), variation)?, game, as_of))
 }
 
 async fn answer(
@@ -161,30 +174,26 @@ async fn answer(
         let filter = GameFilter { with_colors: true, ..as_of.games_between(pair) };
         Some(tx.db.latest_games(&filter, 1).await?.pop().map_or(a, |last| last.second_id))
     };
-    Ok(view(tx, chart, matchup, played, proposed_black))
+    let proposed = proposed_black.map(|black| if black == matchup.weaker.id { Color::Black } else { Color::White });
+    Ok(view(tx, chart, matchup, played, proposed))
 }
 
-/// `proposed_black` is given for an even game.
+/// `proposed` is given for an even game, and is the colour of the weaker player.
 fn view(
     context: &Context,
     chart: Chart,
     Matchup { weaker, stronger, difference, cycle, .. }: Matchup,
     played: usize,
-    proposed_black: Option<MemberId>,
+    proposed: Option<Color>,
 ) -> HandicapView {
     let (position, language) = (played % cycle.len(), context.language());
     let mut terms = cycle[position];
-    if proposed_black.is_some() {
+    if proposed.is_some() {
         // With no komi the colours are drawn once, and then taken in turn.
         terms.nigiri = cycle.len() == 1 || played == 0;
     }
     let place_in_cycle = terms.place_in_cycle(position as u32 + 1, cycle.len() as u32, language);
-    let weaker_plays = match proposed_black {
-        Some(black) if black == weaker.id => Color::Black,
-        Some(_) => Color::White,
-        None => terms.weaker_plays,
-    };
-    let ByColor { black, white } = ByColor::giving(weaker_plays, weaker, stronger);
+    let ByColor { black, white } = ByColor::giving(proposed.unwrap_or(terms.weaker_plays), weaker, stronger);
     HandicapView {
         system: chart.name,
         text: within_its_cycle(place_in_cycle.clone(), terms.sentence(&black.name, language), language),

@@ -52,6 +52,11 @@ pub fn search(context: &Context, words: &str) -> BTreeSet<MemberId> {
     found
 }
 
+/// As far as the caller may know.
+pub fn is_nobodys(context: &Context, name: &str) -> bool {
+    matches!(called(context, "name", name), Ok(None))
+}
+
 fn called<'a>(context: &'a Context, field: &str, name: &str) -> Result<Option<&'a Member>> {
     let loose = context.club.called(name);
     let called = if context.may(Permission::UseAliases) {

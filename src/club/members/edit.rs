@@ -5,7 +5,7 @@ use super::{MemberPatch, NewMember};
 use crate::access::{Permission, Thing};
 use crate::club::references::Tie;
 use crate::club::views::{MemberView, logged_member, member_view};
-use crate::club::{boards, cards, grouping, lookup, references};
+use crate::club::{boards, cards, grouping, lookup, references, tokens};
 use crate::error::{Error, Faults, Result};
 use crate::handicap::Rank;
 use crate::ledger::{Context, WriteTx};
@@ -118,6 +118,13 @@ fn objection(member: &Member, tie: Tie) -> Option<Error> {
             Some(Error::conflict("member_in_tournament", detail))
         }
         Tie::Board(number) => Some(boards::already_playing(member, number)),
+        Tie::Slip => {
+            let detail = text!(
+                "A result that was reported for this member is still waiting. Confirm or reject it first.",
+                "この会員には、確認待ちの結果の報告があります。先に確定するか、却下してください。"
+            );
+            Some(Error::conflict("member_has_slips", detail))
+        }
         Tie::MergedMember => {
             let detail = text!(
                 "Another member was merged into this one. Undo that merge first, or retire this member.",
@@ -168,6 +175,9 @@ pub async fn update(tx: &mut WriteTx, was: &Member, member: &Member) -> Result<(
     tx.save_member(member).await?;
     let (before, after) = (logged_member(tx, was), logged_member(tx, member));
     tx.audit(Action::Update, member.id, before, after);
+    if was.active && !member.active {
+        tokens::end_those_of(tx, member.id).await?;
+    }
     if member.opening() != was.opening() {
         cards::replay_card(tx, member.id).await?;
     }

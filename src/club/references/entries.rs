@@ -62,7 +62,7 @@ pub async fn leave_tournament(tx: &mut WriteTx, game: &mut Game) -> Result<()> {
 
 pub async fn has_been_paired(tx: &mut Tx, member: MemberId) -> Result<bool> {
     for entry in tx.db.entries_of(member).await? {
-        if tx.db.has_been_paired(&entry).await? {
+        if !tx.db.pairings_of(&entry).await?.is_empty() {
             return Ok(true);
         }
     }

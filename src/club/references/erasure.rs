@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::{ToMember, entries};
-use crate::club::attendance;
+use crate::club::{attendance, tokens};
 use crate::error::Result;
 use crate::ledger::WriteTx;
 use crate::model::{Action, MemberId};
@@ -29,6 +29,7 @@ pub async fn erase(tx: &mut WriteTx, member: MemberId) -> Result<()> {
                 tx.db.save(&adjustments).await?;
             }
             ToMember::Attendance => attendance::check_out(tx, member).await?,
+            ToMember::Phones => tokens::end_those_of(tx, member).await?,
             ToMember::Entries => entries::erase(tx, member).await?,
             // It holds the names that became aliases.
             ToMember::Merge => tx.db.delete::<Merge>(&[member]).await?,
@@ -36,7 +37,7 @@ pub async fn erase(tx: &mut WriteTx, member: MemberId) -> Result<()> {
             ToMember::MergedMembers | ToMember::ImportRows => {}
             // Like the games, they stay in the club's figures.
             ToMember::Visits | ToMember::Fees => {}
-            ToMember::Series | ToMember::Boards | ToMember::KeptApart | ToMember::Card => {}
+            ToMember::Series | ToMember::Boards | ToMember::Slips | ToMember::KeptApart | ToMember::Card => {}
         }
     }
     Ok(())

@@ -16,7 +16,8 @@ pub async fn before_undoing(tx: &mut WriteTx, game: &Game) -> Result<()> {
     for kind in ToGame::VARIANTS {
         match kind {
             ToGame::Boards => reopen_board(tx, game).await?,
-            ToGame::Pairings | ToGame::Visits | ToGame::CardLines | ToGame::ImportRows | ToGame::Merges => {}
+            ToGame::Pairings | ToGame::Slips | ToGame::Visits => {}
+            ToGame::CardLines | ToGame::ImportRows | ToGame::Merges => {}
         }
     }
     Ok(())
@@ -27,7 +28,8 @@ pub async fn after_restoring(tx: &mut WriteTx, game: GameId) -> Result<()> {
     for kind in ToGame::VARIANTS {
         match kind {
             ToGame::Boards => close_board(tx, game).await?,
-            ToGame::Pairings | ToGame::Visits | ToGame::CardLines | ToGame::ImportRows | ToGame::Merges => {}
+            ToGame::Pairings | ToGame::Slips | ToGame::Visits => {}
+            ToGame::CardLines | ToGame::ImportRows | ToGame::Merges => {}
         }
     }
     Ok(())

@@ -3,17 +3,18 @@
 use strum::VariantArray;
 
 use super::{ToMember, entries};
-use crate::club::{attendance, boards, cards};
+use crate::club::{attendance, boards, cards, slips};
 use crate::error::{Error, Result};
 use crate::ledger::{Tx, WriteTx};
-use crate::model::AdjustmentId;
-use crate::model::TournamentId;
-use crate::model::{Action, BoardId, Game, GameId, KeptApartId, MemberId, SeriesId, unordered};
+use crate::model::{
+    Action, AdjustmentId, BoardId, Game, GameId, KeptApartId, MemberId, SeriesId, Slip, SlipId, TournamentId, unordered,
+};
 use crate::store::adjustments::Adjustment;
 use crate::store::games::GameFilter;
 use crate::store::members::Merge;
 use crate::store::room::{Attendance, BoardRow, KeptApart};
 use crate::store::series::SeriesRow;
+use crate::store::slips::SlipFilter;
 use crate::text::{Text, text};
 
 /// Puts one member in another's place.
@@ -73,6 +74,16 @@ async fn meeting(tx: &mut Tx, kind: ToMember, one: MemberId, other: MemberId) ->
                 )
             })
         }
+        ToMember::Slips => {
+            let open = slips::open_ones_of(tx, one).await?;
+            open.iter().any(|slip| slip.pair().contains(&other)).then(|| {
+                text!(
+                    "A result that was reported between the two is waiting. If they are one person, reject it first.",
+                    "この2人の対局の報告が確認待ちです。同一人物であれば、先にその報告を却下してください。"
+                )
+            })
+        }
+        ToMember::Phones => None,
         ToMember::Entries => entries::clash(tx, one, other).await?,
         ToMember::Attendance | ToMember::KeptApart | ToMember::Adjustments | ToMember::MergedMembers => None,
         ToMember::Merge | ToMember::Card | ToMember::ImportRows | ToMember::Visits | ToMember::Fees => None,
@@ -106,20 +117,26 @@ pub async fn hand_over(tx: &mut WriteTx, moved: &mut Merge, into: MemberId) -> R
                 let own = tx.db.entries_of(from).await?;
                 moved.entrants.extend(entries::hand_to(tx, own, into).await?);
             }
+            ToMember::Slips => {
+                let slips = tx.db.every_slip(&SlipFilter::of(from)).await?;
+                moved.slips.extend(move_slips(tx, slips, handover).await?);
+            }
             ToMember::Attendance => move_attendance(tx, handover).await?,
             // Only those that a person chose. The member who stays keeps their own opening points.
             ToMember::Adjustments => move_adjustments(tx, &moved.kept.adjustments, handover).await?,
-            ToMember::Card | ToMember::Visits | ToMember::Fees => {}
+            ToMember::Card | ToMember::Visits | ToMember::Fees | ToMember::Phones => {}
             ToMember::MergedMembers | ToMember::Merge | ToMember::ImportRows => {}
         }
     }
     Ok(())
 }
 
-/// Undoes [`hand_over`]. A series, an entry or a board goes back whole, with the games that it has had since.
+/// Undoes [`hand_over`]. A series, an entry, a board or a slip goes back whole, with the games that it has had since.
 pub async fn hand_back(tx: &mut WriteTx, moved: &Merge, from: MemberId) -> Result<()> {
     let handover = Handover { from, to: moved.member_id };
     let moved_boards: Vec<BoardRow> = tx.db.get_many(&moved.boards).await?;
+    let moved_slips: Vec<Slip> = tx.db.get_many(&moved.slips).await?;
+    let mut games_handed_back = Vec::new();
     let is_of_moved_series = |series: Option<SeriesId>| series.is_some_and(|id| moved.series.contains(&id));
     let mut moved_entries = tx.db.entries_of(from).await?;
     moved_entries.retain(|entry| moved.entrants.contains(&entry.id));
@@ -135,11 +152,22 @@ pub async fn hand_back(tx: &mut WriteTx, moved: &Merge, from: MemberId) -> Resul
                         || is_of_moved_series(game.series_id)
                         || is_of_moved_entry(game.tournament_id)
                         || moved_boards.iter().any(|board| board.game_id == Some(game.id))
+                        || moved_slips.iter().any(|slip| slip.game_id == Some(game.id))
                 });
                 for game in games.iter_mut().filter(|game| !is_of_moved_entry(game.tournament_id)) {
                     entries::leave_tournament(tx, game).await?;
                 }
-                move_games(tx, games, handover).await?;
+                games_handed_back = move_games(tx, games, handover).await?;
+            }
+            ToMember::Slips => {
+                let mut slips = tx.db.every_slip(&SlipFilter::of(from)).await?;
+                slips.retain(|slip| {
+                    moved.slips.contains(&slip.id)
+                        || slip.game_id.is_some_and(|game| games_handed_back.contains(&game))
+                        || slip.board_id.is_some_and(|board| moved.boards.contains(&board))
+                        || is_of_moved_entry(slip.terms.tournament)
+                });
+                move_slips(tx, slips, handover).await?;
             }
             ToMember::Series => {
                 let series = tx.db.get_many(&moved.series).await?;
@@ -161,7 +189,7 @@ pub async fn hand_back(tx: &mut WriteTx, moved: &Merge, from: MemberId) -> Resul
             }
             ToMember::Merge => tx.db.delete::<Merge>(&[moved.member_id]).await?,
             ToMember::Adjustments => move_adjustments(tx, &moved.kept.adjustments, handover).await?,
-            ToMember::Attendance | ToMember::Card | ToMember::Visits | ToMember::Fees => {}
+            ToMember::Attendance | ToMember::Card | ToMember::Visits | ToMember::Fees | ToMember::Phones => {}
             ToMember::MergedMembers | ToMember::ImportRows => {}
         }
     }
@@ -230,6 +258,16 @@ async fn move_boards(tx: &mut WriteTx, mut boards: Vec<BoardRow>, handover: Hand
         boards::update(tx, board).await?;
     }
     Ok(boards.iter().map(|board| board.id).collect())
+}
+
+async fn move_slips(tx: &mut WriteTx, mut slips: Vec<Slip>, handover: Handover) -> Result<Vec<SlipId>> {
+    slips.retain(|slip| handover.suits(slip.pair()));
+    for slip in &mut slips {
+        [slip.member_id, slip.opponent_id] = handover.applied_to(slip.pair());
+        tx.log_change(Action::Update, slip.id);
+    }
+    tx.db.save(&slips).await?;
+    Ok(slips.iter().map(|slip| slip.id).collect())
 }
 
 /// A pair that the other member has already stays where it is, out of sight until the merge is undone.

@@ -29,6 +29,9 @@ enum ToMember {
     Visits,
     Fees,
     KeptApart,
+    Slips,
+    /// Tokens and sign-in links. Like visits, they are read as the other's after a merge.
+    Phones,
     /// In tournaments. Their pairings refer to these, and so follow them.
     Entries,
     Adjustments,
@@ -47,6 +50,8 @@ enum ToGame {
     Boards,
     /// Every change to a tournament's game goes through `tournaments::follow_change`, which keeps them.
     Pairings,
+    /// A slip is read together with its game as that then stands.
+    Slips,
     /// They follow the game.
     CardLines,
     /// What a source's rows became. An import reads the game as it then stands.
@@ -67,6 +72,8 @@ impl ToMember {
             Self::Visits => &["visits.member_id"],
             Self::Fees => &["fees.member_id"],
             Self::KeptApart => &["kept_apart.first_id", "kept_apart.second_id"],
+            Self::Slips => &["slips.member_id", "slips.opponent_id"],
+            Self::Phones => &["tokens.member_id", "sign_in_links.member_id"],
             Self::Entries => &["entrants.member_id"],
             Self::Adjustments => &["adjustments.member_id"],
             Self::MergedMembers => &["members.merged_into"],
@@ -88,6 +95,7 @@ impl ToGame {
         match self {
             Self::Boards => &["boards.game_id", "boards.undone_game_id"],
             Self::Pairings => &["pairings.game_id"],
+            Self::Slips => &["slips.game_id"],
             Self::CardLines => &["card_lines.game_id"],
             Self::ImportRows => &["bindings.game_id", "import_rows.game_id"],
             Self::Merges => &["merges.games"],

@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::{ToMember, entries};
 use crate::club::views::logged_member;
-use crate::club::{attendance, boards};
+use crate::club::{attendance, boards, slips, tokens};
 use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, Member, MemberId};
@@ -22,6 +22,8 @@ pub enum Tie {
     Tournament,
     /// With its number.
     Board(i64),
+    /// One that is still open.
+    Slip,
     MergedMember,
     /// One that stands, and was made for this member alone.
     Adjustment,
@@ -47,6 +49,7 @@ async fn tie(tx: &mut Tx, kind: ToMember, member: MemberId) -> Result<Option<Tie
         ToMember::Series => tx.db.series(Some(member), None, 1).await?.first().map(|_| Tie::Series),
         ToMember::Entries => entries::has_been_paired(tx, member).await?.then_some(Tie::Tournament),
         ToMember::Boards => boards::under_way_for(tx, member).await?.first().map(|board| Tie::Board(board.number)),
+        ToMember::Slips => slips::open_ones_of(tx, member).await?.first().map(|_| Tie::Slip),
         ToMember::Adjustments => {
             let adjustments = tx.db.adjustments_of(member).await?;
             adjustments.iter().any(|made| !made.voided && made.shift_id.is_none()).then_some(Tie::Adjustment)
@@ -54,7 +57,8 @@ async fn tie(tx: &mut Tx, kind: ToMember, member: MemberId) -> Result<Option<Tie
         ToMember::MergedMembers => tx.db.has_members_merged_into(member).await?.then_some(Tie::MergedMember),
         ToMember::Visits => tx.db.has_come_before(member, today).await?.then_some(Tie::Visit),
         ToMember::Fees => tx.db.has_paid_before(member, today).await?.then_some(Tie::Visit),
-        ToMember::Attendance | ToMember::KeptApart | ToMember::Merge | ToMember::Card | ToMember::ImportRows => None,
+        ToMember::Attendance | ToMember::KeptApart | ToMember::Phones => None,
+        ToMember::Merge | ToMember::Card | ToMember::ImportRows => None,
     })
 }
 
@@ -69,11 +73,12 @@ pub async fn let_go(tx: &mut WriteTx, member: MemberId) -> Result<()> {
                     tx.log_change(Action::Delete, pair.id);
                 }
             }
+            ToMember::Phones => tokens::end_those_of(tx, member).await?,
             ToMember::Entries => entries::delete(tx, member).await?,
             ToMember::Visits => tx.db.delete::<VisitRow>(&[member]).await?,
             ToMember::Fees => tx.db.delete::<Fee>(&[member]).await?,
             // Whatever is left of these is history.
-            ToMember::Games | ToMember::Series | ToMember::Boards | ToMember::Adjustments => {}
+            ToMember::Games | ToMember::Series | ToMember::Boards | ToMember::Slips | ToMember::Adjustments => {}
             ToMember::MergedMembers | ToMember::Merge | ToMember::Card | ToMember::ImportRows => {}
         }
     }

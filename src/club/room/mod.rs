@@ -11,11 +11,12 @@ use utoipa::ToSchema;
 
 pub use self::apart::{ApartView, NewApart, keep_apart, pairs_kept_apart, stop_keeping_apart};
 pub use self::play::{BoardResult, NewBoard, cancel_board, finish_board, start_board};
+use super::handicap::HandicapView;
 use super::members::NewMember;
 use super::views::{BoardView, MemberName, MemberView, board_view, member_name};
-use super::{attendance, boards, grouping, lookup, members, rank_timeline};
-use crate::access::Permission;
-use crate::error::Result;
+use super::{attendance, boards, grouping, handicap, lookup, members, rank_timeline};
+use crate::access::{Permission, Thing};
+use crate::error::{Error, Result};
 use crate::handicap::Rank;
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{Game, MemberId, MemberRef, MemberWithCard, unordered};
@@ -23,6 +24,10 @@ use crate::points::pairing;
 use crate::store::games::GameFilter;
 use crate::store::period::Period;
 use crate::store::room::{Attendance, BoardRow, KeptApart};
+use crate::text::text;
+
+/// For the terms of every pair, which are then 19,900.
+const MOST_PRESENT_FOR_ALL_TERMS: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -40,7 +45,14 @@ pub struct RoomView {
     pub present: Vec<Attendee>,
     /// Games under way, with any that were left unfinished on earlier days.
     pub boards: Vec<BoardView>,
+    /// A member gets none, for they would show who is kept apart.
     pub suggestions: Vec<SuggestedPair>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct RoomHandicaps {
+    /// One for each pair of those present.
+    pub items: Vec<HandicapView>,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -81,17 +93,48 @@ pub struct CheckIn {
 
 pub async fn get(tx: &mut Tx) -> Result<RoomView> {
     tx.require(Permission::ReadPrivate)?;
+    as_it_is(tx).await
+}
+
+pub async fn handicaps(tx: &mut Tx) -> Result<RoomHandicaps> {
+    tx.require(Permission::ReadPrivate)?;
+    let mut present: Vec<MemberId> = checked_in(tx).await?.iter().map(|here| here.member_id).collect();
+    if present.len() > MOST_PRESENT_FOR_ALL_TERMS {
+        let detail = text!(
+            "More than {MOST_PRESENT_FOR_ALL_TERMS} are present, which is too many pairs. Ask /handicap for each that you need.",
+            "{MOST_PRESENT_FOR_ALL_TERMS}人を超えると、全員の組み合わせは出せません。必要な組ごとに /handicap を使ってください。"
+        );
+        return Err(Error::conflict("too_many_present", detail));
+    }
+    present.sort_unstable();
+    let mut items = Vec::new();
+    for (index, &a) in present.iter().enumerate() {
+        for &b in &present[index + 1..] {
+            items.push(handicap::between(tx, a.into(), b.into(), None).await?);
+        }
+    }
+    Ok(RoomHandicaps { items })
+}
+
+async fn checked_in(tx: &mut Tx) -> Result<Vec<Attendance>> {
+    let today = tx.today();
+    let mut attendance = tx.db.attendance(today).await?;
+    // An erased member is checked in again when a board of theirs is finished.
+    attendance.retain(|here| !tx.club.member(here.member_id).erased);
+    Ok(attendance)
+}
+
+/// For whoever may read it, or is checking in.
+pub(super) async fn as_it_is(tx: &mut Tx) -> Result<RoomView> {
     let date = tx.today();
     let boards = tx.db.open_boards().await?;
     let games = tx.db.games(&GameFilter { period: Period::days(date, date), ..GameFilter::default() }).await?;
-    let mut attendance = tx.db.attendance(date).await?;
-    // An erased member is checked in again when a board of theirs is finished.
-    attendance.retain(|here| !tx.club.member(here.member_id).erased);
+    let attendance = checked_in(tx).await?;
     let present: Vec<Attendee> = attendance.iter().map(|here| attendee(tx, here, &boards, &games)).collect();
     let kept_apart = apart::pairs(tx).await?;
     Ok(RoomView {
         date,
-        suggestions: suggestions(tx, &present, &games, &kept_apart),
+        suggestions: tx.private(|| suggestions(tx, &present, &games, &kept_apart)).unwrap_or_default(),
         present,
         boards: boards.iter().map(|board| board_view(tx, board)).collect(),
     })
@@ -106,12 +149,18 @@ pub async fn todays_boards(tx: &mut Tx) -> Result<Vec<BoardView>> {
 
 /// Checking in again keeps a member's place in the queue.
 pub async fn check_in(tx: &mut WriteTx, member: &MemberRef, CheckIn { resting }: CheckIn) -> Result<RoomView> {
-    tx.require(Permission::KeepRoom)?;
-    let member = lookup::member(tx, "member", member)?.member.id;
+    let member = to_check_in_or_out(tx, member)?;
     if attendance::today(tx, member).await?.is_none_or(|earlier| earlier.resting != resting) {
         attendance::begin_waiting(tx, member, resting).await?;
     }
-    get(tx).await
+    as_it_is(tx).await
+}
+
+fn to_check_in_or_out(context: &Context, member: &MemberRef) -> Result<MemberId> {
+    context.require_for("member", Permission::CheckIn, Thing::Unknown)?;
+    let member = lookup::member(context, "member", member)?.member.id;
+    context.require_for("member", Permission::CheckIn, Thing::Member(member))?;
+    Ok(member)
 }
 
 pub async fn add_and_check_in(tx: &mut WriteTx, new: NewMember) -> Result<MemberView> {
@@ -122,11 +171,10 @@ pub async fn add_and_check_in(tx: &mut WriteTx, new: NewMember) -> Result<Member
 }
 
 pub async fn check_out(tx: &mut WriteTx, member: &MemberRef) -> Result<RoomView> {
-    tx.require(Permission::KeepRoom)?;
-    let member = lookup::member(tx, "member", member)?.member.id;
+    let member = to_check_in_or_out(tx, member)?;
     boards::refuse_if_playing(tx, member).await?;
     attendance::check_out(tx, member).await?;
-    get(tx).await
+    as_it_is(tx).await
 }
 
 /// For a check-in by mistake, which then counts as no visit.

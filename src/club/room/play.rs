@@ -6,13 +6,12 @@ use utoipa::ToSchema;
 use crate::access::Permission;
 use crate::club::games::GameDraft;
 use crate::club::views::{BoardView, GameView};
-use crate::club::{attendance, boards, games, handicap, lookup, series, teaching, tournaments};
+use crate::club::{attendance, boards, games, handicap, lookup, slips, teaching, tournaments};
 use crate::error::{Error, Faults, Result};
-use crate::handicap::{Board, Name, Terms};
+use crate::handicap::{Board, Name};
 use crate::ledger::{Tx, WriteTx};
 use crate::limits;
-use crate::model::TournamentId;
-use crate::model::{BoardId, MemberId, MemberRef, SeriesId, other_than};
+use crate::model::{BoardId, MemberRef, SeriesId, TournamentId, other_than};
 use crate::points::result::Outcome;
 use crate::store::room::BoardRow;
 use crate::text::text;
@@ -67,32 +66,26 @@ pub async fn start_board(tx: &mut WriteTx, new: NewBoard) -> Result<BoardView> {
 pub async fn finish_board(tx: &mut WriteTx, id: BoardId, result: BoardResult) -> Result<GameView> {
     tx.require(Permission::KeepRoom)?;
     let board = under_way(tx, id).await?;
-    let is_today = !boards::was_left_overnight(tx, &board).await?;
+    let as_begun = games::draft_of_board(tx, &board).await?;
     let draft = GameDraft {
-        players: Some(board.pair().map(MemberRef::Id).into()),
         black: result.black.or(Some(board.black_id.into())),
         winner: result.winner,
         result: result.result,
         outcome: result.outcome,
-        stones: Some(Some(board.stones.count().into())),
-        komi: Some(Some(board.komi.points())),
-        board: Some(board.size),
         rated: result.rated.or(Some(board.rated)),
-        // A game that was left overnight belongs to the day on which it was played.
-        played_at: (!is_today).then(|| Some(board.started_at.to_string())),
-        series: Some(series_if_still_open(tx, &board).await?),
-        tournament: Some(tournament_if_still_due(tx, &board).await?),
         ask_if_repeated: result.ask_if_repeated,
-        ..GameDraft::default()
+        ..as_begun
     };
-    let game = games::prepare(tx, draft).await?;
-    let view = games::post(tx, game).await?;
-    if is_today {
-        for player in board.pair() {
-            attendance::begin_waiting(tx, player, false).await?;
-        }
+    let mut game = games::prepare(tx, draft).await?;
+    let slip = slips::waiting_on(tx, &board).await?;
+    if let Some(slip) = &slip {
+        game.set_when(slip.moment());
     }
-    boards::update(tx, &BoardRow { game_id: Some(view.facts.id), ..board }).await?;
+    let view = games::post(tx, game).await?;
+    boards::finish(tx, board, view.facts.id).await?;
+    if let Some(slip) = slip {
+        games::note_desks_result(tx, &slip, view.facts.id).await?;
+    }
     Ok(view)
 }
 
@@ -115,7 +108,7 @@ async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> 
             rated &= due.rated;
             (due.black.id, due.terms)
         }
-        (None, Some(series)) => next_in_series(tx, series, pair).await?,
+        (None, Some(series)) => games::terms_in_series(tx, series, pair).await?,
         (None, None) => {
             let board = Board::try_from(size).unwrap_or_default();
             (due.black.id, handicap::club_terms(tx, pair, board).await?.1)
@@ -153,32 +146,6 @@ async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> 
         game_id: None,
         undone_game_id: None,
     })
-}
-
-async fn next_in_series(tx: &mut Tx, id: SeriesId, pair: [MemberId; 2]) -> Result<(MemberId, Terms)> {
-    let series = series::of_pair(tx, id, pair).await?;
-    let now = tx.now;
-    series::terms_due(tx, &series, now).await
-}
-
-/// A result is never refused because its series has ended meanwhile. It is then an ordinary game.
-async fn series_if_still_open(tx: &mut Tx, board: &BoardRow) -> Result<Option<SeriesId>> {
-    let Some(id) = board.series_id else { return Ok(None) };
-    Ok(unless_refused(next_in_series(tx, id, board.pair()).await)?.map(|_| id))
-}
-
-/// Likewise if its pairing has been changed, or its tournament finished.
-async fn tournament_if_still_due(tx: &mut Tx, board: &BoardRow) -> Result<Option<TournamentId>> {
-    let Some(id) = board.tournament_id else { return Ok(None) };
-    Ok(unless_refused(tournaments::game_due(tx, id, board.pair()).await)?.map(|_| id))
-}
-
-fn unless_refused<T>(answer: Result<T>) -> Result<Option<T>> {
-    match answer {
-        Ok(answer) => Ok(Some(answer)),
-        Err(Error::Refused(_)) => Ok(None),
-        Err(failure) => Err(failure),
-    }
 }
 
 async fn under_way(tx: &mut Tx, id: BoardId) -> Result<BoardRow> {

@@ -7,12 +7,14 @@ mod loading;
 pub mod reports;
 mod results;
 pub mod rounds;
+mod tables;
 mod view;
 
 pub use self::draft::TournamentDraft;
 pub use self::finish::{finish, reopen};
 pub use self::results::{GameDue, games_due};
 pub(super) use self::results::{find_place, follow_change, game_due};
+pub use self::tables::{NextTable, next_tables};
 pub use self::view::{EntrantView, RoundView, StandingView, TournamentView};
 use self::view::{standing_views, tournament_view};
 use super::page::{Page, Paging};

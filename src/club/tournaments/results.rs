@@ -16,6 +16,7 @@ use crate::tournament::{Event, Format, Pairing, Tournament, knockout};
 pub struct GameDue {
     pub tournament: TournamentId,
     pub name: String,
+    pub format: Format,
     pub entrants: [EntrantId; 2],
     pub black: MemberName,
     pub is_even: bool,
@@ -51,6 +52,7 @@ fn due(context: &Context, event: &Event, pair: [EntrantId; 2]) -> GameDue {
     GameDue {
         tournament: event.tournament.id,
         name: event.tournament.name.clone(),
+        format: event.format(),
         entrants: pair,
         black: name_of(context, event, meeting.players.black),
         is_even: meeting.even,

@@ -19,7 +19,7 @@ use crate::ledger::Context;
 use crate::model::Revision;
 
 /// Any process on the database may add to the log of changes, so it is polled.
-const POLL: Duration = Duration::from_millis(200);
+pub(super) const POLL: Duration = Duration::from_millis(200);
 
 struct Follower {
     app: App,

@@ -2,12 +2,12 @@
 
 use axum::Json;
 use axum::extract::State;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use utoipa_axum::routes;
 
 use super::description::IfMatch;
 use super::extract::{Body, Id, Params};
-use super::reply::{Tagged, created};
+use super::reply::{Tagged, Wanted, recorded};
 use super::routes::Routes;
 use crate::access::{Caller, Permission};
 use crate::club::games;
@@ -15,7 +15,9 @@ use crate::club::games::{GameDraft, GameQuery};
 use crate::club::page::{Page, Paging};
 use crate::club::views::GameView;
 use crate::error::Result;
-use crate::ledger::{Ledger, Tx};
+use crate::http::App;
+use crate::http::web::game_in_a_sentence;
+use crate::ledger::{Context, Ledger, Tx};
 use crate::model::GameId;
 
 pub fn add_to(routes: &mut Routes) {
@@ -31,14 +33,21 @@ pub fn add_to(routes: &mut Routes) {
 /// Record a game
 ///
 /// With no `played_at`, `stones` or `komi`, the game takes the terms that the club's table gives now.
+/// If a player has sent a slip for the pair that day, and the desk has not reported it, this is that game.
 #[utoipa::path(
     post, path = "/api/v1/games", tag = "games",
+    params(Wanted),
     request_body = GameDraft,
-    responses((status = 201, body = GameView)),
+    responses((status = 201, content((GameView = "application/json"), (String = "text/plain")))),
 )]
-async fn record_game(State(ledger): State<Ledger>, caller: Caller, Body(draft): Body<GameDraft>) -> Result<Response> {
-    let game = ledger.write(&caller, async |tx| games::record(tx, draft).await).await?;
-    Ok(created("games", game.facts.id, game))
+async fn record_game(
+    State(app): State<App>,
+    context: Context,
+    Params(wanted): Params<Wanted>,
+    Body(draft): Body<GameDraft>,
+) -> Result<Response> {
+    let game = app.ledger.write(&context.caller, async |tx| games::record(tx, draft).await).await?;
+    Ok(recorded(&app, &context, wanted, game))
 }
 
 /// List games, newest first
@@ -56,9 +65,23 @@ async fn list_games(
 }
 
 /// Read a game
-#[utoipa::path(get, path = "/api/v1/games/{id}", tag = "games", params(Id), responses((status = 200, body = GameView)))]
-async fn get_game(mut tx: Tx, Id(id): Id<GameId>) -> Result<Tagged<GameView>> {
-    games::get(&mut tx, id).await.map(Tagged)
+#[utoipa::path(
+    get, path = "/api/v1/games/{id}", tag = "games",
+    params(Id, Wanted),
+    responses((status = 200, content((GameView = "application/json"), (String = "text/plain")))),
+)]
+async fn get_game(
+    State(app): State<App>,
+    mut tx: Tx,
+    Id(id): Id<GameId>,
+    Params(wanted): Params<Wanted>,
+) -> Result<Response> {
+    let game = games::get(&mut tx, id).await?;
+    Ok(if wanted.is_text() {
+        game_in_a_sentence(&app, &tx, &game).into_response()
+    } else {
+        Tagged(game).into_response()
+    })
 }
 
 /// Correct a game

@@ -6,7 +6,7 @@ use axum::response::Response;
 use utoipa_axum::routes;
 
 use super::extract::Params;
-use super::reply::sentence_or_json;
+use super::reply::{Wanted, sentence_or_json};
 use super::routes::Routes;
 use crate::access::Permission;
 use crate::club::chart::Variation;
@@ -22,10 +22,10 @@ pub fn add_to(routes: &mut Routes) {
 
 /// What handicap for A against B
 ///
-/// With `Accept: text/plain`, the answer is one sentence.
+/// With `format=text` or `Accept: text/plain`, the answer is one sentence.
 #[utoipa::path(
     get, path = "/api/v1/handicap", tag = "handicap",
-    params(HandicapQuery, Variation),
+    params(HandicapQuery, Variation, Wanted),
     responses((status = 200, content((HandicapView = "application/json"), (String = "text/plain")))),
 )]
 async fn get_handicap(
@@ -33,8 +33,9 @@ async fn get_handicap(
     context: Context,
     Params(query): Params<HandicapQuery>,
     Params(variation): Params<Variation>,
+    Params(wanted): Params<Wanted>,
     headers: HeaderMap,
 ) -> Result<Response> {
     let terms = handicap::get(&app.ledger, &app.ratings, &context, &query, variation).await?;
-    Ok(sentence_or_json(&headers, &terms.text, &terms))
+    Ok(sentence_or_json(wanted.or_by(&headers), &terms.text, &terms))
 }

@@ -21,9 +21,10 @@ pub struct Problem {
     status: u16,
     /// Stable, for programs. 400: `malformed`, `body_incomplete`. 401: `unauthorized`. 403: `forbidden`.
     /// 404: `not_found`, `member_not_found`, `game_not_found` and the like. 409: `member_ambiguous`, `name_taken`,
-    /// `number_taken`, `possible_repeat`, `already_playing`, `board_finished` and others. 412: `stale`. 413: `too_large`.
+    /// `number_taken`, `possible_repeat`, `already_playing`, `board_finished` and others. 410: `restored`. 412: `stale`.
+    /// 413: `too_large`.
     /// 422: `invalid`, `same_member`, `series_finished`, `idempotency_key_reused`, `unreadable_file` and others.
-    /// 503: `unavailable`.
+    /// 429: `too_many_slips`, `too_fast`. 503: `unavailable`.
     code: &'static str,
     /// What went wrong and what to do, for people.
     detail: String,

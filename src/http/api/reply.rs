@@ -3,10 +3,14 @@
 use axum::body::Body;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
+use crate::club::views::GameView;
 use crate::digest::tag_of_json;
-use crate::http::by_preference;
+use crate::http::web::game_in_a_sentence;
+use crate::http::{App, by_preference};
+use crate::ledger::Context;
 
 /// Something that can be changed, with the `ETag` that `If-Match` takes.
 pub struct Tagged<T>(pub T);
@@ -23,13 +27,47 @@ pub fn created(collection: &str, id: impl std::fmt::Display, view: impl Serializ
     (StatusCode::CREATED, [(header::LOCATION, format!("/api/v1/{collection}/{id}"))], Tagged(view)).into_response()
 }
 
-/// One line of text for a caller who prefers that.
-pub fn sentence_or_json(headers: &HeaderMap, sentence: &str, view: &impl Serialize) -> Response {
-    let accepted = headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
-    match by_preference(accepted).into_iter().find(|kind| ["text/plain", "application/json"].contains(kind)) {
-        Some("text/plain") => format!("{sentence}\n").into_response(),
-        _ => as_json(written(view)),
+#[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum AnswerFormat {
+    Json,
+    Text,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Wanted {
+    /// `text` gives words that are ready to pass on to people.
+    #[param(inline)]
+    format: Option<AnswerFormat>,
+}
+
+impl Wanted {
+    pub fn is_text(self) -> bool {
+        self.format == Some(AnswerFormat::Text)
     }
+
+    /// Where `format` is left out, `Accept` decides.
+    pub fn or_by(self, headers: &HeaderMap) -> Self {
+        let accepted = headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
+        let preferred =
+            by_preference(accepted).into_iter().find(|kind| ["text/plain", "application/json"].contains(kind));
+        Self { format: self.format.or((preferred == Some("text/plain")).then_some(AnswerFormat::Text)) }
+    }
+}
+
+/// One line of text for a caller who wants that.
+pub fn sentence_or_json(wanted: Wanted, sentence: &str, view: &impl Serialize) -> Response {
+    if wanted.is_text() { format!("{sentence}\n").into_response() } else { as_json(written(view)) }
+}
+
+/// A game that has just been recorded.
+pub fn recorded(app: &App, context: &Context, wanted: Wanted, game: GameView) -> Response {
+    if !wanted.is_text() {
+        return created("games", game.facts.id, game);
+    }
+    let sentence = game_in_a_sentence(app, context, &game);
+    (StatusCode::CREATED, [(header::LOCATION, format!("/api/v1/games/{}", game.facts.id))], sentence).into_response()
 }
 
 fn written(view: &impl Serialize) -> Vec<u8> {

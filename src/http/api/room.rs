@@ -8,22 +8,24 @@ use utoipa_axum::routes;
 
 use super::description::IfMatch;
 use super::extract::{Body, Id, Member, Params};
-use super::reply::{Tagged, created};
+use super::reply::{Tagged, Wanted, recorded};
 use super::routes::Routes;
 use crate::access::{Caller, Permission};
 use crate::club::page::{Page, Paging};
-use crate::club::room::{ApartView, BoardResult, CheckIn, NewApart, NewBoard, RoomView};
+use crate::club::room::{ApartView, BoardResult, CheckIn, NewApart, NewBoard, RoomHandicaps, RoomView};
 use crate::club::views::{BoardView, GameView};
 use crate::club::{games, room};
 use crate::error::Result;
-use crate::ledger::{Ledger, Tx};
+use crate::http::App;
+use crate::ledger::{Context, Ledger, Tx};
 use crate::model::{BoardId, GameId, KeptApartId};
 
 pub fn add_to(routes: &mut Routes) {
     routes
         .add(Permission::ReadPrivate, routes!(get_room))
-        .add(Permission::KeepRoom, routes!(check_in))
-        .add(Permission::KeepRoom, routes!(check_out))
+        .add(Permission::ReadPrivate, routes!(list_room_handicaps))
+        .add(Permission::CheckIn, routes!(check_in))
+        .add(Permission::CheckIn, routes!(check_out))
         .add(Permission::KeepRoom, routes!(start_board))
         .add(Permission::KeepRoom, routes!(finish_board))
         .add(Permission::KeepRoom, routes!(cancel_board))
@@ -39,7 +41,15 @@ async fn get_room(mut tx: Tx) -> Result<Json<RoomView>> {
     room::get(&mut tx).await.map(Json)
 }
 
+/// Read the terms of every pair of those present
+#[utoipa::path(get, path = "/api/v1/room/handicaps", tag = "room", responses((status = 200, body = RoomHandicaps)))]
+async fn list_room_handicaps(mut tx: Tx) -> Result<Json<RoomHandicaps>> {
+    room::handicaps(&mut tx).await.map(Json)
+}
+
 /// Check a member in, to wait or to rest
+///
+/// A member may check in only themselves.
 #[utoipa::path(
     put, path = "/api/v1/room/present/{member}", tag = "room",
     params(Member),
@@ -83,18 +93,19 @@ async fn start_board(
 /// Finish a game, and record it
 #[utoipa::path(
     post, path = "/api/v1/room/boards/{id}/finish", tag = "room",
-    params(Id),
+    params(Id, Wanted),
     request_body = BoardResult,
-    responses((status = 201, body = GameView)),
+    responses((status = 201, content((GameView = "application/json"), (String = "text/plain")))),
 )]
 async fn finish_board(
-    State(ledger): State<Ledger>,
-    caller: Caller,
+    State(app): State<App>,
+    context: Context,
     Id(id): Id<BoardId>,
+    Params(wanted): Params<Wanted>,
     Body(result): Body<BoardResult>,
 ) -> Result<Response> {
-    let game = ledger.write(&caller, async |tx| room::finish_board(tx, id, result).await).await?;
-    Ok(created("games", game.facts.id, game))
+    let game = app.ledger.write(&context.caller, async |tx| room::finish_board(tx, id, result).await).await?;
+    Ok(recorded(&app, &context, wanted, game))
 }
 
 /// Call a game off, and record nothing

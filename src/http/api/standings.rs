@@ -2,10 +2,11 @@
 
 use axum::Json;
 use axum::extract::State;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use utoipa_axum::routes;
 
 use super::extract::Params;
+use super::reply::Wanted;
 use super::routes::Routes;
 use crate::access::Permission;
 use crate::club::awards::{Award, AwardsQuery};
@@ -16,7 +17,7 @@ use crate::club::{awards, standings};
 use crate::error::Result;
 use crate::http::App;
 use crate::http::download::results_download;
-use crate::http::web::{Bulletin, BulletinQuery};
+use crate::http::web::{Bulletin, BulletinQuery, standings_as_a_table};
 use crate::ledger::Tx;
 
 pub fn add_to(routes: &mut Routes) {
@@ -28,10 +29,12 @@ pub fn add_to(routes: &mut Routes) {
 }
 
 /// Read the standings of a period
+///
+/// As text they are a table, which is whole unless a `limit` is given.
 #[utoipa::path(
     get, path = "/api/v1/standings", tag = "members",
-    params(PeriodQuery, GroupQuery, Paging),
-    responses((status = 200, body = Page<Standing>)),
+    params(PeriodQuery, GroupQuery, Paging, Wanted),
+    responses((status = 200, content((Page<Standing> = "application/json"), (String = "text/plain")))),
 )]
 async fn list_standings(
     State(app): State<App>,
@@ -39,9 +42,15 @@ async fn list_standings(
     Params(period): Params<PeriodQuery>,
     Params(group): Params<GroupQuery>,
     Params(paging): Params<Paging>,
-) -> Result<Json<Page<Standing>>> {
+    Params(wanted): Params<Wanted>,
+) -> Result<Response> {
     let standings = standings::list(&mut tx, &app.standings, period, &group).await?;
-    Ok(Json(paging.slice(standings.iter())?.map(Standing::clone)))
+    let page = paging.slice(standings.iter())?.map(Standing::clone);
+    if !wanted.is_text() {
+        return Ok(Json(page).into_response());
+    }
+    let is_whole = paging.limit.is_none() && paging.cursor.is_none();
+    Ok(standings_as_a_table(&app, &tx, if is_whole { &standings } else { &page.items }).into_response())
 }
 
 /// See who did best over a period

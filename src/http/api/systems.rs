@@ -6,7 +6,7 @@ use axum::response::Response;
 use utoipa_axum::routes;
 
 use super::extract::{Params, path_segment};
-use super::reply::sentence_or_json;
+use super::reply::{Wanted, sentence_or_json};
 use super::routes::Routes;
 use crate::access::Permission;
 use crate::club::chart::{DifferenceQuery, TableQuery, TermsAtDifference, Variation};
@@ -65,7 +65,7 @@ async fn get_system_table(
 /// Read the terms at one difference
 #[utoipa::path(
     get, path = "/api/v1/systems/{system}/handicap", tag = "handicap",
-    params(System, DifferenceQuery, Variation),
+    params(System, DifferenceQuery, Variation, Wanted),
     responses((status = 200, content((TermsAtDifference = "application/json"), (String = "text/plain")))),
 )]
 async fn get_system_handicap(
@@ -73,9 +73,10 @@ async fn get_system_handicap(
     System(system): System,
     Params(query): Params<DifferenceQuery>,
     Params(variation): Params<Variation>,
+    Params(wanted): Params<Wanted>,
     headers: HeaderMap,
 ) -> Result<Response> {
     let chart = systems::chart(&context, &system, variation)?;
     let terms = chart.terms_at(&query, context.language())?;
-    Ok(sentence_or_json(&headers, &terms.text, &terms))
+    Ok(sentence_or_json(wanted.or_by(&headers), &terms.text, &terms))
 }

@@ -12,6 +12,7 @@ use serde::de;
 use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
 
+use crate::club::games::GameDraft;
 use crate::club::imports::Upload;
 use crate::club::page::Paging;
 use crate::error::{Error, Result};
@@ -194,6 +195,12 @@ impl Fields {
     pub fn member(&self, name: &str) -> Option<MemberRef> {
         let id = pattern!(r" \[([0-9]+)\]$").captures(self.get(name)).and_then(|found| found[1].parse().ok());
         id.map(MemberId).map(MemberRef::Id).or_else(|| self.has(name).then(|| MemberRef::from_person(self.get(name))))
+    }
+
+    /// The beginning of a new game's draft. It asks whether the game is known already, until the form has answered.
+    pub fn new_game(&self) -> GameDraft {
+        let (again, is_reported) = (self.has("confirmed"), self.has("same"));
+        GameDraft { again, is_reported, ask_if_repeated: !again && !is_reported, ..GameDraft::default() }
     }
 
     pub fn paging(&self, limit: i64) -> Paging {

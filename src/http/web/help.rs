@@ -9,11 +9,25 @@ use super::{Pages, Reply};
 use crate::access::Permission;
 
 /// In the order of the contents. Each is a file in both languages.
-const TOPICS: [&str; 11] =
-    ["start", "desk", "games", "members", "standings", "year", "tournaments", "files", "rules", "devices", "backups"];
+const TOPICS: [&str; 12] = [
+    "start",
+    "desk",
+    "games",
+    "members",
+    "standings",
+    "year",
+    "tournaments",
+    "files",
+    "rules",
+    "devices",
+    "phones",
+    "backups",
+];
 
 /// The first beginning that fits a page's path gives its topic.
-const TOPIC_BY_PATH: [(&str, &str); 23] = [
+const TOPIC_BY_PATH: [(&str, &str); 25] = [
+    ("/members/phones", "phones"),
+    ("/games/slips", "phones"),
     ("/members/attendance", "year"),
     ("/members/day", "year"),
     ("/members/dues", "year"),
@@ -55,6 +69,7 @@ impl Visit {
     pub fn help_topic(&self) -> &'static str {
         let known = TOPIC_BY_PATH.iter().find(|(beginning, _)| self.path.starts_with(beginning));
         match known {
+            _ if self.is_a_member() => "phones",
             Some((_, topic)) => topic,
             None if self.is_signed_in() && !self.is_under("/help") => "desk",
             None => "start",

@@ -16,12 +16,14 @@ impl Visit {
         let may_read = self.may(Permission::ReadPublic);
         offered([
             (self.is_signed_in(), "/", self.t("Desk", "受付")),
+            (self.may(Permission::ReadOwnPage), "/me", self.t("My page", "マイページ")),
+            (may_read && !self.is_signed_in(), "/handicap", self.t("Handicap", "手合")),
             (may_read, "/members", self.t("Members", "会員")),
             (may_read, "/games", self.t("Games", "対局")),
             (may_read, "/standings", self.t("Standings", "成績")),
             (may_read && self.uses_tournaments(), "/tournaments", self.t("Tournaments", "大会")),
             (may_read && self.uses_series(), "/series", self.t("Series", "番碁")),
-            (may_read, "/print/table", self.t("Print", "印刷")),
+            (may_read && !self.is_a_member(), "/print/table", self.t("Print", "印刷")),
             (self.may(Permission::ReadImports), "/imports", self.t("Imports", "取り込み")),
             (self.is_signed_in(), "/exports", self.t("Exports", "書き出し")),
             (self.may(Permission::SetUpClub), "/settings", self.t("Settings", "設定")),
@@ -47,11 +49,13 @@ impl Visit {
     pub fn members_tabs(&self) -> Vec<Entry> {
         let keeps_attendance = self.uses().uses_attendance && self.is_signed_in();
         let takes_fees = self.uses().table_fee.is_some() && self.may(Permission::ReadDetails);
+        let keeps_phones = self.uses_phones() && self.may(Permission::KeepPhones);
         offered([
-            (keeps_attendance || takes_fees || self.shows_dues(), "/members", self.t("Roster", "名簿")),
+            (keeps_attendance || takes_fees || self.shows_dues() || keeps_phones, "/members", self.t("Roster", "名簿")),
             (keeps_attendance, "/members/attendance", self.t("Attendance", "出席の集計")),
             (keeps_attendance || takes_fees, "/members/day", self.title_of_the_day()),
             (self.shows_dues(), "/members/dues", self.t("Dues", "会費")),
+            (keeps_phones, "/members/phones", self.t("Phones", "会員のスマホ")),
         ])
     }
 

@@ -13,8 +13,11 @@ mod fields;
 mod games;
 mod gate;
 mod groups;
+mod handicap;
 mod help;
 mod imports;
+mod invitation;
+mod me;
 mod members;
 mod menus;
 mod payments;
@@ -47,7 +50,7 @@ use axum::{Router, middleware, routing};
 use tower_http::csrf::CsrfLayer;
 
 pub use self::gate::missing_page;
-pub use self::sharing::{Bulletin, BulletinQuery};
+pub use self::sharing::{Bulletin, BulletinQuery, game_in_a_sentence, standings_as_a_table};
 pub use self::tournaments::as_one_page as tournament_as_one_page;
 use super::admission::LARGEST_BODY;
 use super::{App, Route};
@@ -63,6 +66,8 @@ pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
     let mut pages =
         Pages { app: app.clone(), csrf: trusted.unwrap_or_default(), router: assets::router(), guarded: Vec::new() };
     desk::add_to(&mut pages);
+    me::add_to(&mut pages);
+    handicap::add_to(&mut pages);
     members::add_to(&mut pages);
     groups::add_to(&mut pages);
     attendance::add_to(&mut pages);

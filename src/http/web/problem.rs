@@ -16,11 +16,12 @@ use crate::text::{Text, text};
 struct Problem<'a> {
     visit: &'a Visit,
     refusal: Refusal,
-    yes: Option<Yes>,
+    /// None unless it is a question.
+    answers: Vec<Answer>,
 }
 
 /// A button that sends the form again, with one more field.
-struct Yes {
+struct Answer {
     field: &'static str,
     label: Text,
 }
@@ -35,24 +36,33 @@ impl Problem<'_> {
 /// For a change that cannot be undone, or that looks like a slip. A yes makes [`Visit::is_sure`] true.
 pub fn ask_first(visit: &Visit, question: Text, yes: Text) -> Reply {
     let refusal = Refusal::new(Kind::Conflict, "question", question);
-    let page = Problem { visit, refusal, yes: Some(Yes { field: "sure", label: yes }) };
+    let page = Problem { visit, refusal, answers: vec![Answer { field: "sure", label: yes }] };
     Ok((StatusCode::CONFLICT, show(&page)).into_response())
 }
 
 pub fn page(visit: &Visit, Failure { status, mut refusal }: Failure) -> Response {
-    if let Some(detail) = for_the_desk(refusal.code) {
+    // A member is told why in words that are meant for them.
+    let is_for_a_member = refusal.code == "forbidden" && visit.is_a_member();
+    if let Some(detail) = for_the_desk(refusal.code).filter(|_| !is_for_a_member) {
         for fault in &mut refusal.faults {
             fault.message = detail.clone();
         }
         refusal.detail = detail;
     }
-    let label = match refusal.code {
-        "possible_repeat" => Some(text!("Yes, it is another game", "別の対局として記録する")),
-        "name_taken" => Some(text!("Yes, it is someone else", "別の方として登録する")),
-        _ => None,
-    };
-    let yes = label.map(|label| Yes { field: "confirmed", label });
-    (status, show(&Problem { visit, refusal, yes })).into_response()
+    (status, show(&Problem { visit, answers: answers_to(refusal.code), refusal })).into_response()
+}
+
+fn answers_to(code: &str) -> Vec<Answer> {
+    let confirmed = |label| Answer { field: "confirmed", label };
+    match code {
+        "possible_repeat" => vec![confirmed(text!("Yes, it is another game", "別の対局として記録する"))],
+        "reported_already" => vec![
+            Answer { field: "same", label: text!("It is that game", "同じ対局です") },
+            confirmed(text!("It is another game", "別の対局として記録する")),
+        ],
+        "name_taken" => vec![confirmed(text!("Yes, it is someone else", "別の方として登録する"))],
+        _ => Vec::new(),
+    }
 }
 
 /// In place of the messages that speak of the API's fields.

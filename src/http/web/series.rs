@@ -93,8 +93,7 @@ async fn record(visit: Visit, Ids(id): Ids<SeriesId>) -> Reply {
         played_at: Some(visit.fields.text("played_at")),
         rated: Some(!visit.fields.has("friendly")),
         series: Some(Some(id)),
-        ask_if_repeated: !visit.fields.has("confirmed"),
-        ..GameDraft::default()
+        ..visit.fields.new_game()
     };
     visit.write(async |tx| games::record(tx, draft).await).await?;
     go_to(format!("/series/{id}?saved=1"))

@@ -19,6 +19,7 @@ use crate::desktop::Desktop;
 use crate::error::{Error, Result};
 use crate::http::App;
 use crate::ledger::{Answer, Context, Snapshot, Tx, WriteTx};
+use crate::model::MemberResults;
 use crate::points::rules::Rules;
 use crate::text::{Language, text};
 
@@ -121,6 +122,15 @@ impl Visit {
 
     pub fn uses_ratings(&self) -> bool {
         self.club().settings.uses_ratings
+    }
+
+    pub fn uses_phones(&self) -> bool {
+        self.club.as_ref().is_some_and(|club| club.settings.member_results != MemberResults::Off)
+    }
+
+    /// Whether this is a member's own phone.
+    pub fn is_a_member(&self) -> bool {
+        self.caller.actor.member().is_some()
     }
 
     pub fn uses_promotion(&self) -> bool {

@@ -6,9 +6,10 @@ use jiff::civil::Date;
 
 use super::visit::Visit;
 use crate::club::series::SeriesView;
-use crate::club::views::GameView;
+use crate::club::sign_in::LinkView;
+use crate::club::views::{GameView, MemberName};
 use crate::handicap::{Color, Komi, Name, Rank, Stones, Terms};
-use crate::model::Role;
+use crate::model::{OwnResult, Role, SlipStatus};
 use crate::points::club_time::{ClubTime, DayOrTime};
 use crate::points::result::Outcome;
 use crate::report::Status;
@@ -173,6 +174,44 @@ impl Visit {
 
     pub fn role(&self, role: &Role) -> &'static str {
         role.label(self.language)
+    }
+
+    /// The member whose phone a link signs in, or else the device.
+    pub fn holder_of<'a>(&'a self, link: &'a LinkView) -> &'a str {
+        link.member.and_then(|id| self.club().get(id)).map_or(&link.name, |entry| &entry.member.name)
+    }
+
+    /// What a player says of their own game.
+    pub fn own_report(&self, result: &OwnResult) -> &'static str {
+        match result {
+            OwnResult::Won => self.t("Won", "勝ち"),
+            OwnResult::Lost => self.t("Lost", "負け"),
+            OwnResult::Jigo => self.t("Jigo", "持碁"),
+        }
+    }
+
+    /// The same, by the winner's name.
+    pub fn reported_result(&self, result: &OwnResult, player: &MemberName, opponent: &MemberName) -> String {
+        match result {
+            OwnResult::Won => self.fill("{} won", "{}さんの勝ち", &player.name),
+            OwnResult::Lost => self.fill("{} won", "{}さんの勝ち", &opponent.name),
+            OwnResult::Jigo => self.own_report(result).to_owned(),
+        }
+    }
+
+    pub fn slip_status(&self, status: &SlipStatus) -> &'static str {
+        match status {
+            SlipStatus::Waiting => self.t("Waiting to be confirmed", "確認待ち"),
+            SlipStatus::Disputed => self.t("With the desk", "受付が確認します"),
+            SlipStatus::Confirmed => self.t("Recorded", "記録済み"),
+            SlipStatus::Rejected => self.t("Not taken", "却下・取り下げ"),
+            SlipStatus::Voided => self.t("Voided", "取り消し済み"),
+        }
+    }
+
+    /// The time, with the date unless that is today.
+    pub fn time_if_today(&self, date: &Date, time: &ClubTime) -> String {
+        if *date == self.today() { self.clock(time) } else { self.moment(time) }
     }
 
     pub fn other_language(&self) -> Language {

@@ -8,7 +8,7 @@ const AWKWARD: [&str; 9] =
 #[test]
 fn no_field_of_any_form_gives_a_500() {
     for (route, forms) in every_form() {
-        let (_club, admin) = eventful_club();
+        let (_club, devices) = eventful_club();
         let mut is_ever_taken = false;
         for Shown { form, .. } in &forms {
             let mut fields = filled_in(form);
@@ -16,12 +16,12 @@ fn no_field_of_any_form_gives_a_500() {
             fields.retain(|(name, _)| *name != "about");
             for name in form.names.iter().filter(|name| *name != "key") {
                 for value in AWKWARD {
-                    let reply = admin.submit(&form.action, &[&fields[..], &[(name, value)]].concat());
+                    let reply = devices.at(&route).submit(&form.action, &[&fields[..], &[(name, value)]].concat());
                     assert!(reply.status < 500, "{} {name}={value}", form.action);
                     is_ever_taken |= reply.status < 400;
                 }
             }
-            is_ever_taken |= admin.submit(&form.action, &fields).status < 400;
+            is_ever_taken |= devices.at(&route).submit(&form.action, &fields).status < 400;
         }
         // Files and codes have tests of their own.
         assert!(is_ever_taken || ["/imports", "/join"].contains(&route.as_str()), "{route} never got past its checks");

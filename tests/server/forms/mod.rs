@@ -10,7 +10,8 @@ const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Rising /?game=1 /?playing=1 /?newcome
     /standings/advice /settings /settings/rules /settings/promotion /settings/devices /welcome /welcome/rules /welcome/roster \
     /settings/backup /join /games/clock /tournaments /tournaments/1 /tournaments/1?a=3&b=4 /tournaments/1?game=34 \
     /tournaments/1?swap=1&first=3 /tournaments/1/settings /tournaments/2 /tournaments/2/entrants?entrant=5 \
-    /tournaments/3 /tournaments/4/settings /settings/groups /settings/groups/1 /members/day /members/dues";
+    /tournaments/3 /tournaments/4/settings /settings/groups /settings/groups/1 /members/day /members/dues \
+    /members/phones /games/slips /me /me/opponents/3";
 
 const TOURNAMENT_GAME: &str = "34";
 
@@ -41,8 +42,20 @@ struct Shown {
     form: Form,
 }
 
+struct Devices {
+    admin: Client,
+    phone: Client,
+}
+
+impl Devices {
+    /// The one that has this page or form.
+    fn at(&self, path: &str) -> &Client {
+        if path.split('/').nth(1) == Some("me") { &self.phone } else { &self.admin }
+    }
+}
+
 /// It has a cause for each form to be shown.
-fn eventful_club() -> (TestClub, Client) {
+fn eventful_club() -> (TestClub, Devices) {
     let club = TestClub::with(Default::default(), |folder| {
         vec![
             teai::internal::Source::from_toml(
@@ -79,11 +92,13 @@ fn eventful_club() -> (TestClub, Client) {
     club.win(1, 2);
     club.set_time("2026-06-10T12:30+09:00");
     hold_tournaments(&club);
+    club.patch("/club", json!({"member_results": "confirmed"})).ok();
+    club.phone(4).report(6, "won").ok();
     club.take_daily_backup();
     club.token("read");
     club.post("/sign-in-links", json!({"role": "read"})).ok();
-    let admin = club.device("admin");
-    (club, admin)
+    let devices = Devices { admin: club.device("admin"), phone: club.phone(6) };
+    (club, devices)
 }
 
 /// One with a round half played, one not begun, one with a round just paired, and one finished.
@@ -114,8 +129,8 @@ fn fits(pattern: &str, path: &str) -> bool {
 
 /// Each route that takes a form, with the forms that the pages have for it.
 fn every_form() -> Vec<(String, Vec<Shown>)> {
-    let (club, admin) = eventful_club();
-    let forms = forms_shown(&admin);
+    let (club, devices) = eventful_club();
+    let forms = forms_shown(&devices);
     let mut routes = club.routes();
     // A sign-in link has no field, and its secret is in its path.
     routes.retain(|route| {
@@ -129,20 +144,21 @@ fn every_form() -> Vec<(String, Vec<Shown>)> {
     routes.into_iter().map(|route| with_forms(route.path)).collect()
 }
 
-fn forms_shown(admin: &Client) -> Vec<Shown> {
-    let of_page = |page| forms_on(admin, page).into_iter().map(move |form| Shown { page, form });
+fn forms_shown(devices: &Devices) -> Vec<Shown> {
+    let of_page = |page| forms_on(devices, page).into_iter().map(move |form| Shown { page, form });
     PAGES.split_whitespace().flat_map(of_page).collect()
 }
 
-fn forms_on(admin: &Client, page: &str) -> Vec<Form> {
-    Form::all_in(&admin.get(&format!("~{page}")).text())
+fn forms_on(devices: &Devices, page: &str) -> Vec<Form> {
+    Form::all_in(&devices.at(page).get(&format!("~{page}")).text())
 }
 
 /// Of a list that has one for each member, the first.
 fn forms_of(route: &str, forms: &[Shown]) -> Vec<Shown> {
     let mut of_route: Vec<Shown> = forms.iter().filter(|shown| fits(route, &shown.form.action)).cloned().collect();
     of_route.dedup_by(|one, other| {
-        let is_for_each_member = one.page == other.page && ["/members/day", "/members/dues"].contains(&one.page);
+        let is_for_each_member =
+            one.page == other.page && ["/members/day", "/members/dues", "/members/phones"].contains(&one.page);
         is_for_each_member || (&one.form.action, &one.form.names) == (&other.form.action, &other.form.names)
     });
     of_route
@@ -157,6 +173,7 @@ fn filled_in(form: &Form) -> Vec<(&str, &str)> {
     let pressed = match form.action.as_str() {
         "/desk/games" => ("winner", "3"),
         "/games" => ("result", "B"),
+        "/me/opponents/3" => ("result", "won"),
         "/imports/run" => ("name", "inbox"),
         "/imports/1/rows/1" => ("action", "add"),
         "/tournaments/1/games" => ("winner", "9"),

@@ -5,7 +5,8 @@ use super::*;
 /// These show nothing that could go out of date: they act on what is typed into them.
 const OF_WHAT_IS_TYPED: &str = "/desk/check-in /desk/newcomer /welcome/roster /members /games /games/day /series \
     /imports /imports/run /settings/devices /settings/devices/tokens /settings/backup/restore /join /sign-out \
-    /tournaments /tournaments/{id}/entrants /settings/groups /members/day";
+    /tournaments /tournaments/{id}/entrants /settings/groups /members/day /members/phones /me/presence \
+    /me/opponents/{id}";
 
 /// A method, a path of the API and a body.
 type Elsewhere = (&'static str, String, Value);
@@ -58,6 +59,11 @@ fn what_may_happen_to(route: &str, action: &str) -> Vec<Elsewhere> {
         "/settings/links/{id}/withdraw" => vec![removal(format!("/sign-in-links/{id}"))],
         "/settings/promotion" => vec![new_rules],
         "/games/clock" | "/games/clock/accept" => vec![("POST", "/games".into(), json!({"winner": 1, "loser": 3}))],
+        _ if route.contains("/slips/") => vec![
+            ("POST", format!("/slips/{id}/reject"), json!({})),
+            ("POST", "/games".into(), json!({"winner": 6, "loser": 4})),
+            to_member("4").remove(1),
+        ],
         _ if route.starts_with("/settings/groups/") => vec![("PUT", "/groups/Children".into(), json!({"board": 9}))],
         _ if route.starts_with("/tournaments/") => to_tournament(route, &ids),
         _ if route.contains("/rules") => vec![new_rules],
@@ -79,9 +85,9 @@ fn what_may_happen_to(route: &str, action: &str) -> Vec<Elsewhere> {
 
 /// The status of the answer, and whether anything changed.
 fn send_after(page: &str, action: &str, elsewhere: Option<&Elsewhere>) -> (u16, bool) {
-    let (club, admin) = eventful_club();
+    let (club, devices) = eventful_club();
     club.add(json!({"name": "Bystander", "points": 150}));
-    let form = forms_on(&admin, page).into_iter().rfind(|form| form.action == action).unwrap();
+    let form = forms_on(&devices, page).into_iter().rfind(|form| form.action == action).unwrap();
     // Other members' business is no reason to refuse.
     club.post("/members/Bystander/adjustments", json!({"delta": 1, "reason": "review"})).ok();
     if let Some((method, path, body)) = elsewhere {
@@ -89,7 +95,7 @@ fn send_after(page: &str, action: &str, elsewhere: Option<&Elsewhere>) -> (u16, 
     }
     let state = || (club.get("/audit?limit=1").ok(), club.get("/room").ok());
     let before = state();
-    (admin.submit(action, &filled_in(&form)).status, state() != before)
+    (devices.at(action).submit(action, &filled_in(&form)).status, state() != before)
 }
 
 #[test]

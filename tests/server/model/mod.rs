@@ -43,6 +43,7 @@ fn after_any_mix_of_changes_both_servers_agree_with_a_naive_replay() {
         for member in 0..MEMBERS {
             first.add(json!({"name": format!("Member {member}"), "points": member, "newcomer": member % 2 == 0}));
         }
+        let mut copy = GamesCopy::default();
         for (step, writer) in steps {
             model.now += 1;
             first.set_time(&instant(model.now));
@@ -52,7 +53,9 @@ fn after_any_mix_of_changes_both_servers_agree_with_a_naive_replay() {
                 assert_cards(server, &model);
             }
             assert_standings_and_boards(servers[1 - writer], &model);
+            copy.catch_up(servers[1 - writer]);
         }
+        copy.assert_equals_those_of(&first);
         events.lock().unwrap().extend(model.events);
         Ok(())
     });

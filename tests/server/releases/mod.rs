@@ -140,6 +140,17 @@ fn a_club_from_the_first_release_has_its_attendance_and_can_use_the_rest_of_the_
 }
 
 #[test]
+fn the_changes_from_their_beginning_have_every_game_that_a_release_stored() {
+    for release in releases() {
+        for database in [its_database(&release), restored_from_its_backup(&release)] {
+            let (club, mut copy) = (TestClub::reopen(database, Vec::new()), GamesCopy::default());
+            copy.catch_up(&club);
+            copy.assert_equals_those_of(&club);
+        }
+    }
+}
+
+#[test]
 fn every_released_route_field_flag_and_migration_stands() {
     let now = interface::of_this_build();
     for release in releases() {

@@ -46,7 +46,7 @@ const READS: &str = "/club /rules /rules/history /members /members/高橋巌 /me
     /series /standings /standings?from=2026-05-01&to=2026-05-31 /handicap?a=1&b=2 /handicap?a=3&b=4&at=2026-04-30 /room \
     /room/apart /imports /imports/1 /imports/2 /imports/5 /games?limit=1000 /sources /tokens /audit?subject=game /audit?subject=member \
     /audit?subject=adjustment /audit?subject=rules /tournaments /tournaments/1/rounds/1 /tournaments/1/standings \
-    /attendance /attendance/members /awards /groups /fees/2026-06-10";
+    /attendance /attendance/members /awards /groups /fees/2026-06-10 /slips";
 
 const REFUSALS: [(&str, &str, Option<&str>, &str, &str); 6] = [
     ("GET", "/members/青木二郎", None, "", "member_not_found"),
@@ -140,6 +140,11 @@ fn run_a_day(club: &TestClub) {
     }
     club.post("/tournaments/1/rounds", json!({"pairings": [{"black": 4, "white": 5}], "byes": [3]})).ok();
     club.play(json!({"winner": 4, "loser": 5, "tournament": 1}));
+    club.patch("/club", json!({"member_results": "confirmed"})).ok();
+    club.post("/sign-in-links", json!({"role": "member", "member": 3})).ok();
+    let phone = club.phone(1);
+    phone.report(3, "lost").ok();
+    phone.report(4, "won").ok();
 }
 
 /// Each thing that a held row, a binding or an import's change can store.
@@ -220,6 +225,7 @@ fn go_on(club: &TestClub) -> Vec<Exchange> {
     assert_eq!(post("/imports/5/undo", "")["games_put_back"], 2);
     post("/members/7/unmerge", "");
     post("/games/11/restore", "");
+    assert_eq!(post("/slips/1/confirm", "")["status"], "confirmed");
     post("/room/boards/1/finish", r#"{"winner": 2}"#);
     post("/games", r#"{"winner": 5, "loser": 3, "series": 1}"#);
     post(&format!("~/sign-in/{LINK}"), "");

@@ -129,6 +129,18 @@ impl Client {
         self.post("/members", member).ok()["id"].as_i64().unwrap()
     }
 
+    /// A member's own phone, signed in to the API and the pages with one token.
+    #[track_caller]
+    pub fn phone(&self, member: i64) -> Self {
+        let issued = self.post("/tokens", json!({"role": "member", "member": member})).ok();
+        let secret = issued["token"].as_str().unwrap();
+        Self::new(&self.address, Some(secret)).with_header("cookie", &format!("teai_token={secret}"))
+    }
+
+    pub fn report(&self, opponent: i64, result: &str) -> Reply {
+        self.post("/slips", json!({"opponent": opponent, "result": result}))
+    }
+
     pub fn add_four_members(&self) {
         for (number, (name, points)) in
             (101..).zip([("青木 一郎", 171), ("井上 花", 150), ("上田 実", 205), ("江藤 望", 120)])

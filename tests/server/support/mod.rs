@@ -1,6 +1,7 @@
 //! A server for each test, with its own database and a clock that the test sets.
 
 mod client;
+mod copy;
 mod database;
 mod form;
 mod process;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 pub use client::{Client, Reply};
+pub use copy::GamesCopy;
 pub use database::{TestDatabase, block_on};
 pub use form::{Form, RESTORE, RESTORED, assert_says};
 use jiff::Timestamp;
@@ -125,11 +127,15 @@ impl TestClub {
         Client::new(&self.admin.address, None)
     }
 
-    /// A new token's secret. An `import` token is for the source `league`.
+    /// A new token's secret. An `import` token is for the source `league`, and a `member` token for member 1.
     pub fn token(&self, role: &str) -> String {
-        let sources = if role == "import" { json!(["league"]) } else { json!([]) };
-        let token = self.post("/tokens", json!({"name": format!("the {role}"), "role": role, "sources": sources})).ok();
-        token["token"].as_str().unwrap().to_owned()
+        let mut new = json!({"name": format!("the {role}"), "role": role});
+        match role {
+            "import" => new["sources"] = json!(["league"]),
+            "member" => new["member"] = json!(1),
+            _ => {}
+        }
+        self.post("/tokens", new).ok()["token"].as_str().unwrap().to_owned()
     }
 
     pub fn as_role(&self, role: &str) -> Client {

@@ -11,7 +11,7 @@ use axum::body::Bytes;
 use axum::extract::{FromRequestParts, Request};
 use axum::http::request::Parts;
 
-pub use self::json::{Body, parse_json};
+pub use self::json::{Body, OptionalBody, parse_json};
 pub(super) use self::path::path_segment;
 pub use self::path::{Day, Id, Member, id, parameter, segment};
 pub use self::query::{CheckedQuery, Params};

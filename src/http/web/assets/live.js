@@ -7,10 +7,13 @@ import { AFTER_OTHER_CHANGE_MS, survey } from "./taps.js";
 /** Waiting times and the turn of the day change with no event. */
 const CLOCK_MS = 30000;
 const ASK_MS = 500;
+/** A room may have hundreds of phones, and only a few desks. */
+const ASK_FROM_A_PHONE_MS = 2000;
 const WALL_TURN_MS = 10000;
 
 /** Of the club, when it was last asked for. Empty if no answer came. */
 let revision = "";
+let askedAt = 0;
 let isAsking = false;
 let isRefreshing = false;
 let isStale = false;
@@ -18,14 +21,18 @@ let isStale = false;
 /** Not a stream of events: a browser allows six connections to a server, and a seventh window would never load. */
 async function askForChanges() {
   const isWanted = !document.hidden && (all("[data-live]").length > 0 || !byId("offline").hidden);
-  if (isAsking || !isWanted) return;
+  // A member's own page is told whether a change has touched it, and passes over the others.
+  const [ownPage] = all("[data-follows]");
+  const isTooSoon = ownPage && Math.abs(Date.now() - askedAt) < ASK_FROM_A_PHONE_MS;
+  if (isAsking || !isWanted || isTooSoon) return;
   isAsking = true;
-  const latest = await loadRevision();
+  askedAt = Date.now();
+  const answer = await loadRevision(ownPage ? `${ownPage.dataset.follows}since=${revision}` : "/revision");
   isAsking = false;
-  const isBack = latest !== "" && !byId("offline").hidden;
-  if (latest === revision && latest !== "" && !isBack) return;
+  const [latest, touched] = answer.split(" ");
+  const hasChanged = ownPage ? Boolean(touched) : latest !== revision;
   revision = latest;
-  refresh();
+  if (hasChanged || latest === "" || !byId("offline").hidden) refresh();
 }
 
 async function refresh() {

@@ -35,12 +35,15 @@ export async function load(address, body) {
   }
 }
 
-/** It changes whenever the club does. Empty if teai did not answer, or no longer knows this device. */
-export async function loadRevision() {
+/**
+ * It changes whenever the club does. Empty if teai did not answer, or no longer knows this device.
+ * @param {string} address
+ */
+export async function loadRevision(address) {
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), PATIENCE_MS);
   try {
-    const response = await fetch("/revision", { signal: timeout.signal });
+    const response = await fetch(address, { signal: timeout.signal });
     return response.ok ? await response.text() : "";
   } catch {
     return "";

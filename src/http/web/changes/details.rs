@@ -9,11 +9,11 @@ use crate::club::views::LoggedGame;
 use crate::handicap::Rank;
 use crate::http::web::visit::Visit;
 use crate::ledger::Snapshot;
-use crate::model::{Action, MemberId, Role, Subject, unordered};
+use crate::model::{Action, MemberId, Role, SlipStatus, Subject, unordered};
 use crate::text::or_blank;
 
 /// The logged fields of anything but a game, with their labels.
-const FIELDS: [(&str, &str, &str); 62] = [
+const FIELDS: [(&str, &str, &str); 64] = [
     ("name", "Name", "名前"),
     ("reading", "Reading", "ふりがな"),
     ("number", "Card number", "会員番号"),
@@ -42,6 +42,8 @@ const FIELDS: [(&str, &str, &str); 62] = [
     ("uses_dues", "Dues", "会費"),
     ("uses_awards", "Awards", "表彰"),
     ("uses_sharing", "Sharing results", "結果の共有"),
+    ("member_results", "Members' own phones", "会員のスマホ"),
+    ("status", "State", "状態"),
     ("delta", "By", "増減"),
     ("points", "Set to", "新しい持ち点"),
     ("reason", "Reason", "理由"),
@@ -113,7 +115,10 @@ fn in_words(visit: &Visit, field: &str, value: &Value) -> String {
         ("rank" | "promotion_window", rank) => or_blank(Rank::deserialize(rank).ok().map(|rank| visit.rank(&rank))),
         ("role", role) => or_blank(Role::deserialize(role).ok().map(|role| visit.role(&role))),
         ("system", Value::String(system)) => visit.say(&describe(system)).to_owned(),
-        ("settlement" | "jigo" | "promotion", Value::String(choice)) => choice_in_words(visit, choice).to_owned(),
+        ("status", status) => or_blank(SlipStatus::deserialize(status).ok().map(|status| visit.slip_status(&status))),
+        ("settlement" | "jigo" | "promotion" | "member_results", Value::String(choice)) => {
+            choice_in_words(visit, choice).to_owned()
+        }
         (_, Value::String(text)) => text.clone(),
     }
 }
@@ -128,6 +133,10 @@ fn choice_in_words<'a>(visit: &Visit, choice: &'a str) -> &'a str {
         "black_wins" => visit.t("Black wins", "黒の勝ち"),
         "window" => visit.t("by recent wins", "直近の勝ち数"),
         "oteai" => visit.t("by the Oteai's points", "大手合の点数制"),
+        "off" => visit.t("not used", "使わない"),
+        "view_only" => visit.t("viewing only", "見るだけ"),
+        "confirmed" => visit.t("results count once confirmed", "相手が確認して記録"),
+        "trusted" => visit.t("results count at once", "すぐに記録"),
         other => other,
     }
 }

@@ -87,6 +87,7 @@ fn subject(visit: &Visit, subject: Subject) -> &'static str {
         Subject::Entrant => visit.t("Entrant", "大会の参加者"),
         Subject::Round => visit.t("Round", "組み合わせ"),
         Subject::Group => visit.t("Group", "グループ"),
+        Subject::Slip => visit.t("Reported result", "結果の報告"),
         Subject::Visit => visit.t("Visit", "出席"),
         Subject::Fee => visit.t("Table fee", "席料"),
         Subject::KeptApart => visit.t("Pair kept apart", "組み合わせない相手"),
@@ -123,9 +124,12 @@ fn members_in(entry: &AuditEntry) -> Vec<MemberId> {
     let state = state(entry);
     let ids = match entry.subject {
         Subject::Member => vec![Some(entry.subject_id), state["merged_into"].as_i64()],
-        Subject::Adjustment | Subject::Visit | Subject::Fee => vec![state["member"].as_i64()],
+        Subject::Adjustment | Subject::Visit | Subject::Fee | Subject::Token | Subject::SignInLink => {
+            vec![state["member"].as_i64()]
+        }
         Subject::Game | Subject::Series => vec![state["players"][0].as_i64(), state["players"][1].as_i64()],
         Subject::Board => vec![state["black"]["id"].as_i64(), state["white"]["id"].as_i64()],
+        Subject::Slip => vec![state["member"]["id"].as_i64(), state["opponent"]["id"].as_i64()],
         Subject::Entrant => vec![state["member"]["id"].as_i64()],
         Subject::KeptApart => vec![state["a"]["id"].as_i64(), state["b"]["id"].as_i64()],
         _ => Vec::new(),

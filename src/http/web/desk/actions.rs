@@ -121,19 +121,21 @@ async fn cancel(visit: Visit, Ids(id): Ids<BoardId>) -> Reply {
 /// A result with no board. It takes the terms that the page showed.
 async fn record(visit: Visit) -> Reply {
     let fields = &visit.fields;
-    let (stones, komi) = terms(fields)?;
-    let draft = GameDraft {
+    let mut draft = GameDraft {
         players: Some(pair(fields)?.into()),
         winner: fields.member_id("winner")?,
         outcome: fields.choice("outcome")?.or(Some(Outcome::Win)),
-        black: fields.member_id("black")?,
-        stones: Some(Some(stones)),
-        komi: Some(Some(komi)),
-        board: fields.whole("board")?,
         rated: Some(!fields.has("friendly")),
-        ask_if_repeated: !fields.has("confirmed"),
-        ..GameDraft::default()
+        ..fields.new_game()
     };
+    // A game that a player has reported keeps its own, for the page may be showing those of the pair's next.
+    if !fields.has("same") {
+        let (stones, komi) = terms(fields)?;
+        draft.black = fields.member_id("black")?;
+        draft.stones = Some(Some(stones));
+        draft.komi = Some(Some(komi));
+        draft.board = fields.whole("board")?;
+    }
     let game = visit.write(async |tx| games::record(tx, draft).await).await?;
     go_to(format!("/?game={}", game.facts.id))
 }

@@ -13,6 +13,7 @@ use askama::Template;
 use self::directory::Directory;
 use self::pairing::Pairing;
 use super::fields::Fields;
+use super::games::open_slips;
 use super::troubles::Trouble;
 use super::visit::{Visit, go_to, show};
 use super::{Pages, Reply, payments, troubles};
@@ -46,6 +47,8 @@ struct Desk {
     status: Status,
     troubles: Vec<Trouble>,
     fees: Option<FeesView>,
+    /// How many reported results wait, or are disputed.
+    open_slips: usize,
 }
 
 /// What the strip at the foot of the desk says.
@@ -60,7 +63,11 @@ enum Status {
 
 async fn desk(visit: Visit) -> Reply {
     if !visit.is_signed_in() {
-        return go_to(if visit.caller.actor.role == Some(Role::Wall) { "/wall" } else { "/standings" });
+        return go_to(match visit.caller.actor.role {
+            Some(Role::Wall) => "/wall",
+            Some(Role::Member) => "/me",
+            _ => "/standings",
+        });
     }
     if visit.may(Permission::SetUpClub) && !visit.club().has_members() {
         return go_to("/welcome");
@@ -70,8 +77,18 @@ async fn desk(visit: Visit) -> Reply {
     let status = Status::read(&mut tx, fields).await?;
     let troubles = troubles::all(&visit, &mut tx).await?;
     let fees = payments::fees_if_taken(&mut tx, room.date).await?;
-    let mut desk =
-        Desk { room, fees, found: None, directory: None, pairing: None, status, troubles, visit: visit.clone() };
+    let open_slips = open_slips(&mut tx).await?.len();
+    let mut desk = Desk {
+        room,
+        fees,
+        open_slips,
+        found: None,
+        directory: None,
+        pairing: None,
+        status,
+        troubles,
+        visit: visit.clone(),
+    };
     if fields.has("q") {
         let query = MemberQuery { q: fields.text("q"), ..MemberQuery::default() };
         desk.found = Some(members::list(&tx, query, Paging::first(SEARCH_RESULTS))?);

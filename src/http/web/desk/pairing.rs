@@ -7,7 +7,6 @@ use crate::club::tournaments;
 use crate::club::tournaments::GameDue;
 use crate::club::{handicap, teaching};
 use crate::error::Result;
-use crate::http::web::drawings::Diagram;
 use crate::http::web::fields::Fields;
 use crate::http::web::games::komi_fields;
 use crate::http::web::series::series_between;
@@ -16,7 +15,6 @@ use crate::model::MemberRef;
 
 pub struct Pairing {
     pub due: HandicapView,
-    pub diagram: Diagram,
     pub is_teaching: bool,
     /// The terms, as the form starts out.
     pub form: Fields,
@@ -52,7 +50,7 @@ impl Pairing {
             owed = tournaments::games_due(tx, [due.black.id, due.white.id]).await?;
         }
         let is_teaching = teaching::has_a_teacher(tx, [due.black.id, due.white.id]);
-        Ok(Self { is_teaching, diagram: Diagram::new(&due.terms), form, smaller_board, series, owed, address, due })
+        Ok(Self { is_teaching, form, smaller_board, series, owed, address, due })
     }
 
     /// All that the terms depend on.

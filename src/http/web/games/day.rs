@@ -51,8 +51,7 @@ async fn record(visit: Visit) -> Reply {
     let mut draft = GameDraft {
         played_at: Some(Some(date.to_string())),
         rated: Some(!fields.has("friendly")),
-        ask_if_repeated: !fields.has("confirmed"),
-        ..GameDraft::default()
+        ..fields.new_game()
     };
     if fields.has("jigo") {
         draft.players = Some(vec![winner, loser]);

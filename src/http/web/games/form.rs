@@ -62,8 +62,7 @@ pub fn draft(context: &Context, fields: &Fields, was: Option<&GameView>) -> Resu
         tournament: Some(fields.id("tournament")?),
         event: Some(fields.text("event")),
         note: Some(fields.text("note")),
-        ask_if_repeated: was.is_none() && !fields.has("confirmed"),
-        ..GameDraft::default()
+        ..fields.new_game()
     };
     if differs(&["stones", "komi", "komi_by"]) {
         draft.stones = Some(fields.stones("stones")?);

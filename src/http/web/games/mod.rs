@@ -2,10 +2,12 @@
 
 mod day;
 mod form;
+mod slips;
 
 use askama::Template;
 
 pub use self::form::komi_fields;
+pub use self::slips::open_slips;
 use super::changes;
 use super::changes::Change;
 use super::fields::Fields;
@@ -35,6 +37,7 @@ pub fn add_to(pages: &mut Pages) {
         .post(Permission::KeepGames, "/games/{id}/void", void)
         .post(Permission::KeepGames, "/games/{id}/restore", restore);
     day::add_to(pages);
+    slips::add_to(pages);
 }
 
 #[derive(Template)]

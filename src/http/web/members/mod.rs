@@ -5,6 +5,7 @@ mod card;
 mod details;
 mod merge;
 mod newcomer;
+mod phones;
 mod points;
 mod roster;
 
@@ -50,6 +51,7 @@ pub fn add_to(pages: &mut Pages) {
     actions::add_to(pages);
     points::add_to(pages);
     merge::add_to(pages);
+    phones::add_to(pages);
 }
 
 #[derive(Template)]

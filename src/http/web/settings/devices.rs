@@ -4,7 +4,6 @@ use std::net::SocketAddr;
 
 use askama::Template;
 
-use super::invitation::Invitation;
 use crate::access::Permission;
 use crate::club::page::Page;
 use crate::club::sign_in::{LinkView, NewSignInLink};
@@ -14,6 +13,7 @@ use crate::desktop::Desktop;
 use crate::error::{Error, Result};
 use crate::http::network;
 use crate::http::web::fields::required;
+use crate::http::web::invitation::{Invitation, remember_the_address};
 use crate::http::web::problem::ask_first;
 use crate::http::web::visit::{Ids, Visit, go_to, show};
 use crate::http::web::{Pages, Reply};
@@ -89,20 +89,23 @@ async fn devices(mut visit: Visit, made: Made) -> Reply {
     // The page may show a link that this very visit has made.
     visit.club = Some(tx.club.clone());
     let mut page = tokens::list(&mut tx, visit.fields.paging(200)).await?;
-    page.items.retain(|token| token.revoked_at.is_none());
-    let links = sign_in::list_links(&mut tx).await?;
+    // Members' phones have a page of their own.
+    page.items.retain(|token| token.revoked_at.is_none() && token.member.is_none());
+    let mut links = sign_in::list_links(&mut tx).await?;
+    links.retain(|link| link.member.is_none());
     let network = visit.app.desktop.as_ref().map(|desktop| Network::of(&visit, desktop));
     show(&Devices { visit, page, links, made, network })
 }
 
 async fn create_link(visit: Visit) -> Reply {
-    let new = NewSignInLink { name: visit.fields.text("name"), role: required("role", visit.fields.choice("role")?)? };
+    let new = NewSignInLink {
+        name: visit.fields.text("name"),
+        role: required("role", visit.fields.choice("role")?)?,
+        member: None,
+    };
     let create = async |tx: &mut _| sign_in::create_link_and_code(tx, new).await;
     let (link, code) = visit.app.ledger.write_unkeyed(&visit.caller, create).await?;
-    if let Some(desktop) = &visit.app.desktop {
-        let address = desktop.addresses_for_tablets().first().copied();
-        desktop.choose(|choices| choices.address_given_to_tablets = address.or(choices.address_given_to_tablets))?;
-    }
+    remember_the_address(&visit)?;
     let invitation = Invitation::new(&visit, link, code);
     devices(visit, Made::Link(invitation)).await
 }
@@ -112,6 +115,7 @@ async fn create_token(visit: Visit) -> Reply {
         name: visit.fields.text("name"),
         role: required("role", visit.fields.choice("role")?)?,
         sources: Vec::from_iter(visit.fields.text("sources")),
+        member: None,
     };
     let issued = visit.write(async |tx| tokens::create(tx, new).await).await?;
     devices(visit, Made::Token(issued)).await

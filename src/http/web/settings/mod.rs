@@ -3,7 +3,6 @@
 mod backups;
 mod devices;
 mod handover;
-mod invitation;
 mod restore;
 mod rules;
 mod rules_form;
@@ -62,6 +61,7 @@ async fn club(visit: Visit) -> Reply {
         ("day_starts_at", club.day_starts_at),
         ("promotion", or_blank(club.promotion.map(<&str>::from))),
         ("greatest_gap", or_blank(club.greatest_gap)),
+        ("member_results", <&str>::from(club.member_results).to_owned()),
         ("year_starts_in", club.year.year_starts_in.to_string()),
         ("table_fee", or_blank(club.year.table_fee)),
     ]);
@@ -118,6 +118,7 @@ async fn change_club(visit: Visit) -> Reply {
         patch.year_starts_in = visit.fields.whole("year_starts_in")?;
         patch.table_fee = Some(visit.fields.whole("table_fee")?);
         patch.promotion = Some(visit.fields.choice("promotion")?);
+        patch.member_results = visit.fields.choice("member_results")?;
         patch.greatest_gap = Some(visit.fields.whole("greatest_gap")?);
     }
     visit.write(async |tx| settings::change(tx, patch).await).await?;

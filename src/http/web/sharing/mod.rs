@@ -3,11 +3,13 @@
 mod bulletin;
 mod of_a_period;
 mod of_a_tournament;
+mod plain_text;
 mod short_names;
 
 use askama::Template;
 
 pub use self::bulletin::{Bulletin, BulletinQuery};
+pub use self::plain_text::{game_in_a_sentence, standings_as_a_table};
 use super::span::Span;
 use super::visit::{Visit, show};
 use super::{Pages, Reply};

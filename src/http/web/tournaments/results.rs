@@ -45,11 +45,7 @@ async fn record(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
             }
             None => {
                 let (players, tournament) = (Some(pair.map(Into::into).into()), Some(Some(id)));
-                games::record(
-                    tx,
-                    GameDraft { players, winner, outcome, black, tournament, ask_if_repeated, ..GameDraft::default() },
-                )
-                .await
+                games::record(tx, GameDraft { players, winner, outcome, black, tournament, ..fields.new_game() }).await
             }
         }
     };

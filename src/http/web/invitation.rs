@@ -4,6 +4,7 @@ use qrcode::QrCode;
 use qrcode::render::svg;
 
 use crate::club::sign_in::LinkView;
+use crate::error::Result;
 use crate::http::web::visit::Visit;
 
 pub struct Invitation {
@@ -21,6 +22,13 @@ pub struct Way {
     pub qr_code: String,
 }
 
+/// So that the desk can be told if this computer's address changes, and the devices no longer find it.
+pub fn remember_the_address(visit: &Visit) -> Result<()> {
+    let Some(desktop) = &visit.app.desktop else { return Ok(()) };
+    let address = desktop.addresses_for_tablets().first().copied();
+    Ok(desktop.choose(|choices| choices.address_given_to_tablets = address.or(choices.address_given_to_tablets))?)
+}
+
 impl Invitation {
     pub fn new(visit: &Visit, link: LinkView, code: Option<String>) -> Self {
         let way = |origin: String| {
@@ -34,6 +42,13 @@ impl Invitation {
     /// Whether its address means "this computer", which on another device is the wrong one.
     pub fn is_local(&self) -> bool {
         is_local(&self.ways[0].origin)
+    }
+}
+
+impl Visit {
+    /// Whether an administrator can let other devices in from the pages.
+    pub fn has_a_network_switch(&self) -> bool {
+        self.app.desktop.as_ref().is_some_and(|desktop| desktop.has_network_switch)
     }
 }
 

@@ -1,0 +1,100 @@
+//! The desk's report of a game that a player has reported first. The game counts once, with the desk's result.
+
+use super::draft::Checked;
+use super::{GameDraft, continuing, correct, post, stored};
+use crate::access::stale;
+use crate::club::slips::KnownGame;
+use crate::club::views::GameView;
+use crate::club::{boards, slips};
+use crate::error::{Error, Result};
+use crate::ledger::{Context, WriteTx};
+use crate::model::{Counter, Game, GameId, MemberRef, OwnResult, Slip, SlipStatus};
+use crate::store::room::BoardRow;
+use crate::text::text;
+
+/// `None` if there is no slip to join, and the draft is a new game.
+pub(super) async fn join_a_slip(tx: &mut WriteTx, draft: &GameDraft) -> Result<Option<GameView>> {
+    if draft.again || tx.ids.last(Counter::Slip) == 0 {
+        return Ok(None);
+    }
+    // Boxed, so that a club with no slips does not pay for all this with every game.
+    Box::pin(join_the_first(tx, draft.clone())).await
+}
+
+async fn join_the_first(tx: &mut WriteTx, draft: GameDraft) -> Result<Option<GameView>> {
+    let Checked { statement, details } = draft.clone().check(tx)?;
+    let when = details.when.flatten().map_or(tx.this_moment(), |when| tx.club.calendar.place(when, tx.now));
+    let desks = Game::new(statement.contest(None)?, when, tx.now);
+    let mut unreported = slips::known_games(tx, desks.players(), when.day).await?;
+    unreported.retain(|known| known.slip().is_some_and(|slip| !slip.desk_has_reported));
+    let known = slips::first_to_join(unreported, draft.tournament.flatten());
+    let Some((slip, known)) = known.as_ref().and_then(KnownGame::slip).zip(known.as_ref()) else {
+        return if draft.is_reported { Err(stale()) } else { Ok(None) };
+    };
+
+    let is_the_same_pairing =
+        known.game().is_none() && known.tournament().is_some_and(|id| draft.tournament == Some(Some(id)));
+    if draft.ask_if_repeated && !(is_the_same_pairing && slip.agrees_with(&desks)) {
+        return Err(reported_already(tx, slip));
+    }
+    let game = match known {
+        KnownGame::Both(_, game) => game.id,
+        _ => {
+            let result = OwnResult::of(slip.member_id, &desks).unwrap_or(slip.result);
+            let game = continuing::prepare_slip(tx, slip, result).await?;
+            post_slip(tx, slip, game).await?
+        }
+    };
+    let view = correct(tx, game, as_a_correction(draft, &desks)).await?;
+    note_desks_result(tx, slip, game).await?;
+    Ok(Some(view))
+}
+
+/// The game keeps the slip's time, and whatever a form has merely left empty or at its default.
+fn as_a_correction(draft: GameDraft, desks: &Game) -> GameDraft {
+    GameDraft {
+        players: Some(desks.players().map(MemberRef::Id).into()),
+        outcome: Some(desks.outcome),
+        played_at: None,
+        stones: draft.stones.filter(Option::is_some),
+        komi: draft.komi.filter(Option::is_some),
+        event: draft.event.filter(Option::is_some),
+        series: draft.series.filter(Option::is_some),
+        tournament: draft.tournament.filter(Option::is_some),
+        rated: draft.rated.filter(|&rated| !rated),
+        ..draft
+    }
+}
+
+/// Records a slip's game, and finishes its board.
+pub async fn post_slip(tx: &mut WriteTx, slip: &Slip, game: Game) -> Result<GameId> {
+    let id = post(tx, game).await?.facts.id;
+    let board: Option<BoardRow> = tx.db.get_many(slip.board_id.as_slice()).await?.pop();
+    if let Some(board) = board.filter(|board| board.game_id.is_none()) {
+        boards::finish(tx, board, id).await?;
+    }
+    Ok(id)
+}
+
+/// If a player has said otherwise, the slip waits for the desk to look at it.
+pub async fn note_desks_result(tx: &mut WriteTx, was: &Slip, game: GameId) -> Result<()> {
+    let agrees = was.agrees_with(&stored(tx, game).await?);
+    let status = if agrees { SlipStatus::Confirmed } else { SlipStatus::Disputed };
+    slips::save(tx, Some(was), &Slip { desk_has_reported: true, game_id: Some(game), status, ..was.clone() }).await?;
+    Ok(())
+}
+
+fn reported_already(context: &Context, slip: &Slip) -> Error {
+    let [member, opponent] = slip.pair().map(|id| &context.club.member(id).name);
+    let time = context.club.calendar.show(slip.reported_at).on_the_clock().strftime("%H:%M");
+    let (english, japanese) = match slip.result {
+        OwnResult::Won => ("a win", "勝ち"),
+        OwnResult::Lost => ("a loss", "負け"),
+        OwnResult::Jigo => ("a jigo", "持碁"),
+    };
+    let detail = text!(
+        "At {time}, {member} reported {english} against {opponent}. Is this that game, or another?",
+        "{time} に、{member}さんがスマホから「{opponent}さんに{japanese}」と報告しています。それと同じ対局ですか、別の対局ですか？"
+    );
+    Error::conflict("reported_already", detail)
+}

@@ -1,0 +1,101 @@
+//! A member's own page. Of others it has only what the public may see, and who is here.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::handicap::HandicapView;
+use super::history::HistoryLine;
+use super::page::Paging;
+use super::room::Presence;
+use super::slips::{SlipQuery, SlipView};
+use super::tournaments::NextTable;
+use super::views::{BoardView, MemberName, MemberView, member_view};
+use super::{handicap, history, room, slips, tournaments};
+use crate::access::Permission;
+use crate::error::Result;
+use crate::ledger::Tx;
+use crate::model::{MemberId, MemberResults, Subject, Target};
+
+const CARD_LINES: usize = 10;
+const MOST_SLIPS: i64 = 100;
+
+/// A phone that has missed more changes than this draws its page again, which costs less than looking through them.
+const MOST_CHANGES_LOOKED_AT: i64 = 10_000;
+
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = Me)]
+pub struct MeView {
+    #[serde(flatten)]
+    pub member: MemberView,
+    pub member_results: MemberResults,
+    /// Null unless checked in.
+    pub state: Option<Presence>,
+    /// Today's games under way. Only a teacher has several.
+    pub boards: Vec<BoardView>,
+    pub tables: Vec<NextTable>,
+    /// Today's, and any others that are still open. Newest first.
+    pub slips: Vec<SlipView>,
+    /// Everyone else who is checked in, by id.
+    pub present: Vec<Opponent>,
+    /// The last ten lines, oldest first.
+    pub card: Vec<HistoryLine>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = PresentOpponent)]
+pub struct Opponent {
+    pub member: MemberName,
+    pub state: Presence,
+    pub handicap: HandicapView,
+}
+
+pub async fn get(tx: &mut Tx) -> Result<MeView> {
+    let own = tx.require_a_member(Permission::ReadOwnPage)?;
+    let room = room::as_it_is(tx).await?;
+    let (mut state, mut present) = (None, Vec::new());
+    for attendee in room.present {
+        if attendee.member.id == own {
+            state = Some(attendee.state);
+        } else {
+            let handicap = handicap::between(tx, own.into(), attendee.member.id.into(), None).await?;
+            present.push(Opponent { member: attendee.member, state: attendee.state, handicap });
+        }
+    }
+    present.sort_by_key(|opponent| opponent.member.id);
+    let mut boards = room.boards;
+    boards.retain(|board| board.date == room.date && [board.black.id, board.white.id].contains(&own));
+    Ok(MeView {
+        member: member_view(tx, own),
+        member_results: tx.club.settings.member_results,
+        state,
+        boards,
+        tables: tournaments::next_tables(tx, own).await?,
+        slips: current_slips(tx).await?,
+        present,
+        card: history::latest(tx, &own.into(), CARD_LINES).await?,
+    })
+}
+
+async fn current_slips(tx: &mut Tx) -> Result<Vec<SlipView>> {
+    let (todays, open) = (
+        SlipQuery { date: Some(tx.today()), ..SlipQuery::default() },
+        SlipQuery { open: Some(true), ..SlipQuery::default() },
+    );
+    let mut current = slips::list(tx, todays, Paging::first(MOST_SLIPS)).await?.items;
+    let open = slips::list(tx, open, Paging::first(MOST_SLIPS)).await?.items;
+    current.extend(open.into_iter().filter(|slip| slip.date != tx.today()));
+    Ok(current)
+}
+
+/// Whether anything of the member's own has changed since a place in the log, or the points of the `opponent` whose
+/// terms their page shows. Other people's games are no reason to draw it again.
+pub async fn is_touched_since(tx: &mut Tx, seq: i64, opponent: Option<MemberId>) -> Result<bool> {
+    let own = tx.require_a_member(Permission::ReadOwnPage)?;
+    if !(0..=MOST_CHANGES_LOOKED_AT).contains(&tx.club.revision.seq.saturating_sub(seq)) {
+        return Ok(true);
+    }
+    let mut targets = vec![Target::CLUB, own.into(), Target::card(own), Target::attendance(own)];
+    targets.extend(opponent.map(Target::card));
+    targets.extend(tx.db.entries_of(own).await?.iter().map(|entry| Target::from(entry.id)));
+    Ok(tx.db.has_any_changed_since(seq, &targets).await? || tx.db.has_changed_since(seq, Subject::Rules, None).await?)
+}

@@ -1,0 +1,231 @@
+//! A player's report of their own game. One game counts once, whoever reports it.
+
+mod settling;
+
+use jiff::SignedDuration;
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+pub use self::settling::{Confirmation, confirm, reject};
+use super::games::GameDraft;
+use super::slips::{KnownGame, SlipView};
+use super::{boards, games, lookup, slips, tournaments};
+use crate::access::{Permission, stale};
+use crate::error::{Error, Kind, Result};
+use crate::ledger::{Tx, WriteTx};
+use crate::model::{
+    BoardId, Game, GameId, MemberId, MemberRef, MemberResults, OwnResult, Reporter, Slip, SlipId, SlipStatus,
+    SlipTerms, TournamentId,
+};
+use crate::points::result::Outcome;
+use crate::text::text;
+use crate::tournament::Format;
+
+const MOST_WAITING: usize = 10;
+const MOST_IN_A_BURST: i64 = 20;
+const BURST: SignedDuration = SignedDuration::from_mins(5);
+
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewSlip {
+    pub opponent: MemberRef,
+    /// From the sender's own side.
+    pub result: OwnResult,
+    /// Makes a new game the pair's next in this league. A pairing in any other tournament needs no naming.
+    pub tournament: Option<TournamentId>,
+    /// It is another game than any that is known of the pair today.
+    #[serde(default)]
+    pub again: bool,
+}
+
+/// Which of the pair's games of the day a person says that their report is about.
+#[derive(Debug, Clone, Copy)]
+pub enum Meant {
+    /// They have not been asked. If it is not plain, the answer is `which_game`.
+    Unknown,
+    Another,
+    Game(GameId),
+    Slip(SlipId),
+}
+
+/// One player's word on a game.
+#[derive(Clone, Copy)]
+struct Report {
+    /// The sender first.
+    pair: [MemberId; 2],
+    result: OwnResult,
+    tournament: Option<TournamentId>,
+}
+
+/// It joins the pair's earliest game of the day that the sender has not reported, or else is a new one.
+pub async fn report(tx: &mut WriteTx, new: NewSlip) -> Result<SlipView> {
+    let report = Report::read(tx, &new)?;
+    let mut unreported = known_today(tx, report.pair).await?;
+    unreported.retain(|known| !new.again && !known.has_been_reported_by(report.pair[0]));
+    take(tx, report, slips::first_to_join(unreported, report.tournament)).await
+}
+
+/// For a page, which can ask.
+pub async fn report_as_meant(tx: &mut WriteTx, new: NewSlip, meant: Meant) -> Result<SlipView> {
+    let report = Report::read(tx, &new)?;
+    let mut known = known_today(tx, report.pair).await?.into_iter();
+    let joined = match meant {
+        Meant::Unknown => report.plainly_about(known.collect())?,
+        Meant::Another => None,
+        Meant::Game(id) => Some(known.find(|known| known.game().is_some_and(|game| game.id == id)).ok_or_else(stale)?),
+        Meant::Slip(id) => Some(known.find(|known| known.slip().is_some_and(|slip| slip.id == id)).ok_or_else(stale)?),
+    };
+    if joined.as_ref().is_some_and(|known| known.has_been_reported_by(report.pair[0])) {
+        return Err(stale());
+    }
+    take(tx, report, joined).await
+}
+
+/// The caller's games of today against one opponent, the earliest first.
+pub async fn games_today_against(tx: &mut Tx, opponent: MemberId) -> Result<Vec<KnownGame>> {
+    let own = tx.require_a_member(Permission::ReadOwnPage)?;
+    known_today(tx, [own, opponent]).await
+}
+
+async fn known_today(tx: &mut Tx, pair: [MemberId; 2]) -> Result<Vec<KnownGame>> {
+    let today = tx.today();
+    slips::known_games(tx, pair, today).await
+}
+
+impl Report {
+    fn read(tx: &Tx, new: &NewSlip) -> Result<Self> {
+        let own = tx.require_a_member(Permission::ReportOwnGames)?;
+        let opponent = lookup::member(tx, "opponent", &new.opponent)?.member.id;
+        if opponent == own {
+            return Err(lookup::same_member().at("opponent").into());
+        }
+        Ok(Self { pair: [own, opponent], result: new.result, tournament: new.tournament })
+    }
+
+    /// It is plain for the day's first game, and for the one game that the opponent has just reported alike.
+    fn plainly_about(self, mut known: Vec<KnownGame>) -> Result<Option<KnownGame>> {
+        if known.is_empty() {
+            return Ok(None);
+        }
+        let own = self.pair[0];
+        known.retain(|known| !known.has_been_reported_by(own));
+        match known.as_slice() {
+            [only @ KnownGame::Reported(_)] if only.result_for(own) == Some(self.result) => Ok(known.pop()),
+            _ => {
+                let detail = text!(
+                    "You two have a game today already. Say which game this is.",
+                    "この方との本日の対局は、すでに入っています。どの対局のことか選んでください。"
+                );
+                Err(Error::conflict("which_game", detail))
+            }
+        }
+    }
+
+    /// With no number yet.
+    fn as_a_slip(self, tx: &Tx, game: &Game) -> Slip {
+        Slip {
+            id: SlipId::default(),
+            member_id: self.pair[0],
+            opponent_id: self.pair[1],
+            result: self.result,
+            opponent_result: None,
+            desk_has_reported: false,
+            rejected_by: None,
+            status: SlipStatus::Waiting,
+            reported_at: tx.now,
+            day: tx.today(),
+            terms: SlipTerms::of(self.pair[0], game),
+            board_id: None,
+            game_id: None,
+        }
+    }
+}
+
+async fn take(tx: &mut WriteTx, report: Report, joined: Option<KnownGame>) -> Result<SlipView> {
+    match joined {
+        None => begin(tx, report).await,
+        Some(KnownGame::Recorded(game)) => add_to_the_desks(tx, report, &game).await,
+        Some(KnownGame::Reported(slip)) => settling::add(tx, &slip, None, Reporter::Opponent, report.result).await,
+        Some(KnownGame::Both(slip, game)) => {
+            settling::add(tx, &slip, Some(&game), Reporter::Opponent, report.result).await
+        }
+    }
+}
+
+async fn add_to_the_desks(tx: &mut WriteTx, report: Report, game: &Game) -> Result<SlipView> {
+    refuse_a_burst(tx, report.pair[0]).await?;
+    let mut slip =
+        Slip { id: tx.ids.next_id(), desk_has_reported: true, game_id: Some(game.id), ..report.as_a_slip(tx, game) };
+    slip.status = if slip.agrees_with(game) { SlipStatus::Confirmed } else { SlipStatus::Disputed };
+    slips::save(tx, None, &slip).await
+}
+
+async fn begin(tx: &mut WriteTx, report: Report) -> Result<SlipView> {
+    let is_trusted = tx.club.settings.member_results == MemberResults::Trusted;
+    let mut waiting = slips::open_ones_of(tx, report.pair[0]).await?;
+    waiting.retain(|slip| slip.game_id.is_none());
+    if !is_trusted {
+        refuse_too_many(&waiting, report.pair[0])?;
+    }
+    refuse_a_burst(tx, report.pair[0]).await?;
+
+    let (game, board_id) = game_as_due(tx, report, &waiting).await?;
+    let mut slip = Slip { id: tx.ids.next_id(), board_id, ..report.as_a_slip(tx, &game) };
+    if is_trusted {
+        slip.game_id = Some(games::post_slip(tx, &slip, game).await?);
+        slip.status = SlipStatus::Confirmed;
+    }
+    slips::save(tx, None, &slip).await
+}
+
+/// With the terms of the pair's board, or their pairing, or else the club's table. A board or a pairing that one of the
+/// `waiting` slips will finish is not this game's.
+async fn game_as_due(tx: &mut Tx, report: Report, waiting: &[Slip]) -> Result<(Game, Option<BoardId>)> {
+    let [own, opponent] = report.pair;
+    let board = boards::under_way_for(tx, own).await?.into_iter().find(|board| {
+        let is_taken = waiting.iter().any(|slip| slip.board_id == Some(board.id));
+        board.day == tx.today() && board.pair().contains(&opponent) && !is_taken
+    });
+    let mut draft = match &board {
+        Some(board) => games::draft_of_board(tx, board).await?,
+        None => {
+            let table = tournaments::next_tables(tx, own).await?.into_iter().find(|table| {
+                let is_for_it =
+                    |slip: &Slip| slip.pair().contains(&opponent) && slip.terms.tournament == Some(table.tournament);
+                table.opponent.id == opponent && table.format != Format::League && !waiting.iter().any(is_for_it)
+            });
+            let players = Some(report.pair.map(MemberRef::Id).into());
+            GameDraft { players, tournament: Some(table.map(|table| table.tournament)), ..GameDraft::default() }
+        }
+    };
+    if report.tournament.is_some() {
+        draft.tournament = Some(report.tournament);
+    }
+    draft.winner = report.result.between(report.pair).winner().map(MemberRef::Id);
+    draft.outcome = Some(if report.result == OwnResult::Jigo { Outcome::Jigo } else { Outcome::Win });
+    Ok((games::prepare(tx, draft).await?, board.map(|board| board.id)))
+}
+
+fn refuse_too_many(waiting: &[Slip], member: MemberId) -> Result<()> {
+    if waiting.iter().filter(|slip| slip.member_id == member).count() < MOST_WAITING {
+        return Ok(());
+    }
+    let detail = text!(
+        "You have {MOST_WAITING} results that wait. Ask your opponents or the desk to confirm them first.",
+        "確認待ちの報告が{MOST_WAITING}件あります。先に、相手の方か受付に確認してもらってください。"
+    );
+    Err(Error::new(Kind::TooMany, "too_many_slips", detail))
+}
+
+async fn refuse_a_burst(tx: &mut Tx, member: MemberId) -> Result<()> {
+    let now = tx.now;
+    if tx.db.count_slips_begun(member, now - BURST, now).await? < MOST_IN_A_BURST {
+        return Ok(());
+    }
+    let minutes = BURST.as_mins();
+    let detail = text!(
+        "You have sent {MOST_IN_A_BURST} results within {minutes} minutes. Wait a little, or tell the desk.",
+        "{minutes}分間に{MOST_IN_A_BURST}件の報告がありました。しばらく待つか、受付に伝えてください。"
+    );
+    Err(Error::new(Kind::TooMany, "too_fast", detail))
+}

@@ -1,0 +1,151 @@
+//! What becomes of a slip once someone else has their say.
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use crate::access::{Permission, Thing};
+use crate::club::games::GameDraft;
+use crate::club::slips::{KnownGame, SlipView};
+use crate::club::{games, slips};
+use crate::error::{Error, Kind, Result};
+use crate::ledger::{Context, WriteTx};
+use crate::model::{Game, GameId, MemberRef, OwnResult, Reporter, Slip, SlipId, SlipStatus};
+use crate::text::text;
+
+#[derive(Debug, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Confirmation {
+    /// Only for the desk: the true result, from the side of the slip's `member`. By default the desk's own if it has
+    /// given one, or else the slip's.
+    pub result: Option<OwnResult>,
+}
+
+/// A player agrees with what the other has said, or the desk says how the game ended.
+pub async fn confirm(tx: &mut WriteTx, id: SlipId, Confirmation { result }: Confirmation) -> Result<SlipView> {
+    let (slip, game) = slips::find(tx, id, Permission::SettleSlips).await?;
+    if result.is_some() {
+        tx.require_for("result", Permission::SettleSlips, Thing::OfTheClub)?;
+    }
+    if matches!(slips::status(&slip, game.as_ref()), SlipStatus::Rejected | SlipStatus::Voided) {
+        return Err(settled());
+    }
+    let (reporter, the_others) = match caller_in(tx, &slip) {
+        Reporter::Desk => return confirm_at_the_desk(tx, &slip, game, result).await,
+        Reporter::Opponent => (Reporter::Opponent, Some(slip.result)),
+        Reporter::Member => (Reporter::Member, slip.opponent_result),
+    };
+    let player = if reporter == Reporter::Member { slip.member_id } else { slip.opponent_id };
+    let agreed = match &game {
+        Some(game) => OwnResult::of(player, game).ok_or_else(settled)?,
+        None => the_others.ok_or_else(not_ones_own)?.for_the_opponent(),
+    };
+    add(tx, &slip, game.as_ref(), reporter, agreed).await
+}
+
+/// Adds a player's result, from their own side. It takes the place of whatever they have said before.
+pub(super) async fn add(
+    tx: &mut WriteTx,
+    was: &Slip,
+    game: Option<&Game>,
+    reporter: Reporter,
+    result: OwnResult,
+) -> Result<SlipView> {
+    let mut slip = was.clone();
+    let player = if reporter == Reporter::Member {
+        slip.result = result;
+        slip.member_id
+    } else {
+        slip.opponent_result = Some(result);
+        slip.opponent_id
+    };
+    slip.rejected_by.take_if(|by| *by == reporter);
+    slip.status = match game {
+        Some(game) if OwnResult::of(player, game) != Some(result) => SlipStatus::Disputed,
+        Some(game) if slip.agrees_with(game) && slip.rejected_by.is_none() => SlipStatus::Confirmed,
+        Some(_) => slip.status,
+        None if slip.players_agree() => {
+            slip.game_id = Some(count(tx, &slip, slip.result).await?);
+            SlipStatus::Confirmed
+        }
+        None => SlipStatus::Disputed,
+    };
+    slips::save(tx, Some(was), &slip).await
+}
+
+async fn confirm_at_the_desk(
+    tx: &mut WriteTx,
+    was: &Slip,
+    game: Option<Game>,
+    given: Option<OwnResult>,
+) -> Result<SlipView> {
+    let game_id = match game {
+        None => count(tx, was, given.unwrap_or(was.result)).await?,
+        Some(game) => {
+            if let Some(result) = given.filter(|&given| Some(given) != OwnResult::of(was.member_id, &game)) {
+                if !was.status.is_open() {
+                    return Err(settled());
+                }
+                let result = result.between(was.pair());
+                let (winner, outcome) = (result.winner().map(MemberRef::Id), Some(result.outcome()));
+                games::correct(tx, game.id, GameDraft { winner, outcome, ..GameDraft::default() }).await?;
+            }
+            game.id
+        }
+    };
+    let slip = Slip { desk_has_reported: true, game_id: Some(game_id), status: SlipStatus::Confirmed, ..was.clone() };
+    slips::save(tx, Some(was), &slip).await
+}
+
+/// Records the game, unless an import has brought it in while the slip waited. An import knows nothing of slips.
+async fn count(tx: &mut WriteTx, slip: &Slip, result: OwnResult) -> Result<GameId> {
+    for known in slips::known_games(tx, slip.pair(), slip.day).await? {
+        if let KnownGame::Recorded(game) = known
+            && game.import_id.is_some()
+            && game.entered_at > slip.reported_at
+            && OwnResult::of(slip.member_id, &game) == Some(result)
+        {
+            return Ok(game.id);
+        }
+    }
+    let game = games::prepare_slip(tx, slip, result).await?;
+    games::post_slip(tx, slip, game).await
+}
+
+/// A slip that does not count yet never will. Once it counts, a player can only ask the desk to look at it, and the
+/// desk's rejection voids the game unless the desk has reported that too.
+pub async fn reject(tx: &mut WriteTx, id: SlipId) -> Result<SlipView> {
+    let (was, game) = slips::find(tx, id, Permission::SettleSlips).await?;
+    let reporter = caller_in(tx, &was);
+    let rests_on_one_word = was.opponent_result.is_none() && !was.desk_has_reported;
+    let status = match (slips::status(&was, game.as_ref()), reporter) {
+        (SlipStatus::Rejected | SlipStatus::Voided, _) => return slips::save(tx, Some(&was), &was).await,
+        (SlipStatus::Waiting, _) | (SlipStatus::Disputed, Reporter::Desk) => SlipStatus::Rejected,
+        (SlipStatus::Disputed, _) => return slips::save(tx, Some(&was), &was).await,
+        (SlipStatus::Confirmed, Reporter::Member | Reporter::Opponent) if rests_on_one_word => SlipStatus::Disputed,
+        (SlipStatus::Confirmed, _) => return Err(settled()),
+    };
+    if let Some(game) = game.filter(|_| reporter == Reporter::Desk && !was.desk_has_reported) {
+        games::void(tx, game.id).await?;
+    }
+    slips::save(tx, Some(&was), &Slip { status, rejected_by: Some(reporter), ..was.clone() }).await
+}
+
+fn caller_in(context: &Context, slip: &Slip) -> Reporter {
+    context.caller.actor.member().and_then(|own| slip.reporter(own)).unwrap_or(Reporter::Desk)
+}
+
+fn settled() -> Error {
+    let detail = text!(
+        "This report has been settled already. If the result is wrong or missing, the desk can mend it under Games.",
+        "この報告は、すでに処理されています。結果が違う場合や入っていない場合は、受付が「対局」のページで直せます。"
+    );
+    Error::conflict("slip_settled", detail)
+}
+
+fn not_ones_own() -> Error {
+    let detail = text!(
+        "You cannot confirm your own report. Your opponent or the desk does that.",
+        "ご自分の報告は確認できません。相手の方か受付に確認してもらってください。"
+    );
+    Error::new(Kind::Forbidden, "forbidden", detail)
+}

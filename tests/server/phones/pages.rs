@@ -1,0 +1,139 @@
+//! A member's page, and the desk's pages for phones and slips.
+
+use super::*;
+
+const AGAINST_2: &str = "/me/opponents/2";
+
+fn press(phone: &Client, page: &str, result: &str) -> Reply {
+    phone.form(page, page).send(phone, &[("result", result)])
+}
+
+#[test]
+fn the_own_page_has_the_terms_against_everyone_present() {
+    let (club, [phone, ..]) = club_with_phones("view_only");
+    club.win(1, 3);
+    for member in [3, 1, 2] {
+        club.put(&format!("/room/present/{member}"), json!({"resting": member == 3})).ok();
+    }
+    let me = phone.get("/me").ok();
+    assert_has(&me, json!({"id": 1, "points": 172, "state": "waiting", "card": [{"kind": "opening"}, {"won": true}]}));
+    let terms = |opponent| club.get(&format!("/handicap?a=1&b={opponent}")).ok();
+    assert_has(&me["present"], json!([{"handicap": terms(2)}, {"state": "resting", "handicap": terms(3)}]));
+    assert_says(&phone.words("/me"), &format!("井上 花 You have White: {}", terms(2)["summary"].as_str().unwrap()));
+    club.get("/me").refused(403, "forbidden");
+}
+
+#[test]
+fn the_page_asks_which_game_is_meant_unless_that_is_plain() {
+    let (club, [first, second, _]) = club_with_phones("confirmed");
+    let form = first.form(AGAINST_2, AGAINST_2);
+    for _tap in 0..2 {
+        assert_eq!(form.send(&first, &[("result", "won")]).leads_to(), "/me?slip=1");
+    }
+    assert_eq!(press(&second, "/me/opponents/1", "lost").leads_to(), "/me?slip=1");
+
+    let question = press(&first, AGAINST_2, "won").leads_to().to_owned();
+    assert_says(&first.words(&question), "You have reported that one.");
+    club.set_time("2026-06-10T13:00+09:00");
+    club.play(json!({"winner": 2, "loser": 1, "again": true}));
+    first.form(&question, AGAINST_2).send(&first, &[("again", "1")]).leads_to();
+
+    // The earliest game that the opponent has not reported is the desk's, and they mean the other.
+    let question = press(&second, "/me/opponents/1", "lost").leads_to().to_owned();
+    assert_says(
+        &second.words(&question),
+        "(you: Won, recorded): that one The game of 13:00 (you: Lost, waiting): that one",
+    );
+    let [form, in_another_tab] = [(); 2].map(|()| second.form(&question, "/me/opponents/1"));
+    assert_eq!(form.send(&second, &[("slip", "2")]).leads_to(), "/me?slip=2");
+    assert_eq!(in_another_tab.send(&second, &[("slip", "2")]).status, 412);
+    assert_eq!(winners(&club), [1, 2, 1]);
+}
+
+#[test]
+fn a_result_that_would_count_at_once_is_asked_about_first() {
+    let (club, [phone, ..]) = club_with_phones("trusted");
+    let question = press(&phone, AGAINST_2, "lost");
+    assert_says(&question.words(), "Record your game with 井上 花 as &#34;Lost&#34;?");
+    assert!(winners(&club).is_empty());
+    question.form(AGAINST_2).send(&phone, &[("sure", "1")]).leads_to();
+    assert_eq!(winners(&club), [2]);
+}
+
+#[test]
+fn the_desk_is_asked_whether_its_game_is_the_one_that_was_reported() {
+    let (club, [phone, ..]) = club_with_phones("trusted");
+    let desk = club.device("desk");
+    phone.report(2, "won").ok();
+    let reported = club.get("/games/1").ok();
+    let ask = || desk.form("/?a=1&b=2", "/desk/games").send(&desk, &[("winner", "1")]);
+    assert_says(&ask().words(), "At 12:00, 青木 一郎 reported a win against 井上 花.");
+
+    let [question, on_another_device] = [ask(), ask()].map(|question| question.form("/desk/games"));
+    assert_eq!(question.send(&desk, &[("same", "1")]).leads_to(), "/?game=1");
+    assert_eq!(on_another_device.send(&desk, &[("same", "1")]).status, 412);
+    assert_eq!(club.list("/games"), json!([reported]));
+
+    phone.report(2, "won").ok();
+    assert_eq!(ask().form("/desk/games").send(&desk, &[("confirmed", "1")]).leads_to(), "/?game=3");
+}
+
+#[test]
+fn the_desk_sees_what_waits_and_a_club_without_phones_sees_nothing_of_them() {
+    let (club, [first, second, _]) = club_with_phones("confirmed");
+    let desk = club.device("desk");
+    first.report(2, "won").ok();
+    second.report(1, "won").ok();
+    assert_says(&desk.words("/"), "1 reported result to confirm");
+    assert_says(&desk.words("/games/slips"), "青木 一郎 says 青木 一郎 won 井上 花 says 井上 花 won");
+    desk.form("/games/slips", "/games/slips/1/confirm").send(&desk, &[("result", "lost")]).leads_to();
+    assert_eq!(winners(&club), [2]);
+
+    let pages = || {
+        ["/", "/games", "/members", "/settings/devices"]
+            .map(|page| club.device("admin").get(&format!("~{page}")).text())
+    };
+    let links = |page: &String| page.contains("/games/slips") || page.contains("/members/phones");
+    assert_eq!(pages().each_ref().map(links), [false, true, true, true]);
+    club.patch("/club", json!({"member_results": "off"})).ok();
+    assert_eq!(pages().each_ref().map(links), [false; 4]);
+}
+
+#[test]
+fn the_desk_hands_out_qr_codes_and_signs_a_lost_phone_out() {
+    let (club, [first, ..]) = club_with_phones("confirmed");
+    let desk = club.device("desk");
+    let printed = desk.submit("/members/phones", &[]).words();
+    assert!(printed.contains("江藤 望") && !printed.contains("青木 一郎"), "{printed}");
+
+    let link = desk.form("/members/phones", "/members/1/phone").send(&desk, &[]).text_of("sign-in-link").unwrap();
+    let second_phone = club.anonymous().signed_in_by(link.trim_start_matches(&club.address));
+    assert_says(&second_phone.words("/me"), "青木 一郎");
+    desk.form("/members/phones", "/members/1/phone/sign-out").send(&desk, &[("sure", "1")]).leads_to();
+    assert_eq!([first, second_phone].map(|phone| phone.get("~/me").status), [401; 2]);
+}
+
+#[test]
+fn a_commit_touches_only_the_pages_of_those_whom_it_concerns() {
+    let (club, phones) = club_with_phones("confirmed");
+    let touched_by = |work: &dyn Fn()| {
+        let since = club.device("read").get("~/revision").text();
+        work();
+        phones.each_ref().map(|phone| phone.get(&format!("~/me/revision?since={since}")).text().ends_with("touched"))
+    };
+    let post = |path: &str, body: Value| _ = club.post(path, body).ok();
+    assert_eq!(touched_by(&|| _ = club.win(1, 4)), [true, false, false]);
+    for member in [2, 3] {
+        club.put(&format!("/room/present/{member}"), json!({})).ok();
+    }
+    assert_eq!(touched_by(&|| post("/room/boards", json!({"a": 2, "b": 3}))), [false, true, true]);
+    assert_eq!(touched_by(&|| _ = club.delete("/room/boards/1").ok()), [false, true, true]);
+    assert_eq!(touched_by(&|| _ = phones[0].report(3, "won").ok()), [true, false, true]);
+    post("/tournaments", json!({"name": "Cup", "format": "swiss"}));
+    for member in [2, 4] {
+        club.put(&format!("/tournaments/1/entrants/{member}"), json!({})).ok();
+    }
+    assert_eq!(touched_by(&|| post("/tournaments/1/rounds", json!({}))), [false, true, false]);
+    assert_eq!(touched_by(&|| _ = club.delete("/tournaments/1/rounds/1").ok()), [false, true, false]);
+    assert_eq!(touched_by(&|| _ = club.put("/rules", json!({"system": "points-12"})).ok()), [true; 3]);
+}
