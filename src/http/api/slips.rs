@@ -76,7 +76,7 @@ async fn get_slip(mut tx: Tx, Id(id): Id<SlipId>) -> Result<Json<SlipView>> {
 #[utoipa::path(
     post, path = "/api/v1/slips/{id}/confirm", tag = "slips",
     params(Id),
-    request_body = Option<Confirmation>,
+    request_body = Confirmation,
     responses((status = 200, body = SlipView)),
 )]
 async fn confirm_slip(

@@ -17,7 +17,7 @@ impl Visit {
         offered([
             (self.is_signed_in(), "/", self.t("Desk", "受付")),
             (self.may(Permission::ReadOwnPage), "/me", self.t("My page", "マイページ")),
-            (may_read && !self.is_signed_in(), "/handicap", self.t("Handicap", "手合")),
+            (may_read && !self.is_signed_in() && !self.is_a_member(), "/handicap", self.t("Handicap", "手合")),
             (may_read, "/members", self.t("Members", "会員")),
             (may_read, "/games", self.t("Games", "対局")),
             (may_read, "/standings", self.t("Standings", "成績")),

@@ -93,7 +93,7 @@ fn eventful_club() -> (TestClub, Devices) {
     club.set_time("2026-06-10T12:30+09:00");
     hold_tournaments(&club);
     club.patch("/club", json!({"member_results": "confirmed"})).ok();
-    club.phone(4).report(6, "won").ok();
+    club.phone(2).report(6, "won").ok();
     club.take_daily_backup();
     club.token("read");
     club.post("/sign-in-links", json!({"role": "read"})).ok();

@@ -61,8 +61,8 @@ fn what_may_happen_to(route: &str, action: &str) -> Vec<Elsewhere> {
         "/games/clock" | "/games/clock/accept" => vec![("POST", "/games".into(), json!({"winner": 1, "loser": 3}))],
         _ if route.contains("/slips/") => vec![
             ("POST", format!("/slips/{id}/reject"), json!({})),
-            ("POST", "/games".into(), json!({"winner": 6, "loser": 4})),
-            to_member("4").remove(1),
+            ("POST", "/games".into(), json!({"winner": 6, "loser": 2})),
+            to_member("2").remove(1),
         ],
         _ if route.starts_with("/settings/groups/") => vec![("PUT", "/groups/Children".into(), json!({"board": 9}))],
         _ if route.starts_with("/tournaments/") => to_tournament(route, &ids),
