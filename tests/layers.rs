@@ -38,7 +38,7 @@ const FEATURES: [&str; 13] = [
     "members series handicap",
     "references ratings rules systems",
     "boards history opponents standings audit changes settings slips tokens chart",
-    "views cards attendance rank_timeline lookup page period schedules",
+    "views cards check_ins rank_timeline lookup page period schedules",
     "grouping teaching",
     "schemas",
 ];

@@ -8,7 +8,7 @@ use crate::Bench;
 use crate::support::*;
 
 const PHONES: u32 = 200;
-const GAMES: i64 = 120;
+const GAMES: i64 = 80;
 const BETWEEN_GAMES: Duration = Duration::from_millis(500);
 /// With the next, as in `live.js`.
 const BETWEEN_QUESTIONS: Duration = Duration::from_secs(2);
@@ -37,6 +37,7 @@ pub fn run() {
         sleep(2 * BETWEEN_QUESTIONS);
         is_over.store(true, Ordering::Relaxed);
     });
+    work_at_the_desk(&bench, "alone again, later in the day");
     println!("  pages drawn again for each game: {:.1}", redrawn.load(Ordering::Relaxed) as f64 / GAMES as f64);
 }
 

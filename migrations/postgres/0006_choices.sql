@@ -2,7 +2,7 @@
 ALTER TABLE club ADD COLUMN uses_series BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE club ADD COLUMN uses_ratings BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE club ADD COLUMN promotion TEXT;
-ALTER TABLE club ADD COLUMN greatest_gap BIGINT;
+ALTER TABLE club ADD COLUMN max_suggested_difference BIGINT;
 
 UPDATE club SET uses_series = EXISTS (SELECT 1 FROM series);
 -- Looking at a rating leaves no trace, so any club that has played may have.

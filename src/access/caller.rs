@@ -1,7 +1,8 @@
 //! Who is asking, and on what conditions.
 
-use serde::Serialize;
 use std::sync::Arc;
+
+use serde::Serialize;
 
 use super::Actor;
 use crate::access::Shown;

@@ -10,7 +10,7 @@ use super::config::Config;
 use crate::cli::Cause;
 use crate::club::exports;
 use crate::club::exports::{Sheet, SheetFormat};
-use crate::club::standings::PeriodQuery;
+use crate::club::period::PeriodQuery;
 use crate::text::text;
 
 #[derive(Args)]
@@ -40,13 +40,14 @@ pub async fn export(config: &Config, args: ExportArgs) -> Result<()> {
         .context(Cause(text!("export members or games", "members か games を指定してください。")))?;
     let extension =
         what.extension().or(args.output.as_deref().and_then(Path::extension)).and_then(|extension| extension.to_str());
-    let by_name = extension.map(|extension| {
-        extension.to_ascii_lowercase().parse().ok().context(Cause(text!(
+    let format = match (args.format, extension) {
+        (Some(format), _) => format,
+        (None, Some(extension)) => extension.to_ascii_lowercase().parse().ok().context(Cause(text!(
             "the format is csv or xlsx; name it with --format",
             "形式は csv か xlsx です。--format で指定してください。"
-        )))
-    });
-    let format = args.format.map(Ok).or(by_name).unwrap_or(Ok(SheetFormat::Csv))?;
+        )))?,
+        (None, None) => SheetFormat::Csv,
+    };
     ensure!(
         format == SheetFormat::Csv || args.output.is_some() || !std::io::stdout().is_terminal(),
         Cause(text!("name the workbook with --output", "保存先を --output で指定してください。"))

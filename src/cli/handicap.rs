@@ -14,8 +14,7 @@ use crate::handicap::{Color, Rank};
 use crate::limits::MOST_POINTS;
 use crate::model::MemberRef;
 use crate::points::rules::{DEFAULT_SYSTEM, Rules};
-use crate::text::Language;
-use crate::text::text;
+use crate::text::{Language, text};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("pair").required(true)))]
@@ -86,7 +85,9 @@ pub async fn run(config: &Config, args: HandicapArgs) -> Result<()> {
         return Ok(say!("{}", serde_json::to_string_pretty(&view)?)?);
     }
     let terms = chart.cycle(view.difference)[view.game as usize - 1];
-    let black = &labels[usize::from((lead > 0) == (view.weaker_plays == Color::Black))];
+    let [a, b] = &labels;
+    let (weaker, stronger) = if lead > 0 { (b, a) } else { (a, b) };
+    let black = if view.weaker_plays == Color::Black { weaker } else { stronger };
     Ok(say!("{}\n{}", terms.sentence_about(black, language), details(&view.terms))?)
 }
 

@@ -29,8 +29,7 @@ use tracing_subscriber::fmt::writer::{BoxMakeWriter, MakeWriterExt};
 use self::config::Config;
 use self::flags::Flags;
 use crate::error::Error;
-use crate::text::Language;
-use crate::text::Text;
+use crate::text::{Language, Text};
 
 /// A rating server for Go clubs. With no command, it serves.
 #[derive(Parser)]

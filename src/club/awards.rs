@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::grouping::{GroupQuery, Selection};
-use super::standings::{self, PeriodQuery, Standing, StandingsCache};
+use super::period::PeriodQuery;
+use super::standings::{self, Standing, StandingsCache};
 use super::views::{MemberName, member_name};
 use super::{period, visits};
 use crate::access::Permission;
@@ -69,7 +70,7 @@ pub async fn list(
     tx.require(Permission::ReadPrivate)?;
     let min_games = limits::within(0..=1_000_000)(query.min_games.unwrap_or(1))
         .map_err(|message| Error::invalid("min_games", message))?;
-    let period = period::read(&tx.club.calendar, when.from.clone(), when.to.clone())?;
+    let period = when.read(&tx.club.calendar)?;
     let standings = standings::list(tx, cache, when.clone(), group).await?;
     let attendance = visits::report(tx, when, group).await?.members;
     let streaks = longest_streaks(tx, period).await?;

@@ -9,7 +9,7 @@ use crate::access::Permission;
 use crate::error::Result;
 use crate::ledger::{Context, Tx};
 use crate::store::backup::EXTENSION;
-pub use crate::store::backup::summary_in;
+pub use crate::store::backup::{BEFORE_RESTORE, BEFORE_UPGRADE, RESCUED, summary_in};
 pub use crate::store::backup_files::remove_unfinished;
 pub use crate::store::summary::Summary;
 

@@ -1,6 +1,6 @@
 //! Which boards are under way, and who is on them. The room starts and finishes them.
 
-use super::attendance;
+use super::check_ins;
 use super::views::{BoardView, board_view};
 use crate::error::{Error, Result};
 use crate::ledger::{Tx, WriteTx};
@@ -16,7 +16,7 @@ pub async fn open(tx: &mut WriteTx, mut board: BoardRow) -> Result<BoardView> {
         |number: &i64| *number > 0 && under_way.iter().all(|other| (other.day, other.number) != (board.day, *number));
     board.number = [board.number].into_iter().chain(1..).find(is_free).expect("some number is free");
     tx.db.save_one(&board).await?;
-    attendance::touch(tx, board.pair());
+    check_ins::touch(tx, board.pair());
     let view = board_view(tx, &board);
     tx.audit(Action::Create, board.id, (), &view);
     Ok(view)
@@ -24,7 +24,7 @@ pub async fn open(tx: &mut WriteTx, mut board: BoardRow) -> Result<BoardView> {
 
 pub async fn update(tx: &mut WriteTx, board: &BoardRow) -> Result<()> {
     tx.log_change(Action::Update, board.id);
-    attendance::touch(tx, board.pair());
+    check_ins::touch(tx, board.pair());
     Ok(tx.db.save_one(board).await?)
 }
 
@@ -32,7 +32,7 @@ pub async fn update(tx: &mut WriteTx, board: &BoardRow) -> Result<()> {
 pub async fn finish(tx: &mut WriteTx, board: BoardRow, game: GameId) -> Result<()> {
     if !was_left_overnight(tx, &board).await? {
         for player in board.pair() {
-            attendance::begin_waiting(tx, player, false).await?;
+            check_ins::begin_waiting(tx, player, false).await?;
         }
     }
     update(tx, &BoardRow { game_id: Some(game), ..board }).await
@@ -41,7 +41,7 @@ pub async fn finish(tx: &mut WriteTx, board: BoardRow, game: GameId) -> Result<(
 pub async fn cancel(tx: &mut WriteTx, board: &BoardRow) -> Result<()> {
     let was = board_view(tx, board);
     tx.audit(Action::Delete, board.id, was, ());
-    attendance::touch(tx, board.pair());
+    check_ins::touch(tx, board.pair());
     Ok(tx.db.delete::<BoardRow>(&[board.id]).await?)
 }
 

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use strum::{Display, EnumString};
 
-use super::standings::PeriodQuery;
-use super::{games, period, teaching};
+use super::period::PeriodQuery;
+use super::{games, teaching};
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::formats::cells::person::reads_as_name;
@@ -49,7 +49,7 @@ type Rows = Box<dyn Iterator<Item = Vec<Cell>> + Send>;
 /// The period is that of the games. The roster is always today's.
 pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat, query: PeriodQuery) -> Result<Vec<u8>> {
     tx.require(Permission::ReadPrivate)?;
-    let period = period::read(&tx.club.calendar, query.from, query.to)?;
+    let period = query.read(&tx.club.calendar)?;
     if matches!(sheet, Sheet::Members) && period != Period::default() {
         let message = text!(
             "The roster is today's, and takes no period.",
@@ -103,7 +103,7 @@ pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat, query: Period
 
 /// What the games call each member: the name, with the id where the name alone would find someone else too.
 fn labels(club: &Snapshot) -> HashMap<MemberId, String> {
-    let members = || club.listed().map(|entry| &entry.member);
+    let members = || club.listed_members();
     let directory = Directory::new(members());
     let label = |member: &Member| match directory.find(&member.name, None) {
         Ok(Some(Person::Member(id))) if id == member.id && reads_as_name(&member.name) => (id, member.name.clone()),
@@ -122,7 +122,7 @@ struct Extras {
 
 impl Extras {
     fn of(context: &Context) -> Self {
-        let members = || context.club.listed().map(|entry| &entry.member);
+        let members = || context.club.listed_members();
         let labels = members().flat_map(|member| member.details.keys());
         Self {
             has_groups: members().any(|member| !member.group_names.is_empty()),
@@ -137,8 +137,12 @@ impl Extras {
 
     fn headings(&self, language: Language) -> Vec<Cell> {
         let mut headings = Vec::new();
-        headings.extend(self.has_groups.then(|| language.pick("groups", "所属グループ").into()));
-        headings.extend(self.has_teachers.then(|| language.pick("teacher", "指導者").into()));
+        if self.has_groups {
+            headings.push(language.pick("groups", "所属グループ").into());
+        }
+        if self.has_teachers {
+            headings.push(language.pick("teacher", "指導者").into());
+        }
         headings.extend(self.detail_labels.iter().map(|label| Cell::from(heading_of_a_detail(label, language))));
         headings
     }
@@ -146,8 +150,12 @@ impl Extras {
     fn cells(&self, member: &Member, language: Language) -> Vec<Cell> {
         let groups: Vec<&str> = member.group_names.iter().map(String::as_str).collect();
         let mut row = Vec::new();
-        row.extend(self.has_groups.then(|| cells::join_list(&groups).into()));
-        row.extend(self.has_teachers.then(|| yes_or_no(member.teacher, language)));
+        if self.has_groups {
+            row.push(cells::join_list(&groups).into());
+        }
+        if self.has_teachers {
+            row.push(yes_or_no(member.teacher, language));
+        }
         row.extend(self.detail_labels.iter().map(|label| Cell::from(member.details.get(label).cloned())));
         row
     }

@@ -15,11 +15,11 @@ use crate::store::settings::Settings;
 use crate::text::text;
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Group)]
 pub struct GroupView {
     #[serde(flatten)]
     pub group: Group,
-    /// How many active members it has.
-    pub members: usize,
+    pub active_members: usize,
 }
 
 /// What is left out stays as it is.
@@ -123,6 +123,7 @@ async fn replace(tx: &mut WriteTx, was: &Group, group: Option<&Group>) -> Result
 }
 
 fn view(context: &Context, group: Group) -> GroupView {
-    let members = context.club.listed().filter(|entry| entry.member.active && entry.member.is_in(&group)).count();
-    GroupView { group, members }
+    let active_members =
+        context.club.listed().filter(|entry| entry.member.active && entry.member.is_in(&group)).count();
+    GroupView { group, active_members }
 }

@@ -15,8 +15,7 @@ use crate::access::Permission;
 use crate::error::Result;
 use crate::handicap::{Color, Komi, Stones};
 use crate::ledger::{Context, Tx};
-use crate::model::ShiftId;
-use crate::model::{AdjustmentId, Game, GameId, MemberId, MemberRef};
+use crate::model::{AdjustmentId, Game, GameId, MemberId, MemberRef, ShiftId};
 use crate::points::calendar::Moment;
 use crate::points::card::NotCounted;
 use crate::points::club_time::DayOrTime;
@@ -75,7 +74,7 @@ pub async fn card(tx: &mut Tx, member: &MemberRef) -> Result<Vec<HistoryLine>> {
 /// The card's last lines, oldest first.
 pub async fn latest(tx: &mut Tx, member: &MemberRef, count: usize) -> Result<Vec<HistoryLine>> {
     tx.require(Permission::ReadPublic)?;
-    let member = lookup::member(tx, "member", member)?.member.id;
+    let member = lookup::id(tx, "member", member)?;
     let lines = tx.db.lines_of(member, None, i64::MAX).await?;
     let mut card = Vec::from_iter((lines.len() < count).then(|| opening_line(tx, member)));
     card.extend(views(tx, member, &lines[lines.len().saturating_sub(count)..]).await?);
@@ -85,7 +84,7 @@ pub async fn latest(tx: &mut Tx, member: &MemberRef, count: usize) -> Result<Vec
 /// Oldest first.
 pub async fn list(tx: &mut Tx, member: &MemberRef, paging: Paging) -> Result<Page<HistoryLine>> {
     tx.require(Permission::ReadPublic)?;
-    let member = lookup::member(tx, "member", member)?.member.id;
+    let member = lookup::id(tx, "member", member)?;
     let after = paging.cursor()?;
     let lines = tx.db.lines_of(member, after, paging.rows()?).await?;
     let opening = after.is_none().then(|| ((Timestamp::MIN, 0), opening_line(tx, member)));

@@ -3,7 +3,6 @@
 //! A feature uses only those in the rows below its own in `tests/layers.rs`.
 
 pub mod adjustments;
-mod attendance;
 pub mod audit;
 pub mod awards;
 pub mod backup;
@@ -11,6 +10,7 @@ mod boards;
 mod cards;
 pub mod changes;
 pub mod chart;
+mod check_ins;
 pub mod clock;
 pub mod erasure;
 pub mod exports;
@@ -27,7 +27,7 @@ pub mod merges;
 pub mod opponents;
 pub mod page;
 pub mod payments;
-mod period;
+pub mod period;
 pub mod phones;
 pub mod promotion;
 mod rank_timeline;

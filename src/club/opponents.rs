@@ -25,7 +25,7 @@ pub struct HeadToHead {
 /// The most played first. Teaching games are in nobody's record.
 pub async fn list(tx: &mut Tx, member: &MemberRef) -> Result<Vec<HeadToHead>> {
     tx.require(Permission::ReadPublic)?;
-    let member = lookup::member(tx, "member", member)?.member.id;
+    let member = lookup::id(tx, "member", member)?;
     let mut records: HashMap<MemberId, Tally> = HashMap::new();
     for game in tx.db.games(&GameFilter::of(member)).await?.into_iter().filter(|game| !game.teaching) {
         records.entry(game.opponent_of(member)).or_default().add(game.outcome, game.winner_id == Some(member), 1);

@@ -60,7 +60,7 @@ pub async fn fees(tx: &mut Tx, date: Date) -> Result<FeesView> {
 
 pub async fn set_fee(tx: &mut WriteTx, member: &MemberRef, day: Date, is_paid: bool) -> Result<FeesView> {
     tx.require(Permission::KeepRoom)?;
-    let member = lookup::member(tx, "member", member)?.member.id;
+    let member = lookup::id(tx, "member", member)?;
     let mut own = tx.db.fees(day).await?;
     own.retain(|fee| tx.club.current(fee.member_id) == member);
     let logged = json!({"member": member, "date": day});

@@ -2,6 +2,8 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use serde::Deserialize;
+use utoipa::IntoParams;
 
 use crate::error::{Error, Faults, Result};
 use crate::ledger::Context;
@@ -9,6 +11,25 @@ use crate::points::calendar::{Calendar, When};
 use crate::store::period::{Bound, Period};
 use crate::store::visits::Days;
 use crate::text::{Text, text};
+
+#[derive(Debug, Default, Clone, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct PeriodQuery {
+    /// A date or a time, inclusive. By default, the beginning.
+    pub from: Option<String>,
+    /// A date or a time, inclusive. By default, now.
+    pub to: Option<String>,
+}
+
+impl PeriodQuery {
+    pub fn days(first: Date, last: Date) -> Self {
+        Self { from: Some(first.to_string()), to: Some(last.to_string()) }
+    }
+
+    pub(super) fn read(&self, calendar: &Calendar) -> Result<Period> {
+        read(calendar, self.from.clone(), self.to.clone())
+    }
+}
 
 /// Reads an inclusive period, as `from` and `to` give it.
 pub fn read(calendar: &Calendar, from: Option<String>, to: Option<String>) -> Result<Period> {

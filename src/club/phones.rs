@@ -41,6 +41,6 @@ pub async fn invite(tx: &mut WriteTx, members: &[MemberId]) -> Result<Vec<LinkVi
 /// For a phone or a printed code that is lost.
 pub async fn sign_out(tx: &mut WriteTx, member: MemberId) -> Result<()> {
     tx.require(Permission::KeepPhones)?;
-    let member = lookup::member(tx, "member", &member.into())?.member.id;
+    let member = lookup::id(tx, "member", &member.into())?;
     tokens::end_those_of(tx, member).await
 }

@@ -21,10 +21,9 @@ use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{Game, GameId, MemberId, MemberRef};
 use crate::points::card::NotCounted;
 use crate::points::club_time::ClubTime;
-use crate::points::promotion::Method;
 use crate::points::promotion::oteai::Target;
 use crate::points::promotion::window::WindowBand;
-use crate::points::promotion::{oteai, window};
+use crate::points::promotion::{Method, oteai, window};
 use crate::points::result::Outcome;
 use crate::store::games::GameFilter;
 use crate::store::period::{Bound, Period};
@@ -84,7 +83,7 @@ type Timelines = HashMap<MemberId, RankTimeline>;
 
 pub async fn get(tx: &mut Tx, member: &MemberRef, choice: MethodChoice) -> Result<PromotionView> {
     tx.require(Permission::ReadPrivate)?;
-    let member = lookup::member(tx, "member", member)?.member.id;
+    let member = lookup::id(tx, "member", member)?;
     view(tx, member, choice, &mut Timelines::new()).await
 }
 
@@ -105,7 +104,9 @@ pub async fn due(tx: &mut Tx) -> Result<Vec<PromotionView>> {
     let (club, mut timelines, mut due) = (tx.club.clone(), Timelines::new(), Vec::new());
     for entry in club.listed().filter(|entry| entry.member.active && entry.card.last_entry_at.is_some()) {
         let view = view(tx, entry.member.id, MethodChoice::default(), &mut timelines).await?;
-        due.extend(view.to_rank.is_some().then_some(view));
+        if view.to_rank.is_some() {
+            due.push(view);
+        }
     }
     Ok(due)
 }

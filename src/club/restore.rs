@@ -93,7 +93,7 @@ async fn keep_what_is_replaced(tx: &mut Tx, folder: &Path) -> Result<()> {
     if !tx.club.has_members() {
         return Ok(());
     }
-    let name = format!("before-restore-{}", tx.today());
+    let name = format!("{}{}", backup::BEFORE_RESTORE, tx.today());
     let path = backup::paths_named(folder, &name).find(|path| !path.exists()).expect("the names never end");
     backup::save(tx, &path).await
 }

@@ -40,7 +40,7 @@ pub struct ClubView {
     /// The club's rule. With null, the pages say nothing of promotion.
     pub promotion: Option<Method>,
     /// In points, between a suggested pair. With null, eight ranks.
-    pub greatest_gap: Option<i64>,
+    pub max_suggested_difference: Option<i64>,
     #[serde(default)]
     #[schema(required = true)]
     pub member_results: MemberResults,
@@ -87,7 +87,7 @@ impl From<&Settings> for ClubView {
             uses_ratings: settings.uses_ratings,
             uses_tournaments: settings.uses_tournaments,
             promotion: settings.promotion,
-            greatest_gap: settings.greatest_gap,
+            max_suggested_difference: settings.max_suggested_difference,
             member_results: settings.member_results,
             year: YearSettings {
                 year_starts_in: settings.first_month(),
@@ -135,7 +135,7 @@ pub struct ClubPatch {
     #[serde(default, with = "double_option")]
     pub promotion: Option<Option<Method>>,
     #[serde(default, with = "double_option")]
-    pub greatest_gap: Option<Option<i64>>,
+    pub max_suggested_difference: Option<Option<i64>>,
     #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub member_results: Option<MemberResults>,
@@ -187,9 +187,9 @@ pub async fn change(tx: &mut WriteTx, patch: ClubPatch) -> Result<ClubView> {
     faults.set("language", &mut settings.language, patch.language, |tag| tag.parse());
     faults.set("day_starts_at", &mut settings.day_starts_at, patch.day_starts_at, hour_and_minute);
     faults.set(
-        "greatest_gap",
-        &mut settings.greatest_gap,
-        patch.greatest_gap,
+        "max_suggested_difference",
+        &mut settings.max_suggested_difference,
+        patch.max_suggested_difference,
         limits::nullable(limits::within(0..=2 * limits::MOST_POINTS)),
     );
     faults.set("year_starts_in", &mut settings.year_starts_in, patch.year_starts_in, |month| {
@@ -245,7 +245,7 @@ pub(super) fn for_this_machine() -> Settings {
         uses_ratings: false,
         uses_tournaments: false,
         promotion: None,
-        greatest_gap: None,
+        max_suggested_difference: None,
         member_groups: Vec::new(),
         year_starts_in: None,
         table_fee: None,

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::attendance;
+use super::check_ins;
 use super::page::{Page, Paging};
 use super::views::{MemberName, member_name};
 use crate::access::{Permission, Thing};
@@ -53,7 +53,7 @@ pub struct SlipView {
 #[derive(Debug, Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct SlipQuery {
-    /// Only those that are `waiting` or `disputed`.
+    /// True for those that are `waiting` or `disputed`, and false for the others.
     pub open: Option<bool>,
     #[param(inline)]
     pub status: Option<SlipStatus>,
@@ -69,7 +69,7 @@ pub async fn list(tx: &mut Tx, query: SlipQuery, paging: Paging) -> Result<Page<
         player: own,
         day: query.date,
         status: query.status,
-        only_open: query.open == Some(true),
+        is_open: query.open,
         before: paging.cursor()?,
     };
     let slips = tx.db.slips(&filter, paging.rows()?).await?;
@@ -90,12 +90,12 @@ pub(super) async fn find(tx: &mut Tx, id: SlipId, permission: Permission) -> Res
     let slip: Slip = tx.db.get(id).await?.ok_or_else(missing)?;
     let player = tx.caller.actor.member().filter(|own| slip.pair().contains(own));
     tx.require_for("id", permission, player.map_or(Thing::OfTheClub, Thing::Member))?;
-    let game = tx.db.get_many(slip.game_id.as_slice()).await?.pop();
+    let game: Option<Game> = tx.db.get_if_any(slip.game_id).await?;
     Ok((slip, game))
 }
 
 pub(super) async fn open_ones_of(tx: &mut Tx, member: MemberId) -> Result<Vec<Slip>> {
-    Ok(tx.db.every_slip(&SlipFilter { only_open: true, ..SlipFilter::of(member) }).await?)
+    Ok(tx.db.every_slip(&SlipFilter { is_open: Some(true), ..SlipFilter::of(member) }).await?)
 }
 
 /// The slip that will finish a board once it counts.
@@ -106,11 +106,11 @@ pub(super) async fn waiting_on(tx: &mut Tx, board: &BoardRow) -> Result<Option<S
 
 /// `was` is `None` for a new one.
 pub(super) async fn save(tx: &mut WriteTx, was: Option<&Slip>, slip: &Slip) -> Result<SlipView> {
-    let game: Option<Game> = tx.db.get_many(slip.game_id.as_slice()).await?.pop();
+    let game: Option<Game> = tx.db.get_if_any(slip.game_id).await?;
     let became = view(tx, slip, game.as_ref());
     if was != Some(slip) {
         tx.db.save_one(slip).await?;
-        attendance::touch(tx, slip.pair());
+        check_ins::touch(tx, slip.pair());
         let before = was.map(|was| view(tx, was, None));
         tx.audit(if was.is_some() { Action::Update } else { Action::Create }, slip.id, before, &became);
     }
@@ -118,7 +118,8 @@ pub(super) async fn save(tx: &mut WriteTx, was: Option<&Slip>, slip: &Slip) -> R
 }
 
 pub(super) fn status(slip: &Slip, game: Option<&Game>) -> SlipStatus {
-    if game.is_some_and(|game| game.voided) { SlipStatus::Voided } else { slip.status }
+    let is_gone = |game: &Game| game.voided || unordered(game.players()) != unordered(slip.pair());
+    if game.is_some_and(is_gone) { SlipStatus::Voided } else { slip.status }
 }
 
 fn view(context: &Context, slip: &Slip, game: Option<&Game>) -> SlipView {

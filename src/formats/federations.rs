@@ -50,7 +50,7 @@ pub fn egd(report: &Report<'_>) -> String {
         format!("; DT[{first},{last}]"),
         "; HA[h9]".to_owned(),
         format!("; KM[{}]", report.komi()),
-        format!("; TM[{}]", settings.minutes.unwrap_or(60)),
+        format!("; TM[{}]", settings.thinking_minutes.unwrap_or(60)),
     ];
     lines.extend(report.egd_warnings().iter().map(|warning| format!("; CM[{}]", warning.en)));
     lines.push(";".to_owned());
@@ -129,7 +129,7 @@ impl Report<'_> {
                 "結果のない対局が{count}局あり、欠席として書かれます。"
             )
         }));
-        if self.event.settings().minutes.is_none() {
+        if self.event.settings().thinking_minutes.is_none() {
             warnings.push(text!(
                 "No thinking time is set, so it says 60 minutes.",
                 "持ち時間が未設定のため、60分と書かれます。"

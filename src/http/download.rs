@@ -2,13 +2,12 @@
 
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-
 use strum::{Display, EnumString};
 
 use super::{App, web};
 use crate::club::exports::{Sheet, SheetFormat};
 use crate::club::grouping::GroupQuery;
-use crate::club::standings::PeriodQuery;
+use crate::club::period::PeriodQuery;
 use crate::club::tournaments::reports;
 use crate::club::{backup, exports, visits};
 use crate::error::Result;

@@ -117,7 +117,7 @@ impl Backups {
     /// pushes no other out.
     pub async fn rescue(ledger: &Ledger, folder: &Path) -> Result<()> {
         let mut tx = ledger.read(&caller()).await?;
-        let name = format!("rescued-{}", tx.today());
+        let name = format!("{}{}", backup::RESCUED, tx.today());
         let (path, _) = place_for(&mut tx, folder, &name).await?;
         backup::save(&mut tx, &path).await
     }

@@ -35,11 +35,11 @@ pub async fn fetch(url: &Url, seen: Option<&SeenFile>) -> Result<Option<Fetched>
         .referer(false);
     let mut request =
         client.user_agent(concat!("teai/", env!("CARGO_PKG_VERSION"))).build().map_err(failed)?.get(url.clone());
-    for (name, value) in seen
-        .iter()
-        .flat_map(|seen| [(header::IF_NONE_MATCH, &seen.etag), (header::IF_MODIFIED_SINCE, &seen.last_modified)])
-    {
-        request = value.iter().fold(request, |request, value| request.header(&name, value));
+    if let Some(etag) = seen.and_then(|seen| seen.etag.as_ref()) {
+        request = request.header(header::IF_NONE_MATCH, etag);
+    }
+    if let Some(last_modified) = seen.and_then(|seen| seen.last_modified.as_ref()) {
+        request = request.header(header::IF_MODIFIED_SINCE, last_modified);
     }
 
     let mut response = request.send().await.map_err(failed)?;

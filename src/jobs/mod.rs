@@ -16,7 +16,7 @@ use tokio::task::JoinSet;
 use utoipa::ToSchema;
 
 pub use self::backups::{BackupPolicy, Backups};
-use self::run::{Run, Visits};
+use self::run::{KnownFiles, Run};
 use self::source::{CronLine, Origin};
 pub use self::source::{INBOX, Source};
 use crate::access::{Caller, Permission, Thing};
@@ -69,7 +69,7 @@ struct Job {
     ledger: Ledger,
     importer: Importer,
     /// Held through a run, so that two never overlap.
-    memory: Mutex<(Visits, Option<RunOutcome>)>,
+    memory: Mutex<(KnownFiles, Option<RunOutcome>)>,
     /// For the inbox, whose idle rounds are not worth a write.
     last_look: std::sync::Mutex<Option<Timestamp>>,
 }
@@ -159,8 +159,8 @@ impl Job {
     }
 
     async fn run(&self, caller: &Caller) -> Result<Vec<ImportReport>> {
-        let (visits, last_outcome) = &mut *self.memory.lock().await;
-        let run = Run::of(&self.source, &self.ledger, &self.importer, caller, visits).await?;
+        let (known_files, last_outcome) = &mut *self.memory.lock().await;
+        let run = Run::of(&self.source, &self.ledger, &self.importer, caller, known_files).await?;
         let (name, outcome) = (&self.source.name, run.outcome());
         let is_news = last_outcome.as_ref().map(|last| &last.error) != Some(&outcome.error);
         if let Some(error) = outcome.error.as_ref().filter(|_| is_news) {

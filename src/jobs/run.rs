@@ -21,14 +21,14 @@ use crate::text::{Text, text};
 
 /// What this process knows of a file that it has dealt with, so that it need not read it again.
 #[derive(Clone)]
-pub struct Visit {
+pub struct KnownFile {
     stamp: Stamp,
     /// The revision at which some rows could not go in. Any later change may let them.
     stuck_at: Option<Revision>,
     error: Option<Text>,
 }
 
-pub type Visits = HashMap<PathBuf, Visit>;
+pub type KnownFiles = HashMap<PathBuf, KnownFile>;
 
 pub struct Run<'a> {
     ledger: &'a Ledger,
@@ -42,7 +42,7 @@ pub struct Run<'a> {
 
 /// What came of one file.
 #[derive(Default)]
-struct Attempt {
+struct FileOutcome {
     is_stuck: bool,
     error: Option<Text>,
 }
@@ -54,7 +54,7 @@ impl<'a> Run<'a> {
         ledger: &'a Ledger,
         importer: &'a Importer,
         caller: &'a Caller,
-        visits: &mut Visits,
+        known_files: &mut KnownFiles,
     ) -> Result<Self> {
         let mut run = Self {
             ledger,
@@ -66,7 +66,7 @@ impl<'a> Run<'a> {
             has_waiting_files: false,
         };
         match &source.origin {
-            Origin::Path(path) => run.read_path(path, visits).await?,
+            Origin::Path(path) => run.read_path(path, known_files).await?,
             Origin::Url(url) => run.read_url(url).await?,
         }
         Ok(run)
@@ -103,36 +103,36 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    async fn read_path(&mut self, path: &Path, visits: &mut Visits) -> Result<()> {
+    async fn read_path(&mut self, path: &Path, known_files: &mut KnownFiles) -> Result<()> {
         let files = folder::files(path).await.unwrap_or_else(|error| {
             self.errors.push(error);
             Vec::new()
         });
-        let earlier = std::mem::take(visits);
-        let visit_of = |file: &File| earlier.get(&file.path).filter(|visit| visit.stamp == file.stamp);
+        let earlier = std::mem::take(known_files);
+        let visit_of = |file: &File| earlier.get(&file.path).filter(|known| known.stamp == file.stamp);
         let unsettled = files.iter().filter(|file| visit_of(file).is_none()).map(|file| file.stamp.time_to_settle());
         tokio::time::sleep(unsettled.max().unwrap_or_default()).await;
 
         for file in files {
-            let visit = match visit_of(&file) {
-                Some(visit)
-                    if visit.stuck_at.is_none() || visit.stuck_at == Some(self.ledger.snapshot().await?.revision) =>
+            let known = match visit_of(&file) {
+                Some(known)
+                    if known.stuck_at.is_none() || known.stuck_at == Some(self.ledger.snapshot().await?.revision) =>
                 {
-                    Some(visit.clone())
+                    Some(known.clone())
                 }
-                _ => self.visit(&file).await?,
+                _ => self.known(&file).await?,
             };
-            let Some(visit) = visit else { continue };
+            let Some(known) = known else { continue };
             self.errors.extend(
-                visit.error.iter().map(|error| file.name.as_ref().map_or(error.clone(), |name| error.about(name))),
+                known.error.iter().map(|error| file.name.as_ref().map_or(error.clone(), |name| error.about(name))),
             );
-            visits.insert(file.path, visit);
+            known_files.insert(file.path, known);
         }
         Ok(())
     }
 
     /// `None` if the file must be looked at again, whether or not it changes.
-    async fn visit(&mut self, file: &File) -> Result<Option<Visit>> {
+    async fn known(&mut self, file: &File) -> Result<Option<KnownFile>> {
         let bytes = match file.read().await {
             Ok(Some(bytes)) => bytes.into(),
             Ok(None) => {
@@ -152,17 +152,17 @@ impl<'a> Run<'a> {
         };
         let revision = self.ledger.snapshot().await?.revision;
         let upload = Upload { bytes, file_name: Some(file.path.to_string_lossy().into_owned()), content_type: None };
-        let Attempt { is_stuck, error } = self.import(upload, SeenFile { source, ..SeenFile::default() }).await?;
-        Ok(Some(Visit { stamp: file.stamp, stuck_at: is_stuck.then_some(revision), error }))
+        let FileOutcome { is_stuck, error } = self.import(upload, SeenFile { source, ..SeenFile::default() }).await?;
+        Ok(Some(KnownFile { stamp: file.stamp, stuck_at: is_stuck.then_some(revision), error }))
     }
 
-    async fn import(&mut self, upload: Upload, mut seen: SeenFile) -> Result<Attempt> {
+    async fn import(&mut self, upload: Upload, mut seen: SeenFile) -> Result<FileOutcome> {
         seen.digest = self.settings_digest() + &digest(&[&upload.bytes]);
         if schedules::seen_file(self.ledger, &seen.source)
             .await?
             .is_some_and(|earlier| earlier.digest == seen.digest && !earlier.has_held_rows)
         {
-            return Ok(Attempt::default());
+            return Ok(FileOutcome::default());
         }
         let params = ImportParams { source: Some(seen.source.clone()), ..self.source.params.clone() };
         if !schedules::begin_attempt(self.ledger, &seen).await? {
@@ -170,20 +170,20 @@ impl<'a> Run<'a> {
                 "teai has stopped several times while reading this file, so it is passed over until it changes. Split it, or save it as CSV.",
                 "このファイルの読み込み中に teai が何度も止まったため、内容が変わるまで読み込みません。分割するか、CSV で保存し直してください。"
             );
-            return Ok(Attempt { is_stuck: false, error: Some(error) });
+            return Ok(FileOutcome { is_stuck: false, error: Some(error) });
         }
         let source = seen.source.clone();
         let imported = self.importer.import_scheduled(self.caller, upload, &params, seen).await;
         schedules::end_attempt(self.ledger, &source).await?;
         match imported {
-            Ok(None) => Ok(Attempt { is_stuck: true, error: None }),
+            Ok(None) => Ok(FileOutcome { is_stuck: true, error: None }),
             Ok(Some(mut report)) => {
                 let refusal = report.refusal.take();
                 let is_stuck = refusal.is_some() || report.summary.counts.held > 0;
                 self.reports.push(report);
-                Ok(Attempt { is_stuck, error: refusal })
+                Ok(FileOutcome { is_stuck, error: refusal })
             }
-            Err(Error::Refused(refusal)) => Ok(Attempt { is_stuck: false, error: Some(refusal.detail) }),
+            Err(Error::Refused(refusal)) => Ok(FileOutcome { is_stuck: false, error: Some(refusal.detail) }),
             Err(failure) => Err(failure),
         }
     }

@@ -14,8 +14,6 @@ use crate::error::Result;
 
 pub const INBOX: &str = "inbox";
 
-type Setting = Result<Option<String>, String>;
-
 pub enum Origin {
     /// A file, or a folder of them.
     Path(PathBuf),
@@ -58,24 +56,18 @@ impl Source {
 
     /// A relative path starts at the data folder. No error repeats a URL, which may hold a secret.
     pub fn from_toml(mut table: Table, data_dir: &Path) -> Result<Self, String> {
-        let mut take = |key: &str| {
-            table
-                .remove(key)
-                .map(|value| value.as_str().map(str::to_owned).ok_or(format!("{key} must be a string")))
-                .transpose()
+        let name = take_string(&mut table, "name")?.ok_or("a [[source]] needs a name")?;
+        Self::named(&name, table, data_dir).map_err(|cause| format!("source \"{name}\": {cause}"))
+    }
+
+    fn named(name: &str, mut table: Table, data_dir: &Path) -> Result<Self, String> {
+        let origin = match (take_string(&mut table, "url")?, take_string(&mut table, "path")?) {
+            (Some(url), None) => Origin::Url(web_address(url)?),
+            (None, Some(path)) => Origin::Path(data_dir.join(path)),
+            _ => return Err("give either url or path".to_owned()),
         };
-        let name = take("name")?.ok_or("a [[source]] needs a name")?;
-        let parts = (take("url"), take("path"), take("schedule"));
-        let source = |(url, path, schedule): (Setting, Setting, Setting)| {
-            let origin = match (url?, path?) {
-                (Some(url), None) => Origin::Url(web_address(url)?),
-                (None, Some(path)) => Origin::Path(data_dir.join(path)),
-                _ => return Err("give either url or path".to_owned()),
-            };
-            let schedule = Some(cron_line(schedule?.ok_or("give a schedule, such as \"*/15 * * * *\"")?)?);
-            Ok(Self { name: name.clone(), origin, schedule, params: params(table, &name)? })
-        };
-        source(parts).map_err(|cause| format!("source \"{name}\": {cause}"))
+        let schedule = take_string(&mut table, "schedule")?.ok_or("give a schedule, such as \"*/15 * * * *\"")?;
+        Ok(Self { name: name.to_owned(), origin, schedule: Some(cron_line(schedule)?), params: params(table, name)? })
     }
 
     /// Where it reads from. Of a URL only the host is shown, as the rest may be a secret.
@@ -84,6 +76,14 @@ impl Source {
             Origin::Path(path) => path.display().to_string(),
             Origin::Url(url) => format!("{}/…", url.origin().ascii_serialization()),
         }
+    }
+}
+
+fn take_string(table: &mut Table, key: &str) -> Result<Option<String>, String> {
+    match table.remove(key) {
+        Some(Value::String(text)) => Ok(Some(text)),
+        Some(_) => Err(format!("{key} must be a string")),
+        None => Ok(None),
     }
 }
 

@@ -140,7 +140,11 @@ impl Ledger {
         caller: &Caller,
         work: impl AsyncFnOnce(&mut WriteTx) -> Result<T>,
     ) -> Result<T> {
-        self.writer.write(caller, Pace::Lengthy, work).await
+        let unless_outdated = async |tx: &mut WriteTx| {
+            shown::check(tx).await?;
+            work(tx).await
+        };
+        self.writer.write(caller, Pace::Lengthy, unless_outdated).await
     }
 
     /// Fails while the database cannot be read, or since a write failed still cannot be written.

@@ -67,6 +67,11 @@ impl Snapshot {
         self.members.iter().flatten().filter(|entry| entry.member.is_listed())
     }
 
+    /// Without their cards.
+    pub fn listed_members(&self) -> impl Iterator<Item = &Member> {
+        self.listed().map(|entry| &entry.member)
+    }
+
     pub fn has_members(&self) -> bool {
         self.listed().next().is_some()
     }

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use super::ids::GroupId;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = GroupSettings)]
 pub struct Group {
     pub id: GroupId,
     pub name: String,

@@ -55,6 +55,7 @@ impl OwnResult {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
+#[schema(as = SlipReporter)]
 pub enum Reporter {
     Member,
     Opponent,
@@ -62,7 +63,7 @@ pub enum Reporter {
 }
 
 /// `waiting` for the opponent or the desk; `disputed`, for the desk to settle; `confirmed`; `rejected`; or `voided`,
-/// as its game has been.
+/// if its game has been, or has been corrected to other players.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -161,6 +162,11 @@ impl Slip {
     pub fn agrees_with(&self, game: &Game) -> bool {
         OwnResult::of(self.member_id, game) == Some(self.result)
             && (self.opponent_result.is_none() || self.players_agree())
+    }
+
+    /// Once the desk has recorded this game for it.
+    pub fn status_against(&self, game: &Game) -> SlipStatus {
+        if self.agrees_with(game) { SlipStatus::Confirmed } else { SlipStatus::Disputed }
     }
 
     /// The game that it stands for, with this result for its member.

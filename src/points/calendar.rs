@@ -152,6 +152,16 @@ impl Calendar {
     }
 }
 
+pub fn parse_day(input: &str) -> Result<Date, Text> {
+    match input.parse()? {
+        When::Day(day) => Ok(day),
+        _ => Err(text!(
+            "Give a date with no time, such as 2026-01-10.",
+            "2026-01-10 のように、時刻のない日付を指定してください。"
+        )),
+    }
+}
+
 pub fn days_after(day: Date, days: i64) -> Date {
     day.saturating_add(SignedDuration::from_hours(24 * days))
 }

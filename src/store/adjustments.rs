@@ -35,6 +35,11 @@ record! {
 }
 
 impl Adjustment {
+    /// Whether it stands, and was made for its member alone.
+    pub fn is_own_and_standing(&self) -> bool {
+        !self.voided && self.shift_id.is_none()
+    }
+
     pub fn when(&self) -> Moment {
         Moment { at: self.at, day: self.day, timed: self.timed }
     }

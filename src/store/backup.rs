@@ -20,6 +20,10 @@ use super::tables::{Table, tables_of};
 use super::{Connection, Database, Error, Location, Pace, Result};
 
 pub const EXTENSION: &str = "teai-backup";
+/// With the next two: how the name begins of a backup that is not a day's.
+pub const BEFORE_RESTORE: &str = "before-restore-";
+pub const BEFORE_UPGRADE: &str = "before-schema-";
+pub const RESCUED: &str = "rescued-";
 const FORMAT: &str = "teai-backup";
 const VERSION: u32 = 1;
 const LONGEST_HEADER: u64 = 1 << 16;

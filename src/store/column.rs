@@ -9,8 +9,7 @@ use jiff::civil::{Date, Time};
 
 use super::imports::Reading;
 use super::{Error, Result};
-use crate::handicap::Rank;
-use crate::handicap::{Komi, Order, Stones};
+use crate::handicap::{Komi, Order, Rank, Stones};
 use crate::model::{
     Action, AdjustmentId, BindingState, BoardId, Counter, Details, EntrantId, Federation, GameId, Group, Id, ImportId,
     KeptApartId, MemberId, MemberResults, OwnResult, RankChange, Reporter, Role, SeriesId, SlipId, SlipStatus,

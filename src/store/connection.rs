@@ -121,6 +121,14 @@ impl Connection {
         Ok(self.select(&format!("WHERE {} = $1", R::COLUMNS[0]), args![key]).await?.pop())
     }
 
+    /// For a reference that may be null.
+    pub async fn get_if_any<R: Record>(&mut self, key: Option<R::Key>) -> Result<Option<R>> {
+        match key {
+            Some(key) => self.get(key).await,
+            None => Ok(None),
+        }
+    }
+
     /// In no set order.
     pub async fn get_many<R: Record>(&mut self, keys: &[R::Key]) -> Result<Vec<R>> {
         self.all_in(&format!("SELECT {} FROM {} WHERE {} IN (..)", R::ALL, R::TABLE, R::COLUMNS[0]), keys).await

@@ -9,8 +9,7 @@ use super::conditions::Conditions;
 use super::period::Period;
 use super::record::{Record, record};
 use super::{Connection, Result};
-use crate::model::TournamentId;
-use crate::model::{Game, GameId, ImportId, MemberId, SeriesId, Tally};
+use crate::model::{Game, GameId, ImportId, MemberId, SeriesId, Tally, TournamentId};
 use crate::points::calendar::{CLOCK_SLACK, EARLIEST_CLOCK};
 
 record! {

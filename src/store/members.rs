@@ -3,14 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::cards::CardRow;
-use super::column::args;
 use super::record::{Fields, FromRow, Record, record};
 use super::{Connection, Result};
-use crate::model::EntrantId;
-use crate::model::RankChange;
-use crate::model::SlipId;
-use crate::model::{AdjustmentId, GroupId};
-use crate::model::{BoardId, GameId, KeptApartId, Member, MemberId, MemberWithCard, SeriesId};
+use crate::model::{
+    AdjustmentId, BoardId, EntrantId, GameId, GroupId, KeptApartId, Member, MemberId, MemberWithCard, RankChange,
+    SeriesId, SlipId,
+};
 use crate::points::card::Card;
 
 record! {
@@ -82,10 +80,6 @@ fn with_cards(clause: &str) -> String {
 impl Connection {
     pub async fn members_with_cards(&mut self, ids: &[MemberId]) -> Result<Vec<MemberWithCard>> {
         self.all_in(&with_cards("WHERE members.id IN (..)"), ids).await
-    }
-
-    pub async fn has_members_merged_into(&mut self, id: MemberId) -> Result<bool> {
-        Ok(!self.select::<Member>("WHERE merged_into = $1 LIMIT 1", args![id]).await?.is_empty())
     }
 
     /// Listed or not.

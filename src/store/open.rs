@@ -23,7 +23,7 @@ impl Database {
         if let Some(folder) = backups {
             let mut db = self.read().await?;
             if let Some(version) = db.schema_version().await?.filter(|&version| version < LATEST_SCHEMA) {
-                let name = format!("before-schema-{}.{}", version + 1, backup::EXTENSION);
+                let name = format!("{}{}.{}", backup::BEFORE_UPGRADE, version + 1, backup::EXTENSION);
                 db.save_backup(&folder.join(name)).await?;
             }
         }

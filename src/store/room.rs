@@ -7,8 +7,7 @@ use super::column::args;
 use super::record::record;
 use super::{Connection, Result};
 use crate::handicap::{Komi, Stones};
-use crate::model::TournamentId;
-use crate::model::{BoardId, ByColor, GameId, KeptApartId, MemberId, SeriesId};
+use crate::model::{BoardId, ByColor, GameId, KeptApartId, MemberId, SeriesId, TournamentId};
 
 record! {
     Attendance in "attendance" {

@@ -24,7 +24,7 @@ record! {
         /// `None` in a club that has no rule of promotion.
         promotion: Option<Method>,
         /// In points, between a suggested pair.
-        greatest_gap: Option<i64>,
+        max_suggested_difference: Option<i64>,
         uses_tournaments: bool,
         /// In the order in which they were first used.
         member_groups: Vec<Group>,

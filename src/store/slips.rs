@@ -17,7 +17,8 @@ record! {
     }
 }
 
-const IS_VOIDED: &str = "EXISTS (SELECT 1 FROM games WHERE games.id = slips.game_id AND voided)";
+const IS_VOIDED: &str = "EXISTS (SELECT 1 FROM games WHERE games.id = slips.game_id
+    AND (voided OR first_id NOT IN (member_id, opponent_id) OR second_id NOT IN (member_id, opponent_id)))";
 
 #[derive(Debug, Default, Clone)]
 pub struct SlipFilter {
@@ -25,7 +26,7 @@ pub struct SlipFilter {
     pub player: Option<MemberId>,
     pub day: Option<Date>,
     pub status: Option<SlipStatus>,
-    pub only_open: bool,
+    pub is_open: Option<bool>,
     pub before: Option<SlipId>,
 }
 
@@ -46,8 +47,11 @@ impl Connection {
             Some(SlipStatus::Voided) => conditions.add(IS_VOIDED),
             status => conditions.when(&format!("status = ? AND NOT {IS_VOIDED}"), &status),
         }
-        if filter.only_open {
-            conditions.add(format!("status IN ('waiting', 'disputed') AND NOT {IS_VOIDED}"));
+        let is_open = format!("status IN ('waiting', 'disputed') AND NOT {IS_VOIDED}");
+        match filter.is_open {
+            Some(true) => conditions.add(is_open),
+            Some(false) => conditions.add(format!("NOT ({is_open})")),
+            None => {}
         }
         self.newest(conditions, limit).await
     }

@@ -14,7 +14,7 @@ pub mod teams;
 mod terms;
 
 pub use self::event::{Encounter, Event, Played, Player};
-pub use self::rounds::{Impasse, Seat, next_round};
+pub use self::rounds::{Impasse, Seat, Seated, next_round};
 pub use self::rows::{Entrant, Pairing, Tournament};
 pub use self::score::Score;
 pub use self::settings::{Band, Format, Jigo, PointsBasis, Settings, Tiebreak};

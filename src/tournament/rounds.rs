@@ -8,8 +8,13 @@ use crate::model::EntrantId;
 pub struct Seat {
     pub slot: i64,
     pub third_place: bool,
-    /// The one with the bye, where there is no meeting.
-    pub who: Result<Meeting, EntrantId>,
+    pub who: Seated,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Seated {
+    Game(Meeting),
+    Bye(EntrantId),
 }
 
 /// Why there is no next round now.
@@ -85,13 +90,20 @@ pub fn next_round(event: &Event) -> Result<Vec<Seat>, Impasse> {
             _ => Place::in_order(swiss::pair(event, &referee, &class, round)),
         };
         for Place { slot, third_place, player, opponent } in places {
-            let who = opponent.map(|opponent| referee.meeting([player, opponent])).ok_or(player);
+            let who = match opponent {
+                Some(opponent) => Seated::Game(referee.meeting([player, opponent])),
+                None => Seated::Bye(player),
+            };
             seats.push(Seat { slot, third_place, who });
         }
     }
     // A knockout must go on even if all but one have left.
     let is_a_walkover = event.format() == Format::Knockout && round > 1 && !seats.is_empty();
-    if is_a_walkover || seats.iter().any(|seat| seat.who.is_ok()) { Ok(seats) } else { Err(Impasse::TooFewPlayers) }
+    if is_a_walkover || seats.iter().any(|seat| matches!(seat.who, Seated::Game(_))) {
+        Ok(seats)
+    } else {
+        Err(Impasse::TooFewPlayers)
+    }
 }
 
 /// Who meets whom, as a format decides it. With no opponent it is a bye.

@@ -118,7 +118,7 @@ pub struct Settings {
     pub handicap_less: Option<i64>,
     pub country: Option<String>,
     pub city: Option<String>,
-    pub minutes: Option<i64>,
+    pub thinking_minutes: Option<i64>,
 }
 
 impl Settings {

@@ -1,6 +1,6 @@
 //! The aims of a Swiss round, as the manual words them, tried on every pairing.
 
-use teai::internal::tournament::{EntrantId, Seat};
+use teai::internal::tournament::{EntrantId, Seat, Seated};
 
 use crate::day::Day;
 
@@ -10,8 +10,8 @@ type Table = (EntrantId, Option<EntrantId>);
 pub fn assert_is_best(day: &Day, seats: &[Seat], seed: u64) {
     let round = day.event.rounds_paired() + 1;
     let table = |seat: &Seat| match seat.who {
-        Ok(meeting) => (meeting.players.black, Some(meeting.players.white)),
-        Err(bye) => (bye, None),
+        Seated::Game(meeting) => (meeting.players.black, Some(meeting.players.white)),
+        Seated::Bye(bye) => (bye, None),
     };
     let given: Vec<Table> = seats.iter().map(table).collect();
     let mut seated: Vec<_> =

@@ -94,13 +94,13 @@ impl Day {
                 paired_on: Date::ZERO,
             };
             match seat.who {
-                Ok(meeting) => {
+                Seated::Game(meeting) => {
                     let is_jigo = allows_jigo && rng.u8(..6) == 0;
                     let winner = rng.choice(meeting.players.black_first()).filter(|_| !is_jigo);
                     pairing.set_meeting(meeting);
                     pairing.game_id = Some(self.record(meeting.players, winner));
                 }
-                Err(bye) => {
+                Seated::Bye(bye) => {
                     pairing.black_id = bye;
                     self.history.met.push((bye, None));
                     *self.history.half_points.entry(bye).or_default() += 2;

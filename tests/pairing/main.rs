@@ -6,7 +6,7 @@ mod day;
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use teai::internal::tournament::{EntrantId, Format, Impasse, next_round, standings};
+use teai::internal::tournament::{EntrantId, Format, Impasse, Seated, next_round, standings};
 
 use self::day::Day;
 
@@ -119,7 +119,13 @@ fn seeds_get_the_byes_and_the_first_two_are_in_different_halves() {
             day.event.players.get_mut(&EntrantId(id)).unwrap().entrant.seed = Some(rank);
         }
         let seats = next_round(&day.event).unwrap();
-        let byes: Vec<_> = seats.iter().filter_map(|seat| Some((seat.slot / 2, seat.who.err()?))).collect();
+        let byes: Vec<_> = seats
+            .iter()
+            .filter_map(|seat| match seat.who {
+                Seated::Bye(entrant) => Some((seat.slot / 2, entrant)),
+                Seated::Game(_) => None,
+            })
+            .collect();
         assert_eq!(byes, [(0, EntrantId(5)), (1, EntrantId(3))]);
     }
 }

@@ -131,7 +131,7 @@ fn a_viewing_link_asks_before_it_takes_an_administrators_rights() {
 }
 
 #[test]
-fn suggestions_pass_over_the_retired_and_keep_to_the_greatest_gap() {
+fn suggestions_pass_over_the_retired_and_keep_to_the_max_suggested_difference() {
     let club = TestClub::with_members();
     let suggested = || column(&club.get("/room").ok()["suggestions"], "difference");
     for member in [3, 4] {
@@ -143,7 +143,7 @@ fn suggestions_pass_over_the_retired_and_keep_to_the_greatest_gap() {
 
     club.patch("/members/4", json!({"active": true})).ok();
     assert_eq!(suggested(), json!([85]));
-    club.patch("/club", json!({"greatest_gap": 84})).ok();
+    club.patch("/club", json!({"max_suggested_difference": 84})).ok();
     assert_eq!(suggested(), json!([]));
 }
 

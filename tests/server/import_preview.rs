@@ -19,9 +19,9 @@ fn a_preview_says_the_first_rows_in_words_and_whose_points_will_change() {
         json!({
             "first_rows": [{"line": 2, "text": first}, {"line": 3}],
             "point_changes": [
-                {"member": 2, "before": 150, "after": 152},
-                {"member": 1, "before": 171, "after": 170},
-                {"member": null, "name": "新田 始", "before": 90, "after": 89},
+                {"member": 2, "points_before": 150, "points_after": 152},
+                {"member": 1, "points_before": 171, "points_after": 170},
+                {"member": null, "name": "新田 始", "points_before": 90, "points_after": 89},
             ],
         }),
     );

@@ -23,8 +23,7 @@ use crate::ledger::{Ledger, Tx, WriteTx};
 use crate::model::{Action, Member, MemberId, MemberRef};
 use crate::store::adjustments::Adjustment;
 use crate::store::settings::Settings;
-use crate::tournament::Entrant;
-use crate::tournament::Tournament;
+use crate::tournament::{Entrant, Tournament};
 
 const ROWS_IN_HAND: i64 = 1000;
 

@@ -33,7 +33,7 @@ pub async fn find(tx: &mut Tx, names: &BTreeSet<String>) -> Result<NotesToCheck>
     let mentions = Mentions::of(&parts, club.everyone().flat_map(Member::spellings));
     let has_it = |text: Option<&String>| text.is_some_and(|text| !mentions.within(text).is_empty());
 
-    let listed = club.listed().map(|entry| &entry.member);
+    let listed = club.listed_members();
     let mut members: BTreeSet<MemberId> = listed
         .filter(|member| member.note.iter().chain(member.details.values()).any(|text| has_it(Some(text))))
         .map(|member| member.id)

@@ -12,16 +12,12 @@ use crate::club::room::{ApartView, RoomView};
 use crate::club::series::SeriesView;
 use crate::club::shifts::ShiftView;
 use crate::club::slips::SlipView;
-use crate::club::tournaments::EntrantView;
-use crate::club::tournaments::RoundView;
-use crate::club::tournaments::TournamentView;
+use crate::club::tournaments::{EntrantView, RoundView, TournamentView};
 use crate::club::views::{
     BoardView, GameView, LoggedGame, LoggedMember, MemberName, MemberView, PrivateMember, PublicMember,
 };
-use crate::model::{Details, Federation, Group};
-use crate::model::{Game, Member, MemberId};
-use crate::tournament::Entrant;
-use crate::tournament::Tournament;
+use crate::model::{Details, Federation, Game, Group, Member, MemberId};
+use crate::tournament::{Entrant, Tournament};
 
 pub trait Scrub {
     fn scrub(&mut self, eraser: &Eraser);

@@ -53,7 +53,11 @@ async fn series_if_still_open(tx: &mut Tx, id: Option<SeriesId>, pair: [MemberId
     Ok(unless_refused(terms_in_series(tx, id, pair).await)?.map(|_| id))
 }
 
-async fn game_if_still_due(tx: &mut Tx, id: Option<TournamentId>, pair: [MemberId; 2]) -> Result<Option<GameDue>> {
+pub(super) async fn game_if_still_due(
+    tx: &mut Tx,
+    id: Option<TournamentId>,
+    pair: [MemberId; 2],
+) -> Result<Option<GameDue>> {
     let Some(id) = id else { return Ok(None) };
     unless_refused(tournaments::game_due(tx, id, pair).await)
 }

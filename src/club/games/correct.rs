@@ -71,7 +71,7 @@ async fn to_change(tx: &mut Tx, id: GameId) -> Result<Game> {
     Ok(game)
 }
 
-async fn change(tx: &mut WriteTx, action: Action, was: Game, mut game: Game) -> Result<GameView> {
+pub(super) async fn change(tx: &mut WriteTx, action: Action, was: Game, mut game: Game) -> Result<GameView> {
     if game != was {
         tournaments::follow_change(tx, &was, &mut game).await?;
         audit_game(tx, action, Some(&was), &game);

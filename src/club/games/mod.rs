@@ -3,6 +3,7 @@
 mod continuing;
 mod correct;
 mod draft;
+mod overtaken;
 mod record;
 mod reported;
 mod statement;
@@ -13,7 +14,8 @@ use utoipa::IntoParams;
 pub(super) use self::continuing::{draft_of_board, prepare_slip, terms_in_series};
 pub use self::correct::{correct, restore, undo, void};
 pub use self::draft::GameDraft;
-pub(super) use self::record::{post, prepare};
+pub(super) use self::overtaken::tie_to_a_recorded_game;
+pub(super) use self::record::{post, prepare, refuse_repeat};
 pub use self::record::{record, record_from_card};
 pub(super) use self::reported::{note_desks_result, post_slip};
 use super::page::{Page, Paging};
@@ -22,8 +24,7 @@ use super::{lookup, period};
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::ledger::Tx;
-use crate::model::TournamentId;
-use crate::model::{Game, GameId, ImportId, MemberRef, SeriesId};
+use crate::model::{Game, GameId, ImportId, MemberRef, SeriesId, TournamentId};
 use crate::store::games::GameFilter;
 use crate::text::text;
 

@@ -19,40 +19,36 @@ use crate::text::text;
 
 const REPEAT_WINDOW: SignedDuration = SignedDuration::from_mins(10);
 
+/// How near an earlier game must be for the same result to look like a repeat.
+#[derive(Clone, Copy)]
+enum Repeat {
+    WithinTenMinutes,
+    OnTheSameDay,
+}
+
 pub async fn record(tx: &mut WriteTx, draft: GameDraft) -> Result<GameView> {
+    record_unless_repeated(tx, draft, Repeat::WithinTenMinutes).await
+}
+
+/// A game stands on both players' paper cards, so the same result on the same day is asked about however long ago it
+/// was entered.
+pub async fn record_from_card(tx: &mut WriteTx, draft: GameDraft) -> Result<GameView> {
+    record_unless_repeated(tx, draft, Repeat::OnTheSameDay).await
+}
+
+async fn record_unless_repeated(tx: &mut WriteTx, draft: GameDraft, repeat: Repeat) -> Result<GameView> {
     tx.require(Permission::KeepGames)?;
     if let Some(joined) = reported::join_a_slip(tx, &draft).await? {
         return Ok(joined);
     }
     let ask_if_repeated = draft.ask_if_repeated;
     let game = prepare(tx, draft).await?;
-    // Not in `prepare`, through which a board's own result goes too.
     if ask_if_repeated {
-        boards::refuse_if_on_one(tx, game.players()).await?;
-    }
-    post(tx, game).await
-}
-
-/// A game stands on both players' paper cards, so the same result on the same day is asked about however long ago it
-/// was entered.
-pub async fn record_from_card(tx: &mut WriteTx, draft: GameDraft) -> Result<GameView> {
-    tx.require(Permission::KeepGames)?;
-    if let Some(joined) = reported::join_a_slip(tx, &draft).await? {
-        return Ok(joined);
-    }
-    let ask_if_repeated = draft.ask_if_repeated;
-    let game = prepare(tx, GameDraft { ask_if_repeated: false, ..draft }).await?;
-    if ask_if_repeated {
-        boards::refuse_if_on_one(tx, game.players()).await?;
-        let filter = GameFilter { period: Period::days(game.day, game.day), ..GameFilter::between(game.players()) };
-        if tx.db.games(&filter).await?.iter().any(|earlier| has_the_same_result(earlier, &game)) {
-            let [one, other] = game.players().map(|id| &tx.club.member(id).name);
-            let detail = text!(
-                "That day already has this result for {one} and {other}, perhaps from the other's card.",
-                "この日の{one}さんと{other}さんの同じ結果が、すでに入っています。相手のカードから入力した対局かもしれません。"
-            );
-            return Err(Error::conflict("possible_repeat", detail));
+        match repeat {
+            Repeat::WithinTenMinutes => refuse_repeat(tx, &game).await?,
+            Repeat::OnTheSameDay => refuse_repeat_on_its_day(tx, &game).await?,
         }
+        boards::refuse_if_on_one(tx, game.players()).await?;
     }
     post(tx, game).await
 }
@@ -63,7 +59,7 @@ fn has_the_same_result(one: &Game, other: &Game) -> bool {
 
 /// The game that a draft describes. Nothing is written yet.
 pub async fn prepare(tx: &mut Tx, draft: GameDraft) -> Result<Game> {
-    let (ask_if_repeated, names_a_board) = (draft.ask_if_repeated, draft.board.is_some());
+    let names_a_board = draft.board.is_some();
     let Checked { statement, details } = draft.check(tx)?;
     let given_time = details.when.flatten();
     let when = given_time.map_or_else(|| tx.this_moment(), |when| tx.club.calendar.place(when, tx.now));
@@ -71,9 +67,6 @@ pub async fn prepare(tx: &mut Tx, draft: GameDraft) -> Result<Game> {
     game.board = grouping::usual_board(&tx.club, game.players()).unwrap_or(game.board);
     details.apply(&mut game);
     teaching::mark(tx, &mut game);
-    if ask_if_repeated {
-        refuse_repeat(tx, &game).await?;
-    }
 
     let series = match game.series_id {
         Some(id) => Some(series::of_pair(tx, id, game.players()).await?),
@@ -112,7 +105,20 @@ pub async fn post(tx: &mut WriteTx, mut game: Game) -> Result<GameView> {
     Ok(game_view_from(tx, &game, &lines))
 }
 
-async fn refuse_repeat(tx: &mut Tx, game: &Game) -> Result<()> {
+async fn refuse_repeat_on_its_day(tx: &mut Tx, game: &Game) -> Result<()> {
+    let filter = GameFilter { period: Period::days(game.day, game.day), ..GameFilter::between(game.players()) };
+    if !tx.db.games(&filter).await?.iter().any(|earlier| has_the_same_result(earlier, game)) {
+        return Ok(());
+    }
+    let [one, other] = game.players().map(|id| &tx.club.member(id).name);
+    let detail = text!(
+        "That day already has this result for {one} and {other}, perhaps from the other's card.",
+        "この日の{one}さんと{other}さんの同じ結果が、すでに入っています。相手のカードから入力した対局かもしれません。"
+    );
+    Err(Error::conflict("possible_repeat", detail))
+}
+
+pub async fn refuse_repeat(tx: &mut Tx, game: &Game) -> Result<()> {
     let period = Period::days(days_after(game.day, -1), game.day);
     let recent = tx.db.games(&GameFilter { period, ..GameFilter::between(game.players()) }).await?;
     let is_near =

@@ -1,14 +1,15 @@
 //! The desk's report of a game that a player has reported first. The game counts once, with the desk's result.
 
 use super::draft::Checked;
-use super::{GameDraft, continuing, correct, post, stored};
+use super::{GameDraft, continuing, correct, post, prepare, stored};
 use crate::access::stale;
 use crate::club::slips::KnownGame;
 use crate::club::views::GameView;
 use crate::club::{boards, slips};
 use crate::error::{Error, Result};
-use crate::ledger::{Context, WriteTx};
-use crate::model::{Counter, Game, GameId, MemberRef, OwnResult, Slip, SlipStatus};
+use crate::handicap::Komi;
+use crate::ledger::{Context, Tx, WriteTx};
+use crate::model::{Counter, Game, GameId, MemberRef, OwnResult, Slip};
 use crate::store::room::BoardRow;
 use crate::text::text;
 
@@ -27,6 +28,10 @@ async fn join_the_first(tx: &mut WriteTx, draft: GameDraft) -> Result<Option<Gam
     let desks = Game::new(statement.contest(None)?, when, tx.now);
     let mut unreported = slips::known_games(tx, desks.players(), when.day).await?;
     unreported.retain(|known| known.slip().is_some_and(|slip| !slip.desk_has_reported));
+    if draft.ask_if_repeated || draft.is_reported {
+        // A person is asked about the likeliest, for they may be entering only the pair's last game.
+        unreported.sort_by_key(|known| !known.slip().is_some_and(|slip| slip.agrees_with(&desks)));
+    }
     let known = slips::first_to_join(unreported, draft.tournament.flatten());
     let Some((slip, known)) = known.as_ref().and_then(KnownGame::slip).zip(known.as_ref()) else {
         return if draft.is_reported { Err(stale()) } else { Ok(None) };
@@ -37,6 +42,7 @@ async fn join_the_first(tx: &mut WriteTx, draft: GameDraft) -> Result<Option<Gam
     if draft.ask_if_repeated && !(is_the_same_pairing && slip.agrees_with(&desks)) {
         return Err(reported_already(tx, slip));
     }
+    let correction = with_its_own_terms_if_need_be(tx, as_a_correction(draft, &desks), slip, &desks).await?;
     let game = match known {
         KnownGame::Both(_, game) => game.id,
         _ => {
@@ -45,9 +51,29 @@ async fn join_the_first(tx: &mut WriteTx, draft: GameDraft) -> Result<Option<Gam
             post_slip(tx, slip, game).await?
         }
     };
-    let view = correct(tx, game, as_a_correction(draft, &desks)).await?;
+    let view = correct(tx, game, correction).await?;
     note_desks_result(tx, slip, game).await?;
     Ok(Some(view))
+}
+
+/// Terms that the slip only assumed do not hold in a series or a tournament, or with the colours the other way round.
+async fn with_its_own_terms_if_need_be(tx: &mut Tx, draft: GameDraft, slip: &Slip, desks: &Game) -> Result<GameDraft> {
+    let is_of_a_series = draft.series.flatten().is_some_and(|id| slip.terms.series != Some(id));
+    let is_of_a_tournament = draft.tournament.flatten().is_some_and(|id| slip.terms.tournament != Some(id));
+    let is_turned_round =
+        slip.terms.color.zip(desks.color_of(slip.member_id)).is_some_and(|(due, played)| due != played);
+    if !(slip.terms.are_assumed && (is_of_a_series || is_of_a_tournament || is_turned_round)) {
+        return Ok(draft);
+    }
+    let own = prepare(tx, draft.clone()).await?;
+    Ok(GameDraft {
+        black: own.contest().black().map(MemberRef::Id),
+        stones: Some(own.stones.map(|stones| stones.count().into())),
+        komi: Some(own.komi.map(Komi::points)),
+        board: Some(own.board),
+        event: Some(own.event),
+        ..draft
+    })
 }
 
 /// The game keeps the slip's time, and whatever a form has merely left empty or at its default.
@@ -69,17 +95,20 @@ fn as_a_correction(draft: GameDraft, desks: &Game) -> GameDraft {
 /// Records a slip's game, and finishes its board.
 pub async fn post_slip(tx: &mut WriteTx, slip: &Slip, game: Game) -> Result<GameId> {
     let id = post(tx, game).await?.facts.id;
-    let board: Option<BoardRow> = tx.db.get_many(slip.board_id.as_slice()).await?.pop();
-    if let Some(board) = board.filter(|board| board.game_id.is_none()) {
-        boards::finish(tx, board, id).await?;
-    }
+    finish_its_board(tx, slip, id).await?;
     Ok(id)
+}
+
+pub(super) async fn finish_its_board(tx: &mut WriteTx, slip: &Slip, game: GameId) -> Result<()> {
+    match tx.db.get_if_any::<BoardRow>(slip.board_id).await? {
+        Some(board) if board.game_id.is_none() => boards::finish(tx, board, game).await,
+        _ => Ok(()),
+    }
 }
 
 /// If a player has said otherwise, the slip waits for the desk to look at it.
 pub async fn note_desks_result(tx: &mut WriteTx, was: &Slip, game: GameId) -> Result<()> {
-    let agrees = was.agrees_with(&stored(tx, game).await?);
-    let status = if agrees { SlipStatus::Confirmed } else { SlipStatus::Disputed };
+    let status = was.status_against(&stored(tx, game).await?);
     slips::save(tx, Some(was), &Slip { desk_has_reported: true, game_id: Some(game), status, ..was.clone() }).await?;
     Ok(())
 }

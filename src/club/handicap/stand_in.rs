@@ -58,7 +58,7 @@ pub async fn answer(tx: &mut Tx, query: &HandicapQuery, variation: Variation) ->
 
 async fn contender(tx: &mut Tx, field: &str, player: &MemberRef, as_of: AsOf) -> Result<Contender> {
     let Some((name, stated)) = stated(tx, player) else {
-        let member = lookup::member(tx, field, player)?.member.id;
+        let member = lookup::id(tx, field, player)?;
         return contender_as_of(tx, member, as_of).await;
     };
     let bands = tx.club.rules.at(as_of.at).bands();

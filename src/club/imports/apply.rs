@@ -4,9 +4,8 @@ use std::collections::HashMap;
 
 use super::undo::{Change, keep_for_undo};
 use crate::club::cards::{self, Posting};
-use crate::club::tournaments;
 use crate::club::views::audit_game;
-use crate::club::{members, teaching};
+use crate::club::{members, teaching, tournaments};
 use crate::error::Result;
 use crate::ledger::{Context, WriteTx};
 use crate::model::{Action, Binding, BindingId, BindingState, Counter, Game, GameId, ImportId, Member};

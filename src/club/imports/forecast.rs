@@ -64,8 +64,8 @@ pub async fn of(tx: &mut Tx, plan: &GamesPlan) -> Result<Forecast> {
             forecast.point_changes.push(PointChange {
                 member: id,
                 name: member.name.clone(),
-                before,
-                after: card.balance.total,
+                points_before: before,
+                points_after: card.balance.total,
             });
         }
         tokio::task::consume_budget().await;

@@ -1,16 +1,15 @@
 //! The parameters of an import, the same at every door.
 
-use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
 
 use crate::error::{Faults, Result};
 use crate::formats::{DateOrder, KomiSign, ReadOptions};
 use crate::planner::{Duplicates, Mode, Policy};
-use crate::points::calendar::When;
+use crate::points::calendar::parse_day;
 use crate::report::Format;
 use crate::store::imports::Import;
-use crate::text::{Text, excerpt, text};
+use crate::text::{excerpt, text};
 use crate::{formats, limits, store};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, IntoParams, clap::Args)]
@@ -97,7 +96,7 @@ impl ImportParams {
             create_members: self.create_members,
             default_points: faults.check("default_points", self.default_points, limits::points),
             points_as_of: faults.check("points_as_of", self.points_as_of.as_deref(), str::parse),
-            date: faults.check("date", self.date.as_deref(), day),
+            date: faults.check("date", self.date.as_deref(), parse_day),
             duplicates: self.duplicates.unwrap_or_default(),
             scheduled: false,
         };
@@ -117,15 +116,5 @@ impl ImportParams {
             ..ReadOptions::default()
         };
         faults.finish().map(|()| (policy, options))
-    }
-}
-
-pub(super) fn day(input: &str) -> Result<Date, Text> {
-    match input.parse()? {
-        When::Day(day) => Ok(day),
-        _ => Err(text!(
-            "Give a date with no time, such as 2026-01-10.",
-            "2026-01-10 のように、時刻のない日付を指定してください。"
-        )),
     }
 }

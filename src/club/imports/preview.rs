@@ -41,9 +41,9 @@ pub struct PointChange {
     /// Null for a new member.
     pub member: Option<MemberId>,
     pub name: String,
-    /// With `after`: including what is pending.
-    pub before: i64,
-    pub after: i64,
+    /// With `points_after`: including what is pending.
+    pub points_before: i64,
+    pub points_after: i64,
 }
 
 fn as_read(place: &Place, status: Status, text: String) -> RowAsRead {
@@ -56,7 +56,7 @@ impl Preview {
             let members = [0, 1].map(|seat| row.players?[seat].id());
             Some(as_read(&row.read.place, row.status()?, words::game(context, &row.read, members)))
         });
-        point_changes.sort_by_key(|change| Reverse(change.after.abs_diff(change.before)));
+        point_changes.sort_by_key(|change| Reverse(change.points_after.abs_diff(change.points_before)));
         let point_changes_omitted = point_changes.drain(point_changes.len().min(MOST_POINT_CHANGES)..).count();
         Self { first_rows: rows.take(FIRST_ROWS).collect(), point_changes, point_changes_omitted }
     }
@@ -68,7 +68,7 @@ impl Preview {
             .map(|row| as_read(&row.read.place, row.decision.status(), words::member(context, &row.read)));
         let opened = plan.new_members.iter().take(MOST_POINT_CHANGES).map(|member| {
             let points = member.opening().balance().total;
-            PointChange { member: None, name: member.name.clone(), before: points, after: points }
+            PointChange { member: None, name: member.name.clone(), points_before: points, points_after: points }
         });
         let point_changes_omitted = plan.new_members.len().saturating_sub(MOST_POINT_CHANGES);
         Self { first_rows: rows.take(FIRST_ROWS).collect(), point_changes: opened.collect(), point_changes_omitted }

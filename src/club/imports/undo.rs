@@ -9,9 +9,8 @@ use super::ImportSummary;
 use super::view::summary_of;
 use crate::access::{Caller, Permission};
 use crate::club::references::Tie;
-use crate::club::tournaments;
 use crate::club::views::{audit_game, is_as_logged};
-use crate::club::{adjustments, cards, games, members, references};
+use crate::club::{adjustments, cards, games, members, references, tournaments};
 use crate::error::{Error, Result};
 use crate::ledger::{Ledger, WriteTx};
 use crate::model::{
@@ -101,7 +100,9 @@ async fn undo_games(tx: &mut WriteTx, import: &Import, changes: &[Change], undon
     let mut changed = BTreeSet::new();
     for (game, as_it_came) in tx.db.games_changed_since_import(import.id).await? {
         if !is_as_logged(tx, &game, as_it_came.as_deref()) {
-            undone.games_kept.extend((!game.voided).then_some(game.id));
+            if !game.voided {
+                undone.games_kept.push(game.id);
+            }
             changed.insert(game.id);
         }
     }
@@ -120,7 +121,7 @@ async fn undo_games(tx: &mut WriteTx, import: &Import, changes: &[Change], undon
 }
 
 async fn undo_members(tx: &mut WriteTx, import: &Import, changes: &[Change], undone: &mut Undone) -> Result<()> {
-    let listed = tx.club.listed().map(|entry| &entry.member);
+    let listed = tx.club.listed_members();
     let created: Vec<Member> = listed.filter(|member| member.import_id == Some(import.id)).cloned().collect();
     for member in created {
         // The undo itself has just voided their games.

@@ -29,9 +29,12 @@ pub fn member(context: &Context, field: &str, reference: &MemberRef) -> Result<A
     }
 }
 
+pub fn id(context: &Context, field: &str, reference: &MemberRef) -> Result<MemberId> {
+    Ok(member(context, field, reference)?.member.id)
+}
+
 pub fn optional_id(context: &Context, field: &str, reference: Option<&MemberRef>) -> Result<Option<MemberId>> {
-    let Some(reference) = reference else { return Ok(None) };
-    Ok(Some(member(context, field, reference)?.member.id))
+    reference.map(|reference| id(context, field, reference)).transpose()
 }
 
 /// Two different members, given as `a` and `b`.

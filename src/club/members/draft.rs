@@ -39,8 +39,8 @@ pub struct NewMember {
     /// With the next three, for a report to a federation. The surname comes first.
     pub latin_name: Option<String>,
     pub country: Option<String>,
-    pub egd_pin: Option<Digits>,
-    pub aga_id: Option<Digits>,
+    pub egd_pin: Option<FederationNumber>,
+    pub aga_id: Option<FederationNumber>,
     pub groups: Option<Vec<String>>,
     /// Text by label, such as a telephone number.
     #[schema(value_type = Option<HashMap<String, Option<String>>>)]
@@ -52,12 +52,12 @@ pub struct NewMember {
 /// A federation's number for a player. It comes back as a string, since it may begin with 0.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(untagged)]
-pub enum Digits {
+pub enum FederationNumber {
     Text(String),
     Number(u64),
 }
 
-impl Digits {
+impl FederationNumber {
     fn into_text(self) -> String {
         match self {
             Self::Text(digits) => digits,
@@ -88,9 +88,9 @@ pub struct MemberPatch {
     #[serde(default, with = "double_option")]
     pub country: Option<Option<String>>,
     #[serde(default, with = "double_option")]
-    pub egd_pin: Option<Option<Digits>>,
+    pub egd_pin: Option<Option<FederationNumber>>,
     #[serde(default, with = "double_option")]
-    pub aga_id: Option<Option<Digits>>,
+    pub aga_id: Option<Option<FederationNumber>>,
     /// Adds a step to the history of ranks.
     #[serde(default, with = "double_option")]
     pub rank: Option<Option<String>>,
@@ -137,7 +137,8 @@ impl MemberPatch {
         faults.set("reading", &mut member.reading, self.reading, or_none(limits::name));
         faults.set("aliases", &mut member.aliases, self.aliases, limits::aliases);
         faults.set("note", &mut member.note, self.note, or_none(limits::note));
-        let (federation, as_text) = (&mut member.federation, |digits: Option<Digits>| digits.map(Digits::into_text));
+        let (federation, as_text) =
+            (&mut member.federation, |digits: Option<FederationNumber>| digits.map(FederationNumber::into_text));
         faults.set("latin_name", &mut federation.latin_name, self.latin_name, or_none(limits::latin_name));
         faults.set("country", &mut federation.country, self.country, or_none(limits::country));
         faults.set("egd_pin", &mut federation.egd_pin, self.egd_pin.map(as_text), or_none(limits::digits(8)));

@@ -6,7 +6,7 @@ mod edit;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-pub use self::draft::{Digits, MemberPatch, NewMember};
+pub use self::draft::{FederationNumber, MemberPatch, NewMember};
 pub use self::edit::{add, change, delete_rank, remove};
 pub(super) use self::edit::{enrol, member_erased, take_off_the_list, to_change, update};
 use super::grouping::{GroupQuery, Selection};
@@ -36,7 +36,7 @@ impl MemberQuery {
 
 pub fn get(context: &Context, member: &MemberRef) -> Result<MemberView> {
     context.require(Permission::ReadPublic)?;
-    Ok(member_view(context, lookup::member(context, "member", member)?.member.id))
+    Ok(member_view(context, lookup::id(context, "member", member)?))
 }
 
 /// For a form with several such fields, so that a refusal points at the right one.
@@ -71,5 +71,5 @@ fn found(context: &Context, query: &MemberQuery) -> Result<impl Iterator<Item = 
             && selection.has(member)
             && by_words.as_ref().is_none_or(|found| found.contains(&member.id))
     };
-    Ok(context.club.listed().map(|entry| &entry.member).filter(is_wanted).map(|member| member.id))
+    Ok(context.club.listed_members().filter(is_wanted).map(|member| member.id))
 }

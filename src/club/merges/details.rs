@@ -6,8 +6,7 @@ use utoipa::ToSchema;
 
 use crate::error::Result;
 use crate::ledger::{Snapshot, Tx, WriteTx};
-use crate::model::Federation;
-use crate::model::{AdjustmentId, Member};
+use crate::model::{AdjustmentId, Federation, Member};
 use crate::store::members::Kept;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, Display, VariantArray)]
@@ -28,10 +27,9 @@ pub enum Detail {
     Details,
 }
 
-/// Those that stand, and were made for this member alone.
 async fn own_adjustments(tx: &mut Tx, member: &Member) -> Result<Vec<AdjustmentId>> {
     let adjustments = tx.db.adjustments_of(member.id).await?;
-    Ok(adjustments.iter().filter(|made| !made.voided && made.shift_id.is_none()).map(|made| made.id).collect())
+    Ok(adjustments.iter().filter(|made| made.is_own_and_standing()).map(|made| made.id).collect())
 }
 
 /// All that would be lost if nothing were kept.

@@ -2,12 +2,11 @@
 
 mod details;
 
-pub use self::details::Detail;
-
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
 
+pub use self::details::Detail;
 use super::views::{MemberName, MemberView, member_view};
 use super::{lookup, members, references};
 use crate::access::Permission;

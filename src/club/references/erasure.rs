@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::{ToMember, entries};
-use crate::club::{attendance, tokens};
+use crate::club::{check_ins, tokens};
 use crate::error::Result;
 use crate::ledger::WriteTx;
 use crate::model::{Action, MemberId};
@@ -28,7 +28,7 @@ pub async fn erase(tx: &mut WriteTx, member: MemberId) -> Result<()> {
                 }
                 tx.db.save(&adjustments).await?;
             }
-            ToMember::Attendance => attendance::check_out(tx, member).await?,
+            ToMember::Attendance => check_ins::check_out(tx, member).await?,
             ToMember::Phones => tokens::end_those_of(tx, member).await?,
             ToMember::Entries => entries::erase(tx, member).await?,
             // It holds the names that became aliases.

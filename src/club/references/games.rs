@@ -4,8 +4,7 @@ use strum::VariantArray;
 
 use super::ToGame;
 use crate::club::boards;
-use crate::error::Error;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ledger::WriteTx;
 use crate::model::{Game, GameId};
 use crate::store::room::BoardRow;

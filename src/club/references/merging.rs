@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::{ToMember, entries};
-use crate::club::{attendance, boards, cards, slips};
+use crate::club::{boards, cards, check_ins, slips};
 use crate::error::{Error, Result};
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{
@@ -284,10 +284,10 @@ async fn move_kept_apart(tx: &mut WriteTx, mut pairs: Vec<KeptApart>, handover: 
 
 /// Whoever was here under either name is here.
 async fn move_attendance(tx: &mut WriteTx, Handover { from, to }: Handover) -> Result<()> {
-    if let Some(here) = attendance::today(tx, from).await?
-        && attendance::today(tx, to).await?.is_none()
+    if let Some(here) = check_ins::today(tx, from).await?
+        && check_ins::today(tx, to).await?.is_none()
     {
-        attendance::save(tx, &Attendance { member_id: to, ..here }).await?;
+        check_ins::save(tx, &Attendance { member_id: to, ..here }).await?;
     }
-    attendance::check_out(tx, from).await
+    check_ins::check_out(tx, from).await
 }

@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::{ToMember, entries};
 use crate::club::views::logged_member;
-use crate::club::{attendance, boards, slips, tokens};
+use crate::club::{boards, check_ins, slips, tokens};
 use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, Member, MemberId};
@@ -52,9 +52,9 @@ async fn tie(tx: &mut Tx, kind: ToMember, member: MemberId) -> Result<Option<Tie
         ToMember::Slips => slips::open_ones_of(tx, member).await?.first().map(|_| Tie::Slip),
         ToMember::Adjustments => {
             let adjustments = tx.db.adjustments_of(member).await?;
-            adjustments.iter().any(|made| !made.voided && made.shift_id.is_none()).then_some(Tie::Adjustment)
+            adjustments.iter().any(|made| made.is_own_and_standing()).then_some(Tie::Adjustment)
         }
-        ToMember::MergedMembers => tx.db.has_members_merged_into(member).await?.then_some(Tie::MergedMember),
+        ToMember::MergedMembers => tx.club.merged_into(member).next().map(|_| Tie::MergedMember),
         ToMember::Visits => tx.db.has_come_before(member, today).await?.then_some(Tie::Visit),
         ToMember::Fees => tx.db.has_paid_before(member, today).await?.then_some(Tie::Visit),
         ToMember::Attendance | ToMember::KeptApart | ToMember::Phones => None,
@@ -66,7 +66,7 @@ async fn tie(tx: &mut Tx, kind: ToMember, member: MemberId) -> Result<Option<Tie
 pub async fn let_go(tx: &mut WriteTx, member: MemberId) -> Result<()> {
     for kind in ToMember::VARIANTS {
         match kind {
-            ToMember::Attendance => attendance::check_out(tx, member).await?,
+            ToMember::Attendance => check_ins::check_out(tx, member).await?,
             ToMember::KeptApart => {
                 for pair in tx.db.kept_apart_from(member).await? {
                     tx.db.delete::<KeptApart>(&[pair.id]).await?;

@@ -3,6 +3,7 @@
 mod settling;
 
 use jiff::SignedDuration;
+use jiff::civil::Date;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -43,7 +44,8 @@ pub struct NewSlip {
 pub enum Meant {
     /// They have not been asked. If it is not plain, the answer is `which_game`.
     Unknown,
-    Another,
+    /// None of so many that they were shown.
+    Another(usize),
     Game(GameId),
     Slip(SlipId),
 }
@@ -60,7 +62,8 @@ struct Report {
 /// It joins the pair's earliest game of the day that the sender has not reported, or else is a new one.
 pub async fn report(tx: &mut WriteTx, new: NewSlip) -> Result<SlipView> {
     let report = Report::read(tx, &new)?;
-    let mut unreported = known_today(tx, report.pair).await?;
+    let today = tx.today();
+    let mut unreported = slips::known_games(tx, report.pair, today).await?;
     unreported.retain(|known| !new.again && !known.has_been_reported_by(report.pair[0]));
     take(tx, report, slips::first_to_join(unreported, report.tournament)).await
 }
@@ -68,10 +71,11 @@ pub async fn report(tx: &mut WriteTx, new: NewSlip) -> Result<SlipView> {
 /// For a page, which can ask.
 pub async fn report_as_meant(tx: &mut WriteTx, new: NewSlip, meant: Meant) -> Result<SlipView> {
     let report = Report::read(tx, &new)?;
-    let mut known = known_today(tx, report.pair).await?.into_iter();
+    let mut known = games_to_choose_from(tx, report.pair[1]).await?.into_iter();
     let joined = match meant {
-        Meant::Unknown => report.plainly_about(known.collect())?,
-        Meant::Another => None,
+        Meant::Another(shown) if shown == known.len() => None,
+        // The opponent may just have said the same of it.
+        Meant::Another(_) | Meant::Unknown => report.plainly_about(known.collect(), tx.today())?,
         Meant::Game(id) => Some(known.find(|known| known.game().is_some_and(|game| game.id == id)).ok_or_else(stale)?),
         Meant::Slip(id) => Some(known.find(|known| known.slip().is_some_and(|slip| slip.id == id)).ok_or_else(stale)?),
     };
@@ -81,21 +85,19 @@ pub async fn report_as_meant(tx: &mut WriteTx, new: NewSlip, meant: Meant) -> Re
     take(tx, report, joined).await
 }
 
-/// The caller's games of today against one opponent, the earliest first.
-pub async fn games_today_against(tx: &mut Tx, opponent: MemberId) -> Result<Vec<KnownGame>> {
-    let own = tx.require_a_member(Permission::ReadOwnPage)?;
-    known_today(tx, [own, opponent]).await
-}
-
-async fn known_today(tx: &mut Tx, pair: [MemberId; 2]) -> Result<Vec<KnownGame>> {
-    let today = tx.today();
-    slips::known_games(tx, pair, today).await
+/// The caller's games of today against one opponent, after any that the opponent reported earlier and that still wait.
+pub async fn games_to_choose_from(tx: &mut Tx, opponent: MemberId) -> Result<Vec<KnownGame>> {
+    let (own, today) = (tx.require_a_member(Permission::ReadOwnPage)?, tx.today());
+    let mut earlier = slips::open_ones_of(tx, own).await?;
+    earlier.retain(|slip| slip.day != today && slip.member_id == opponent && slip.status == SlipStatus::Waiting);
+    let earlier = earlier.into_iter().rev().map(KnownGame::Reported);
+    Ok(earlier.chain(slips::known_games(tx, [own, opponent], today).await?).collect())
 }
 
 impl Report {
     fn read(tx: &Tx, new: &NewSlip) -> Result<Self> {
         let own = tx.require_a_member(Permission::ReportOwnGames)?;
-        let opponent = lookup::member(tx, "opponent", &new.opponent)?.member.id;
+        let opponent = lookup::id(tx, "opponent", &new.opponent)?;
         if opponent == own {
             return Err(lookup::same_member().at("opponent").into());
         }
@@ -103,14 +105,16 @@ impl Report {
     }
 
     /// It is plain for the day's first game, and for the one game that the opponent has just reported alike.
-    fn plainly_about(self, mut known: Vec<KnownGame>) -> Result<Option<KnownGame>> {
+    fn plainly_about(self, mut known: Vec<KnownGame>, today: Date) -> Result<Option<KnownGame>> {
         if known.is_empty() {
             return Ok(None);
         }
         let own = self.pair[0];
         known.retain(|known| !known.has_been_reported_by(own));
         match known.as_slice() {
-            [only @ KnownGame::Reported(_)] if only.result_for(own) == Some(self.result) => Ok(known.pop()),
+            [KnownGame::Reported(only)] if only.day == today && only.result.for_the_opponent() == self.result => {
+                Ok(known.pop())
+            }
             _ => {
                 let detail = text!(
                     "You two have a game today already. Say which game this is.",
@@ -156,7 +160,7 @@ async fn add_to_the_desks(tx: &mut WriteTx, report: Report, game: &Game) -> Resu
     refuse_a_burst(tx, report.pair[0]).await?;
     let mut slip =
         Slip { id: tx.ids.next_id(), desk_has_reported: true, game_id: Some(game.id), ..report.as_a_slip(tx, game) };
-    slip.status = if slip.agrees_with(game) { SlipStatus::Confirmed } else { SlipStatus::Disputed };
+    slip.status = slip.status_against(game);
     slips::save(tx, None, &slip).await
 }
 
@@ -182,12 +186,12 @@ async fn begin(tx: &mut WriteTx, report: Report) -> Result<SlipView> {
 /// `waiting` slips will finish is not this game's.
 async fn game_as_due(tx: &mut Tx, report: Report, waiting: &[Slip]) -> Result<(Game, Option<BoardId>)> {
     let [own, opponent] = report.pair;
-    let board = boards::under_way_for(tx, own).await?.into_iter().find(|board| {
+    let board = boards::under_way_for(tx, own).await?.into_iter().rfind(|board| {
         let is_taken = waiting.iter().any(|slip| slip.board_id == Some(board.id));
-        board.day == tx.today() && board.pair().contains(&opponent) && !is_taken
+        board.pair().contains(&opponent) && !is_taken
     });
     let mut draft = match &board {
-        Some(board) => games::draft_of_board(tx, board).await?,
+        Some(board) => GameDraft { played_at: None, ..games::draft_of_board(tx, board).await? },
         None => {
             let table = tournaments::next_tables(tx, own).await?.into_iter().find(|table| {
                 let is_for_it =

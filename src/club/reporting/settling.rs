@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use crate::access::{Permission, Thing};
 use crate::club::games::GameDraft;
-use crate::club::slips::{KnownGame, SlipView};
+use crate::club::slips::SlipView;
 use crate::club::{games, slips};
 use crate::error::{Error, Kind, Result};
 use crate::ledger::{Context, WriteTx};
@@ -14,6 +14,7 @@ use crate::text::text;
 
 #[derive(Debug, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(as = SlipConfirmation)]
 pub struct Confirmation {
     /// Only for the desk: the true result, from the side of the slip's `member`. By default the desk's own if it has
     /// given one, or else the slip's.
@@ -51,6 +52,8 @@ pub(super) async fn add(
     result: OwnResult,
 ) -> Result<SlipView> {
     let mut slip = was.clone();
+    let recorded_meanwhile = games::tie_to_a_recorded_game(tx, &mut slip).await?;
+    let game = game.or(recorded_meanwhile.as_ref());
     let player = if reporter == Reporter::Member {
         slip.result = result;
         slip.member_id
@@ -62,6 +65,7 @@ pub(super) async fn add(
     slip.status = match game {
         Some(game) if OwnResult::of(player, game) != Some(result) => SlipStatus::Disputed,
         Some(game) if slip.agrees_with(game) && slip.rejected_by.is_none() => SlipStatus::Confirmed,
+        Some(_) if slip.status == SlipStatus::Waiting => SlipStatus::Disputed,
         Some(_) => slip.status,
         None if slip.players_agree() => {
             slip.game_id = Some(count(tx, &slip, slip.result).await?);
@@ -78,7 +82,8 @@ async fn confirm_at_the_desk(
     game: Option<Game>,
     given: Option<OwnResult>,
 ) -> Result<SlipView> {
-    let game_id = match game {
+    let recorded_meanwhile = games::tie_to_a_recorded_game(tx, &mut was.clone()).await?;
+    let game_id = match game.or(recorded_meanwhile) {
         None => count(tx, was, given.unwrap_or(was.result)).await?,
         Some(game) => {
             if let Some(result) = given.filter(|&given| Some(given) != OwnResult::of(was.member_id, &game)) {
@@ -96,17 +101,7 @@ async fn confirm_at_the_desk(
     slips::save(tx, Some(was), &slip).await
 }
 
-/// Records the game, unless an import has brought it in while the slip waited. An import knows nothing of slips.
 async fn count(tx: &mut WriteTx, slip: &Slip, result: OwnResult) -> Result<GameId> {
-    for known in slips::known_games(tx, slip.pair(), slip.day).await? {
-        if let KnownGame::Recorded(game) = known
-            && game.import_id.is_some()
-            && game.entered_at > slip.reported_at
-            && OwnResult::of(slip.member_id, &game) == Some(result)
-        {
-            return Ok(game.id);
-        }
-    }
     let game = games::prepare_slip(tx, slip, result).await?;
     games::post_slip(tx, slip, game).await
 }

@@ -14,7 +14,7 @@ pub use self::play::{BoardResult, NewBoard, cancel_board, finish_board, start_bo
 use super::handicap::HandicapView;
 use super::members::NewMember;
 use super::views::{BoardView, MemberName, MemberView, board_view, member_name};
-use super::{attendance, boards, grouping, handicap, lookup, members, rank_timeline};
+use super::{boards, check_ins, grouping, handicap, lookup, members, rank_timeline};
 use crate::access::{Permission, Thing};
 use crate::error::{Error, Result};
 use crate::handicap::Rank;
@@ -150,15 +150,15 @@ pub async fn todays_boards(tx: &mut Tx) -> Result<Vec<BoardView>> {
 /// Checking in again keeps a member's place in the queue.
 pub async fn check_in(tx: &mut WriteTx, member: &MemberRef, CheckIn { resting }: CheckIn) -> Result<RoomView> {
     let member = to_check_in_or_out(tx, member)?;
-    if attendance::today(tx, member).await?.is_none_or(|earlier| earlier.resting != resting) {
-        attendance::begin_waiting(tx, member, resting).await?;
+    if check_ins::today(tx, member).await?.is_none_or(|earlier| earlier.resting != resting) {
+        check_ins::begin_waiting(tx, member, resting).await?;
     }
     as_it_is(tx).await
 }
 
 fn to_check_in_or_out(context: &Context, member: &MemberRef) -> Result<MemberId> {
     context.require_for("member", Permission::CheckIn, Thing::Unknown)?;
-    let member = lookup::member(context, "member", member)?.member.id;
+    let member = lookup::id(context, "member", member)?;
     context.require_for("member", Permission::CheckIn, Thing::Member(member))?;
     Ok(member)
 }
@@ -166,23 +166,23 @@ fn to_check_in_or_out(context: &Context, member: &MemberRef) -> Result<MemberId>
 pub async fn add_and_check_in(tx: &mut WriteTx, new: NewMember) -> Result<MemberView> {
     tx.require(Permission::KeepRoom)?;
     let member = members::add(tx, new).await?;
-    attendance::begin_waiting(tx, member.facts.id, false).await?;
+    check_ins::begin_waiting(tx, member.facts.id, false).await?;
     Ok(member)
 }
 
 pub async fn check_out(tx: &mut WriteTx, member: &MemberRef) -> Result<RoomView> {
     let member = to_check_in_or_out(tx, member)?;
     boards::refuse_if_playing(tx, member).await?;
-    attendance::check_out(tx, member).await?;
+    check_ins::check_out(tx, member).await?;
     as_it_is(tx).await
 }
 
 /// For a check-in by mistake, which then counts as no visit.
 pub async fn undo_check_in(tx: &mut WriteTx, member: &MemberRef) -> Result<()> {
     tx.require(Permission::KeepRoom)?;
-    let member = lookup::member(tx, "member", member)?.member.id;
+    let member = lookup::id(tx, "member", member)?;
     boards::refuse_if_playing(tx, member).await?;
-    attendance::undo_check_in(tx, member).await
+    check_ins::undo_check_in(tx, member).await
 }
 
 fn attendee(context: &Context, here: &Attendance, boards: &[BoardRow], games: &[Game]) -> Attendee {
@@ -207,8 +207,8 @@ fn attendee(context: &Context, here: &Attendance, boards: &[BoardRow], games: &[
 }
 
 /// By default eight ranks, which is about where nine stones end.
-fn greatest_gap(context: &Context) -> i64 {
-    context.club.settings.greatest_gap.unwrap_or(8 * i64::from(context.rules().points_per_rank.get()))
+fn max_suggested_difference(context: &Context) -> i64 {
+    context.club.settings.max_suggested_difference.unwrap_or(8 * i64::from(context.rules().points_per_rank.get()))
 }
 
 fn suggestions(
@@ -217,7 +217,7 @@ fn suggestions(
     games: &[Game],
     kept_apart: &[KeptApart],
 ) -> Vec<SuggestedPair> {
-    let greatest_gap = greatest_gap(context);
+    let max_suggested_difference = max_suggested_difference(context);
     let mut meetings: HashMap<[MemberId; 2], usize> = HashMap::new();
     for game in games {
         *meetings.entry(unordered(game.players())).or_default() += 1;
@@ -232,7 +232,7 @@ fn suggestions(
     // `None` for two who may not meet.
     let met = |one: usize, other: usize| {
         let pair = unordered([waiting[one].member.id, waiting[other].member.id]);
-        let is_near = (waiting[one].points - waiting[other].points).abs() <= greatest_gap;
+        let is_near = (waiting[one].points - waiting[other].points).abs() <= max_suggested_difference;
         let may_meet = is_near && !kept_apart.contains(&pair) && kept_within[one] == kept_within[other];
         may_meet.then(|| meetings.get(&pair).copied().unwrap_or(0))
     };

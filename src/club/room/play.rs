@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use crate::access::Permission;
 use crate::club::games::GameDraft;
 use crate::club::views::{BoardView, GameView};
-use crate::club::{attendance, boards, games, handicap, lookup, slips, teaching, tournaments};
+use crate::club::{boards, check_ins, games, handicap, lookup, slips, teaching, tournaments};
 use crate::error::{Error, Faults, Result};
 use crate::handicap::{Board, Name};
 use crate::ledger::{Tx, WriteTx};
@@ -56,8 +56,8 @@ pub async fn start_board(tx: &mut WriteTx, new: NewBoard) -> Result<BoardView> {
     let board = new_board(tx, id, new).await?;
     boards::refuse_a_second(tx, board.pair()).await?;
     for player in board.pair() {
-        if attendance::today(tx, player).await?.is_none() {
-            attendance::begin_waiting(tx, player, false).await?;
+        if check_ins::today(tx, player).await?.is_none() {
+            check_ins::begin_waiting(tx, player, false).await?;
         }
     }
     boards::open(tx, board).await
@@ -65,7 +65,10 @@ pub async fn start_board(tx: &mut WriteTx, new: NewBoard) -> Result<BoardView> {
 
 pub async fn finish_board(tx: &mut WriteTx, id: BoardId, result: BoardResult) -> Result<GameView> {
     tx.require(Permission::KeepRoom)?;
-    let board = under_way(tx, id).await?;
+    let mut board = under_way(tx, id).await?;
+    let slip = slips::waiting_on(tx, &board).await?;
+    // The slip may have said that it is a league's game.
+    board.tournament_id = board.tournament_id.or(slip.as_ref().and_then(|slip| slip.terms.tournament));
     let as_begun = games::draft_of_board(tx, &board).await?;
     let draft = GameDraft {
         black: result.black.or(Some(board.black_id.into())),
@@ -73,11 +76,12 @@ pub async fn finish_board(tx: &mut WriteTx, id: BoardId, result: BoardResult) ->
         result: result.result,
         outcome: result.outcome,
         rated: result.rated.or(Some(board.rated)),
-        ask_if_repeated: result.ask_if_repeated,
         ..as_begun
     };
     let mut game = games::prepare(tx, draft).await?;
-    let slip = slips::waiting_on(tx, &board).await?;
+    if result.ask_if_repeated {
+        games::refuse_repeat(tx, &game).await?;
+    }
     if let Some(slip) = &slip {
         game.set_when(slip.moment());
     }

@@ -3,12 +3,12 @@
 mod coming;
 mod draft;
 
-pub use self::coming::{change_promotion, revise};
-pub use self::draft::RulesDraft;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use self::coming::{change_promotion, revise};
+pub use self::draft::RulesDraft;
 use super::cards;
 use super::chart::{Chart, TableQuery, TermsAtDifference};
 use crate::access::Permission;

@@ -33,8 +33,12 @@ pub struct SeriesView {
     /// Positive when `a` gives the handicap.
     pub step: i32,
     /// With `reading`: the name of the terms at that step, such as 先相先.
-    pub name: Option<String>,
-    pub reading: Option<String>,
+    #[serde(default)]
+    #[schema(required = true)]
+    pub name: String,
+    #[serde(default)]
+    #[schema(required = true)]
+    pub reading: String,
     /// Wins less losses at this step, positive for `a`.
     pub lead: i32,
     /// Whether one result of the next game would move the step (カド番).
@@ -146,8 +150,8 @@ pub async fn series_view(tx: &mut Tx, row: &SeriesRow) -> Result<SeriesView> {
         stop_on_change: row.stop_on_change,
         first_step: row.first_step,
         step: series.step(),
-        name: Some(name.to_string()),
-        reading: Some(name.reading()),
+        name: name.to_string(),
+        reading: name.reading(),
         lead: series.lead(),
         kadoban: next.is_some_and(|next| next.kadoban),
         finished: next.is_none(),

@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use jiff::Timestamp;
 use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Serialize;
+use utoipa::ToSchema;
 
 use self::figures::Figures;
 use self::roll::Roll;
@@ -18,6 +18,7 @@ use super::grouping::{GroupQuery, Selection, shown_rank};
 use super::period;
 use super::views::MemberName;
 use crate::access::Permission;
+use crate::club::period::PeriodQuery;
 use crate::error::Result;
 use crate::handicap::{Rank, RankBands};
 use crate::ledger::{Context, Snapshot, Tx};
@@ -27,21 +28,6 @@ use crate::store::period::Period;
 
 /// Enough for the wall, this month, last month and all time.
 const PERIODS_KEPT: usize = 4;
-
-#[derive(Debug, Default, Clone, Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub struct PeriodQuery {
-    /// A date or a time, inclusive. By default, the beginning.
-    pub from: Option<String>,
-    /// A date or a time, inclusive. By default, now.
-    pub to: Option<String>,
-}
-
-impl PeriodQuery {
-    pub fn days(first: Date, last: Date) -> Self {
-        Self { from: Some(first.to_string()), to: Some(last.to_string()) }
-    }
-}
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Standing {
@@ -121,7 +107,7 @@ pub async fn list(
     group: &GroupQuery,
 ) -> Result<Arc<[Standing]>> {
     tx.require(Permission::ReadPublic)?;
-    let period = period::read(&tx.club.calendar, query.from, query.to)?;
+    let period = query.read(&tx.club.calendar)?;
     let selection = Selection::of(tx, group)?;
     let standings = of_everyone(tx, cache, period).await?;
     if selection.0.is_none() {

@@ -1,6 +1,5 @@
 //! A tournament's settings as a caller writes them, and the checks on the way in.
 
-use jiff::civil::Date;
 use serde::Deserialize;
 use serde_with::rust::{double_option, unwrap_or_skip};
 use utoipa::ToSchema;
@@ -11,7 +10,7 @@ use crate::handicap::{Board, Rank};
 use crate::ledger::Context;
 use crate::limits;
 use crate::limits::{nullable, or_none, within};
-use crate::points::calendar::When;
+use crate::points::calendar::parse_day;
 use crate::points::result::Outcome;
 use crate::text::{Text, excerpt, text};
 use crate::tournament::{Band, Event, Format, Jigo, PointsBasis, Tiebreak, Tournament};
@@ -84,13 +83,13 @@ pub struct TournamentDraft {
     /// McMahon's handicap is the gap in score less this: 1.
     #[serde(default, with = "double_option")]
     pub handicap_less: Option<Option<i64>>,
-    /// With `city` and `minutes`, each player's thinking time: for the EGD file.
+    /// With `city` and `thinking_minutes`, which each player has: for the EGD file.
     #[serde(default, with = "double_option")]
     pub country: Option<Option<String>>,
     #[serde(default, with = "double_option")]
     pub city: Option<Option<String>>,
     #[serde(default, with = "double_option")]
-    pub minutes: Option<Option<i64>>,
+    pub thinking_minutes: Option<Option<i64>>,
 }
 
 impl TournamentDraft {
@@ -104,8 +103,8 @@ impl TournamentDraft {
         faults.set("name", &mut tournament.name, self.name, limits::title);
         faults.set("rounds", &mut settings.rounds, self.rounds, nullable(within(1..=MOST_ROUNDS)));
         faults.set("games_per_pair", &mut settings.games_per_pair, self.games_per_pair, nullable(within(1..=100)));
-        faults.set("starts_on", &mut settings.starts_on, self.starts_on, nullable(day));
-        faults.set("ends_on", &mut settings.ends_on, self.ends_on, nullable(day));
+        faults.set("starts_on", &mut settings.starts_on, self.starts_on, nullable(|day: String| parse_day(&day)));
+        faults.set("ends_on", &mut settings.ends_on, self.ends_on, nullable(|day: String| parse_day(&day)));
         faults.set("min_games", &mut settings.min_games, self.min_games, nullable(within(0..=10_000)));
         faults.set("classes", &mut settings.classes, self.classes, bands);
         faults.set("tiebreaks", &mut settings.tiebreaks, self.tiebreaks, |order| each_once(order.unwrap_or_default()));
@@ -120,7 +119,12 @@ impl TournamentDraft {
         faults.set("handicap_less", &mut settings.handicap_less, self.handicap_less, nullable(within(0..=9)));
         faults.set("country", &mut settings.country, self.country, or_none(limits::country));
         faults.set("city", &mut settings.city, self.city, or_none(limits::name));
-        faults.set("minutes", &mut settings.minutes, self.minutes, nullable(within(1..=6000)));
+        faults.set(
+            "thinking_minutes",
+            &mut settings.thinking_minutes,
+            self.thinking_minutes,
+            nullable(within(1..=6000)),
+        );
         tournament.format = self.format.unwrap_or(tournament.format);
         settings.third_place = self.third_place.unwrap_or(settings.third_place);
         settings.jigo = self.jigo.unwrap_or(settings.jigo);
@@ -177,13 +181,6 @@ pub fn refuse_what_play_has_settled(event: &Event, changed: &Tournament) -> Resu
         Err(Refusal::new(Kind::Conflict, "tournament_begun", detail).at(field).into())
     } else {
         Ok(())
-    }
-}
-
-fn day(input: String) -> Result<Date, Text> {
-    match input.parse()? {
-        When::Day(day) => Ok(day),
-        _ => Err(text!("Give a date with no time.", "時刻を付けずに、日付だけを指定してください。")),
     }
 }
 

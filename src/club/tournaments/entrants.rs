@@ -57,7 +57,7 @@ pub async fn list(tx: &mut Tx, id: TournamentId) -> Result<Vec<EntrantView>> {
 pub async fn put(tx: &mut WriteTx, id: TournamentId, member: &MemberRef, draft: EntrantDraft) -> Result<EntrantView> {
     tx.require(Permission::RunTournaments)?;
     let mut event = loading::event_to_change(tx, id).await?;
-    let member = lookup::member(tx, "member", member)?.member.id;
+    let member = lookup::id(tx, "member", member)?;
     put_in(tx, &mut event, member, draft).await
 }
 
@@ -67,7 +67,7 @@ pub async fn enter_all(tx: &mut WriteTx, id: TournamentId, members: &[MemberRef]
     let mut event = loading::event_to_change(tx, id).await?;
     let mut ids = Vec::new();
     for member in members {
-        ids.push(lookup::member(tx, "member", member)?.member.id);
+        ids.push(lookup::id(tx, "member", member)?);
     }
     ids.sort_by_key(|&member| Reverse(loading::strength_now(tx, member).points));
     for member in ids {
@@ -102,7 +102,7 @@ pub async fn divide(tx: &mut WriteTx, id: TournamentId, count: i64) -> Result<()
 pub async fn remove(tx: &mut WriteTx, id: TournamentId, member: &MemberRef) -> Result<()> {
     tx.require(Permission::RunTournaments)?;
     let event = loading::event_to_change(tx, id).await?;
-    let member = lookup::member(tx, "member", member)?.member.id;
+    let member = lookup::id(tx, "member", member)?;
     let Some(entrant) = event.entrant_of(member) else {
         return Err(Error::not_found("entrant_not_found", not_entered(tx, member)));
     };
@@ -139,8 +139,9 @@ async fn put_in(tx: &mut WriteTx, event: &mut Event, member: MemberId, draft: En
         None => new_entrant(tx, event, member)?,
     };
     draft.apply(&mut entrant)?;
-    let (id, is_frozen) = (entrant.id, event.has_begun() || event.format() == Format::Season);
-    event.players.insert(id, loading::player(tx, &event.tournament, entrant.clone(), is_frozen));
+    let id = entrant.id;
+    let player = loading::player(tx, &event.tournament, entrant.clone(), event.has_begun());
+    event.players.insert(id, player);
     let view = entrant_view(tx, event, id);
 
     let has_changed_sides = was.as_ref().is_some_and(|was| (&was.class, &was.team) != (&view.class, &view.team));

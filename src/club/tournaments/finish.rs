@@ -1,6 +1,6 @@
 //! Finishing a tournament, which gives its prizes, and reopening it, which takes them back.
 
-use super::results::refuse_while_on_a_board;
+use super::results::{refuse_while_a_slip_waits, refuse_while_under_way};
 use super::view::tournament_view;
 use super::{TournamentView, loading};
 use crate::access::Permission;
@@ -8,7 +8,7 @@ use crate::club::adjustments;
 use crate::club::adjustments::NewAdjustment;
 use crate::error::Result;
 use crate::ledger::WriteTx;
-use crate::model::TournamentId;
+use crate::model::{Slip, TournamentId};
 use crate::tournament::{Format, Tournament, standings};
 
 /// Whatever has no result by then is 0 for both.
@@ -19,14 +19,20 @@ pub async fn finish(tx: &mut WriteTx, id: TournamentId) -> Result<TournamentView
     if was.finished {
         return Ok(was);
     }
-    refuse_while_on_a_board(tx, id, |_| true).await?;
+    refuse_while_under_way(tx, id, |_| true).await?;
     tournament.finished_at = Some(tx.now);
     // Or, were it reopened for one correction, a season would take in every game since.
     let (settings, today) = (&mut tournament.settings, Some(tx.today()));
     if tournament.format == Format::Season && settings.starts_on <= today {
         settings.ends_on = settings.ends_on.or(today).min(today);
     }
-    let (event, mut prizes_given) = (loading::event(tx, tournament).await?, Vec::new());
+    let event = loading::event(tx, tournament).await?;
+    if event.format() == Format::Season {
+        let is_between_entrants = |slip: &Slip| slip.pair().iter().all(|&player| event.entrant_of(player).is_some());
+        let would_count = |slip: &Slip| event.tournament.season_takes(&slip.game(slip.result, slip.reported_at));
+        refuse_while_a_slip_waits(tx, |slip| is_between_entrants(slip) && would_count(slip)).await?;
+    }
+    let mut prizes_given = Vec::new();
     for standing in standings(&event).iter().filter(|standing| event.may_be_honoured(standing.entrant)) {
         let Some(place) = standing.place else { continue };
         let Some(&prize) = event.settings().prizes.get(place - 1).filter(|&&prize| prize != 0) else { continue };

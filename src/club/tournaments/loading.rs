@@ -36,10 +36,9 @@ pub async fn event(tx: &mut Tx, tournament: Tournament) -> Result<Event> {
     let games = games(tx, &tournament, &entrants).await?;
     let kept_apart = tx.db.every::<KeptApart>().await?.iter().map(|row| unordered(row.pair())).collect();
 
-    // A season is under way from the moment that someone is entered.
-    let is_frozen = tournament.format == Format::Season || !pairings.is_empty() || !games.is_empty();
+    let has_begun = !pairings.is_empty() || !games.is_empty();
     let players: BTreeMap<_, _> =
-        entrants.into_iter().map(|entrant| (entrant.id, player(tx, &tournament, entrant, is_frozen))).collect();
+        entrants.into_iter().map(|entrant| (entrant.id, player(tx, &tournament, entrant, has_begun))).collect();
     let rules = tx.rules();
     let named = tournament.settings.system.as_deref().and_then(|name| rules.preset(name));
     let handicaps =
@@ -47,7 +46,9 @@ pub async fn event(tx: &mut Tx, tournament: Tournament) -> Result<Event> {
     Ok(Event { jigo: jigo(tx, &tournament), tournament, players, pairings, games, handicaps, kept_apart })
 }
 
-pub fn player(context: &Context, tournament: &Tournament, entrant: Entrant, is_frozen: bool) -> Player {
+pub fn player(context: &Context, tournament: &Tournament, entrant: Entrant, has_begun: bool) -> Player {
+    // A season is under way from the moment that someone is entered.
+    let is_frozen = has_begun || tournament.format == Format::Season;
     let now = || strength_now(context, entrant.member_id);
     let on_entry = if is_frozen { entrant.frozen_strength() } else { now() };
     let strength = if tournament.settings.points == PointsBasis::Live { now() } else { on_entry };

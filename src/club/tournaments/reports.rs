@@ -17,21 +17,21 @@ use crate::tournament::{Event, standings};
 
 /// What stands in the way of a report to a federation, or would be missing from it.
 #[derive(Debug, Serialize, ToSchema)]
-pub struct ReportCheck {
+pub struct ExportCheck {
     /// Without `latin_name` no file is made, unless the member's own name is in Latin letters.
-    pub lacking: Vec<Lack>,
+    pub lacking: Vec<MissingFields>,
     pub egd_warnings: Vec<String>,
     pub aga_warnings: Vec<String>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
-pub struct Lack {
+pub struct MissingFields {
     pub member: MemberName,
     /// Of `latin_name`, `country`, `egd_pin` and `aga_id`.
     pub fields: Vec<&'static str>,
 }
 
-pub async fn check(tx: &mut Tx, id: TournamentId) -> Result<ReportCheck> {
+pub async fn check(tx: &mut Tx, id: TournamentId) -> Result<ExportCheck> {
     tx.require(Permission::ReadPrivate)?;
     let event = super::read(tx, id).await?;
     let report = report(tx, &event);
@@ -43,12 +43,12 @@ pub async fn check(tx: &mut Tx, id: TournamentId) -> Result<ReportCheck> {
             ("aga_id", &person.aga_id),
         ];
         let fields: Vec<_> = details.into_iter().filter(|(_, value)| value.is_none()).map(|(field, _)| field).collect();
-        (!fields.is_empty()).then(|| Lack { member: member_of(tx, &event, person.entrant).into(), fields })
+        (!fields.is_empty()).then(|| MissingFields { member: member_of(tx, &event, person.entrant).into(), fields })
     };
     let in_words = |warnings: Vec<crate::text::Text>| {
         warnings.iter().map(|warning| warning.get(tx.language()).to_owned()).collect()
     };
-    Ok(ReportCheck {
+    Ok(ExportCheck {
         lacking: report.people.iter().filter_map(lack).collect(),
         egd_warnings: in_words(report.egd_warnings()),
         aga_warnings: in_words(report.aga_warnings()),

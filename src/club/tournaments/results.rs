@@ -8,7 +8,8 @@ use crate::club::views::{MemberName, member_name};
 use crate::error::{Error, Kind, Refusal, Result};
 use crate::handicap::Terms;
 use crate::ledger::{Context, Tx, WriteTx};
-use crate::model::{Action, EntrantId, Game, MemberId, Target, TournamentId, unordered};
+use crate::model::{Action, EntrantId, Game, MemberId, Slip, Target, TournamentId, unordered};
+use crate::store::slips::SlipFilter;
 use crate::text::text;
 use crate::tournament::{Event, Format, Pairing, Tournament, knockout};
 
@@ -41,7 +42,9 @@ pub async fn games_due(tx: &mut Tx, [one, other]: [MemberId; 2]) -> Result<Vec<G
         let tournament = loading::stored(tx, own.tournament_id).await?;
         if tournament.finished_at.is_none() && tournament.format != Format::Season && !theirs.withdrawn {
             let (event, pair) = (loading::event(tx, tournament).await?, [own.id, theirs.id]);
-            games.extend(event.owes_a_game(pair).then(|| due(tx, &event, pair)));
+            if event.owes_a_game(pair) {
+                games.push(due(tx, &event, pair));
+            }
         }
     }
     Ok(games)
@@ -62,12 +65,13 @@ fn due(context: &Context, event: &Event, pair: [EntrantId; 2]) -> GameDue {
     }
 }
 
-/// A game that was started at the desk as the tournament's must still have a place in it when its result comes.
-pub(super) async fn refuse_while_on_a_board(
+/// A game of the tournament that is on a board at the desk, or on a slip, must still have a place when it is recorded.
+pub(super) async fn refuse_while_under_way(
     tx: &mut Tx,
     id: TournamentId,
     loses_its_place: impl Fn([MemberId; 2]) -> bool,
 ) -> Result<()> {
+    refuse_while_a_slip_waits(tx, |slip| slip.terms.tournament == Some(id) && loses_its_place(slip.pair())).await?;
     let boards = tx.db.open_boards().await?;
     let Some(board) = boards.iter().find(|board| board.tournament_id == Some(id) && loses_its_place(board.pair()))
     else {
@@ -79,6 +83,17 @@ pub(super) async fn refuse_while_on_a_board(
         "{one}さんと{other}さんが、この大会の対局中です。先に受付で、結果を入れるか、対局を取りやめてください。"
     );
     Err(Error::conflict("already_playing", detail))
+}
+
+pub(super) async fn refuse_while_a_slip_waits(tx: &mut Tx, would_be_lost: impl Fn(&Slip) -> bool) -> Result<()> {
+    let open = tx.db.every_slip(&SlipFilter { is_open: Some(true), ..SlipFilter::default() }).await?;
+    let Some(slip) = open.iter().find(|slip| slip.game_id.is_none() && would_be_lost(slip)) else { return Ok(()) };
+    let [one, other] = slip.pair().map(|member| member_name(tx, member).name);
+    let detail = text!(
+        "The result that was reported for {one} and {other} is still waiting. At the desk, confirm or reject it first.",
+        "{one}さんと{other}さんの対局の報告が、確認待ちです。先に受付で、記録するか却下してください。"
+    );
+    Err(Error::conflict("slip_waiting", detail))
 }
 
 /// Where a game is to stand, once it has been stored.

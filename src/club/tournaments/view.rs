@@ -21,7 +21,7 @@ pub struct TournamentView {
     pub name: String,
     pub format: Format,
     pub finished: bool,
-    pub entrants: i64,
+    pub entrant_count: i64,
     pub rounds_paired: i64,
     pub created_at: ClubTime,
     pub rounds: Option<i64>,
@@ -51,7 +51,7 @@ pub struct TournamentView {
     pub handicap_less: i64,
     pub country: Option<String>,
     pub city: Option<String>,
-    pub minutes: Option<i64>,
+    pub thinking_minutes: Option<i64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -132,14 +132,14 @@ pub struct StandingView {
 }
 
 pub async fn tournament_view(tx: &mut Tx, tournament: &Tournament) -> Result<TournamentView> {
-    let (entrants, rounds_paired) = tx.db.size_of_tournament(tournament.id).await?;
+    let (entrant_count, rounds_paired) = tx.db.size_of_tournament(tournament.id).await?;
     let (format, settings) = (tournament.format, &tournament.settings);
     Ok(TournamentView {
         id: tournament.id,
         name: tournament.name.clone(),
         format,
         finished: tournament.finished_at.is_some(),
-        entrants,
+        entrant_count,
         rounds_paired,
         created_at: tx.club.calendar.show(tournament.created_at),
         rounds: settings.rounds(format),
@@ -164,7 +164,7 @@ pub async fn tournament_view(tx: &mut Tx, tournament: &Tournament) -> Result<Tou
         handicap_less: settings.handicap_less(),
         country: settings.country.clone(),
         city: settings.city.clone(),
-        minutes: settings.minutes,
+        thinking_minutes: settings.thinking_minutes,
     })
 }
 

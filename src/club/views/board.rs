@@ -8,8 +8,7 @@ use super::MemberName;
 use crate::club::teaching;
 use crate::handicap::{Komi, Stones, Terms};
 use crate::ledger::Context;
-use crate::model::TournamentId;
-use crate::model::{BoardId, ByColor, SeriesId};
+use crate::model::{BoardId, ByColor, SeriesId, TournamentId};
 use crate::points::club_time::ClubTime;
 use crate::store::room::BoardRow;
 

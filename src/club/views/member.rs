@@ -8,8 +8,7 @@ use utoipa::ToSchema;
 use crate::access::Permission;
 use crate::handicap::Rank;
 use crate::ledger::Context;
-use crate::model::{Details, Federation};
-use crate::model::{Member, MemberId, MemberWithCard};
+use crate::model::{Details, Federation, Member, MemberId, MemberWithCard};
 use crate::points::club_time::DayOrTime;
 
 /// A member, as others point to one.

@@ -10,7 +10,7 @@ use serde_json::json;
 
 pub use self::report::{AttendanceReport, AttendanceView, Counts, MemberDays, of_member, report};
 pub use self::workbook::workbook;
-use super::{attendance, boards, lookup, period};
+use super::{boards, check_ins, lookup, period};
 use crate::access::Permission;
 use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
@@ -20,21 +20,21 @@ use crate::store::visits::{Days, Seat, VisitRow};
 /// One that is there already stays as it is.
 pub async fn add(tx: &mut WriteTx, member: &MemberRef, day: Date) -> Result<()> {
     tx.require(Permission::KeepRoom)?;
-    let member = lookup::member(tx, "member", member)?.member.id;
+    let member = lookup::id(tx, "member", member)?;
     period::refuse_if_ahead(tx, day)?;
     if !has_come(tx, member, day).await? {
         tx.audit(Action::Create, Target::visit(member), (), json!({"member": member, "date": day}));
     }
-    attendance::note_visit(tx, member, day).await
+    check_ins::note_visit(tx, member, day).await
 }
 
 /// The day's games stay, and no longer count as a visit. Someone who is checked in for that day is checked out.
 pub async fn remove(tx: &mut WriteTx, member: &MemberRef, day: Date) -> Result<()> {
     tx.require(Permission::KeepRoom)?;
-    let member = lookup::member(tx, "member", member)?.member.id;
+    let member = lookup::id(tx, "member", member)?;
     if day == tx.today() {
         boards::refuse_if_playing(tx, member).await?;
-        attendance::check_out(tx, member).await?;
+        check_ins::check_out(tx, member).await?;
     }
     if !has_come(tx, member, day).await? {
         return Ok(());

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use crate::access::Permission;
 use crate::club::grouping::{GroupQuery, Selection};
-use crate::club::standings::PeriodQuery;
+use crate::club::period::PeriodQuery;
 use crate::club::views::{MemberName, member_name};
 use crate::club::{lookup, period};
 use crate::error::Result;
@@ -77,7 +77,7 @@ impl MemberDays {
 
 pub async fn report(tx: &mut Tx, query: PeriodQuery, group: &GroupQuery) -> Result<AttendanceReport> {
     tx.require(Permission::ReadPrivate)?;
-    let days = period::days(&tx.club.calendar, period::read(&tx.club.calendar, query.from, query.to)?);
+    let days = period::days(&tx.club.calendar, query.read(&tx.club.calendar)?);
     let selection = Selection::of(tx, group)?;
     let mut visits = Vec::from_iter(super::read(tx, None, days).await?);
     visits.retain(|&(member, _)| selection.has(tx.club.member(member)));
@@ -91,8 +91,8 @@ pub async fn report(tx: &mut Tx, query: PeriodQuery, group: &GroupQuery) -> Resu
 
 pub async fn of_member(tx: &mut Tx, member: &MemberRef, query: PeriodQuery) -> Result<MemberDays> {
     tx.require(Permission::ReadPrivate)?;
-    let member = lookup::member(tx, "member", member)?.member.id;
-    let days = period::days(&tx.club.calendar, period::read(&tx.club.calendar, query.from, query.to)?);
+    let member = lookup::id(tx, "member", member)?;
+    let days = period::days(&tx.club.calendar, query.read(&tx.club.calendar)?);
     let visits = super::read(tx, Some(member), days).await?;
     Ok(MemberDays { member: member_name(tx, member), days: visits.into_iter().map(|(_, day)| day).collect() })
 }

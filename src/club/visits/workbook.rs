@@ -2,7 +2,7 @@
 
 use super::{AttendanceReport, Counts, MemberDays};
 use crate::club::grouping::GroupQuery;
-use crate::club::standings::PeriodQuery;
+use crate::club::period::PeriodQuery;
 use crate::error::{Error, Result};
 use crate::formats::export::{self, Cell};
 use crate::ledger::{Context, Tx};

@@ -120,7 +120,9 @@ impl<'a> Walk<'a, '_> {
                         name.clear();
                     }
                     // In old names such as PlayerBlack only the capitals count.
-                    name.extend(byte.is_ascii_uppercase().then_some(char::from(byte)));
+                    if byte.is_ascii_uppercase() {
+                        name.push(char::from(byte));
+                    }
                 }
                 b';' => name.clear(),
                 _ => {}

@@ -160,7 +160,9 @@ fn top_rows(grid: &mut dyn Grid) -> Read<Vec<TopRow>> {
     let mut top = Vec::new();
     grid.rows(&mut |line, cells| {
         let row = TopRow { line, cells: cells.iter().map(|cell| shortened(cell)).collect() };
-        top.extend((row.width() > 0).then_some(row));
+        if row.width() > 0 {
+            top.push(row);
+        }
         Ok(if top.len() < MOST_TITLE_ROWS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     })?;
     Ok(top)

@@ -11,7 +11,7 @@ use super::routes::Routes;
 use crate::access::{Caller, Permission};
 use crate::club::grouping::GroupQuery;
 use crate::club::page::{Page, Paging};
-use crate::club::standings::PeriodQuery;
+use crate::club::period::PeriodQuery;
 use crate::club::visits;
 use crate::club::visits::{AttendanceView, MemberDays};
 use crate::error::Result;

@@ -10,7 +10,7 @@ use super::problem::no_route;
 use super::routes::Routes;
 use crate::access::Permission;
 use crate::club::exports::{Sheet, SheetFormat};
-use crate::club::standings::PeriodQuery;
+use crate::club::period::PeriodQuery;
 use crate::error::Result;
 use crate::http::api::extract::Params;
 use crate::http::{sheet_download, sheet_named};

@@ -12,7 +12,7 @@ use crate::access::Permission;
 use crate::club::grouping::GroupQuery;
 use crate::club::page::Page;
 use crate::club::payments::FeesView;
-use crate::club::standings::PeriodQuery;
+use crate::club::period::PeriodQuery;
 use crate::club::views::MemberName;
 use crate::club::visits::{AttendanceReport, AttendanceView, MemberDays};
 use crate::club::{members, visits};

@@ -5,7 +5,7 @@ use askama::Template;
 use super::visit::{Ids, Visit, no_page, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
-use crate::club::standings::PeriodQuery;
+use crate::club::period::PeriodQuery;
 use crate::http::{sheet_download, sheet_named};
 
 pub fn add_to(pages: &mut Pages) {

@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::formats::cells;
 use crate::formats::cells::pattern;
 use crate::model::{MemberId, MemberRef};
-use crate::points::calendar::When;
+use crate::points::calendar::parse_day;
 use crate::text::{Text, excerpt, text};
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -138,10 +138,7 @@ impl Fields {
     }
 
     pub fn date(&self, name: &str) -> Result<Option<Date>> {
-        let read = |text: &str| match text.parse() {
-            Ok(When::Day(day)) => Some(day),
-            _ => None,
-        };
+        let read = |text: &str| parse_day(text).ok();
         self.read(name, read, text!("Give a date such as 2026-04-01.", "2026-04-01 のように日付を入力してください。"))
     }
 
@@ -210,4 +207,9 @@ impl Fields {
 
 pub fn required<T>(name: &str, value: Option<T>) -> Result<T> {
     value.ok_or_else(|| Error::invalid(name, text!("Fill this in.", "入力してください。")))
+}
+
+/// The value with which a box starts out ticked, or not.
+pub fn ticked(is_ticked: bool) -> String {
+    if is_ticked { "on" } else { "" }.to_owned()
 }

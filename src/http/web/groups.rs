@@ -14,6 +14,7 @@ use crate::club::views::MemberView;
 use crate::club::{grouping, groups, members};
 use crate::error::Result;
 use crate::handicap::Rank;
+use crate::http::web::fields::ticked;
 use crate::ledger::WriteTx;
 use crate::model::{Group, GroupId, MemberId, MemberWithCard};
 use crate::text::{or_blank, text};
@@ -30,7 +31,7 @@ pub fn add_to(pages: &mut Pages) {
 impl Visit {
     /// None in a club that does not use them.
     pub fn groups(&self) -> &[Group] {
-        if self.uses().uses_groups { &self.uses().member_groups } else { &[] }
+        if self.settings().uses_groups { &self.settings().member_groups } else { &[] }
     }
 
     /// The one to which the page is narrowed.
@@ -50,7 +51,7 @@ impl Visit {
 
     /// What stands in place of a member's points, if they are in a group that is shown by rank.
     pub fn shown_rank(&self, id: &MemberId) -> Option<Rank> {
-        let MemberWithCard { member, card } = &**self.club().get(*id).filter(|_| self.uses().uses_groups)?;
+        let MemberWithCard { member, card } = &**self.club().get(*id).filter(|_| self.settings().uses_groups)?;
         let points_rank = self.rules().bands().rank(card.balance.points(self.today()));
         grouping::shown_rank(self.club(), member, member.rank(), points_rank)
     }
@@ -95,8 +96,8 @@ async fn page(visit: Visit, Ids(id): Ids<GroupId>) -> Reply {
     let form = Fields::of([
         ("name", group.name.clone()),
         ("board", or_blank(group.board)),
-        ("paired_within", or_blank(group.paired_within.then_some("on"))),
-        ("shown_by_rank", or_blank(group.shown_by_rank.then_some("on"))),
+        ("paired_within", ticked(group.paired_within)),
+        ("shown_by_rank", ticked(group.shown_by_rank)),
     ]);
     let mut members = members::all(&visit.context(), &MemberQuery::of_the_active())?;
     members.sort_by_cached_key(|member| visit.by_name(member.facts.id));

@@ -26,7 +26,7 @@ pub struct Way {
 pub fn remember_the_address(visit: &Visit) -> Result<()> {
     let Some(desktop) = &visit.app.desktop else { return Ok(()) };
     let address = desktop.addresses_for_tablets().first().copied();
-    Ok(desktop.choose(|choices| choices.address_given_to_tablets = address.or(choices.address_given_to_tablets))?)
+    desktop.choose(|choices| choices.address_given_to_tablets = address.or(choices.address_given_to_tablets))
 }
 
 impl Invitation {

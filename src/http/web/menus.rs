@@ -36,8 +36,8 @@ impl Visit {
         offered([
             (true, "/standings", self.t("Standings", "成績")),
             (self.uses_promotion(), "/standings/promotion", self.t("Promotion", "昇段・昇級")),
-            (self.uses().uses_awards, "/standings/awards", self.t("Awards", "表彰")),
-            (self.uses().uses_sharing, "/standings/share", self.t("Share the results", "結果を共有")),
+            (self.settings().uses_awards, "/standings/awards", self.t("Awards", "表彰")),
+            (self.settings().uses_sharing, "/standings/share", self.t("Share the results", "結果を共有")),
             (true, "/standings/advice", self.t("Advice on points", "持ち点の見直し")),
             (true, "/standings/fairness", self.t("Is the table fair?", "手合割の検証")),
             (self.uses_ratings(), "/standings/ratings/egf", "EGF"),
@@ -47,8 +47,8 @@ impl Visit {
 
     /// None in a club that has only the roster.
     pub fn members_tabs(&self) -> Vec<Entry> {
-        let keeps_attendance = self.uses().uses_attendance && self.is_signed_in();
-        let takes_fees = self.uses().table_fee.is_some() && self.may(Permission::ReadDetails);
+        let keeps_attendance = self.settings().uses_attendance && self.is_signed_in();
+        let takes_fees = self.settings().table_fee.is_some() && self.may(Permission::ReadDetails);
         let keeps_phones = self.uses_phones() && self.may(Permission::KeepPhones);
         offered([
             (keeps_attendance || takes_fees || self.shows_dues() || keeps_phones, "/members", self.t("Roster", "名簿")),
@@ -60,7 +60,7 @@ impl Visit {
     }
 
     pub fn title_of_the_day(&self) -> &'static str {
-        match (self.uses().uses_attendance, self.uses().table_fee) {
+        match (self.settings().uses_attendance, self.settings().table_fee) {
             (_, None) => self.t("Who came", "日ごとの出席"),
             (true, Some(_)) => self.t("Who came and paid", "日ごとの出席・席料"),
             (false, Some(_)) => self.t("Table fees", "席料"),
@@ -73,7 +73,7 @@ impl Visit {
             (true, "/settings", self.t("The club", "クラブ")),
             (true, "/settings/rules", self.t("Rules", "手合割と点数")),
             (has_thresholds, "/settings/promotion", self.t("Promotion", "昇段・昇級")),
-            (self.uses().uses_groups, "/settings/groups", self.t("Groups", "グループ")),
+            (self.settings().uses_groups, "/settings/groups", self.t("Groups", "グループ")),
             (true, "/settings/devices", self.t("Devices", "端末")),
             (true, "/settings/backup", self.t("Backup", "バックアップ")),
             (true, "/settings/handover", self.t("For a successor", "引き継ぎ書")),

@@ -33,7 +33,7 @@ pub async fn fees_if_taken(tx: &mut Tx, date: Date) -> Result<Option<FeesView>> 
 
 impl Visit {
     pub fn shows_dues(&self) -> bool {
-        self.uses().uses_dues && self.may(Permission::ReadDetails)
+        self.settings().uses_dues && self.may(Permission::ReadDetails)
     }
 
     /// Whether the member has paid for this year. `None` where that is not asked, as of a guest.

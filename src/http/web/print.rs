@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::members::{CardRow, with_ranks};
-use super::standings::Period;
+use super::standings::PeriodStandings;
 use super::table::{Grid, Table};
 use super::visit::{Visit, show};
 use super::{Pages, Reply};
@@ -90,9 +90,9 @@ async fn cards(visit: Visit) -> Reply {
 #[template(path = "print/report.html")]
 struct Report {
     visit: Visit,
-    period: Period,
+    period: PeriodStandings,
 }
 
 async fn report(visit: Visit) -> Reply {
-    show(&Report { period: Period::read(&visit, &mut visit.read().await?).await?, visit })
+    show(&Report { period: PeriodStandings::read(&visit, &mut visit.read().await?).await?, visit })
 }

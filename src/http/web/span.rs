@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::visit::Visit;
-use crate::club::standings::PeriodQuery;
+use crate::club::period::PeriodQuery;
 use crate::error::{Error, Result};
 use crate::points::calendar::{When, days_after};
 use crate::points::year::ClubYear;
@@ -76,7 +76,7 @@ pub fn month_of(day: Date) -> (Date, Date) {
 
 impl Visit {
     fn year_of(&self, day: Date) -> ClubYear {
-        ClubYear::containing(day, self.uses().first_month())
+        ClubYear::containing(day, self.settings().first_month())
     }
 
     pub fn this_year(&self) -> ClubYear {
@@ -85,7 +85,7 @@ impl Visit {
 
     /// The name of the club's year that begins in that calendar year.
     pub fn year(&self, number: &i64) -> String {
-        match self.uses().first_month() {
+        match self.settings().first_month() {
             1 => self.fill("{}", "{}年", number),
             _ => self.language.pick(format!("{number}–{:02}", (number + 1) % 100), format!("{number}年度")),
         }
@@ -94,7 +94,7 @@ impl Visit {
     /// This year and last year, each with its label.
     pub fn years(&self) -> [(&'static str, (Date, Date)); 2] {
         let (this, last) =
-            if self.uses().first_month() == 1 { ("今年", "昨年") } else { ("今年度", "昨年度") };
+            if self.settings().first_month() == 1 { ("今年", "昨年") } else { ("今年度", "昨年度") };
         let year = self.this_year();
         [(self.t("This year", this), year.days()), (self.t("Last year", last), year.before().days())]
     }

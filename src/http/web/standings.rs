@@ -23,12 +23,12 @@ pub fn add_to(pages: &mut Pages) {
 }
 
 /// The standings of the month or period that the fields name; by default, of this month.
-pub struct Period {
+pub struct PeriodStandings {
     pub span: Span,
     pub standings: Arc<[Standing]>,
 }
 
-impl Period {
+impl PeriodStandings {
     pub async fn read(visit: &Visit, tx: &mut Tx) -> Result<Self> {
         let span = Span::read(visit, month_of(visit.today()))?;
         let standings = standings::list(tx, &visit.app.standings, span.query.clone(), &visit.group()).await?;
@@ -63,7 +63,7 @@ impl Period {
 impl Visit {
     /// Like [`Self::shown_rank`], as of the period's end.
     pub fn rank_in_standings(&self, standing: &Standing) -> Option<Rank> {
-        standing.shown_rank.filter(|_| self.uses().uses_groups)
+        standing.shown_rank.filter(|_| self.settings().uses_groups)
     }
 }
 
@@ -71,12 +71,12 @@ impl Visit {
 #[template(path = "standings/standings.html")]
 struct Standings {
     visit: Visit,
-    period: Period,
+    period: PeriodStandings,
     page: Page<Standing>,
 }
 
 async fn table(visit: Visit) -> Reply {
-    let period = Period::read(&visit, &mut visit.read().await?).await?;
+    let period = PeriodStandings::read(&visit, &mut visit.read().await?).await?;
     let mut standings: Vec<&Standing> = period.standings.iter().collect();
     match visit.sorted_column() {
         "name" => standings.sort_by_cached_key(|standing| visit.by_name(standing.member.id)),

@@ -107,8 +107,7 @@ impl Visit {
         self.app.desktop.as_ref().ok_or_else(no_page)
     }
 
-    /// What the club has chosen to have on its pages.
-    pub fn uses(&self) -> &Settings {
+    pub fn settings(&self) -> &Settings {
         &self.club().settings
     }
 

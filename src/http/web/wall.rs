@@ -2,15 +2,14 @@
 
 use askama::Template;
 
-use super::standings::Period;
+use super::standings::PeriodStandings;
 use super::tournaments::{Overview, Table};
 use super::visit::{Visit, show};
 use super::{Pages, Reply};
 use crate::access::Permission;
-use crate::club::room;
 use crate::club::standings::Standing;
-use crate::club::tournaments;
 use crate::club::views::BoardView;
+use crate::club::{room, tournaments};
 use crate::model::TournamentId;
 use crate::tournament;
 
@@ -27,7 +26,7 @@ pub fn add_to(pages: &mut Pages) {
 struct Wall {
     visit: Visit,
     boards: Vec<BoardView>,
-    period: Period,
+    period: PeriodStandings,
     /// The script counts it up, and a long list shows its next part.
     turn: u32,
     /// How many things take turns on the screen: each of today's tournaments, and the club's own games.
@@ -38,7 +37,7 @@ struct Wall {
 
 async fn wall(visit: Visit) -> Reply {
     let mut tx = visit.read().await?;
-    let period = Period::read(&visit, &mut tx).await?;
+    let period = PeriodStandings::read(&visit, &mut tx).await?;
     let mut boards = room::todays_boards(&mut tx).await?;
     boards.sort_by_key(|board| board.number);
     let turn: u32 = visit.fields.get("turn").parse().unwrap_or(0);

@@ -13,7 +13,7 @@ use crate::model::{OwnResult, Role, SlipStatus};
 use crate::points::club_time::{ClubTime, DayOrTime};
 use crate::points::result::Outcome;
 use crate::report::Status;
-use crate::text::{Language, Text, or_blank};
+use crate::text::{Language, Text};
 
 impl Visit {
     pub fn t<'a>(&self, english: &'a str, japanese: &'a str) -> &'a str {
@@ -152,7 +152,7 @@ impl Visit {
 
     /// The terms that a series has reached, and who takes them.
     pub fn series_terms(&self, series: &SeriesView) -> String {
-        let (name, reading) = (or_blank(series.name.as_ref()), or_blank(series.reading.as_ref()));
+        let (name, reading) = (series.name.clone(), series.reading.clone());
         let taker = if series.step > 0 { &series.b.name } else { &series.a.name };
         match series.step {
             0 => self.language.pick(reading, name),

@@ -78,7 +78,9 @@ pub(super) fn pair_off<K: Ord>(
     let (mut pairs, mut this, mut that) = (Vec::new(), 0, 0);
     while let (Some(one), Some(other)) = (these.get(this), those.get(that)) {
         let order = one.0.cmp(&other.0);
-        pairs.extend((order == Ordering::Equal).then_some((one.1, other.1)));
+        if order == Ordering::Equal {
+            pairs.push((one.1, other.1));
+        }
         this += usize::from(order != Ordering::Greater);
         that += usize::from(order != Ordering::Less);
     }

@@ -244,7 +244,9 @@ fn give_starting_points(
         }
         if rank.is_some() {
             member.set_rank(rank, None, false);
-            found.started_by_rank.extend(points.is_none().then_some(person));
+            if points.is_none() {
+                found.started_by_rank.insert(person);
+            }
         }
         directory.put(person, member);
     }

@@ -64,7 +64,9 @@ impl Candidates {
         }
         let mut signs = vec![Sign::WithARow, Sign::RowAndReading(member.reading.as_deref().map(names::key))];
         signs.extend(member.aliases.iter().map(|alias| Sign::RowAndAlias(Some(alias.clone()))));
-        signs.extend(member.aliases.is_empty().then_some(Sign::RowAndAlias(None)));
+        if member.aliases.is_empty() {
+            signs.push(Sign::RowAndAlias(None));
+        }
         self.add(person, member, &signs);
     }
 

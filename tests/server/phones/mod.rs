@@ -1,5 +1,6 @@
 //! Members' own phones, and the results that they report.
 
+mod meanwhile;
 mod pages;
 mod reporters;
 mod slips;
@@ -26,4 +27,13 @@ fn reject(client: &Client, slip: i64) -> Reply {
 /// Of the games that stand, oldest first.
 fn winners(club: &Client) -> Vec<Value> {
     column(&club.list("/games"), "winner").as_array().unwrap().iter().rev().cloned().collect()
+}
+
+/// With all four members entered.
+fn hold(club: &Client, format: &str) -> i64 {
+    let id = club.post("/tournaments", json!({"name": format, "format": format})).ok()["id"].as_i64().unwrap();
+    for member in 1..=4 {
+        club.put(&format!("/tournaments/{id}/entrants/{member}"), json!({})).ok();
+    }
+    id
 }

@@ -36,7 +36,7 @@ fn the_page_asks_which_game_is_meant_unless_that_is_plain() {
     assert_says(&first.words(&question), "You have reported that one.");
     club.set_time("2026-06-10T13:00+09:00");
     club.play(json!({"winner": 2, "loser": 1, "again": true}));
-    first.form(&question, AGAINST_2).send(&first, &[("again", "1")]).leads_to();
+    first.form(&question, AGAINST_2).send(&first, &[("none_of", "2")]).leads_to();
 
     // The earliest game that the opponent has not reported is the desk's, and they mean the other.
     let question = press(&second, "/me/opponents/1", "lost").leads_to().to_owned();
@@ -136,4 +136,45 @@ fn a_commit_touches_only_the_pages_of_those_whom_it_concerns() {
     assert_eq!(touched_by(&|| post("/tournaments/1/rounds", json!({}))), [false, true, false]);
     assert_eq!(touched_by(&|| _ = club.delete("/tournaments/1/rounds/1").ok()), [false, true, false]);
     assert_eq!(touched_by(&|| _ = club.put("/rules", json!({"system": "points-12"})).ok()), [true; 3]);
+}
+
+#[test]
+fn a_rematch_counts_once_when_both_say_at_once_that_it_is_a_new_game() {
+    for setting in ["confirmed", "trusted"] {
+        let (club, [first, second, _]) = club_with_phones(setting);
+        first.report(2, "won").ok();
+        second.report(1, "lost").ok();
+        let say_that_it_is_new = |phone: &Client, page: &str, result: &str| {
+            phone.submit(page, &[("result", result), ("none_of", "1"), ("sure", "1")]).leads_to().to_owned()
+        };
+        assert_eq!(say_that_it_is_new(&first, AGAINST_2, "won"), "/me?slip=2");
+        let expected = if setting == "confirmed" { "/me?slip=2" } else { "/me/opponents/1?result=lost" };
+        assert_eq!(say_that_it_is_new(&second, "/me/opponents/1", "lost"), expected);
+        assert_eq!(winners(&club), [1, 1]);
+    }
+}
+
+#[test]
+fn a_slip_from_before_midnight_is_offered_to_whoever_reports_after_it() {
+    let (club, [first, second, _]) = club_with_phones("confirmed");
+    club.set_time("2026-06-10T23:59+09:00");
+    first.report(2, "won").ok();
+    club.set_time("2026-06-11T00:01+09:00");
+    let question = press(&second, "/me/opponents/1", "lost").leads_to().to_owned();
+    assert_says(&second.words(&question), "The game of 10 Jun 2026 23:59");
+    second.form(&question, "/me/opponents/1").send(&second, &[("slip", "1")]).leads_to();
+    assert_has(&club.list("/games"), json!([{"date": "2026-06-10"}]));
+}
+
+#[test]
+fn the_desk_is_asked_about_the_reported_game_that_has_its_result() {
+    let (club, [phone, ..]) = club_with_phones("trusted");
+    let desk = club.device("desk");
+    phone.report(2, "won").ok();
+    club.set_time("2026-06-10T15:00+09:00");
+    phone.report(2, "lost").ok();
+    let question = desk.form("/?a=1&b=2", "/desk/games").send(&desk, &[("winner", "2")]);
+    assert_says(&question.words(), "At 15:00");
+    question.form("/desk/games").send(&desk, &[("same", "1")]).leads_to();
+    assert_eq!(winners(&club), [1, 2]);
 }

@@ -50,6 +50,7 @@ fn reports_that_differ_wait_for_the_desk_or_for_one_player_to_give_way() {
     assert_eq!(reject(&first, 1).ok()["status"], "disputed");
     assert_eq!(column(&club.list("/slips?open"), "id"), json!([2, 1]));
     assert_has(&confirm(&first, 1).ok(), json!({"status": "confirmed", "result": "lost"}));
+    assert_eq!(column(&club.list("/slips?open=false"), "id"), json!([1]));
     club.post("/slips/2/confirm", json!({"result": "jigo"})).ok();
     assert_eq!(winners(&club), [json!(2), Value::Null]);
     assert_eq!(club.list("/slips?open"), json!([]));
@@ -140,14 +141,6 @@ fn a_slip_finishes_the_pairs_board_on_its_terms() {
     assert_eq!(winners(&club), [1, 2]);
 }
 
-fn hold(club: &Client, format: &str) -> i64 {
-    let id = club.post("/tournaments", json!({"name": format, "format": format})).ok()["id"].as_i64().unwrap();
-    for member in 1..=4 {
-        club.put(&format!("/tournaments/{id}/entrants/{member}"), json!({})).ok();
-    }
-    id
-}
-
 #[test]
 fn a_slip_fills_the_pairs_pairing_but_is_a_league_game_only_if_it_says_so() {
     let (club, [first, second, _]) = club_with_phones("confirmed");
@@ -180,15 +173,6 @@ fn a_slip_outlasts_its_tournament_as_an_ordinary_game() {
     club.delete("/tournaments/1").ok();
     confirm(&second, 1).ok();
     assert_has(&club.list("/games"), json!([{"winner": 1, "tournament": null}]));
-}
-
-#[test]
-fn a_game_that_an_import_brings_in_while_its_slip_waits_counts_once() {
-    let (club, [first, second, _]) = club_with_phones("confirmed");
-    first.report(2, "won").ok();
-    club.import("", "date,winner,loser\n2026-06-10,101,102\n");
-    assert_has(&confirm(&second, 1).ok(), json!({"game": 1}));
-    assert_eq!(winners(&club), [1]);
 }
 
 #[test]

@@ -1,4 +1,6 @@
 //! The two promises. Each folder of `tests/releases` is what one release wrote and offered, and is never changed.
+//!
+//! An answer that a later release corrects is to be listed here with its reason. None of those that are kept has been.
 
 mod exchange;
 mod interface;

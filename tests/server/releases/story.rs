@@ -10,6 +10,7 @@ use super::{BACKUP, DATABASE, EXCHANGES, SETTINGS, sources};
 use crate::support::*;
 
 const TOKEN: &str = "a-stored-token";
+const PHONE: &str = "a-stored-phone";
 const LINK: &str = "a-stored-link";
 
 const EVERY_SETTING: &str = r#"listen = "127.0.0.1:8080"
@@ -46,7 +47,7 @@ const READS: &str = "/club /rules /rules/history /members /members/高橋巌 /me
     /series /standings /standings?from=2026-05-01&to=2026-05-31 /handicap?a=1&b=2 /handicap?a=3&b=4&at=2026-04-30 /room \
     /room/apart /imports /imports/1 /imports/2 /imports/5 /games?limit=1000 /sources /tokens /audit?subject=game /audit?subject=member \
     /audit?subject=adjustment /audit?subject=rules /tournaments /tournaments/1/rounds/1 /tournaments/1/standings \
-    /attendance /attendance/members /awards /groups /fees/2026-06-10 /slips";
+    /attendance /attendance/members /awards /groups /fees/2026-06-10 /slips /me /room/handicaps";
 
 const REFUSALS: [(&str, &str, Option<&str>, &str, &str); 6] = [
     ("GET", "/members/青木二郎", None, "", "member_not_found"),
@@ -145,6 +146,7 @@ fn run_a_day(club: &TestClub) {
     let phone = club.phone(1);
     phone.report(3, "lost").ok();
     phone.report(4, "won").ok();
+    club.database.execute(&format!("UPDATE tokens SET hash = '{}' WHERE role = 'member'", hash_of(PHONE)));
 }
 
 /// Each thing that a held row, a binding or an import's change can store.
@@ -176,7 +178,7 @@ fn go_on(club: &TestClub) -> Vec<Exchange> {
     let mut exchange = |method: &str, path: &str, key: Option<&str>, body: &str| {
         let mut exchange = Exchange {
             at: format!("2026-06-10T{}:{:02}+09:00", 13 + exchanges.len() / 60, exchanges.len() % 60),
-            token: TOKEN.to_owned(),
+            token: if path == "/me" { PHONE } else { TOKEN }.to_owned(),
             method: method.to_owned(),
             path: path.to_owned(),
             key: key.map(str::to_owned),

@@ -3,7 +3,7 @@
 use super::*;
 
 fn played() -> TestClub {
-    let club = club_with(3, json!({"format": "mcmahon", "country": "FR", "city": "Lyon", "minutes": 45}));
+    let club = club_with(3, json!({"format": "mcmahon", "country": "FR", "city": "Lyon", "thinking_minutes": 45}));
     club.post("/tournaments/1/rounds", json!({"pairings": [{"black": 2, "white": 1, "stones": 3}], "byes": [3]})).ok();
     result(&club, 2, 1).ok();
     club

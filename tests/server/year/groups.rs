@@ -14,7 +14,7 @@ fn a_group_narrows_members_standings_attendance_awards_and_prints() {
     let club = club_with_children();
     club.win(5, 6);
     club.win(1, 2);
-    assert_has(&club.list("/groups"), json!([{"name": "Aクラス", "members": 2}]));
+    assert_has(&club.list("/groups"), json!([{"name": "Aクラス", "active_members": 2}]));
     assert_eq!(column(&club.list("/members?group=aクラス"), "id"), json!([5, 6]));
     assert_has(&club.list("/standings?group=Aクラス"), json!([{"place": 1, "member": {"id": 6}}, {"place": 2}]));
     assert_eq!(club.get("/attendance?group=Aクラス").ok()["people"], 2);

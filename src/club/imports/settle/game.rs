@@ -3,7 +3,7 @@
 use super::name::{self, Answer};
 use super::{Ruling, close, draft_of, require_to_replace, restate};
 use crate::club::games;
-use crate::club::imports::params::{day, policy_of};
+use crate::club::imports::params::policy_of;
 use crate::club::imports::report::count_not_counted;
 use crate::club::imports::{apply, known};
 use crate::digest::to_json;
@@ -14,7 +14,7 @@ use crate::planner::games::{
     Decision, GameRuling, HeldGame, Wanted, disagreement_with, follow_ruling, match_held_rows,
 };
 use crate::planner::{Reason, RulingAction};
-use crate::points::calendar::When;
+use crate::points::calendar::{When, parse_day};
 use crate::report::{Hold, Status};
 use crate::store::imports::{Import, ImportRow};
 use crate::text::text;
@@ -22,7 +22,7 @@ use crate::text::text;
 /// The ruled row comes first in what is given back.
 pub async fn settle(tx: &mut WriteTx, import: &mut Import, row: ImportRow, ruling: &Ruling) -> Result<Vec<ImportRow>> {
     let mut held = held_game(tx, &row)?;
-    held.row.when = ruling.date.as_deref().and_then(|date| day(date).ok()).map(When::Day).or(held.row.when);
+    held.row.when = ruling.date.as_deref().and_then(|date| parse_day(date).ok()).map(When::Day).or(held.row.when);
     let was_disputed = row.notice.hold() == Some(Hold::Contradiction);
     if was_disputed {
         held.row.rare_mut().doubt = None;

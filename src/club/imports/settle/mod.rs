@@ -9,7 +9,6 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use utoipa::ToSchema;
 
-use super::params::day;
 use super::view::{RowView, row_view};
 use crate::access::{Caller, Permission, Thing};
 use crate::error::{Error, Faults, Result};
@@ -17,7 +16,7 @@ use crate::handicap::Rank;
 use crate::ledger::{Ledger, Tx, WriteTx};
 use crate::model::{Action, GameId, ImportId, ImportRowId, MemberId, MemberRef};
 use crate::planner::{Reason, RulingAction};
-use crate::points::calendar::When;
+use crate::points::calendar::{When, parse_day};
 use crate::report::{ImportKind, Settled, Status};
 use crate::store::imports::{Import, ImportRow};
 use crate::text::text;
@@ -71,7 +70,7 @@ async fn settle_row(tx: &mut WriteTx, import: ImportId, row: ImportRowId, ruling
     }
     let mut faults = Faults::default();
     faults.check("points", ruling.points, limits::points);
-    faults.check("date", ruling.date.as_deref(), |date| tx.place(When::Day(day(date)?)));
+    faults.check("date", ruling.date.as_deref(), |date| tx.place(When::Day(parse_day(date)?)));
     faults.finish()?;
 
     tx.audit(Action::Settle, import.id, (), json!({"line": row.line, "action": ruling.action}));

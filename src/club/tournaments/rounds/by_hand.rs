@@ -16,7 +16,7 @@ use crate::ledger::{Context, WriteTx};
 use crate::limits;
 use crate::model::{ByColor, EntrantId, MemberRef, PairingId, TournamentId, other_than, unordered};
 use crate::text::text;
-use crate::tournament::{Event, Format, Impasse, Pairing, Seat, knockout};
+use crate::tournament::{Event, Format, Impasse, Pairing, Seat, Seated, knockout};
 
 /// Whoever is left out is absent. With neither list, the next round is paired by its format.
 #[derive(Debug, Default, Deserialize, ToSchema)]
@@ -87,7 +87,12 @@ pub async fn swap(tx: &mut WriteTx, id: TournamentId, round: i64, pair: [Entrant
         let bye = pairings.iter().find(|pairing| is_theirs(pairing)).map(|bye| bye.slot);
         pairings.retain(|pairing| !is_theirs(pairing));
         let slot = bye.unwrap_or(NO_SLOT);
-        pairings.push(new_pairing(tx, id, round, Seat { slot, third_place: false, who: Ok(referee.meeting(pair)) }));
+        pairings.push(new_pairing(
+            tx,
+            id,
+            round,
+            Seat { slot, third_place: false, who: Seated::Game(referee.meeting(pair)) },
+        ));
         give_slots(&event, round, &mut pairings);
     } else {
         let swapped = |player| if pair.contains(&player) { other_than(player, pair) } else { player };
@@ -137,7 +142,7 @@ async fn event_with(tx: &mut WriteTx, id: TournamentId, round: i64) -> Result<Ev
 fn as_given(tx: &mut WriteTx, event: &Event, round: i64, draft: RoundDraft) -> Result<Vec<Pairing>> {
     let (referee, mut seated, mut pairings) = (event.referee(round), HashSet::new(), Vec::new());
     let mut seat = |context: &Context, field: &str, member: &MemberRef| {
-        let entrant = entered(context, event, field, lookup::member(context, field, member)?.member.id)?;
+        let entrant = entered(context, event, field, lookup::id(context, field, member)?)?;
         if !seated.insert(entrant) {
             let name = name_of(context, event, entrant).name;
             let detail = text!("{name} is in this round twice.", "{name}さんが、この回戦に2回入っています。");
@@ -161,7 +166,7 @@ fn as_given(tx: &mut WriteTx, event: &Event, round: i64, draft: RoundDraft) -> R
                 tx,
                 event.tournament.id,
                 round,
-                Seat { slot: NO_SLOT, third_place: false, who: Ok(meeting) },
+                Seat { slot: NO_SLOT, third_place: false, who: Seated::Game(meeting) },
             ));
         }
         for pairing in theirs.iter_mut().filter(|pairing| pairing.game_id.is_none()) {
@@ -178,7 +183,12 @@ fn as_given(tx: &mut WriteTx, event: &Event, round: i64, draft: RoundDraft) -> R
         let player = seat(tx, "byes", &member)?;
         let kept = event.round(round).find(|pairing| pairing.has(player) && pairing.white_id.is_none()).cloned();
         let new = || {
-            new_pairing(tx, event.tournament.id, round, Seat { slot: NO_SLOT, third_place: false, who: Err(player) })
+            new_pairing(
+                tx,
+                event.tournament.id,
+                round,
+                Seat { slot: NO_SLOT, third_place: false, who: Seated::Bye(player) },
+            )
         };
         pairings.push(kept.unwrap_or_else(new));
     }

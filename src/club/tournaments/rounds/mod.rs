@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use serde_json::json;
 
 pub use self::by_hand::{RoundDraft, cancel, set, swap};
-use super::results::refuse_while_on_a_board;
+use super::results::refuse_while_under_way;
 use super::view::round_view;
 use super::{RoundView, loading};
 use crate::access::{Caller, Permission};
@@ -16,7 +16,7 @@ use crate::handicap::{Komi, Stones};
 use crate::ledger::{Ledger, Tx, WriteTx};
 use crate::model::{Action, EntrantId, MemberId, Target, TournamentId, unordered};
 use crate::text::text;
-use crate::tournament::{Event, Format, Impasse, Pairing, Seat, next_round};
+use crate::tournament::{Event, Format, Impasse, Pairing, Seat, Seated, next_round};
 
 pub async fn get(tx: &mut Tx, id: TournamentId, round: i64) -> Result<RoundView> {
     let event = super::read(tx, id).await?;
@@ -142,8 +142,8 @@ fn new_pairing(tx: &mut WriteTx, tournament_id: TournamentId, round: i64, seat: 
         paired_on: tx.today(),
     };
     match seat.who {
-        Ok(meeting) => pairing.set_meeting(meeting),
-        Err(bye) => pairing.black_id = bye,
+        Seated::Game(meeting) => pairing.set_meeting(meeting),
+        Seated::Bye(bye) => pairing.black_id = bye,
     }
     pairing
 }
@@ -203,6 +203,6 @@ async fn replace(tx: &mut WriteTx, mut event: Event, round: i64, mut pairings: V
         let [Some(one), Some(other)] = members.map(|member| Some(event.entrant_of(member)?.id)) else { return false };
         earlier.iter().any(|was| was.is_open() && was.has(one) && was.has(other)) && !event.owes_a_game([one, other])
     };
-    refuse_while_on_a_board(tx, event.tournament.id, loses_its_place).await?;
+    refuse_while_under_way(tx, event.tournament.id, loses_its_place).await?;
     Ok(round_view(tx, &event, round))
 }

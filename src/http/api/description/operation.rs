@@ -51,7 +51,9 @@ pub fn describe(operation: &mut Operation, permission: Option<Permission>, is_po
     let language = "For text meant for people. By default `Accept-Language`, then the club's language.";
     parameters.push(optional(ParameterIn::Query, "lang", language, text().enum_values(Some(["ja", "en"]))).into());
     let key = "A repeat with the same key gives the first answer and changes nothing. It lasts 7 days.";
-    parameters.extend(is_post.then(|| optional(ParameterIn::Header, "Idempotency-Key", key, text()).into()));
+    if is_post {
+        parameters.push(optional(ParameterIn::Header, "Idempotency-Key", key, text()).into());
+    }
 
     for (range, description) in
         [("4XX", "The request was refused, and nothing changed."), ("503", "The database is away or busy. Try again.")]

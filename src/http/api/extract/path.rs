@@ -10,8 +10,7 @@ use super::not_utf8;
 use crate::error::{Error, Result};
 use crate::http::api::problem::no_route;
 use crate::model::MemberRef;
-use crate::points::calendar::When;
-use crate::text::{excerpt, text};
+use crate::points::calendar::parse_day;
 
 /// One segment of the path, by its name in the route.
 pub async fn segment(parts: &mut Parts, name: &str) -> Result<String> {
@@ -75,17 +74,5 @@ path_segment! {
 
 path_segment! {
     /// A club day, such as `2026-04-01`.
-    Day(Date as String) = "date", day
-}
-
-fn day(segment: String) -> Result<Date> {
-    if let Ok(When::Day(day)) = segment.parse() {
-        return Ok(day);
-    }
-    let given = excerpt(&segment);
-    let message = text!(
-        "\"{given}\" is not a date like 2026-04-01.",
-        "「{given}」を日付として読めません。2026-04-01 のように指定してください。"
-    );
-    Err(Error::invalid("date", message))
+    Day(Date as String) = "date", |text: String| parse_day(&text).map_err(|message| Error::invalid("date", message))
 }

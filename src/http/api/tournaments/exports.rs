@@ -7,7 +7,7 @@ use utoipa_axum::routes;
 
 use crate::access::Permission;
 use crate::club::tournaments::reports;
-use crate::club::tournaments::reports::ReportCheck;
+use crate::club::tournaments::reports::ExportCheck;
 use crate::error::Result;
 use crate::http::App;
 use crate::http::api::extract::Id;
@@ -20,7 +20,7 @@ pub fn add_to(routes: &mut Routes) {
     routes
         .add(Permission::ReadPublic, routes!(export_tournament_page))
         .add(Permission::ReadPublic, routes!(export_tournament_workbook))
-        .add(Permission::ReadPrivate, routes!(check_tournament_report))
+        .add(Permission::ReadPrivate, routes!(check_tournament_export))
         .add(Permission::ReadPrivate, routes!(export_tournament_egd))
         .add(Permission::ReadPrivate, routes!(export_tournament_aga));
 }
@@ -51,9 +51,9 @@ async fn export_tournament_workbook(State(app): State<App>, tx: Tx, Id(id): Id<T
 #[utoipa::path(
     get, path = "/api/v1/tournaments/{id}/export-check", tag = "tournaments",
     params(Id),
-    responses((status = 200, body = ReportCheck)),
+    responses((status = 200, body = ExportCheck)),
 )]
-async fn check_tournament_report(mut tx: Tx, Id(id): Id<TournamentId>) -> Result<Json<ReportCheck>> {
+async fn check_tournament_export(mut tx: Tx, Id(id): Id<TournamentId>) -> Result<Json<ExportCheck>> {
     reports::check(&mut tx, id).await.map(Json)
 }
 

@@ -59,7 +59,7 @@ const FIELDS: [(&str, &str, &str); 64] = [
     ("withdrawn", "Withdrawn", "棄権"),
     ("uses_ratings", "Other ratings", "参考レーティング"),
     ("promotion", "Promotion", "昇段・昇級"),
-    ("greatest_gap", "Greatest gap", "おすすめの点差の上限"),
+    ("max_suggested_difference", "Greatest gap", "おすすめの点差の上限"),
     ("system", "Handicap system", "手合割の方式"),
     ("points_per_stone", "Points to a stone", "1子あたりの点数"),
     ("first_stone_at", "Two stones from", "二子になる点差"),

@@ -128,7 +128,7 @@ impl Desk {
     }
 
     fn is_a_teacher(&self, attendee: &Attendee) -> bool {
-        attendee.teacher && self.visit.uses().uses_teachers
+        attendee.teacher && self.visit.settings().uses_teachers
     }
 
     fn boards_of(&self, id: &MemberId) -> usize {

@@ -3,9 +3,8 @@
 use crate::club::chart::TermsView;
 use crate::club::handicap::HandicapView;
 use crate::club::series::SeriesView;
-use crate::club::tournaments;
 use crate::club::tournaments::GameDue;
-use crate::club::{handicap, teaching};
+use crate::club::{handicap, teaching, tournaments};
 use crate::error::Result;
 use crate::http::web::fields::Fields;
 use crate::http::web::games::komi_fields;

@@ -5,7 +5,7 @@ use crate::club::members;
 use crate::club::views::GameView;
 use crate::error::{Error, Result};
 use crate::handicap::{Color, Komi};
-use crate::http::web::fields::{Fields, required};
+use crate::http::web::fields::{Fields, required, ticked};
 use crate::ledger::Context;
 use crate::model::{ByColor, MemberId, MemberRef};
 use crate::points::club_time::ClubTime;
@@ -32,7 +32,7 @@ pub fn of(game: &GameView) -> Fields {
     let fields = [
         ("black", first.name.clone()),
         ("white", second.name.clone()),
-        ("no_colors", or_blank(first.color.is_none().then_some("on"))),
+        ("no_colors", ticked(first.color.is_none())),
         ("result", result),
         ("manner", or_blank(facts.game_result().margin().filter(|_| facts.margin.is_none()))),
         ("margin", or_blank(facts.margin)),
@@ -40,7 +40,7 @@ pub fn of(game: &GameView) -> Fields {
         ("time", or_blank(time.map(|time| time.strftime("%H:%M")))),
         ("stones", or_blank(facts.stones)),
         ("board", facts.board.to_string()),
-        ("friendly", or_blank((!facts.rated).then_some("on"))),
+        ("friendly", ticked(!facts.rated)),
         ("series", or_blank(facts.series)),
         ("tournament", or_blank(facts.tournament)),
         ("event", or_blank(facts.event.as_ref())),

@@ -8,23 +8,20 @@ use askama::Template;
 
 pub use self::form::komi_fields;
 pub use self::slips::open_slips;
-use super::changes;
 use super::changes::Change;
 use super::fields::Fields;
 use super::series::series_between;
 use super::visit::{Ids, Visit, go_to, show};
-use super::{Pages, Reply};
+use super::{Pages, Reply, changes};
 use crate::access::Permission;
 use crate::club::audit::AuditQuery;
-use crate::club::games;
 use crate::club::games::GameQuery;
 use crate::club::page::Page;
 use crate::club::series::SeriesView;
-use crate::club::tournaments;
 use crate::club::views::GameView;
+use crate::club::{games, tournaments};
 use crate::ledger::WriteTx;
-use crate::model::TournamentId;
-use crate::model::{GameId, Subject};
+use crate::model::{GameId, Subject, TournamentId};
 use crate::points::card::NotCounted;
 use crate::points::result::Outcome;
 

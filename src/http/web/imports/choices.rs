@@ -61,9 +61,9 @@ pub fn any_is_known(outline: &Outline) -> bool {
 /// Whether a column is kept for a part that the club has not turned on.
 pub fn any_would_be_unseen(outline: &Outline, visit: &Visit) -> bool {
     outline.columns.iter().any(|column| match column.field {
-        Some(Field::Group) => !visit.uses().uses_groups,
-        Some(Field::Detail) => !visit.uses().uses_details,
-        Some(Field::Teacher) => !visit.uses().uses_teachers,
+        Some(Field::Group) => !visit.settings().uses_groups,
+        Some(Field::Detail) => !visit.settings().uses_details,
+        Some(Field::Teacher) => !visit.settings().uses_teachers,
         _ => false,
     })
 }

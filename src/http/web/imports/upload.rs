@@ -9,8 +9,7 @@ use crate::club::imports::{self, ImportParams, ImportQuery, ImportReport, Import
 use crate::club::page::Page;
 use crate::digest::digest;
 use crate::error::{Error, Result};
-use crate::formats::ALL_SHEETS;
-use crate::formats::Outline;
+use crate::formats::{ALL_SHEETS, Outline};
 use crate::handicap::Rank;
 use crate::http::web::Reply;
 use crate::http::web::fields::required;

@@ -75,7 +75,7 @@ async fn page(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     let opponent = MemberName { id: opponent.id, name: opponent.name };
     let due = handicap::between(&mut tx, own.into(), opponent.id.into(), None).await?;
     let owed = tournaments::games_due(&mut tx, [own, opponent.id]).await?;
-    let known = reporting::games_today_against(&mut tx, opponent.id).await?;
+    let known = reporting::games_to_choose_from(&mut tx, opponent.id).await?;
     let today = known.iter().map(|known| GameOfToday::new(&visit, known, own)).collect();
     show(&Opponent { opponent, due, owed, today, sent: visit.fields.choice("result")?, visit })
 }
@@ -103,10 +103,10 @@ impl GameOfToday {
 }
 
 fn meant(fields: &Fields) -> Result<Meant> {
-    Ok(match (fields.id("game")?, fields.id("slip")?) {
-        (Some(game), _) => Meant::Game(game),
-        (_, Some(slip)) => Meant::Slip(slip),
-        _ if fields.has("again") => Meant::Another,
+    Ok(match (fields.id("game")?, fields.id("slip")?, fields.get("none_of").parse()) {
+        (Some(game), ..) => Meant::Game(game),
+        (_, Some(slip), _) => Meant::Slip(slip),
+        (.., Ok(shown)) => Meant::Another(shown),
         _ => Meant::Unknown,
     })
 }
@@ -134,9 +134,9 @@ async fn report(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
 
 /// Where results count at once, only the desk could undo a slip of the finger.
 async fn would_count_unasked(visit: &Visit, opponent: MemberId) -> Result<bool> {
-    if visit.uses().member_results != MemberResults::Trusted || visit.is_sure() {
+    if visit.settings().member_results != MemberResults::Trusted || visit.is_sure() {
         return Ok(false);
     }
     let opponent = members::get(&visit.context(), &opponent.into())?.facts.id;
-    Ok(reporting::games_today_against(&mut visit.read().await?, opponent).await?.is_empty())
+    Ok(reporting::games_to_choose_from(&mut visit.read().await?, opponent).await?.is_empty())
 }

@@ -5,14 +5,13 @@ use askama::Template;
 use super::details::typed_details;
 use super::{ask_about_odd_points, new_member};
 use crate::access::Permission;
-use crate::club::members::MemberPatch;
+use crate::club::members::{FederationNumber, MemberPatch};
 use crate::club::room::NewApart;
 use crate::club::views::{GameView, MemberName, member_name};
 use crate::club::{erasure, games, members, room};
 use crate::error::Result;
 use crate::formats::cells;
 use crate::http::web::fields::required;
-use crate::http::web::members::members::Digits;
 use crate::http::web::problem::ask_first;
 use crate::http::web::visit::{Ids, Visit, go_to, show};
 use crate::http::web::{Pages, Reply};
@@ -57,7 +56,7 @@ async fn change(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     let aliases = fields.get("aliases").lines().filter(|line| !line.trim().is_empty());
     // A club that holds no tournaments is not asked for these.
     let if_asked = |name| fields.all(name).next().map(|_| fields.text(name));
-    let digits = |name| if_asked(name).map(|typed| typed.map(|typed| Digits::Text(cells::compact(&typed))));
+    let digits = |name| if_asked(name).map(|typed| typed.map(|typed| FederationNumber::Text(cells::compact(&typed))));
     let patch = MemberPatch {
         name: Some(fields.get("name").to_owned()),
         latin_name: if_asked("latin_name"),

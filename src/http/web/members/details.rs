@@ -13,7 +13,7 @@ use crate::text::text;
 impl Visit {
     /// `None` in a club that keeps none, and for a visitor who may not see them.
     pub fn details_of<'a>(&self, member: &'a MemberView) -> Option<&'a Details> {
-        member.for_the_desk.as_ref().filter(|_| self.uses().uses_details).map(|own| &own.details)
+        member.for_the_desk.as_ref().filter(|_| self.settings().uses_details).map(|own| &own.details)
     }
 
     /// A box for each label that anyone has, so that the club keeps to one spelling of it.

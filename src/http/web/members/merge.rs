@@ -11,8 +11,7 @@ use crate::club::{members, merges};
 use crate::http::web::fields::required;
 use crate::http::web::visit::{Ids, Visit, show};
 use crate::http::web::{Pages, Reply};
-use crate::model::Federation;
-use crate::model::MemberId;
+use crate::model::{Federation, MemberId};
 use crate::text::or_blank;
 
 pub fn add_to(pages: &mut Pages) {

@@ -24,14 +24,14 @@ use crate::access::Permission;
 use crate::club::history::HistoryEntry;
 use crate::club::opponents::HeadToHead;
 use crate::club::page::Paging;
+use crate::club::period::PeriodQuery;
 use crate::club::promotion::{MethodChoice, PromotionView};
 use crate::club::ratings::RatingView;
 use crate::club::series::{SeriesQuery, SeriesView};
-use crate::club::standings::PeriodQuery;
 use crate::club::tournaments::StandingView;
 use crate::club::views::{MemberName, MemberView};
-use crate::club::{history, members, merges, opponents, promotion, ratings, room, series};
-use crate::club::{tournaments, visits};
+use crate::club::{history, members, merges, opponents, promotion, ratings, room, series, tournaments, visits};
+use crate::http::web::fields::ticked;
 use crate::ledger::Context;
 use crate::model::{KeptApartId, MemberId, MemberRef};
 use crate::rating::RatingSystem;
@@ -100,7 +100,7 @@ async fn member(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     }
     let is_cut = is_cut || tournaments.len() == most_tournaments;
     let mut visits = None;
-    if visit.is_signed_in() && visit.uses().uses_attendance {
+    if visit.is_signed_in() && visit.settings().uses_attendance {
         let (first, last) = visit.this_year().days();
         visits = Some(visits::of_member(&mut tx, &id.into(), PeriodQuery::days(first, last)).await?.days);
     }
@@ -145,9 +145,9 @@ async fn edit(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
         ("country", or_blank(private.federation.country)),
         ("egd_pin", or_blank(private.federation.egd_pin)),
         ("aga_id", or_blank(private.federation.aga_id)),
-        ("guest", or_blank(facts.guest.then_some("on"))),
-        ("newcomer", or_blank(facts.newcomer.then_some("on"))),
-        ("teacher", or_blank(facts.teacher.then_some("on"))),
+        ("guest", ticked(facts.guest)),
+        ("newcomer", ticked(facts.newcomer)),
+        ("teacher", ticked(facts.teacher)),
         ("opening_points", facts.opening_points.to_string()),
         ("points_as_of", or_blank(facts.points_as_of.as_ref())),
     ]);

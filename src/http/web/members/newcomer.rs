@@ -4,7 +4,6 @@ use crate::club::members::NewMember;
 use crate::error::Result;
 use crate::handicap::Rank;
 use crate::http::web::Reply;
-
 use crate::http::web::problem::ask_first;
 use crate::http::web::visit::Visit;
 use crate::text::text;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use askama::Template;
 
 use crate::access::Permission;
-use crate::club::backup::{SavedBackup, Summary};
+use crate::club::backup::{BEFORE_RESTORE, BEFORE_UPGRADE, RESCUED, SavedBackup, Summary};
 use crate::desktop::{Drive, removable_drives};
 use crate::error::{Error, Result, in_words};
 use crate::http::backup_download;
@@ -41,11 +41,11 @@ impl Visit {
     pub fn name_of_backup(&self, backup: &SavedBackup) -> String {
         match backup.day() {
             Some(day) => self.date(&day),
-            None if backup.name.starts_with("before-restore-") => self.t("Just before a restore", "復元の直前").into(),
-            None if backup.name.starts_with("before-schema-") => {
+            None if backup.name.starts_with(BEFORE_RESTORE) => self.t("Just before a restore", "復元の直前").into(),
+            None if backup.name.starts_with(BEFORE_UPGRADE) => {
                 self.t("Just before an upgrade", "バージョンアップの直前").into()
             }
-            None if backup.name.starts_with("rescued-") => {
+            None if backup.name.starts_with(RESCUED) => {
                 self.t("Rescued from a damaged file", "壊れたファイルから救出").into()
             }
             None => backup.name.clone(),

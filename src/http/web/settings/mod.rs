@@ -18,6 +18,7 @@ use super::{Pages, Reply};
 use crate::access::Permission;
 use crate::club::settings;
 use crate::club::settings::ClubPatch;
+use crate::http::web::fields::ticked;
 use crate::text::{or_blank, text};
 
 pub fn add_to(pages: &mut Pages) {
@@ -60,7 +61,7 @@ async fn club(visit: Visit) -> Reply {
         ("language", club.language.to_string()),
         ("day_starts_at", club.day_starts_at),
         ("promotion", or_blank(club.promotion.map(<&str>::from))),
-        ("greatest_gap", or_blank(club.greatest_gap)),
+        ("max_suggested_difference", or_blank(club.max_suggested_difference)),
         ("member_results", <&str>::from(club.member_results).to_owned()),
         ("year_starts_in", club.year.year_starts_in.to_string()),
         ("table_fee", or_blank(club.year.table_fee)),
@@ -78,7 +79,7 @@ async fn club(visit: Visit) -> Reply {
         ("uses_awards", club.year.uses_awards),
         ("uses_sharing", club.year.uses_sharing),
     ];
-    form.pairs.extend(switches.map(|(name, is_on)| (name.to_owned(), or_blank(is_on.then_some("on")))));
+    form.pairs.extend(switches.map(|(name, is_on)| (name.to_owned(), ticked(is_on))));
     let mut zones: Vec<String> = jiff::tz::db().available().map(|zone| zone.to_string()).collect();
     zones.sort();
     let is_new = visit.is_under("/welcome") && !visit.club().has_members();
@@ -119,7 +120,7 @@ async fn change_club(visit: Visit) -> Reply {
         patch.table_fee = Some(visit.fields.whole("table_fee")?);
         patch.promotion = Some(visit.fields.choice("promotion")?);
         patch.member_results = visit.fields.choice("member_results")?;
-        patch.greatest_gap = Some(visit.fields.whole("greatest_gap")?);
+        patch.max_suggested_difference = Some(visit.fields.whole("max_suggested_difference")?);
     }
     visit.write(async |tx| settings::change(tx, patch).await).await?;
     go_to(if visit.is_under("/welcome") { "/welcome/rules" } else { "/settings?saved=1" })

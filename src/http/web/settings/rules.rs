@@ -18,8 +18,7 @@ use crate::http::web::table::Table;
 use crate::http::web::visit::{Ids, Visit, go_to, show};
 use crate::http::web::{Pages, Reply};
 use crate::model::RulesId;
-use crate::points::rules::OWN_TABLE;
-use crate::points::rules::{Rules, RulesVersion};
+use crate::points::rules::{OWN_TABLE, Rules, RulesVersion};
 use crate::text::{Text, or_blank, text};
 
 const BLANK_ROWS: usize = 3;

@@ -72,8 +72,6 @@ pub fn draft(fields: &Fields, current: &Rules) -> Result<RulesDraft> {
             (first, second) => Ok(Some((required(one, first)?, required(other, second)?))),
         }
     };
-    let boards = fields.get("rated_boards").split([' ', ',', '、', '　']).filter(|size| !size.is_empty());
-    let board = |size| required("rated_boards", Fields::of([("rated_boards", size)]).whole("rated_boards")?);
     let mut draft = RulesDraft {
         system: fields.get("system").to_owned(),
         effective_at: fields.text("effective_at"),
@@ -88,7 +86,7 @@ pub fn draft(fields: &Fields, current: &Rules) -> Result<RulesDraft> {
         jigo: fields.choice("jigo")?,
         settlement: fields.choice("settlement")?,
         max_games_per_pair_per_day: fields.whole("max_games_per_pair_per_day")?,
-        rated_boards: Some(boards.map(board).collect::<Result<_>>()?),
+        rated_boards: Some(fields.wholes("rated_boards")?),
         promotion_window: Some(current.promotion_window.clone()),
         ..RulesDraft::default()
     };

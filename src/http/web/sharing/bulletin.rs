@@ -8,7 +8,7 @@ use utoipa::IntoParams;
 
 use super::{of_a_period, of_a_tournament, short_names};
 use crate::club::grouping::GroupQuery;
-use crate::club::standings::PeriodQuery;
+use crate::club::period::PeriodQuery;
 use crate::error::{Error, Result};
 use crate::http::App;
 use crate::http::web::assets;

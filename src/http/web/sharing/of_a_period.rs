@@ -6,7 +6,8 @@ use super::bulletin::{Bulletin, Line, Section, Writer};
 use crate::club::games::GameQuery;
 use crate::club::grouping::{GroupQuery, Selection};
 use crate::club::page::Paging;
-use crate::club::standings::{PeriodQuery, Standing};
+use crate::club::period::PeriodQuery;
+use crate::club::standings::Standing;
 use crate::club::views::PublicGame;
 use crate::club::{games, standings};
 use crate::error::Result;
@@ -88,8 +89,12 @@ fn member_line(writer: &Writer, standing: &Standing, has_a_place: bool) -> Line 
 fn game_line(writer: &Writer, (game, players): &Played) -> Line {
     let visit = &writer.visit;
     let mut terms = vec![visit.terms(&game.stones, &game.komi)];
-    terms.extend((game.board != 19).then(|| visit.fill("{}×{}", "{}路", game.board)));
-    terms.extend(game.teaching.then(|| visit.t("teaching game", "指導碁").to_owned()));
+    if game.board != 19 {
+        terms.push(visit.fill("{}×{}", "{}路", game.board));
+    }
+    if game.teaching {
+        terms.push(visit.t("teaching game", "指導碁").to_owned());
+    }
     let marked = players.map(|id| (visit.mark(&game.outcome, &Some(game.winner == Some(id))), id));
     writer.game(marked, terms.join(" ").trim().to_owned())
 }

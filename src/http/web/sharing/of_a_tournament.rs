@@ -36,7 +36,9 @@ pub async fn write(writer: &Writer, tx: &mut Tx, id: TournamentId) -> Result<Bul
 
     let mut summary = vec![visit.format(&overview.event.format()).to_owned()];
     summary.extend(games.iter().map(|(_, game)| game.day).max().map(|day| visit.date(&day)));
-    summary.extend((!overview.is_finished()).then(|| visit.t("under way", "開催中").to_owned()));
+    if !overview.is_finished() {
+        summary.push(visit.t("under way", "開催中").to_owned());
+    }
     Ok(writer.bulletin(overview.event.tournament.name.clone(), summary.join(" · "), sections))
 }
 

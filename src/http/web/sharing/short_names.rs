@@ -9,7 +9,7 @@ use crate::text::or_blank;
 /// The first word; with the next letter where two members share that, and a count where they share both.
 pub fn of_everyone(club: &Snapshot) -> HashMap<MemberId, String> {
     // An erased member's name is no name.
-    let members = club.listed().map(|entry| &entry.member).filter(|member| !member.erased);
+    let members = club.listed_members().filter(|member| !member.erased);
     let mut bearers: HashMap<&str, BTreeMap<Option<char>, Vec<MemberId>>> = HashMap::new();
     for member in members {
         let (first, initial) = split(&member.name);

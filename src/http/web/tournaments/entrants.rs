@@ -9,7 +9,7 @@ use crate::club::members::MemberQuery;
 use crate::club::tournaments::entrants;
 use crate::club::tournaments::entrants::EntrantDraft;
 use crate::club::views::MemberView;
-use crate::http::web::fields::{Fields, required};
+use crate::http::web::fields::{Fields, required, ticked};
 use crate::http::web::problem::ask_first;
 use crate::http::web::visit::{Ids, Visit, go_to, show};
 use crate::http::web::{Pages, Reply};
@@ -51,9 +51,7 @@ async fn page(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
         others.retain(|member| !entered.contains(&member.facts.id));
         let here = those_meant(&mut tx, "present").await?;
         present = others.iter().filter(|member| here.contains(&member.facts.id.into())).count();
-        others.sort_by(|one, other| {
-            (&one.facts.reading, &one.facts.name).cmp(&(&other.facts.reading, &other.facts.name))
-        });
+        others.sort_by_cached_key(|member| visit.by_name(member.facts.id));
     }
     show(&Entrants { visit, overview, present, others })
 }
@@ -79,7 +77,7 @@ impl Entrants {
             ("club", or_blank(entrant.club.as_ref())),
             ("seed", or_blank(entrant.seed)),
             ("start_score", or_blank(entrant.start_score)),
-            ("withdrawn", or_blank(entrant.withdrawn.then_some("on"))),
+            ("withdrawn", ticked(entrant.withdrawn)),
         ]);
         Some((entrant, form))
     }

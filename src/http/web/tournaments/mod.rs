@@ -78,7 +78,7 @@ async fn those_meant(tx: &mut Tx, who: &str) -> Result<Vec<MemberRef>> {
     Ok(match who {
         "present" => room::get(tx).await?.present.iter().map(|attendee| attendee.member.id.into()).collect(),
         "members" => {
-            let members = tx.club.listed().map(|entry| &entry.member);
+            let members = tx.club.listed_members();
             members.filter(|member| member.active && !member.guest).map(|member| member.id.into()).collect()
         }
         _ => Vec::new(),

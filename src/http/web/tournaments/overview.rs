@@ -97,11 +97,6 @@ impl Overview {
         self.event.players.keys().map(|entrant| (*entrant, short(entrant))).collect()
     }
 
-    /// As a list of names is sorted.
-    pub fn reading(&self, entrant: &EntrantId) -> &str {
-        self.club.member(self.member(entrant)).reading.as_deref().unwrap_or(self.name(entrant))
-    }
-
     /// Empty for someone in no class.
     pub fn class_name(&self, visit: &Visit, entrant: &EntrantId) -> String {
         self.event.class_of(*entrant).map(|class| visit.class(class)).unwrap_or_default()

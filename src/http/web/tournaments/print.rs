@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use super::{Overview, Table};
 use crate::access::Permission;
 use crate::club::tournaments::reports;
-use crate::club::tournaments::reports::ReportCheck;
+use crate::club::tournaments::reports::ExportCheck;
 use crate::error::Result;
 use crate::http::App;
 use crate::http::download::tournament_download;
@@ -31,7 +31,7 @@ struct Print {
     sheet: &'static str,
     round: i64,
     /// For those who may make the federations' files.
-    check: Option<ReportCheck>,
+    check: Option<ExportCheck>,
 }
 
 struct Certificate {
@@ -84,7 +84,7 @@ impl Print {
             tables.iter().flat_map(|table| [0, 1].map(|side| (table.sides[side].entrant, Some((table, side)))));
         let mut players: Vec<_> =
             seated.chain(self.overview.byes(self.round).into_iter().map(|bye| (bye, None))).collect();
-        players.sort_by_key(|(player, _)| self.overview.reading(player));
+        players.sort_by_cached_key(|(player, _)| self.visit.by_name(self.overview.member(player)));
         players
     }
 

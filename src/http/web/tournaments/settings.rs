@@ -12,7 +12,7 @@ use crate::club::tournaments::TournamentDraft;
 use crate::error::{Error, Result};
 use crate::formats::cells;
 use crate::handicap::System;
-use crate::http::web::fields::Fields;
+use crate::http::web::fields::{Fields, ticked};
 use crate::http::web::problem::ask_first;
 use crate::http::web::visit::{Ids, Visit, go_to, show};
 use crate::http::web::{Pages, Reply};
@@ -63,7 +63,7 @@ fn form_of(visit: &Visit, Overview { event, .. }: &Overview) -> Fields {
         ("starts_on", or_blank(settings.starts_on)),
         ("ends_on", or_blank(settings.ends_on)),
         ("min_games", or_blank(settings.min_games)),
-        ("third_place", or_blank(settings.third_place.then_some("on"))),
+        ("third_place", ticked(settings.third_place)),
         ("classes", settings.classes.iter().map(band).collect::<Vec<_>>().join("\n")),
         ("jigo", or_blank(settings.jigo)),
         ("system", or_blank(settings.system.as_ref())),
@@ -71,7 +71,7 @@ fn form_of(visit: &Visit, Overview { event, .. }: &Overview) -> Fields {
         ("max_stones", or_blank(settings.max_stones(format))),
         ("komi", settings.komi().to_string()),
         ("points", settings.points.to_string()),
-        ("unrated", or_blank(settings.is_unrated.then_some("on"))),
+        ("unrated", ticked(settings.is_unrated)),
         ("prizes", settings.prizes.iter().map(i64::to_string).collect::<Vec<_>>().join(", ")),
         ("bar", settings.bar().to_string()),
         ("floor", settings.floor().to_string()),
@@ -79,7 +79,7 @@ fn form_of(visit: &Visit, Overview { event, .. }: &Overview) -> Fields {
         ("handicap_less", settings.handicap_less().to_string()),
         ("country", or_blank(settings.country.as_ref())),
         ("city", or_blank(settings.city.as_ref())),
-        ("minutes", or_blank(settings.minutes)),
+        ("thinking_minutes", or_blank(settings.thinking_minutes)),
     ];
     let order =
         TIEBREAK_FIELDS.into_iter().zip(settings.tiebreaks(format).into_iter().map(|tiebreak| tiebreak.to_string()));
@@ -147,7 +147,7 @@ async fn change(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
         handicap_less: whole("handicap_less")?,
         country: text("country"),
         city: text("city"),
-        minutes: whole("minutes")?,
+        thinking_minutes: whole("thinking_minutes")?,
     };
     visit.write(async |tx| tournaments::change(tx, id, draft).await).await?;
     go_to(format!("/tournaments/{id}/settings?saved=1"))
