@@ -1,12 +1,14 @@
 //! Making one member of someone who was entered twice, and undoing that.
 
 mod details;
+mod seasons;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
 
 pub use self::details::Detail;
+use self::seasons::FinishedSeasons;
 use super::views::{MemberName, MemberView, member_view};
 use super::{lookup, members, references};
 use crate::access::Permission;
@@ -68,7 +70,9 @@ pub async fn merge(tx: &mut WriteTx, member: &MemberRef, request: MergeRequest) 
     let (kept, left_behind): (Vec<_>, Vec<_>) = at_stake.into_iter().partition(|detail| request.keep.contains(detail));
     let taken_over = details::take_over(tx, &kept, &mut member, &mut into).await?;
     let mut moved = Merge { member_id: member.id, kept: taken_over, ..Merge::default() };
+    let seasons = FinishedSeasons::read(tx, [member.id, into.id]).await?;
     references::hand_over(tx, &mut moved, into.id).await?;
+    seasons.refuse_if_changed(tx).await?;
     for spelling in [&member.name].into_iter().chain(&member.aliases) {
         if into.spellings().all(|known| names::key(known) != names::key(spelling)) {
             into.aliases.push(spelling.clone());
@@ -101,7 +105,9 @@ pub async fn unmerge(tx: &mut WriteTx, member: &MemberRef) -> Result<MemberView>
     details::give_back(tx, &moved.kept, &mut member, &mut into).await?;
     member.merged_into = None;
     tx.save_members(&[into.clone(), member.clone()]).await?;
+    let seasons = FinishedSeasons::read(tx, [member.id, into.id]).await?;
     references::hand_back(tx, &moved, into.id).await?;
+    seasons.refuse_if_changed(tx).await?;
     tx.audit(Action::Unmerge, member.id, json!({"merged_into": into.id}), json!({"games": moved.games}));
     Ok(member_view(tx, member.id))
 }

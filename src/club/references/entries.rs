@@ -2,16 +2,16 @@
 
 use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
-use crate::model::{Action, EntrantId, Game, MemberId, Target, other_than};
+use crate::model::{Action, EntrantId, Game, MemberId, Target};
 use crate::text::{Text, text};
 use crate::tournament::{Entrant, Tournament};
 
-/// Why two cannot be merged, if they are in one tournament or it would change a finished one.
+/// Why two cannot be merged, if they are in one tournament.
 pub async fn clash(tx: &mut Tx, one: MemberId, other: MemberId) -> Result<Option<Text>> {
     let (ones, others) = (tx.db.entries_of(one).await?, tx.db.entries_of(other).await?);
     let Some(entry) = ones.iter().find(|own| others.iter().any(|theirs| theirs.tournament_id == own.tournament_id))
     else {
-        return clash_in_a_finished_season(tx, [one, other]).await;
+        return Ok(None);
     };
     Ok(tx.db.get(entry.tournament_id).await?.map(|Tournament { name, .. }| {
         text!(
@@ -19,24 +19,6 @@ pub async fn clash(tx: &mut Tx, one: MemberId, other: MemberId) -> Result<Option
             "この2人はどちらも「{name}」に参加しています。同一人物であれば、先に一方を参加者から外してください。"
         )
     }))
-}
-
-/// One is its entrant, and the other has games that it would then count.
-async fn clash_in_a_finished_season(tx: &mut Tx, pair: [MemberId; 2]) -> Result<Option<Text>> {
-    for season in tx.db.finished_seasons().await? {
-        let entered: Vec<MemberId> = tx.db.entrants(season.id).await?.iter().map(|entrant| entrant.member_id).collect();
-        let Some(entrant) = pair.into_iter().find(|member| entered.contains(member)) else { continue };
-        let would_count =
-            |game: &Game| season.season_takes(game) && game.players().iter().any(|id| entered.contains(id));
-        if tx.db.every_game_of(other_than(entrant, pair)).await?.iter().any(would_count) {
-            let name = &season.name;
-            return Ok(Some(text!(
-                "This would change the standings of {name}, which is finished. Reopen it first.",
-                "終了した「{name}」の成績が変わります。先にその大会を再開してください。"
-            )));
-        }
-    }
-    Ok(None)
 }
 
 pub async fn hand_to(tx: &mut WriteTx, mut entries: Vec<Entrant>, member: MemberId) -> Result<Vec<EntrantId>> {

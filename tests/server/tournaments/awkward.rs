@@ -33,6 +33,16 @@ fn a_finished_season_takes_in_no_later_game_by_a_merge_or_a_reopening() {
 }
 
 #[test]
+fn a_finished_season_loses_no_game_by_an_unmerge() {
+    let club = club_with(2, json!({"format": "season"}));
+    club.win(3, 1);
+    club.post("/members/3/merge", json!({"into": 2})).ok();
+    finish(&club).ok();
+    club.post("/members/3/unmerge", json!({})).refused(409, "tournament_finished");
+    assert_eq!(places(&club), "1:2 2:1");
+}
+
+#[test]
 fn a_game_on_a_board_keeps_its_place_until_its_result_is_in() {
     let club = club_with(2, json!({"format": "swiss"}));
     pair(&club).ok();
