@@ -9,10 +9,11 @@ use super::page::Paging;
 use super::room::Presence;
 use super::slips::{SlipQuery, SlipView};
 use super::tournaments::NextTable;
-use super::views::{BoardView, MemberName, MemberView, member_view};
-use super::{handicap, history, room, slips, tournaments};
+use super::views::{BoardView, MemberName, MemberView, PublicMember, board_view, member_view};
+use super::{boards, handicap, history, room, slips, tournaments};
 use crate::access::Permission;
 use crate::error::Result;
+use crate::handicap::Rank;
 use crate::ledger::Tx;
 use crate::model::{MemberId, MemberResults, Subject, Target};
 
@@ -26,7 +27,15 @@ const MOST_CHANGES_LOOKED_AT: i64 = 10_000;
 #[schema(as = Me)]
 pub struct MeView {
     #[serde(flatten)]
-    pub member: MemberView,
+    pub facts: PublicMember,
+    /// With the next five: as in `Member`.
+    pub points: i64,
+    pub pending: i64,
+    #[schema(value_type = String)]
+    pub points_rank: Rank,
+    pub wins: i64,
+    pub losses: i64,
+    pub jigo: i64,
     pub member_results: MemberResults,
     /// Null unless checked in.
     pub state: Option<Presence>,
@@ -51,9 +60,8 @@ pub struct Opponent {
 
 pub async fn get(tx: &mut Tx) -> Result<MeView> {
     let own = tx.require_a_member(Permission::ReadOwnPage)?;
-    let room = room::as_it_is(tx).await?;
     let (mut state, mut present) = (None, Vec::new());
-    for attendee in room.present {
+    for attendee in room::as_it_is(tx).await?.present {
         if attendee.member.id == own {
             state = Some(attendee.state);
         } else {
@@ -62,18 +70,30 @@ pub async fn get(tx: &mut Tx) -> Result<MeView> {
         }
     }
     present.sort_by_key(|opponent| opponent.member.id);
-    let mut boards = room.boards;
-    boards.retain(|board| board.date == room.date && [board.black.id, board.white.id].contains(&own));
+    let MemberView { facts, points, pending, points_rank, wins, losses, jigo, .. } = member_view(tx, own);
     Ok(MeView {
-        member: member_view(tx, own),
+        facts,
+        points,
+        pending,
+        points_rank,
+        wins,
+        losses,
+        jigo,
         member_results: tx.club.settings.member_results,
         state,
-        boards,
+        boards: own_boards(tx).await?,
         tables: tournaments::next_tables(tx, own).await?,
         slips: current_slips(tx).await?,
         present,
         card: history::latest(tx, &own.into(), CARD_LINES).await?,
     })
+}
+
+/// Today's that are under way.
+pub async fn own_boards(tx: &mut Tx) -> Result<Vec<BoardView>> {
+    let own = tx.require_a_member(Permission::ReadOwnPage)?;
+    let under_way = boards::under_way_for(tx, own).await?;
+    Ok(under_way.iter().filter(|board| board.day == tx.today()).map(|board| board_view(tx, board)).collect())
 }
 
 async fn current_slips(tx: &mut Tx) -> Result<Vec<SlipView>> {

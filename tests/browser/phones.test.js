@@ -104,7 +104,7 @@ test("a second game is asked about, and the desk settles one on which they diffe
   await press(desk, "確認待ちの報告が1件あります", "link");
   await look(desk, "desk-slips");
   await press(desk, `${names[2]}さんの勝ち`);
-  await first.getByText(`${names[2]}さんの勝ち`).waitFor();
+  await first.locator(".slip", { hasText: "記録されました" }).getByText("あなたの負け").waitFor();
   assert.deepEqual((await server.api("/games")).items.map((game) => game.winner), [2, 1]);
 });
 
@@ -115,7 +115,7 @@ test("a board and a tournament's table come to the phone, and a double tap repor
   const board = await server.api("/room/boards", { a: 1, b: 5 });
   const lost = first.locator(`#board-${board.id}`).getByRole("button", { name: "負け" });
   await lost.waitFor();
-  await first.getByText("1番の席で").waitFor();
+  await first.getByText("1番の席").waitFor();
   await look(first, "playing");
   await first.waitForTimeout(1200);
   await lost.dblclick({ delay: 150 });

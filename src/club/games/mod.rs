@@ -17,7 +17,7 @@ pub use self::draft::GameDraft;
 pub(super) use self::overtaken::tie_to_a_recorded_game;
 pub(super) use self::record::{post, prepare, refuse_repeat};
 pub use self::record::{record, record_from_card};
-pub(super) use self::reported::{note_desks_result, post_slip};
+pub(super) use self::reported::{join_a_slip, note_desks_result, post_slip};
 use super::page::{Page, Paging};
 use super::views::{GameView, game_view, game_views};
 use super::{lookup, period};

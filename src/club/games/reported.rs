@@ -14,7 +14,7 @@ use crate::store::room::BoardRow;
 use crate::text::text;
 
 /// `None` if there is no slip to join, and the draft is a new game.
-pub(super) async fn join_a_slip(tx: &mut WriteTx, draft: &GameDraft) -> Result<Option<GameView>> {
+pub async fn join_a_slip(tx: &mut WriteTx, draft: &GameDraft) -> Result<Option<GameView>> {
     if draft.again || tx.ids.last(Counter::Slip) == 0 {
         return Ok(None);
     }

@@ -1,5 +1,6 @@
 //! Starting a game, which fixes its terms, and finishing it, which records it.
 
+use jiff::SignedDuration;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -15,6 +16,9 @@ use crate::model::{BoardId, MemberRef, SeriesId, TournamentId, other_than};
 use crate::points::result::Outcome;
 use crate::store::room::BoardRow;
 use crate::text::text;
+
+/// A board that is finished sooner than this may only be the desk's way of entering a game that was over already.
+const SHORTEST_GAME: SignedDuration = SignedDuration::from_mins(10);
 
 /// What is left out comes from the tournament or the series, or else from the club's table.
 #[derive(Debug, Deserialize, ToSchema)]
@@ -47,6 +51,9 @@ pub struct BoardResult {
     pub rated: Option<bool>,
     #[serde(default)]
     pub ask_if_repeated: bool,
+    /// As in [`GameDraft`].
+    #[serde(skip)]
+    pub is_reported: bool,
 }
 
 /// Checks both players in, if they are not.
@@ -76,8 +83,16 @@ pub async fn finish_board(tx: &mut WriteTx, id: BoardId, result: BoardResult) ->
         result: result.result,
         outcome: result.outcome,
         rated: result.rated.or(Some(board.rated)),
+        ask_if_repeated: result.ask_if_repeated && tx.now < board.started_at + SHORTEST_GAME,
+        is_reported: result.is_reported,
         ..as_begun
     };
+    if slip.is_none()
+        && let Some(view) = join_an_earlier_slip(tx, &draft).await?
+    {
+        boards::cancel(tx, &board).await?;
+        return Ok(view);
+    }
     let mut game = games::prepare(tx, draft).await?;
     if result.ask_if_repeated {
         games::refuse_repeat(tx, &game).await?;
@@ -91,6 +106,17 @@ pub async fn finish_board(tx: &mut WriteTx, id: BoardId, result: BoardResult) ->
         games::note_desks_result(tx, &slip, view.facts.id).await?;
     }
     Ok(view)
+}
+
+/// Only where a person can be asked, or has been. The game keeps its own terms, for the board has those of the next.
+async fn join_an_earlier_slip(tx: &mut WriteTx, draft: &GameDraft) -> Result<Option<GameView>> {
+    if draft.is_reported {
+        games::join_a_slip(tx, &GameDraft { black: None, stones: None, komi: None, board: None, ..draft.clone() }).await
+    } else if draft.ask_if_repeated {
+        games::join_a_slip(tx, draft).await
+    } else {
+        Ok(None)
+    }
 }
 
 /// The players keep their places in the queue.

@@ -15,6 +15,7 @@ use serde::de::value::StrDeserializer;
 use crate::club::games::GameDraft;
 use crate::club::imports::Upload;
 use crate::club::page::Paging;
+use crate::club::room::BoardResult;
 use crate::error::{Error, Result};
 use crate::formats::cells;
 use crate::formats::cells::pattern;
@@ -198,6 +199,12 @@ impl Fields {
     pub fn new_game(&self) -> GameDraft {
         let (again, is_reported) = (self.has("confirmed"), self.has("same"));
         GameDraft { again, is_reported, ask_if_repeated: !again && !is_reported, ..GameDraft::default() }
+    }
+
+    /// The same for a game on a board.
+    pub fn board_result(&self) -> BoardResult {
+        let GameDraft { ask_if_repeated, is_reported, .. } = self.new_game();
+        BoardResult { ask_if_repeated, is_reported, ..BoardResult::default() }
     }
 
     pub fn paging(&self, limit: i64) -> Paging {

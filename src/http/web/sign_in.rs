@@ -13,7 +13,7 @@ use crate::club::{sign_in, tokens};
 use crate::error::Result;
 use crate::formats::cells;
 use crate::model::Role;
-use crate::text::text;
+use crate::text::{Text, text};
 
 pub fn add_to(pages: &mut Pages) {
     pages
@@ -47,24 +47,44 @@ async fn ask(visit: Visit, Ids(secret): Ids<String>) -> Reply {
 
 async fn use_link(visit: Visit, Ids(secret): Ids<String>) -> Reply {
     let Some(link) = offer(&visit, &secret).await? else { return go_to("/") };
-    let held = visit.caller.actor.role.filter(|&held| held != link.role && link.role != Role::Admin);
-    if let Some(held) = held
-        && !visit.is_sure()
+    if !visit.is_sure()
+        && let Some((question, yes)) = what_would_be_lost(&visit, &link)
     {
-        let (held, offered) = (visit.role(&held), visit.role(&link.role));
-        let question = text!(
-            "This browser has the role \"{held}\". It would lose that, and have only \"{offered}\". If the link is for another device, open it there.",
-            "このブラウザーは「{held}」の権限でサインインしています。続けるとその権限はなくなり、「{offered}」になります。ほかの端末のためのリンクなら、その端末で開いてください。"
-        );
-        return ask_first(&visit, question, text!("Change this browser's role", "このブラウザーの権限を変える"));
+        return ask_first(&visit, question, yes);
     }
     let token = sign_in::use_link(&visit.app.ledger, &secret).await?;
     go_home_with(&visit, Some(TokenCookie::new(token)))
 }
 
-/// `None` if the link has nothing for this browser, which is an administrator's already.
+/// As a question, with the answer that goes ahead.
+fn what_would_be_lost(visit: &Visit, link: &LinkView) -> Option<(Text, Text)> {
+    let actor = &visit.caller.actor;
+    if let (Some(held), Some(offered)) = (actor.member(), link.member)
+        && held != offered
+    {
+        let (held, offered) = (&visit.club().member(held).name, visit.holder_of(link));
+        let question = text!(
+            "This phone is signed in as {held}. It holds one member at a time, and would become that of {offered}.",
+            "このスマホは{held}さんでサインインしています。1台で使えるのは1人だけなので、続けると{offered}さんに切り替わります。"
+        );
+        return Some((question, text!("Change to {offered}", "{offered}さんに切り替える")));
+    }
+    let held = actor.role.filter(|&held| held != link.role && link.role != Role::Admin)?;
+    let (held, offered) = (visit.role(&held), visit.role(&link.role));
+    let question = text!(
+        "This browser has the role \"{held}\". It would lose that, and have only \"{offered}\". If the link is for another device, open it there.",
+        "このブラウザーは「{held}」の権限でサインインしています。続けるとその権限はなくなり、「{offered}」になります。ほかの端末のためのリンクなら、その端末で開いてください。"
+    );
+    Some((question, text!("Change this browser's role", "このブラウザーの権限を変える")))
+}
+
+/// `None` if the link has nothing for this browser, which is signed in already.
 async fn offer(visit: &Visit, secret: &str) -> Result<Option<LinkView>> {
     let link = sign_in::look_at_link(&mut visit.read().await?, secret).await;
+    // People scan their own printed code again to get to their page.
+    if visit.is_a_member() {
+        return Ok(link.ok());
+    }
     if !visit.may(Permission::ManageAccess) {
         return link.map(Some);
     }

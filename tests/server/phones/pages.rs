@@ -148,7 +148,7 @@ fn a_rematch_counts_once_when_both_say_at_once_that_it_is_a_new_game() {
             phone.submit(page, &[("result", result), ("none_of", "1"), ("sure", "1")]).leads_to().to_owned()
         };
         assert_eq!(say_that_it_is_new(&first, AGAINST_2, "won"), "/me?slip=2");
-        let expected = if setting == "confirmed" { "/me?slip=2" } else { "/me/opponents/1?result=lost" };
+        let expected = if setting == "confirmed" { "/me?slip=2" } else { "/me/opponents/1?result=lost&reported=1" };
         assert_eq!(say_that_it_is_new(&second, "/me/opponents/1", "lost"), expected);
         assert_eq!(winners(&club), [1, 1]);
     }
@@ -177,4 +177,73 @@ fn the_desk_is_asked_about_the_reported_game_that_has_its_result() {
     assert_says(&question.words(), "At 15:00");
     question.form("/desk/games").send(&desk, &[("same", "1")]).leads_to();
     assert_eq!(winners(&club), [1, 2]);
+}
+
+#[test]
+fn the_desk_is_asked_when_it_starts_and_finishes_a_board_for_a_game_that_was_reported() {
+    for setting in ["confirmed", "trusted"] {
+        let (club, [phone, ..]) = club_with_phones(setting);
+        let desk = club.device("desk");
+        let stones = phone.report(2, "won").ok()["stones"].clone();
+        club.set_time("2026-06-10T12:30+09:00");
+        club.post("/room/boards", json!({"a": 1, "b": 2, "stones": 9})).ok();
+        let question = desk.form("/", "/desk/boards/1/finish").send(&desk, &[("winner", "1")]);
+        assert_says(&question.words(), "Is this that game, or another?");
+        question.form("/desk/boards/1/finish").send(&desk, &[("same", "1")]).leads_to();
+        assert_has(&club.list("/games"), json!([{"winner": 1, "stones": stones}]));
+        assert_eq!([club.list("/slips?open"), club.get("/room").ok()["boards"].clone()], [json!([]), json!([])]);
+    }
+}
+
+#[test]
+fn the_desk_is_not_asked_about_a_rematch_that_was_played_on_a_board() {
+    let (club, [phone, ..]) = club_with_phones("trusted");
+    let desk = club.device("desk");
+    phone.report(2, "won").ok();
+    club.post("/room/boards", json!({"a": 1, "b": 2})).ok();
+    club.set_time("2026-06-10T12:40+09:00");
+    desk.form("/", "/desk/boards/1/finish").send(&desk, &[("winner", "1")]).leads_to();
+    assert_eq!(winners(&club), [1, 1]);
+}
+
+#[test]
+fn the_way_back_does_not_put_a_question_again_that_was_answered() {
+    let (_club, [phone, ..]) = club_with_phones("confirmed");
+    phone.report(2, "won").ok();
+    let question = press(&phone, AGAINST_2, "lost").leads_to().to_owned();
+    assert_says(&phone.words(&question), "To change it, take it back on your page");
+    phone.form(&question, AGAINST_2).send(&phone, &[("none_of", "1")]).leads_to();
+    assert!(!phone.words(&question).contains("Which game"));
+}
+
+#[test]
+fn the_pages_show_the_terms_that_the_game_will_have() {
+    let (club, [first, second, _]) = club_with_phones("confirmed");
+    let board = club.post("/room/boards", json!({"a": 1, "b": 2, "stones": 7})).ok();
+    let terms = board["summary"].as_str().unwrap();
+    assert_says(&first.words(AGAINST_2), &format!("You two are playing 井上 花 {terms}"));
+    first.report(2, "won").ok();
+    assert_says(&second.words("/me"), &format!("You: Lost {terms}"));
+}
+
+#[test]
+fn a_member_is_told_when_the_first_report_did_not_name_their_league() {
+    let (club, [first, second, _]) = club_with_phones("confirmed");
+    let league = hold(&club, "league").to_string();
+    first.report(2, "won").ok();
+    let answer = second.submit("/me/opponents/1", &[("result", "lost"), ("tournament", &league)]);
+    assert_says(&second.words(answer.leads_to()), "If it was one, please tell the desk.");
+}
+
+#[test]
+fn a_phone_asks_before_it_becomes_another_members_and_its_own_used_code_leads_home() {
+    let (club, _) = club_with_phones("confirmed");
+    let link_for = |member: i64| {
+        let link = club.post("/sign-in-links", json!({"role": "member", "member": member})).ok();
+        link["path"].as_str().unwrap().to_owned()
+    };
+    let own = link_for(1);
+    let phone = club.anonymous().signed_in_by(&own);
+    assert_eq!(phone.get(&format!("~{own}")).leads_to(), "/");
+    assert_says(&phone.submit(&link_for(2), &[]).words(), "signed in as 青木 一郎");
 }

@@ -93,7 +93,8 @@ fn a_member_changes_nothing_but_their_own_check_in_and_slips() {
         };
         let status = phone.send(route.method.as_str(), &path, body).status;
         if club.database.all_text() == before {
-            assert!(status >= 400, "{} {path}: {status}", route.method);
+            let only_leads_home = route.path.starts_with("/sign-in/");
+            assert!(status >= 400 || only_leads_home, "{} {path}: {status}", route.method);
         } else {
             changed_by.push(route.path.clone());
         }

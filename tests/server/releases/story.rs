@@ -105,7 +105,6 @@ fn run_a_day(club: &TestClub) {
     club.database.execute(&format!("UPDATE tokens SET hash = '{}'", hash_of(TOKEN)));
     club.database.execute(&format!("UPDATE sign_in_links SET hash = '{}'", hash_of(LINK)));
     club.post("/tokens", json!({"role": "import", "sources": ["league"]})).ok();
-    club.delete("/tokens/2").ok();
 
     let (guest, twin) =
         (json!({"name": "Zoé \"Z\"", "rank": "2k", "guest": true}), json!({"name": "江東 望", "points": 118}));
@@ -147,6 +146,8 @@ fn run_a_day(club: &TestClub) {
     phone.report(3, "lost").ok();
     phone.report(4, "won").ok();
     club.database.execute(&format!("UPDATE tokens SET hash = '{}' WHERE role = 'member'", hash_of(PHONE)));
+    // This also has the server read its tokens again.
+    club.delete("/tokens/2").ok();
 }
 
 /// Each thing that a held row, a binding or an import's change can store.

@@ -95,8 +95,7 @@ async fn finish(visit: Visit, Ids(id): Ids<BoardId>) -> Reply {
         outcome: visit.fields.choice("outcome")?,
         black: visit.fields.member_id("black")?,
         rated: Some(!visit.fields.has("friendly")),
-        ask_if_repeated: !visit.fields.has("confirmed"),
-        result: None,
+        ..visit.fields.board_result()
     };
     let game = visit.write(async |tx| room::finish_board(tx, id, result).await).await?;
     go_to(format!("/?game={}", game.facts.id))

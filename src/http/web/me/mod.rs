@@ -18,7 +18,8 @@ use crate::club::views::{BoardView, GameView, MemberName};
 use crate::club::{games, me, reporting, room, slips};
 use crate::error::Result;
 use crate::ledger::WriteTx;
-use crate::model::{MemberId, OwnResult, Reporter, SlipId, SlipStatus};
+use crate::model::{MemberId, OwnResult, Reporter, SlipId, SlipStatus, TournamentId};
+use crate::points::result::Outcome;
 use crate::text::text;
 
 pub fn add_to(pages: &mut Pages) {
@@ -58,21 +59,21 @@ async fn page(visit: Visit) -> Reply {
             Some(id) => Some(games::get(&mut tx, id).await?),
             None => None,
         };
-        let side = if slip.member.id == me.member.facts.id { Reporter::Member } else { Reporter::Opponent };
+        let side = if slip.member.id == me.facts.id { Reporter::Member } else { Reporter::Opponent };
         slips.push(OwnSlip { slip, game, side });
     }
-    let mut card = with_ranks(&visit, &me.member.facts, std::mem::take(&mut me.card));
+    let mut card = with_ranks(&visit, &me.facts, std::mem::take(&mut me.card));
     card.reverse();
     show(&Me { visit, me, slips, card })
 }
 
 impl Me {
     fn opponent_on<'a>(&self, board: &'a BoardView) -> &'a MemberName {
-        if board.black.id == self.me.member.facts.id { &board.white } else { &board.black }
+        if board.black.id == self.me.facts.id { &board.white } else { &board.black }
     }
 
     fn own_color(&self, black: &MemberId) -> &'static str {
-        if *black == self.me.member.facts.id {
+        if *black == self.me.facts.id {
             self.visit.t("You have Black:", "あなたの黒番")
         } else {
             self.visit.t("You have White:", "あなたの白番")
@@ -90,14 +91,38 @@ impl Me {
 
     /// Those that are open, and the latest. The others are further down.
     fn is_news(&self, own: &OwnSlip) -> bool {
-        let is_just_settled = self.visit.fields.is("slip", &own.slip.id.to_string());
-        own.slip.status.is_open() || is_just_settled || self.slips[0].slip.id == own.slip.id
+        own.slip.status.is_open() || self.is_just_sent(own) || self.slips[0].slip.id == own.slip.id
+    }
+
+    fn is_just_sent(&self, own: &OwnSlip) -> bool {
+        self.visit.fields.is("slip", &own.slip.id.to_string())
     }
 }
 
 impl OwnSlip {
     fn opponent(&self) -> &MemberName {
         if self.side == Reporter::Member { &self.slip.opponent } else { &self.slip.member }
+    }
+
+    /// As it is recorded, or else as it was reported. `None` for a game with no result.
+    fn result(&self) -> Option<OwnResult> {
+        let Some(GameView { facts, .. }) = &self.game else { return self.own_report().or(self.opponents_report()) };
+        match facts.winner {
+            Some(winner) if winner == self.opponent().id => Some(OwnResult::Lost),
+            Some(_) => Some(OwnResult::Won),
+            None => (facts.outcome == Outcome::Jigo).then_some(OwnResult::Jigo),
+        }
+    }
+
+    fn terms(&self, visit: &Visit) -> String {
+        match &self.game {
+            Some(GameView { facts, .. }) => visit.terms(&facts.stones, &facts.komi),
+            None => visit.terms(&self.slip.stones, &self.slip.komi),
+        }
+    }
+
+    fn tournament(&self) -> Option<TournamentId> {
+        self.game.as_ref().map_or(self.slip.tournament, |game| game.facts.tournament)
     }
 
     fn own_report(&self) -> Option<OwnResult> {

@@ -9,8 +9,8 @@ use crate::club::page::Page;
 use crate::club::reporting::{Meant, NewSlip};
 use crate::club::slips::KnownGame;
 use crate::club::tournaments::GameDue;
-use crate::club::views::{MemberName, MemberView};
-use crate::club::{handicap, members, reporting, tournaments};
+use crate::club::views::{BoardView, MemberName, MemberView};
+use crate::club::{handicap, me, members, reporting, tournaments};
 use crate::error::{Error, Result};
 use crate::http::web::fields::{Fields, required};
 use crate::http::web::problem::ask_first;
@@ -51,6 +51,8 @@ struct Opponent {
     visit: Visit,
     opponent: MemberName,
     due: HandicapView,
+    /// Its terms hold, whatever is due.
+    board: Option<BoardView>,
     /// The games that the two owe each other in tournaments.
     owed: Vec<GameDue>,
     today: Vec<GameOfToday>,
@@ -77,12 +79,23 @@ async fn page(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     let owed = tournaments::games_due(&mut tx, [own, opponent.id]).await?;
     let known = reporting::games_to_choose_from(&mut tx, opponent.id).await?;
     let today = known.iter().map(|known| GameOfToday::new(&visit, known, own)).collect();
-    show(&Opponent { opponent, due, owed, today, sent: visit.fields.choice("result")?, visit })
+    let mut boards = me::own_boards(&mut tx).await?.into_iter();
+    let board = boards.find(|board| [board.black.id, board.white.id].contains(&opponent.id));
+    // The browser's Back button must not put a question again that has been answered.
+    let is_unanswered = visit.fields.is("reported", &count_reported(&known, own));
+    let sent = visit.fields.choice("result")?.filter(|_| is_unanswered);
+    show(&Opponent { opponent, due, board, owed, today, sent, visit })
+}
+
+fn count_reported(known: &[KnownGame], own: MemberId) -> String {
+    known.iter().filter(|known| known.has_been_reported_by(own)).count().to_string()
 }
 
 impl Opponent {
+    /// Those to choose from, unless the pair's board is for a tournament already.
     fn leagues(&self) -> Vec<&GameDue> {
-        self.owed.iter().filter(|game| game.format == Format::League).collect()
+        let is_settled = self.board.as_ref().is_some_and(|board| board.tournament.is_some());
+        self.owed.iter().filter(|game| game.format == Format::League && !is_settled).collect()
     }
 }
 
@@ -122,14 +135,23 @@ async fn report(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
         );
         return ask_first(&visit, question, text!("Yes, record it", "記録する"));
     }
-    let new = NewSlip { opponent: id.into(), result, tournament: fields.id("tournament")?, again: false };
-    let meant = meant(fields)?;
+    let tournament = fields.id("tournament")?;
+    let (new, meant) = (NewSlip { opponent: id.into(), result, tournament, again: false }, meant(fields)?);
     match visit.write(async |tx| reporting::report_as_meant(tx, new, meant).await).await {
-        Err(Error::Refused(refusal)) if refusal.code == "which_game" => {
-            go_to(address(&visit.path, ["result", "tournament"].map(|name| (name, fields.get(name)))))
+        Err(Error::Refused(refusal)) if refusal.code == "which_game" => ask_which_game(&visit, id).await,
+        Err(error) => Err(error),
+        Ok(slip) if tournament.is_some() && slip.tournament != tournament => {
+            go_to(format!("/me?slip={}&other_event=1", slip.id))
         }
-        answer => go_to(format!("/me?slip={}", answer?.id)),
+        Ok(slip) => go_to(format!("/me?slip={}", slip.id)),
     }
+}
+
+async fn ask_which_game(visit: &Visit, opponent: MemberId) -> Reply {
+    let own = visit.context().require_a_member(Permission::ReadOwnPage)?;
+    let reported = count_reported(&games_with(visit, opponent).await?, own);
+    let sent = ["result", "tournament"].map(|name| (name, visit.fields.get(name)));
+    go_to(address(&visit.path, sent.into_iter().chain([("reported", reported.as_str())])))
 }
 
 /// Where results count at once, only the desk could undo a slip of the finger.
@@ -137,6 +159,10 @@ async fn would_count_unasked(visit: &Visit, opponent: MemberId) -> Result<bool> 
     if visit.settings().member_results != MemberResults::Trusted || visit.is_sure() {
         return Ok(false);
     }
+    Ok(games_with(visit, opponent).await?.is_empty())
+}
+
+async fn games_with(visit: &Visit, opponent: MemberId) -> Result<Vec<KnownGame>> {
     let opponent = members::get(&visit.context(), &opponent.into())?.facts.id;
-    Ok(reporting::games_to_choose_from(&mut visit.read().await?, opponent).await?.is_empty())
+    reporting::games_to_choose_from(&mut visit.read().await?, opponent).await
 }

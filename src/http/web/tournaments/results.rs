@@ -26,7 +26,7 @@ async fn record(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
         Some(winner) => (Some(winner), Outcome::Forfeit),
         None => (fields.member_id("winner")?, fields.choice("outcome")?.unwrap_or(Outcome::Win)),
     };
-    let (black, ask_if_repeated) = (fields.member_id("black")?, !fields.has("confirmed"));
+    let black = fields.member_id("black")?;
     let record = async |tx: &mut WriteTx| {
         // If it was started at the desk, this is that board's result.
         let boards = room::get(tx).await?.boards;
@@ -36,12 +36,7 @@ async fn record(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
         let outcome = Some(outcome);
         match board {
             Some(board) => {
-                room::finish_board(
-                    tx,
-                    board.id,
-                    BoardResult { winner, outcome, black, ask_if_repeated, ..BoardResult::default() },
-                )
-                .await
+                room::finish_board(tx, board.id, BoardResult { winner, outcome, black, ..fields.board_result() }).await
             }
             None => {
                 let (players, tournament) = (Some(pair.map(Into::into).into()), Some(Some(id)));
