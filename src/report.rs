@@ -185,6 +185,19 @@ impl Counts {
         Status::VARIANTS.iter().map(|&status| (status, *counts.of(status))).filter(|&(_, count)| count > 0).collect()
     }
 
+    /// As in "2 added, 1 held". It always says how many were added.
+    pub fn in_words(&self, language: Language) -> String {
+        let mut listed = self.listed();
+        if self.added == 0 {
+            listed.insert(0, (Status::Added, 0));
+        }
+        let words = listed.into_iter().map(|(status, count)| {
+            let label = status.label(language);
+            language.pick(format!("{count} {label}"), format!("{label} {count}件"))
+        });
+        words.collect::<Vec<_>>().join(language.pick(", ", "、"))
+    }
+
     pub fn need_a_person(&self) -> bool {
         self.held + self.invalid > 0
     }

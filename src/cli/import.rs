@@ -16,7 +16,7 @@ use crate::cli::Cause;
 use crate::club::imports::{ImportParams, ImportReport, Importer, Upload};
 use crate::formats::LARGEST_FILE;
 use crate::planner::Mode;
-use crate::report::{ImportKind, Status};
+use crate::report::ImportKind;
 use crate::text::{Language, text};
 
 #[derive(Args)]
@@ -104,13 +104,7 @@ fn print_report(
         language.pick("games", "対局")
     };
     say!("{}: {kind}, {}, {}", path.display(), summary.format, summary.encoding)?;
-    let mut counted = summary.counts.listed();
-    if summary.counts.added == 0 {
-        counted.insert(0, (Status::Added, 0));
-    }
-    let counted = counted.into_iter().map(|(status, count)| (status.label(language), count));
-    let counted = counted.map(|(label, count)| language.pick(format!("{count} {label}"), format!("{label} {count}件")));
-    say!("  {}", counted.collect::<Vec<_>>().join(language.pick(", ", "、")))?;
+    say!("  {}", summary.counts.in_words(language))?;
     for warning in &summary.warnings {
         say!("  {}", warning.message)?;
     }

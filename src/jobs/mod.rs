@@ -28,7 +28,7 @@ use crate::ledger::{Ledger, Tx};
 use crate::model::ImportId;
 use crate::planner::Mode;
 use crate::points::club_time::ClubTime;
-use crate::text::{Text, excerpt, text};
+use crate::text::{Language, Text, excerpt, text};
 
 /// How often the inbox is looked at, and the longest that a schedule sleeps, in case the clock or the zone changes.
 const ROUND: Duration = Duration::from_secs(10);
@@ -167,7 +167,8 @@ impl Job {
             tracing::warn!(source = name, error = &*error.en, "a source failed");
         }
         for summary in run.reports.iter().map(|report| &report.summary).filter(|summary| summary.applied) {
-            tracing::info!(source = name, import = summary.id.map(i64::from), counts = ?summary.counts, "imported");
+            let counts = summary.counts.in_words(Language::English);
+            tracing::info!(source = name, import = summary.id.map(i64::from), counts, "imported");
             for warning in &summary.warnings {
                 tracing::warn!(
                     source = name,
