@@ -41,6 +41,8 @@ pub async fn serve(app: App, socket: TcpListener, stop: impl Future<Output = ()>
 impl Listener {
     pub async fn serve(self, app: &App, stop: impl Future<Output = ()>) {
         let service = TowerToHyperService::new(super::router::router(app));
+        // Describing the API took megabytes, which the allocator would keep for as long as the server is idle.
+        mimalloc::collect(true);
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(HEADER_PATIENCE);
         // Dropping the set ends whatever outlasts the grace.

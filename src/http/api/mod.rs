@@ -35,13 +35,17 @@ mod tokens;
 mod tournaments;
 
 use axum::Router;
+use axum::body::Bytes;
 use axum::http::{HeaderName, HeaderValue, Method, header};
+use axum::routing::get;
 use tower_http::cors::{AllowOrigin, CorsLayer};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use self::routes::Routes;
 use super::Route;
 use crate::http::App;
+
+const DESCRIPTION: &str = "/api/openapi.json";
 
 pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
     let mut routes = Routes::new(app);
@@ -75,8 +79,10 @@ pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
     let (router, guarded, description) = routes.finish();
 
     // The validator would send the description to a site on the internet.
-    let page = SwaggerUi::new("/api/docs").config(Config::default().validator_url("none").use_base_layout());
-    (router.merge(page.external_url_unchecked("/api/openapi.json", description)), guarded)
+    let page = SwaggerUi::new("/api/docs").config(Config::from(DESCRIPTION).validator_url("none").use_base_layout());
+    // As a tree of values it would take megabytes.
+    let description = ([(header::CONTENT_TYPE, "application/json")], Bytes::from(description.to_string()));
+    (router.merge(page).route(DESCRIPTION, get(description)), guarded)
 }
 
 /// Lets pages on these origins call the API. They send a token, never a cookie.
