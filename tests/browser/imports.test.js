@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { Server, assertAccessible, launch, open, press, tap } from "./support.js";
+import { Server, answered, assertAccessible, centreOf, launch, open, press, tap } from "./support.js";
 
 const WORKBOOK = fileURLToPath(new URL("../fixtures/unknown-headings.xlsx", import.meta.url));
 const LAPTOP = { width: 1366, height: 650 };
@@ -96,4 +96,20 @@ test("rows that wait for one name are one question, and a visitor goes in as a g
   await press(page, "登録する");
   const { guest, rank, losses } = await server.api("/members/6");
   assert.deepEqual({ guest, rank, losses }, { guest: true, rank: "1d", losses: 2 });
+});
+
+test("a slow second tap on a held row does not answer the one that moves up", async () => {
+  const game = (day) => `2019-03-0${day},青木 一郎,井上 花\n`;
+  const games = `date,winner,loser\n${game(1)}${game(2)}${game(3)}`;
+  await server.api("/imports?source=first", games);
+  const { id } = await server.api("/imports?source=second", games);
+  await page.goto(`/imports/${id}`);
+  const [x, y] = await centreOf(page.getByRole("button", { name: "別の対局です" }).first());
+  await page.waitForTimeout(1100);
+  await page.mouse.click(x, y);
+  await page.waitForTimeout(1600);
+  assert.equal(await page.evaluate(([x, y]) => document.elementFromPoint(x, y).textContent, [x, y]), "別の対局です");
+  await page.mouse.click(x, y);
+  await answered(page);
+  assert.equal((await server.api(`/imports/${id}`)).counts.held, 2);
 });

@@ -5,6 +5,8 @@ import { all, targetOf } from "./dom.js";
 const WATCHED = "button, summary, label.check, a.name, a.button";
 
 const DOUBLE_TAP_MS = 1100;
+/** For when another control has come under the finger, so that a second tap would do something else. */
+const SLOW_DOUBLE_TAP_MS = 2500;
 /** How far an unsteady finger strays between two taps. */
 const STRAY_PX = 30;
 /** Nobody reads and aims faster than this, even at a change that they asked for. */
@@ -70,8 +72,12 @@ function isMeant(tap, control) {
 
   const seen = controls.get(identityAndPlace(control));
   if (!seen) return true;
-  // A slow answer may put a new control under a finger that is tapping again out of impatience.
-  const wait = isAtTheSameSpot && seen.since > lastTap.at ? AFTER_OTHER_CHANGE_MS : seen.wait;
+  const cameUnderTheFinger = isAtTheSameSpot && seen.since > lastTap.at;
+  const onlyLeadsToAPage = control.matches("a:not([data-swap])");
+  if (cameUnderTheFinger && !onlyLeadsToAPage && Math.abs(tap.at - lastTap.at) < SLOW_DOUBLE_TAP_MS) return false;
+
+  // The answer may have been slow, and the finger is tapping again out of impatience.
+  const wait = cameUnderTheFinger ? AFTER_OTHER_CHANGE_MS : seen.wait;
   const wasClockSetBack = seen.since > Date.now();
   return wasClockSetBack || tap.at - seen.since >= wait;
 }
