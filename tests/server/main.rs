@@ -22,6 +22,7 @@ mod help;
 mod import_formats;
 mod import_layouts;
 mod import_namesakes;
+mod import_pages;
 mod import_preview;
 mod import_readings;
 mod import_revisions;

@@ -24,14 +24,14 @@ pub use self::settle::{Ruling, settle};
 pub(super) use self::undo::Change;
 pub use self::undo::{UndoReport, undo};
 pub use self::view::{
-    ImportQuery, ImportReport, ImportSummary, RowQuery, RowView, Warning, list, report, rows, summary, warnings_of,
+    ImportQuery, ImportReport, ImportSummary, RowQuery, RowView, Warning, list, report, row, rows, summary, warnings_of,
 };
 use crate::access::{Caller, Permission, Thing};
 use crate::error::{Error, Result};
 use crate::formats::Outline;
 use crate::ledger::{Ledger, Tx, WriteTx};
-use crate::model::ImportId;
-use crate::store::imports::Import;
+use crate::model::{ImportId, ImportRowId};
+use crate::store::imports::{Import, ImportRow};
 use crate::store::schedules::SeenFile;
 use crate::text::{Text, text};
 
@@ -132,4 +132,10 @@ async fn stored(tx: &mut Tx, id: ImportId, permission: Permission) -> Result<Imp
     let import: Import = tx.db.get(id).await?.ok_or_else(missing)?;
     tx.require_for("source", permission, Thing::Source(&import.source))?;
     Ok(import)
+}
+
+async fn stored_row(tx: &mut Tx, import: &Import, id: ImportRowId) -> Result<ImportRow> {
+    tx.db.get::<ImportRow>(id).await?.filter(|row| row.import_id == import.id).ok_or_else(|| {
+        Error::not_found("row_not_found", text!("The import has no row {id}.", "この取り込みに行 {id} はありません。"))
+    })
 }

@@ -194,6 +194,12 @@ pub async fn rows(tx: &mut Tx, id: ImportId, query: RowQuery, paging: Paging) ->
     Ok(paging.page(rows, |row| row.id)?.map(|row| row_view(tx, row)))
 }
 
+pub async fn row(tx: &mut Tx, import: ImportId, row: ImportRowId) -> Result<RowView> {
+    let import = super::stored(tx, import, Permission::ReadImports).await?;
+    let row = super::stored_row(tx, &import, row).await?;
+    Ok(row_view(tx, row))
+}
+
 pub(super) async fn report_of(tx: &mut Tx, import: Import) -> Result<ImportReport> {
     let rows = tx.db.import_rows(import.id, None, ImportRowId::default(), ROWS_IN_A_REPORT).await?;
     let rows_omitted = tx.db.count_import_rows(import.id).await? - rows.len() as i64;
@@ -244,8 +250,7 @@ pub(super) async fn summary_of(tx: &mut Tx, import: Import) -> Result<ImportSumm
 }
 
 fn not_counted((reason, games): (NotCounted, i64)) -> Notice {
-    let message =
-        text!("{games} game(s) went in without moving points.", "{games}局は持ち点を動かさずに記録しました。");
+    let message = text!("{games} game(s) move no points.", "{games}局は持ち点に数えません。");
     Notice::new(reason.into(), message.then(&reason.reason()))
 }
 

@@ -22,7 +22,8 @@ use crate::text::text;
 /// The ruled row comes first in what is given back.
 pub async fn settle(tx: &mut WriteTx, import: &mut Import, row: ImportRow, ruling: &Ruling) -> Result<Vec<ImportRow>> {
     let mut held = held_game(tx, &row)?;
-    held.row.when = ruling.date.as_deref().and_then(|date| parse_day(date).ok()).map(When::Day).or(held.row.when);
+    let date = ruling.date.as_deref().and_then(|date| parse_day(date).ok()).map(When::Day);
+    held.row.when = date.or(held.row.when);
     let was_disputed = row.notice.hold() == Some(Hold::Contradiction);
     if was_disputed {
         held.row.rare_mut().doubt = None;
@@ -38,9 +39,10 @@ pub async fn settle(tx: &mut WriteTx, import: &mut Import, row: ImportRow, rulin
     };
     let answer =
         if ruling.action == RulingAction::Ignore { None } else { name::answer(tx, import, &mut held, ruling).await? };
-    let others = match answer {
-        Some(answer) => waiting_for(tx, &row, &answer).await?,
-        None => Vec::new(),
+    let others = match (answer, date.zip(ruling.dated_through)) {
+        (Some(answer), _) => waiting_for(tx, &row, &answer).await?,
+        (None, Some((date, last))) => dated_alike(tx, &row, last, date).await?,
+        (None, None) => Vec::new(),
     };
     let waiting: Vec<(ImportRow, HeldGame)> = [(row, held)].into_iter().chain(others).collect();
 
@@ -115,4 +117,22 @@ async fn waiting_for(tx: &mut Tx, ruled: &ImportRow, answer: &Answer) -> Result<
         }
     }
     Ok(waiting)
+}
+
+/// The held rows after the ruled one, up to `last`, that wait for a date. They get this one.
+async fn dated_alike(
+    tx: &mut Tx,
+    ruled: &ImportRow,
+    last: ImportRowId,
+    date: When,
+) -> Result<Vec<(ImportRow, HeldGame)>> {
+    let mut dated = Vec::new();
+    for row in tx.db.import_rows(ruled.import_id, Some(Status::Held), ruled.id, i64::MAX).await? {
+        if row.id <= last && row.draft.is_some() && row.notice.hold().is_some_and(Hold::asks_when) {
+            let mut held = held_game(tx, &row)?;
+            held.row.when = Some(date);
+            dated.push((row, held));
+        }
+    }
+    Ok(dated)
 }

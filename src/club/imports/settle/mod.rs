@@ -44,6 +44,9 @@ pub struct Ruling {
     pub date: Option<String>,
     /// For `same` and `replace`: the game, if not the one that the row points to.
     pub game: Option<GameId>,
+    /// The date also holds for the later rows up to this one that wait for theirs.
+    #[serde(skip)]
+    pub dated_through: Option<ImportRowId>,
 }
 
 /// Gives the row as it now stands: it stays held if it has another question. Other rows of the
@@ -60,10 +63,7 @@ pub async fn settle(
 
 async fn settle_row(tx: &mut WriteTx, import: ImportId, row: ImportRowId, ruling: &Ruling) -> Result<RowView> {
     let mut import = super::stored(tx, import, Permission::Import).await?;
-    let Some(row) = tx.db.get::<ImportRow>(row).await?.filter(|row| row.import_id == import.id) else {
-        let detail = text!("The import has no row {row}.", "この取り込みに行 {row} はありません。");
-        return Err(Error::not_found("row_not_found", detail));
-    };
+    let row = super::stored_row(tx, &import, row).await?;
     if row.draft.is_none() || import.undone_at.is_some() {
         let detail = text!("This row is not waiting to be settled.", "この行は保留中ではありません。");
         return Err(Error::conflict("not_held", detail));

@@ -27,6 +27,9 @@ pub fn read(bytes: &[u8], format: Format, options: &ReadOptions, outline: &mut O
         let header = Header::find(&mut workbook.sheet(&name, None)?, &options.columns)?;
         headers.push((name, header));
     }
+    let has_both_kinds = [ImportKind::Roster, ImportKind::Games]
+        .into_iter()
+        .all(|kind| headers.iter().any(|(_, header)| header.kind() == Some(kind)));
     let (wanted, others) = choose(headers, reads_all);
     let mut drafts = Drafts::default();
     for (position, (name, header)) in wanted.into_iter().enumerate() {
@@ -44,7 +47,7 @@ pub fn read(bytes: &[u8], format: Format, options: &ReadOptions, outline: &mut O
         let place = Place { file: reads_all.then(|| excerpt(&name).into()), line: 0 };
         sheet.read(&mut grid, &place, options, &mut drafts)?;
     }
-    drafts.warnings.extend(other_sheets(&others, reads_all, outline));
+    drafts.warnings.extend(other_sheets(&others, reads_all, has_both_kinds, outline));
     Ok(drafts)
 }
 
@@ -85,7 +88,7 @@ fn choose(mut headers: Vec<(String, Header)>, reads_all: bool) -> (Vec<(String, 
     (wanted, headers.into_iter().filter(|(_, header)| is_a_table(header)).map(|(name, _)| name).collect())
 }
 
-fn other_sheets(others: &[String], reads_all: bool, outline: &Outline) -> Option<Notice> {
+fn other_sheets(others: &[String], reads_all: bool, has_both_kinds: bool, outline: &Outline) -> Option<Notice> {
     let (first, others) =
         (excerpt(outline.sheet.as_deref()?), Some(listed(others.iter())).filter(|list| !list.is_empty())?);
     let message = if reads_all {
@@ -96,10 +99,14 @@ fn other_sheets(others: &[String], reads_all: bool, outline: &Outline) -> Option
     } else {
         text!(
             "Only the sheet \"{first}\" was read, and not: {others}. Choose another sheet, or all.",
-            "シート「{first}」だけを読み込みました。{others} は、シートを選び直すか「すべてのシート」（all）を指定すると取り込めます。"
+            "シート「{first}」だけを読み込みました。{others} は、シートを選び直すか「すべてのシート」を選ぶと取り込めます。"
         )
     };
-    Some(Notice::new("other_sheets", message))
+    let order = text!(
+        "A roster and games go in separately: the roster first, and then the same file again for the games.",
+        "名簿と対局は別々に取り込みます。先に名簿のシートを取り込み、もう一度同じファイルを選んで対局を取り込んでください。"
+    );
+    Some(Notice::new("other_sheets", if has_both_kinds { message.then(&order) } else { message }))
 }
 
 fn listed<'a>(names: impl Iterator<Item = &'a String>) -> String {

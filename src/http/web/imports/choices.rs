@@ -94,6 +94,10 @@ pub fn for_sheet(outline: &Outline, chosen: Option<&str>, language: Language) ->
     choices
 }
 
+pub fn has_turned_to_all_sheets(fields: &Fields) -> bool {
+    fields.is("sheet", ALL_SHEETS) && !fields.is("shown_sheet", ALL_SHEETS)
+}
+
 /// As the parameter `columns` takes them. Those made for one sheet say nothing of another.
 pub fn chosen_columns(fields: &Fields) -> Option<String> {
     if !fields.is("sheet", fields.get("shown_sheet")) && !fields.is("sheet", ALL_SHEETS) {

@@ -13,6 +13,10 @@ impl<'a> LikeRows<'a> {
         self.rows[0]
     }
 
+    pub fn last(&self) -> &'a RowView {
+        self.rows[self.rows.len() - 1]
+    }
+
     pub fn is_a_problem(&self) -> bool {
         matches!(self.first().status, Status::Held | Status::Invalid)
     }
@@ -26,11 +30,17 @@ pub fn by_code(rows: &[RowView]) -> Vec<LikeRows<'_>> {
     groups
 }
 
-/// The rows that wait for one unknown name are settled together, so they are one question.
+/// The rows that wait for one unknown name are settled together, so they are one question. So are those under one date.
 pub fn by_question(held: &[RowView]) -> Vec<LikeRows<'_>> {
     let is_about_a_name = |row: &RowView| ["member_not_found", "similar_name", "no_points"].contains(&&*row.code);
+    let is_about_a_date = |row: &RowView| ["partial_date", "ambiguous_date"].contains(&&*row.code);
+    // Further down a sheet, the same day and month may be of another year.
+    let are_neighbours = |one: &RowView, next: &RowView| one.file == next.file && one.line + 1 == next.line;
     let open = held.iter().filter(|row| row.settled.is_none());
-    gather(open, |one, other| is_about_a_name(one) && one.summary.is_some() && one.message == other.message)
+    gather(open, |one, next| {
+        let share_an_answer = is_about_a_name(one) || (is_about_a_date(one) && are_neighbours(one, next));
+        share_an_answer && one.summary.is_some() && one.message == next.message
+    })
 }
 
 fn gather<'a>(
@@ -39,7 +49,7 @@ fn gather<'a>(
 ) -> Vec<LikeRows<'a>> {
     let mut groups: Vec<LikeRows<'a>> = Vec::new();
     for row in rows {
-        match groups.iter_mut().find(|group| are_alike(group.first(), row)) {
+        match groups.iter_mut().find(|group| are_alike(group.last(), row)) {
             Some(group) => group.rows.push(row),
             None => groups.push(LikeRows { rows: vec![row] }),
         }

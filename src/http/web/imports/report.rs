@@ -62,6 +62,15 @@ pub async fn page(visit: Visit, Ids(id): Ids<ImportId>) -> Reply {
 
 pub async fn settle(visit: Visit, Ids((id, row)): Ids<(ImportId, ImportRowId)>) -> Reply {
     let fields = &visit.fields;
+    if fields.is("action", "ignore") && !visit.is_sure() {
+        let RowView { line, summary, .. } = imports::row(&mut visit.read().await?, id, row).await?;
+        let game = summary.unwrap_or_default();
+        let question = text!(
+            "Leave line {line} out, also when this file comes again? {game}",
+            "{line}行目を取り込まないことにしますか？同じファイルをもう一度取り込んでも、この行は入りません。{game}"
+        );
+        return ask_first(&visit, question, text!("Leave it out", "取り込まない"));
+    }
     // Naming the member lets a game in, and makes a roster's row that member.
     let is_roster = imports::summary(&mut visit.read().await?, id).await?.kind == ImportKind::Roster;
     let unless_said = match (is_roster, fields.has("candidate"), fields.has("replaces")) {
@@ -78,6 +87,7 @@ pub async fn settle(visit: Visit, Ids((id, row)): Ids<(ImportId, ImportRowId)>) 
         guest: fields.has("guest").then_some(true),
         date: fields.text("date"),
         game: None,
+        dated_through: fields.id("dated_through")?,
     };
     imports::settle(&visit.app.ledger, &visit.caller, id, row, ruling).await?;
     go_to(format!("/imports/{id}"))

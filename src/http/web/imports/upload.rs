@@ -94,7 +94,7 @@ pub async fn import(mut visit: Visit) -> Reply {
     page_with(visit, Some(Preview { digest, chosen_sheet: params.sheet, outline, report })).await
 }
 
-/// A remembered sheet that the workbook no longer has is forgotten.
+/// A remembered sheet that the workbook no longer has is forgotten. So are one sheet's columns that the others lack.
 async fn read(
     visit: &Visit,
     upload: Upload,
@@ -102,10 +102,17 @@ async fn read(
 ) -> Result<(Outline, Result<ImportReport, Text>)> {
     let importer = &visit.app.importer;
     let (outline, report) = importer.import_or_outline(&visit.caller, upload.clone(), params).await?;
-    if report.is_err() && outline.sheet.is_none() && params.dry_run && params.sheet.take().is_some() {
-        return importer.import_or_outline(&visit.caller, upload, params).await;
+    if report.is_ok() || !params.dry_run {
+        return Ok((outline, report));
     }
-    Ok((outline, report))
+    if choices::has_turned_to_all_sheets(&visit.fields) && params.columns.is_some() {
+        params.columns = None;
+    } else if outline.sheet.is_none() && params.sheet.is_some() {
+        params.sheet = None;
+    } else {
+        return Ok((outline, report));
+    }
+    importer.import_or_outline(&visit.caller, upload, params).await
 }
 
 fn params(visit: &Visit) -> Result<ImportParams> {
