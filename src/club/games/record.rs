@@ -129,9 +129,10 @@ pub async fn refuse_repeat(tx: &mut Tx, game: &Game) -> Result<()> {
     if !recent.iter().any(is_repeat) {
         return Ok(());
     }
+    let [one, other] = game.players().map(|id| &tx.club.member(id).name);
     let detail = text!(
-        "The same result for this pair was entered within the last ten minutes.",
-        "10分以内に、同じ2人の同じ結果が入力されています。"
+        "The same result for {one} and {other} was entered within the last ten minutes.",
+        "10分以内に、{one}さんと{other}さんの同じ結果が入力されています。"
     );
     Err(Error::conflict("possible_repeat", detail))
 }

@@ -29,7 +29,7 @@ struct Done {
 
 async fn ask(visit: Visit) -> Reply {
     // A damaged club can be quit too.
-    let boards = room::todays_boards(&mut visit.read().await?).await.map_or(0, |boards| boards.len());
+    let boards = room::get(&mut visit.read().await?).await.map_or(0, |room| room.boards.len());
     show(&Ask { visit, boards })
 }
 

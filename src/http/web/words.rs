@@ -12,6 +12,7 @@ use crate::handicap::{Color, Komi, Name, Rank, Stones, Terms};
 use crate::model::{OwnResult, Role, SlipStatus};
 use crate::points::club_time::{ClubTime, DayOrTime};
 use crate::points::result::Outcome;
+use crate::points::rules::Settlement;
 use crate::report::Status;
 use crate::text::{Language, Text};
 
@@ -122,6 +123,13 @@ impl Visit {
             Some(winner) => facts.game_result().won_by(&winner.name, self.language),
             None => facts.game_result().in_words(self.language),
         }
+    }
+
+    /// Under rules that settle each game, some may be left from the rules before.
+    pub fn has_unsettled_points(&self, game: &GameView) -> bool {
+        let mut players = game.players.iter().filter_map(|player| self.club().get(player.id));
+        self.rules().settlement != Settlement::Game
+            || players.any(|entry| entry.card.balance.pending(self.today()) != 0)
     }
 
     pub fn status(&self, status: &Status) -> &'static str {

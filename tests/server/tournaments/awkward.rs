@@ -43,6 +43,17 @@ fn a_finished_season_loses_no_game_by_an_unmerge() {
 }
 
 #[test]
+fn whoever_gives_up_a_league_is_marked_and_can_forfeit_the_rest() {
+    let club = club_with(3, json!({"format": "league"}));
+    let desk = club.device("desk");
+    club.play(json!({"winner": 1, "loser": 3, "tournament": 1}));
+    club.put("/tournaments/1/entrants/3", json!({"withdrawn": true})).ok();
+    assert_says(&desk.words("/tournaments/1"), "Withdrawn");
+    desk.form("/tournaments/1?a=2&b=3", "/tournaments/1/games").send(&desk, &[("forfeit", "2")]).leads_to();
+    assert_eq!(column(&standings(&club), "wins"), json!([1, 1, 0]));
+}
+
+#[test]
 fn a_game_on_a_board_keeps_its_place_until_its_result_is_in() {
     let club = club_with(2, json!({"format": "swiss"}));
     pair(&club).ok();

@@ -27,6 +27,17 @@ fn a_periods_text_has_the_standings_and_its_page_the_games_too() {
 }
 
 #[test]
+fn the_text_says_what_is_not_settled_and_ranks_nobody_who_was_erased() {
+    let club = TestClub::with_members();
+    club.put("/rules", json!({"system": "ryokuseikai", "settlement": "month"})).ok();
+    club.win(1, 2);
+    club.post("/members/2/erase", json!({})).ok();
+    let text = club.get("/results.txt?from=2026-06-01&to=2026-06-30").text();
+    assert_says(&text, "171 pts (+1), +1 not settled");
+    assert!(!text.contains("150 pts"), "{text}");
+}
+
+#[test]
 fn short_names_leave_no_whole_name() {
     let club = club_in_japanese();
     for name in ["青木　二郎", "青木 二葉", "佐々木三郎", "田中四郎", "Ann Lee", "bobby"] {

@@ -32,6 +32,7 @@ pub async fn write(writer: &Writer, tx: &mut Tx, period: PeriodQuery, group: &Gr
         listed.retain(|standing| standing.record.games > 0);
         listed.sort_by_key(|standing| (Reverse(standing.record.wins), standing.record.losses));
     }
+    listed.retain(|standing| !tx.club.member(standing.member.id).erased);
     let lines = listed.into_iter().map(|standing| member_line(writer, standing, !span.is_one_day())).collect();
     let heading = if span.is_one_day() {
         visit.t("Standings", "成績")
@@ -76,6 +77,10 @@ fn member_line(writer: &Writer, standing: &Standing, has_a_place: bool) -> Line 
         None if standing.change == 0 => visit.points(standing.points),
         None => format!("{} ({})", visit.points(standing.points), visit.signed(&standing.change)),
     }];
+    // The change counts it, and the points do not yet.
+    if standing.pending != 0 && visit.rank_in_standings(standing).is_none() {
+        figures.push(visit.fill("{} not settled", "未確定{}", visit.signed(&standing.pending)));
+    }
     if record.games > 0 {
         figures.insert(0, visit.record(&record.wins, &record.losses, &record.jigo));
     }

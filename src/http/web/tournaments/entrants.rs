@@ -88,6 +88,7 @@ impl Entrants {
         let next = event.rounds_paired() + 1;
         match event.format() {
             Format::Season | Format::Knockout => Vec::new(),
+            Format::League if event.has_begun() && event.rounds_paired() == 0 => Vec::new(),
             format => (next..=event.settings().rounds(format).unwrap_or(next)).collect(),
         }
     }
