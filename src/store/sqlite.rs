@@ -33,7 +33,8 @@ pub async fn connect(path: &Path) -> Result<Pools<Sqlite>> {
         // Under load, a long log lets one write of a page to the file stand for many changes.
         .pragma("wal_autocheckpoint", "60000")
         .pragma("journal_size_limit", "134217728");
-    let reading = options.pragma("query_only", "ON");
+    // Every commit empties a reader's cache, so a large one would only hold memory.
+    let reading = options.pragma("query_only", "ON").pragma("cache_size", "-512");
 
     let pool = |size| PoolOptions::new().max_connections(size).acquire_timeout(PATIENCE).test_before_acquire(false);
     Ok(Pools {
