@@ -65,7 +65,8 @@ pub async fn doubt(tx: &mut Tx) -> Result<Option<Doubt>> {
         return Ok(Some(Doubt::LongAfter(last.day)));
     }
     let counters = tx.db.counters().await?;
-    let recent = counters.last(Counter::Game) - RECENT_GAMES;
+    let newest = counters.last(Counter::Game);
+    let recent = newest - RECENT_GAMES + 1..=newest;
     let behind = tx.db.games_behind_the_others(counters.last(Counter::DatesChecked), recent).await?;
     Ok((!behind.is_empty()).then(|| Doubt::GamesBehind(by_day(&behind))))
 }

@@ -1,6 +1,7 @@
 //! Games.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
 
@@ -114,17 +115,19 @@ impl Connection {
     }
 
     /// The games past the id `after` that took their date from a clock which had gone back since an earlier game. Those
-    /// are looked for past `compared_after`.
-    pub async fn games_behind_the_others(&mut self, after: i64, compared_after: i64) -> Result<Vec<Game>> {
+    /// are looked for among the ids `compared`.
+    pub async fn games_behind_the_others(&mut self, after: i64, compared: RangeInclusive<i64>) -> Result<Vec<Game>> {
+        // With only a lower bound, Postgres reads every game until it has statistics for the table.
         let clause = "WHERE id IN (
             SELECT id FROM (
                 SELECT id, at, entered_at,
                     MAX(CASE WHEN at < entered_at THEN at ELSE entered_at END) OVER (ORDER BY id) AS latest
-                FROM games WHERE id > $2 AND NOT voided
+                FROM games WHERE id BETWEEN $2 AND $5 AND NOT voided
             ) recent
             WHERE id > $1 AND ABS(at - entered_at) < $3 AND (entered_at < latest - $3 OR entered_at < $4)
         ) ORDER BY at DESC, seq DESC";
-        self.select(clause, args![after, compared_after, CLOCK_SLACK.as_micros() as i64, EARLIEST_CLOCK]).await
+        let (first, last) = compared.into_inner();
+        self.select(clause, args![after, first, CLOCK_SLACK.as_micros() as i64, EARLIEST_CLOCK, last]).await
     }
 
     /// The voided ones too.
