@@ -11,7 +11,7 @@ fn a_row_is_left_out_only_after_a_question_that_names_it() {
     let admin = club.device("admin");
     club.import("source=s", "date,winner,loser\n6/1,101,102\n");
     let question = admin.submit("/imports/1/rows/1", &[("action", "ignore")]);
-    assert_says(&question.words(), "Leave line 2 out");
+    assert_says(&question.words(), "Leave out line 2");
     assert_says(&question.words(), "青木 一郎");
     assert_eq!(counts(&club.get("/imports/1").ok()), "held 1");
     question.form("/imports/1/rows/1").send(&admin, &[("sure", "1")]).leads_to();

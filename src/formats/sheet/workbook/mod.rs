@@ -94,12 +94,12 @@ fn other_sheets(others: &[String], reads_all: bool, has_both_kinds: bool, outlin
     let message = if reads_all {
         text!(
             "These sheets are of another kind, and were not read: {others}.",
-            "次のシートは種類が違うため、読み込んでいません：{others}"
+            "シート「{others}」は、種類が違うため読み込んでいません。"
         )
     } else {
         text!(
             "Only the sheet \"{first}\" was read, and not: {others}. Choose another sheet, or all.",
-            "シート「{first}」だけを読み込みました。{others} は、シートを選び直すか「すべてのシート」を選ぶと取り込めます。"
+            "シート「{first}」だけを読み込みました。「{others}」は、シートを選び直すか「すべてのシート」を選ぶと取り込めます。"
         )
     };
     let order = text!(

@@ -64,10 +64,10 @@ pub async fn settle(visit: Visit, Ids((id, row)): Ids<(ImportId, ImportRowId)>) 
     let fields = &visit.fields;
     if fields.is("action", "ignore") && !visit.is_sure() {
         let RowView { line, summary, .. } = imports::row(&mut visit.read().await?, id, row).await?;
-        let game = summary.unwrap_or_default();
+        let game = summary.map(|game| visit.fill(" ({})", "（{}）", game)).unwrap_or_default();
         let question = text!(
-            "Leave line {line} out, also when this file comes again? {game}",
-            "{line}行目を取り込まないことにしますか？同じファイルをもう一度取り込んでも、この行は入りません。{game}"
+            "Leave out line {line}{game}, also when this file comes again?",
+            "{line}行目{game}を取り込まないことにしますか？同じファイルをもう一度取り込んでも、この行は入りません。"
         );
         return ask_first(&visit, question, text!("Leave it out", "取り込まない"));
     }
