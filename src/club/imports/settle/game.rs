@@ -119,7 +119,7 @@ async fn waiting_for(tx: &mut Tx, ruled: &ImportRow, answer: &Answer) -> Result<
     Ok(waiting)
 }
 
-/// The held rows after the ruled one, up to `last`, that wait for a date. They get this one.
+/// The held rows after the ruled one, up to `last`, that have its doubt about the date. They get this one.
 async fn dated_alike(
     tx: &mut Tx,
     ruled: &ImportRow,
@@ -128,7 +128,7 @@ async fn dated_alike(
 ) -> Result<Vec<(ImportRow, HeldGame)>> {
     let mut dated = Vec::new();
     for row in tx.db.import_rows(ruled.import_id, Some(Status::Held), ruled.id, i64::MAX).await? {
-        if row.id <= last && row.draft.is_some() && row.notice.hold().is_some_and(Hold::asks_when) {
+        if row.id <= last && row.draft.is_some() && row.notice == ruled.notice {
             let mut held = held_game(tx, &row)?;
             held.row.when = Some(date);
             dated.push((row, held));

@@ -44,7 +44,7 @@ pub struct Ruling {
     pub date: Option<String>,
     /// For `same` and `replace`: the game, if not the one that the row points to.
     pub game: Option<GameId>,
-    /// The date also holds for the later rows up to this one that wait for theirs.
+    /// The date also holds for the later rows up to this one that are held for the same reason.
     #[serde(skip)]
     pub dated_through: Option<ImportRowId>,
 }
