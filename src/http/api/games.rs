@@ -38,7 +38,7 @@ pub fn add_to(routes: &mut Routes) {
     post, path = "/api/v1/games", tag = "games",
     params(Wanted),
     request_body = GameDraft,
-    responses((status = 201, content((GameView = "application/json"), (String = "text/plain")))),
+    responses((status = 201, body = GameView)),
 )]
 async fn record_game(
     State(app): State<App>,
@@ -68,7 +68,7 @@ async fn list_games(
 #[utoipa::path(
     get, path = "/api/v1/games/{id}", tag = "games",
     params(Id, Wanted),
-    responses((status = 200, content((GameView = "application/json"), (String = "text/plain")))),
+    responses((status = 200, body = GameView)),
 )]
 async fn get_game(
     State(app): State<App>,

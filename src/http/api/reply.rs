@@ -37,7 +37,8 @@ pub enum AnswerFormat {
 #[derive(Clone, Copy, Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Wanted {
-    /// `text` gives words that are ready to pass on to people.
+    /// `text` gives plain text that is ready to pass on to people. For games and standings only the JSON is described,
+    /// so that a generated client keeps one type of answer.
     #[param(inline)]
     format: Option<AnswerFormat>,
 }

@@ -95,7 +95,7 @@ async fn start_board(
     post, path = "/api/v1/room/boards/{id}/finish", tag = "room",
     params(Id, Wanted),
     request_body = BoardResult,
-    responses((status = 201, content((GameView = "application/json"), (String = "text/plain")))),
+    responses((status = 201, body = GameView)),
 )]
 async fn finish_board(
     State(app): State<App>,

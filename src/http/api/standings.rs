@@ -35,7 +35,7 @@ pub fn add_to(routes: &mut Routes) {
 #[utoipa::path(
     get, path = "/api/v1/standings", tag = "members",
     params(PeriodQuery, GroupQuery, Paging, Wanted),
-    responses((status = 200, content((Page<Standing> = "application/json"), (String = "text/plain")))),
+    responses((status = 200, body = Page<Standing>)),
 )]
 async fn list_standings(
     State(app): State<App>,
