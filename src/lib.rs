@@ -21,6 +21,7 @@ mod digest;
 mod error;
 mod formats;
 mod http;
+mod input;
 mod jobs;
 mod ledger;
 mod limits;
@@ -41,6 +42,7 @@ pub mod internal {
     pub use crate::cli::main;
     pub use crate::club::ratings::{Ratings, Scoresheet};
     pub use crate::club::{references, startup, verify};
+    pub use crate::error::Code;
     pub use crate::formats::{Contents, Outline, ReadOptions, cells, read};
     pub use crate::http::{App, Options, Route, routes, serve};
     pub use crate::jobs::{BackupPolicy, Backups, Source};

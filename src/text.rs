@@ -74,6 +74,12 @@ impl Text {
         Self::new(format_args!("{} {}", self.en, next.en), format_args!("{}{}", self.ja, next.ja))
     }
 
+    /// For a type that cannot be read. serde takes only something that prints, so this prints in English as it is, and
+    /// in Japanese with `{:#}`.
+    pub fn into_serde_error<E: serde::de::Error>(self) -> E {
+        E::custom(fmt::from_fn(|f| f.write_str(if f.alternate() { &self.ja } else { &self.en })))
+    }
+
     /// This message under the name of the field or column that it is about.
     pub fn about(&self, subject: &str) -> Text {
         Self::new(format_args!("{subject}: {}", self.en), format_args!("{subject}: {}", self.ja))
@@ -141,7 +147,8 @@ macro_rules! serde_as_string {
 
         impl<'de> serde::Deserialize<'de> for $type {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                <String as serde::Deserialize>::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+                let written = <String as serde::Deserialize>::deserialize(deserializer)?;
+                written.parse().map_err(|cause| $crate::text::Text::from(cause).into_serde_error())
             }
         }
     };

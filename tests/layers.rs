@@ -13,7 +13,7 @@ const LAYERS: [&str; 17] = [
     "jobs",
     "club",
     "ledger",
-    "access",
+    "access input",
     "error",
     "store planner",
     "formats",

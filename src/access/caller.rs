@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Actor;
 use crate::access::Shown;
 use crate::digest::{digest, entity_tag};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Code, Error, Result};
 use crate::text::{Language, text};
 
 /// Marks a request so that a repeat of it changes nothing.
@@ -61,5 +61,5 @@ pub fn stale() -> Error {
         "Someone has changed this since you read it. Read it again, then repeat your change.",
         "読み込んだ後に内容が変更されています。読み込み直してから、もう一度変更してください。"
     );
-    Error::new(Kind::Stale, "stale", detail)
+    Error::new(Code::Stale, detail)
 }

@@ -9,7 +9,7 @@ pub use self::caller::{Caller, IdempotencyKey, stale};
 pub use self::permission::{Permission, Reach};
 pub use self::secret::{hash_of, new_code, new_secret};
 pub use self::shown::Shown;
-use crate::error::{Error, Kind, Refusal};
+use crate::error::{Code, Error, Refusal};
 use crate::model::{MemberId, MemberResults, Role, TokenId};
 use crate::text::{Text, text};
 
@@ -89,7 +89,7 @@ impl Actor {
                 "Send a token: Authorization: Bearer TOKEN.",
                 "トークンが必要です。Authorization: Bearer トークン を付けて送ってください。"
             );
-            return Err(Refusal::new(Kind::Unauthenticated, "unauthorized", detail));
+            return Err(Refusal::new(Code::Unauthorized, detail));
         }
         let detail = match (self.reach(permission), thing) {
             (Reach::OwnThings, Thing::Token(_)) => {
@@ -111,7 +111,7 @@ impl Actor {
                 )
             }
         };
-        Err(Refusal::new(Kind::Forbidden, "forbidden", detail))
+        Err(Refusal::new(Code::Forbidden, detail))
     }
 }
 
@@ -138,5 +138,5 @@ pub fn unknown_token() -> Error {
         "This token is unknown or revoked. `teai token create` makes a new one.",
         "このトークンは無効です。teai token create で新しく発行できます。"
     );
-    Error::new(Kind::Unauthenticated, "unauthorized", detail)
+    Error::new(Code::Unauthorized, detail)
 }

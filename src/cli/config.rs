@@ -72,7 +72,7 @@ impl Config {
         if let Some(token) = &admin_token {
             ensure!(
                 token.len() >= SHORTEST_ADMIN_TOKEN && token.is_ascii(),
-                Cause(text!(
+                Cause::new(text!(
                     "TEAI_ADMIN_TOKEN must have {SHORTEST_ADMIN_TOKEN} ASCII characters or more",
                     "TEAI_ADMIN_TOKEN は半角{SHORTEST_ADMIN_TOKEN}文字以上にしてください。"
                 ))
@@ -109,7 +109,7 @@ impl Config {
     pub fn location(&self) -> Result<Location> {
         let url = self.database_url.as_deref();
         url.map_or(Ok(Location::Sqlite(self.data_dir.join("teai.db"))), str::parse).map_err(|cause| {
-            anyhow!(Cause(text!("--database-url: {cause}", "--database-url を読み取れません（{cause}）。")))
+            anyhow!(Cause::new(text!("--database-url: {cause}", "--database-url を読み取れません（{cause}）。")))
         })
     }
 
@@ -129,14 +129,17 @@ impl Config {
         let (mut sources, mut names) = (vec![Source::inbox(&self.data_dir)], HashSet::from([INBOX.to_owned()]));
         for table in &self.sources {
             let source = Source::from_toml(table.clone(), &self.data_dir).map_err(|cause| {
-                anyhow!(Cause(text!("teai.toml: {cause}", "teai.toml の取り込み元の設定に誤りがあります（{cause}）。")))
+                anyhow!(Cause::new(text!(
+                    "teai.toml: {cause}",
+                    "teai.toml の取り込み元の設定に誤りがあります（{cause}）。"
+                )))
             })?;
             let name = &source.name;
             let repeated = text!(
                 "teai.toml: there is already a source called \"{name}\"",
                 "teai.toml: 取り込み元「{name}」が重複しています。"
             );
-            ensure!(names.insert(name.clone()), Cause(repeated));
+            ensure!(names.insert(name.clone()), Cause::new(repeated));
             sources.push(source);
         }
         Ok(sources)
@@ -211,7 +214,7 @@ pub fn cannot_open(location: &Location, cause: &Error) -> anyhow::Error {
             "teai restore ファイル名 --data-dir 新しいフォルダー で、バックアップから復元できます。"
         ));
     }
-    anyhow!(Cause(words))
+    anyhow!(Cause::new(words))
 }
 
 /// The error gives a line and never quotes it, as it may hold a secret.
@@ -224,7 +227,7 @@ fn read_file(path: &Path) -> Result<File> {
         let line =
             1 + text.bytes().take(cause.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
         let cause = cause.message();
-        anyhow!(Cause(text!("line {line}: {cause}", "{line}行目を読み取れません（{cause}）。")))
+        anyhow!(Cause::new(text!("line {line}: {cause}", "{line}行目を読み取れません（{cause}）。")))
     })
 }
 
@@ -236,7 +239,7 @@ fn origin(given: &str) -> Result<HeaderValue> {
 fn web_origin(given: &str, flag: &str) -> Result<String> {
     let url =
         reqwest::Url::parse(given).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/");
-    let url = url.context(Cause(text!(
+    let url = url.ok_or(Cause::new(text!(
         "{flag}: \"{given}\" is not like https://desk.example.org, with no path",
         "{flag}: 「{given}」は使えません。https://desk.example.org のように、パスを付けずに指定してください。"
     )))?;
@@ -249,8 +252,7 @@ pub fn create_private_folder(path: &Path) -> Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
     let name = path.display();
-    folder
-        .recursive(true)
-        .create(path)
-        .context(Cause(text!("the folder {name} cannot be made", "フォルダー {name} を作れません")))
+    folder.recursive(true).create(path).map_err(|cause| {
+        Cause(text!("the folder {name} cannot be made", "フォルダー {name} を作れません"), Some(cause)).into()
+    })
 }

@@ -37,12 +37,12 @@ pub async fn export(config: &Config, args: ExportArgs) -> Result<()> {
         .with_extension("")
         .to_str()
         .and_then(|name| name.parse().ok())
-        .context(Cause(text!("export members or games", "members か games を指定してください。")))?;
+        .ok_or(Cause::new(text!("export members or games", "members か games を指定してください。")))?;
     let extension =
         what.extension().or(args.output.as_deref().and_then(Path::extension)).and_then(|extension| extension.to_str());
     let format = match (args.format, extension) {
         (Some(format), _) => format,
-        (None, Some(extension)) => extension.to_ascii_lowercase().parse().ok().context(Cause(text!(
+        (None, Some(extension)) => extension.to_ascii_lowercase().parse().ok().ok_or(Cause::new(text!(
             "the format is csv or xlsx; name it with --format",
             "形式は csv か xlsx です。--format で指定してください。"
         )))?,
@@ -50,7 +50,7 @@ pub async fn export(config: &Config, args: ExportArgs) -> Result<()> {
     };
     ensure!(
         format == SheetFormat::Csv || args.output.is_some() || !std::io::stdout().is_terminal(),
-        Cause(text!("name the workbook with --output", "保存先を --output で指定してください。"))
+        Cause::new(text!("name the workbook with --output", "保存先を --output で指定してください。"))
     );
 
     let bytes =

@@ -75,7 +75,7 @@ pub async fn run(config: &Config, args: HandicapArgs) -> Result<()> {
         (_, &[a, b], false) => {
             (bands.starting_points(a) - bands.starting_points(b), [a, b].map(|rank| rank_label(rank, language)))
         }
-        _ => bail!(Cause(text!(
+        _ => bail!(Cause::new(text!(
             "give two members, --points or --ranks",
             "会員2人か、--points または --ranks を指定してください。"
         ))),

@@ -35,7 +35,7 @@ pub async fn import(config: &Config, args: ImportArgs) -> Result<ExitCode> {
     // Each would withdraw the games of the one before.
     ensure!(
         args.files.len() == 1 || args.params.mode != Some(Mode::Sync),
-        Cause(text!(
+        Cause::new(text!(
             "sync takes one file, which is the whole of its source",
             "sync で指定できるファイルは1つだけです。"
         ))

@@ -89,23 +89,29 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// Why a command failed, where that may be known before its language is.
+/// Why a command failed, where that may be known before its language is. It is an error and never a `context`, which
+/// could not be told from the other links of a chain.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", .0.en)]
-struct Cause(Text);
+struct Cause(Text, #[source] Option<io::Error>);
+
+impl Cause {
+    fn new(words: Text) -> Self {
+        Self(words, None)
+    }
+}
 
 fn explain(error: &anyhow::Error, language: Language) -> String {
     if let Some(Error::Refused(refusal)) = error.downcast_ref() {
         return refusal.detail.get(language).to_owned();
     }
-    let in_its_language = |link: &(dyn std::error::Error + 'static)| match error.downcast_ref::<Cause>() {
-        Some(cause) if cause.to_string() == link.to_string() => cause.0.get(language).to_owned(),
-        _ => in_words(link, language),
-    };
-    error.chain().map(in_its_language).collect::<Vec<_>>().join(": ")
+    error.chain().map(|link| in_words(link, language)).collect::<Vec<_>>().join(": ")
 }
 
 fn in_words(link: &(dyn std::error::Error + 'static), language: Language) -> String {
+    if let Some(Cause(words, _)) = link.downcast_ref() {
+        return words.get(language).to_owned();
+    }
     match (link.downcast_ref::<io::Error>(), language) {
         (Some(cause), Language::Japanese) => crate::error::in_words(cause).ja.into_owned(),
         _ => link.to_string(),

@@ -16,9 +16,7 @@ pub struct TableArgs {
     /// A built-in system, or club for the club's own [default: ryokuseikai]
     #[arg(value_name = "SYSTEM")]
     name: Option<String>,
-    /// The same, as `teai handicap` takes it
-    #[arg(long, conflicts_with = "name")]
-    system: Option<String>,
+
     /// The last difference shown [default: 100 points, or 9 ranks]
     #[arg(long)]
     max_difference: Option<i64>,
@@ -27,7 +25,7 @@ pub struct TableArgs {
 }
 
 pub async fn table(config: &Config, args: TableArgs) -> Result<()> {
-    let name = args.name.or(args.system).unwrap_or_else(|| DEFAULT_SYSTEM.to_owned());
+    let name = args.name.unwrap_or_else(|| DEFAULT_SYSTEM.to_owned());
     let language = config.language.unwrap_or_default();
     let chart = Chart::new(&rules_for(config, &name).await?, Some(&name), args.variation)?;
     let rows = chart.table(&TableQuery { max_difference: args.max_difference }, language)?;

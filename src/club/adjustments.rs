@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::{cards, members};
 use crate::access::Permission;
-use crate::error::{Error, Faults, Result};
+use crate::error::{Code, Error, Faults, Result};
 use crate::ledger::{Tx, WriteTx};
 use crate::limits;
 use crate::model::{Action, AdjustmentId, Counter, MemberId, MemberRef};
@@ -74,7 +74,7 @@ pub async fn void(tx: &mut WriteTx, id: AdjustmentId) -> Result<AdjustmentView> 
     tx.require(Permission::ChangePoints)?;
     let Some(made) = tx.db.get::<Adjustment>(id).await? else {
         let detail = text!("There is no adjustment {id}.", "点数調整 {id} はありません。");
-        return Err(Error::not_found("adjustment_not_found", detail));
+        return Err(Error::new(Code::AdjustmentNotFound, detail));
     };
     let was = view(tx, made.clone()).await?;
     if made.voided {

@@ -2,7 +2,7 @@
 
 use super::check_ins;
 use super::views::{BoardView, board_view};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, GameId, Member, MemberId};
 use crate::points::calendar::{CLOCK_SLACK, EARLIEST_CLOCK};
@@ -80,7 +80,7 @@ pub fn already_playing(Member { name, .. }: &Member, number: i64) -> Error {
         "{name} is playing on board {number}. Finish or cancel that game first.",
         "{name}さんは{number}番の盤で対局中です。先に結果を入れるか、対局を取りやめてください。"
     );
-    Error::conflict("already_playing", detail)
+    Error::new(Code::AlreadyPlaying, detail)
 }
 
 /// A result that came in another way would leave the board open, to be entered a second time.
@@ -93,7 +93,7 @@ pub async fn refuse_if_on_one(tx: &mut Tx, [one, other]: [MemberId; 2]) -> Resul
         "These two have a game under way on board {number}. If this is that game, enter its result there.",
         "この2人は{number}番の盤で対局中です。その対局の結果は、「対局中」の欄から入力してください。"
     );
-    Err(Error::conflict("possible_repeat", detail))
+    Err(Error::new(Code::PossibleRepeat, detail))
 }
 
 /// Whether it was begun on an earlier day, and not only by a clock that has since been put right.

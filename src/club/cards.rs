@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::teaching;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{Counter, Game, GameId, Member, MemberId, MemberWithCard};
 use crate::points::card::{Card, Entry, NotCounted};
@@ -112,7 +112,7 @@ fn refuse_if_a_player_is_gone(context: &Context, game: &Game) -> Result<()> {
         "A player of this game has since been merged or removed. Correct its players, then restore it.",
         "この対局の対局者は統合または削除されています。対局者を訂正してから元に戻してください。"
     );
-    Err(Error::conflict("player_gone", detail))
+    Err(Error::new(Code::PlayerGone, detail))
 }
 
 /// Folds these members' cards again from their openings.

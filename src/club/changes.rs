@@ -5,7 +5,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::page::Paging;
 use crate::access::Permission;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Code, Error, Result};
 use crate::ledger::Tx;
 use crate::limits;
 use crate::model::{Action, Counter, Subject};
@@ -63,7 +63,7 @@ pub async fn list(tx: &mut Tx, query: ChangeQuery) -> Result<ChangePage> {
             "This number is not from the club's present history: a backup has been restored since. Begin again from after=0.",
             "この番号は現在の履歴のものではありません。バックアップから復元されています。after=0 から読み直してください。"
         );
-        return Err(Error::new(Kind::Gone, "restored", detail));
+        return Err(Error::new(Code::Restored, detail));
     }
     let rows = tx.db.changes_after((after - offset).max(0), &LEFT_OUT, limit).await?;
     let next_after = rows.get(limit as usize - 1).map_or(latest, |last| offset + last.seq);

@@ -7,10 +7,10 @@ use strum::{Display, EnumString};
 use super::period::PeriodQuery;
 use super::{games, teaching};
 use crate::access::Permission;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::formats::cells::person::reads_as_name;
-use crate::formats::export::Cell;
-use crate::formats::{cells, export, heading_of_a_detail};
+use crate::formats::export::{self, Cell};
+use crate::formats::{cells, heading_of_a_detail};
 use crate::ledger::{Context, Snapshot, Tx};
 use crate::model::{Game, Member, MemberId, MemberWithCard};
 use crate::planner::{Directory, Person};
@@ -97,7 +97,7 @@ pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat, query: Period
             "There are more rows than a worksheet holds. Export CSV instead.",
             "行数が多すぎて1枚のシートに収まりません。CSV で書き出してください。"
         );
-        Error::conflict("too_many_rows", detail)
+        Error::new(Code::TooManyRows, detail)
     })
 }
 

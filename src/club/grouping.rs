@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-use crate::error::{Error, Kind, Refusal, Result};
+use crate::error::{Code, Error, Refusal, Result};
 use crate::handicap::Rank;
 use crate::ledger::{Context, Snapshot, WriteTx};
 use crate::model::{Action, Group, Member, MemberId};
@@ -43,7 +43,7 @@ pub(super) fn named<'a>(club: &'a Snapshot, name: &str) -> Result<&'a Group> {
     find(club, name).ok_or_else(|| {
         let name = excerpt(name);
         let detail = text!("There is no group called {name}.", "「{name}」というグループはありません。");
-        Refusal::new(Kind::NotFound, "group_not_found", detail).at("group").into()
+        Refusal::new(Code::GroupNotFound, detail).at("group").into()
     })
 }
 
@@ -66,7 +66,7 @@ pub(super) async fn add(tx: &mut WriteTx, group: Group) -> Result<Group> {
     let mut settings = Settings::clone(&tx.club.settings);
     if settings.member_groups.len() == MOST_GROUPS {
         let detail = text!("A club has at most {MOST_GROUPS} groups.", "グループは{MOST_GROUPS}個までです。");
-        return Err(Error::conflict("too_many_groups", detail));
+        return Err(Error::new(Code::TooManyGroups, detail));
     }
     let group = Group { id: tx.ids.next_id(), ..group };
     settings.member_groups.push(group.clone());

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::{grouping, members};
 use crate::access::Permission;
-use crate::error::{Error, Faults, Kind, Refusal, Result};
+use crate::error::{Code, Error, Faults, Refusal, Result};
 use crate::handicap::Board;
 use crate::ledger::{Context, WriteTx};
 use crate::limits;
@@ -50,8 +50,7 @@ pub fn list(context: &Context) -> Result<Vec<GroupView>> {
 pub fn with_id(context: &Context, id: GroupId) -> Result<Group> {
     context.require(Permission::ReadPublic)?;
     let group = context.club.settings.member_groups.iter().find(|group| group.id == id);
-    let missing =
-        || Error::not_found("group_not_found", text!("There is no such group.", "このグループはありません。"));
+    let missing = || Error::new(Code::GroupNotFound, text!("There is no such group.", "このグループはありません。"));
     group.cloned().ok_or_else(missing)
 }
 
@@ -68,7 +67,7 @@ pub async fn set(tx: &mut WriteTx, name: &str, patch: GroupPatch) -> Result<Grou
     group.shown_by_rank = patch.shown_by_rank.unwrap_or(group.shown_by_rank);
     if let Some(Group { name, .. }) = grouping::find(&tx.club, &group.name).filter(|other| other.id != group.id) {
         let detail = text!("There is already a group called {name}.", "「{name}」というグループはすでにあります。");
-        return Err(Refusal::new(Kind::Conflict, "group_exists", detail).at("name").into());
+        return Err(Refusal::new(Code::GroupExists, detail).at("name").into());
     }
     match was {
         None => group = grouping::add(tx, group).await?,

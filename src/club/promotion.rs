@@ -8,22 +8,22 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::members::MemberQuery;
+use super::lookup;
+use super::members::{self, MemberQuery};
 use super::page::{Page, Paging};
-use super::rank_timeline::RankTimeline;
+use super::rank_timeline::{self, RankTimeline};
 use super::schemas::ColorSchema;
 use super::views::{MemberName, MemberView, member_name, member_view};
-use super::{lookup, members, rank_timeline};
 use crate::access::Permission;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::handicap::{Color, Komi, Rank};
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{Game, GameId, MemberId, MemberRef};
 use crate::points::card::NotCounted;
 use crate::points::club_time::ClubTime;
-use crate::points::promotion::oteai::Target;
-use crate::points::promotion::window::WindowBand;
-use crate::points::promotion::{Method, oteai, window};
+use crate::points::promotion::Method;
+use crate::points::promotion::oteai::{self, Target};
+use crate::points::promotion::window::{self, WindowBand};
 use crate::points::result::Outcome;
 use crate::store::games::GameFilter;
 use crate::store::period::{Bound, Period};
@@ -120,7 +120,7 @@ pub async fn confirm(tx: &mut WriteTx, member: &MemberRef, choice: MethodChoice)
             "The member's games call for no change of rank.",
             "この会員は昇段・昇級、降段・降級の条件を満たしていません。"
         );
-        return Err(Error::conflict("not_eligible", detail));
+        return Err(Error::new(Code::NotEligible, detail));
     };
     let mut member = was.clone();
     member.set_rank(Some(to_rank), Some(tx.this_moment()), false);

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::{backup, startup};
 use crate::access::{Caller, Permission};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Code, Error, Result};
 use crate::ledger::{Depth, Ledger, Location, Tx, WriteTx};
 use crate::model::{Action, Counter, Target, TokenId};
 use crate::store;
@@ -34,7 +34,7 @@ pub async fn into_an_empty_club(ledger: &Ledger, caller: &Caller, backup: &Backu
                 "This database has members, so nothing was changed. Restore into a new folder, with --data-dir.",
                 "このデータベースにはすでに会員がいるため、何も変更していません。--data-dir で新しいフォルダーを指定してください。"
             );
-            return Err(Error::conflict("not_empty", detail));
+            return Err(Error::new(Code::NotEmpty, detail));
         }
         replace_the_club(tx, backup, None).await
     };
@@ -54,7 +54,7 @@ pub async fn over_the_club(ledger: &Ledger, caller: &Caller, backup: &Backup, fo
                 "The club as it is now could not be backed up first, so nothing was changed.",
                 "いまの記録を先にバックアップできなかったため、何も変更していません。"
             );
-            Error::conflict("backup_failed", detail.then(&error.in_words()))
+            Error::new(Code::BackupFailed, detail.then(&error.in_words()))
         })?;
         let devices = devices_to_keep(tx, backup).await?;
         replace_the_club(tx, backup, Some(devices)).await
@@ -164,5 +164,5 @@ fn refusal_of(error: store::Error) -> Error {
         _ if error.is_damage() => Error::from(error).in_words(),
         _ => return error.into(),
     };
-    Error::new(Kind::Invalid, "unreadable_file", detail)
+    Error::new(Code::UnreadableFile, detail)
 }

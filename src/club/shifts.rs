@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::adjustments;
 use crate::access::Permission;
-use crate::error::{Error, Faults, Result};
+use crate::error::{Code, Error, Faults, Result};
 use crate::ledger::{Context, WriteTx};
 use crate::limits;
 use crate::model::{Action, MemberId, ShiftId};
@@ -50,7 +50,7 @@ pub async fn add(tx: &mut WriteTx, new: NewShift) -> Result<ShiftView> {
     }
     let Some(view) = view(tx, id, &made) else {
         let detail = text!("The club has no members to shift.", "会員がいないため、一斉調整はできません。");
-        return Err(Error::conflict("no_members", detail));
+        return Err(Error::new(Code::NoMembers, detail));
     };
     adjustments::save(tx, &made).await?;
     tx.audit(Action::Create, id, (), &view);
@@ -61,10 +61,7 @@ pub async fn void(tx: &mut WriteTx, id: ShiftId) -> Result<ShiftView> {
     tx.require(Permission::ChangePoints)?;
     let mut made = tx.db.adjustments_of_shift(id).await?;
     let Some(was) = view(tx, id, &made) else {
-        return Err(Error::not_found(
-            "shift_not_found",
-            text!("There is no shift {id}.", "一斉調整 {id} はありません。"),
-        ));
+        return Err(Error::new(Code::ShiftNotFound, text!("There is no shift {id}.", "一斉調整 {id} はありません。")));
     };
     if was.voided {
         return Ok(was);

@@ -5,10 +5,9 @@ use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::tokens;
-use super::tokens::NewToken;
+use super::tokens::{self, NewToken};
 use crate::access::{Caller, Permission, hash_of, new_code, new_secret};
-use crate::error::{Error, Faults, Kind, Result};
+use crate::error::{Code, Error, Faults, Result};
 use crate::ledger::{Context, Ledger, Tx, WriteTx};
 use crate::limits;
 use crate::model::{Action, LinkId, MemberId, MemberRef, Role, TokenId};
@@ -144,7 +143,7 @@ pub async fn withdraw_link(tx: &mut WriteTx, id: LinkId) -> Result<()> {
             "This link is no longer waiting. If it was used, revoke the device that it signed in.",
             "このリンクは使用済みか、すでに無効です。使用済みの場合は、サインインした端末を取り消してください。"
         );
-        return Err(Error::not_found("link_not_found", detail));
+        return Err(Error::new(Code::LinkNotFound, detail));
     };
     tx.db.delete::<SignInLink>(&[id]).await?;
     let was = view(tx, link);
@@ -191,7 +190,7 @@ pub async fn use_code(ledger: &Ledger, code: &str) -> Result<String> {
             "This code is wrong, or no longer works. A code works once, for {minutes} minutes, and not after {WRONG_CODES} wrong tries. An administrator can make another.",
             "番号が違うか、もう使えません。番号は{minutes}分以内に1回だけ使え、{WRONG_CODES}回間違えると無効になります。管理者に新しい番号を出してもらってください。"
         );
-        Error::new(Kind::Invalid, "wrong_code", detail)
+        Error::new(Code::WrongCode, detail)
     })
 }
 
@@ -237,7 +236,7 @@ async fn link_with(tx: &mut Tx, secret: &str) -> Result<SignInLink> {
             "This link has been used or withdrawn, or has run out. Ask for a new one.",
             "このリンクは使用済みか、取り消されたか、有効期限が切れています。新しいリンクを作ってもらってください。"
         );
-        Error::not_found("link_not_found", detail)
+        Error::new(Code::LinkNotFound, detail)
     })
 }
 

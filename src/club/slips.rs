@@ -9,7 +9,7 @@ use super::check_ins;
 use super::page::{Page, Paging};
 use super::views::{MemberName, member_name};
 use crate::access::{Permission, Thing};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::handicap::{Komi, Stones};
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{
@@ -86,7 +86,7 @@ pub async fn get(tx: &mut Tx, id: SlipId) -> Result<SlipView> {
 /// With its game, for the desk or one of its players.
 pub(super) async fn find(tx: &mut Tx, id: SlipId, permission: Permission) -> Result<(Slip, Option<Game>)> {
     tx.require_for("id", permission, Thing::Unknown)?;
-    let missing = || Error::not_found("slip_not_found", text!("There is no slip {id}.", "報告 {id} はありません。"));
+    let missing = || Error::new(Code::SlipNotFound, text!("There is no slip {id}.", "報告 {id} はありません。"));
     let slip: Slip = tx.db.get(id).await?.ok_or_else(missing)?;
     let player = tx.caller.actor.member().filter(|own| slip.pair().contains(own));
     tx.require_for("id", permission, player.map_or(Thing::OfTheClub, Thing::Member))?;

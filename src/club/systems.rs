@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::chart::{CLUB_SYSTEM, Chart, OTHER_SYSTEMS, Variation, unknown_system};
-use crate::error::{Kind, Refusal, Result};
+use crate::error::{Code, Refusal, Result};
 use crate::handicap::System;
 use crate::ledger::Context;
 use crate::points::rules::Rules;
@@ -26,7 +26,7 @@ pub fn chart(context: &Context, name: &str, variation: Variation) -> Result<Char
     }
     if System::preset(name).is_none() && name.parse::<RatingSystem>().is_err() {
         let detail = unknown_system(name, OTHER_SYSTEMS);
-        return Err(Refusal::new(Kind::NotFound, "system_not_found", detail).at("system").into());
+        return Err(Refusal::new(Code::SystemNotFound, detail).at("system").into());
     }
     Chart::new(&Rules::default(), Some(name), variation)
 }

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use super::lookup;
 use super::page::{Page, Paging};
 use crate::access::{Caller, Permission, Thing, hash_of, new_secret};
-use crate::error::{Error, Faults, Result};
+use crate::error::{Code, Error, Faults, Result};
 use crate::ledger::{Context, Ledger, Tx, WriteTx};
 use crate::limits;
 use crate::model::{Action, MemberId, MemberRef, Role, TokenId};
@@ -142,10 +142,7 @@ pub(super) async fn end_those_of(tx: &mut WriteTx, member: MemberId) -> Result<(
 /// The sign-in links that the token made end with it.
 async fn end(tx: &mut WriteTx, id: TokenId) -> Result<TokenView> {
     let Some(mut token) = tx.db.get::<Token>(id).await? else {
-        return Err(Error::not_found(
-            "token_not_found",
-            text!("There is no token {id}.", "トークン {id} はありません。"),
-        ));
+        return Err(Error::new(Code::TokenNotFound, text!("There is no token {id}.", "トークン {id} はありません。")));
     };
     let was = view(tx, token.clone());
     if token.revoked_at.is_some() {

@@ -4,6 +4,7 @@ use std::io::{self, Cursor, Read as _};
 
 use zip::ZipArchive;
 
+use super::encoding::Declaration;
 use super::{Contents, Drafts, LARGEST_FILE, Place, Read, ReadOptions, Rejected, damaged, encoding, formats_read, sgf};
 use crate::report::Format;
 use crate::text::{excerpt, text};
@@ -51,7 +52,7 @@ fn read_records(archive: &mut Archive<'_>, options: &ReadOptions) -> Read<Conten
     let (mut drafts, mut first_encoding) = (Drafts::default(), None);
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(damaged)?;
-        let name = excerpt(&encoding::decode(entry.name_raw(), &ReadOptions::default()).0);
+        let name = excerpt(&encoding::decode(entry.name_raw(), None, Declaration::default).0);
         // Folders, and what a Mac adds to a zip.
         if entry.is_dir() || name.split('/').any(|part| (part.starts_with('.') && part.len() > 2) || part == "__MACOSX")
         {
@@ -62,7 +63,7 @@ fn read_records(archive: &mut Archive<'_>, options: &ReadOptions) -> Read<Conten
         if bytes.len() > LARGEST_FILE {
             return Err(super::too_large().about(&name));
         }
-        let (text, encoding) = encoding::decode(&bytes, options);
+        let (text, encoding) = super::decode(&bytes, options);
         let claims_to_be_sgf = name.to_ascii_lowercase().ends_with(".sgf");
         let file = Some(name.into());
         if sgf::first_record(&text).is_some_and(|start| claims_to_be_sgf || text[..start].trim().is_empty()) {

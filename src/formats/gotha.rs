@@ -7,10 +7,19 @@ use quick_xml::{Reader, XmlVersion};
 
 use super::cells::{terms, whole_number};
 use super::draft::check_row_count;
+use super::encoding::{Declaration, encoding_for};
 use super::{Drafts, GameRow, Lines, Player, Read, Rejected, damaged, egd};
 use crate::points::calendar::When;
 use crate::points::result::GameResult;
 use crate::text::{excerpt, text};
+
+pub(super) fn declaration(ascii: &str) -> Declaration {
+    let label = match Reader::from_str(ascii.trim_start()).read_event() {
+        Ok(Event::Decl(declaration)) => declaration.encoding().and_then(Result::ok).map(|label| label.to_string()),
+        _ => None,
+    };
+    Declaration { encoding: label.and_then(|label| encoding_for(&label)), hint: None }
+}
 
 struct Element {
     line: u32,

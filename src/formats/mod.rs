@@ -17,8 +17,11 @@ use serde::{Deserialize, Serialize};
 use strum::EnumString;
 use utoipa::ToSchema;
 
+use crate::text::Language;
+
 pub use self::cells::date::DateOrder;
 pub use self::draft::{Drafts, GameRow, MemberRow, Place, Player, Rejected};
+use self::encoding::Declaration;
 pub use self::encoding::encoding_for;
 use self::lines::Lines;
 use self::sheet::delimited::Delimited;
@@ -26,6 +29,7 @@ pub use self::sheet::workbook::ALL_SHEETS;
 pub use self::sheet::{ColumnChoices, ColumnOutline, Field, Outline, heading_of_a_detail};
 use crate::report::Format;
 use crate::text::{Text, excerpt, text};
+use std::borrow::Cow;
 
 pub const LARGEST_FILE: usize = 128 << 20;
 pub const MOST_ROWS: usize = 2_000_000;
@@ -56,6 +60,8 @@ pub struct ReadOptions {
     /// From an earlier file of the source, so a heading that this one lacks is no mistake.
     pub columns_are_remembered: bool,
     pub file_name: Option<String>,
+    /// The club's.
+    pub language: Language,
 }
 
 #[derive(Debug)]
@@ -78,7 +84,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions, outline: &mut Outline) -> Read<
     {
         return archive::read(bytes, options, outline);
     }
-    let (text, encoding) = encoding::decode(bytes, options);
+    let (text, encoding) = decode(bytes, options);
     if text.trim().is_empty() {
         return Err(text!("The file is empty.", "ファイルが空です。"));
     }
@@ -95,6 +101,17 @@ pub fn read(bytes: &[u8], options: &ReadOptions, outline: &mut Outline) -> Read<
     };
     let (format, drafts) = read.map_err(|cause| with_encoding(cause, encoding))?;
     Ok(Contents { format, encoding, drafts })
+}
+
+fn decode<'a>(bytes: &'a [u8], options: &ReadOptions) -> (Cow<'a, str>, &'static Encoding) {
+    encoding::decode(bytes, options.encoding, || {
+        let ascii = String::from_utf8_lossy(bytes);
+        let own = sgf::declaration(&ascii, options.language).unwrap_or_else(|| gotha::declaration(&ascii));
+        // It was just read as ASCII, so it is no UTF-16. And web servers say UTF-8 of anything.
+        let encoding = own.encoding.filter(|encoding| encoding.is_ascii_compatible());
+        let of_the_sender = options.declared_encoding.filter(|&declared| declared != encoding_rs::UTF_8);
+        Declaration { encoding: encoding.or(of_the_sender), ..own }
+    })
 }
 
 /// A short file's encoding may be guessed wrongly, and then no heading is known.

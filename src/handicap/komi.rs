@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::text::{InvalidValue, excerpt, text};
+use crate::text::{InvalidValue, Text, excerpt, text};
 
 /// Points added to White's score, in steps of one half.
 ///
@@ -108,6 +108,6 @@ impl Serialize for Komi {
 
 impl<'de> Deserialize<'de> for Komi {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        f64::deserialize(deserializer)?.try_into().map_err(serde::de::Error::custom)
+        f64::deserialize(deserializer)?.try_into().map_err(|cause| Text::from(cause).into_serde_error())
     }
 }

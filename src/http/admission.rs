@@ -1,10 +1,8 @@
 //! The one way in, for the API and the pages alike: who is asking, whether they may, and the body within its bounds.
 
 use axum::body::{Body, Bytes};
-use axum::extract::Request;
 use axum::http::request::Parts;
 use axum::http::{Method, header};
-use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use tracing::Instrument;
 
@@ -14,6 +12,7 @@ use crate::access::{Actor, Caller, Permission, Thing, hash_of};
 use crate::error::{Error, Result};
 use crate::ledger::{Context, Snapshot};
 use crate::text::Language;
+use axum::routing::MethodFilter;
 
 /// For anything but a file.
 pub const LARGEST_BODY: usize = 1 << 20;
@@ -26,6 +25,12 @@ pub struct Route {
     /// Its use case asks for this too, and knows the thing that it is wanted for.
     pub permission: Permission,
     pub largest_body: usize,
+}
+
+impl Route {
+    pub fn method_filter(&self) -> MethodFilter {
+        self.method.clone().try_into().expect("a route has one of the usual methods")
+    }
 }
 
 /// The context of a request that shows this secret. With none, or one that is unknown or revoked, it is the public's.
@@ -59,10 +64,10 @@ pub async fn turn_away(parts: &Parts, body: Body, refusal: Error) -> Response {
 }
 
 /// A write runs in a task of its own, so it goes on when its client hangs up.
-pub async fn pass_on(request: Request, next: Next) -> Response {
-    if request.method().is_safe() {
-        return next.run(request).await;
+pub async fn pass_on(method: &Method, answering: impl Future<Output = Response> + Send + 'static) -> Response {
+    if method.is_safe() {
+        return answering.await;
     }
-    let finished = tokio::spawn(next.run(request).in_current_span()).await;
+    let finished = tokio::spawn(answering.in_current_span()).await;
     finished.unwrap_or_else(|panic| std::panic::resume_unwind(Box::new(panic.to_string())))
 }

@@ -3,10 +3,13 @@
 use std::time::Duration;
 
 use axum::body::{Body, Bytes, HttpBody};
+use axum::http::HeaderMap;
+use headers::{ContentType, HeaderMapExt};
 use http_body_util::BodyExt;
+use mime::Mime;
 use tokio::time::Instant;
 
-use crate::error::{Error, Kind, Refusal, Result};
+use crate::error::{Code, Error, Refusal, Result};
 use crate::text::text;
 
 /// How long a body may stall, or fall behind the slowest rate.
@@ -23,12 +26,11 @@ pub async fn read_body(body: &mut Body, limit: usize) -> Result<Bytes> {
             "The body is larger than {mebibytes} MiB.",
             "送信された内容が上限の {mebibytes} MiB を超えています。"
         );
-        Refusal::new(Kind::TooLarge, "too_large", detail).at("body").into()
+        Refusal::new(Code::TooLarge, detail).at("body").into()
     };
     let cut_short = || {
         Error::new(
-            Kind::Malformed,
-            "body_incomplete",
+            Code::BodyIncomplete,
             text!("The body did not arrive whole.", "送信された内容が途中で切れています。"),
         )
     };
@@ -56,4 +58,8 @@ pub async fn read_body(body: &mut Body, limit: usize) -> Result<Bytes> {
 pub async fn discard(mut body: Body) {
     let drain = async { while let Some(Ok(_)) = body.frame().await {} };
     let _ = tokio::time::timeout(Duration::from_secs(2), drain).await;
+}
+
+pub fn is_multipart(headers: &HeaderMap) -> bool {
+    headers.typed_get::<ContentType>().is_some_and(|kind| Mime::from(kind).type_() == mime::MULTIPART)
 }

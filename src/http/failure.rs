@@ -3,11 +3,9 @@
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-use crate::error::{Error, Kind, Refusal};
+use crate::error::{Code, Error, Refusal};
 use crate::ledger::Ledger;
 use crate::text::{Text, text};
-
-const DAMAGED: &str = "database_damaged";
 
 /// A failure on its way out. The door that knows the language gives it its words.
 #[derive(Clone)]
@@ -17,8 +15,8 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub fn new(status: StatusCode, code: &'static str, detail: Text) -> Self {
-        Self { status, refusal: Refusal::new(Kind::Invalid, code, detail) }
+    pub fn new(code: Code, detail: Text) -> Self {
+        Refusal::new(code, detail).into()
     }
 
     pub fn internal() -> Self {
@@ -26,7 +24,7 @@ impl Failure {
             "Something went wrong in the server. Its log has the cause.",
             "サーバー内部でエラーが起きました。原因はサーバーのログに記録されています。"
         );
-        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", detail)
+        Self::new(Code::Internal, detail)
     }
 
     pub fn damaged() -> Self {
@@ -34,12 +32,12 @@ impl Failure {
             "The file that holds the club's records is damaged. An administrator can restore a backup under Settings.",
             "記録のファイルが壊れています。管理者が「設定」の「バックアップ」から復元してください。"
         );
-        Self::new(StatusCode::INTERNAL_SERVER_ERROR, DAMAGED, detail)
+        Self::new(Code::DatabaseDamaged, detail)
     }
 
     /// So that the desk hears of damage as soon as any request meets it.
     pub fn report_to(&self, ledger: &Ledger) {
-        if self.refusal.code == DAMAGED {
+        if self.refusal.code == Code::DatabaseDamaged {
             ledger.note_damage();
         }
     }
@@ -49,35 +47,30 @@ impl Failure {
             "The database cannot be reached, or is busy or full. Try again shortly, with the same Idempotency-Key.",
             "データベースに接続できないか、混雑または容量不足です。しばらくしてから、もう一度お試しください。"
         );
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", detail)
+        Self::new(Code::Unavailable, detail)
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self { status: StatusCode::from_u16(refusal.code.status()).expect("each code has a real status"), refusal }
     }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let refusal = match error {
-            Error::Refused(refusal) => *refusal,
-            Error::Store(error) => {
-                tracing::error!(%error, "the database failed");
-                if error.is_damage() {
-                    return Self::damaged();
-                }
-                return if error.is_passing() { Self::unavailable() } else { Self::internal() };
-            }
+        let error = match error {
+            Error::Refused(refusal) => return Self::from(*refusal),
+            Error::Store(error) => error,
         };
-        let status = match refusal.kind {
-            Kind::Malformed => StatusCode::BAD_REQUEST,
-            Kind::Unauthenticated => StatusCode::UNAUTHORIZED,
-            Kind::Forbidden => StatusCode::FORBIDDEN,
-            Kind::NotFound => StatusCode::NOT_FOUND,
-            Kind::Conflict => StatusCode::CONFLICT,
-            Kind::Gone => StatusCode::GONE,
-            Kind::TooMany => StatusCode::TOO_MANY_REQUESTS,
-            Kind::Stale => StatusCode::PRECONDITION_FAILED,
-            Kind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Kind::Invalid => StatusCode::UNPROCESSABLE_ENTITY,
-        };
-        Self { status, refusal }
+        tracing::error!(%error, "the database failed");
+        if error.is_damage() {
+            Self::damaged()
+        } else if error.is_passing() {
+            Self::unavailable()
+        } else {
+            Self::internal()
+        }
     }
 }
 

@@ -1,6 +1,9 @@
 //! What a client would like.
 
 use axum::http::{HeaderMap, Uri, header};
+use headers::HeaderMapExt;
+use headers_accept::Accept;
+use mediatype::{MediaType, Name, names};
 
 use crate::text::Language;
 
@@ -8,16 +11,21 @@ use crate::text::Language;
 pub fn requested_language(uri: &Uri, headers: &HeaderMap) -> Option<Language> {
     let query = uri.query().unwrap_or_default().split('&');
     query.filter_map(|pair| pair.strip_prefix("lang=")).find_map(Language::from_tag).or_else(|| {
-        let accepted = by_preference(headers.get(header::ACCEPT_LANGUAGE)?.to_str().ok()?);
-        accepted.into_iter().find_map(Language::from_tag)
+        let accepted = accept_language::parse_with_quality(headers.get(header::ACCEPT_LANGUAGE)?.to_str().ok()?);
+        accepted.iter().filter(|(_, quality)| *quality > 0.0).find_map(|(tag, _)| Language::from_tag(tag))
     })
 }
 
-/// The items of an `Accept` header of any kind, most wanted first.
-pub fn by_preference(header: &str) -> Vec<&str> {
-    let weight =
-        |item: &str| item.split(';').find_map(|part| part.trim().strip_prefix("q=")?.parse().ok()).unwrap_or(1.0_f32);
-    let mut items: Vec<&str> = header.split(',').filter(|item| weight(item) > 0.0).collect();
-    items.sort_by(|one, other| weight(other).total_cmp(&weight(one)));
-    items.into_iter().filter_map(|item| item.split(';').next()).map(str::trim).collect()
+pub fn prefers_plain_text(headers: &HeaderMap) -> bool {
+    prefers_to_json(headers, names::PLAIN)
+}
+
+/// As a browser does.
+pub fn prefers_a_page(headers: &HeaderMap) -> bool {
+    prefers_to_json(headers, names::HTML)
+}
+
+fn prefers_to_json(headers: &HeaderMap, kind_of_text: Name<'_>) -> bool {
+    let offered = [MediaType::new(names::APPLICATION, names::JSON), MediaType::new(names::TEXT, kind_of_text)];
+    headers.typed_get::<Accept>().is_some_and(|accept| accept.negotiate(&offered) == Some(&offered[1]))
 }

@@ -15,6 +15,8 @@ use tokio::sync::Mutex;
 use tokio::task::JoinSet;
 use utoipa::ToSchema;
 
+use crate::error::Code;
+
 pub use self::backups::{BackupPolicy, Backups};
 use self::run::{KnownFiles, Run};
 use self::source::{CronLine, Origin};
@@ -125,7 +127,7 @@ impl Sources {
         let Some(job) = self.0.iter().find(|job| job.source.name == name) else {
             let name = excerpt(name);
             let detail = text!("No source is called \"{name}\".", "「{name}」という取り込み元はありません。");
-            return Err(Error::not_found("source_not_found", detail));
+            return Err(Error::new(Code::SourceNotFound, detail));
         };
         // The operator's settings decide what a run may do, whoever asks for it.
         let mut runner = Caller { language: caller.language, ..Caller::operator(&caller.actor.name) };

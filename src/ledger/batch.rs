@@ -38,7 +38,7 @@ impl Batch {
     }
 
     /// Hands the transaction to one caller.
-    pub fn lend(self, caller: &Caller, now: Timestamp) -> (WriteTx, Before) {
+    pub fn hand_to(self, caller: &Caller, now: Timestamp) -> (WriteTx, Before) {
         let Self { mut db, club, ids, log, has_work } = self;
         if has_work {
             db.begin_part();

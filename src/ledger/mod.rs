@@ -27,7 +27,7 @@ use self::recent::RecentSnapshots;
 pub use self::snapshot::Snapshot;
 pub use self::transaction::{Tx, WriteTx};
 use self::watcher::Watcher;
-use self::writer::Writer;
+use self::writer::{Check, Writer};
 use crate::access::Caller;
 use crate::error::Result;
 use crate::store;
@@ -117,21 +117,36 @@ impl Ledger {
 
     /// Does the work, unless the caller's idempotency key shows that it is done already, and answers once it is on
     /// the disk. Work that arrives together shares a commit, and a refusal of one leaves the others standing.
-    pub async fn write<T: Answer>(
+    pub fn write<T: Answer>(
         &self,
         caller: &Caller,
         work: impl AsyncFnOnce(&mut WriteTx) -> Result<T>,
-    ) -> Result<T> {
-        self.writer.write(caller, Pace::Brisk, async |tx| receipts::once(tx, work).await).await
+    ) -> impl Future<Output = Result<T>> {
+        self.write_once(caller, Pace::Brisk, work)
     }
 
     /// Like [`Self::write`], in a transaction of its own, for work on a whole file or the whole club.
-    pub async fn write_alone<T: Answer>(
+    pub fn write_alone<T: Answer>(
         &self,
         caller: &Caller,
         work: impl AsyncFnOnce(&mut WriteTx) -> Result<T>,
+    ) -> impl Future<Output = Result<T>> {
+        self.write_once(caller, Pace::Lengthy, work)
+    }
+
+    async fn write_once<T: Answer>(
+        &self,
+        caller: &Caller,
+        pace: Pace,
+        work: impl AsyncFnOnce(&mut WriteTx) -> Result<T>,
     ) -> Result<T> {
-        self.writer.write(caller, Pace::Lengthy, async |tx| receipts::once(tx, work).await).await
+        let mut turn = self.writer.begin(caller, pace, Check::KeyAndForm).await?;
+        let answer = match &turn.earlier_answer {
+            Some(saved) => receipts::read(saved),
+            None => work(&mut turn.tx).await.inspect(|answer| receipts::keep(&mut turn.tx, answer)),
+        };
+        turn.finish(answer.as_ref().err()).await?;
+        answer
     }
 
     /// For work that no request repeats. It has a transaction of its own, so it may be dropped at any point.
@@ -140,17 +155,16 @@ impl Ledger {
         caller: &Caller,
         work: impl AsyncFnOnce(&mut WriteTx) -> Result<T>,
     ) -> Result<T> {
-        let unless_outdated = async |tx: &mut WriteTx| {
-            shown::check(tx).await?;
-            work(tx).await
-        };
-        self.writer.write(caller, Pace::Lengthy, unless_outdated).await
+        let mut turn = self.writer.begin(caller, Pace::Lengthy, Check::Form).await?;
+        let answer = work(&mut turn.tx).await;
+        turn.finish(answer.as_ref().err()).await?;
+        answer
     }
 
     /// Fails while the database cannot be read, or since a write failed still cannot be written.
     pub async fn check_ready(&self) -> Result<()> {
         if self.writer.has_failed() {
-            return self.writer.write(&Caller::default(), Pace::Brisk, async |_| Ok(())).await;
+            return self.writer.begin(&Caller::default(), Pace::Brisk, Check::Nothing).await?.finish(None).await;
         }
         self.snapshot().await.map(drop)
     }

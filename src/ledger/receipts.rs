@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use super::WriteTx;
 use crate::access::IdempotencyKey;
 use crate::digest::to_json;
-use crate::error::{Kind, Refusal, Result};
+use crate::error::{Code, Refusal, Result};
 use crate::store;
 use crate::store::receipts::Receipt;
 use crate::text::text;
@@ -25,28 +25,28 @@ pub trait Answer: Serialize + DeserializeOwned {
     }
 }
 
-/// Does the work and saves its answer, or gives the answer that the caller's key already got. Only a request that is
-/// new is held to what its form showed, for the first sending has itself changed that.
-pub async fn once<T: Answer>(tx: &mut WriteTx, work: impl AsyncFnOnce(&mut WriteTx) -> Result<T>) -> Result<T> {
-    let key = tx.caller.key.clone();
-    if let Some(key) = &key
-        && let Some(receipt) = earlier_receipt(tx, key).await?
+/// The answer that the caller's key already got, if any. Only a request that is new is held to what its form showed,
+/// for the first sending has itself changed that.
+pub async fn earlier_answer(tx: &mut WriteTx) -> Result<Option<String>> {
+    if let Some(key) = tx.caller.key.clone()
+        && let Some(receipt) = earlier_receipt(tx, &key).await?
     {
-        return answer_in(&receipt, key);
+        return answer_in(receipt, &key).map(Some);
     }
     super::shown::check(tx).await?;
-    let answer = work(tx).await?;
-    let Some(key) = key else { return Ok(answer) };
-    // A rehearsal's receipt is undone with the rest.
-    let receipt = Receipt {
-        scope: key.scope,
-        request_hash: key.request_hash,
-        answer: answer.to_save(),
-        created_at: tx.now,
-        kind: Some(T::KIND.to_owned()),
-    };
-    tx.log.receipts.push(receipt);
-    Ok(answer)
+    Ok(None)
+}
+
+/// A dry run's receipt is undone with the rest.
+pub fn keep<T: Answer>(tx: &mut WriteTx, answer: &T) {
+    let Some(IdempotencyKey { scope, request_hash }) = tx.caller.key.clone() else { return };
+    let (answer, kind) = (answer.to_save(), Some(T::KIND.to_owned()));
+    tx.log.receipts.push(Receipt { scope, request_hash, answer, created_at: tx.tx.now, kind });
+}
+
+pub fn read<T: Answer>(answer: &str) -> Result<T> {
+    let unreadable = |cause| store::Error::Corrupt(format!("a saved answer: {cause}"));
+    Ok(serde_json::from_str(answer).map_err(unreadable)?)
 }
 
 async fn earlier_receipt(tx: &mut WriteTx, key: &IdempotencyKey) -> Result<Option<Receipt>> {
@@ -57,14 +57,13 @@ async fn earlier_receipt(tx: &mut WriteTx, key: &IdempotencyKey) -> Result<Optio
     Ok(tx.db.receipt(&key.scope, not_before).await?)
 }
 
-fn answer_in<T: Answer>(receipt: &Receipt, key: &IdempotencyKey) -> Result<T> {
+fn answer_in(receipt: Receipt, key: &IdempotencyKey) -> Result<String> {
     if receipt.request_hash != key.request_hash {
         let detail = text!(
             "This idempotency key was used for another request. Use a new key for each new request.",
             "この冪等キーは別の内容のリクエストで使用済みです。新しいリクエストには新しいキーを使ってください。"
         );
-        return Err(Refusal::new(Kind::Invalid, "idempotency_key_reused", detail).at("Idempotency-Key").into());
+        return Err(Refusal::new(Code::IdempotencyKeyReused, detail).at("Idempotency-Key").into());
     }
-    let unreadable = |cause| store::Error::Corrupt(format!("a saved answer: {cause}"));
-    Ok(serde_json::from_str(&receipt.answer).map_err(unreadable)?)
+    Ok(receipt.answer)
 }

@@ -9,7 +9,7 @@ use tokio::sync::{Mutex, MutexGuard, Semaphore, mpsc, oneshot};
 use tokio::time::timeout;
 
 use super::batch::{Batch, Before};
-use super::{Shared, WriteTx};
+use super::{Shared, WriteTx, receipts, shown};
 use crate::access::{Caller, unknown_token};
 use crate::error::{Error, Result};
 use crate::store::{PATIENCE, Pace};
@@ -46,12 +46,70 @@ struct OpenBatch {
     callers: Vec<oneshot::Sender<Result<()>>>,
 }
 
-/// What is set aside while one caller works.
-struct Loan<'a> {
+/// What is asked before a caller's work begins.
+#[derive(Clone, Copy)]
+pub enum Check {
+    Nothing,
+    /// Whether what its form showed still holds.
+    Form,
+    /// Whether its idempotency key has an answer already, and if not, the form.
+    KeyAndForm,
+}
+
+impl Check {
+    async fn run(self, tx: &mut WriteTx) -> Result<Option<String>> {
+        // The token may have been revoked while the request waited for its turn.
+        if !tx.club.still_admits(&tx.caller.actor) {
+            return Err(unknown_token());
+        }
+        match self {
+            Self::Nothing => Ok(None),
+            Self::Form => shown::check(tx).await.map(|()| None),
+            Self::KeyAndForm => receipts::earlier_answer(tx).await,
+        }
+    }
+}
+
+/// One caller's hold on the open batch.
+pub struct Work<'a> {
+    pub tx: WriteTx,
+    /// If there is one, the work has been done before.
+    pub earlier_answer: Option<String>,
+    writer: &'a Writer,
     turn: MutexGuard<'a, Turn>,
     pace: Pace,
     callers: Vec<oneshot::Sender<Result<()>>>,
     before: Before,
+}
+
+impl<'a> Work<'a> {
+    /// Keeps or undoes the work, and waits for the commit. A failure of the database ends the batch.
+    pub fn finish(self: Box<Self>, error: Option<&Error>) -> BoxFuture<'a, Result<()>> {
+        let error = error.cloned();
+        Box::pin(async move {
+            let Self { tx, writer, mut turn, pace, mut callers, before, .. } = *self;
+            let batch = match error {
+                Some(failure @ Error::Store(_)) => Err(failure),
+                None if !tx.is_rehearsal => Batch::keeping(tx).await.map(Some),
+                _ => Batch::undoing(tx, before).await,
+            };
+            let batch = match batch {
+                Ok(Some(batch)) => batch,
+                Ok(None) => return Ok(()),
+                Err(failure) => return Err(writer.fail(&mut turn, callers, failure)),
+            };
+            // A refusal waits too, because its reason may be work that is not yet committed.
+            let (reply, committed) = oneshot::channel();
+            callers.push(reply);
+            turn.open = Some(OpenBatch { batch, callers });
+            let _ = writer.wake.try_send(());
+            if pace == Pace::Lengthy {
+                writer.commit(&mut turn).await;
+            }
+            drop(turn);
+            committed.await.map_err(|_| Error::busy())?
+        })
+    }
 }
 
 impl Writer {
@@ -74,17 +132,18 @@ impl Writer {
         self.has_failed.load(Ordering::Relaxed)
     }
 
-    pub async fn write<T>(
-        &self,
-        caller: &Caller,
-        pace: Pace,
-        work: impl AsyncFnOnce(&mut WriteTx) -> Result<T>,
-    ) -> Result<T> {
-        let (mut tx, loan) = self.begin_work(caller, pace).await?;
-        // The token may have been revoked while the request waited for its turn.
-        let answer = if tx.club.still_admits(&caller.actor) { work(&mut tx).await } else { Err(unknown_token()) };
-        self.end_work(tx, loan, answer.as_ref().err()).await?;
-        answer
+    /// Waits for the turn. Whatever this gives must be handed to [`Work::finish`].
+    ///
+    /// Both are boxed and know nothing of the work, or each use case would be compiled with its own copy.
+    pub fn begin<'a>(&'a self, caller: &'a Caller, pace: Pace, check: Check) -> BoxFuture<'a, Result<Box<Work<'a>>>> {
+        Box::pin(async move {
+            let mut work = self.take_the_batch(caller, pace).await?;
+            match check.run(&mut work.tx).await {
+                Ok(earlier_answer) => work.earlier_answer = earlier_answer,
+                Err(refusal) => return Err(work.finish(Some(&refusal)).await.err().unwrap_or(refusal)),
+            }
+            Ok(work)
+        })
     }
 
     /// Commits what has been gathered, and keeps the turn.
@@ -94,52 +153,21 @@ impl Writer {
         turn
     }
 
-    /// Boxed like [`Self::end_work`], or each use case would be compiled with its own copy.
-    fn begin_work<'a>(&'a self, caller: &'a Caller, pace: Pace) -> BoxFuture<'a, Result<(WriteTx, Loan<'a>)>> {
-        Box::pin(async move {
-            let mut turn = self.wait_for_turn().await?;
-            if pace == Pace::Lengthy {
-                self.commit(&mut turn).await;
-            }
-            let OpenBatch { batch, callers } = match turn.open.take() {
-                Some(open) => open,
-                None => match Batch::begin(&self.shared, pace).await {
-                    Ok(batch) => OpenBatch { batch, callers: Vec::new() },
-                    Err(failure) => return Err(self.fail(&mut turn, Vec::new(), failure)),
-                },
-            };
-            // The time is read once this is the only writer, so the order of changes is the order of their times.
-            let (tx, before) = batch.lend(caller, self.shared.now());
-            Ok((tx, Loan { turn, pace, callers, before }))
-        })
-    }
-
-    /// Keeps or undoes the caller's work, and waits for the commit. A failure of the database ends the batch.
-    fn end_work<'a>(&'a self, tx: WriteTx, loan: Loan<'a>, error: Option<&'a Error>) -> BoxFuture<'a, Result<()>> {
-        Box::pin(async move {
-            let Loan { mut turn, pace, mut callers, before } = loan;
-            let batch = match error {
-                Some(failure @ Error::Store(_)) => Err(failure.clone()),
-                None if !tx.is_rehearsal => Batch::keeping(tx).await.map(Some),
-                _ => Batch::undoing(tx, before).await,
-            };
-            let batch = match batch {
-                Ok(Some(batch)) => batch,
-                Ok(None) => return Ok(()),
-                Err(failure) => return Err(self.fail(&mut turn, callers, failure)),
-            };
-
-            // A refusal waits too, because its reason may be work that is not yet committed.
-            let (reply, committed) = oneshot::channel();
-            callers.push(reply);
-            turn.open = Some(OpenBatch { batch, callers });
-            let _ = self.wake.try_send(());
-            if pace == Pace::Lengthy {
-                self.commit(&mut turn).await;
-            }
-            drop(turn);
-            committed.await.map_err(|_| Error::busy())?
-        })
+    async fn take_the_batch<'a>(&'a self, caller: &Caller, pace: Pace) -> Result<Box<Work<'a>>> {
+        let mut turn = self.wait_for_turn().await?;
+        if pace == Pace::Lengthy {
+            self.commit(&mut turn).await;
+        }
+        let OpenBatch { batch, callers } = match turn.open.take() {
+            Some(open) => open,
+            None => match Batch::begin(&self.shared, pace).await {
+                Ok(batch) => OpenBatch { batch, callers: Vec::new() },
+                Err(failure) => return Err(self.fail(&mut turn, Vec::new(), failure)),
+            },
+        };
+        // The time is read once this is the only writer, so the order of changes is the order of their times.
+        let (tx, before) = batch.hand_to(caller, self.shared.now());
+        Ok(Box::new(Work { tx, earlier_answer: None, writer: self, turn, pace, callers, before }))
     }
 
     async fn wait_for_turn(&self) -> Result<MutexGuard<'_, Turn>> {

@@ -121,3 +121,32 @@ fn the_description_is_as_promised_and_its_page_needs_no_internet() {
     let page = club.anonymous().get("~/api/docs/").text();
     assert!(page.contains("swagger-ui-bundle.js") && !page.contains("http"), "{page}");
 }
+
+#[test]
+fn the_manual_lists_every_code_under_its_status() {
+    let manual = include_str!("../../docs/api.md").split_once("| status | codes |\n|---|---|\n").unwrap().1;
+    let listed: Vec<&str> = manual.lines().take_while(|line| line.starts_with('|')).collect();
+    let codes = teai::internal::Code::by_status().map(|(status, codes)| format!("| {status} | {codes} |"));
+    assert_eq!(listed, codes.collect::<Vec<_>>());
+}
+
+#[test]
+fn a_value_of_the_wrong_kind_is_named_with_what_is_wanted_in_both_languages() {
+    let club = TestClub::with_members();
+    for (path, body, field, english, japanese) in [
+        ("/members", r#"{"name": "a", "points": "1"}"#, "points", "expected a whole number", "整数"),
+        ("/members", r#"{"name": "a", "name": "b"}"#, "name", "given twice", "2回"),
+        ("/members", r#"{"points": 1}"#, "name", "required", "必須"),
+        ("/members", r#"{"name": "a", "aliases": ["b", 3]}"#, "aliases[1]", "expected a string", "文字列"),
+        ("/members", r#"{"nmae": "a"}"#, "nmae", "`name`", "name、"),
+        ("/tokens", r#"{"role": "king"}"#, "role", "admin, desk", "admin, desk"),
+        ("/rules/preview", r#"{"system": "table", "rows": [{"from": 0}]}"#, "rows[0].stones", "required", "必須"),
+        ("/imports/1/rows/1/settle", r#"{"action": "add", "rank": "x"}"#, "rank", "rank", "段級"),
+    ] {
+        for (language, words) in [("en", english), ("ja", japanese)] {
+            let problem = club.send("POST", &format!("{path}?lang={language}"), body).refused(422, "invalid");
+            assert_eq!(problem["errors"][0]["field"], field, "{problem}");
+            assert_says(problem["errors"][0]["message"].as_str().unwrap(), words);
+        }
+    }
+}

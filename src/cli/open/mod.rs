@@ -90,13 +90,13 @@ async fn server_to_use(config: &Config, must_quit: bool) -> Result<Option<Server
                 "another teai is serving this club, and must be stopped where it was started",
                 "別の teai がこのクラブの記録を使っています。それを起動した画面で終了してください。"
             );
-            ensure!(server.may_be_quit, Cause(not_ours));
+            ensure!(server.may_be_quit, Cause::new(not_ours));
             server.ask_to_quit()?;
         } else if TcpStream::connect(server.address).await.is_ok() {
             return Ok(Some(server));
         }
         if Instant::now() > deadline {
-            bail!(Cause(text!(
+            bail!(Cause::new(text!(
                 "the teai that is running does not answer",
                 "すでに動いている teai から応答がありません。"
             )));

@@ -11,6 +11,8 @@ mod statement;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
+use crate::error::Code;
+
 pub(super) use self::continuing::{draft_of_board, prepare_slip, terms_in_series};
 pub use self::correct::{correct, restore, undo, void};
 pub use self::draft::GameDraft;
@@ -78,6 +80,6 @@ pub async fn list(tx: &mut Tx, query: GameQuery, paging: Paging) -> Result<Page<
 }
 
 pub(super) async fn stored(tx: &mut Tx, id: GameId) -> Result<Game> {
-    let missing = || Error::not_found("game_not_found", text!("There is no game {id}.", "対局 {id} はありません。"));
+    let missing = || Error::new(Code::GameNotFound, text!("There is no game {id}.", "対局 {id} はありません。"));
     tx.db.get(id).await?.ok_or_else(missing)
 }

@@ -7,7 +7,7 @@ use super::{GameDraft, reported};
 use crate::access::Permission;
 use crate::club::views::{GameView, audit_game, game_view_from};
 use crate::club::{boards, cards, grouping, handicap, series, teaching, tournaments};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::handicap::{Board, Terms};
 use crate::ledger::{Tx, WriteTx};
 use crate::limits;
@@ -115,7 +115,7 @@ async fn refuse_repeat_on_its_day(tx: &mut Tx, game: &Game) -> Result<()> {
         "That day already has this result for {one} and {other}, perhaps from the other's card.",
         "この日の{one}さんと{other}さんの同じ結果が、すでに入っています。相手のカードから入力した対局かもしれません。"
     );
-    Err(Error::conflict("possible_repeat", detail))
+    Err(Error::new(Code::PossibleRepeat, detail))
 }
 
 pub async fn refuse_repeat(tx: &mut Tx, game: &Game) -> Result<()> {
@@ -134,7 +134,7 @@ pub async fn refuse_repeat(tx: &mut Tx, game: &Game) -> Result<()> {
         "The same result for {one} and {other} was entered within the last ten minutes.",
         "10分以内に、{one}さんと{other}さんの同じ結果が入力されています。"
     );
-    Err(Error::conflict("possible_repeat", detail))
+    Err(Error::new(Code::PossibleRepeat, detail))
 }
 
 /// Fills in what a game lacks from the terms that were due, unless it was played the other way round.

@@ -3,10 +3,10 @@
 use super::draft::Checked;
 use super::{GameDraft, continuing, correct, post, prepare, stored};
 use crate::access::stale;
-use crate::club::slips::KnownGame;
+use crate::club::boards;
+use crate::club::slips::{self, KnownGame};
 use crate::club::views::GameView;
-use crate::club::{boards, slips};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::handicap::Komi;
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{Counter, Game, GameId, MemberRef, OwnResult, Slip};
@@ -125,5 +125,5 @@ fn reported_already(context: &Context, slip: &Slip) -> Error {
         "At {time}, {member} reported {english} against {opponent}. Is this that game, or another?",
         "{time} に、{member}さんがスマホから「{opponent}さんに{japanese}」と報告しています。それと同じ対局ですか、別の対局ですか？"
     );
-    Error::conflict("reported_already", detail)
+    Error::new(Code::ReportedAlready, detail)
 }

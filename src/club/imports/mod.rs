@@ -16,6 +16,8 @@ mod words;
 
 use std::sync::Arc;
 
+use crate::error::Code;
+
 pub use self::params::ImportParams;
 pub use self::points::take_points;
 pub use self::preview::Preview;
@@ -128,7 +130,7 @@ fn source_hash(import: &Import) -> i64 {
 async fn stored(tx: &mut Tx, id: ImportId, permission: Permission) -> Result<Import> {
     tx.caller.actor.check(permission, Thing::Unknown)?;
     let missing =
-        || Error::not_found("import_not_found", text!("There is no import {id}.", "取り込み {id} はありません。"));
+        || Error::new(Code::ImportNotFound, text!("There is no import {id}.", "取り込み {id} はありません。"));
     let import: Import = tx.db.get(id).await?.ok_or_else(missing)?;
     tx.require_for("source", permission, Thing::Source(&import.source))?;
     Ok(import)
@@ -136,6 +138,6 @@ async fn stored(tx: &mut Tx, id: ImportId, permission: Permission) -> Result<Imp
 
 async fn stored_row(tx: &mut Tx, import: &Import, id: ImportRowId) -> Result<ImportRow> {
     tx.db.get::<ImportRow>(id).await?.filter(|row| row.import_id == import.id).ok_or_else(|| {
-        Error::not_found("row_not_found", text!("The import has no row {id}.", "この取り込みに行 {id} はありません。"))
+        Error::new(Code::RowNotFound, text!("The import has no row {id}.", "この取り込みに行 {id} はありません。"))
     })
 }

@@ -10,7 +10,7 @@ use crate::access::{Caller, Permission};
 use crate::club::adjustments::{self, NewAdjustment};
 use crate::club::members;
 use crate::club::views::MemberName;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::ledger::{Ledger, Tx, WriteTx};
 use crate::model::{Action, FilePoints, ImportId, Member, MemberWithCard};
 use crate::report::Counts;
@@ -70,7 +70,7 @@ async fn take(tx: &mut WriteTx, id: ImportId) -> Result<ImportReport> {
             "This import has no points that are waiting to be taken.",
             "この取り込みに、まだ反映していない持ち点はありません。"
         );
-        return Err(Error::conflict("no_points_to_take", detail));
+        return Err(Error::new(Code::NoPointsToTake, detail));
     };
     let taker = Import {
         id: tx.ids.next_id(),

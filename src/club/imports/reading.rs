@@ -6,7 +6,7 @@ use mime::Mime;
 use super::ImportParams;
 use crate::access::{Caller, Permission, Thing};
 use crate::digest::digest;
-use crate::error::{Error, Kind, Refusal, Result};
+use crate::error::{Code, Error, Refusal, Result};
 use crate::formats::{self, ALL_SHEETS, ColumnChoices, Contents, Outline, ReadOptions};
 use crate::ledger::Ledger;
 use crate::limits;
@@ -71,6 +71,7 @@ pub(super) async fn read(
     options.declared_encoding =
         content_type.and_then(|kind| formats::encoding_for(kind.get_param(mime::CHARSET)?.as_str()));
     options.file_name = upload.name();
+    options.language = ledger.snapshot().await?.settings.language;
     let remembered = if params.columns.is_none() { last_reading(ledger, caller, &source).await? } else { None };
 
     let reading = tokio::task::spawn_blocking(move || read_as_before(&upload.bytes, options, remembered));
@@ -135,5 +136,5 @@ pub(super) fn with_advice(cause: Text, outline: &Outline) -> Text {
 }
 
 pub(super) fn unreadable(cause: Text) -> Error {
-    Refusal::new(Kind::Invalid, "unreadable_file", cause).at("file").into()
+    Refusal::new(Code::UnreadableFile, cause).at("file").into()
 }

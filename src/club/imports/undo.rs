@@ -8,10 +8,10 @@ use utoipa::ToSchema;
 use super::ImportSummary;
 use super::view::summary_of;
 use crate::access::{Caller, Permission};
-use crate::club::references::Tie;
+use crate::club::references::{self, Tie};
 use crate::club::views::{audit_game, is_as_logged};
-use crate::club::{adjustments, cards, games, members, references, tournaments};
-use crate::error::{Error, Result};
+use crate::club::{adjustments, cards, games, members, tournaments};
+use crate::error::{Code, Error, Result};
 use crate::ledger::{Ledger, WriteTx};
 use crate::model::{
     Action, AdjustmentId, Binding, BindingId, BindingState, Counter, Game, GameId, ImportId, Member, MemberId,
@@ -69,7 +69,7 @@ async fn undo_import(tx: &mut WriteTx, id: ImportId) -> Result<UndoReport> {
     let mut import = super::stored(tx, id, Permission::OverruleImports).await?;
     if import.undone_at.replace(tx.now).is_some() {
         let detail = text!("This import has been undone already.", "この取り込みはすでに取り消されています。");
-        return Err(Error::conflict("already_undone", detail));
+        return Err(Error::new(Code::AlreadyUndone, detail));
     }
     let read = |row: ImportChange| {
         Change::deserialize(&row.change)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::access::Permission;
-use crate::error::{Candidate, Kind, Refusal, Result};
+use crate::error::{Candidate, Code, Refusal, Result};
 use crate::ledger::Context;
 use crate::model::naming::{NearNames, nobody_is};
 use crate::model::{Member, MemberId, MemberRef, MemberWithCard};
@@ -98,7 +98,7 @@ fn not_found(context: &Context, reference: &MemberRef) -> Refusal {
         _ => Vec::new(),
     };
     let members = near.iter().map(|&(_, member)| member.into()).collect();
-    Refusal { members, ..Refusal::new(Kind::NotFound, "member_not_found", nobody_is(reference, &near)) }
+    Refusal { members, ..Refusal::new(Code::MemberNotFound, nobody_is(reference, &near)) }
 }
 
 pub fn ambiguous<'a>(name: &str, members: impl Iterator<Item = &'a Member>) -> Refusal {
@@ -108,7 +108,7 @@ pub fn ambiguous<'a>(name: &str, members: impl Iterator<Item = &'a Member>) -> R
         "{count} members are called {name}. Say which by id or card number.",
         "「{name}」に当てはまる会員が{count}人います。IDか会員番号で指定してください。"
     );
-    Refusal { members, ..Refusal::new(Kind::Conflict, "member_ambiguous", detail) }
+    Refusal { members, ..Refusal::new(Code::MemberAmbiguous, detail) }
 }
 
 pub fn same_member() -> Refusal {
@@ -116,5 +116,5 @@ pub fn same_member() -> Refusal {
         "Both are the same member. Name two different members.",
         "同じ会員が2回指定されています。別々の会員を指定してください。"
     );
-    Refusal::new(Kind::Invalid, "same_member", detail)
+    Refusal::new(Code::SameMember, detail)
 }

@@ -7,14 +7,14 @@ use serde_with::rust::{double_option, unwrap_or_skip};
 use utoipa::ToSchema;
 
 use crate::club::grouping;
-use crate::error::{Candidate, Faults, Kind, Refusal, Result};
+use crate::error::{Candidate, Code, Faults, Refusal, Result};
 use crate::handicap::Rank;
 use crate::ledger::{Context, WriteTx};
-use crate::limits::{nullable, or_none};
+use crate::limits::{self, nullable, or_none};
 use crate::model::{Details, Member};
+use crate::names;
 use crate::points::calendar::Moment;
 use crate::text::text;
-use crate::{limits, names};
 
 #[derive(Debug, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -196,7 +196,7 @@ pub(super) async fn claim_number(tx: &mut WriteTx, member: &Member) -> Result<()
         let name = &other.name;
         let detail =
             text!("{name} already has the card number {number}.", "会員番号 {number} は{name}さんが使っています。");
-        return Err(Refusal::new(Kind::Conflict, "number_taken", detail).at("number").into());
+        return Err(Refusal::new(Code::NumberTaken, detail).at("number").into());
     }
     other.set_number(None);
     tx.save_member(&other).await
@@ -216,5 +216,5 @@ pub(super) fn refuse_namesake(context: &Context, member: &Member) -> Result<()> 
         "There is already a member called {name}. If this is someone else, set allow_same_name.",
         "「{name}」という会員はすでにいます。同姓同名の別の方であれば allow_same_name を指定してください。"
     );
-    Err(Refusal { members, ..Refusal::new(Kind::Conflict, "name_taken", detail) }.at("name").into())
+    Err(Refusal { members, ..Refusal::new(Code::NameTaken, detail) }.at("name").into())
 }

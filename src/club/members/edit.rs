@@ -3,10 +3,10 @@
 use super::draft::{claim_number, refuse_namesake};
 use super::{MemberPatch, NewMember};
 use crate::access::{Permission, Thing};
-use crate::club::references::Tie;
+use crate::club::references::{self, Tie};
 use crate::club::views::{MemberView, logged_member, member_view};
-use crate::club::{boards, cards, grouping, lookup, references, tokens};
-use crate::error::{Error, Faults, Result};
+use crate::club::{boards, cards, grouping, lookup, tokens};
+use crate::error::{Code, Error, Faults, Result};
 use crate::handicap::Rank;
 use crate::ledger::{Context, WriteTx};
 use crate::model::{Action, Member, MemberRef};
@@ -86,7 +86,7 @@ pub async fn delete_rank(tx: &mut WriteTx, member: &MemberRef, step: i64) -> Res
     if member == was {
         let detail =
             text!("The member's rank history has no step {step}.", "この会員の段級位の履歴に {step} 番はありません。");
-        return Err(Error::not_found("rank_not_found", detail));
+        return Err(Error::new(Code::RankNotFound, detail));
     }
     update(tx, &was, &member).await?;
     Ok(member_view(tx, member.id))
@@ -108,14 +108,14 @@ fn objection(member: &Member, tie: Tie) -> Option<Error> {
                 "This member has games or series. Retire them with active: false, or merge or erase them.",
                 "この会員には対局または番碁の記録があるため削除できません。退会、統合、個人情報の消去のいずれかを使ってください。"
             );
-            Some(Error::conflict("member_has_games", detail))
+            Some(Error::new(Code::MemberHasGames, detail))
         }
         Tie::Tournament => {
             let detail = text!(
                 "This member has been paired in a tournament. Retire, merge or erase them instead.",
                 "この会員は大会の組み合わせに入っているため削除できません。退会、統合、個人情報の消去のいずれかを使ってください。"
             );
-            Some(Error::conflict("member_in_tournament", detail))
+            Some(Error::new(Code::MemberInTournament, detail))
         }
         Tie::Board(number) => Some(boards::already_playing(member, number)),
         Tie::Slip => {
@@ -123,21 +123,21 @@ fn objection(member: &Member, tie: Tie) -> Option<Error> {
                 "A result that was reported for this member is still waiting. Confirm or reject it first.",
                 "この会員には、確認待ちの結果の報告があります。先に確定するか、却下してください。"
             );
-            Some(Error::conflict("member_has_slips", detail))
+            Some(Error::new(Code::MemberHasSlips, detail))
         }
         Tie::MergedMember => {
             let detail = text!(
                 "Another member was merged into this one. Undo that merge first, or retire this member.",
                 "この会員には別の会員が統合されているため削除できません。先に統合を取り消すか、退会にしてください。"
             );
-            Some(Error::conflict("member_has_merges", detail))
+            Some(Error::new(Code::MemberHasMerges, detail))
         }
         Tie::Visit => {
             let detail = text!(
                 "This member came or paid on an earlier day, and is in its figures. Retire, merge or erase them instead.",
                 "この会員は過去の出席や席料の集計に入っているため削除できません。退会、統合、個人情報の消去のいずれかを使ってください。"
             );
-            Some(Error::conflict("member_has_visits", detail))
+            Some(Error::new(Code::MemberHasVisits, detail))
         }
         // It concerns nobody else, and whoever removes the member means their points to go.
         Tie::Adjustment => None,
@@ -189,7 +189,7 @@ pub fn member_erased() -> Error {
         "This member was erased, and takes no personal details.",
         "個人情報を消去した会員には、氏名などを設定できません。"
     );
-    Error::conflict("member_erased", detail)
+    Error::new(Code::MemberErased, detail)
 }
 
 /// Frees the name and the number.

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
 
+use crate::error::Code;
+
 pub use self::details::Detail;
 use self::seasons::FinishedSeasons;
 use super::views::{MemberName, MemberView, member_view};
@@ -62,7 +64,7 @@ pub async fn merge(tx: &mut WriteTx, member: &MemberRef, request: MergeRequest) 
     }
     if member.erased || into.erased {
         let detail = text!("An erased member cannot be merged.", "個人情報を消去した会員は統合できません。");
-        return Err(Error::conflict("member_erased", detail));
+        return Err(Error::new(Code::MemberErased, detail));
     }
     references::refuse_if_they_meet(tx, member.id, into.id).await?;
 
@@ -142,5 +144,5 @@ fn not_merged() -> Error {
         "There is no such merge to undo. Merges are undone latest first, and not after an erasure.",
         "取り消せる統合がありません。統合は新しいものから順に取り消してください。個人情報の消去後は取り消せません。"
     );
-    Error::conflict("not_merged", detail)
+    Error::new(Code::NotMerged, detail)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::ledger::Tx;
 use crate::model::{GameId, MemberId};
 use crate::text::text;
@@ -40,6 +40,6 @@ impl FinishedSeasons {
             "This would change the standings of {name}, which is finished. Reopen it first.",
             "終了した「{name}」の成績が変わります。先にその大会を再開してください。"
         );
-        Err(Error::conflict("tournament_finished", detail))
+        Err(Error::new(Code::TournamentFinished, detail))
     }
 }

@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::{ToMember, entries};
 use crate::club::{boards, cards, check_ins, slips};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{
     Action, AdjustmentId, BoardId, Game, GameId, KeptApartId, MemberId, SeriesId, Slip, SlipId, TournamentId, unordered,
@@ -39,7 +39,7 @@ impl Handover {
 pub async fn refuse_if_they_meet(tx: &mut Tx, from: MemberId, into: MemberId) -> Result<()> {
     for kind in ToMember::VARIANTS {
         if let Some(detail) = meeting(tx, *kind, from, into).await? {
-            return Err(Error::conflict("played_each_other", detail));
+            return Err(Error::new(Code::PlayedEachOther, detail));
         }
     }
     if boards::playing_on(tx, into).await?.is_some() {

@@ -7,12 +7,14 @@ use jiff::civil::Date;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
+use crate::error::Code;
+
 pub use self::settling::{Confirmation, confirm, reject};
 use super::games::GameDraft;
 use super::slips::{KnownGame, SlipView};
 use super::{boards, games, lookup, slips, tournaments};
 use crate::access::{Permission, stale};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Result};
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{
     BoardId, Game, GameId, MemberId, MemberRef, MemberResults, OwnResult, Reporter, Slip, SlipId, SlipStatus,
@@ -120,7 +122,7 @@ impl Report {
                     "You two have a game today already. Say which game this is.",
                     "この方との本日の対局は、すでに入っています。どの対局のことか選んでください。"
                 );
-                Err(Error::conflict("which_game", detail))
+                Err(Error::new(Code::WhichGame, detail))
             }
         }
     }
@@ -218,7 +220,7 @@ fn refuse_too_many(waiting: &[Slip], member: MemberId) -> Result<()> {
         "You have {MOST_WAITING} results that wait. Ask your opponents or the desk to confirm them first.",
         "確認待ちの報告が{MOST_WAITING}件あります。先に、相手の方か受付に確認してもらってください。"
     );
-    Err(Error::new(Kind::TooMany, "too_many_slips", detail))
+    Err(Error::new(Code::TooManySlips, detail))
 }
 
 async fn refuse_a_burst(tx: &mut Tx, member: MemberId) -> Result<()> {
@@ -231,5 +233,5 @@ async fn refuse_a_burst(tx: &mut Tx, member: MemberId) -> Result<()> {
         "You have sent {MOST_IN_A_BURST} results within {minutes} minutes. Wait a little, or tell the desk.",
         "{minutes}分間に{MOST_IN_A_BURST}件の報告がありました。しばらく待つか、受付に伝えてください。"
     );
-    Err(Error::new(Kind::TooMany, "too_fast", detail))
+    Err(Error::new(Code::TooFast, detail))
 }

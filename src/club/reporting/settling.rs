@@ -4,10 +4,9 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use crate::access::{Permission, Thing};
-use crate::club::games::GameDraft;
-use crate::club::slips::SlipView;
-use crate::club::{games, slips};
-use crate::error::{Error, Kind, Result};
+use crate::club::games::{self, GameDraft};
+use crate::club::slips::{self, SlipView};
+use crate::error::{Code, Error, Result};
 use crate::ledger::{Context, WriteTx};
 use crate::model::{Game, GameId, MemberRef, OwnResult, Reporter, Slip, SlipId, SlipStatus};
 use crate::text::text;
@@ -134,7 +133,7 @@ fn settled() -> Error {
         "This report has been settled already. If the result is wrong or missing, the desk can mend it under Games.",
         "この報告は、すでに処理されています。結果が違う場合や入っていない場合は、受付が「対局」のページで直せます。"
     );
-    Error::conflict("slip_settled", detail)
+    Error::new(Code::SlipSettled, detail)
 }
 
 fn not_ones_own() -> Error {
@@ -142,5 +141,5 @@ fn not_ones_own() -> Error {
         "You cannot confirm your own report. Your opponent or the desk does that.",
         "ご自分の報告は確認できません。相手の方か受付に確認してもらってください。"
     );
-    Error::new(Kind::Forbidden, "forbidden", detail)
+    Error::new(Code::Forbidden, detail)
 }

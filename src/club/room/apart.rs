@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use crate::access::Permission;
 use crate::club::lookup;
 use crate::club::views::{MemberName, member_name};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{Action, KeptApartId, MemberRef, unordered};
 use crate::store::room::KeptApart;
@@ -50,7 +50,7 @@ pub async fn stop_keeping_apart(tx: &mut WriteTx, id: KeptApartId) -> Result<()>
     tx.require(Permission::KeepRoom)?;
     let Some(row) = tx.db.get::<KeptApart>(id).await? else {
         let detail = text!("No pair {id} is kept apart.", "組み合わせない設定 {id} はありません。");
-        return Err(Error::not_found("pair_not_found", detail));
+        return Err(Error::new(Code::PairNotFound, detail));
     };
     let was = view(tx, &row);
     tx.audit(Action::Delete, id, was, ());

@@ -9,6 +9,8 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::error::Code;
+
 pub use self::apart::{ApartView, NewApart, keep_apart, pairs_kept_apart, stop_keeping_apart};
 pub use self::play::{BoardResult, NewBoard, cancel_board, finish_board, start_board};
 use super::handicap::HandicapView;
@@ -104,7 +106,7 @@ pub async fn handicaps(tx: &mut Tx) -> Result<RoomHandicaps> {
             "More than {MOST_PRESENT_FOR_ALL_TERMS} are present, which is too many pairs. Ask /handicap for each that you need.",
             "{MOST_PRESENT_FOR_ALL_TERMS}人を超えると、全員の組み合わせは出せません。必要な組ごとに /handicap を使ってください。"
         );
-        return Err(Error::conflict("too_many_present", detail));
+        return Err(Error::new(Code::TooManyPresent, detail));
     }
     present.sort_unstable();
     let mut items = Vec::new();

@@ -5,10 +5,10 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use crate::access::Permission;
-use crate::club::games::GameDraft;
+use crate::club::games::{self, GameDraft};
 use crate::club::views::{BoardView, GameView};
-use crate::club::{boards, check_ins, games, handicap, lookup, slips, teaching, tournaments};
-use crate::error::{Error, Faults, Result};
+use crate::club::{boards, check_ins, handicap, lookup, slips, teaching, tournaments};
+use crate::error::{Code, Error, Faults, Result};
 use crate::handicap::{Board, Name};
 use crate::ledger::{Tx, WriteTx};
 use crate::limits;
@@ -181,12 +181,12 @@ async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> 
 async fn under_way(tx: &mut Tx, id: BoardId) -> Result<BoardRow> {
     let Some(board) = tx.db.get::<BoardRow>(id).await? else {
         let detail = text!("This game is not under way.", "この対局は進行中ではありません。");
-        return Err(Error::not_found("board_not_found", detail));
+        return Err(Error::new(Code::BoardNotFound, detail));
     };
     let Some(game) = board.game_id else { return Ok(board) };
     let detail = text!(
         "This game's result is in already, as game {game}.",
         "この対局の結果はすでに入力されています（対局 {game}）。"
     );
-    Err(Error::conflict("board_finished", detail))
+    Err(Error::new(Code::BoardFinished, detail))
 }

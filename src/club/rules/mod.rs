@@ -7,6 +7,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::error::Code;
+
 pub use self::coming::{change_promotion, revise};
 pub use self::draft::RulesDraft;
 use super::cards;
@@ -97,7 +99,7 @@ pub async fn delete(tx: &mut WriteTx, id: RulesId) -> Result<()> {
     tx.require(Permission::SetUpClub)?;
     let Some(version) = tx.club.rules.versions().iter().find(|version| RulesId(version.id) == id).cloned() else {
         let detail = text!("The rules have no version {id}.", "規定の履歴に {id} 番はありません。");
-        return Err(Error::not_found("rules_not_found", detail));
+        return Err(Error::new(Code::RulesNotFound, detail));
     };
     tx.caller.expects(&view(tx, &version))?;
     remove(tx, &version).await?;

@@ -6,13 +6,15 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
+use crate::error::Code;
+
 pub use self::view::SeriesView;
 use self::view::{logged, series_view};
 use super::page::{Page, Paging};
 use super::views::audit_game;
 use super::{boards, lookup, rank_timeline};
 use crate::access::Permission;
-use crate::error::{Error, Faults, Kind, Refusal, Result};
+use crate::error::{Error, Faults, Refusal, Result};
 use crate::handicap::{Series, SeriesRules, Side, System, Terms};
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::limits::{positive, within};
@@ -144,7 +146,7 @@ fn agreed(context: &Context, id: SeriesId, new: NewSeries) -> Result<SeriesRow> 
 }
 
 async fn stored(tx: &mut Tx, id: SeriesId) -> Result<SeriesRow> {
-    tx.db.get(id).await?.ok_or_else(|| Error::not_found("series_not_found", no_series(id)))
+    tx.db.get(id).await?.ok_or_else(|| Error::new(Code::SeriesNotFound, no_series(id)))
 }
 
 /// The series that a game names, if it is its players'.
@@ -154,7 +156,7 @@ pub(super) async fn of_pair(tx: &mut Tx, id: SeriesId, pair: [MemberId; 2]) -> R
         return Ok(row);
     }
     let detail = text!("Series {id} is between other players.", "番碁 {id} は別の対局者のものです。");
-    Err(Refusal::new(Kind::Invalid, "series_of_others", detail).at("series").into())
+    Err(Refusal::new(Code::SeriesOfOthers, detail).at("series").into())
 }
 
 /// Who has Black, and on what terms, in a game at this time. It is refused once the series is finished.
@@ -171,7 +173,7 @@ pub(super) async fn terms_due(tx: &mut Tx, row: &SeriesRow, at: Timestamp) -> Re
     let Some(next) = series.next_game() else {
         let id = row.id;
         let detail = text!("Series {id} is finished.", "番碁 {id} は終了しています。");
-        return Err(Refusal::new(Kind::Invalid, "series_finished", detail).at("series").into());
+        return Err(Refusal::new(Code::SeriesFinished, detail).at("series").into());
     };
     let due = due_then.unwrap_or(next);
     Ok((row.player(due.black), due.terms))

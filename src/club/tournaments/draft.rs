@@ -5,11 +5,10 @@ use serde_with::rust::{double_option, unwrap_or_skip};
 use utoipa::ToSchema;
 
 use crate::club::chart::{CLUB_SYSTEM, unknown_system};
-use crate::error::{Error, Faults, Kind, Refusal, Result};
+use crate::error::{Code, Error, Faults, Refusal, Result};
 use crate::handicap::{Board, Rank};
 use crate::ledger::Context;
-use crate::limits;
-use crate::limits::{nullable, or_none, within};
+use crate::limits::{self, nullable, or_none, within};
 use crate::points::calendar::parse_day;
 use crate::points::result::Outcome;
 use crate::text::{Text, excerpt, text};
@@ -177,11 +176,7 @@ pub fn refuse_what_play_has_settled(event: &Event, changed: &Tournament) -> Resu
     } else {
         return Ok(());
     };
-    if event.has_begun() {
-        Err(Refusal::new(Kind::Conflict, "tournament_begun", detail).at(field).into())
-    } else {
-        Ok(())
-    }
+    if event.has_begun() { Err(Refusal::new(Code::TournamentBegun, detail).at(field).into()) } else { Ok(()) }
 }
 
 fn bands(mut bands: Vec<Band>) -> Result<Vec<Band>, Text> {

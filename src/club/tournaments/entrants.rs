@@ -12,10 +12,9 @@ use super::{EntrantView, loading};
 use crate::access::Permission;
 use crate::club::lookup;
 use crate::club::members::member_erased;
-use crate::error::{Error, Faults, Kind, Refusal, Result};
+use crate::error::{Code, Error, Faults, Refusal, Result};
 use crate::ledger::{Context, Tx, WriteTx};
-use crate::limits;
-use crate::limits::{nullable, or_none, within};
+use crate::limits::{self, nullable, or_none, within};
 use crate::model::{Action, EntrantId, MemberId, MemberRef, TournamentId};
 use crate::text::{Text, text};
 use crate::tournament::{Entrant, Event, Format, Score, teams};
@@ -104,7 +103,7 @@ pub async fn remove(tx: &mut WriteTx, id: TournamentId, member: &MemberRef) -> R
     let event = loading::event_to_change(tx, id).await?;
     let member = lookup::id(tx, "member", member)?;
     let Some(entrant) = event.entrant_of(member) else {
-        return Err(Error::not_found("entrant_not_found", not_entered(tx, member)));
+        return Err(Error::new(Code::EntrantNotFound, not_entered(tx, member)));
     };
     if event.format() != Format::Season && event.has_taken_part(entrant.id) {
         let name = &tx.club.member(member).name;
@@ -112,7 +111,7 @@ pub async fn remove(tx: &mut WriteTx, id: TournamentId, member: &MemberRef) -> R
             "{name} has been paired or has played. Let them withdraw instead.",
             "{name}さんは、すでに組み合わせか対局があります。「棄権」にしてください。"
         );
-        return Err(Error::conflict("entrant_has_played", detail));
+        return Err(Error::new(Code::EntrantHasPlayed, detail));
     }
     let was = entrant_view(tx, &event, entrant.id);
     tx.db.delete::<Entrant>(&[entrant.id]).await?;
@@ -122,7 +121,7 @@ pub async fn remove(tx: &mut WriteTx, id: TournamentId, member: &MemberRef) -> R
 
 /// For a member who is named in a round or a game.
 pub(super) fn entered(context: &Context, event: &Event, field: &str, member: MemberId) -> Result<EntrantId> {
-    let refusal = || Refusal::new(Kind::Invalid, "not_entered", not_entered(context, member)).at(field).into();
+    let refusal = || Refusal::new(Code::NotEntered, not_entered(context, member)).at(field).into();
     event.entrant_of(member).map(|entrant| entrant.id).ok_or_else(refusal)
 }
 
@@ -151,7 +150,7 @@ async fn put_in(tx: &mut WriteTx, event: &mut Event, member: MemberId, draft: En
             "{name} has been paired or has played, so their class and team cannot change.",
             "{name}さんは、すでに組み合わせか対局があるため、クラスやチームを変えられません。"
         );
-        return Err(Error::conflict("entrant_has_played", detail));
+        return Err(Error::new(Code::EntrantHasPlayed, detail));
     }
     if earlier.as_ref() != Some(&entrant) {
         tx.db.save_one(&entrant).await?;
@@ -167,14 +166,14 @@ fn new_entrant(tx: &mut WriteTx, event: &Event, member: MemberId) -> Result<Entr
     if event.players.len() >= MOST_ENTRANTS {
         let detail =
             text!("A tournament takes {MOST_ENTRANTS} entrants at most.", "大会の参加者は{MOST_ENTRANTS}人までです。");
-        return Err(Error::conflict("tournament_full", detail));
+        return Err(Error::new(Code::TournamentFull, detail));
     }
     if event.format() == Format::Knockout && event.rounds_paired() > 1 {
         let detail = text!(
             "The bracket is past its first round, so nobody can join it.",
             "トーナメントが2回戦に進んでいるため、途中からは参加できません。"
         );
-        return Err(Error::conflict("tournament_begun", detail));
+        return Err(Error::new(Code::TournamentBegun, detail));
     }
     let strength = loading::strength_now(tx, member);
     Ok(Entrant {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::club::rank_timeline;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{ByColor, EntrantId, Game, MemberId, TournamentId, unordered};
 use crate::points::rules::JigoRule;
@@ -14,7 +14,7 @@ use crate::text::{Text, text};
 use crate::tournament::{Entrant, Event, Format, Handicaps, Jigo, Played, Player, PointsBasis, Strength, Tournament};
 
 pub async fn stored(tx: &mut Tx, id: TournamentId) -> Result<Tournament> {
-    tx.db.get(id).await?.ok_or_else(|| Error::not_found("tournament_not_found", no_tournament(id)))
+    tx.db.get(id).await?.ok_or_else(|| Error::new(Code::TournamentNotFound, no_tournament(id)))
 }
 
 pub fn no_tournament(id: TournamentId) -> Text {

@@ -17,12 +17,12 @@ pub(super) use self::results::{find_place, follow_change, game_due};
 pub use self::tables::{NextTable, next_tables};
 pub use self::view::{EntrantView, RoundView, StandingView, TournamentView};
 use self::view::{standing_views, tournament_view};
+use super::boards;
 use super::page::{Page, Paging};
-use super::settings::ClubPatch;
+use super::settings::{self, ClubPatch};
 use super::views::audit_game;
-use super::{boards, settings};
 use crate::access::{Permission, Thing};
-use crate::error::{Error, Faults, Result};
+use crate::error::{Code, Error, Faults, Result};
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, Game, MemberId, TournamentId};
 use crate::store::games::GameFilter;
@@ -169,5 +169,5 @@ fn finished(tournament: &Tournament) -> Error {
         "{name} is finished. An administrator can reopen it for a change.",
         "「{name}」は終了しています。変更するには、管理者が大会を再開してください。"
     );
-    Error::conflict("tournament_finished", detail)
+    Error::new(Code::TournamentFinished, detail)
 }

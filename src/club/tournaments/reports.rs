@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use crate::access::Permission;
 use crate::club::views::MemberName;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Code, Error, Result};
 use crate::formats::export::{Cell, xlsx_of_sheets};
 use crate::formats::federations::{Person, Report};
 use crate::ledger::{Context, Tx};
@@ -70,7 +70,7 @@ pub async fn for_a_federation(tx: &mut Tx, id: TournamentId, write: fn(&Report<'
         "These have no name in Latin letters (latin_name): {nameless}.",
         "次の方に、ローマ字の氏名（latin_name）がありません：{nameless}"
     );
-    Err(Error::new(Kind::Invalid, "latin_name_missing", detail))
+    Err(Error::new(Code::LatinNameMissing, detail))
 }
 
 fn member_of<'a>(context: &'a Context, event: &Event, entrant: EntrantId) -> &'a Member {

@@ -5,7 +5,7 @@ use super::view::name_of;
 use super::{finished, loading};
 use crate::access::Permission;
 use crate::club::views::{MemberName, member_name};
-use crate::error::{Error, Kind, Refusal, Result};
+use crate::error::{Code, Error, Refusal, Result};
 use crate::handicap::Terms;
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{Action, EntrantId, Game, MemberId, Slip, Target, TournamentId, unordered};
@@ -82,7 +82,7 @@ pub(super) async fn refuse_while_under_way(
         "{one} and {other} are playing their game of this tournament. At the desk, enter its result or cancel it first.",
         "{one}さんと{other}さんが、この大会の対局中です。先に受付で、結果を入れるか、対局を取りやめてください。"
     );
-    Err(Error::conflict("already_playing", detail))
+    Err(Error::new(Code::AlreadyPlaying, detail))
 }
 
 pub(super) async fn refuse_while_a_slip_waits(tx: &mut Tx, would_be_lost: impl Fn(&Slip) -> bool) -> Result<()> {
@@ -93,7 +93,7 @@ pub(super) async fn refuse_while_a_slip_waits(tx: &mut Tx, would_be_lost: impl F
         "The result that was reported for {one} and {other} is still waiting. At the desk, confirm or reject it first.",
         "{one}さんと{other}さんの対局の報告が、確認待ちです。先に受付で、記録するか却下してください。"
     );
-    Err(Error::conflict("slip_waiting", detail))
+    Err(Error::new(Code::SlipWaiting, detail))
 }
 
 /// Where a game is to stand, once it has been stored.
@@ -205,7 +205,7 @@ fn pair_that_owes_a_game(context: &Context, event: &Event, [one, other]: [Member
         "In {name}, {one} and {other} have no game that waits for a result. If theirs is in and is wrong, correct that one.",
         "「{name}」に、{one}さんと{other}さんの結果待ちの対局はありません。入力済みの結果が違っていれば、それを訂正してください。"
     );
-    Err(Refusal::new(Kind::Invalid, "no_open_pairing", detail).at("tournament").into())
+    Err(Refusal::new(Code::NoOpenPairing, detail).at("tournament").into())
 }
 
 /// A season's games are not marked as its own, so each finished one is asked whether it counts the game, or would.

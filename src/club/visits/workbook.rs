@@ -3,7 +3,7 @@
 use super::{AttendanceReport, Counts, MemberDays};
 use crate::club::grouping::GroupQuery;
 use crate::club::period::PeriodQuery;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::formats::export::{self, Cell};
 use crate::ledger::{Context, Tx};
 use crate::text::text;
@@ -24,7 +24,7 @@ pub async fn workbook(mut tx: Tx, query: PeriodQuery, group: &GroupQuery) -> Res
             "That is too much for a workbook. Choose a shorter period.",
             "量が多すぎます。期間を短くしてください。"
         );
-        return Err(Error::conflict("too_many_rows", detail));
+        return Err(Error::new(Code::TooManyRows, detail));
     }
     let language = context.language();
     let written = tokio::task::block_in_place(|| {

@@ -6,18 +6,29 @@ use std::hash::Hasher;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use encoding_rs::UTF_8;
 use fnv::FnvHasher;
 
 use self::game_info::GameInfo;
 use super::cells::pattern;
+use super::encoding::{Declaration, encoding_for};
 use super::{Drafts, Lines, Place, Read, Rejected, formats_read};
-use crate::text::text;
+use crate::text::{Language, text};
 
 const DEEPEST: usize = 100_000;
 
 /// Where the first record starts. Text may come before it, and the Nihon Ki-in writes no `;`.
 pub fn first_record(text: &str) -> Option<usize> {
     pattern!(r"\(\s*(?:;[\s;]*(?:[A-Za-z]+\s*\[|[()])|[A-Z][A-Za-z]*\[)").find(text).map(|found| found.start())
+}
+
+/// `None` unless there is a record. Fox always writes UTF-8, though it may cut a title in the middle of a letter.
+pub(super) fn declaration(ascii: &str, language: Language) -> Option<Declaration> {
+    let record = &ascii[first_record(ascii)?..];
+    let declared = pattern!(r"(?-u:\b)(?:CA\[([A-Za-z0-9_ -]+)|AP\[foxwq)").captures(record);
+    let encoding = declared.and_then(|found| found.get(1).map_or(Some(UTF_8), |label| encoding_for(label.as_str())));
+    // Two surnames are too little to guess from alone.
+    Some(Declaration { encoding, hint: (language == Language::Japanese).then_some(b"jp") })
 }
 
 pub fn read(text: &str) -> Read<Drafts> {

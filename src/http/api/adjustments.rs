@@ -3,11 +3,10 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use utoipa_axum::routes;
 
 use super::description::IfMatch;
 use super::extract::{Body, Id, Member};
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::adjustments;
 use crate::club::adjustments::{AdjustmentView, NewAdjustment};
@@ -17,8 +16,8 @@ use crate::model::AdjustmentId;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ChangePoints, routes!(adjust_points))
-        .add(Permission::ChangePoints, routes!(void_adjustment));
+        .add(Permission::ChangePoints, described!(adjust_points))
+        .add(Permission::ChangePoints, described!(void_adjustment));
 }
 
 /// Add to a member's points, or set them

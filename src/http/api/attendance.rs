@@ -4,10 +4,9 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
-use utoipa_axum::routes;
 
 use super::extract::{Day, Member, Params};
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::grouping::GroupQuery;
 use crate::club::page::{Page, Paging};
@@ -20,12 +19,12 @@ use crate::ledger::{Ledger, Tx};
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ReadPrivate, routes!(get_attendance))
-        .add(Permission::ReadPrivate, routes!(list_attendance_by_member))
-        .add(Permission::ReadPrivate, routes!(export_attendance))
-        .add(Permission::ReadPrivate, routes!(get_visits))
-        .add(Permission::KeepRoom, routes!(add_visit))
-        .add(Permission::KeepRoom, routes!(remove_visit));
+        .add(Permission::ReadPrivate, described!(get_attendance))
+        .add(Permission::ReadPrivate, described!(list_attendance_by_member))
+        .add(Permission::ReadPrivate, described!(export_attendance))
+        .add(Permission::ReadPrivate, described!(get_visits))
+        .add(Permission::KeepRoom, described!(add_visit))
+        .add(Permission::KeepRoom, described!(remove_visit));
 }
 
 /// Count the meetings, visits and people of a period

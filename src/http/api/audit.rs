@@ -1,10 +1,9 @@
 //! The log of who changed what.
 
 use axum::Json;
-use utoipa_axum::routes;
 
 use super::extract::Params;
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::Permission;
 use crate::club::audit;
 use crate::club::audit::{AuditEntry, AuditQuery};
@@ -13,7 +12,7 @@ use crate::error::Result;
 use crate::ledger::Tx;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Permission::ReadAudit, routes!(list_audit));
+    routes.add(Permission::ReadAudit, described!(list_audit));
 }
 
 /// See who changed what, newest first

@@ -1,16 +1,15 @@
 //! A backup to download.
 
 use axum::response::Response;
-use utoipa_axum::routes;
 
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::Permission;
 use crate::error::Result;
 use crate::http::backup_download;
 use crate::ledger::Tx;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Permission::KeepData, routes!(download_backup));
+    routes.add(Permission::KeepData, described!(download_backup));
 }
 
 /// Download a backup

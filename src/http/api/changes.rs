@@ -7,11 +7,10 @@ use axum::Json;
 use axum::extract::State;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::routes;
 
 use super::events::POLL;
 use super::extract::Params;
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Permission, unknown_token};
 use crate::club::changes;
 use crate::club::changes::{ChangePage, ChangeQuery};
@@ -22,7 +21,7 @@ use crate::limits;
 use crate::model::Revision;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Permission::ReadPrivate, routes!(list_changes));
+    routes.add(Permission::ReadPrivate, described!(list_changes));
 }
 
 #[derive(Deserialize, IntoParams)]

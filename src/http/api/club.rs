@@ -1,12 +1,11 @@
 //! The club's settings.
 
 use axum::extract::State;
-use utoipa_axum::routes;
 
 use super::description::IfMatch;
 use super::extract::Body;
 use super::reply::Tagged;
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::settings;
 use crate::club::settings::{ClubPatch, ClubView};
@@ -14,7 +13,7 @@ use crate::error::Result;
 use crate::ledger::{Context, Ledger};
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Permission::ReadPrivate, routes!(get_club)).add(Permission::SetUpClub, routes!(change_club));
+    routes.add(Permission::ReadPrivate, described!(get_club)).add(Permission::SetUpClub, described!(change_club));
 }
 
 /// Read the club's settings

@@ -9,9 +9,8 @@ use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
 use tokio::sync::OwnedSemaphorePermit;
-use utoipa_axum::routes;
 
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Actor, Permission};
 use crate::error::{Error, Result};
 use crate::http::App;
@@ -29,7 +28,7 @@ struct Follower {
 }
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Permission::ReadPublic, routes!(follow_events));
+    routes.add(Permission::ReadPublic, described!(follow_events));
 }
 
 /// Follow changes as server-sent events

@@ -3,11 +3,10 @@
 use axum::response::Response;
 use utoipa::PartialSchema;
 use utoipa::openapi::{ObjectBuilder, RefOr, Schema, Type};
-use utoipa_axum::routes;
 
 use super::extract::path_segment;
 use super::problem::no_route;
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::Permission;
 use crate::club::exports::{Sheet, SheetFormat};
 use crate::club::period::PeriodQuery;
@@ -17,7 +16,7 @@ use crate::http::{sheet_download, sheet_named};
 use crate::ledger::Tx;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Permission::ReadPrivate, routes!(export_sheet));
+    routes.add(Permission::ReadPrivate, described!(export_sheet));
 }
 
 struct FileName;

@@ -3,12 +3,11 @@
 use axum::Json;
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
-use utoipa_axum::routes;
 
 use super::description::IfMatch;
 use super::extract::{Body, Id, Params};
 use super::reply::{Tagged, Wanted, recorded};
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::games;
 use crate::club::games::{GameDraft, GameQuery};
@@ -22,12 +21,12 @@ use crate::model::GameId;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::KeepGames, routes!(record_game))
-        .add(Permission::ReadPublic, routes!(list_games))
-        .add(Permission::ReadPublic, routes!(get_game))
-        .add(Permission::KeepGames, routes!(correct_game))
-        .add(Permission::KeepGames, routes!(void_game))
-        .add(Permission::KeepGames, routes!(restore_game));
+        .add(Permission::KeepGames, described!(record_game))
+        .add(Permission::ReadPublic, described!(list_games))
+        .add(Permission::ReadPublic, described!(get_game))
+        .add(Permission::KeepGames, described!(correct_game))
+        .add(Permission::KeepGames, described!(void_game))
+        .add(Permission::KeepGames, described!(restore_game));
 }
 
 /// Record a game
@@ -38,7 +37,7 @@ pub fn add_to(routes: &mut Routes) {
     post, path = "/api/v1/games", tag = "games",
     params(Wanted),
     request_body = GameDraft,
-    responses((status = 201, body = GameView)),
+    responses((status = 201, content((GameView = "application/json"), (String = "text/plain")))),
 )]
 async fn record_game(
     State(app): State<App>,
@@ -68,7 +67,7 @@ async fn list_games(
 #[utoipa::path(
     get, path = "/api/v1/games/{id}", tag = "games",
     params(Id, Wanted),
-    responses((status = 200, body = GameView)),
+    responses((status = 200, content((GameView = "application/json"), (String = "text/plain")))),
 )]
 async fn get_game(
     State(app): State<App>,

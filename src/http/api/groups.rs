@@ -3,10 +3,9 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use utoipa_axum::routes;
 
 use super::extract::{Body, Params, path_segment};
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::groups;
 use crate::club::groups::{GroupPatch, GroupView};
@@ -16,9 +15,9 @@ use crate::ledger::{Context, Ledger};
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ReadPublic, routes!(list_groups))
-        .add(Permission::SetUpClub, routes!(set_group))
-        .add(Permission::SetUpClub, routes!(delete_group));
+        .add(Permission::ReadPublic, described!(list_groups))
+        .add(Permission::SetUpClub, described!(set_group))
+        .add(Permission::SetUpClub, described!(delete_group));
 }
 
 path_segment! {

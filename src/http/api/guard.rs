@@ -3,16 +3,19 @@
 use std::sync::Arc;
 
 use axum::body::{Body, Bytes};
-use axum::extract::{Request, State};
+use axum::extract::Request;
+use axum::handler::Handler;
 use axum::http::request::Parts;
 use axum::http::{HeaderName, header};
-use axum::middleware::Next;
 use axum::response::Response;
+use headers::authorization::Bearer;
+use headers::{Authorization, HeaderMapExt};
 
 use super::extract::{CheckedQuery, parse_json, without_boundary};
+use super::routes::Entry;
 use crate::access::{Actor, IdempotencyKey, Permission, unknown_token};
-use crate::error::{Error, Kind, Result};
-use crate::http::{App, Route, admission, requested_language};
+use crate::error::{Code, Error, Result};
+use crate::http::{App, admission, requested_language};
 use crate::ledger::Context;
 use crate::text::text;
 
@@ -21,17 +24,17 @@ const LONGEST_KEY: usize = 255;
 
 pub struct Guard {
     pub app: App,
-    pub route: Route,
-    /// The query parameters, and whether each is a flag.
-    pub parameters: Vec<(String, bool)>,
-    pub takes_if_match: bool,
-    pub takes_body: bool,
+    pub entry: &'static Entry,
 }
 
-pub async fn guard(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+pub async fn guard(guard: Arc<Guard>, request: Request) -> Response {
     let (mut parts, mut body) = request.into_parts();
     match guard.admit(&mut parts, &mut body).await {
-        Ok(bytes) => admission::pass_on(Request::from_parts(parts, bytes.into()), next).await,
+        Ok(bytes) => {
+            let answering =
+                guard.entry.endpoint.clone().call(Request::from_parts(parts, bytes.into()), guard.app.clone());
+            admission::pass_on(&guard.entry.route.method, answering).await
+        }
         Err(refusal) => admission::turn_away(&parts, body, refusal).await,
     }
 }
@@ -40,13 +43,13 @@ impl Guard {
     /// Leaves the context and the query in `parts`, for the extractors.
     async fn admit(&self, parts: &mut Parts, body: &mut Body) -> Result<Bytes> {
         let mut context = self.identify(parts).await?;
-        let bytes = admission::admit(&self.route, &context.caller.actor, body).await?;
+        let bytes = admission::admit(&self.entry.route, &context.caller.actor, body).await?;
         let is_read = parts.method.is_safe();
-        let query = CheckedQuery::new(parts.uri.query().unwrap_or(""), &self.parameters, is_read)?;
+        let query = CheckedQuery::new(parts.uri.query().unwrap_or(""), &self.entry.parameters, is_read)?;
         if !is_read {
-            if !self.takes_body {
+            if !self.entry.takes_body {
                 // `{"dry_run": true}` on a route that has no such thing must not be passed over.
-                parse_json::<NoFields>(&bytes)?;
+                parse_json(&bytes)?.read::<NoFields>()?;
             }
             context.caller.key = idempotency_key(&context.caller.actor, parts, &query, &bytes)?;
             context.caller.if_match = self.if_match(parts)?;
@@ -58,13 +61,11 @@ impl Guard {
 
     /// A token that is sent must be a good one, unless the route needs none.
     async fn identify(&self, parts: &Parts) -> Result<Context> {
-        let credentials = parts.headers.get(header::AUTHORIZATION);
-        let secret = credentials.and_then(|credentials| {
-            let (scheme, secret) = credentials.to_str().ok()?.split_once(' ')?;
-            scheme.eq_ignore_ascii_case("bearer").then(|| secret.trim())
-        });
+        let bearer = parts.headers.typed_get::<Authorization<Bearer>>();
+        let secret = bearer.as_ref().map(Authorization::token);
         let context = admission::identify(&self.app, secret, requested_language(&parts.uri, &parts.headers)).await?;
-        if credentials.is_some() && context.caller.actor.role.is_none() && self.route.permission != Permission::Anyone {
+        let is_sent = parts.headers.contains_key(header::AUTHORIZATION);
+        if is_sent && context.caller.actor.role.is_none() && self.entry.route.permission != Permission::Anyone {
             return Err(unknown_token());
         }
         Ok(context)
@@ -72,12 +73,12 @@ impl Guard {
 
     fn if_match(&self, parts: &Parts) -> Result<Option<String>> {
         let Some(tags) = parts.headers.get(header::IF_MATCH) else { return Ok(None) };
-        if !self.takes_if_match && tags != "*" {
+        if !self.entry.takes_if_match && tags != "*" {
             let detail = text!(
                 "This route changes nothing that has an ETag, so If-Match cannot hold. Leave it out.",
                 "この操作の対象には ETag がないため、If-Match は指定できません。"
             );
-            return Err(Error::new(Kind::Stale, "stale", detail));
+            return Err(Error::new(Code::Stale, detail));
         }
         Ok(Some(String::from_utf8_lossy(tags.as_bytes()).into_owned()))
     }
@@ -91,7 +92,7 @@ fn idempotency_key(actor: &Actor, parts: &Parts, query: &CheckedQuery, body: &[u
     }
     let route = format!("{} {}", parts.method, parts.uri.path());
     let content = without_boundary(&parts.headers, body);
-    Ok(Some(IdempotencyKey::new(actor, &route, key.as_bytes(), &[query.0.as_bytes(), &content])))
+    Ok(Some(IdempotencyKey::new(actor, &route, key.as_bytes(), &[query.encoded().as_bytes(), &content])))
 }
 
 #[derive(serde::Deserialize)]

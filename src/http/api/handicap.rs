@@ -3,11 +3,10 @@
 use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::Response;
-use utoipa_axum::routes;
 
 use super::extract::Params;
 use super::reply::{Wanted, sentence_or_json};
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::Permission;
 use crate::club::chart::Variation;
 use crate::club::handicap;
@@ -17,7 +16,7 @@ use crate::http::App;
 use crate::ledger::Context;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Permission::ReadPublic, routes!(get_handicap));
+    routes.add(Permission::ReadPublic, described!(get_handicap));
 }
 
 /// What handicap for A against B

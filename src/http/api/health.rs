@@ -3,10 +3,9 @@
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use utoipa_axum::routes;
 
 use super::problem::Problem;
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::Permission;
 use crate::error::Result;
 use crate::http::{App, Failure};
@@ -14,9 +13,9 @@ use crate::ledger::Ledger;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add_unguarded(routes!(get_health))
-        .add_unguarded(routes!(get_readiness))
-        .add(Permission::ReadMetrics, routes!(get_metrics));
+        .add_unguarded(described!(get_health))
+        .add_unguarded(described!(get_readiness))
+        .add(Permission::ReadMetrics, described!(get_metrics));
 }
 
 /// See whether the process is up

@@ -3,11 +3,10 @@
 use axum::Json;
 use axum::extract::State;
 use utoipa::ToSchema;
-use utoipa_axum::routes;
 
 use super::extract;
 use super::extract::{Body, Id, Params, path_segment};
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::imports;
 use crate::club::imports::{
@@ -21,13 +20,13 @@ use crate::model::{ImportId, ImportRowId};
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::Import, routes!(import_file))
-        .add(Permission::ReadImports, routes!(list_imports))
-        .add(Permission::ReadImports, routes!(get_import))
-        .add(Permission::ReadImports, routes!(list_import_rows))
-        .add(Permission::Import, routes!(settle_import_row))
-        .add(Permission::ChangePoints, routes!(take_import_points))
-        .add(Permission::OverruleImports, routes!(undo_import));
+        .add(Permission::Import, described!(import_file))
+        .add(Permission::ReadImports, described!(list_imports))
+        .add(Permission::ReadImports, described!(get_import))
+        .add(Permission::ReadImports, described!(list_import_rows))
+        .add(Permission::Import, described!(settle_import_row))
+        .add(Permission::ChangePoints, described!(take_import_points))
+        .add(Permission::OverruleImports, described!(undo_import));
 }
 
 path_segment! {

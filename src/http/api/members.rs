@@ -4,12 +4,11 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
-use utoipa_axum::routes;
 
 use super::description::IfMatch;
 use super::extract::{Body, Id, Member, Params};
 use super::reply::{Tagged, created};
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::history::HistoryLine;
 use crate::club::members::{MemberPatch, MemberQuery, NewMember};
@@ -23,17 +22,17 @@ use crate::ledger::{Context, Ledger, Tx};
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ReadPublic, routes!(list_members))
-        .add(Permission::KeepMembers, routes!(add_member))
-        .add(Permission::ReadPublic, routes!(get_member))
-        .add(Permission::KeepMembers, routes!(change_member))
-        .add(Permission::KeepMembers, routes!(remove_member))
-        .add(Permission::ReadPublic, routes!(list_member_history))
-        .add(Permission::ReadPublic, routes!(list_opponents))
-        .add(Permission::KeepMembers, routes!(delete_rank_change))
-        .add(Permission::MergeAndErase, routes!(merge_member))
-        .add(Permission::MergeAndErase, routes!(unmerge_member))
-        .add(Permission::MergeAndErase, routes!(erase_member));
+        .add(Permission::ReadPublic, described!(list_members))
+        .add(Permission::KeepMembers, described!(add_member))
+        .add(Permission::ReadPublic, described!(get_member))
+        .add(Permission::KeepMembers, described!(change_member))
+        .add(Permission::KeepMembers, described!(remove_member))
+        .add(Permission::ReadPublic, described!(list_member_history))
+        .add(Permission::ReadPublic, described!(list_opponents))
+        .add(Permission::KeepMembers, described!(delete_rank_change))
+        .add(Permission::MergeAndErase, described!(merge_member))
+        .add(Permission::MergeAndErase, described!(unmerge_member))
+        .add(Permission::MergeAndErase, described!(erase_member));
 }
 
 /// List or search the members, by id

@@ -34,21 +34,35 @@ mod systems;
 mod tokens;
 mod tournaments;
 
+use std::sync::LazyLock;
+
 use axum::Router;
-use axum::body::Bytes;
 use axum::http::{HeaderName, HeaderValue, Method, header};
 use axum::routing::get;
 use tower_http::cors::{AllowOrigin, CorsLayer};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use self::routes::Routes;
+use self::routes::{Routes, Table};
 use super::Route;
 use crate::http::App;
 
 const DESCRIPTION: &str = "/api/openapi.json";
 
-pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
-    let mut routes = Routes::new(app);
+static TABLE: LazyLock<Table> = LazyLock::new(table);
+
+pub fn routes() -> Vec<Route> {
+    TABLE.guarded()
+}
+
+pub fn router(app: &App) -> Router<App> {
+    // The validator would send the description to a site on the internet.
+    let page = SwaggerUi::new("/api/docs").config(Config::from(DESCRIPTION).validator_url("none").use_base_layout());
+    let description = ([(header::CONTENT_TYPE, "application/json")], TABLE.description.as_str());
+    TABLE.router(app).merge(page).route(DESCRIPTION, get(description))
+}
+
+fn table() -> Table {
+    let mut routes = Routes::default();
     handicap::add_to(&mut routes);
     systems::add_to(&mut routes);
     games::add_to(&mut routes);
@@ -76,13 +90,7 @@ pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
     audit::add_to(&mut routes);
     tokens::add_to(&mut routes);
     health::add_to(&mut routes);
-    let (router, guarded, description) = routes.finish();
-
-    // The validator would send the description to a site on the internet.
-    let page = SwaggerUi::new("/api/docs").config(Config::from(DESCRIPTION).validator_url("none").use_base_layout());
-    // As a tree of values it would take megabytes.
-    let description = ([(header::CONTENT_TYPE, "application/json")], Bytes::from(description.to_string()));
-    (router.merge(page).route(DESCRIPTION, get(description)), guarded)
+    routes.finish()
 }
 
 /// Lets pages on these origins call the API. They send a token, never a cookie.

@@ -2,12 +2,11 @@
 
 use axum::Json;
 use axum::extract::State;
-use utoipa_axum::routes;
 
 use super::description::IfMatch;
 use super::extract::{Day, Member, id, path_segment};
 use super::reply::Tagged;
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::payments;
 use crate::club::payments::FeesView;
@@ -17,11 +16,11 @@ use crate::ledger::{Ledger, Tx};
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::KeepMembers, routes!(tick_dues))
-        .add(Permission::KeepMembers, routes!(untick_dues))
-        .add(Permission::ReadDetails, routes!(get_fees))
-        .add(Permission::KeepRoom, routes!(tick_fee))
-        .add(Permission::KeepRoom, routes!(untick_fee));
+        .add(Permission::KeepMembers, described!(tick_dues))
+        .add(Permission::KeepMembers, described!(untick_dues))
+        .add(Permission::ReadDetails, described!(get_fees))
+        .add(Permission::KeepRoom, described!(tick_fee))
+        .add(Permission::KeepRoom, described!(untick_fee));
 }
 
 path_segment! {

@@ -2,13 +2,14 @@
 
 use axum::Json;
 use axum::extract::{Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
+use utoipa::openapi::{ObjectBuilder, Type};
 
-use crate::error::{Candidate, Error, Refusal};
+use crate::error::{Candidate, Code, Error, Refusal};
 use crate::http::{App, Failure, requested_language};
 use crate::text::{Language, text};
 
@@ -19,12 +20,7 @@ pub struct Problem {
     r#type: &'static str,
     title: &'static str,
     status: u16,
-    /// Stable, for programs. 400: `malformed`, `body_incomplete`. 401: `unauthorized`. 403: `forbidden`.
-    /// 404: `not_found`, `member_not_found`, `game_not_found` and the like. 409: `member_ambiguous`, `name_taken`,
-    /// `number_taken`, `possible_repeat`, `already_playing`, `board_finished` and others. 410: `restored`. 412: `stale`.
-    /// 413: `too_large`.
-    /// 422: `invalid`, `same_member`, `series_finished`, `idempotency_key_reused`, `unreadable_file` and others.
-    /// 429: `too_many_slips`, `too_fast`. 503: `unavailable`.
+    #[schema(schema_with = code_schema)]
     code: &'static str,
     /// What went wrong and what to do, for people.
     detail: String,
@@ -37,6 +33,13 @@ pub struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     candidates: Option<Vec<Candidate>>,
+}
+
+/// Not an enum, which a generated client would hold a later release to.
+fn code_schema() -> ObjectBuilder {
+    let statuses = Code::by_status().map(|(status, codes)| format!(" {status}: {codes}."));
+    let description = format!("Stable, for programs.{}", statuses.collect::<String>());
+    ObjectBuilder::new().schema_type(Type::String).description(Some(description))
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -52,14 +55,14 @@ impl Failure {
             .into_iter()
             .map(|fault| FieldError { field: fault.field, message: fault.message.get(language).to_owned() });
         let (suggestions, candidates) = match code {
-            "member_not_found" => (Some(members), None),
+            Code::MemberNotFound => (Some(members), None),
             _ => (None, Some(members).filter(|members| !members.is_empty())),
         };
         Problem {
             r#type: "about:blank",
             title: self.status.canonical_reason().unwrap_or_default(),
             status: self.status.as_u16(),
-            code,
+            code: code.into(),
             detail: detail.get(language).to_owned(),
             errors: errors.collect(),
             suggestions,
@@ -87,7 +90,7 @@ pub fn no_route() -> Error {
         "There is nothing at this address. /api/docs lists the routes.",
         "このアドレスには何もありません。API の一覧は /api/docs にあります。"
     );
-    Error::not_found("not_found", detail)
+    Error::new(Code::NotFound, detail)
 }
 
 pub async fn wrong_method() -> Failure {
@@ -95,5 +98,5 @@ pub async fn wrong_method() -> Failure {
         "This address does not take that method. See the Allow header.",
         "このアドレスではそのメソッドは使えません。Allow ヘッダーを確認してください。"
     );
-    Failure::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", detail)
+    Failure::new(Code::MethodNotAllowed, detail)
 }

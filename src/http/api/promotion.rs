@@ -2,12 +2,11 @@
 
 use axum::Json;
 use axum::extract::State;
-use utoipa_axum::routes;
 
 use super::description::IfMatch;
 use super::extract::{Member, Params};
 use super::reply::Tagged;
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::page::{Page, Paging};
 use crate::club::promotion;
@@ -18,9 +17,9 @@ use crate::ledger::{Ledger, Tx};
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ReadPrivate, routes!(get_promotion))
-        .add(Permission::ChangePoints, routes!(confirm_promotion))
-        .add(Permission::ReadPrivate, routes!(list_promotions));
+        .add(Permission::ReadPrivate, described!(get_promotion))
+        .add(Permission::ChangePoints, described!(confirm_promotion))
+        .add(Permission::ReadPrivate, described!(list_promotions));
 }
 
 /// See whether a member qualifies, with the games that count

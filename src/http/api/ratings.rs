@@ -2,11 +2,10 @@
 
 use axum::Json;
 use axum::extract::State;
-use utoipa_axum::routes;
 
 use super::extract::{Params, path_segment};
 use super::problem::no_route;
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::Permission;
 use crate::club::page::{Page, Paging};
 use crate::club::ratings;
@@ -18,9 +17,9 @@ use crate::rating::RatingSystem;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ReadPrivate, routes!(list_advice))
-        .add(Permission::ReadPrivate, routes!(get_fairness))
-        .add(Permission::ReadPrivate, routes!(list_ratings));
+        .add(Permission::ReadPrivate, described!(list_advice))
+        .add(Permission::ReadPrivate, described!(get_fairness))
+        .add(Permission::ReadPrivate, described!(list_ratings));
 }
 
 path_segment! {

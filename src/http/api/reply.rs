@@ -8,8 +8,9 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::club::views::GameView;
 use crate::digest::tag_of_json;
+use crate::http::App;
+use crate::http::preference::prefers_plain_text;
 use crate::http::web::game_in_a_sentence;
-use crate::http::{App, by_preference};
 use crate::ledger::Context;
 
 /// Something that can be changed, with the `ETag` that `If-Match` takes.
@@ -37,8 +38,7 @@ pub enum AnswerFormat {
 #[derive(Clone, Copy, Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Wanted {
-    /// `text` gives plain text that is ready to pass on to people. For games and standings only the JSON is described,
-    /// so that a generated client keeps one type of answer.
+    /// `text` gives plain text that is ready to pass on to people.
     #[param(inline)]
     format: Option<AnswerFormat>,
 }
@@ -50,10 +50,7 @@ impl Wanted {
 
     /// Where `format` is left out, `Accept` decides.
     pub fn or_by(self, headers: &HeaderMap) -> Self {
-        let accepted = headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
-        let preferred =
-            by_preference(accepted).into_iter().find(|kind| ["text/plain", "application/json"].contains(kind));
-        Self { format: self.format.or((preferred == Some("text/plain")).then_some(AnswerFormat::Text)) }
+        Self { format: self.format.or_else(|| prefers_plain_text(headers).then_some(AnswerFormat::Text)) }
     }
 }
 

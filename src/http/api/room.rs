@@ -4,12 +4,11 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
-use utoipa_axum::routes;
 
 use super::description::IfMatch;
 use super::extract::{Body, Id, Member, Params};
 use super::reply::{Tagged, Wanted, recorded};
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::page::{Page, Paging};
 use crate::club::room::{ApartView, BoardResult, CheckIn, NewApart, NewBoard, RoomHandicaps, RoomView};
@@ -22,17 +21,17 @@ use crate::model::{BoardId, GameId, KeptApartId};
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ReadPrivate, routes!(get_room))
-        .add(Permission::ReadPrivate, routes!(list_room_handicaps))
-        .add(Permission::CheckIn, routes!(check_in))
-        .add(Permission::CheckIn, routes!(check_out))
-        .add(Permission::KeepRoom, routes!(start_board))
-        .add(Permission::KeepRoom, routes!(finish_board))
-        .add(Permission::KeepRoom, routes!(cancel_board))
-        .add(Permission::KeepGames, routes!(undo_result))
-        .add(Permission::ReadPrivate, routes!(list_kept_apart))
-        .add(Permission::KeepRoom, routes!(keep_apart))
-        .add(Permission::KeepRoom, routes!(stop_keeping_apart));
+        .add(Permission::ReadPrivate, described!(get_room))
+        .add(Permission::ReadPrivate, described!(list_room_handicaps))
+        .add(Permission::CheckIn, described!(check_in))
+        .add(Permission::CheckIn, described!(check_out))
+        .add(Permission::KeepRoom, described!(start_board))
+        .add(Permission::KeepRoom, described!(finish_board))
+        .add(Permission::KeepRoom, described!(cancel_board))
+        .add(Permission::KeepGames, described!(undo_result))
+        .add(Permission::ReadPrivate, described!(list_kept_apart))
+        .add(Permission::KeepRoom, described!(keep_apart))
+        .add(Permission::KeepRoom, described!(stop_keeping_apart));
 }
 
 /// See who is here, the games under way, and suggested pairs
@@ -95,7 +94,7 @@ async fn start_board(
     post, path = "/api/v1/room/boards/{id}/finish", tag = "room",
     params(Id, Wanted),
     request_body = BoardResult,
-    responses((status = 201, body = GameView)),
+    responses((status = 201, content((GameView = "application/json"), (String = "text/plain")))),
 )]
 async fn finish_board(
     State(app): State<App>,

@@ -3,12 +3,11 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use utoipa_axum::routes;
 
 use super::description::IfMatch;
 use super::extract::{Body, Id, Params};
 use super::reply::Tagged;
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::chart::{TableQuery, TermsAtDifference};
 use crate::club::page::{Page, Paging};
@@ -20,11 +19,11 @@ use crate::model::RulesId;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ReadPrivate, routes!(get_rules))
-        .add(Permission::SetUpClub, routes!(set_rules))
-        .add(Permission::SetUpClub, routes!(preview_rules))
-        .add(Permission::ReadPrivate, routes!(list_rules_versions))
-        .add(Permission::SetUpClub, routes!(delete_rules_version));
+        .add(Permission::ReadPrivate, described!(get_rules))
+        .add(Permission::SetUpClub, described!(set_rules))
+        .add(Permission::SetUpClub, described!(preview_rules))
+        .add(Permission::ReadPrivate, described!(list_rules_versions))
+        .add(Permission::SetUpClub, described!(delete_rules_version));
 }
 
 /// Read the rules in force

@@ -4,12 +4,11 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
-use utoipa_axum::routes;
 
 use super::description::IfMatch;
 use super::extract::{Body, Id, Params};
 use super::reply::{Tagged, created};
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::page::{Page, Paging};
 use crate::club::series;
@@ -20,10 +19,10 @@ use crate::model::SeriesId;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::KeepGames, routes!(start_series))
-        .add(Permission::ReadPublic, routes!(list_series))
-        .add(Permission::ReadPublic, routes!(get_series))
-        .add(Permission::KeepGames, routes!(delete_series));
+        .add(Permission::KeepGames, described!(start_series))
+        .add(Permission::ReadPublic, described!(list_series))
+        .add(Permission::ReadPublic, described!(get_series))
+        .add(Permission::KeepGames, described!(delete_series));
 }
 
 /// Start a series

@@ -3,10 +3,9 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use utoipa_axum::routes;
 
 use super::extract::{Body, Id};
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::shifts;
 use crate::club::shifts::{NewShift, ShiftView};
@@ -15,7 +14,9 @@ use crate::ledger::Ledger;
 use crate::model::ShiftId;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Permission::ChangePoints, routes!(shift_points)).add(Permission::ChangePoints, routes!(void_shift));
+    routes
+        .add(Permission::ChangePoints, described!(shift_points))
+        .add(Permission::ChangePoints, described!(void_shift));
 }
 
 /// Move everyone's points by the same amount

@@ -3,11 +3,10 @@
 use axum::Json;
 use axum::extract::State;
 use axum::response::Response;
-use utoipa_axum::routes;
 
 use super::extract::{Body, Id, OptionalBody, Params};
 use super::reply::created;
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::me::MeView;
 use crate::club::page::{Page, Paging};
@@ -20,12 +19,12 @@ use crate::model::SlipId;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ReadOwnPage, routes!(get_me))
-        .add(Permission::ReportOwnGames, routes!(send_slip))
-        .add(Permission::ReadSlips, routes!(list_slips))
-        .add(Permission::ReadSlips, routes!(get_slip))
-        .add(Permission::SettleSlips, routes!(confirm_slip))
-        .add(Permission::SettleSlips, routes!(reject_slip));
+        .add(Permission::ReadOwnPage, described!(get_me))
+        .add(Permission::ReportOwnGames, described!(send_slip))
+        .add(Permission::ReadSlips, described!(list_slips))
+        .add(Permission::ReadSlips, described!(get_slip))
+        .add(Permission::SettleSlips, described!(confirm_slip))
+        .add(Permission::SettleSlips, described!(reject_slip));
 }
 
 /// See your own points, games and slips, and your terms against everyone present

@@ -2,10 +2,9 @@
 
 use axum::Json;
 use axum::extract::State;
-use utoipa_axum::routes;
 
 use super::extract::{Params, path_segment};
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::page::{Page, Paging};
 use crate::error::Result;
@@ -13,7 +12,7 @@ use crate::http::App;
 use crate::jobs::{RunReport, SourceView};
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Permission::ReadImports, routes!(list_sources)).add(Permission::Import, routes!(run_source));
+    routes.add(Permission::ReadImports, described!(list_sources)).add(Permission::Import, described!(run_source));
 }
 
 path_segment!(Name(String as String) = "name", Ok);

@@ -3,11 +3,10 @@
 use axum::Json;
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
-use utoipa_axum::routes;
 
 use super::extract::Params;
 use super::reply::Wanted;
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::Permission;
 use crate::club::awards::{Award, AwardsQuery};
 use crate::club::grouping::GroupQuery;
@@ -23,10 +22,10 @@ use crate::ledger::Tx;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ReadPublic, routes!(list_standings))
-        .add(Permission::ReadPrivate, routes!(list_awards))
-        .add(Permission::ReadPublic, routes!(get_results_as_a_page))
-        .add(Permission::ReadPublic, routes!(get_results_as_text));
+        .add(Permission::ReadPublic, described!(list_standings))
+        .add(Permission::ReadPrivate, described!(list_awards))
+        .add(Permission::ReadPublic, described!(get_results_as_a_page))
+        .add(Permission::ReadPublic, described!(get_results_as_text));
 }
 
 /// Read the standings of a period
@@ -35,7 +34,7 @@ pub fn add_to(routes: &mut Routes) {
 #[utoipa::path(
     get, path = "/api/v1/standings", tag = "members",
     params(PeriodQuery, GroupQuery, Paging, Wanted),
-    responses((status = 200, body = Page<Standing>)),
+    responses((status = 200, content((Page<Standing> = "application/json"), (String = "text/plain")))),
 )]
 async fn list_standings(
     State(app): State<App>,

@@ -3,11 +3,10 @@
 use axum::Json;
 use axum::http::HeaderMap;
 use axum::response::Response;
-use utoipa_axum::routes;
 
 use super::extract::{Params, path_segment};
 use super::reply::{Wanted, sentence_or_json};
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::Permission;
 use crate::club::chart::{DifferenceQuery, TableQuery, TermsAtDifference, Variation};
 use crate::club::page::{Page, Paging};
@@ -18,9 +17,9 @@ use crate::ledger::Context;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::Anyone, routes!(list_systems))
-        .add(Permission::Anyone, routes!(get_system_table))
-        .add(Permission::Anyone, routes!(get_system_handicap));
+        .add(Permission::Anyone, described!(list_systems))
+        .add(Permission::Anyone, described!(get_system_table))
+        .add(Permission::Anyone, described!(get_system_handicap));
 }
 
 path_segment! {

@@ -3,10 +3,9 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use utoipa_axum::routes;
 
 use super::extract::{Body, Id, Params};
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::page::{Page, Paging};
 use crate::club::sign_in::{LinkView, NewSignInLink};
@@ -18,12 +17,12 @@ use crate::model::{LinkId, TokenId};
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ManageAccess, routes!(create_token))
-        .add(Permission::ManageAccess, routes!(list_tokens))
-        .add(Permission::ManageAccess, routes!(revoke_token))
-        .add(Permission::ManageAccess, routes!(create_sign_in_link))
-        .add(Permission::ManageAccess, routes!(list_sign_in_links))
-        .add(Permission::ManageAccess, routes!(withdraw_sign_in_link));
+        .add(Permission::ManageAccess, described!(create_token))
+        .add(Permission::ManageAccess, described!(list_tokens))
+        .add(Permission::ManageAccess, described!(revoke_token))
+        .add(Permission::ManageAccess, described!(create_sign_in_link))
+        .add(Permission::ManageAccess, described!(list_sign_in_links))
+        .add(Permission::ManageAccess, described!(withdraw_sign_in_link));
 }
 
 /// Make a token

@@ -5,8 +5,7 @@ use cookie::{Cookie, SameSite, time};
 
 use crate::access::hash_of;
 
-/// With nothing after it, the name that release 0.1.0 gave.
-const TOKEN: &str = "teai_token";
+const TOKEN: &str = "teai_token_";
 pub const LANGUAGE: &str = "teai_lang";
 /// The longest that browsers allow. Each page renews it.
 const LIFETIME: time::Duration = time::Duration::days(400);
@@ -21,7 +20,7 @@ pub struct TokenCookie {
 
 impl TokenCookie {
     pub fn new(secret: String) -> Self {
-        Self { name: format!("{TOKEN}_{}", &hash_of(&secret)[..8]), secret }
+        Self { name: format!("{TOKEN}{}", &hash_of(&secret)[..8]), secret }
     }
 }
 

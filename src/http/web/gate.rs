@@ -10,13 +10,13 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use tower_http::csrf::ProtectionError;
 
-use super::cookies::TokenCookie;
+use super::cookies::{self, TokenCookie};
 use super::fields::Fields;
+use super::problem;
 use super::visit::{Visit, no_page};
-use super::{cookies, problem};
 use crate::access::{Actor, Caller, IdempotencyKey, Permission, Shown, stale};
 use crate::digest::to_json;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Code, Error, Result};
 use crate::http::{App, Failure, Route, admission, requested_language};
 use crate::text::{Language, text};
 
@@ -28,7 +28,7 @@ pub async fn gate(State((app, route)): State<(App, Arc<Route>)>, request: Reques
     let mut response = match admit(&mut visit, &route, &parts, &mut body).await {
         Ok(()) => {
             parts.extensions.insert(visit.clone());
-            admission::pass_on(Request::from_parts(parts, Body::empty()), next).await
+            admission::pass_on(&route.method, next.run(Request::from_parts(parts, Body::empty()))).await
         }
         Err(refusal) => admission::turn_away(&parts, body, refusal).await,
     };
@@ -37,7 +37,7 @@ pub async fn gate(State((app, route)): State<(App, Arc<Route>)>, request: Reques
             "This form was sent from another site, so nothing was done.",
             "別のサイトから送られたフォームのため、受け付けませんでした。"
         );
-        response = Error::new(Kind::Forbidden, "cross_site", detail).into_response();
+        response = Error::new(Code::CrossSite, detail).into_response();
     }
     // Signing in and out set the cookie themselves.
     finish(&visit, response, visit.cookies.last().filter(|_| route.permission != Permission::Anyone))

@@ -45,9 +45,11 @@ use std::sync::Arc;
 use axum::handler::Handler;
 use axum::http::Method;
 use axum::response::Response;
-use axum::routing::MethodRouter;
-use axum::{Router, middleware, routing};
+use axum::routing::{self};
+use axum::{Router, middleware};
 use tower_http::csrf::CsrfLayer;
+
+use crate::http::endpoint::Endpoint;
 
 pub use self::gate::missing_page;
 pub use self::sharing::{Bulletin, BulletinQuery, game_in_a_sentence, standings_as_a_table};
@@ -104,21 +106,22 @@ struct Pages {
 impl Pages {
     fn get<T: 'static>(&mut self, permission: Permission, path: &str, page: impl Handler<T, App>) -> &mut Self {
         let route = Route { method: Method::GET, path: path.to_owned(), permission, largest_body: LARGEST_BODY };
-        self.add(route, routing::get(page))
+        self.add(route, Endpoint::new(page))
     }
 
     fn post<T: 'static>(&mut self, permission: Permission, path: &str, form: impl Handler<T, App>) -> &mut Self {
         let route = Route { method: Method::POST, path: path.to_owned(), permission, largest_body: LARGEST_BODY };
-        self.add(route, routing::post(form))
+        self.add(route, Endpoint::new(form))
     }
 
     /// A form with a file.
     fn upload<T: 'static>(&mut self, permission: Permission, path: &str, form: impl Handler<T, App>) -> &mut Self {
         let route = Route { method: Method::POST, path: path.to_owned(), permission, largest_body: LARGEST_FILE };
-        self.add(route, routing::post(form))
+        self.add(route, Endpoint::new(form))
     }
 
-    fn add(&mut self, route: Route, handler: MethodRouter<App>) -> &mut Self {
+    fn add(&mut self, route: Route, endpoint: Endpoint) -> &mut Self {
+        let handler = routing::on(route.method_filter(), endpoint);
         let gate = middleware::from_fn_with_state((self.app.clone(), Arc::new(route.clone())), gate::gate);
         let handler = handler.route_layer(self.csrf.clone()).route_layer(gate);
         self.router = std::mem::take(&mut self.router).route(&route.path, handler);

@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use super::Reply;
 use super::visit::{Visit, show};
 use crate::access::Permission;
-use crate::error::{Candidate, Kind, Refusal};
+use crate::error::{Candidate, Code, Fault, Refusal};
 use crate::http::Failure;
 use crate::text::{Text, text};
 
@@ -15,7 +15,12 @@ use crate::text::{Text, text};
 #[template(path = "problem.html")]
 struct Problem<'a> {
     visit: &'a Visit,
-    refusal: Refusal,
+    /// `None` for a question that a handler asks of its own accord.
+    code: Option<Code>,
+    detail: Text,
+    faults: Vec<Fault>,
+    /// A newcomer at the desk may be a guest who has been here before.
+    returning_guests: Vec<Candidate>,
     /// None unless it is a question.
     answers: Vec<Answer>,
 }
@@ -26,70 +31,67 @@ struct Answer {
     label: Text,
 }
 
-impl Problem<'_> {
-    /// A newcomer at the desk may be a guest who has been here before.
-    fn returning_guests(&self) -> &[Candidate] {
-        if self.refusal.code == "name_taken" && self.visit.is_under("/desk") { &self.refusal.members } else { &[] }
-    }
-}
-
 /// For a change that cannot be undone, or that looks like a slip. A yes makes [`Visit::is_sure`] true.
 pub fn ask_first(visit: &Visit, question: Text, yes: Text) -> Reply {
-    let refusal = Refusal::new(Kind::Conflict, "question", question);
-    let page = Problem { visit, refusal, answers: vec![Answer { field: "sure", label: yes }] };
+    let answers = vec![Answer { field: "sure", label: yes }];
+    let page =
+        Problem { visit, code: None, detail: question, faults: Vec::new(), returning_guests: Vec::new(), answers };
     Ok((StatusCode::CONFLICT, show(&page)).into_response())
 }
 
 pub fn page(visit: &Visit, Failure { status, mut refusal }: Failure) -> Response {
     // A member is told why in words that are meant for them.
-    let is_for_a_member = refusal.code == "forbidden" && visit.is_a_member();
+    let is_for_a_member = refusal.code == Code::Forbidden && visit.is_a_member();
     if let Some(detail) = for_the_desk(refusal.code).filter(|_| !is_for_a_member) {
         for fault in &mut refusal.faults {
             fault.message = detail.clone();
         }
         refusal.detail = detail;
     }
-    (status, show(&Problem { visit, answers: answers_to(refusal.code), refusal })).into_response()
+    let Refusal { code, detail, faults, members } = refusal;
+    let returning_guests = if code == Code::NameTaken && visit.is_under("/desk") { members } else { Vec::new() };
+    let page = Problem { visit, code: Some(code), detail, faults, returning_guests, answers: answers_to(code) };
+    (status, show(&page)).into_response()
 }
 
-fn answers_to(code: &str) -> Vec<Answer> {
+fn answers_to(code: Code) -> Vec<Answer> {
     let confirmed = |label| Answer { field: "confirmed", label };
     match code {
-        "possible_repeat" => vec![confirmed(text!("Yes, it is another game", "別の対局として記録する"))],
-        "reported_already" => vec![
+        Code::PossibleRepeat => vec![confirmed(text!("Yes, it is another game", "別の対局として記録する"))],
+        Code::ReportedAlready => vec![
             Answer { field: "same", label: text!("It is that game", "同じ対局です") },
             confirmed(text!("It is another game", "別の対局として記録する")),
         ],
-        "name_taken" => vec![confirmed(text!("Yes, it is someone else", "別の方として登録する"))],
+        Code::NameTaken => vec![confirmed(text!("Yes, it is someone else", "別の方として登録する"))],
         _ => Vec::new(),
     }
 }
 
 /// In place of the messages that speak of the API's fields.
-fn for_the_desk(code: &str) -> Option<Text> {
+fn for_the_desk(code: Code) -> Option<Text> {
     Some(match code {
-        "name_taken" => text!(
+        Code::NameTaken => text!(
             "There is already a member of this name. Is this someone else?",
             "同じ名前の会員がすでにいます。同姓同名の別の方ですか？"
         ),
-        "member_ambiguous" => text!(
+        Code::MemberAmbiguous => text!(
             "Several members have this name. Type the card number, or choose from the suggestions.",
             "同じ名前の会員が複数います。会員番号を入力するか、候補から選んでください。"
         ),
-        "member_has_games" => text!(
+        Code::MemberHasGames => text!(
             "A member with games cannot be deleted. Retire or merge them instead.",
             "対局の記録がある会員は削除できません。退会か統合を使ってください。"
         ),
-        "unauthorized" => text!("This device is not signed in.", "この端末はサインインしていません。"),
-        "forbidden" => text!(
+        Code::Unauthorized => text!("This device is not signed in.", "この端末はサインインしていません。"),
+        Code::Forbidden => text!(
             "This device may not do that. Ask an administrator.",
             "この端末ではその操作はできません。管理者に依頼してください。"
         ),
-        "stale" => text!(
+        Code::Stale => text!(
             "This has changed since the page was opened, so nothing was done. Look at it as it is now, and try again.",
             "この画面を開いた後で内容が変わったため、何もしませんでした。最新の内容を確かめてから、やり直してください。"
         ),
-        "unavailable" => text!(
+        Code::Unavailable => text!(
             "The records cannot be reached just now. Wait a little and press the button again. If it goes on, see whether the computer's disk is full.",
             "記録を読み書きできません。少し待ってから、もう一度ボタンを押してください。続くときは、パソコンの空き容量を確かめてください。"
         ),

@@ -16,7 +16,7 @@ use crate::access::{Caller, Permission, Shown, Thing};
 use crate::club::imports::Upload;
 use crate::club::settings::Settings;
 use crate::desktop::Desktop;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::http::App;
 use crate::ledger::{Answer, Context, Snapshot, Tx, WriteTx};
 use crate::model::MemberResults;
@@ -203,7 +203,7 @@ pub fn address<'a>(path: &str, parameters: impl IntoIterator<Item = (&'a str, &'
 }
 
 pub fn no_page() -> Error {
-    Error::not_found("not_found", text!("There is no such page.", "このページはありません。"))
+    Error::new(Code::NotFound, text!("There is no such page.", "このページはありません。"))
 }
 
 pub fn show(page: &impl Template) -> Reply {

@@ -22,6 +22,9 @@ const SETTINGS: &str = "teai.toml";
 const EXCHANGES: &str = "exchanges.jsonl";
 const INTERFACE: &str = "interface.txt";
 
+/// What a release had and its manual did not show. The changelog says what to use in its place.
+const DROPPED: [&str; 1] = ["teai table: --system"];
+
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases")
 }
@@ -156,7 +159,9 @@ fn the_changes_from_their_beginning_have_every_game_that_a_release_stored() {
 fn every_released_route_field_flag_and_migration_stands() {
     let now = interface::of_this_build();
     for release in releases() {
-        assert_eq!(interface::breaks(&read(&release, INTERFACE), &now), [""; 0], "{release:?}");
+        let mut breaks = interface::breaks(&read(&release, INTERFACE), &now);
+        breaks.retain(|fact| !DROPPED.contains(&fact.as_str()));
+        assert_eq!(breaks, [""; 0], "{release:?}");
     }
 }
 

@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 
 use super::view::{RowView, row_view};
 use crate::access::{Caller, Permission, Thing};
-use crate::error::{Error, Faults, Result};
+use crate::error::{Code, Error, Faults, Result};
 use crate::handicap::Rank;
 use crate::ledger::{Ledger, Tx, WriteTx};
 use crate::model::{Action, GameId, ImportId, ImportRowId, MemberId, MemberRef};
@@ -66,7 +66,7 @@ async fn settle_row(tx: &mut WriteTx, import: ImportId, row: ImportRowId, ruling
     let row = super::stored_row(tx, &import, row).await?;
     if row.draft.is_none() || import.undone_at.is_some() {
         let detail = text!("This row is not waiting to be settled.", "この行は保留中ではありません。");
-        return Err(Error::conflict("not_held", detail));
+        return Err(Error::new(Code::NotHeld, detail));
     }
     let mut faults = Faults::default();
     faults.check("points", ruling.points, limits::points);

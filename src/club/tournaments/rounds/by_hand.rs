@@ -11,7 +11,7 @@ use crate::club::lookup;
 use crate::club::tournaments::entrants::entered;
 use crate::club::tournaments::view::{name_of, round_view};
 use crate::club::tournaments::{RoundView, loading};
-use crate::error::{Error, Faults, Kind, Refusal, Result};
+use crate::error::{Code, Error, Faults, Refusal, Result};
 use crate::ledger::{Context, WriteTx};
 use crate::limits;
 use crate::model::{ByColor, EntrantId, MemberRef, PairingId, TournamentId, other_than, unordered};
@@ -79,7 +79,7 @@ pub async fn swap(tx: &mut WriteTx, id: TournamentId, round: i64, pair: [Entrant
     if pairings.iter().any(|pairing| is_theirs(pairing) && pairing.game_id.is_some()) {
         let detail =
             text!("One of the two has a result in this round already.", "どちらかの対局に、すでに結果が入っています。");
-        return Err(Error::conflict("round_has_results", detail));
+        return Err(Error::new(Code::RoundHasResults, detail));
     }
     let byes = pairings.iter().filter(|pairing| is_theirs(pairing) && pairing.white_id.is_none()).count();
     let are_free = pairings.iter().filter(|pairing| is_theirs(pairing)).count() == byes;
@@ -126,7 +126,7 @@ pub async fn cancel(
             "This game has its result, or is no longer paired.",
             "この対局は、結果が入っているか、組み合わせが変わっています。"
         );
-        return Err(Error::conflict("round_has_results", detail));
+        return Err(Error::new(Code::RoundHasResults, detail));
     };
     pairing.cancelled = cancelled;
     refuse_misfits(tx, &event, round, &pairings)?;
@@ -146,7 +146,7 @@ fn as_given(tx: &mut WriteTx, event: &Event, round: i64, draft: RoundDraft) -> R
         if !seated.insert(entrant) {
             let name = name_of(context, event, entrant).name;
             let detail = text!("{name} is in this round twice.", "{name}さんが、この回戦に2回入っています。");
-            return Err(Refusal::new(Kind::Invalid, "paired_twice", detail).at(field).into());
+            return Err(Refusal::new(Code::PairedTwice, detail).at(field).into());
         }
         Ok::<_, Error>(entrant)
     };

@@ -6,6 +6,8 @@ use std::collections::HashMap;
 
 use serde_json::json;
 
+use crate::error::Code;
+
 pub use self::by_hand::{RoundDraft, cancel, set, swap};
 use super::results::refuse_while_under_way;
 use super::view::round_view;
@@ -42,7 +44,7 @@ pub async fn add(ledger: &Ledger, caller: &Caller, id: TournamentId, draft: Roun
                 "The tournament changed while this round was being paired, perhaps because another desk has paired it. Look at it again.",
                 "組み合わせている間に、大会の内容が変わりました。ほかの端末で組んだのかもしれません。画面を確かめてください。"
             );
-            return Err(Error::conflict("tournament_changed", detail));
+            return Err(Error::new(Code::TournamentChanged, detail));
         }
         let round = event.rounds_paired() + 1;
         let pairings = seats.into_iter().map(|seat| new_pairing(tx, id, round, seat)).collect();
@@ -70,7 +72,7 @@ pub async fn take_back(tx: &mut WriteTx, id: TournamentId, round: i64) -> Result
     tx.caller.expects(&round_view(tx, &event, round))?;
     if round < event.rounds_paired() {
         let detail = text!("Only the last round can be taken back.", "取り消せるのは、最後に組んだ回戦だけです。");
-        return Err(Error::conflict("round_not_last", detail));
+        return Err(Error::new(Code::RoundNotLast, detail));
     }
     replace(tx, event, round, Vec::new()).await.map(drop)
 }
@@ -79,49 +81,49 @@ fn refuse_unless_paired(event: &Event, round: i64) -> Result<()> {
     if (1..=event.rounds_paired()).contains(&round) {
         return Ok(());
     }
-    Err(Error::not_found(
-        "round_not_found",
+    Err(Error::new(
+        Code::RoundNotFound,
         text!("Round {round} has not been paired.", "{round}回戦は、まだ組まれていません。"),
     ))
 }
 
 pub fn refusal_for(impasse: Impasse) -> Error {
     let (code, detail) = match impasse {
-        Impasse::NoRounds => ("no_rounds", text!("A season has no rounds.", "期間戦には組み合わせがありません。")),
+        Impasse::NoRounds => (Code::NoRounds, text!("A season has no rounds.", "期間戦には組み合わせがありません。")),
         Impasse::TooFewPlayers => (
-            "too_few_entrants",
+            Code::TooFewEntrants,
             text!("No two entrants are there who could play.", "対局できる参加者が、2人そろっていません。"),
         ),
         Impasse::ResultsMissing(open) => (
-            "results_missing",
+            Code::ResultsMissing,
             text!(
                 "The next round waits for every result: {open} to go. A game that will not be played can be cancelled.",
                 "結果が入っていない対局が{open}局あります。すべて入れてから、次を組んでください。打たない対局は中止にできます。"
             ),
         ),
         Impasse::AllPlayed(rounds) => (
-            "all_rounds_paired",
+            Code::AllRoundsPaired,
             text!(
                 "All {rounds} rounds have been paired. For another, raise the number in its settings.",
                 "予定の{rounds}回戦は、すべて組んであります。続けるときは、大会の設定で回戦数を増やしてください。"
             ),
         ),
         Impasse::FieldExhausted => (
-            "no_more_rounds",
+            Code::NoMoreRounds,
             text!(
                 "This field allows no more rounds: everyone has met whom they can.",
                 "組める対局は、すべて組んであります。この人数では、これ以上の回戦は組めません。"
             ),
         ),
         Impasse::NotTwoTeams => (
-            "not_two_teams",
+            Code::NotTwoTeams,
             text!(
                 "Put every entrant in one of just two teams, and spell each team's name one way.",
                 "参加者全員を、2つのチームのどちらかに入れてください。チーム名が1字でも違うと、別のチームになります。"
             ),
         ),
     };
-    Error::conflict(code, detail)
+    Error::new(code, detail)
 }
 
 fn new_pairing(tx: &mut WriteTx, tournament_id: TournamentId, round: i64, seat: Seat) -> Pairing {
@@ -158,7 +160,7 @@ async fn replace(tx: &mut WriteTx, mut event: Event, round: i64, mut pairings: V
             "Table {table} of round {round} has its result. Void that game first.",
             "{round}回戦の{table}番の対局には、結果が入っています。先にその結果を取り消してください。"
         );
-        return Err(Error::conflict("round_has_results", detail));
+        return Err(Error::new(Code::RoundHasResults, detail));
     }
     let is_revived = |is: &Pairing| !is.cancelled && earlier.iter().any(|was| was.id == is.id && was.cancelled);
     if event.format() == Format::Knockout && round < event.rounds_paired() && pairings.iter().any(is_revived) {
@@ -166,7 +168,7 @@ async fn replace(tx: &mut WriteTx, mut event: Event, round: i64, mut pairings: V
             "The next round was paired without this game's winner. Take that round back first.",
             "次の回戦は、この対局の勝者を入れずに組んであります。先にその組み合わせを取り消してください。"
         );
-        return Err(Error::conflict("round_not_last", detail));
+        return Err(Error::new(Code::RoundNotLast, detail));
     }
     // A replay is at the table of its first game.
     let mut tables = HashMap::new();

@@ -3,8 +3,9 @@
 use axum::extract::{FromRequest, Request};
 use serde::de::DeserializeOwned;
 
-use super::{buffered, mistyped};
+use super::buffered;
 use crate::error::{Error, Result};
+use crate::input::Input;
 use crate::text::text;
 
 /// A JSON body, whatever its content type says, so that plain `curl -d` works.
@@ -21,7 +22,7 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
                 "本文が空です。JSON のオブジェクトを送ってください。"
             )));
         }
-        parse_json(&bytes).map(Self)
+        Ok(Self(parse_json(&bytes)?.read()?))
     }
 }
 
@@ -32,29 +33,26 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for OptionalBody<T> {
     type Rejection = Error;
 
     async fn from_request(request: Request, _: &S) -> Result<Self> {
-        parse_json(&buffered(request).await).map(Self)
+        Ok(Self(parse_json(&buffered(request).await)?.read()?))
     }
 }
 
 /// Reads a JSON object. No bytes at all are an empty one.
-pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+pub fn parse_json(bytes: &[u8]) -> Result<Input> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
     let bytes = if bytes.is_empty() { b"{}" } else { bytes };
     let json = std::str::from_utf8(bytes).map_err(|cause| {
         Error::malformed(text!("The body is not JSON in UTF-8: {cause}.", "本文の文字コードが UTF-8 ではありません。"))
     })?;
-    serde_json::from_str::<serde::de::IgnoredAny>(json).map_err(|cause| {
+    let input = serde_json::from_str(json).map_err(|cause| {
         let (line, column) = (cause.line(), cause.column());
         Error::malformed(text!(
             "The body is not JSON in UTF-8: {cause}.",
             "本文を JSON として読めません（{line}行目の{column}文字目）。"
         ))
     })?;
-    if !json.starts_with('{') {
-        return Err(Error::invalid("body", text!("Send a JSON object.", "JSON のオブジェクトを送ってください。")));
+    match input {
+        Input::Object(_) => Ok(input),
+        _ => Err(Error::invalid("body", text!("Send a JSON object.", "JSON のオブジェクトを送ってください。"))),
     }
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(|error| {
-        let cause = error.inner().to_string();
-        mistyped(&error.path().to_string(), cause.rsplit_once(" at line ").map_or(&cause, |(cause, _)| cause))
-    })
 }

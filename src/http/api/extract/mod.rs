@@ -20,7 +20,7 @@ use crate::access::Caller;
 use crate::error::{Error, Result};
 use crate::http::App;
 use crate::ledger::{Context, Tx};
-use crate::text::{excerpt, text};
+use crate::text::text;
 
 /// For a use case that answers from the snapshot.
 impl<S: Sync> FromRequestParts<S> for Context {
@@ -64,47 +64,4 @@ fn not_utf8() -> Error {
 /// The body that the guard has already read and bounded.
 async fn buffered(request: Request) -> Bytes {
     axum::body::to_bytes(request.into_body(), usize::MAX).await.unwrap_or_default()
-}
-
-/// Turns serde's complaint into a fault of one field.
-fn mistyped(path: &str, cause: &str) -> Error {
-    let named = |prefix: &str| {
-        let field = cause.strip_prefix(prefix)?.trim_matches('`');
-        Some(if path == "." { field.to_owned() } else { format!("{path}.{field}") })
-    };
-    if let Some(field) = named("missing field ") {
-        return Error::invalid(&field, text!("This is required.", "この項目は必須です。"));
-    }
-    if let Some(field) = named("duplicate field ") {
-        return Error::invalid(&field, text!("It is given twice.", "2回指定されています。"));
-    }
-    // What serde expected is its own text. What it found is the caller's, and may be huge.
-    let (found, expected) = cause.rsplit_once(", expected ").unwrap_or((cause, ""));
-    let wanted = in_japanese(expected);
-    let expected = expected.replace("i64", "a whole number").replace("usize", "a count").replace("f64", "a number");
-    let found = excerpt(found);
-    let message = match (cause.starts_with("unknown field"), expected.is_empty()) {
-        (true, true) => text!("This route takes no fields.", "この操作に指定できる項目はありません。"),
-        (true, false) => text!("There is no such field; expected {expected}.", "この項目はありません。{wanted}"),
-        (false, true) => text!("The value does not fit: {found}.", "値が正しくありません。"),
-        (false, false) => {
-            text!("The value does not fit: {found}, expected {expected}.", "値が正しくありません。{wanted}")
-        }
-    };
-    Error::invalid(&excerpt(path), message)
-}
-
-/// What serde expected: a type, or some names in backticks.
-fn in_japanese(expected: &str) -> String {
-    let names: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
-    let kind = match expected {
-        _ if !names.is_empty() => return format!("使えるのは {} です。", names.join("、")),
-        "i64" | "usize" => "整数",
-        "f64" => "数値",
-        "a string" => "文字列",
-        "a boolean" => "true か false ",
-        "a sequence" => "配列",
-        _ => return String::new(),
-    };
-    format!("{kind}で指定してください。")
 }

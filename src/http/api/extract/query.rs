@@ -7,19 +7,20 @@ use axum::http::request::Parts;
 use percent_encoding::percent_decode_str;
 use serde::de::DeserializeOwned;
 
-use super::{mistyped, not_utf8};
+use super::not_utf8;
 use crate::error::{Error, Faults, Result};
+use crate::input::{Input, given_twice};
 use crate::text::{Language, excerpt, text};
 
 /// A query string in which every parameter is known, given once, and text. It leaves `lang` out.
 #[derive(Debug, Clone)]
-pub struct CheckedQuery(pub String);
+pub struct CheckedQuery(Input);
 
 impl CheckedQuery {
     /// `known` has each parameter's name, and whether it is a flag. In a read, an empty one counts as left out.
     pub fn new(query: &str, known: &[(String, bool)], is_read: bool) -> Result<Self> {
         let (mut given, mut faults) = (Vec::new(), Faults::default());
-        let mut checked = form_urlencoded::Serializer::new(String::with_capacity(query.len()));
+        let mut checked = Vec::new();
         for pair in query.split('&').filter(|pair| !pair.is_empty()) {
             let (name, value) = pair.split_once('=').map_or((pair, None), |(name, value)| (name, Some(value)));
             let (name, value) = (decode(name)?, value.map(decode).transpose()?);
@@ -40,7 +41,7 @@ impl CheckedQuery {
                 value => value.unwrap_or_default(),
             };
             if given.contains(&name) {
-                faults.add(&name, text!("It is given twice.", "2回指定されています。"));
+                faults.add(&name, given_twice());
             } else if value.contains('\0') {
                 faults.add(
                     &name,
@@ -50,12 +51,23 @@ impl CheckedQuery {
                 if name == "lang" {
                     faults.check("lang", Some(value), str::parse::<Language>);
                 } else {
-                    checked.append_pair(&name, value);
+                    checked.push((name.clone(), Input::Parameter(value.to_owned())));
                 }
                 given.push(name);
             }
         }
-        faults.finish().map(|()| Self(checked.finish()))
+        faults.finish().map(|()| Self(Input::Object(checked)))
+    }
+
+    /// The same for every way to spell it, as an idempotency key needs.
+    pub fn encoded(&self) -> String {
+        let mut encoded = form_urlencoded::Serializer::new(String::new());
+        for (name, value) in self.0.clone().into_fields() {
+            if let Input::Parameter(value) = value {
+                encoded.append_pair(&name, &value);
+            }
+        }
+        encoded.finish()
     }
 }
 
@@ -71,9 +83,6 @@ impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Params<T> {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
         let CheckedQuery(query) = parts.extensions.get().expect("the guard has checked the query");
-        let deserializer = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
-        serde_path_to_error::deserialize(deserializer)
-            .map(Self)
-            .map_err(|error| mistyped(&error.path().to_string(), &error.inner().to_string()))
+        Ok(Self(query.read()?))
     }
 }

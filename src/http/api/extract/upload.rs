@@ -8,7 +8,11 @@ use axum::http::{HeaderMap, header};
 use super::buffered;
 use crate::club::imports::Upload;
 use crate::error::{Error, Result};
+use crate::http::body::is_multipart;
 use crate::text::{excerpt, text};
+use content_disposition::parse_content_disposition;
+use headers::{ContentType, HeaderMapExt};
+use mime::Mime;
 
 /// The file is the raw body, or the one part of a form.
 impl<S: Send + Sync> FromRequest<S> for Upload {
@@ -18,10 +22,8 @@ impl<S: Send + Sync> FromRequest<S> for Upload {
         let [content_type, disposition] = [header::CONTENT_TYPE, header::CONTENT_DISPOSITION].map(|name| {
             request.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
         });
-        if !content_type.as_deref().is_some_and(|kind| kind.to_ascii_lowercase().starts_with("multipart/")) {
-            let file_name = disposition.and_then(|value| {
-                Some(value.split_once("filename=")?.1.split(';').next()?.trim_matches('"').to_owned())
-            });
+        if !is_multipart(request.headers()) {
+            let file_name = disposition.and_then(|value| parse_content_disposition(&value).filename_full());
             return Ok(Self { bytes: buffered(request).await, file_name, content_type });
         }
 
@@ -53,8 +55,7 @@ impl<S: Send + Sync> FromRequest<S> for Upload {
 
 /// A body without the multipart boundary, which a client draws afresh for each try.
 pub fn without_boundary<'a>(headers: &HeaderMap, body: &'a [u8]) -> Cow<'a, [u8]> {
-    let content_type =
-        headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()?.parse::<mime::Mime>().ok());
+    let content_type = headers.typed_get::<ContentType>().map(Mime::from);
     let boundary = content_type.as_ref().and_then(|kind| kind.get_param(mime::BOUNDARY));
     let pattern = boundary.and_then(|boundary| regex::bytes::Regex::new(&regex::escape(boundary.as_str())).ok());
     pattern.map_or(body.into(), |pattern| pattern.replace_all(body, &b""[..]))

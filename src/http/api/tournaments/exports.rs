@@ -3,7 +3,6 @@
 use axum::Json;
 use axum::extract::State;
 use axum::response::Response;
-use utoipa_axum::routes;
 
 use crate::access::Permission;
 use crate::club::tournaments::reports;
@@ -11,18 +10,18 @@ use crate::club::tournaments::reports::ExportCheck;
 use crate::error::Result;
 use crate::http::App;
 use crate::http::api::extract::Id;
-use crate::http::api::routes::Routes;
+use crate::http::api::routes::{Routes, described};
 use crate::http::download::{TournamentFile, tournament_download};
 use crate::ledger::Tx;
 use crate::model::TournamentId;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ReadPublic, routes!(export_tournament_page))
-        .add(Permission::ReadPublic, routes!(export_tournament_workbook))
-        .add(Permission::ReadPrivate, routes!(check_tournament_export))
-        .add(Permission::ReadPrivate, routes!(export_tournament_egd))
-        .add(Permission::ReadPrivate, routes!(export_tournament_aga));
+        .add(Permission::ReadPublic, described!(export_tournament_page))
+        .add(Permission::ReadPublic, described!(export_tournament_workbook))
+        .add(Permission::ReadPrivate, described!(check_tournament_export))
+        .add(Permission::ReadPrivate, described!(export_tournament_egd))
+        .add(Permission::ReadPrivate, described!(export_tournament_aga));
 }
 
 /// Download a tournament as one web page

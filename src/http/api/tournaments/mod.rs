@@ -7,12 +7,11 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
-use utoipa_axum::routes;
 
 use super::description::IfMatch;
 use super::extract::{Body, Id, Member, Params};
 use super::reply::{Tagged, created};
-use super::routes::Routes;
+use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::page::{Page, Paging};
 use crate::club::tournaments;
@@ -24,17 +23,17 @@ use crate::model::TournamentId;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::HoldTournaments, routes!(create_tournament))
-        .add(Permission::ReadPublic, routes!(list_tournaments))
-        .add(Permission::ReadPublic, routes!(get_tournament))
-        .add(Permission::RunTournaments, routes!(change_tournament))
-        .add(Permission::HoldTournaments, routes!(delete_tournament))
-        .add(Permission::ReadPublic, routes!(list_entrants))
-        .add(Permission::RunTournaments, routes!(put_entrant))
-        .add(Permission::RunTournaments, routes!(remove_entrant))
-        .add(Permission::ReadPublic, routes!(get_tournament_standings))
-        .add(Permission::HoldTournaments, routes!(finish_tournament))
-        .add(Permission::HoldTournaments, routes!(reopen_tournament));
+        .add(Permission::HoldTournaments, described!(create_tournament))
+        .add(Permission::ReadPublic, described!(list_tournaments))
+        .add(Permission::ReadPublic, described!(get_tournament))
+        .add(Permission::RunTournaments, described!(change_tournament))
+        .add(Permission::HoldTournaments, described!(delete_tournament))
+        .add(Permission::ReadPublic, described!(list_entrants))
+        .add(Permission::RunTournaments, described!(put_entrant))
+        .add(Permission::RunTournaments, described!(remove_entrant))
+        .add(Permission::ReadPublic, described!(get_tournament_standings))
+        .add(Permission::HoldTournaments, described!(finish_tournament))
+        .add(Permission::HoldTournaments, described!(reopen_tournament));
     rounds::add_to(routes);
     exports::add_to(routes);
 }

@@ -3,7 +3,6 @@
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
-use utoipa_axum::routes;
 
 use crate::access::{Caller, Permission};
 use crate::club::tournaments::rounds::RoundDraft;
@@ -12,16 +11,16 @@ use crate::error::Result;
 use crate::http::api::description::IfMatch;
 use crate::http::api::extract::{Body, Id, id, path_segment};
 use crate::http::api::reply::{Tagged, created};
-use crate::http::api::routes::Routes;
+use crate::http::api::routes::{Routes, described};
 use crate::ledger::{Ledger, Tx};
 use crate::model::TournamentId;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::RunTournaments, routes!(add_round))
-        .add(Permission::ReadPublic, routes!(get_round))
-        .add(Permission::RunTournaments, routes!(set_round))
-        .add(Permission::RunTournaments, routes!(take_back_round));
+        .add(Permission::RunTournaments, described!(add_round))
+        .add(Permission::ReadPublic, described!(get_round))
+        .add(Permission::RunTournaments, described!(set_round))
+        .add(Permission::RunTournaments, described!(take_back_round));
 }
 
 path_segment! {

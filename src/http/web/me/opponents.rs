@@ -3,15 +3,15 @@
 use askama::Template;
 
 use crate::access::Permission;
-use crate::club::handicap::HandicapView;
-use crate::club::members::MemberQuery;
+use crate::club::handicap::{self, HandicapView};
+use crate::club::me;
+use crate::club::members::{self, MemberQuery};
 use crate::club::page::Page;
-use crate::club::reporting::{Meant, NewSlip};
+use crate::club::reporting::{self, Meant, NewSlip};
 use crate::club::slips::KnownGame;
-use crate::club::tournaments::GameDue;
+use crate::club::tournaments::{self, GameDue};
 use crate::club::views::{BoardView, MemberName, MemberView};
-use crate::club::{handicap, me, members, reporting, tournaments};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::http::web::fields::{Fields, required};
 use crate::http::web::problem::ask_first;
 use crate::http::web::visit::{Ids, Visit, address, go_to, show};
@@ -138,7 +138,7 @@ async fn report(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
     let tournament = fields.id("tournament")?;
     let (new, meant) = (NewSlip { opponent: id.into(), result, tournament, again: false }, meant(fields)?);
     match visit.write(async |tx| reporting::report_as_meant(tx, new, meant).await).await {
-        Err(Error::Refused(refusal)) if refusal.code == "which_game" => ask_which_game(&visit, id).await,
+        Err(Error::Refused(refusal)) if refusal.code == Code::WhichGame => ask_which_game(&visit, id).await,
         Err(error) => Err(error),
         Ok(slip) if tournament.is_some() && slip.tournament != tournament => {
             go_to(format!("/me?slip={}&other_event=1", slip.id))

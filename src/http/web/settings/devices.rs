@@ -6,11 +6,10 @@ use askama::Template;
 
 use crate::access::Permission;
 use crate::club::page::Page;
-use crate::club::sign_in::{LinkView, NewSignInLink};
-use crate::club::tokens::{IssuedToken, NewToken, TokenView};
-use crate::club::{sign_in, tokens};
+use crate::club::sign_in::{self, LinkView, NewSignInLink};
+use crate::club::tokens::{self, IssuedToken, NewToken, TokenView};
 use crate::desktop::Desktop;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::http::network;
 use crate::http::web::fields::required;
 use crate::http::web::invitation::{Invitation, remember_the_address};
@@ -143,7 +142,7 @@ fn switchable(visit: &Visit) -> Result<&Desktop> {
             "Whoever set this computer up has fixed who can reach teai.",
             "teai につなげる範囲は、このパソコンを設定した方が決めています。"
         );
-        Error::conflict("network_fixed", detail)
+        Error::new(Code::NetworkFixed, detail)
     })
 }
 

@@ -1,10 +1,13 @@
 //! Why a use case did nothing.
 
+mod code;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use self::code::Code;
 use crate::model::{Member, MemberId};
 use crate::store;
 use crate::text::{Text, text};
@@ -32,26 +35,10 @@ impl From<std::io::Error> for Error {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Malformed,
-    Unauthenticated,
-    Forbidden,
-    NotFound,
-    Conflict,
-    Gone,
-    Stale,
-    TooLarge,
-    Invalid,
-    TooMany,
-}
-
 /// A request that was understood and turned down. Nothing has changed.
 #[derive(Debug, Clone)]
 pub struct Refusal {
-    pub kind: Kind,
-    /// Stable, for programs.
-    pub code: &'static str,
+    pub code: Code,
     pub detail: Text,
     pub faults: Vec<Fault>,
     /// The members whom an unknown or ambiguous name may mean.
@@ -79,8 +66,8 @@ impl From<&Member> for Candidate {
 }
 
 impl Refusal {
-    pub fn new(kind: Kind, code: &'static str, detail: Text) -> Self {
-        Self { kind, code, detail, faults: Vec::new(), members: Vec::new() }
+    pub fn new(code: Code, detail: Text) -> Self {
+        Self { code, detail, faults: Vec::new(), members: Vec::new() }
     }
 
     /// Names the field that is the cause.
@@ -97,20 +84,12 @@ impl From<Refusal> for Error {
 }
 
 impl Error {
-    pub fn new(kind: Kind, code: &'static str, detail: Text) -> Self {
-        Refusal::new(kind, code, detail).into()
-    }
-
-    pub fn not_found(code: &'static str, detail: Text) -> Self {
-        Self::new(Kind::NotFound, code, detail)
-    }
-
-    pub fn conflict(code: &'static str, detail: Text) -> Self {
-        Self::new(Kind::Conflict, code, detail)
+    pub fn new(code: Code, detail: Text) -> Self {
+        Refusal::new(code, detail).into()
     }
 
     pub fn malformed(detail: Text) -> Self {
-        Self::new(Kind::Malformed, "malformed", detail)
+        Self::new(Code::Malformed, detail)
     }
 
     /// Too much at once: the same request may succeed shortly.
@@ -212,6 +191,6 @@ impl From<Faults> for Error {
         let sentences = faults.iter().map(|fault| fault.message.about(&fault.field));
         let detail = sentences.reduce(|earlier, next| earlier.then(&next));
         let detail = detail.unwrap_or(text!("A required value is missing.", "必要な値がありません。"));
-        Refusal { faults, ..Refusal::new(Kind::Invalid, "invalid", detail) }.into()
+        Refusal { faults, ..Refusal::new(Code::Invalid, detail) }.into()
     }
 }
