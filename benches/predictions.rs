@@ -17,8 +17,9 @@ async fn main() -> anyhow::Result<()> {
 
     let ledger = startup::open(&Location::Sqlite(database), None, Arc::new(jiff::Timestamp::now)).await?;
     let context = ledger.context(&Caller::default()).await?;
-    let (games, losses) =
-        Ratings::new(ledger).with_scoresheet(&context, None, |sheet| (sheet.bouts.len(), log_losses(sheet))).await?;
+    let (games, losses) = Ratings::new(ledger)
+        .with_scoresheet(&context, None, |sheet| (sheet.played_games.len(), log_losses(sheet)))
+        .await?;
     println!("\nMean log loss over {games} games; lower is better.");
     for (name, loss) in ["adviser", "egf", "ogs", "a coin"].into_iter().zip(losses) {
         println!("{name:>8}  {:.4}", loss / games as f64);
@@ -36,17 +37,21 @@ fn log_losses(sheet: &Scoresheet) -> [f64; 4] {
     let mut by_egf: Vec<_> = sheet.members.iter().map(|listed| egf::starting_rating(listed.starting_rank)).collect();
     let mut by_ogs: Vec<_> = sheet.members.iter().map(|listed| ogs::starting_rating(listed.starting_rank)).collect();
     let (mut losses, mut played) = ([0.0; 4], 0);
-    for day in sheet.bouts.chunk_by(|one, other| one.day == other.day) {
-        let estimates = adviser::advise(&members, &sheet.bouts[..played], &sheet.worth, day[0].day);
-        for bout in day {
+    for day in sheet.played_games.chunk_by(|one, other| one.day == other.day) {
+        let estimates = adviser::advise(&members, &sheet.played_games[..played], &sheet.worth, day[0].day);
+        for played_game in day {
             let chances = [
-                adviser::expected_score(bout.players.map(|member| &estimates[member]), bout, &sheet.worth),
-                egf::expected_scores(bout.players.map(|member| by_egf[member]), bout)[0],
-                ogs::expected_scores(bout.players.map(|member| by_ogs[member]), bout)[0],
+                adviser::expected_score(
+                    played_game.players.map(|member| &estimates[member]),
+                    played_game,
+                    &sheet.worth,
+                ),
+                egf::expected_scores(played_game.players.map(|member| by_egf[member]), played_game)[0],
+                ogs::expected_scores(played_game.players.map(|member| by_ogs[member]), played_game)[0],
                 0.5,
             ];
             for (loss, chance) in losses.iter_mut().zip(chances) {
-                *loss -= bout.score * chance.ln() + (1.0 - bout.score) * (1.0 - chance).ln();
+                *loss -= played_game.score * chance.ln() + (1.0 - played_game.score) * (1.0 - chance).ln();
             }
         }
         egf::replay(&mut by_egf, day);

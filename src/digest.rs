@@ -13,6 +13,12 @@ pub fn digest(parts: &[&[u8]]) -> String {
     hex::encode(hash.finalize())
 }
 
+/// The first eight bytes of SHA-256. Known rows store these, so it never changes.
+pub fn hash(text: &str) -> i64 {
+    let bytes: [u8; 32] = Sha256::digest(text).into();
+    i64::from_be_bytes(std::array::from_fn(|index| bytes[index]))
+}
+
 /// A tag that changes whenever the view does.
 pub fn entity_tag(view: &impl Serialize) -> String {
     tag_of_json(to_json(view).as_bytes())

@@ -54,5 +54,5 @@ pub mod internal {
         pub use crate::points::result::Outcome;
         pub use crate::tournament::*;
     }
-    pub use crate::rating::{Bout, Worth, adviser, egf, fairness, glicko, ogs};
+    pub use crate::rating::{PlayedGame, Worth, adviser, egf, fairness, glicko, ogs};
 }

@@ -1,4 +1,4 @@
-//! What a value may be, whichever door it came in by. `docs/api.md` lists these limits.
+//! What a value may be, wherever it comes from. `docs/api.md` lists these limits.
 
 use std::num::NonZeroU32;
 use std::ops::RangeInclusive;

@@ -1,10 +1,11 @@
-//! The words of an import's report, which the readers give, the store keeps and the doors show.
+//! The words of an import's report, which the readers give, the store keeps and callers see.
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
-use crate::text::{Language, Text};
+use crate::digest;
+use crate::text::{Language, Text, label, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, Display, EnumString, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
@@ -51,30 +52,43 @@ pub enum Status {
 }
 
 impl Status {
-    pub fn label(self, language: Language) -> &'static str {
-        let japanese = match self {
-            Self::Added => "追加",
-            Self::Updated => "更新",
-            Self::Unchanged => "変更なし",
-            Self::Withdrawn => "取り下げ",
-            Self::Skipped => "対象外",
-            Self::Held => "保留",
-            Self::Invalid => "無効",
-        };
-        language.pick(self.into(), japanese)
+    pub fn label(self) -> Text {
+        match self {
+            Self::Added => text!("added", "追加"),
+            Self::Updated => text!("updated", "更新"),
+            Self::Unchanged => text!("unchanged", "変更なし"),
+            Self::Withdrawn => text!("withdrawn", "取り下げ"),
+            Self::Skipped => text!("skipped", "対象外"),
+            Self::Held => text!("held", "保留"),
+            Self::Invalid => text!("invalid", "無効"),
+        }
     }
 }
+
+/// The code of the warning with which `sync` refuses a file that would change too much.
+pub const TOO_MANY_CHANGES: &str = "too_many_changes";
 
 /// Something to tell the person who imports.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Notice {
     pub code: std::borrow::Cow<'static, str>,
     pub message: Text,
+    /// A hash of the name or the date that is in doubt, by which rows with one question are known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<i64>,
 }
 
 impl Notice {
     pub fn new(code: &'static str, message: Text) -> Self {
-        Self { code: code.into(), message }
+        Self { code: code.into(), message, about: None }
+    }
+
+    pub fn doubting(self, written: &str) -> Self {
+        Self { about: Some(digest::hash(written)), ..self }
+    }
+
+    pub fn asks_the_same_as(&self, other: &Self) -> bool {
+        (&self.code, self.about) == (&other.code, other.about)
     }
 
     pub fn hold(&self) -> Option<Hold> {
@@ -192,10 +206,10 @@ impl Counts {
             listed.insert(0, (Status::Added, 0));
         }
         let words = listed.into_iter().map(|(status, count)| {
-            let label = status.label(language);
-            language.pick(format!("{count} {label}"), format!("{label} {count}件"))
+            let label = status.label().say(language);
+            text!("{count} {label}", "{label} {count}件").say(language)
         });
-        words.collect::<Vec<_>>().join(language.pick(", ", "、"))
+        words.collect::<Vec<_>>().join(label::COMMA.get(language))
     }
 
     pub fn need_a_person(&self) -> bool {

@@ -112,14 +112,14 @@ impl SourceFile {
 }
 
 #[test]
-fn imports_point_down_and_no_door_reaches_the_store() {
+fn imports_point_down_and_nothing_above_the_use_cases_reaches_the_store() {
     let mut crossings = 0;
     for file in source_files() {
         let own = &file.module[0];
         for used in file.paths_used().iter().map(|path| &path[0]).filter(|used| *used != own) {
-            let is_door = row_of(&LAYERS, own) < row_of(&LAYERS, "club");
+            let is_above_the_use_cases = row_of(&LAYERS, own) < row_of(&LAYERS, "club");
             assert!(row_of(&LAYERS, used) > row_of(&LAYERS, own), "{:?} uses {used}", file.path);
-            assert!(!(is_door && used == "store"), "{:?} uses the store", file.path);
+            assert!(!(is_above_the_use_cases && used == "store"), "{:?} uses the store", file.path);
             crossings += 1;
         }
     }
@@ -160,7 +160,7 @@ fn a_type_has_methods_only_where_it_is_declared() {
 }
 
 #[test]
-fn sql_stays_in_the_store_and_the_doors_use_no_connection() {
+fn sql_stays_in_the_store_and_no_handler_uses_a_connection() {
     let files = source_files();
     let with_sql: Vec<_> = files.iter().filter(|file| file.code.contains("sqlx::")).collect();
     assert!(!with_sql.is_empty());

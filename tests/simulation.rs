@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use teai::handicap::{Board, Formula};
 use teai::internal::adviser::{self, Entrant};
-use teai::internal::{Bout, Rules, Worth};
+use teai::internal::{PlayedGame, Rules, Worth};
 
 const CLUBS: u64 = 100;
 const MEMBERS: usize = 80;
@@ -22,8 +22,8 @@ fn simulate(
     rng: &mut Rng,
     log_odds_per_stone: f64,
     weeks: i32,
-    mut after_each_meeting: impl FnMut(&mut [Entrant], &[Bout], i32),
-) -> (Vec<f64>, Vec<Entrant>, Vec<Bout>) {
+    mut after_each_meeting: impl FnMut(&mut [Entrant], &[PlayedGame], i32),
+) -> (Vec<f64>, Vec<Entrant>, Vec<PlayedGame>) {
     let strengths: Vec<f64> = (0..MEMBERS).map(|_| 180.0 + 35.0 * normal(rng)).collect();
     let place = |(index, strength): (usize, &f64)| {
         let error = if index < MISPLACED {
@@ -34,7 +34,8 @@ fn simulate(
         let points = (strength + error).round();
         Entrant { placed_at: points, points, advised: 0.0, is_active: true }
     };
-    let (mut members, mut bouts): (Vec<Entrant>, _) = (strengths.iter().enumerate().map(place).collect(), Vec::new());
+    let (mut members, mut played_games): (Vec<Entrant>, _) =
+        (strengths.iter().enumerate().map(place).collect(), Vec::new());
     for week in 0..weeks {
         let mut order: Vec<usize> = (0..MEMBERS).collect();
         order.sort_by_cached_key(|&index| (members[index].points + 20.0 * normal(rng)) as i64);
@@ -49,7 +50,7 @@ fn simulate(
             members[black].points += 2.0 * score - 1.0;
             members[white].points -= 2.0 * score - 1.0;
             let terms = Some((terms.stones, terms.komi));
-            bouts.push(Bout {
+            played_games.push(PlayedGame {
                 day: 7 * week,
                 players: [black, white],
                 score,
@@ -58,9 +59,9 @@ fn simulate(
                 board: Board::default(),
             });
         }
-        after_each_meeting(&mut members, &bouts, 7 * week);
+        after_each_meeting(&mut members, &played_games, 7 * week);
     }
-    (strengths, members, bouts)
+    (strengths, members, played_games)
 }
 
 /// Sums over one kind of member.
@@ -79,9 +80,9 @@ fn the_adviser_finds_the_misplaced_and_leaves_the_rest_alone() {
     for log_odds_per_stone in [0.45, 0.6, 0.8] {
         let [mut misplaced, mut rest] = <[Tally; 2]>::default();
         for seed in 0..CLUBS {
-            let (strengths, members, bouts) =
+            let (strengths, members, played_games) =
                 simulate(&mut Rng::with_seed(seed), log_odds_per_stone, GAMES_EACH, |_, _, _| {});
-            let estimates = adviser::advise(&members, &bouts, &Worth::under(&Rules::default()), 7 * GAMES_EACH);
+            let estimates = adviser::advise(&members, &played_games, &Worth::under(&Rules::default()), 7 * GAMES_EACH);
             for (index, (estimate, truth)) in estimates.iter().zip(strengths).enumerate() {
                 let (tally, needed) =
                     (if index < MISPLACED { &mut misplaced } else { &mut rest }, truth - members[index].points);
@@ -112,8 +113,8 @@ fn a_club_that_takes_all_advice_after_every_meeting_moves_few_who_were_well_plac
         let (mut moved, mut harmed, mut error_left) = (0, 0, 0.0);
         for seed in 0..clubs {
             let mut was_moved = [false; MEMBERS];
-            let take_advice = |members: &mut [Entrant], bouts: &[Bout], today: i32| {
-                let estimates = adviser::advise(members, bouts, &Worth::under(&Rules::default()), today);
+            let take_advice = |members: &mut [Entrant], played_games: &[PlayedGame], today: i32| {
+                let estimates = adviser::advise(members, played_games, &Worth::under(&Rules::default()), today);
                 for (index, estimate) in estimates.iter().enumerate() {
                     members[index].points += estimate.suggested_change as f64;
                     members[index].advised += estimate.suggested_change as f64;
@@ -143,13 +144,13 @@ fn a_junior_who_gains_stone_after_stone_is_never_told_to_go_down() {
     let mut rng = Rng::with_seed(3);
     for _ in 0..10 {
         // Each opponent is placed rightly, at just the junior's points.
-        let (mut members, mut bouts) =
+        let (mut members, mut played_games) =
             (vec![Entrant { placed_at: 0.0, points: 0.0, advised: 0.0, is_active: true }], Vec::new());
         for game in 0..500 {
             let (strength, points) = (0.35 * f64::from(game), members[0].points);
             let score = f64::from(rng.f64() < 1.0 / (1.0 + (-0.6 * (strength - points) / 11.0).exp()));
             members[0].points += 2.0 * score - 1.0;
-            bouts.push(Bout {
+            played_games.push(PlayedGame {
                 day: 4 * game,
                 players: [0, members.len()],
                 score,
@@ -159,7 +160,7 @@ fn a_junior_who_gains_stone_after_stone_is_never_told_to_go_down() {
             });
             members.push(Entrant { placed_at: points, points, advised: 0.0, is_active: true });
         }
-        let junior = adviser::advise(&members, &bouts, &Worth::under(&Rules::default()), 2000)[0];
+        let junior = adviser::advise(&members, &played_games, &Worth::under(&Rules::default()), 2000)[0];
         assert!(junior.suggested_change >= 0 && (junior.strength - 175.0).abs() < 22.0, "{junior:?}");
     }
 }

@@ -1,12 +1,14 @@
-//! Who may do and see what. [`Actor::check`] is the one rule, at every door and in every use case.
+//! Who may do and see what. [`Actor::check`] is the one rule, at every route and in every use case.
 
 mod caller;
 mod permission;
+mod routine;
 mod secret;
 mod shown;
 
 pub use self::caller::{Caller, IdempotencyKey, stale};
 pub use self::permission::{Permission, Reach};
+pub use self::routine::Routine;
 pub use self::secret::{hash_of, new_code, new_secret};
 pub use self::shown::Shown;
 use crate::error::{Code, Error, Refusal};

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::flags::Flags;
-use crate::access::{Caller, hash_of};
+use crate::access::{Caller, Routine, hash_of};
 use crate::cli::Cause;
 use crate::club::settings::machine_language;
 use crate::club::startup;
@@ -197,7 +197,7 @@ impl Config {
     }
 
     pub fn caller(&self) -> Caller {
-        Caller { language: self.language, ..Caller::operator("command line") }
+        Caller { language: self.language, ..Caller::operator(Routine::CommandLine.name()) }
     }
 }
 

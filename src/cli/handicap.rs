@@ -6,14 +6,13 @@ use clap::{ArgGroup, Args};
 use super::config::Config;
 use super::say;
 use crate::cli::Cause;
-use crate::club::chart::{CLUB_SYSTEM, Chart, DifferenceQuery, TermsView, Variation};
-use crate::club::handicap;
-use crate::club::handicap::HandicapQuery;
+use crate::club::chart::{Chart, DifferenceQuery, TermsView, Variation};
+use crate::club::handicap::{self, HandicapQuery};
 use crate::club::ratings::Ratings;
 use crate::handicap::{Color, Rank};
 use crate::limits::MOST_POINTS;
 use crate::model::MemberRef;
-use crate::points::rules::{DEFAULT_SYSTEM, Rules};
+use crate::points::rules::{CLUB_SYSTEM, DEFAULT_SYSTEM, Rules};
 use crate::text::{Language, text};
 
 #[derive(Args)]
@@ -66,20 +65,19 @@ pub async fn run(config: &Config, args: HandicapArgs) -> Result<()> {
     let name = args.system.as_deref().unwrap_or(if args.ranks.is_empty() { DEFAULT_SYSTEM } else { "amateur" });
     let (rules, language) = (rules_for(config, name).await?, config.language.unwrap_or_default());
     let (chart, bands) = (Chart::new(&rules, Some(name), args.variation)?, rules.bands());
-    let (lead, labels) = match (args.points.as_slice(), args.ranks.as_slice(), chart.system.uses_ranks()) {
-        (&[a, b], _, false) => (a - b, [a, b].map(|points| points_label(points, language))),
-        (&[a, b], _, true) => {
-            (bands.rank(a).steps_above(bands.rank(b)).into(), [a, b].map(|points| points_label(points, language)))
+    let (strengths, labels) = match (args.points.as_slice(), args.ranks.as_slice()) {
+        (&[a, b], _) => {
+            ([a, b].map(|points| (points, bands.rank(points))), [a, b].map(|points| points_label(points, language)))
         }
-        (_, &[a, b], true) => (a.steps_above(b).into(), [a, b].map(|rank| rank_label(rank, language))),
-        (_, &[a, b], false) => {
-            (bands.starting_points(a) - bands.starting_points(b), [a, b].map(|rank| rank_label(rank, language)))
+        (_, &[a, b]) => {
+            ([a, b].map(|rank| (bands.starting_points(rank), rank)), [a, b].map(|rank| rank_label(rank, language)))
         }
         _ => bail!(Cause::new(text!(
             "give two members, --points or --ranks",
             "会員2人か、--points または --ranks を指定してください。"
         ))),
     };
+    let lead = chart.lead(strengths);
     let view = chart.terms_at(&DifferenceQuery { difference: lead.abs(), game: args.game }, language)?;
     if args.json {
         return Ok(say!("{}", serde_json::to_string_pretty(&view)?)?);
@@ -92,11 +90,12 @@ pub async fn run(config: &Config, args: HandicapArgs) -> Result<()> {
 }
 
 fn points_label(points: i64, language: Language) -> String {
-    language.pick(format!("The player with {points} points"), format!("{points}点の方"))
+    text!("The player with {points} points", "{points}点の方").say(language)
 }
 
 fn rank_label(rank: Rank, language: Language) -> String {
-    language.pick(format!("The {rank}"), format!("{}の方", rank.label(language)))
+    let label = rank.label(language);
+    text!("The {rank}", "{label}の方").say(language)
 }
 
 fn details(terms: &TermsView) -> String {

@@ -77,7 +77,7 @@ async fn import_file(
         .with_prefix(path.display().to_string())
         .with_finish(indicatif::ProgressFinish::AndClear);
     progress.enable_steady_tick(Duration::from_millis(200));
-    progress.set_message(language.pick("reading", "読み込み中"));
+    progress.set_message(text!("reading", "読み込み中").say(language));
 
     let (input, file_name): (Box<dyn Read>, _) = match path.to_str() {
         Some("-") => (Box::new(std::io::stdin()), None),
@@ -88,8 +88,7 @@ async fn import_file(
     let prepared =
         importer.prepare(caller, Upload { bytes: bytes.into(), file_name, content_type: None }, params).await?;
     let rows = prepared.rows();
-    progress
-        .set_message(language.pick(format!("matching and writing {rows} rows"), format!("{rows}行を照合・書き込み中")));
+    progress.set_message(text!("matching and writing {rows} rows", "{rows}行を照合・書き込み中").say(language));
     Ok(importer.import_prepared(caller, prepared).await?)
 }
 
@@ -99,9 +98,9 @@ fn print_report(
     language: Language,
 ) -> std::io::Result<()> {
     let kind = if summary.kind == ImportKind::Roster {
-        language.pick("roster", "名簿")
+        text!("roster", "名簿").say(language)
     } else {
-        language.pick("games", "対局")
+        text!("games", "対局").say(language)
     };
     say!("{}: {kind}, {}, {}", path.display(), summary.format, summary.encoding)?;
     say!("  {}", summary.counts.in_words(language))?;
@@ -112,9 +111,14 @@ fn print_report(
         say!("  > {}", row.text)?;
     }
     for row in rows {
-        let line = language.pick(format!("line {} ", row.line), format!("{}行目 ", row.line));
+        let line = text!("line {} ", "{}行目 ", row.line).say(language);
         let file = row.file.as_ref().map(|file| format!("{file}, ")).unwrap_or_default();
-        say!("  {file}{}[{}] {}", if row.line > 0 { &line } else { "" }, row.status.label(language), row.message)?;
+        say!(
+            "  {file}{}[{}] {}",
+            if row.line > 0 { &line } else { "" },
+            row.status.label().say(language),
+            row.message
+        )?;
     }
     let created = summary.members_created;
     let closing = [

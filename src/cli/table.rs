@@ -10,6 +10,7 @@ use crate::club::chart::{Chart, TableQuery, TermsAtDifference, Variation};
 use crate::club::systems::describe;
 use crate::handicap::Color;
 use crate::points::rules::DEFAULT_SYSTEM;
+use crate::text::text;
 
 #[derive(Args)]
 pub struct TableArgs {
@@ -32,18 +33,18 @@ pub async fn table(config: &Config, args: TableArgs) -> Result<()> {
 
     say!("{name}: {}\n", describe(&name).get(language))?;
     if chart.system.uses_ranks() {
-        say!("{}", language.pick(" gap  the weaker player's games, and their name", "段級差  下手の手番と手合"))?;
+        say!("{}", text!(" gap  the weaker player's games, and their name", "段級差  下手の手番と手合").say(language))?;
         for cycle in rows.chunk_by(|one, other| one.difference == other.difference) {
             let (games, terms) = (cycle.iter().map(game_letter).collect::<Vec<_>>().join(" "), &cycle[0].terms);
             let komi = if terms.komi.halves() == 0 {
                 String::new()
             } else {
-                format!(", {} {}", language.pick("komi", "コミ"), terms.komi)
+                format!(", {} {}", text!("komi", "コミ").say(language), terms.komi)
             };
             say!("{:>4}  {games:<9} {} ({}){komi}", cycle[0].difference, terms.name, terms.reading)?;
         }
     } else {
-        say!("{}", language.pick("difference  stones    komi", "    点数差    置石    コミ"))?;
+        say!("{}", text!("difference  stones    komi", "    点数差    置石    コミ").say(language))?;
         for TermsAtDifference { difference, terms, .. } in &rows {
             say!("{difference:>10}  {:>6}  {:>6}  {}", terms.stones, terms.komi, terms.summary)?;
         }

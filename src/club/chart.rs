@@ -5,14 +5,11 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::schemas::ColorSchema;
 use crate::error::{Error, Faults, Result};
-use crate::handicap::{Board, Color, Komi, Order, SmallBoards, Stones, System, Terms};
+use crate::handicap::{Board, Color, Komi, Order, Rank, SmallBoards, Stones, System, Terms};
 use crate::limits;
-use crate::points::rules::Rules;
+use crate::points::rules::{CLUB_SYSTEM, Rules};
 use crate::rating::RatingSystem;
 use crate::text::{Language, Text, excerpt, text};
-
-/// The name under which a club's own rules are asked for.
-pub const CLUB_SYSTEM: &str = "club";
 
 pub(super) const OTHER_SYSTEMS: &str = "egf, ogs, club";
 
@@ -151,6 +148,11 @@ impl Chart {
         faults.finish().map(|()| chart)
     }
 
+    /// How far the first is ahead of the second, in this system's steps. Each has points and a rank.
+    pub fn lead(&self, [(points, rank), (other_points, other_rank)]: [(i64, Rank); 2]) -> i64 {
+        if self.system.uses_ranks() { rank.steps_above(other_rank).into() } else { points - other_points }
+    }
+
     pub fn cycle(&self, difference: u32) -> Vec<Terms> {
         let mut cycle = self.system.cycle(self.small_boards.scale(difference, self.board));
         if self.ratings == Some(RatingSystem::Ogs) {
@@ -198,7 +200,7 @@ impl Chart {
 
 pub(super) fn within_its_cycle(place: Option<String>, sentence: String, language: Language) -> String {
     match place {
-        Some(place) => language.pick(format!("{place}. {sentence}"), format!("{place}です。{sentence}")),
+        Some(place) => text!("{place}. {sentence}", "{place}です。{sentence}").say(language),
         None => sentence,
     }
 }

@@ -19,16 +19,23 @@ use crate::points::card::Opening;
 use crate::points::result::GameResult;
 use crate::store::games::GameFilter;
 use crate::store::period::Period;
-use crate::text::{Language, text};
+use crate::text::{Language, Text, text};
 
-const MEMBER_HEADINGS: [&str; 2] = [
-    "number name reading aliases rank points points_as_of wins losses jigo guest active note pending newcomer rated_games",
-    "会員番号 氏名 ふりがな 別名 段級位 持ち点 基準日 勝数 負数 持碁数 ゲスト 在籍 備考 未精算 新人 点数対象局数",
-];
-const GAME_HEADINGS: [&str; 2] = [
-    "game_id date played_at black white player1 player2 result stones komi board rated event note",
-    "対局ID 対局日 対局日時 黒番 白番 対局者1 対局者2 結果 置石 コミ 路盤 点数対象 大会 備考",
-];
+/// With spaces between.
+fn member_headings() -> Text {
+    text!(
+        "number name reading aliases rank points points_as_of wins losses jigo guest active note pending newcomer rated_games",
+        "会員番号 氏名 ふりがな 別名 段級位 持ち点 基準日 勝数 負数 持碁数 ゲスト 在籍 備考 未精算 新人 点数対象局数",
+    )
+}
+
+/// With spaces between.
+fn game_headings() -> Text {
+    text!(
+        "game_id date played_at black white player1 player2 result stones komi board rated event note",
+        "対局ID 対局日 対局日時 黒番 白番 対局者1 対局者2 結果 置石 コミ 路盤 点数対象 大会 備考",
+    )
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Display, EnumString)]
 #[strum(serialize_all = "snake_case")]
@@ -58,15 +65,14 @@ pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat, query: Period
         return Err(Error::invalid(if period.from.is_some() { "from" } else { "to" }, message));
     }
     let (language, labels) = (tx.language(), labels(&tx.club));
-    let headings =
-        |[english, japanese]: [&str; 2]| language.pick(english, japanese).split(' ').map(Cell::from).collect();
+    let headings = |words: Text| words.get(language).split(' ').map(Cell::from).collect();
     let (headings, title, rows): (Vec<Cell>, _, Rows) = match sheet {
         Sheet::Members => {
             let extras = Extras::of(&tx);
             let rows = member_rows(&mut tx, &labels, &extras).await?;
             (
-                [headings(MEMBER_HEADINGS), extras.headings(language)].concat(),
-                language.pick("Members", "会員名簿"),
+                [headings(member_headings()), extras.headings(language)].concat(),
+                text!("Members", "会員名簿").say(language),
                 Box::new(rows.into_iter()),
             )
         }
@@ -75,12 +81,16 @@ pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat, query: Period
             let games = tx.db.games(&GameFilter { period, ..GameFilter::default() }).await?;
             // Without this column, a new club would go by who is a teacher today.
             let tells_teaching = games.iter().any(|game| game.teaching || teaching::has_a_teacher(&tx, game.players()));
-            let last_heading = Vec::from_iter(tells_teaching.then(|| language.pick("teaching", "指導碁").into()));
+            let last_heading = Vec::from_iter(tells_teaching.then(|| text!("teaching", "指導碁").say(language).into()));
             let rows = games.into_iter().map(move |game| {
                 let last_cell = tells_teaching.then(|| yes_or_no(game.teaching, language));
                 game_row(game, &labels, &calendar, language).into_iter().chain(last_cell).collect()
             });
-            ([headings(GAME_HEADINGS), last_heading].concat(), language.pick("Games", "対局記録"), Box::new(rows))
+            (
+                [headings(game_headings()), last_heading].concat(),
+                text!("Games", "対局記録").say(language),
+                Box::new(rows),
+            )
         }
     };
     // Writing a large workbook takes a while, and needs no connection.
@@ -89,7 +99,7 @@ pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat, query: Period
     let rows = [headings].into_iter().chain(rows);
     let written = tokio::task::spawn_blocking(move || match format {
         SheetFormat::Csv => Ok(Some(export::csv(rows))),
-        SheetFormat::Xlsx => export::xlsx(title, rows),
+        SheetFormat::Xlsx => export::xlsx(&title, rows),
     });
     let written = written.await.expect("writing a sheet does not panic");
     written.map_err(std::io::Error::other)?.ok_or_else(|| {
@@ -138,10 +148,10 @@ impl Extras {
     fn headings(&self, language: Language) -> Vec<Cell> {
         let mut headings = Vec::new();
         if self.has_groups {
-            headings.push(language.pick("groups", "所属グループ").into());
+            headings.push(text!("groups", "所属グループ").say(language).into());
         }
         if self.has_teachers {
-            headings.push(language.pick("teacher", "指導者").into());
+            headings.push(text!("teacher", "指導者").say(language).into());
         }
         headings.extend(self.detail_labels.iter().map(|label| Cell::from(heading_of_a_detail(label, language))));
         headings
@@ -250,5 +260,5 @@ fn result_in_words(game: &Game, language: Language) -> String {
 }
 
 fn yes_or_no(flag: bool, language: Language) -> Cell {
-    if flag { language.pick("yes", "はい") } else { language.pick("no", "いいえ") }.into()
+    if flag { text!("yes", "はい").say(language) } else { text!("no", "いいえ").say(language) }.into()
 }

@@ -4,13 +4,15 @@ use jiff::civil::Time;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use serde_with::rust::{double_option, unwrap_or_skip};
+use strum::VariantArray;
 use utoipa::ToSchema;
 
 use crate::access::Permission;
 use crate::error::{Faults, Result};
+use crate::input::Input;
 use crate::ledger::{Context, WriteTx};
 use crate::limits;
-use crate::model::{Action, MemberResults, Target};
+use crate::model::{Action, Feature, Features, MemberResults, Target};
 use crate::points::promotion::Method;
 pub use crate::store::settings::Settings;
 use crate::store::settings::THE_CLUB;
@@ -26,17 +28,6 @@ pub struct ClubView {
     pub language: Language,
     #[schema(example = "04:00")]
     pub day_starts_at: String,
-    /// With `uses_ratings` and `uses_tournaments`: whether the pages show them. Their routes work either way.
-    #[serde(default)]
-    #[schema(required = true)]
-    pub uses_series: bool,
-    #[serde(default)]
-    #[schema(required = true)]
-    pub uses_ratings: bool,
-    /// Creating a tournament turns it on.
-    #[serde(default)]
-    #[schema(required = true)]
-    pub uses_tournaments: bool,
     /// The club's rule. With null, the pages say nothing of promotion.
     pub promotion: Option<Method>,
     /// In points, between a suggested pair. With null, eight ranks.
@@ -44,36 +35,14 @@ pub struct ClubView {
     #[serde(default)]
     #[schema(required = true)]
     pub member_results: MemberResults,
-    #[serde(flatten)]
-    pub year: YearSettings,
-}
-
-/// Each `uses_` says whether the pages show that part. Its routes work either way.
-#[derive(Debug, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default)]
-pub struct YearSettings {
     /// The month in which the club's year begins. By default April in a Japanese club, and January elsewhere.
+    #[serde(default)]
     #[schema(required = true)]
     pub year_starts_in: i8,
     /// The day's fee (席料). With null, the pages say nothing of it.
     pub table_fee: Option<i64>,
-    /// "This year" and "last year" beside each period.
-    #[schema(required = true)]
-    pub uses_years: bool,
-    #[schema(required = true)]
-    pub uses_attendance: bool,
-    #[schema(required = true)]
-    pub uses_groups: bool,
-    #[schema(required = true)]
-    pub uses_details: bool,
-    #[schema(required = true)]
-    pub uses_teachers: bool,
-    #[schema(required = true)]
-    pub uses_dues: bool,
-    #[schema(required = true)]
-    pub uses_awards: bool,
-    #[schema(required = true)]
-    pub uses_sharing: bool,
+    #[serde(flatten)]
+    pub features: Features,
 }
 
 impl From<&Settings> for ClubView {
@@ -83,24 +52,12 @@ impl From<&Settings> for ClubView {
             time_zone: settings.time_zone.clone(),
             language: settings.language,
             day_starts_at: settings.day_starts_at.strftime("%H:%M").to_string(),
-            uses_series: settings.uses_series,
-            uses_ratings: settings.uses_ratings,
-            uses_tournaments: settings.uses_tournaments,
             promotion: settings.promotion,
             max_suggested_difference: settings.max_suggested_difference,
             member_results: settings.member_results,
-            year: YearSettings {
-                year_starts_in: settings.first_month(),
-                table_fee: settings.table_fee,
-                uses_years: settings.uses_years,
-                uses_attendance: settings.uses_attendance,
-                uses_groups: settings.uses_groups,
-                uses_details: settings.uses_details,
-                uses_teachers: settings.uses_teachers,
-                uses_dues: settings.uses_dues,
-                uses_awards: settings.uses_awards,
-                uses_sharing: settings.uses_sharing,
-            },
+            year_starts_in: settings.first_month(),
+            table_fee: settings.table_fee,
+            features: settings.features.clone(),
         }
     }
 }
@@ -123,15 +80,6 @@ pub struct ClubPatch {
     #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub day_starts_at: Option<String>,
-    #[serde(default, with = "unwrap_or_skip")]
-    #[schema(nullable = false)]
-    pub uses_series: Option<bool>,
-    #[serde(default, with = "unwrap_or_skip")]
-    #[schema(nullable = false)]
-    pub uses_ratings: Option<bool>,
-    #[serde(default, with = "unwrap_or_skip")]
-    #[schema(nullable = false)]
-    pub uses_tournaments: Option<bool>,
     #[serde(default, with = "double_option")]
     pub promotion: Option<Option<Method>>,
     #[serde(default, with = "double_option")]
@@ -145,30 +93,25 @@ pub struct ClubPatch {
     pub year_starts_in: Option<i64>,
     #[serde(default, with = "double_option")]
     pub table_fee: Option<Option<i64>>,
-    #[serde(default, with = "unwrap_or_skip")]
-    #[schema(nullable = false)]
-    pub uses_years: Option<bool>,
-    #[serde(default, with = "unwrap_or_skip")]
-    #[schema(nullable = false)]
-    pub uses_attendance: Option<bool>,
-    #[serde(default, with = "unwrap_or_skip")]
-    #[schema(nullable = false)]
-    pub uses_groups: Option<bool>,
-    #[serde(default, with = "unwrap_or_skip")]
-    #[schema(nullable = false)]
-    pub uses_details: Option<bool>,
-    #[serde(default, with = "unwrap_or_skip")]
-    #[schema(nullable = false)]
-    pub uses_teachers: Option<bool>,
-    #[serde(default, with = "unwrap_or_skip")]
-    #[schema(nullable = false)]
-    pub uses_dues: Option<bool>,
-    #[serde(default, with = "unwrap_or_skip")]
-    #[schema(nullable = false)]
-    pub uses_awards: Option<bool>,
-    #[serde(default, with = "unwrap_or_skip")]
-    #[schema(nullable = false)]
-    pub uses_sharing: Option<bool>,
+    /// Each is sent as a switch of its own, beside the fields above.
+    #[serde(skip)]
+    pub features: Vec<(Feature, bool)>,
+}
+
+impl ClubPatch {
+    pub fn read(input: Input) -> Result<Self> {
+        let switches: Vec<String> = Feature::VARIANTS.iter().map(|feature| feature.switch()).collect();
+        let names: Vec<&str> = switches.iter().map(String::as_str).collect();
+        let (mut patch, switched): (Self, _) = input.read_beside(&names)?;
+        for &feature in Feature::VARIANTS {
+            patch.features.extend(switched.value_of(&feature.switch())?.map(|is_on| (feature, is_on)));
+        }
+        Ok(patch)
+    }
+
+    pub fn turning_on(features: &[Feature]) -> Self {
+        Self { features: features.iter().map(|&feature| (feature, true)).collect(), ..Self::default() }
+    }
 }
 
 pub fn get(context: &Context) -> Result<ClubView> {
@@ -197,20 +140,8 @@ pub async fn change(tx: &mut WriteTx, patch: ClubPatch) -> Result<ClubView> {
     });
     faults.set("table_fee", &mut settings.table_fee, patch.table_fee, limits::nullable(limits::within(0..=1_000_000)));
     faults.finish()?;
-    for (switch, given) in [
-        (&mut settings.uses_series, patch.uses_series),
-        (&mut settings.uses_ratings, patch.uses_ratings),
-        (&mut settings.uses_tournaments, patch.uses_tournaments),
-        (&mut settings.uses_years, patch.uses_years),
-        (&mut settings.uses_attendance, patch.uses_attendance),
-        (&mut settings.uses_groups, patch.uses_groups),
-        (&mut settings.uses_details, patch.uses_details),
-        (&mut settings.uses_teachers, patch.uses_teachers),
-        (&mut settings.uses_dues, patch.uses_dues),
-        (&mut settings.uses_awards, patch.uses_awards),
-        (&mut settings.uses_sharing, patch.uses_sharing),
-    ] {
-        *switch = given.unwrap_or(*switch);
+    for (feature, is_on) in patch.features {
+        settings.features.set(feature, is_on);
     }
     settings.promotion = patch.promotion.unwrap_or(settings.promotion);
     settings.member_results = patch.member_results.unwrap_or(settings.member_results);
@@ -234,29 +165,20 @@ pub(super) fn for_this_machine() -> Settings {
     });
     let in_japan = (time_zone == "Asia/Tokyo").then_some(Language::Japanese);
     let language = in_japan.or_else(machine_language).unwrap_or_default();
-    let name = language.pick("Go club", "囲碁クラブ").to_owned();
+    let name = text!("Go club", "囲碁クラブ").say(language);
     Settings {
         id: THE_CLUB,
         name,
         time_zone,
         language,
         day_starts_at: Time::midnight(),
-        uses_series: false,
+        features: Features::default(),
         uses_ratings: false,
-        uses_tournaments: false,
         promotion: None,
         max_suggested_difference: None,
         member_groups: Vec::new(),
         year_starts_in: None,
         table_fee: None,
-        uses_years: false,
-        uses_attendance: false,
-        uses_groups: false,
-        uses_details: false,
-        uses_teachers: false,
-        uses_dues: false,
-        uses_awards: false,
-        uses_sharing: false,
         member_results: MemberResults::Off,
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::tokens::{self, NewToken};
-use crate::access::{Caller, Permission, hash_of, new_code, new_secret};
+use crate::access::{Caller, Permission, Routine, hash_of, new_code, new_secret};
 use crate::error::{Code, Error, Faults, Result};
 use crate::ledger::{Context, Ledger, Tx, WriteTx};
 use crate::limits;
@@ -77,7 +77,7 @@ pub async fn create_link_and_code(tx: &mut WriteTx, new: NewSignInLink) -> Resul
 
 /// An administrator's link, for the browser that a double click opens.
 pub async fn create_link_for_this_computer(tx: &mut WriteTx) -> Result<LinkView> {
-    let name = tx.language().pick("The club's computer", "クラブのパソコン").to_owned();
+    let name = text!("The club's computer", "クラブのパソコン").say(tx.language());
     let expires_at = tx.now + LIFETIME_ON_THIS_COMPUTER;
     let keep_here = |link: &mut SignInLink| {
         link.for_this_computer = true;
@@ -121,8 +121,11 @@ async fn create(tx: &mut WriteTx, new: NewSignInLink, adapt: impl FnOnce(&mut Si
 
 fn usual_name(role: Role, language: Language) -> String {
     match role {
-        Role::Member => role.label(language).to_owned(),
-        _ => language.pick(format!("{role} device"), format!("{}の端末", role.label(Language::Japanese))),
+        Role::Member => role.label().say(language),
+        _ => {
+            let label = role.label().ja;
+            text!("{role} device", "{label}の端末").say(language)
+        }
     }
 }
 
@@ -163,12 +166,12 @@ pub async fn use_link(ledger: &Ledger, secret: &str) -> Result<String> {
         let link = link_with(tx, secret).await?;
         token_for(tx, link).await
     };
-    ledger.write_unkeyed(&Caller::operator("sign-in link"), issue).await
+    ledger.write_unkeyed(&Caller::operator(Routine::SignInLink.name()), issue).await
 }
 
 /// Like [`use_link`]. A wrong code counts against every code that is waiting.
 pub async fn use_code(ledger: &Ledger, code: &str) -> Result<String> {
-    let caller = Caller::operator("sign-in link");
+    let caller = Caller::operator(Routine::SignInLink.name());
     let issue = async |tx: &mut WriteTx| {
         let (hash, mut links) = (Some(hash_of(code)), links_with_codes(tx).await?);
         if let Some(link) = links.iter().find(|link| link.code_hash == hash) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{cards, references, settings};
-use crate::access::Caller;
+use crate::access::{Caller, Routine};
 use crate::error::Result;
 use crate::ledger::{Clock, Ledger, WriteTx};
 use crate::model::{Action, Revision, Target};
@@ -30,7 +30,7 @@ async fn start_the_log(ledger: &Ledger) -> Result<()> {
         tx.log_change(Action::Create, Target::CLUB);
         finish_upgrade(tx).await
     };
-    ledger.write_unkeyed(&Caller::operator("upgrade"), start).await
+    ledger.write_unkeyed(&Caller::operator(Routine::Upgrade.name()), start).await
 }
 
 /// Does for what release 0.1.0 stored all that a migration's SQL cannot.

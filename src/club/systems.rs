@@ -3,11 +3,11 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::chart::{CLUB_SYSTEM, Chart, OTHER_SYSTEMS, Variation, unknown_system};
+use super::chart::{Chart, OTHER_SYSTEMS, Variation, unknown_system};
 use crate::error::{Code, Refusal, Result};
 use crate::handicap::System;
 use crate::ledger::Context;
-use crate::points::rules::Rules;
+use crate::points::rules::{CLUB_SYSTEM, Rules};
 use crate::rating::RatingSystem;
 use crate::text::{Text, text};
 

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::lookup;
 use super::page::{Page, Paging};
-use crate::access::{Caller, Permission, Thing, hash_of, new_secret};
+use crate::access::{Caller, Permission, Routine, Thing, hash_of, new_secret};
 use crate::error::{Code, Error, Faults, Result};
 use crate::ledger::{Context, Ledger, Tx, WriteTx};
 use crate::limits;
@@ -95,7 +95,7 @@ pub(super) fn owner(context: &Context, role: Role, member: Option<&MemberRef>) -
 
 /// Makes an administrator's token if the club has never had one.
 pub async fn create_the_first(ledger: &Ledger) -> Result<Option<IssuedToken>> {
-    let caller = Caller::operator("first start");
+    let caller = Caller::operator(Routine::FirstStart.name());
     // Looked at first, so that a start does not wait behind another server's import.
     if ledger.read(&caller).await?.db.has_had_admin_token().await? {
         return Ok(None);

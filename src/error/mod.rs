@@ -150,6 +150,10 @@ impl Faults {
         self.0.push(Fault { field: field.to_owned(), message: message.into() });
     }
 
+    pub fn note(&mut self, fault: Fault) {
+        self.0.push(fault);
+    }
+
     /// Checks a value if it was given. One that fails is noted, and comes back as `None`.
     pub fn check<T, U, E: Into<Text>>(
         &mut self,

@@ -72,10 +72,10 @@ pub fn xlsx(title: &str, rows: impl Iterator<Item = Vec<Cell>>) -> Result<Option
 }
 
 /// For tables that are known to fit.
-pub fn xlsx_of_sheets<'a>(sheets: impl IntoIterator<Item = (&'a str, Vec<Vec<Cell>>)>) -> Result<Vec<u8>, XlsxError> {
+pub fn xlsx_of_sheets(sheets: impl IntoIterator<Item = (String, Vec<Vec<Cell>>)>) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
     for (title, rows) in sheets {
-        add_sheet(&mut workbook, title, rows.into_iter())?;
+        add_sheet(&mut workbook, &title, rows.into_iter())?;
     }
     workbook.save_to_buffer()
 }

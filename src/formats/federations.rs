@@ -27,7 +27,7 @@ pub struct Person {
     /// In ASCII, the surname first.
     pub name: Option<String>,
     pub country: Option<String>,
-    pub egd_pin: Option<String>,
+    pub egd_pin: Option<u32>,
     pub aga_id: Option<String>,
 }
 
@@ -68,7 +68,7 @@ pub fn egd(report: &Report<'_>) -> String {
         for cell in &cells[&person.entrant] {
             let _ = write!(line, " {cell:>8}");
         }
-        line.extend(person.egd_pin.as_ref().map(|pin| format!(" |{pin:0>8}")));
+        line.extend(person.egd_pin.map(|pin| format!(" |{pin:08}")));
         lines.push(line);
     }
     lines.join("\n") + "\n"
@@ -176,7 +176,7 @@ impl Report<'_> {
         {
             *counts.entry(komi).or_insert(0) += 1;
         }
-        counts.into_iter().max_by_key(|&(_, count)| count).map_or(self.event.settings().komi(), |(komi, _)| komi)
+        counts.into_iter().max_by_key(|&(_, count)| count).map_or(self.event.settings().komi, |(komi, _)| komi)
     }
 
     /// Each player's cell in each column. A game is in its round's, or with no round or as a replay in the next that

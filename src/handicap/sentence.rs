@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 
 use super::{Komi, Language, Name, Stones, Terms};
+use crate::text::text;
 
 impl Terms {
     /// The terms as a sentence about the player who takes Black.
     pub fn sentence(&self, black: &str, language: Language) -> String {
-        self.sentence_about(&language.pick(black.to_owned(), format!("{black}さん")), language)
+        self.sentence_about(text!("{black}", "{black}さん").get(language), language)
     }
 
     /// With a subject that is not a name, and takes no honorific.
@@ -71,8 +72,7 @@ impl Terms {
         let name = self.name;
         (length > 1).then(|| {
             let reading = name.reading();
-            language
-                .pick(format!("Game {game} of {length} under {reading}"), format!("{name}の第{game}局（全{length}局）"))
+            text!("Game {game} of {length} under {reading}", "{name}の第{game}局（全{length}局）").say(language)
         })
     }
 

@@ -2,6 +2,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Name;
+use crate::text::{Text, text};
+
 /// Handicap stones: none, or two and more.
 ///
 /// A handicap of one means that Black just moves first (先), so it is no stones.
@@ -44,5 +47,13 @@ impl From<u32> for Stones {
 impl fmt::Display for Stones {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+impl Stones {
+    /// `3 stones`, or `三子`.
+    pub(crate) fn in_words(self) -> Text {
+        let name = Name::of(self);
+        text!("{self} stones", "{name}")
     }
 }

@@ -48,4 +48,10 @@ impl Terms {
     pub(crate) const fn taking(stones: Stones, komi: Komi) -> Self {
         Self { stones, komi, weaker_plays: Color::Black, nigiri: false, name: Name::of(stones) }
     }
+
+    /// Of a game of which only the stones and the komi are known. With no stones and a full komi it is even.
+    pub(crate) fn of_a_game(stones: Stones, komi: Komi) -> Self {
+        const LEAST_EVEN_KOMI: Komi = Komi::from_halves(12);
+        if stones == Stones::NONE && komi >= LEAST_EVEN_KOMI { Self::even(komi) } else { Self::taking(stones, komi) }
+    }
 }

@@ -4,6 +4,7 @@ use axum::body::{Body, Bytes};
 use axum::http::request::Parts;
 use axum::http::{Method, header};
 use axum::response::{IntoResponse, Response};
+use axum::routing::MethodFilter;
 use tracing::Instrument;
 
 use super::App;
@@ -12,12 +13,11 @@ use crate::access::{Actor, Caller, Permission, Thing, hash_of};
 use crate::error::{Error, Result};
 use crate::ledger::{Context, Snapshot};
 use crate::text::Language;
-use axum::routing::MethodFilter;
 
 /// For anything but a file.
 pub const LARGEST_BODY: usize = 1 << 20;
 
-/// A route or a form, as its door's table has it.
+/// A route or a form, as its table has it.
 #[derive(Debug, Clone)]
 pub struct Route {
     pub method: Method,

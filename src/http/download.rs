@@ -4,7 +4,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use strum::{Display, EnumString};
 
-use super::{App, web};
+use super::display::{Bulletin, tournament};
 use crate::club::exports::{Sheet, SheetFormat};
 use crate::club::grouping::GroupQuery;
 use crate::club::period::PeriodQuery;
@@ -32,7 +32,7 @@ pub async fn attendance_download(tx: Tx, period: PeriodQuery, group: &GroupQuery
     Ok(attachment("attendance.xlsx", XLSX, visits::workbook(tx, period, group).await?))
 }
 
-pub fn results_download(bulletin: &web::Bulletin) -> Response {
+pub fn results_download(bulletin: &Bulletin) -> Response {
     attachment("results.html", HTML, bulletin.as_a_page())
 }
 
@@ -49,10 +49,10 @@ pub enum TournamentFile {
     Aga,
 }
 
-pub async fn tournament_download(app: &App, mut tx: Tx, id: TournamentId, kind: TournamentFile) -> Result<Response> {
+pub async fn tournament_download(mut tx: Tx, id: TournamentId, kind: TournamentFile) -> Result<Response> {
     let (name, tx) = (format!("tournament-{id}.{kind}"), &mut tx);
     Ok(match kind {
-        TournamentFile::Html => attachment(&name, HTML, web::tournament_as_one_page(app, tx, id).await?),
+        TournamentFile::Html => attachment(&name, HTML, tournament::as_one_page(tx, id).await?),
         TournamentFile::Xlsx => attachment(&name, XLSX, reports::workbook(tx, id).await?),
         TournamentFile::H9 => {
             attachment(&name, "text/plain", reports::for_a_federation(tx, id, federations::egd).await?)

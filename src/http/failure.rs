@@ -7,7 +7,7 @@ use crate::error::{Code, Error, Refusal};
 use crate::ledger::Ledger;
 use crate::text::{Text, text};
 
-/// A failure on its way out. The door that knows the language gives it its words.
+/// A failure on its way out. The API or the pages, whichever was asked, gives it its words.
 #[derive(Clone)]
 pub struct Failure {
     pub status: StatusCode,

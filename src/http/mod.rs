@@ -1,10 +1,12 @@
-//! The server, and its two doors: the JSON API and the pages.
+//! The server, with the JSON API and the pages. Neither uses the other: what they share stands beside them.
 
 mod admission;
 mod api;
 mod app;
+mod assets;
 mod body;
 mod capacity;
+mod display;
 mod download;
 mod endpoint;
 mod failure;
@@ -18,6 +20,7 @@ mod web;
 
 pub use self::admission::Route;
 pub use self::app::{App, Options};
+pub use self::display::Wording;
 pub use self::download::{backup_download, sheet_download, sheet_named};
 pub use self::failure::Failure;
 pub use self::listener::serve;

@@ -1,19 +1,19 @@
-//! The HTTP server that holds the doors together.
+//! The HTTP server that holds the API and the pages together.
 
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use axum::{Router, middleware};
 use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::request_id::{PropagateRequestIdLayer, SetRequestIdLayer};
 
 use super::Route;
 use super::observe::{RandomId, observe};
 use super::preference::prefers_a_page;
-use crate::http::api::problem;
-use crate::http::{App, Failure, api, web};
-use tower_http::request_id::{PropagateRequestIdLayer, SetRequestIdLayer};
+use crate::http::api::{self, problem};
+use crate::http::{App, Failure, web};
 
-/// Every route and form that has a guard, from the doors' own tables.
+/// Every route and form that has a guard, from the API's table and the pages'.
 pub fn routes(app: &App) -> Vec<Route> {
     [api::routes(), web::router(app).1].concat()
 }

@@ -1,18 +1,25 @@
-//! Reading what a caller sends into a struct. serde's own readers complain in English prose; these name the field, and
-//! say what is wrong in both languages.
+//! Reading what a caller sends into a struct: a JSON body, a query or a form. serde's own readers complain in English
+//! prose. This one names the field, and says what is wrong in both languages.
 
+mod boxes;
+mod form;
 mod json;
 mod misfit;
+mod patch;
+mod reader;
+mod value;
 
-pub use self::json::Input;
+pub use self::boxes::{Day, Filled, Folder, SignedKomi, TypedMember, TypedStones, Wholes};
+pub use self::form::Fields;
 pub use self::misfit::{Misfit, given_twice};
+pub use self::patch::{Patch, field_names};
+pub use self::value::Input;
 
-/// The methods of a reader for each type of integer, from its own `whole`.
-macro_rules! integers {
-    ($($method:ident)+) => {$(
-        fn $method<V: serde::de::Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
-            visitor.visit_i64(self.whole()?)
-        }
-    )+};
+/// The name of a struct's field, as in `field!(Adjustment.amount)`. It does not compile unless there is such a field.
+macro_rules! field {
+    ($owner:ident.$field:ident) => {{
+        let _ = std::mem::offset_of!($owner, $field);
+        stringify!($field)
+    }};
 }
-use integers;
+pub(crate) use field;

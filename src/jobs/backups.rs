@@ -7,10 +7,9 @@ use std::time::Duration;
 
 use jiff::civil::Date;
 
-use crate::access::Caller;
-use crate::club::backup::{SavedBackup, Summary};
-use crate::club::restore::Backup;
-use crate::club::{backup, restore};
+use crate::access::{Caller, Routine};
+use crate::club::backup::{self, SavedBackup, Summary};
+use crate::club::restore::{self, Backup};
 use crate::error::Result;
 use crate::ledger::{Depth, Ledger, Tx};
 use crate::text::Text;
@@ -212,5 +211,5 @@ async fn place_for(tx: &mut Tx, folder: &Path, name: &str) -> Result<(PathBuf, O
 }
 
 fn caller() -> Caller {
-    Caller::operator("daily backup")
+    Caller::operator(Routine::DailyBackup.name())
 }

@@ -41,16 +41,16 @@ impl Batch {
     pub fn hand_to(self, caller: &Caller, now: Timestamp) -> (WriteTx, Before) {
         let Self { mut db, club, ids, log, has_work } = self;
         if has_work {
-            db.begin_part();
+            db.begin_change();
         }
         let before = Before { club: club.clone(), ids: ids.clone(), log: log.mark(), had_work: has_work };
         let context = Context { caller: caller.clone(), now, club };
-        (WriteTx { tx: Tx::new(db, context), ids, log, is_rehearsal: false }, before)
+        (WriteTx { tx: Tx::new(db, context), ids, log, is_dry_run: false }, before)
     }
 
     pub async fn keeping(tx: WriteTx) -> Result<Self> {
         let WriteTx { tx: Tx { mut db, context }, ids, log, .. } = tx;
-        db.keep_part().await?;
+        db.keep_change().await?;
         Ok(Self { db, club: context.club, ids, log, has_work: true })
     }
 
@@ -60,7 +60,7 @@ impl Batch {
             return Ok(None);
         }
         let WriteTx { tx: Tx { mut db, .. }, mut log, .. } = tx;
-        db.undo_part().await?;
+        db.undo_change().await?;
         log.go_back_to(before.log);
         Ok(Some(Self { db, club: before.club, ids: before.ids, log, has_work: true }))
     }

@@ -46,7 +46,7 @@ pub struct WriteTx {
     pub(super) tx: Tx,
     pub ids: Counters,
     pub(super) log: Log,
-    pub(super) is_rehearsal: bool,
+    pub(super) is_dry_run: bool,
 }
 
 impl Deref for WriteTx {
@@ -65,8 +65,8 @@ impl DerefMut for WriteTx {
 
 impl WriteTx {
     /// The work gives its answer, and then all that it did is undone.
-    pub fn only_rehearse(&mut self) {
-        self.is_rehearsal = true;
+    pub fn make_it_a_dry_run(&mut self) {
+        self.is_dry_run = true;
     }
 
     /// Notes a change for other servers and live pages.

@@ -13,7 +13,7 @@ use crate::store::{self, HeldConnection};
 const WAITING_READS: usize = 4096;
 
 /// After this long with no request the connection is let go, so that the database can close.
-const LULL: Duration = Duration::from_millis(20);
+const IDLE: Duration = Duration::from_millis(20);
 
 type Reply = oneshot::Sender<Result<Arc<Snapshot>>>;
 
@@ -54,7 +54,7 @@ async fn answer_until_a_lull(shared: &Shared, first: Reply, requests: &mut mpsc:
         for reply in waiting.drain(..) {
             let _ = reply.send(snapshot.clone());
         }
-        let Ok(Some(next)) = timeout(LULL, requests.recv()).await else { return };
+        let Ok(Some(next)) = timeout(IDLE, requests.recv()).await else { return };
         waiting.push(next);
     }
 }

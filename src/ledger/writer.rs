@@ -90,7 +90,7 @@ impl<'a> Work<'a> {
             let Self { tx, writer, mut turn, pace, mut callers, before, .. } = *self;
             let batch = match error {
                 Some(failure @ Error::Store(_)) => Err(failure),
-                None if !tx.is_rehearsal => Batch::keeping(tx).await.map(Some),
+                None if !tx.is_dry_run => Batch::keeping(tx).await.map(Some),
                 _ => Batch::undoing(tx, before).await,
             };
             let batch = match batch {

@@ -28,7 +28,8 @@ pub enum Counter {
     Import,
     ImportRow,
     ImportChange,
-    Binding,
+    #[strum(serialize = "binding")]
+    KnownRow,
     Board,
     KeptApart,
     Tournament,
@@ -86,7 +87,7 @@ ids! {
     LinkId: SignInLink,
     ImportId: Import,
     ImportRowId: ImportRow,
-    BindingId: Binding,
+    KnownRowId: KnownRow,
     BoardId: Board,
     KeptApartId: KeptApart,
     TournamentId: Tournament,

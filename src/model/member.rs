@@ -81,6 +81,16 @@ pub struct Federation {
     pub aga_id: Option<String>,
 }
 
+impl Federation {
+    pub fn with_egd_pin(pin: Option<u32>) -> Self {
+        Self { egd_pin: pin.map(|pin| format!("{pin:08}")), ..Self::default() }
+    }
+
+    pub fn set_egd_pin(&mut self, pin: u32) {
+        self.egd_pin = Self::with_egd_pin(Some(pin)).egd_pin;
+    }
+}
+
 impl Member {
     /// An active member of whom nothing is known yet.
     pub fn blank(created_at: Timestamp) -> Self {
@@ -123,6 +133,16 @@ impl Member {
 
     pub fn is_in(&self, group: &Group) -> bool {
         self.group_names.contains(&group.name)
+    }
+
+    pub fn egd_pin(&self) -> Option<u32> {
+        self.egd_pins().next()
+    }
+
+    /// The field's comes first. Imports by 0.1.0 and 0.2.0 stored a PIN as an alias of eight digits.
+    pub fn egd_pins(&self) -> impl Iterator<Item = u32> {
+        let as_aliases = self.aliases.iter().filter(|alias| alias.len() == 8 && names::is_digits(alias));
+        self.federation.egd_pin.iter().chain(as_aliases).filter_map(|digits| digits.parse().ok())
     }
 
     /// The name and the reading. An alias is private.

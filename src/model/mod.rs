@@ -1,31 +1,35 @@
 //! The club's things as plain values. Nothing here knows how they are stored or shown.
 
-mod binding;
 mod by_color;
 mod change;
 mod contest;
+mod feature;
 mod game;
 mod group;
 mod ids;
+mod known_row;
 mod member;
 mod member_ref;
 pub mod naming;
+mod places;
 mod role;
 mod slip;
 mod tally;
 
-pub use self::binding::{Binding, BindingState};
 pub use self::by_color::ByColor;
 pub use self::change::{Action, Revision, Subject, Target};
 pub use self::contest::{Contest, other_than, unordered};
+pub use self::feature::{Feature, Features};
 pub use self::game::Game;
 pub use self::group::Group;
 pub use self::ids::{
-    AdjustmentId, BindingId, BoardId, Counter, EntrantId, GameId, GroupId, Id, ImportId, ImportRowId, KeptApartId,
+    AdjustmentId, BoardId, Counter, EntrantId, GameId, GroupId, Id, ImportId, ImportRowId, KeptApartId, KnownRowId,
     LinkId, MemberId, PairingId, RulesId, SeriesId, ShiftId, SlipId, TokenId, TournamentId,
 };
+pub use self::known_row::{KnownRow, KnownRowState};
 pub use self::member::{Details, Federation, FilePoints, Member, MemberWithCard, RankChange};
 pub use self::member_ref::MemberRef;
+pub use self::places::shared_places;
 pub use self::role::{MemberResults, Role};
 pub use self::slip::{OwnResult, Reporter, Slip, SlipStatus, SlipTerms};
 pub use self::tally::Tally;

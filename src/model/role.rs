@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
-use crate::text::Language;
+use crate::text::{Text, label, text};
 
 /// `admin` may do everything, `desk` reads and keeps members, games and series,
 /// `import` only imports under its own sources, `read` only reads, and `wall` reads only what the public may.
@@ -35,14 +35,14 @@ pub enum Role {
 }
 
 impl Role {
-    pub fn label(self, language: Language) -> &'static str {
+    pub fn label(self) -> Text {
         match self {
-            Self::Admin => language.pick("Administrator", "管理者"),
-            Self::Desk => language.pick("Desk", "受付"),
-            Self::Read => language.pick("Viewing only", "閲覧のみ"),
-            Self::Wall => language.pick("Wall screen", "掲示用の画面"),
-            Self::Member => language.pick("A member's phone", "会員のスマホ"),
-            Self::Import => language.pick("Imports only", "取り込み専用"),
+            Self::Admin => text!("Administrator", "管理者"),
+            Self::Desk => label::DESK,
+            Self::Read => text!("Viewing only", "閲覧のみ"),
+            Self::Wall => label::WALL_SCREEN,
+            Self::Member => text!("A member's phone", "会員のスマホ"),
+            Self::Import => text!("Imports only", "取り込み専用"),
         }
     }
 }

@@ -35,12 +35,13 @@ enum Key {
     /// The loose key of one word of several.
     Word,
     Resemblance,
+    /// Of the European Go Database. A merged member keeps theirs, and it leads to whoever they have become.
+    Pin,
 }
 
 #[derive(Default)]
 pub struct Directory {
     people: HashMap<Person, Member>,
-    /// Of those who are listed.
     by_name: BTreeSet<(Key, String, Person)>,
     by_number: HashMap<String, Person>,
     new_people: usize,
@@ -102,6 +103,14 @@ impl Directory {
         Some(holder.id().map_or(holder, |id| self.current(id)))
     }
 
+    /// Unless several have it.
+    fn with_pin(&self, pin: u32) -> Option<Person> {
+        let holders =
+            self.having(Key::Pin, pin.to_string()).map(|holder| holder.id().map_or(holder, |id| self.current(id)));
+        let mut holders = holders.filter(|&holder| self.get(holder).is_listed());
+        holders.next().filter(|&first| holders.all(|other| other == first))
+    }
+
     fn starting_with(&self, kind: Key, start: String) -> impl Iterator<Item = (&str, Person)> {
         let entries = self.by_name.range((kind, start.clone(), Person::Member(MemberId(i64::MIN)))..);
         let entries = entries.take_while(move |(own_kind, key, _)| *own_kind == kind && key.starts_with(&start));
@@ -149,12 +158,12 @@ impl Directory {
 
     /// Who a game's player is, or `None` for a name that no one has.
     pub fn find(&self, name: &str, pin: Option<u32>) -> Result<Option<Person>, Reason> {
-        if let Some([holder]) = pin.map(|pin| self.called(&pin_alias(pin)).take(2).collect::<Vec<_>>()).as_deref() {
-            return Ok(Some(*holder));
+        if let Some(holder) = pin.and_then(|pin| self.with_pin(pin)) {
+            return Ok(Some(holder));
         }
         let mut people = self.answering_to(name);
         // Someone of the same name with another PIN is someone else.
-        people.retain(|&person| pin.is_none() || !has_pin(self.get(person)));
+        people.retain(|&person| pin.is_none() || self.get(person).egd_pin().is_none());
         // A namesake may have joined since a surname was saved as an alias.
         if self.is_only_an_alias(name, &people) {
             people.extend(self.others_meant_by(name, people[0]));
@@ -218,14 +227,15 @@ pub fn unknown_name(name: &str, near_names: Option<&NearNames<'_>>) -> Reason {
     let near =
         near_names.filter(|_| matches!(reference, MemberRef::Name(_))).map(|near| near.to(name)).unwrap_or_default();
     let people = near.iter().map(|(_, member)| Person::Member(member.id)).collect();
-    Reason::UnknownName { message: nobody_is(&reference, &near), near: people }
+    Reason::UnknownName { name: excerpt(name), message: nobody_is(&reference, &near), near: people }
 }
 
 fn keys_of(member: &Member) -> Vec<(Key, String)> {
+    let mut keys: Vec<_> = member.egd_pins().map(|pin| (Key::Pin, pin.to_string())).collect();
     if !member.is_listed() {
-        return Vec::new();
+        return keys;
     }
-    let mut keys = vec![(Key::Resemblance, names::resemblance_key(&member.name))];
+    keys.push((Key::Resemblance, names::resemblance_key(&member.name)));
     for spelling in member.spellings() {
         let loose = names::loose_key(spelling);
         if spelling.contains(char::is_whitespace) {
@@ -246,16 +256,4 @@ fn backwards(text: &str) -> String {
 pub fn is_broken(name: &str) -> bool {
     pattern!(r"[\x{fffd}?\x{80}-\x{9f}]|[ÃÂÄÅ][\x{a0}-\x{bf}]|[ãäåæçèé][\x{a0}-\x{bf}‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ€]{2}")
         .is_match(name)
-}
-
-pub fn pin_alias(pin: u32) -> String {
-    format!("{pin:08}")
-}
-
-pub fn is_pin_alias(alias: &str) -> bool {
-    alias.len() == 8 && names::is_digits(alias)
-}
-
-pub fn has_pin(member: &Member) -> bool {
-    member.aliases.iter().any(|alias| is_pin_alias(alias))
 }

@@ -11,12 +11,13 @@ mod testing;
 use std::collections::HashMap;
 
 use jiff::Timestamp;
-use sha2::{Digest, Sha256};
+use sha2::Digest;
 
-pub use self::directory::{Directory, Person, is_broken, is_pin_alias, pin_alias};
+pub use self::directory::{Directory, Person, is_broken};
 pub use self::policy::{Duplicates, Mode, Policy, RulingAction};
 pub use self::reason::Reason;
-use crate::model::{Binding, MemberId};
+pub use crate::digest::hash;
+use crate::model::{KnownRow, MemberId};
 use crate::points::calendar::Calendar;
 use crate::points::rules::Rules;
 use crate::report::Notice;
@@ -27,7 +28,7 @@ pub struct Known {
     pub setting: Setting,
     pub directory: Directory,
     /// The source's earlier rows of this kind, oldest first.
-    pub bindings: Vec<Binding>,
+    pub known_rows: Vec<KnownRow>,
 }
 
 /// What no step of a plan changes.
@@ -43,12 +44,6 @@ pub struct Setting {
     pub last_member: MemberId,
     /// The names of the club's groups.
     pub groups: Vec<String>,
-}
-
-/// A hash that is stored, so it must never change.
-pub fn hash(text: &str) -> i64 {
-    let bytes: [u8; 32] = Sha256::digest(text).into();
-    i64::from_be_bytes(std::array::from_fn(|index| bytes[index]))
 }
 
 /// `None` for no names.

@@ -19,6 +19,7 @@ pub enum Reason {
         message: Text,
     },
     UnknownName {
+        name: String,
         message: Text,
         near: Vec<Person>,
     },
@@ -130,7 +131,7 @@ impl Reason {
             )),
             Self::DateAhead(message) => Notice::new("bad_date", message.clone()),
             Self::BeyondLimit { field, message } => Notice::new("bad_value", message.about(field)),
-            Self::UnknownName { message, .. } => Hold::MemberNotFound.because(message.clone()),
+            Self::UnknownName { name, message, .. } => Hold::MemberNotFound.because(message.clone()).doubting(name),
             Self::SharedName { name, .. } => Hold::MemberAmbiguous.because(text!(
                 "More than one member may be {name}. Say which.",
                 "「{name}」に当てはまる会員が複数います。どの会員かを指定してください。"
@@ -138,7 +139,7 @@ impl Reason {
             Self::SimilarName { name, other, .. } => Hold::SimilarName.because(text!(
                 "{name} may be {other}, in another order or without accents. Say whether they are the same.",
                 "「{name}」は「{other}」さんの表記違いかもしれません。同じ方かどうかを指定してください。"
-            )),
+            )).doubting(name),
             Self::BrokenName(name) => Hold::BrokenName.because(text!(
                 "The name \"{name}\" has broken or missing characters. Check the file's encoding, or say who it is.",
                 "氏名「{name}」に文字化けか欠けた文字があります。文字コードを確認するか、どの会員かを指定してください。"
@@ -150,7 +151,7 @@ impl Reason {
             Self::NoPoints(name) => Hold::NoPoints.because(text!(
                 "{name} would be a new member, but has neither points nor a rank. Give them, or import with points for such members (default_points).",
                 "「{name}」さんは新しい会員ですが、持ち点も段級位もありません。どちらかを書くか、「持ち点がない方の点数」（default_points）を指定してください。"
-            )),
+            )).doubting(name),
             Self::SamePlayer(name) => {
                 Notice::new("same_member", text!("Both players are {name}.", "対局者が2人とも{name}さんになっています。"))
             }

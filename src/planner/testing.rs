@@ -5,12 +5,12 @@ use jiff::tz::TimeZone;
 
 use super::{Directory, Known, Policy, Setting};
 use crate::formats::{self, Drafts, Outline, ReadOptions};
-use crate::model::{Binding, Member, MemberId};
+use crate::model::{KnownRow, Member, MemberId};
 use crate::points::calendar::Calendar;
 use crate::points::rules::Rules;
 
 /// Ann Lee, Ben Ito and Cy Lee have the ids and card numbers 1 to 3, and 150 points each.
-pub fn known(policy: Policy, bindings: Vec<Binding>) -> Known {
+pub fn known(policy: Policy, known_rows: Vec<KnownRow>) -> Known {
     let now = "2026-06-10T12:00Z".parse().unwrap();
     let member = |(id, name): (i64, &str)| {
         let mut member = Member { id: MemberId(id), name: name.to_owned(), opening_points: 150, ..Member::blank(now) };
@@ -27,7 +27,7 @@ pub fn known(policy: Policy, bindings: Vec<Binding>) -> Known {
         last_member: MemberId(3),
         groups: Vec::new(),
     };
-    Known { setting, directory: Directory::new(&members), bindings }
+    Known { setting, directory: Directory::new(&members), known_rows }
 }
 
 pub fn drafts(file: &str) -> Drafts {

@@ -8,7 +8,7 @@ use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
 use crate::handicap::{Color, Komi};
-use crate::text::{Language, Text, excerpt, text};
+use crate::text::{Language, Text, excerpt, term, text};
 
 #[derive(
     Debug,
@@ -129,10 +129,13 @@ impl<W: Copy> GameResult<W> {
     /// What goes with "won" or 勝ち: " by resignation", 中押し.
     pub fn manner(self, language: Language) -> String {
         match self {
-            Self::Forfeit(_) => language.pick(" by forfeit", "不戦").to_owned(),
-            Self::Win(_, Some(Margin::Resignation)) => language.pick(" by resignation", "中押し").to_owned(),
-            Self::Win(_, Some(Margin::Time)) => language.pick(" on time", "時間切れ").to_owned(),
-            Self::Win(_, Some(Margin::Points(points))) => language.pick(format!(" by {points}"), points.in_japanese()),
+            Self::Forfeit(_) => text!(" by forfeit", "不戦").say(language),
+            Self::Win(_, Some(Margin::Resignation)) => text!(" by resignation", "中押し").say(language),
+            Self::Win(_, Some(Margin::Time)) => text!(" on time", "時間切れ").say(language),
+            Self::Win(_, Some(Margin::Points(points))) => {
+                let in_japanese = points.in_japanese();
+                text!(" by {points}", "{in_japanese}").say(language)
+            }
             Self::Win(_, None) | Self::Jigo | Self::NoResult => String::new(),
         }
     }
@@ -141,15 +144,16 @@ impl<W: Copy> GameResult<W> {
     pub fn in_words(self, language: Language) -> String {
         let manner = self.manner(language);
         match self {
-            Self::Win(..) => language.pick(format!("won{manner}"), format!("{manner}勝ち")),
-            Self::Forfeit(_) => language.pick(format!("won{manner}"), format!("{manner}勝")),
-            Self::Jigo => language.pick("Jigo", "持碁").to_owned(),
-            Self::NoResult => language.pick("No result", "無勝負").to_owned(),
+            Self::Win(..) => text!("won{manner}", "{manner}勝ち").say(language),
+            Self::Forfeit(_) => text!("won{manner}", "{manner}勝").say(language),
+            Self::Jigo => term::JIGO.say(language),
+            Self::NoResult => term::NO_RESULT.say(language),
         }
     }
 
     pub fn won_by(self, winner: &str, language: Language) -> String {
-        format!("{winner}{}{}", language.pick(" ", "さんの"), self.in_words(language))
+        let result = self.in_words(language);
+        text!("{winner} {result}", "{winner}さんの{result}").say(language)
     }
 
     /// The same result with the winner named another way.

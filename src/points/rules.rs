@@ -12,6 +12,9 @@ use super::promotion::window::{self, WindowBand};
 use crate::handicap::{Formula, Komi, Order, RankBands, SmallBoards, System, Table, Tradition};
 
 pub const DEFAULT_SYSTEM: &str = "ryokuseikai";
+/// In place of a system's name: whichever the club's rules have.
+pub const CLUB_SYSTEM: &str = "club";
+
 /// The system of a club that gives its own rows.
 pub const OWN_TABLE: &str = "table";
 
@@ -55,7 +58,7 @@ pub struct Rules {
 }
 
 /// A row of a club's own table, before it is checked. It holds until the next row.
-#[derive(Debug, Clone, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = TableRow)]
 pub struct RowDraft {

@@ -4,7 +4,7 @@
 //! Going round the club a few times lets those beliefs settle.
 
 use super::belief::Belief;
-use super::{Bout, Worth, logistic};
+use super::{PlayedGame, Worth, logistic};
 
 /// What a stone's advantage is worth in log-odds, among club players.
 const LOG_ODDS_PER_STONE: f64 = 0.55;
@@ -53,21 +53,23 @@ pub struct Estimate {
 /// A strength in stones: its mean and variance.
 type Guess = (f64, f64);
 
-/// `bouts` are in the order played.
-pub fn advise(members: &[Entrant], bouts: &[Bout], worth: &Worth, today: i32) -> Vec<Estimate> {
+/// `games` are in the order played.
+pub fn advise(members: &[Entrant], played_games: &[PlayedGame], worth: &Worth, today: i32) -> Vec<Estimate> {
     let stone = worth.points_per_stone;
     let mut cards: Vec<Vec<(usize, usize)>> = vec![Vec::new(); members.len()];
-    for (index, bout) in bouts.iter().enumerate() {
-        for (seat, player) in bout.players.into_iter().enumerate() {
+    for (index, played_game) in played_games.iter().enumerate() {
+        for (seat, player) in played_game.players.into_iter().enumerate() {
             cards[player].push((index, seat));
         }
     }
     let outlooks: Vec<Outlook> =
-        members.iter().zip(&cards).map(|(member, card)| Outlook::new(member, card, bouts, stone)).collect();
+        members.iter().zip(&cards).map(|(member, card)| Outlook::new(member, card, played_games, stone)).collect();
     let doubt = Belief::mixture(0.0, &PRIOR).mean_and_variance().1;
-    let guesses =
-        bouts.iter().map(|bout| bout.players.map(|member| (members[member].placed_at / stone, doubt))).collect();
-    let mut field = Field { bouts, worth, today, guesses };
+    let guesses = played_games
+        .iter()
+        .map(|played_game| played_game.players.map(|member| (members[member].placed_at / stone, doubt)))
+        .collect();
+    let mut field = Field { played_games, worth, today, guesses };
     let mut beliefs = Vec::new();
     for _ in 0..ROUNDS {
         beliefs = outlooks.iter().zip(&cards).map(|(outlook, card)| field.reconsider(outlook, card)).collect();
@@ -97,9 +99,9 @@ pub fn advise(members: &[Entrant], bouts: &[Bout], worth: &Worth, today: i32) ->
 }
 
 /// Black's chance in a game that is yet to be played.
-pub fn expected_score([black, white]: [&Estimate; 2], bout: &Bout, worth: &Worth) -> f64 {
-    let reach = worth.reach(bout.board);
-    let lead = reach * (black.strength - white.strength) / worth.points_per_stone + worth.head_start(bout);
+pub fn expected_score([black, white]: [&Estimate; 2], played_game: &PlayedGame, worth: &Worth) -> f64 {
+    let reach = worth.reach(played_game.board);
+    let lead = reach * (black.strength - white.strength) / worth.points_per_stone + worth.head_start(played_game);
     logistic(slope(reach * reach * (black.variance + white.variance)) * lead)
 }
 
@@ -123,10 +125,13 @@ struct Outlook {
 }
 
 impl Outlook {
-    fn new(member: &Entrant, card: &[(usize, usize)], bouts: &[Bout], stone: f64) -> Self {
+    fn new(member: &Entrant, card: &[(usize, usize)], played_games: &[PlayedGame], stone: f64) -> Self {
         let gained = (member.points - member.placed_at) / stone;
         let half = (gained / 2.0).clamp(-FARTHEST_CENTRE, FARTHEST_CENTRE);
-        let days = card.first().zip(card.last()).map_or(0, |(first, last)| bouts[last.0].day - bouts[first.0].day);
+        let days = card
+            .first()
+            .zip(card.last())
+            .map_or(0, |(first, last)| played_games[last.0].day - played_games[first.0].day);
         let won = gained - member.advised / stone;
         let beyond_luck = won * won - card.len() as f64 / (stone * stone);
         let drift =
@@ -141,7 +146,7 @@ impl Outlook {
 
 /// All the players, as they are believed to have stood at each game.
 struct Field<'a> {
-    bouts: &'a [Bout],
+    played_games: &'a [PlayedGame],
     worth: &'a Worth,
     today: i32,
     /// For each game, both players' strengths at that time.
@@ -151,7 +156,7 @@ struct Field<'a> {
 impl Field<'_> {
     /// Gives today's belief about one member, and revises the guesses at each of their games.
     fn reconsider(&mut self, outlook: &Outlook, card: &[(usize, usize)]) -> Belief {
-        let day = |spell: &[(usize, usize)]| self.bouts[spell[0].0].day;
+        let day = |spell: &[(usize, usize)]| self.played_games[spell[0].0].day;
         let spells =
             card.chunk_by(|one, other| day(&[*one]).div_euclid(SPELL_DAYS) == day(&[*other]).div_euclid(SPELL_DAYS));
         let spells: Vec<&[(usize, usize)]> = spells.flat_map(|spell| spell.chunks(SPELL_GAMES)).collect();
@@ -172,8 +177,8 @@ impl Field<'_> {
         for (index, (foresight, evidence)) in steps.iter().enumerate().rev() {
             hindsight.drift(drift_after(index));
             let (mean, variance) = foresight.times(&hindsight).mean_and_variance();
-            for &(bout, seat) in spells[index].iter() {
-                self.guesses[bout][seat] = (outlook.centre + mean, variance);
+            for &(played_game, seat) in spells[index].iter() {
+                self.guesses[played_game][seat] = (outlook.centre + mean, variance);
             }
             hindsight = hindsight.times(evidence);
         }
@@ -183,10 +188,10 @@ impl Field<'_> {
     fn evidence(&self, centre: f64, spell: &[(usize, usize)]) -> Belief {
         let mut evidence = Belief::flat();
         for &(index, seat) in spell {
-            let (bout, (opponent, variance)) = (&self.bouts[index], self.guesses[index][1 - seat]);
-            let (reach, head_start) = (self.worth.reach(bout.board), self.worth.head_start(bout));
+            let (played_game, (opponent, variance)) = (&self.played_games[index], self.guesses[index][1 - seat]);
+            let (reach, head_start) = (self.worth.reach(played_game.board), self.worth.head_start(played_game));
             let (head_start, score) =
-                if seat == 0 { (head_start, bout.score) } else { (-head_start, 1.0 - bout.score) };
+                if seat == 0 { (head_start, played_game.score) } else { (-head_start, 1.0 - played_game.score) };
             let slope = slope(reach * reach * variance);
             evidence.observe(slope * reach, slope * (reach * (centre - opponent) + head_start), score);
         }

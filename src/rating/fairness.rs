@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Bout;
+use super::PlayedGame;
 
 /// For a 95% interval.
 const Z: f64 = 1.96;
@@ -59,13 +59,15 @@ impl BlackShare {
 }
 
 /// Of all the 19x19 games whose colours and terms are on record, and of those at each number of stones.
-pub fn black_shares(bouts: &[Bout]) -> (BlackShare, Vec<(u32, BlackShare)>) {
+pub fn black_shares(played_games: &[PlayedGame]) -> (BlackShare, Vec<(u32, BlackShare)>) {
     let (mut all, mut by_stones) = ((0, 0.0), BTreeMap::<u32, (usize, f64)>::new());
-    for bout in bouts.iter().filter(|bout| bout.is_on_record && bout.board.size() == 19) {
-        let stones = bout.terms.map_or(0, |(stones, _)| stones.count().min(MOST_STONES));
+    for played_game in
+        played_games.iter().filter(|played_game| played_game.is_on_record && played_game.board.size() == 19)
+    {
+        let stones = played_game.terms.map_or(0, |(stones, _)| stones.count().min(MOST_STONES));
         for (games, wins) in [&mut all, by_stones.entry(stones).or_default()] {
             *games += 1;
-            *wins += bout.score;
+            *wins += played_game.score;
         }
     }
     (BlackShare::new(all), by_stones.into_iter().map(|(stones, tally)| (stones, BlackShare::new(tally))).collect())

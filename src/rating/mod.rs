@@ -33,7 +33,7 @@ impl RatingSystem {
 
 /// A rated game that was played out.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Bout {
+pub struct PlayedGame {
     /// Days since any fixed day.
     pub day: i32,
     /// Indexes into the members: Black, then White.

@@ -1,6 +1,6 @@
 //! The Online Go Server's ratings: Glicko-2 with one game to a period, and handicaps counted in ranks.
 
-use super::Bout;
+use super::PlayedGame;
 use super::glicko::Glicko;
 use crate::handicap::Rank;
 
@@ -32,10 +32,10 @@ pub fn gap(one: f64, other: f64) -> u32 {
 }
 
 /// What the terms are worth to Black, in ranks.
-fn head_start(bout: &Bout) -> f64 {
-    let Some((stones, komi)) = bout.terms else { return 0.0 };
+fn head_start(played_game: &PlayedGame) -> f64 {
+    let Some((stones, komi)) = played_game.terms else { return 0.0 };
     let ranks = (6.0 - komi.points() + 12.0 * f64::from(stones.count().saturating_sub(1))) / 12.0;
-    let times = match bout.board.size() {
+    let times = match played_game.board.size() {
         13 => 3.0,
         9 => 6.0,
         _ => 1.0,
@@ -44,23 +44,24 @@ fn head_start(bout: &Bout) -> f64 {
 }
 
 /// Black's opponent and White's, each as strong as the terms make them.
-fn opponents([black, white]: [Glicko; 2], bout: &Bout) -> [Glicko; 2] {
+fn opponents([black, white]: [Glicko; 2], played_game: &PlayedGame) -> [Glicko; 2] {
     let moved = |player: Glicko, ranks: f64| Glicko { rating: to_rating(to_rank(player.rating) + ranks), ..player };
-    [moved(white, -head_start(bout)), moved(black, head_start(bout))]
+    [moved(white, -head_start(played_game)), moved(black, head_start(played_game))]
 }
 
 /// Black's, and White's.
-pub fn expected_scores([black, white]: [Glicko; 2], bout: &Bout) -> [f64; 2] {
-    let [of_black, of_white] = opponents([black, white], bout);
+pub fn expected_scores([black, white]: [Glicko; 2], played_game: &PlayedGame) -> [f64; 2] {
+    let [of_black, of_white] = opponents([black, white], played_game);
     [black.expected_score(of_black), white.expected_score(of_white)]
 }
 
-pub fn replay(ratings: &mut [Glicko], bouts: &[Bout]) {
-    for bout in bouts {
-        let [black, white] = bout.players.map(|member| ratings[member]);
-        let [of_black, of_white] = opponents([black, white], bout);
-        let after = [black.after(&[(of_black, bout.score)]), white.after(&[(of_white, 1.0 - bout.score)])];
-        for (member, after) in bout.players.into_iter().zip(after) {
+pub fn replay(ratings: &mut [Glicko], played_games: &[PlayedGame]) {
+    for played_game in played_games {
+        let [black, white] = played_game.players.map(|member| ratings[member]);
+        let [of_black, of_white] = opponents([black, white], played_game);
+        let after =
+            [black.after(&[(of_black, played_game.score)]), white.after(&[(of_white, 1.0 - played_game.score)])];
+        for (member, after) in played_game.players.into_iter().zip(after) {
             ratings[member] = Glicko {
                 rating: after.rating.clamp(RATINGS.0, RATINGS.1),
                 deviation: after.deviation.clamp(30.0, 500.0),

@@ -1,6 +1,6 @@
 //! What a handicap is worth in a club's points.
 
-use super::Bout;
+use super::PlayedGame;
 use crate::handicap::{Board, SmallBoards, System, Table, Tradition};
 use crate::points::rules::Rules;
 
@@ -29,8 +29,9 @@ impl Worth {
     }
 
     /// Black's head start, in stones. Moving first is half a stone, and the first handicap stone is only that move.
-    pub fn head_start(&self, bout: &Bout) -> f64 {
-        bout.terms
+    pub fn head_start(&self, played_game: &PlayedGame) -> f64 {
+        played_game
+            .terms
             .map_or(0.0, |(stones, komi)| f64::from(stones.count().max(1)) - 0.5 - komi.points() / self.komi_per_stone)
     }
 

@@ -11,9 +11,9 @@ use super::imports::Reading;
 use super::{Error, Result};
 use crate::handicap::{Komi, Order, Rank, Stones};
 use crate::model::{
-    Action, AdjustmentId, BindingState, BoardId, Counter, Details, EntrantId, Federation, GameId, Group, Id, ImportId,
-    KeptApartId, MemberId, MemberResults, OwnResult, RankChange, Reporter, Role, SeriesId, SlipId, SlipStatus,
-    SlipTerms, Subject,
+    Action, AdjustmentId, BoardId, Counter, Details, EntrantId, Features, Federation, GameId, Group, Id, ImportId,
+    KeptApartId, KnownRowState, MemberId, MemberResults, OwnResult, RankChange, Reporter, Role, SeriesId, SlipId,
+    SlipStatus, SlipTerms, Subject,
 };
 use crate::points::balance::Unsettled;
 use crate::points::calendar::Moment;
@@ -24,8 +24,7 @@ use crate::points::rules::Rules;
 use crate::report::{Counts, Format, ImportKind, Notice, Settled, Status};
 use crate::store::members::Kept;
 use crate::text::{Language, Text};
-use crate::tournament;
-use crate::tournament::Score;
+use crate::tournament::{self, Score};
 
 /// A null carries its type, because Postgres wants to know it.
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
@@ -126,7 +125,7 @@ columns!(
 columns!(
     [
         Action,
-        BindingState,
+        KnownRowState,
         Counter,
         Format,
         ImportKind,
@@ -149,7 +148,7 @@ columns!(
 // As JSON, which no query looks into.
 columns!(
     [
-        Carried, Counts, Federation, Kept, Moment, Notice, Reading, Rules, Text, tournament::Settings, serde_json::Value,
+        Carried, Counts, Features, Federation, Kept, Moment, Notice, Reading, Rules, Text, tournament::Settings, serde_json::Value,
         BTreeSet<i64>, Details, SlipTerms, Vec<AdjustmentId>, Vec<EntrantId>, Vec<Group>, Vec<SlipId>,
         Vec<i64>, Vec<String>, Vec<Meeting>, Vec<Notice>, Vec<RankChange>, Vec<Unsettled>,
         Vec<BoardId>, Vec<GameId>, Vec<ImportId>, Vec<KeptApartId>, Vec<MemberId>, Vec<SeriesId>

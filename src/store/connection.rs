@@ -6,20 +6,20 @@ use super::Result;
 use super::column::{Column, Value, args};
 use super::conditions::Conditions;
 use super::driver::{Driver, SameKey, Visitor};
-use super::parts::Parts;
 use super::record::{FromRow, Record, Rows};
+use super::shared_commit::SharedCommit;
 
 const KEYS_PER_LIST: usize = 256;
 
 /// A state of the database to read from, or the one writer's transaction. Dropping it rolls back.
 pub struct Connection {
     pub(super) driver: Driver,
-    pub(super) parts: Parts,
+    pub(super) shared_commit: SharedCommit,
 }
 
 impl Connection {
     pub(super) fn new(driver: Driver) -> Self {
-        Self { driver, parts: Parts::default() }
+        Self { driver, shared_commit: SharedCommit::default() }
     }
 
     pub async fn commit(mut self) -> Result<()> {

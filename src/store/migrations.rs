@@ -17,6 +17,7 @@ macro_rules! files_in {
             ("tournaments", include_str!(concat!("../../migrations/", $folder, "/0008_tournaments.sql"))),
             ("year", include_str!(concat!("../../migrations/", $folder, "/0009_year.sql"))),
             ("phones", include_str!(concat!("../../migrations/", $folder, "/0010_phones.sql"))),
+            ("features", include_str!(concat!("../../migrations/", $folder, "/0011_features.sql"))),
         ]
     };
 }

@@ -5,7 +5,7 @@ use jiff::civil::Time;
 
 use super::record::record;
 use super::{Connection, Result};
-use crate::model::{Group, MemberResults, RulesId, Target};
+use crate::model::{Feature, Features, Group, MemberResults, RulesId, Target};
 use crate::points::promotion::Method;
 use crate::points::rules::{Rules, RulesHistory, RulesVersion};
 use crate::text::Language;
@@ -19,32 +19,25 @@ record! {
         time_zone: String,
         language: Language,
         day_starts_at: Time,
-        uses_series: bool,
-        uses_ratings: bool,
+        features: Features,        uses_ratings: bool,
         /// `None` in a club that has no rule of promotion.
         promotion: Option<Method>,
         /// In points, between a suggested pair.
         max_suggested_difference: Option<i64>,
-        uses_tournaments: bool,
         /// In the order in which they were first used.
         member_groups: Vec<Group>,
         /// `None` until the club has chosen a month.
         year_starts_in: Option<i64>,
         /// `None` in a club that takes none.
         table_fee: Option<i64>,
-        uses_years: bool,
-        uses_attendance: bool,
-        uses_groups: bool,
-        uses_details: bool,
-        uses_teachers: bool,
-        uses_dues: bool,
-        uses_awards: bool,
-        uses_sharing: bool,
         member_results: MemberResults,
     }
 }
 
 impl Settings {
+    pub fn uses(&self, feature: Feature) -> bool {
+        self.features.has(feature)
+    }
     /// Of the club's year: April in a Japanese club and January elsewhere, unless it has chosen.
     pub fn first_month(&self) -> i8 {
         let is_japanese = self.language == Language::Japanese || self.time_zone == "Asia/Tokyo";

@@ -198,7 +198,7 @@ impl Event {
             return Score::ZERO;
         }
         let (player, settings) = (&self.players[&id], self.settings());
-        let by_rank = player.on_entry.rank.max(settings.floor()).min(settings.bar());
+        let by_rank = player.on_entry.rank.max(settings.floor).min(settings.bar);
         player.entrant.start_score.unwrap_or(Score::whole(steps_above_30k(by_rank)))
     }
 

@@ -1,12 +1,15 @@
 //! What an organiser may choose, and what holds where they have not.
 
 use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 use super::Strength;
 use crate::handicap::{Komi, Rank};
+use crate::points::calendar::parse_day;
+use crate::points::rules::CLUB_SYSTEM;
+use crate::text::Text;
 
 /// `league` is all-play-all, `season` counts the club's ordinary games over a period, and `match` is between two teams.
 #[derive(
@@ -65,11 +68,10 @@ pub enum Jigo {
 }
 
 /// Whether the terms go by each entrant's strength when play began, or by the card as it is.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema, Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum PointsBasis {
-    #[default]
     Frozen,
     Live,
 }
@@ -91,34 +93,96 @@ impl Band {
     }
 }
 
-/// It is stored as JSON. What is `None` has a default, which may depend on the format.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+/// All that an organiser may choose. This one struct is what is stored, what a request changes and what an answer shows.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
+#[schema(as = TournamentSettings)]
 pub struct Settings {
+    /// By default 4 in Swiss and McMahon. With null, a league and a match have as many as their field allows.
     pub rounds: Option<i64>,
+    /// By default 1 in a league. With null, a season has no limit.
     pub games_per_pair: Option<i64>,
+    /// With `ends_on`: the days of which a season counts the games.
+    #[serde(deserialize_with = "any_day")]
     pub starts_on: Option<Date>,
+    #[serde(deserialize_with = "any_day")]
     pub ends_on: Option<Date>,
+    /// Whoever has fewer gets no place.
     pub min_games: Option<i64>,
+    /// Whether a knockout has a game for third place.
     pub third_place: bool,
-    /// The strongest first.
+    /// Bands of rank or points, the strongest first, for entrants who are given no class by hand.
     pub classes: Vec<Band>,
+    /// The order of finish. If it has no measure of a player's own results, the format's comes first. It is empty in a
+    /// knockout and a match, which have their own order.
     pub tiebreaks: Vec<Tiebreak>,
+    /// By default as the club's rules have it.
+    #[schema(nullable = false)]
     pub jigo: Option<Jigo>,
-    pub system: Option<String>,
-    pub board: Option<i64>,
+    /// A handicap system. McMahon has its own handicap, unless this is `even`.
+    pub system: String,
+    /// 19, 13 or 9.
+    pub board: i64,
+    /// By default 9 under McMahon, and otherwise the system's own.
     pub max_stones: Option<i64>,
-    pub komi: Option<Komi>,
+    /// Of an even game, under McMahon and the rank systems.
+    #[schema(value_type = f64)]
+    pub komi: Komi,
     pub points: PointsBasis,
-    pub is_unrated: bool,
+    /// False if its games are to move no points.
+    pub rated: bool,
+    /// Points for the first places of each class, given at the finish. Only an administrator changes them.
     pub prizes: Vec<i64>,
-    pub bar: Option<Rank>,
-    pub floor: Option<Rank>,
-    pub no_handicap_from: Option<Rank>,
-    pub handicap_less: Option<i64>,
+    /// With `floor`: McMahon's starting scores are held between these ranks.
+    #[schema(value_type = String)]
+    pub bar: Rank,
+    #[schema(value_type = String)]
+    pub floor: Rank,
+    /// McMahon counts a score above this rank as no more than it.
+    #[schema(value_type = String)]
+    pub no_handicap_from: Rank,
+    /// McMahon's handicap is the gap in score less this.
+    pub handicap_less: i64,
+    /// With `city` and `thinking_minutes`, which each player has: for the EGD file.
     pub country: Option<String>,
     pub city: Option<String>,
     pub thinking_minutes: Option<i64>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            rounds: None,
+            games_per_pair: None,
+            starts_on: None,
+            ends_on: None,
+            min_games: None,
+            third_place: false,
+            classes: Vec::new(),
+            tiebreaks: Vec::new(),
+            jigo: None,
+            system: CLUB_SYSTEM.to_owned(),
+            board: 19,
+            max_stones: None,
+            komi: Komi::EVEN,
+            points: PointsBasis::Frozen,
+            rated: true,
+            prizes: Vec::new(),
+            bar: Rank::from_level(0),
+            floor: Rank::from_level(-20),
+            no_handicap_from: Rank::from_level(0),
+            handicap_less: 1,
+            country: None,
+            city: None,
+            thinking_minutes: None,
+        }
+    }
+}
+
+/// In any spelling that teai reads.
+fn any_day<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Date>, D::Error> {
+    let day = Option::<String>::deserialize(deserializer)?;
+    day.map(|day| parse_day(&day).map_err(Text::into_serde_error)).transpose()
 }
 
 impl Settings {
@@ -153,29 +217,15 @@ impl Settings {
         }
     }
 
-    pub fn board(&self) -> i64 {
-        self.board.unwrap_or(19)
-    }
-
-    /// Of an even game.
-    pub fn komi(&self) -> Komi {
-        self.komi.unwrap_or(Komi::EVEN)
-    }
-
-    pub fn bar(&self) -> Rank {
-        self.bar.unwrap_or(Rank::from_level(0))
-    }
-
-    pub fn floor(&self) -> Rank {
-        self.floor.unwrap_or(Rank::from_level(-20))
-    }
-
-    pub fn no_handicap_from(&self) -> Rank {
-        self.no_handicap_from.unwrap_or(Rank::from_level(0))
-    }
-
-    pub fn handicap_less(&self) -> i64 {
-        self.handicap_less.unwrap_or(1)
+    /// With the defaults that depend on the format filled in.
+    pub fn in_force(&self, format: Format) -> Self {
+        Self {
+            rounds: self.rounds(format),
+            games_per_pair: self.games_per_pair(format),
+            max_stones: self.max_stones(format),
+            tiebreaks: self.tiebreaks(format),
+            ..self.clone()
+        }
     }
 
     pub fn class_for(&self, strength: Strength) -> Option<&str> {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Encounter, Event, Format, Score, Tiebreak, knockout, teams};
 use crate::handicap::Color;
-use crate::model::EntrantId;
+use crate::model::{EntrantId, Tally, shared_places};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Standing {
@@ -32,9 +32,8 @@ impl Standing {
         self.wins + self.losses + self.jigo
     }
 
-    /// A jigo is half a win.
     pub fn win_rate(&self) -> f64 {
-        (2 * self.wins + self.jigo) as f64 / (2 * self.games()).max(1) as f64
+        Tally { games: self.games(), wins: self.wins, losses: self.losses, jigo: self.jigo }.win_rate()
     }
 
     /// More is better.
@@ -111,10 +110,8 @@ fn figures(event: &Event, encounters: &[Encounter<'_>]) -> BTreeMap<EntrantId, S
 /// Sorts the best first. Equals share a place.
 fn place_by<K: Ord>(rows: &mut [Standing], key: impl Fn(&Standing) -> K) {
     rows.sort_by_key(|row| Reverse(key(row)));
-    let mut place = 1;
-    for level in rows.chunk_by_mut(|one, other| key(one) == key(other)) {
+    for (place, level) in shared_places(rows, key) {
         share(level, place);
-        place += level.len();
     }
 }
 

@@ -7,6 +7,7 @@ use super::event::steps_above_30k;
 use super::{Event, Format, Score};
 use crate::handicap::{Board, Color, Formula, Komi, Name, Rank, SmallBoards, Stones, System, Terms, Tradition};
 use crate::model::{ByColor, EntrantId, unordered};
+use crate::points::rules::CLUB_SYSTEM;
 
 const HALF_A_POINT: Komi = Komi::from_halves(1);
 
@@ -77,7 +78,7 @@ impl Event {
     fn system(&self) -> System {
         let mut system = self.handicaps.system.clone();
         match &mut system {
-            System::Ranks(ranks) => ranks.even_komi = self.settings().komi(),
+            System::Ranks(ranks) => ranks.even_komi = self.settings().komi,
             // What a formula may not give in stones, it gives in komi.
             System::Formula(Formula { max_stones, .. }) => {
                 let cap = self.settings().max_stones.and_then(|stones| NonZeroU32::new(stones.max(1) as u32));
@@ -124,7 +125,7 @@ impl Referee<'_> {
     /// A pairing that the organiser has given, with whatever it lacks. A `handicap` of 1 is Black with no stones.
     pub fn given(&self, players: ByColor<EntrantId>, handicap: Option<u32>, komi: Option<Komi>) -> Meeting {
         let (settings, is_mcmahon) = (self.event.settings(), self.event.format() == Format::Mcmahon);
-        let level = Meeting { players, even: true, stones: Stones::NONE, komi: settings.komi() };
+        let level = Meeting { players, even: true, stones: Stones::NONE, komi: settings.komi };
         let due = match self.meeting(players.black_first()) {
             due if due.even => Meeting { players, ..due },
             due if due.players == players => due,
@@ -139,7 +140,12 @@ impl Referee<'_> {
         };
         match komi {
             Some(komi) if komi != meeting.komi => {
-                Meeting { even: meeting.stones == Stones::NONE && komi > HALF_A_POINT, komi, ..meeting }
+                let is_as_level = (meeting.stones, komi) == (level.stones, level.komi);
+                Meeting {
+                    even: is_as_level || Terms::of_a_game(meeting.stones, komi).name == Name::EVEN,
+                    komi,
+                    ..meeting
+                }
             }
             _ => meeting,
         }
@@ -149,7 +155,7 @@ impl Referee<'_> {
     fn lead(&self, pair: [EntrantId; 2]) -> i64 {
         let [one, other] = pair.map(|id| self.event.players[&id].strength);
         if self.event.format() == Format::Mcmahon {
-            let cap = steps_above_30k(self.event.settings().no_handicap_from());
+            let cap = steps_above_30k(self.event.settings().no_handicap_from);
             let [one, other] = pair.map(|id| self.score(id).rounded_down().min(cap));
             one - other
         } else if self.system.uses_ranks() {
@@ -163,16 +169,16 @@ impl Referee<'_> {
         let (event, settings) = (self.event, self.event.settings());
         let is_all_even = matches!(&self.system, System::Ranks(ranks) if ranks.tradition == Tradition::Even);
         if event.format() != Format::Mcmahon {
-            let board = Board::try_from(settings.board()).unwrap_or_default();
+            let board = Board::try_from(settings.board).unwrap_or_default();
             let gap = event.handicaps.small_boards.scale(u32::try_from(gap).unwrap_or(u32::MAX), board);
             return self.system.terms(gap, games_played as u32);
         }
-        let handicap = (gap as i64 - settings.handicap_less()).min(settings.max_stones(Format::Mcmahon).unwrap_or(0));
+        let handicap = (gap as i64 - settings.handicap_less).min(settings.max_stones(Format::Mcmahon).unwrap_or(0));
         match u32::try_from(handicap) {
-            Ok(handicap @ 1..) if !(is_all_even && settings.system.is_some()) => {
+            Ok(handicap @ 1..) if !(is_all_even && settings.system != CLUB_SYSTEM) => {
                 Terms::taking(Stones::new(handicap), HALF_A_POINT)
             }
-            _ => Terms::even(settings.komi()),
+            _ => Terms::even(settings.komi),
         }
     }
 

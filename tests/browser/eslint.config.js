@@ -3,6 +3,6 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["src/http/web/**/*.js"], languageOptions: { ecmaVersion: 2019, globals: globals.browser } },
+  { files: ["src/http/assets/**/*.js"], languageOptions: { ecmaVersion: 2019, globals: globals.browser } },
   { files: ["tests/browser/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -10,7 +10,7 @@ import postcss from "postcss";
 import ts from "typescript";
 
 const data = createRequire(import.meta.url)("@mdn/browser-compat-data");
-const ASSETS = fileURLToPath(new URL("../../src/http/web/assets/", import.meta.url));
+const ASSETS = fileURLToPath(new URL("../../src/http/assets/", import.meta.url));
 /** iPadOS 13's last version, which every iPad that has 13 can have. */
 const VERSION = 13.4;
 

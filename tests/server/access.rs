@@ -12,7 +12,7 @@ fn is_of_the_api(route: &Route) -> bool {
     route.path.starts_with("/api/") || route.path == "/metrics"
 }
 
-/// Shows the secret as that door takes it, and names things that do not exist.
+/// Shows the secret as the API or a page takes it, and names things that do not exist.
 fn is_let_in(club: &TestClub, route: &Route, secret: Option<&str>) -> bool {
     let client = match secret {
         Some(secret) if is_of_the_api(route) => Client::new(&club.address, Some(secret)),

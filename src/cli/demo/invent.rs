@@ -3,19 +3,18 @@
 use fastrand::Rng;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::club::games::GameDraft;
-use crate::club::members::NewMember;
-use crate::club::room::{CheckIn, NewBoard};
-use crate::club::series::NewSeries;
-use crate::club::settings::ClubPatch;
-use crate::club::{games, members, room, series, settings};
+use crate::club::games::{self, GameDraft};
+use crate::club::members::{self, NewMember};
+use crate::club::room::{self, CheckIn, NewBoard};
+use crate::club::series::{self, NewSeries};
+use crate::club::settings::{self, ClubPatch};
 use crate::error::Result;
 use crate::handicap::{Formula, RankBands};
 use crate::ledger::WriteTx;
-use crate::model::{MemberId, MemberRef};
+use crate::model::{Feature, MemberId, MemberRef};
 use crate::points::calendar::When;
 use crate::points::promotion::Method;
-use crate::text::Language;
+use crate::text::{Language, text};
 
 const ZONE: &str = "Asia/Tokyo";
 
@@ -35,15 +34,13 @@ struct Player {
 }
 
 pub async fn invent(tx: &mut WriteTx, language: Language) -> Result<()> {
-    let name = Some(language.pick("Kotori Go Club", "ことり囲碁クラブ").to_owned());
+    let name = Some(text!("Kotori Go Club", "ことり囲碁クラブ").say(language));
     let patch = ClubPatch {
         name,
         time_zone: Some(ZONE.into()),
         language: Some(language.to_string()),
-        uses_series: Some(true),
-        uses_ratings: Some(true),
         promotion: Some(Some(Method::Window)),
-        ..ClubPatch::default()
+        ..ClubPatch::turning_on(&[Feature::Series, Feature::Ratings])
     };
     settings::change(tx, patch).await?;
 

@@ -13,10 +13,9 @@ use super::config::Config;
 use super::say;
 use super::serve::listen;
 use super::signal::stop_signal;
-use crate::access::Caller;
+use crate::access::{Caller, Routine};
 use crate::club::{startup, tokens};
-use crate::http;
-use crate::http::{App, Options};
+use crate::http::{self, App, Options};
 use crate::jobs::{BackupPolicy, Backups};
 use crate::ledger::Location;
 use crate::text::text;
@@ -28,8 +27,8 @@ pub async fn serve(config: &Config) -> Result<()> {
     let ledger =
         startup::open(&Location::Sqlite(folder.path().join("teai.db")), None, Arc::new(Timestamp::now)).await?;
     let language = config.language.unwrap_or_default();
-    ledger.write_unkeyed(&Caller::operator("demo"), async |tx| invent(tx, language).await).await?;
-    tournaments::invent(&ledger, &Caller::operator("demo")).await?;
+    ledger.write_unkeyed(&Caller::operator(Routine::Demo.name()), async |tx| invent(tx, language).await).await?;
+    tournaments::invent(&ledger, &Caller::operator(Routine::Demo.name())).await?;
     let token = tokens::create_the_first(&ledger).await?.and_then(|issued| issued.token).unwrap_or_default();
     let stop = stop_signal()?;
 

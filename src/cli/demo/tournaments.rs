@@ -3,13 +3,13 @@
 use fastrand::Rng;
 
 use crate::access::Caller;
-use crate::club::games::GameDraft;
-use crate::club::tournaments::{TournamentDraft, entrants, rounds};
-use crate::club::{games, tournaments};
+use crate::club::games::{self, GameDraft};
+use crate::club::tournaments::{self, TournamentDraft, entrants, rounds};
 use crate::error::Result;
 use crate::ledger::{Ledger, WriteTx};
 use crate::model::{MemberId, MemberRef, TournamentId};
 use crate::points::calendar::days_after;
+use crate::text::text;
 use crate::tournament::Format;
 
 const LEAGUE: [i64; 7] = [3, 5, 7, 9, 12, 14, 18];
@@ -19,8 +19,8 @@ const SWISS: [i64; 11] = [1, 2, 6, 10, 11, 13, 17, 19, 20, 22, 24];
 pub async fn invent(ledger: &Ledger, caller: &Caller) -> Result<()> {
     let mut rng = Rng::with_seed(19);
     ledger.write_unkeyed(caller, async |tx| play_half_a_league(tx, &mut rng).await).await?;
-    let name = ledger.snapshot().await?.settings.language.pick("Members' Cup", "会員親睦大会");
-    let swiss = ledger.write(caller, async |tx| create(tx, name, Format::Swiss, &SWISS).await).await?;
+    let name = text!("Members' Cup", "会員親睦大会").say(ledger.snapshot().await?.settings.language);
+    let swiss = ledger.write(caller, async |tx| create(tx, &name, Format::Swiss, &SWISS).await).await?;
     for results_in in [usize::MAX, 2] {
         let round = rounds::add(ledger, caller, swiss, rounds::RoundDraft::default()).await?;
         for pairing in round.pairings.iter().take(results_in) {
@@ -39,7 +39,7 @@ async fn create(tx: &mut WriteTx, name: &str, format: Format, members: &[i64]) -
 }
 
 async fn play_half_a_league(tx: &mut WriteTx, rng: &mut Rng) -> Result<()> {
-    let league = create(tx, tx.language().pick("Club League", "定例リーグ戦"), Format::League, &LEAGUE).await?;
+    let league = create(tx, &text!("Club League", "定例リーグ戦").say(tx.language()), Format::League, &LEAGUE).await?;
     for (index, &one) in LEAGUE.iter().enumerate() {
         for &other in LEAGUE[..index].iter().filter(|&&other| (one + other) % 3 != 0) {
             let day = days_after(tx.today(), -1 - 7 * rng.i64(0..4));

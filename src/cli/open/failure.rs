@@ -5,6 +5,7 @@ use std::io::Write;
 
 use askama::Template;
 
+use crate::http::Wording;
 use crate::text::Language;
 
 #[derive(Template)]
@@ -19,4 +20,10 @@ pub fn show_in_the_browser(cause: &str, language: Language) -> io::Result<()> {
     let mut file = tempfile::Builder::new().prefix("teai-").suffix(".html").tempfile()?;
     file.write_all(NotStarted { language, cause }.render().expect("a page's values all print").as_bytes())?;
     open::that_detached(file.into_temp_path().keep()?)
+}
+
+impl Wording for NotStarted<'_> {
+    fn lang(&self) -> Language {
+        self.language
+    }
 }

@@ -14,6 +14,8 @@ use jiff::Timestamp;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 
+use crate::access::Routine;
+
 pub use self::failure::show_in_the_browser;
 use super::config::{Config, cannot_open, create_private_folder};
 use super::running::{Notice, Server};
@@ -180,7 +182,8 @@ async fn link_beside_a_server(config: &Config, location: &Location) -> crate::er
 }
 
 async fn new_link(ledger: &Ledger) -> crate::error::Result<String> {
-    let link = ledger.write(&Caller::operator("double click"), sign_in::create_link_for_this_computer).await?;
+    let link =
+        ledger.write(&Caller::operator(Routine::DoubleClick.name()), sign_in::create_link_for_this_computer).await?;
     Ok(link.path.unwrap_or_default())
 }
 

@@ -1,4 +1,4 @@
-//! The person in what imports have stored. The bindings stay, and hold no names.
+//! The person in what imports have stored. The known rows stay, and hold no names.
 
 use serde_json::Value;
 
@@ -34,8 +34,8 @@ pub async fn scrub(tx: &mut WriteTx, eraser: &Eraser) -> Result<()> {
 
 impl Scrub for Notice {
     fn scrub(&mut self, eraser: &Eraser) {
-        self.message.en.to_mut().scrub(eraser);
-        self.message.ja.to_mut().scrub(eraser);
+        let was_named = [&mut self.message.en, &mut self.message.ja].map(|words| eraser.redact(words.to_mut()));
+        self.about.take_if(|_| was_named.contains(&true));
     }
 }
 

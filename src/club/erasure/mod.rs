@@ -23,6 +23,7 @@ use crate::ledger::{Ledger, Tx, WriteTx};
 use crate::model::{Action, Member, MemberId, MemberRef};
 use crate::store::adjustments::Adjustment;
 use crate::store::settings::Settings;
+use crate::text::text;
 use crate::tournament::{Entrant, Tournament};
 
 const ROWS_IN_HAND: i64 = 1000;
@@ -81,7 +82,7 @@ async fn spellings_of(tx: &mut Tx, selves: &[Member]) -> Result<BTreeSet<String>
 }
 
 fn eraser_for(tx: &Tx, id: MemberId, selves: &[Member], spellings: &BTreeSet<String>) -> Eraser {
-    let stand_in = tx.club.settings.language.pick(format!("Erased member {id}"), format!("消去済み会員 {id}"));
+    let stand_in = text!("Erased member {id}", "消去済み会員 {id}").say(tx.club.settings.language);
     let others = tx.club.everyone().filter(|other| selves.iter().all(|member| member.id != other.id));
     Eraser::new(selves, stand_in, Mentions::of(spellings, others.flat_map(Member::spellings)))
 }

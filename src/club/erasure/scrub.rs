@@ -254,7 +254,7 @@ impl Scrub for Tournament {
 impl Scrub for TournamentView {
     fn scrub(&mut self, eraser: &Eraser) {
         self.name.scrub(eraser);
-        for band in &mut self.classes {
+        for band in &mut self.settings.classes {
             band.name.scrub(eraser);
         }
     }

@@ -64,10 +64,8 @@ impl Matchup {
                 contender.rating = context.private(|| rated.rating);
             }
             i64::from(system.gap(a.rating, b.rating)) * if a.rating > b.rating { 1 } else { -1 }
-        } else if chart.system.uses_ranks() {
-            pair[0].rank.steps_above(pair[1].rank).into()
         } else {
-            pair[0].points - pair[1].points
+            chart.lead(pair.each_ref().map(|contender| (contender.points, contender.rank)))
         };
         if lead > 0 {
             pair.reverse();

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::undo::{Change, keep_for_undo};
+use super::change::{Change, keep_for_undo};
+use super::stored;
 use crate::club::cards::{self, Posting};
 use crate::club::views::audit_game;
 use crate::club::{members, teaching, tournaments};
 use crate::error::Result;
 use crate::ledger::{Context, WriteTx};
-use crate::model::{Action, Binding, BindingId, BindingState, Counter, Game, GameId, ImportId, Member};
+use crate::model::{Action, Counter, Game, GameId, ImportId, KnownRow, KnownRowId, KnownRowState, Member};
 use crate::planner::games::{GameChange, GamesPlan};
 use crate::planner::roster::{Decision, RosterPlan};
 use crate::points::card::NotCounted;
@@ -30,35 +31,35 @@ impl Effects {
     }
 }
 
-/// Fills in what a plan leaves open in a binding.
-struct Binder {
+/// Fills in what a plan leaves open in a known row.
+struct KnownRowFiller {
     import: ImportId,
     source_hash: i64,
 }
 
-impl Binder {
+impl KnownRowFiller {
     fn of(import: &Import) -> Self {
-        Self { import: import.id, source_hash: super::source_hash(import) }
+        Self { import: import.id, source_hash: stored::source_hash(import) }
     }
 
-    fn complete(&self, tx: &mut WriteTx, binding: Binding) -> Binding {
-        Binding {
-            id: if binding.id == BindingId::default() { tx.ids.next_id() } else { binding.id },
-            import_id: if binding.import_id == ImportId::default() { self.import } else { binding.import_id },
+    fn complete(&self, tx: &mut WriteTx, known_row: KnownRow) -> KnownRow {
+        KnownRow {
+            id: if known_row.id == KnownRowId::default() { tx.ids.next_id() } else { known_row.id },
+            import_id: if known_row.import_id == ImportId::default() { self.import } else { known_row.import_id },
             source_hash: self.source_hash,
-            ..binding
+            ..known_row
         }
     }
 }
 
 pub async fn games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import) -> Result<Effects> {
     enrol(tx, &plan.new_members, import).await?;
-    for (id, alias) in &plan.new_aliases {
+    for (id, pin) in &plan.new_pins {
         let was = tx.club.member(*id).clone();
         let mut became = was.clone();
-        became.aliases.push(alias.clone());
+        became.federation.set_egd_pin(*pin);
         members::update(tx, &was, &became).await?;
-        keep_for_undo(tx, import, vec![Change::Member { was: was.into(), became: became.into(), binding: None }])
+        keep_for_undo(tx, import, vec![Change::Member { was: was.into(), became: became.into(), known_row: None }])
             .await?;
     }
     let mut posting = Posting::default();
@@ -66,17 +67,17 @@ pub async fn games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import) -> Resul
 
     // Ids follow the file, and the cards follow the order of play.
     let games: Vec<(usize, GameId)> = plan.added().map(|row| (row, tx.ids.next_id())).collect();
-    let binder = Binder::of(import);
+    let filler = KnownRowFiller::of(import);
     for rows in plan.in_order_of_play(&games, |(row, _)| *row).chunks(GAMES_IN_HAND) {
         let mut games: Vec<Game> =
             rows.iter().map(|&(row, id)| Game { id, import_id: Some(import.id), ..new_game(tx, plan, row) }).collect();
         cards::post_games(tx, &mut games, &mut posting).await?;
-        let mut bindings = Vec::with_capacity(rows.len());
+        let mut known_rows = Vec::with_capacity(rows.len());
         for &(row, id) in rows {
             tx.log_change(Action::Create, id);
-            bindings.push(binder.complete(tx, plan.binding(row, BindingState::Bound, Some(id))));
+            known_rows.push(filler.complete(tx, plan.known_row(row, KnownRowState::Owned, Some(id))));
         }
-        tx.db.save(&bindings).await?;
+        tx.db.save(&known_rows).await?;
     }
     cards::finish_posting(tx, &mut posting).await?;
     let row_of = |game| games.binary_search_by_key(&game, |(_, id)| *id).ok().map(|place| games[place].0);
@@ -93,45 +94,49 @@ pub fn new_game(context: &Context, plan: &GamesPlan, row: usize) -> Game {
 
 /// Rewrites and withdraws games, and remembers the rows that change nothing else.
 async fn change_games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import, posting: &mut Posting) -> Result<()> {
-    let binder = Binder::of(import);
-    let mut bindings: Vec<Binding> =
-        plan.remembered().into_iter().map(|binding| binder.complete(tx, binding)).collect();
+    let filler = KnownRowFiller::of(import);
+    let mut known_rows: Vec<KnownRow> =
+        plan.remembered().into_iter().map(|known_row| filler.complete(tx, known_row)).collect();
     let (mut games, mut changes) = (Vec::new(), Vec::new());
-    for GameChange { action, was, mut became, binding } in plan.changes() {
+    for GameChange { action, was, mut became, known_row } in plan.changes() {
         teaching::follow_change(tx, &was, &mut became);
         tournaments::follow_change(tx, &was, &mut became).await?;
-        let binding = binder.complete(tx, binding);
+        let known_row = filler.complete(tx, known_row);
         posting.stale.extend(was.players().into_iter().chain(became.players()));
         audit_game(tx, action, Some(&was), &became);
         games.push(became.clone());
-        changes.push(Change::Game { was: was.into(), became: became.into(), binding: binding.id });
-        bindings.push(binding);
+        changes.push(Change::Game { was: was.into(), became: became.into(), known_row: known_row.id });
+        known_rows.push(known_row);
     }
-    tx.db.save(&bindings).await?;
+    tx.db.save(&known_rows).await?;
     tx.save_games(&games).await?;
     keep_for_undo(tx, import, changes).await
 }
 
 pub async fn roster(tx: &mut WriteTx, plan: &RosterPlan, import: &Import) -> Result<()> {
-    let (binder, mut bindings, mut changes) = (Binder::of(import), Vec::new(), Vec::new());
+    let (filler, mut known_rows, mut changes) = (KnownRowFiller::of(import), Vec::new(), Vec::new());
     // Before the new members, one of whom may take a number that a change gives up.
     for row in &plan.rows {
         match &row.decision {
-            Decision::Update { was, became, binding } => {
-                let binding = binder.complete(tx, binding.clone());
+            Decision::Update { was, became, known_row } => {
+                let known_row = filler.complete(tx, known_row.clone());
                 members::update(tx, was, became).await?;
-                changes.push(Change::Member { was: was.clone(), became: became.clone(), binding: Some(binding.id) });
-                bindings.push(binding);
+                changes.push(Change::Member {
+                    was: was.clone(),
+                    became: became.clone(),
+                    known_row: Some(known_row.id),
+                });
+                known_rows.push(known_row);
             }
-            Decision::Add(binding) | Decision::Unchanged(Some(binding)) | Decision::SetAside(binding) => {
-                bindings.push(binder.complete(tx, binding.clone()));
+            Decision::Add(known_row) | Decision::Unchanged(Some(known_row)) | Decision::SetAside(known_row) => {
+                known_rows.push(filler.complete(tx, known_row.clone()));
             }
             Decision::Unchanged(None) | Decision::LeaveOut(_) => {}
         }
     }
     keep_for_undo(tx, import, changes).await?;
     enrol(tx, &plan.new_members, import).await?;
-    Ok(tx.db.save(&bindings).await?)
+    Ok(tx.db.save(&known_rows).await?)
 }
 
 /// The plan has given them the next ids.

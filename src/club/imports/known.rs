@@ -1,5 +1,6 @@
 //! Loading what a plan starts from.
 
+use super::stored;
 use crate::error::Result;
 use crate::ledger::Tx;
 use crate::model::{GameId, ImportRowId, MemberId};
@@ -18,7 +19,7 @@ const LONGEST_EVENT_DAYS: i64 = 400;
 const FEW_PAIRS: usize = 50;
 
 pub async fn of_the_club(tx: &mut Tx, import: &Import, policy: Policy) -> Result<Known> {
-    let bindings = tx.db.bindings(super::source_hash(import), import.kind == ImportKind::Games).await?;
+    let known_rows = tx.db.known_rows(stored::source_hash(import), import.kind == ImportKind::Games).await?;
     let (club, today) = (&tx.club, tx.today());
     let points = club.everyone().map(|member| (member.id, club.with_card(member.id).card.balance.points(today)));
     let setting = Setting {
@@ -30,7 +31,7 @@ pub async fn of_the_club(tx: &mut Tx, import: &Import, policy: Policy) -> Result
         last_member: club.everyone().last().map_or(MemberId(0), |member| member.id),
         groups: club.settings.member_groups.iter().map(|group| group.name.clone()).collect(),
     };
-    Ok(Known { setting, directory: tokio::task::block_in_place(|| Directory::new(club.everyone())), bindings })
+    Ok(Known { setting, directory: tokio::task::block_in_place(|| Directory::new(club.everyone())), known_rows })
 }
 
 pub async fn of_the_first_release(tx: &mut Tx, source: &str) -> Result<FirstRelease> {

@@ -1,41 +1,40 @@
-//! Imports: read a file, load what is known, plan, and apply the plan in one transaction.
+//! Imports run one way: read a file, load what is known, plan, apply the plan in one transaction, and report.
 
 mod apply;
+mod change;
 mod forecast;
 mod known;
+mod offers;
 mod params;
+mod plan;
 mod points;
 mod preview;
 mod reading;
 mod report;
 mod run;
 mod settle;
+mod stored;
 mod undo;
 mod view;
 mod words;
 
 use std::sync::Arc;
 
-use crate::error::Code;
-
+pub(super) use self::change::Change;
 pub use self::params::ImportParams;
 pub use self::points::take_points;
-pub use self::preview::Preview;
 pub use self::reading::{Prepared, Upload};
 pub use self::settle::{Ruling, settle};
-pub(super) use self::undo::Change;
 pub use self::undo::{UndoReport, undo};
 pub use self::view::{
     ImportQuery, ImportReport, ImportSummary, RowQuery, RowView, Warning, list, report, row, rows, summary, warnings_of,
 };
 use crate::access::{Caller, Permission, Thing};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::formats::Outline;
-use crate::ledger::{Ledger, Tx, WriteTx};
-use crate::model::{ImportId, ImportRowId};
-use crate::store::imports::{Import, ImportRow};
+use crate::ledger::{Ledger, WriteTx};
 use crate::store::schedules::SeenFile;
-use crate::text::{Text, text};
+use crate::text::Text;
 
 #[derive(Clone)]
 pub struct Importer {
@@ -113,31 +112,10 @@ async fn import_if_new(tx: &mut WriteTx, prepared: Prepared, mut seen: SeenFile)
         return Ok(Some(report));
     }
     if earlier.is_some_and(|earlier| earlier.digest == seen.digest) && !report.summary.counts.change_anything() {
-        tx.only_rehearse();
+        tx.make_it_a_dry_run();
         return Ok(None);
     }
     seen.has_held_rows = report.summary.counts.held > 0;
     tx.db.save_one(&seen).await?;
     Ok(Some(report))
-}
-
-/// By which the bindings know an import's source.
-fn source_hash(import: &Import) -> i64 {
-    import.source_hash.unwrap_or_else(|| crate::planner::hash(&import.source))
-}
-
-/// An import for whose source the caller has this permission.
-async fn stored(tx: &mut Tx, id: ImportId, permission: Permission) -> Result<Import> {
-    tx.caller.actor.check(permission, Thing::Unknown)?;
-    let missing =
-        || Error::new(Code::ImportNotFound, text!("There is no import {id}.", "取り込み {id} はありません。"));
-    let import: Import = tx.db.get(id).await?.ok_or_else(missing)?;
-    tx.require_for("source", permission, Thing::Source(&import.source))?;
-    Ok(import)
-}
-
-async fn stored_row(tx: &mut Tx, import: &Import, id: ImportRowId) -> Result<ImportRow> {
-    tx.db.get::<ImportRow>(id).await?.filter(|row| row.import_id == import.id).ok_or_else(|| {
-        Error::new(Code::RowNotFound, text!("The import has no row {id}.", "この取り込みに行 {id} はありません。"))
-    })
 }

@@ -1,4 +1,4 @@
-//! The parameters of an import, the same at every door.
+//! The parameters of an import, the same for the API, the pages, the command line and a schedule.
 
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;

@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use mime::Mime;
 
-use super::ImportParams;
+use super::params::ImportParams;
 use crate::access::{Caller, Permission, Thing};
 use crate::digest::digest;
 use crate::error::{Code, Error, Refusal, Result};

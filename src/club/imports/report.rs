@@ -4,15 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::apply::Effects;
-use super::run::Plan;
-use crate::digest::to_json;
+use super::plan::Plan;
 use crate::error::Result;
 use crate::formats::{Place, Rejected};
 use crate::ledger::{Context, WriteTx};
-use crate::model::{GameId, ImportId, ImportRowId, MemberId};
+use crate::model::{GameId, ImportId, ImportRowId};
 use crate::planner::games::{self, GamesPlan};
 use crate::planner::roster::{self, RosterPlan};
-use crate::planner::{Person, Reason};
 use crate::points::card::NotCounted;
 use crate::report::{Notice, Settled, Status};
 use crate::store::imports::{Import, ImportRow};
@@ -221,45 +219,6 @@ fn row_of(import_id: ImportId, place: &Place, remark: Remark, plan: &Plan) -> Im
         row.draft = Some(draft);
     }
     row
-}
-
-impl Plan {
-    fn reason_of(&self, index: usize) -> &Reason {
-        match self {
-            Self::Games(plan) if let games::Decision::LeaveOut(reason) = &plan.rows[index].decision => reason,
-            Self::Roster(plan) if let roster::Decision::LeaveOut(reason) = &plan.rows[index].decision => reason,
-            _ => unreachable!("only a row that is left out is asked for its reason"),
-        }
-    }
-
-    fn id_of(&self, person: Person) -> Option<MemberId> {
-        match self {
-            Self::Games(plan) => plan.id_of(person),
-            Self::Roster(plan) => Some(plan.id_of(person)),
-        }
-    }
-
-    /// With the hash by which a later import knows it.
-    fn draft_of(&self, index: usize) -> (i64, String) {
-        match self {
-            Self::Games(plan) => (plan.rows[index].identity.id_or_row(), to_json(&plan.held(index))),
-            Self::Roster(plan) => (roster::row_hash(&plan.rows[index].read), to_json(&plan.rows[index].read)),
-        }
-    }
-
-    /// Each hash by which a row may have been held before, with whether it is now in.
-    fn hashes(&self) -> HashMap<i64, bool> {
-        let is_in = |status| matches!(status, Status::Added | Status::Updated | Status::Unchanged);
-        match self {
-            Self::Games(plan) => {
-                let rows = plan.rows.iter().filter_map(|row| Some((row.identity, is_in(row.status()?))));
-                rows.flat_map(|(identity, is_in)| [(identity.row_hash, is_in), (identity.id_or_row(), is_in)]).collect()
-            }
-            Self::Roster(plan) => {
-                plan.rows.iter().map(|row| (roster::row_hash(&row.read), is_in(row.decision.status()))).collect()
-            }
-        }
-    }
 }
 
 /// Closes the source's earlier held rows that this file has too, so that each waits in one place. Their own imports

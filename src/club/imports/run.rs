@@ -3,23 +3,20 @@
 use serde_json::json;
 use tokio::task::block_in_place;
 
+use super::plan::Plan;
 use super::preview::Preview;
+use super::reading::Prepared;
 use super::report::{Findings, supersede};
 use super::view::{ImportReport, report_of, unwritten_report};
-use super::{Prepared, apply, forecast, known};
+use super::{apply, forecast, known};
 use crate::access::{Permission, Thing};
 use crate::error::{Error, Result};
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, ImportId};
-use crate::planner::games::{self, GamesPlan};
-use crate::planner::roster::{self, RosterPlan};
+use crate::planner::games::{self};
+use crate::planner::roster::{self};
 use crate::report::{Counts, ImportKind};
 use crate::store::imports::Import;
-
-pub enum Plan {
-    Games(Box<GamesPlan>),
-    Roster(RosterPlan),
-}
 
 pub async fn preview(tx: &mut Tx, prepared: Prepared) -> Result<ImportReport> {
     let (plan, findings) = plan(tx, prepared).await?;
@@ -31,7 +28,7 @@ pub async fn preview(tx: &mut Tx, prepared: Prepared) -> Result<ImportReport> {
 pub async fn import(tx: &mut WriteTx, prepared: Prepared) -> Result<ImportReport> {
     let (plan, mut findings) = plan(tx, prepared).await?;
     if findings.is_refused {
-        tx.only_rehearse();
+        tx.make_it_a_dry_run();
         return without_writing(tx, &plan, findings).await;
     }
     findings.import.id = tx.ids.next_id();

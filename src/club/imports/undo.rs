@@ -5,29 +5,19 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::ImportSummary;
-use super::view::summary_of;
+use super::change::Change;
+use super::stored;
+use super::view::{ImportSummary, summary_of};
 use crate::access::{Caller, Permission};
 use crate::club::references::{self, Tie};
 use crate::club::views::{audit_game, is_as_logged};
 use crate::club::{adjustments, cards, games, members, tournaments};
 use crate::error::{Code, Error, Result};
 use crate::ledger::{Ledger, WriteTx};
-use crate::model::{
-    Action, AdjustmentId, Binding, BindingId, BindingState, Counter, Game, GameId, ImportId, Member, MemberId,
-};
+use crate::model::{Action, Game, GameId, ImportId, KnownRow, KnownRowId, KnownRowState, Member, MemberId};
 use crate::store;
 use crate::store::imports::{Import, ImportChange};
 use crate::text::text;
-
-/// Something that an import changed, with the binding of the row that did it.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Change {
-    Game { was: Box<Game>, became: Box<Game>, binding: BindingId },
-    Member { was: Box<Member>, became: Box<Member>, binding: Option<BindingId> },
-    Adjustment(AdjustmentId),
-}
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = ImportUndoReport)]
@@ -51,22 +41,12 @@ pub struct Undone {
     pub members_kept: Vec<MemberId>,
 }
 
-pub(super) async fn keep_for_undo(tx: &mut WriteTx, import: &Import, changes: Vec<Change>) -> Result<()> {
-    let row = |change| ImportChange {
-        id: tx.ids.next_number(Counter::ImportChange),
-        import_id: import.id,
-        change: serde_json::to_value(change).expect("plain data serializes"),
-    };
-    let rows: Vec<ImportChange> = changes.into_iter().map(row).collect();
-    Ok(tx.db.insert(&rows).await?)
-}
-
 pub async fn undo(ledger: &Ledger, caller: &Caller, id: ImportId) -> Result<UndoReport> {
     ledger.write_alone(caller, async |tx| undo_import(tx, id).await).await
 }
 
 async fn undo_import(tx: &mut WriteTx, id: ImportId) -> Result<UndoReport> {
-    let mut import = super::stored(tx, id, Permission::OverruleImports).await?;
+    let mut import = stored::import(tx, id, Permission::OverruleImports).await?;
     if import.undone_at.replace(tx.now).is_some() {
         let detail = text!("This import has been undone already.", "この取り込みはすでに取り消されています。");
         return Err(Error::new(Code::AlreadyUndone, detail));
@@ -88,8 +68,8 @@ async fn undo_import(tx: &mut WriteTx, id: ImportId) -> Result<UndoReport> {
 async fn undo_games(tx: &mut WriteTx, import: &Import, changes: &[Change], undone: &mut Undone) -> Result<()> {
     let mut stale = BTreeSet::new();
     for change in changes {
-        let Change::Game { was, became, binding } = change else { continue };
-        if put_game_back(tx, was, became, *binding).await? {
+        let Change::Game { was, became, known_row } = change else { continue };
+        if put_game_back(tx, was, became, *known_row).await? {
             stale.extend(was.players().into_iter().chain(became.players()));
             undone.games_put_back += 1;
         } else {
@@ -116,7 +96,7 @@ async fn undo_games(tx: &mut WriteTx, import: &Import, changes: &[Change], undon
     }
     undone.games_voided = voided.len();
     tx.db.void_games(&voided).await?;
-    tx.db.undo_bindings(super::source_hash(import), import.id, &Vec::from_iter(changed)).await?;
+    tx.db.undo_known_rows(stored::source_hash(import), import.id, &Vec::from_iter(changed)).await?;
     cards::replay(tx, stale).await
 }
 
@@ -137,8 +117,8 @@ async fn undo_members(tx: &mut WriteTx, import: &Import, changes: &[Change], und
             adjustments::void(tx, *id).await?;
             undone.members_put_back += 1;
         }
-        let Change::Member { was, became, binding } = change else { continue };
-        if put_member_back(tx, was, became, *binding).await? {
+        let Change::Member { was, became, known_row } = change else { continue };
+        if put_member_back(tx, was, became, *known_row).await? {
             undone.members_put_back += 1;
         } else {
             undone.members_kept.push(was.id);
@@ -148,43 +128,50 @@ async fn undo_members(tx: &mut WriteTx, import: &Import, changes: &[Change], und
 }
 
 /// Does nothing, and says so, if the game has changed again.
-async fn put_game_back(tx: &mut WriteTx, was: &Game, became: &Game, binding: BindingId) -> Result<bool> {
+async fn put_game_back(tx: &mut WriteTx, was: &Game, became: &Game, known_row: KnownRowId) -> Result<bool> {
     let has_its_players = was.players().into_iter().all(|player| tx.club.member(player).is_listed());
     // The import that added the game may have been undone since.
-    let is_undone = tx.db.get::<Binding>(binding).await?.is_some_and(|row| row.state == BindingState::AddUndone);
+    let is_undone = tx.db.get::<KnownRow>(known_row).await?.is_some_and(|row| row.state == KnownRowState::AddUndone);
     if is_undone || !has_its_players || games::stored(tx, was.id).await? != *became {
         return Ok(false);
     }
     let state = match (was.voided, became.voided) {
-        (false, true) => BindingState::WithdrawalUndone,
-        (true, false) => BindingState::AddUndone,
-        _ => BindingState::UpdateUndone,
+        (false, true) => KnownRowState::WithdrawalUndone,
+        (true, false) => KnownRowState::AddUndone,
+        _ => KnownRowState::UpdateUndone,
     };
     let mut game =
         Game { series_id: became.series_id, tournament_id: became.tournament_id, round: became.round, ..was.clone() };
     tournaments::follow_change(tx, became, &mut game).await?;
     tx.save_games(&[game]).await?;
     audit_game(tx, Action::Undo, Some(became), was);
-    mark_binding(tx, binding, state).await?;
+    mark_known_row(tx, known_row, state).await?;
     Ok(true)
 }
 
 /// Does nothing, and says so, if the member has changed again or the old number is another's now.
-async fn put_member_back(tx: &mut WriteTx, was: &Member, became: &Member, binding: Option<BindingId>) -> Result<bool> {
+async fn put_member_back(
+    tx: &mut WriteTx,
+    was: &Member,
+    became: &Member,
+    known_row: Option<KnownRowId>,
+) -> Result<bool> {
     let number_holder = was.number.as_deref().and_then(|number| tx.club.with_number(number));
     if tx.club.member(was.id) != became || number_holder.is_some_and(|holder| holder.id != was.id) {
         return Ok(false);
     }
     members::update(tx, became, was).await?;
-    if let Some(binding) = binding {
-        mark_binding(tx, binding, BindingState::UpdateUndone).await?;
+    if let Some(known_row) = known_row {
+        mark_known_row(tx, known_row, KnownRowState::UpdateUndone).await?;
     }
     Ok(true)
 }
 
-async fn mark_binding(tx: &mut WriteTx, id: BindingId, state: BindingState) -> Result<()> {
-    if let Some(binding) = tx.db.get::<Binding>(id).await?.filter(|binding| binding.state != BindingState::Shared) {
-        tx.db.save_one(&Binding { state, ..binding }).await?;
+async fn mark_known_row(tx: &mut WriteTx, id: KnownRowId, state: KnownRowState) -> Result<()> {
+    if let Some(known_row) =
+        tx.db.get::<KnownRow>(id).await?.filter(|known_row| known_row.state != KnownRowState::Shared)
+    {
+        tx.db.save_one(&KnownRow { state, ..known_row }).await?;
     }
     Ok(())
 }

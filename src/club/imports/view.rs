@@ -6,12 +6,13 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::offers::{self, PointsNotTaken};
 use super::params::policy_of;
-use super::points::PointsNotTaken;
+use super::plan::Plan;
+use super::preview::Preview;
 use super::report::Findings;
-use super::run::Plan;
-use super::settle::draft_of;
-use super::{Preview, points, words};
+use super::stored::{self, draft_of};
+use super::words;
 use crate::access::{Permission, Reach, Thing};
 use crate::club::page::{Page, Paging};
 use crate::club::views::MemberName;
@@ -22,7 +23,7 @@ use crate::planner::Mode;
 use crate::planner::games::HeldGame;
 use crate::points::card::NotCounted;
 use crate::points::club_time::ClubTime;
-use crate::report::{Column, Counts, Format, ImportKind, Notice, Settled, Status};
+use crate::report::{Column, Counts, Format, Hold, ImportKind, Notice, Settled, Status, TOO_MANY_CHANGES};
 use crate::store::imports::{Import, ImportRow};
 use crate::text::{Text, text};
 
@@ -101,13 +102,22 @@ pub struct RowView {
     /// The game that the row is, or may be.
     pub game: Option<GameId>,
     pub settled: Option<Settled>,
+    /// See [`Notice::about`].
+    #[serde(skip)]
+    pub in_doubt: Option<i64>,
+}
+
+impl RowView {
+    pub fn hold(&self) -> Option<Hold> {
+        self.code.parse().ok()
+    }
 }
 
 impl ImportReport {
     /// Whether a person should look at it: a row is held or invalid, or the import was stopped.
     pub fn needs_attention(&self) -> bool {
         self.summary.counts.need_a_person()
-            || self.summary.warnings.iter().any(|warning| warning.code == "too_many_changes")
+            || self.summary.warnings.iter().any(|warning| warning.code == TOO_MANY_CHANGES)
     }
 }
 
@@ -154,7 +164,7 @@ pub async fn list(tx: &mut Tx, query: ImportQuery, paging: Paging) -> Result<Pag
 }
 
 pub async fn summary(tx: &mut Tx, id: ImportId) -> Result<ImportSummary> {
-    let import = super::stored(tx, id, Permission::ReadImports).await?;
+    let import = stored::import(tx, id, Permission::ReadImports).await?;
     summary_of(tx, import).await
 }
 
@@ -184,19 +194,19 @@ pub async fn warnings_of(tx: &mut Tx, ids: &[ImportId]) -> Result<Vec<Warning>> 
 }
 
 pub async fn report(tx: &mut Tx, id: ImportId) -> Result<ImportReport> {
-    let import = super::stored(tx, id, Permission::ReadImports).await?;
+    let import = stored::import(tx, id, Permission::ReadImports).await?;
     report_of(tx, import).await
 }
 
 pub async fn rows(tx: &mut Tx, id: ImportId, query: RowQuery, paging: Paging) -> Result<Page<RowView>> {
-    super::stored(tx, id, Permission::ReadImports).await?;
+    stored::import(tx, id, Permission::ReadImports).await?;
     let rows = tx.db.import_rows(id, query.status, paging.cursor()?.unwrap_or_default(), paging.rows()?).await?;
     Ok(paging.page(rows, |row| row.id)?.map(|row| row_view(tx, row)))
 }
 
 pub async fn row(tx: &mut Tx, import: ImportId, row: ImportRowId) -> Result<RowView> {
-    let import = super::stored(tx, import, Permission::ReadImports).await?;
-    let row = super::stored_row(tx, &import, row).await?;
+    let import = stored::import(tx, import, Permission::ReadImports).await?;
+    let row = stored::row(tx, &import, row).await?;
     Ok(row_view(tx, row))
 }
 
@@ -223,7 +233,7 @@ pub(super) async fn unwritten_report(
 }
 
 pub(super) async fn summary_of(tx: &mut Tx, import: Import) -> Result<ImportSummary> {
-    let (mode, points_not_taken) = (policy_of(&import)?.mode, points::not_taken(tx, &import).await?);
+    let (mode, points_not_taken) = (policy_of(&import)?.mode, offers::not_taken(tx, &import).await?);
     let reading = import.reading.unwrap_or_default();
     // These change after the import, so they are put in words only now.
     let later = reading.not_counted.into_iter().map(not_counted).chain(warning_of_points(&points_not_taken));
@@ -289,5 +299,6 @@ pub(super) fn row_view(context: &Context, row: ImportRow) -> RowView {
         message: row.notice.message.get(language).to_owned(),
         game: row.game_id,
         settled: row.settled,
+        in_doubt: row.notice.about,
     }
 }

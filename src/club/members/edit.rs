@@ -161,7 +161,7 @@ pub async fn enrol(tx: &mut WriteTx, members: &[Member]) -> Result<()> {
     tx.save_members(members).await
 }
 
-/// The one way to change a member's details, whichever door the change came in by.
+/// The one way to change a member's details, wherever the change comes from.
 pub async fn update(tx: &mut WriteTx, was: &Member, member: &Member) -> Result<()> {
     if member == was {
         return Ok(());

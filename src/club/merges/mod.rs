@@ -55,7 +55,7 @@ pub struct MergeReport {
 pub async fn merge(tx: &mut WriteTx, member: &MemberRef, request: MergeRequest) -> Result<MergeReport> {
     tx.require(Permission::MergeAndErase)?;
     if request.dry_run {
-        tx.only_rehearse();
+        tx.make_it_a_dry_run();
     }
     let mut member = members::to_change(tx, member)?;
     let mut into = lookup::member(tx, "into", &request.into)?.member.clone();

@@ -59,7 +59,8 @@ pub async fn advice(ratings: &Ratings, context: &Context) -> Result<Vec<AdviceVi
 
 pub async fn fairness(ratings: &Ratings, context: &Context) -> Result<FairnessView> {
     context.require(Permission::ReadPrivate)?;
-    let (overall, by_stones) = ratings.with_scoresheet(context, None, |sheet| black_shares(&sheet.bouts)).await?;
+    let (overall, by_stones) =
+        ratings.with_scoresheet(context, None, |sheet| black_shares(&sheet.played_games)).await?;
     let handicaps = by_stones.into_iter().map(|(stones, share)| HandicapShare { stones, share }).collect();
     Ok(FairnessView { text: verdict(&overall).get(context.language()).to_owned(), overall, handicaps })
 }

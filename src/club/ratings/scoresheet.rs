@@ -15,7 +15,7 @@ use crate::model::{Member, MemberId, MemberWithCard, Revision};
 use crate::points::calendar::TICK;
 use crate::rating::adviser::{Entrant, Estimate};
 use crate::rating::glicko::Glicko;
-use crate::rating::{Bout, Worth, adviser, egf, ogs};
+use crate::rating::{PlayedGame, Worth, adviser, egf, ogs};
 use crate::store::period::{Bound, Period};
 use crate::store::rated_games::RatedGame;
 
@@ -33,7 +33,7 @@ pub struct Scoresheet {
     day: Date,
     /// By id.
     pub members: Vec<Listed>,
-    pub bouts: Vec<Bout>,
+    pub played_games: Vec<PlayedGame>,
     last_game_at: Option<Timestamp>,
     pub worth: Worth,
     egf: OnceLock<Vec<f64>>,
@@ -62,24 +62,24 @@ impl Scoresheet {
             results: club.results_revision,
             day,
             members: club.listed().map(|entry| listed(entry)).collect(),
-            bouts: Vec::new(),
+            played_games: Vec::new(),
             last_game_at: None,
             worth: Worth::under(tx.rules()),
             egf: OnceLock::new(),
             ogs: OnceLock::new(),
             estimates: OnceLock::new(),
         };
-        if let Some(Self { results, bouts, last_game_at: Some(at), .. }) = earlier
+        if let Some(Self { results, played_games, last_game_at: Some(at), .. }) = earlier
             && tx.db.has_only_had_play_since(*results, *at).await?
         {
-            sheet.bouts.clone_from(bouts);
+            sheet.played_games.clone_from(played_games);
             sheet.last_game_at = Some(*at);
         }
         let period = Period { from: sheet.last_game_at.map(|at| Bound::At(at + TICK)), to };
         let add = |game: RatedGame| {
             sheet.last_game_at = Some(game.at);
-            let bout = bout(&game, &sheet, &club);
-            sheet.bouts.extend(bout);
+            let played_game = played_game(&game, &sheet, &club);
+            sheet.played_games.extend(played_game);
         };
         tx.db.each_rated_game(period, add).await?;
         Ok(sheet)
@@ -106,22 +106,22 @@ impl Scoresheet {
         self.ogs.get_or_init(|| self.replay(ogs::starting_rating, ogs::replay))
     }
 
-    fn replay<R>(&self, start: fn(Rank) -> R, replay: fn(&mut [R], &[Bout])) -> Vec<R> {
+    fn replay<R>(&self, start: fn(Rank) -> R, replay: fn(&mut [R], &[PlayedGame])) -> Vec<R> {
         let mut ratings: Vec<R> = self.members.iter().map(|listed| start(listed.starting_rank)).collect();
-        replay(&mut ratings, &self.bouts);
+        replay(&mut ratings, &self.played_games);
         ratings
     }
 
     pub fn estimates(&self) -> &[Estimate] {
         self.estimates.get_or_init(|| {
             let entrants: Vec<Entrant> = self.members.iter().map(|listed| listed.entrant).collect();
-            adviser::advise(&entrants, &self.bouts, &self.worth, day_number(self.day))
+            adviser::advise(&entrants, &self.played_games, &self.worth, day_number(self.day))
         })
     }
 }
 
 /// What is not on record is taken from the table of the time. Odd sizes of board are left out.
-fn bout(game: &RatedGame, sheet: &Scoresheet, club: &Snapshot) -> Option<Bout> {
+fn played_game(game: &RatedGame, sheet: &Scoresheet, club: &Snapshot) -> Option<PlayedGame> {
     let board = Board::try_from(game.board).ok()?;
     let (mut players, mut terms) = (game.players, game.stones.zip(game.komi));
     if let Some(lead) = game.lead {
@@ -140,7 +140,7 @@ fn bout(game: &RatedGame, sheet: &Scoresheet, club: &Snapshot) -> Option<Bout> {
             players.reverse();
         }
     }
-    Some(Bout {
+    Some(PlayedGame {
         day: day_number(game.day),
         players: [sheet.index_of(players[0])?, sheet.index_of(players[1])?],
         score: game.winner.map_or(0.5, |winner| f64::from(winner == players[0])),

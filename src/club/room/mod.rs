@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use crate::error::Code;
 
 pub use self::apart::{ApartView, NewApart, keep_apart, pairs_kept_apart, stop_keeping_apart};
-pub use self::play::{BoardResult, NewBoard, cancel_board, finish_board, start_board};
+pub use self::play::{BoardResult, NewBoard, cancel_board, finish_board, record_in_tournament, start_board};
 use super::handicap::HandicapView;
 use super::members::NewMember;
 use super::views::{BoardView, MemberName, MemberView, board_view, member_name};

@@ -12,7 +12,7 @@ use crate::error::{Code, Error, Faults, Result};
 use crate::handicap::{Board, Name};
 use crate::ledger::{Tx, WriteTx};
 use crate::limits;
-use crate::model::{BoardId, MemberRef, SeriesId, TournamentId, other_than};
+use crate::model::{BoardId, MemberId, MemberRef, SeriesId, TournamentId, other_than, unordered};
 use crate::points::result::Outcome;
 use crate::store::room::BoardRow;
 use crate::text::text;
@@ -189,4 +189,36 @@ async fn under_way(tx: &mut Tx, id: BoardId) -> Result<BoardRow> {
         "この対局の結果はすでに入力されています（対局 {game}）。"
     );
     Err(Error::new(Code::BoardFinished, detail))
+}
+
+/// The result of the game that two owe each other in a tournament. If it was started at the desk, it is that board's.
+/// `again` says that it is another game than one which is known already.
+pub async fn record_in_tournament(
+    tx: &mut WriteTx,
+    id: TournamentId,
+    pair: [MemberId; 2],
+    result: BoardResult,
+    again: bool,
+) -> Result<GameView> {
+    tx.require(Permission::KeepGames)?;
+    let mut boards = tx.db.boards_of_tournament(id).await?.into_iter();
+    if let Some(board) =
+        boards.find(|board| board.game_id.is_none() && unordered([board.black_id, board.white_id]) == unordered(pair))
+    {
+        return finish_board(tx, board.id, result).await;
+    }
+    let BoardResult { winner, outcome, black, ask_if_repeated, is_reported, .. } = result;
+    let (players, tournament) = (Some(pair.map(MemberRef::Id).into()), Some(Some(id)));
+    let draft = GameDraft {
+        players,
+        winner,
+        outcome,
+        black,
+        tournament,
+        again,
+        ask_if_repeated,
+        is_reported,
+        ..GameDraft::default()
+    };
+    games::record(tx, draft).await
 }

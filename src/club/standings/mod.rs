@@ -22,7 +22,7 @@ use crate::club::period::PeriodQuery;
 use crate::error::Result;
 use crate::handicap::{Rank, RankBands};
 use crate::ledger::{Context, Snapshot, Tx};
-use crate::model::{MemberId, Revision, Tally};
+use crate::model::{MemberId, Revision, Tally, shared_places};
 use crate::points::calendar::TICK;
 use crate::store::period::Period;
 
@@ -166,12 +166,8 @@ fn standing(club: &Snapshot, figures: &Figures, Basis { day, bands, ended_at, ..
 
 fn with_places(mut standings: Vec<Standing>) -> Vec<Standing> {
     standings.sort_unstable_by_key(|standing| (Reverse(standing.points), standing.member.id));
-    let mut place = 1;
-    for tied in standings.chunk_by_mut(|one, other| one.points == other.points) {
-        for standing in tied.iter_mut() {
-            standing.place = place;
-        }
-        place += tied.len();
+    for (place, equals) in shared_places(&mut standings, |standing| standing.points) {
+        equals.iter_mut().for_each(|standing| standing.place = place);
     }
     standings
 }

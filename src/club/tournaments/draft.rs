@@ -1,18 +1,19 @@
 //! A tournament's settings as a caller writes them, and the checks on the way in.
 
 use serde::Deserialize;
-use serde_with::rust::{double_option, unwrap_or_skip};
+use serde_with::rust::unwrap_or_skip;
 use utoipa::ToSchema;
 
-use crate::club::chart::{CLUB_SYSTEM, unknown_system};
+use crate::club::chart::unknown_system;
 use crate::error::{Code, Error, Faults, Refusal, Result};
-use crate::handicap::{Board, Rank};
+use crate::handicap::Board;
+use crate::input::{Input, Patch, field_names};
 use crate::ledger::Context;
-use crate::limits::{self, nullable, or_none, within};
-use crate::points::calendar::parse_day;
+use crate::limits::{self, or_none, within};
 use crate::points::result::Outcome;
+use crate::points::rules::CLUB_SYSTEM;
 use crate::text::{Text, excerpt, text};
-use crate::tournament::{Band, Event, Format, Jigo, PointsBasis, Tiebreak, Tournament};
+use crate::tournament::{Band, Event, Format, Settings, Tiebreak, Tournament};
 
 pub const MOST_ROUNDS: i64 = 200;
 const MOST_CLASSES: usize = 50;
@@ -30,113 +31,51 @@ pub struct TournamentDraft {
     #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub format: Option<Format>,
-    /// 4 in Swiss and McMahon. A league and a match have by default as many as their field allows.
-    #[serde(default, with = "double_option")]
-    pub rounds: Option<Option<i64>>,
-    /// 1 in a league. A season has by default no limit.
-    #[serde(default, with = "double_option")]
-    pub games_per_pair: Option<Option<i64>>,
-    /// With `ends_on`: the days of which a season counts the games.
-    #[serde(default, with = "double_option")]
-    pub starts_on: Option<Option<String>>,
-    #[serde(default, with = "double_option")]
-    pub ends_on: Option<Option<String>>,
-    /// Whoever has fewer gets no place.
-    #[serde(default, with = "double_option")]
-    pub min_games: Option<Option<i64>>,
-    /// Whether a knockout has a game for third place.
-    pub third_place: Option<bool>,
-    /// Bands of rank or points, the strongest first, for entrants who are given no class by hand.
-    pub classes: Option<Vec<Band>>,
-    /// The order of finish. If it has no measure of a player's own results, the format's comes first.
-    #[serde(default, with = "double_option")]
-    pub tiebreaks: Option<Option<Vec<Tiebreak>>>,
-    /// By default as the club's rules have it.
-    #[serde(default, with = "double_option")]
-    pub jigo: Option<Option<Jigo>>,
-    /// A handicap system: by default `club`. McMahon has its own handicap, unless this is `even`.
-    #[serde(default, with = "double_option")]
-    pub system: Option<Option<String>>,
-    /// 19, 13 or 9.
-    #[serde(default, with = "double_option")]
-    pub board: Option<Option<i64>>,
-    /// 9 under McMahon. Otherwise the system's own.
-    #[serde(default, with = "double_option")]
-    pub max_stones: Option<Option<i64>>,
-    /// Of an even game, under McMahon and the rank systems: 6.5.
-    #[serde(default, with = "double_option")]
-    pub komi: Option<Option<f64>>,
-    pub points: Option<PointsBasis>,
-    /// False if its games are to move no points.
-    pub rated: Option<bool>,
-    /// Points for the first places of each class, given at the finish. For an administrator.
-    pub prizes: Option<Vec<i64>>,
-    /// With `floor`: McMahon's starting scores are held between these ranks, 1d and 20k.
-    #[serde(default, with = "double_option")]
-    pub bar: Option<Option<String>>,
-    #[serde(default, with = "double_option")]
-    pub floor: Option<Option<String>>,
-    /// McMahon counts a score above this rank, 1d, as no more than it.
-    #[serde(default, with = "double_option")]
-    pub no_handicap_from: Option<Option<String>>,
-    /// McMahon's handicap is the gap in score less this: 1.
-    #[serde(default, with = "double_option")]
-    pub handicap_less: Option<Option<i64>>,
-    /// With `city` and `thinking_minutes`, which each player has: for the EGD file.
-    #[serde(default, with = "double_option")]
-    pub country: Option<Option<String>>,
-    #[serde(default, with = "double_option")]
-    pub city: Option<Option<String>>,
-    #[serde(default, with = "double_option")]
-    pub thinking_minutes: Option<Option<i64>>,
+    /// Fields of [`Settings`], which are sent beside those above.
+    #[serde(skip)]
+    pub settings: Patch,
 }
 
 impl TournamentDraft {
-    pub(super) fn apply(self, context: &Context, tournament: &mut Tournament) -> Result<()> {
-        let (mut faults, settings) = (Faults::default(), &mut tournament.settings);
-        let rank = |rank: String| rank.parse::<Rank>();
-        let system = |name: String| match context.rules().preset(&name) {
-            None if name != CLUB_SYSTEM => Err(unknown_system(&name, CLUB_SYSTEM)),
-            _ => Ok(name),
-        };
-        faults.set("name", &mut tournament.name, self.name, limits::title);
-        faults.set("rounds", &mut settings.rounds, self.rounds, nullable(within(1..=MOST_ROUNDS)));
-        faults.set("games_per_pair", &mut settings.games_per_pair, self.games_per_pair, nullable(within(1..=100)));
-        faults.set("starts_on", &mut settings.starts_on, self.starts_on, nullable(|day: String| parse_day(&day)));
-        faults.set("ends_on", &mut settings.ends_on, self.ends_on, nullable(|day: String| parse_day(&day)));
-        faults.set("min_games", &mut settings.min_games, self.min_games, nullable(within(0..=10_000)));
-        faults.set("classes", &mut settings.classes, self.classes, bands);
-        faults.set("tiebreaks", &mut settings.tiebreaks, self.tiebreaks, |order| each_once(order.unwrap_or_default()));
-        faults.set("system", &mut settings.system, self.system, nullable(system));
-        faults.set("board", &mut settings.board, self.board, nullable(|size| Board::try_from(size).map(|_| size)));
-        faults.set("max_stones", &mut settings.max_stones, self.max_stones, nullable(within(0..=30)));
-        faults.set("komi", &mut settings.komi, self.komi, nullable(limits::komi));
-        faults.set("prizes", &mut settings.prizes, self.prizes, prizes);
-        faults.set("bar", &mut settings.bar, self.bar, nullable(rank));
-        faults.set("floor", &mut settings.floor, self.floor, nullable(rank));
-        faults.set("no_handicap_from", &mut settings.no_handicap_from, self.no_handicap_from, nullable(rank));
-        faults.set("handicap_less", &mut settings.handicap_less, self.handicap_less, nullable(within(0..=9)));
-        faults.set("country", &mut settings.country, self.country, or_none(limits::country));
-        faults.set("city", &mut settings.city, self.city, or_none(limits::name));
-        faults.set(
-            "thinking_minutes",
-            &mut settings.thinking_minutes,
-            self.thinking_minutes,
-            nullable(within(1..=6000)),
-        );
-        tournament.format = self.format.unwrap_or(tournament.format);
-        settings.third_place = self.third_place.unwrap_or(settings.third_place);
-        settings.jigo = self.jigo.unwrap_or(settings.jigo);
-        settings.points = self.points.unwrap_or(settings.points);
-        settings.is_unrated = self.rated.map_or(settings.is_unrated, |rated| !rated);
+    pub fn read(input: Input) -> Result<Self> {
+        let (draft, settings) = input.read_beside(field_names::<Settings>())?;
+        Ok(Self { settings, ..draft })
+    }
 
-        if settings.ends_on.is_some() && settings.ends_on < settings.starts_on {
-            faults.add("ends_on", text!("It ends before it starts.", "終了日が開始日より前です。"));
-        }
-        if settings.floor() > settings.bar() {
-            faults.add("floor", text!("The floor is above the bar.", "下限が上限より上になっています。"));
-        }
+    pub(super) fn apply(self, context: &Context, tournament: &mut Tournament) -> Result<()> {
+        let mut faults = Faults::default();
+        faults.set("name", &mut tournament.name, self.name, limits::title);
+        tournament.format = self.format.unwrap_or(tournament.format);
+        self.settings.apply(&mut tournament.settings, &mut faults);
+        check(context, &mut tournament.settings, &mut faults);
         faults.finish()
+    }
+}
+
+/// The rule of each setting. Typed names are tidied too.
+fn check(context: &Context, settings: &mut Settings, faults: &mut Faults) {
+    let given = settings.clone();
+    faults.check("rounds", given.rounds, within(1..=MOST_ROUNDS));
+    faults.check("games_per_pair", given.games_per_pair, within(1..=100));
+    faults.check("min_games", given.min_games, within(0..=10_000));
+    faults.set("classes", &mut settings.classes, Some(given.classes), bands);
+    faults.check("tiebreaks", Some(given.tiebreaks), each_once);
+    if given.system != CLUB_SYSTEM && context.rules().preset(&given.system).is_none() {
+        faults.add("system", unknown_system(&given.system, CLUB_SYSTEM));
+    }
+    faults.check("board", Some(given.board), Board::try_from);
+    faults.check("max_stones", given.max_stones, within(0..=30));
+    faults.check("komi", Some(given.komi.points()), limits::komi);
+    faults.check("prizes", Some(given.prizes), prizes);
+    faults.check("handicap_less", Some(given.handicap_less), within(0..=9));
+    faults.set("country", &mut settings.country, Some(given.country), or_none(limits::country));
+    faults.set("city", &mut settings.city, Some(given.city), or_none(limits::name));
+    faults.check("thinking_minutes", given.thinking_minutes, within(1..=6000));
+    if given.ends_on.is_some() && given.ends_on < given.starts_on {
+        faults.add("ends_on", text!("It ends before it starts.", "終了日が開始日より前です。"));
+    }
+    if given.floor > given.bar {
+        faults.add("floor", text!("The floor is above the bar.", "下限が上限より上になっています。"));
     }
 }
 

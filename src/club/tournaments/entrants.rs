@@ -16,7 +16,7 @@ use crate::error::{Code, Error, Faults, Refusal, Result};
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::limits::{self, nullable, or_none, within};
 use crate::model::{Action, EntrantId, MemberId, MemberRef, TournamentId};
-use crate::text::{Text, text};
+use crate::text::{Text, term, text};
 use crate::tournament::{Entrant, Event, Format, Score, teams};
 
 pub const MOST_ENTRANTS: usize = 2000;
@@ -227,7 +227,7 @@ fn nearest_class(event: &Event, points: i64) -> Option<String> {
 fn team_in_need(context: &Context, event: &Event) -> String {
     let everyone: Vec<EntrantId> = event.players.keys().copied().collect();
     let line_ups = teams::line_ups(event, &everyone);
-    let usual = context.club.settings.language.pick(["Red", "White"], ["紅組", "白組"]);
+    let usual = [&term::RED_TEAM, &term::WHITE_TEAM].map(|team| team.get(context.club.settings.language));
     let mut names: Vec<&str> = line_ups.keys().flatten().copied().collect();
     names.extend(usual.into_iter().filter(|name| !line_ups.contains_key(&Some(name))));
     let weight = |name: &&str| {

@@ -9,6 +9,7 @@ use crate::club::adjustments::NewAdjustment;
 use crate::error::Result;
 use crate::ledger::WriteTx;
 use crate::model::{Slip, TournamentId};
+use crate::text::text;
 use crate::tournament::{Format, Tournament, standings};
 
 /// Whatever has no result by then is 0 for both.
@@ -37,7 +38,7 @@ pub async fn finish(tx: &mut WriteTx, id: TournamentId) -> Result<TournamentView
         let Some(place) = standing.place else { continue };
         let Some(&prize) = event.settings().prizes.get(place - 1).filter(|&&prize| prize != 0) else { continue };
         let name = &event.tournament.name;
-        let reason = tx.club.settings.language.pick(format!("{name}: place {place}"), format!("{name} {place}位"));
+        let reason = text!("{name}: place {place}", "{name} {place}位").say(tx.club.settings.language);
         let new = NewAdjustment { delta: Some(prize), reason, ..NewAdjustment::default() };
         prizes_given.push(adjustments::add(tx, &event.entrant(standing.entrant).member_id.into(), new).await?.id);
     }

@@ -40,7 +40,7 @@ pub async fn event(tx: &mut Tx, tournament: Tournament) -> Result<Event> {
     let players: BTreeMap<_, _> =
         entrants.into_iter().map(|entrant| (entrant.id, player(tx, &tournament, entrant, has_begun))).collect();
     let rules = tx.rules();
-    let named = tournament.settings.system.as_deref().and_then(|name| rules.preset(name));
+    let named = rules.preset(&tournament.settings.system);
     let handicaps =
         Handicaps { system: named.unwrap_or_else(|| rules.own_system()), small_boards: rules.small_boards() };
     Ok(Event { jigo: jigo(tx, &tournament), tournament, players, pairings, games, handicaps, kept_apart })

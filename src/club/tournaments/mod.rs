@@ -24,7 +24,7 @@ use super::views::audit_game;
 use crate::access::{Permission, Thing};
 use crate::error::{Code, Error, Faults, Result};
 use crate::ledger::{Tx, WriteTx};
-use crate::model::{Action, Game, MemberId, TournamentId};
+use crate::model::{Action, Feature, Game, MemberId, TournamentId};
 use crate::store::games::GameFilter;
 use crate::store::room::BoardRow;
 use crate::text::text;
@@ -51,8 +51,8 @@ pub async fn create(tx: &mut WriteTx, draft: TournamentDraft) -> Result<Tourname
     };
     draft.apply(tx, &mut tournament)?;
     tx.db.save_one(&tournament).await?;
-    if !tx.club.settings.uses_tournaments {
-        settings::change(tx, ClubPatch { uses_tournaments: Some(true), ..ClubPatch::default() }).await?;
+    if !tx.club.settings.uses(Feature::Tournaments) {
+        settings::change(tx, ClubPatch::turning_on(&[Feature::Tournaments])).await?;
     }
     let view = tournament_view(tx, &tournament).await?;
     tx.audit(Action::Create, view.id, (), &view);

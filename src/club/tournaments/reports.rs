@@ -11,8 +11,7 @@ use crate::formats::federations::{Person, Report};
 use crate::ledger::{Context, Tx};
 use crate::model::{EntrantId, Member, TournamentId};
 use crate::names;
-use crate::planner::is_pin_alias;
-use crate::text::text;
+use crate::text::{Text, label, text};
 use crate::tournament::{Event, standings};
 
 /// What stands in the way of a report to a federation, or would be missing from it.
@@ -39,7 +38,7 @@ pub async fn check(tx: &mut Tx, id: TournamentId) -> Result<ExportCheck> {
         let details = [
             ("latin_name", &person.name),
             ("country", &person.country),
-            ("egd_pin", &person.egd_pin),
+            ("egd_pin", &person.egd_pin.map(|pin| pin.to_string())),
             ("aga_id", &person.aga_id),
         ];
         let fields: Vec<_> = details.into_iter().filter(|(_, value)| value.is_none()).map(|(field, _)| field).collect();
@@ -87,10 +86,7 @@ fn report<'a>(context: &Context, event: &'a Event) -> Report<'a> {
             entrant,
             name: name.or_else(|| names::in_ascii(details.latin_name.as_ref().unwrap_or(&member.name))),
             country: details.country.clone(),
-            egd_pin: details
-                .egd_pin
-                .clone()
-                .or_else(|| member.aliases.iter().find(|alias| is_pin_alias(alias)).cloned()),
+            egd_pin: member.egd_pin(),
             aga_id: details.aga_id.clone(),
         }
     };
@@ -102,14 +98,13 @@ fn report<'a>(context: &Context, event: &'a Event) -> Report<'a> {
 /// A sheet of the standings, and one of the games.
 pub async fn workbook(tx: &mut Tx, id: TournamentId) -> Result<Vec<u8>> {
     let (event, language) = (super::read(tx, id).await?, tx.language());
-    let headings =
-        |english: &str, japanese: &str| language.pick(english, japanese).split(' ').map(Cell::from).collect();
+    let headings = |words: Text| words.get(language).split(' ').map(Cell::from).collect();
     let name = |entrant| Cell::from(member_of(tx, &event, entrant).name.as_str());
 
-    let mut places: Vec<Vec<Cell>> = vec![headings(
+    let mut places: Vec<Vec<Cell>> = vec![headings(text!(
         "class place name team rank points score wins losses jigo sos sosos sodos",
         "クラス 順位 氏名 チーム 段級位 持ち点 勝点 勝数 負数 持碁数 SOS SOSOS SODOS",
-    )];
+    ))];
     for standing in standings(&event) {
         let player = &event.players[&standing.entrant];
         let mut row = vec![
@@ -126,8 +121,10 @@ pub async fn workbook(tx: &mut Tx, id: TournamentId) -> Result<Vec<u8>> {
         places.push(row);
     }
 
-    let mut games: Vec<Vec<Cell>> =
-        vec![headings("round table date black white stones komi result", "回戦 席 対局日 黒番 白番 置石 コミ 結果")];
+    let mut games: Vec<Vec<Cell>> = vec![headings(text!(
+        "round table date black white stones komi result",
+        "回戦 席 対局日 黒番 白番 置石 コミ 結果"
+    ))];
     for encounter in event.encounters() {
         games.push(vec![
             encounter.round().into(),
@@ -140,6 +137,6 @@ pub async fn workbook(tx: &mut Tx, id: TournamentId) -> Result<Vec<u8>> {
             encounter.result().map(|result| result.to_string()).into(),
         ]);
     }
-    let sheets = [(language.pick("Standings", "順位"), places), (language.pick("Games", "対局"), games)];
+    let sheets = [(label::TOURNAMENT_STANDINGS.say(language), places), (label::GAMES.say(language), games)];
     Ok(xlsx_of_sheets(sheets).map_err(std::io::Error::other)?)
 }

@@ -60,8 +60,8 @@ fn due(context: &Context, event: &Event, pair: [EntrantId; 2]) -> GameDue {
         black: name_of(context, event, meeting.players.black),
         is_even: meeting.even,
         terms: meeting.terms(),
-        board: settings.board(),
-        rated: !settings.is_unrated,
+        board: settings.board,
+        rated: settings.rated,
     }
 }
 
@@ -158,7 +158,7 @@ pub async fn follow_change(tx: &mut WriteTx, was: &Game, game: &mut Game) -> Res
         && joined != left
         && let Some(place) = find_place(tx, game).await?
     {
-        if game.tournament_id != was.tournament_id && place.event.settings().is_unrated {
+        if game.tournament_id != was.tournament_id && !place.event.settings().rated {
             game.rated = false;
         }
         tx.save_games(std::slice::from_ref(game)).await?;

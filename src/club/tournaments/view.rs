@@ -1,19 +1,17 @@
 //! A tournament and its parts as callers see them. All of it is for whoever may read the games.
 
-use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::club::chart::CLUB_SYSTEM;
 use crate::club::views::{MemberName, member_name};
 use crate::error::Result;
 use crate::handicap::{Komi, Rank, Stones};
 use crate::ledger::{Context, Tx};
 use crate::model::{EntrantId, GameId, PairingId, TournamentId};
 use crate::points::club_time::ClubTime;
-use crate::tournament::{Band, Event, Format, Jigo, Pairing, PointsBasis, Score, Standing, Tiebreak, Tournament};
+use crate::tournament::{Event, Format, Pairing, Score, Settings, Standing, Tournament};
 
-/// The settings are those of `TournamentDraft`, with the defaults filled in.
+/// Its settings have the defaults filled in.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[schema(as = Tournament)]
 pub struct TournamentView {
@@ -24,34 +22,8 @@ pub struct TournamentView {
     pub entrant_count: i64,
     pub rounds_paired: i64,
     pub created_at: ClubTime,
-    pub rounds: Option<i64>,
-    pub games_per_pair: Option<i64>,
-    pub starts_on: Option<Date>,
-    pub ends_on: Option<Date>,
-    pub min_games: Option<i64>,
-    pub third_place: bool,
-    pub classes: Vec<Band>,
-    /// Empty in a knockout and a match, which have their own order.
-    pub tiebreaks: Vec<Tiebreak>,
-    pub jigo: Jigo,
-    pub system: String,
-    pub board: i64,
-    pub max_stones: Option<i64>,
-    #[schema(value_type = f64)]
-    pub komi: Komi,
-    pub points: PointsBasis,
-    pub rated: bool,
-    pub prizes: Vec<i64>,
-    #[schema(value_type = String)]
-    pub bar: Rank,
-    #[schema(value_type = String)]
-    pub floor: Rank,
-    #[schema(value_type = String)]
-    pub no_handicap_from: Rank,
-    pub handicap_less: i64,
-    pub country: Option<String>,
-    pub city: Option<String>,
-    pub thinking_minutes: Option<i64>,
+    #[serde(flatten)]
+    pub settings: Settings,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -133,7 +105,7 @@ pub struct StandingView {
 
 pub async fn tournament_view(tx: &mut Tx, tournament: &Tournament) -> Result<TournamentView> {
     let (entrant_count, rounds_paired) = tx.db.size_of_tournament(tournament.id).await?;
-    let (format, settings) = (tournament.format, &tournament.settings);
+    let (format, jigo) = (tournament.format, super::loading::jigo(tx, tournament));
     Ok(TournamentView {
         id: tournament.id,
         name: tournament.name.clone(),
@@ -142,29 +114,7 @@ pub async fn tournament_view(tx: &mut Tx, tournament: &Tournament) -> Result<Tou
         entrant_count,
         rounds_paired,
         created_at: tx.club.calendar.show(tournament.created_at),
-        rounds: settings.rounds(format),
-        games_per_pair: settings.games_per_pair(format),
-        starts_on: settings.starts_on,
-        ends_on: settings.ends_on,
-        min_games: settings.min_games,
-        third_place: settings.third_place,
-        classes: settings.classes.clone(),
-        tiebreaks: settings.tiebreaks(format),
-        jigo: super::loading::jigo(tx, tournament),
-        system: settings.system.clone().unwrap_or_else(|| CLUB_SYSTEM.to_owned()),
-        board: settings.board(),
-        max_stones: settings.max_stones(format),
-        komi: settings.komi(),
-        points: settings.points,
-        rated: !settings.is_unrated,
-        prizes: settings.prizes.clone(),
-        bar: settings.bar(),
-        floor: settings.floor(),
-        no_handicap_from: settings.no_handicap_from(),
-        handicap_less: settings.handicap_less(),
-        country: settings.country.clone(),
-        city: settings.city.clone(),
-        thinking_minutes: settings.thinking_minutes,
+        settings: Settings { jigo: Some(jigo), ..tournament.settings.in_force(format) },
     })
 }
 

@@ -6,7 +6,7 @@ use crate::club::period::PeriodQuery;
 use crate::error::{Code, Error, Result};
 use crate::formats::export::{self, Cell};
 use crate::ledger::{Context, Tx};
-use crate::text::text;
+use crate::text::{Text, text};
 
 /// With more, the workbook would be too large to open.
 const MOST_CELLS: usize = 1_000_000;
@@ -29,17 +29,18 @@ pub async fn workbook(mut tx: Tx, query: PeriodQuery, group: &GroupQuery) -> Res
     let language = context.language();
     let written = tokio::task::block_in_place(|| {
         export::xlsx_of_sheets([
-            (language.pick("By month", "月別"), by_month(&context, &report)),
-            (language.pick("By day", "日別"), by_day(&context, &report)),
-            (language.pick("By member", "会員別"), by_member(&context, &report)),
-            (language.pick("Visits", "出席の一覧"), each_visit(&context, &report)),
+            (text!("By month", "月別").say(language), by_month(&context, &report)),
+            (text!("By day", "日別").say(language), by_day(&context, &report)),
+            (text!("By member", "会員別").say(language), by_member(&context, &report)),
+            (text!("Visits", "出席の一覧").say(language), each_visit(&context, &report)),
         ])
     });
     Ok(written.map_err(std::io::Error::other)?)
 }
 
-fn headings(context: &Context, english: &[&str], japanese: &[&str]) -> Vec<Cell> {
-    context.language().pick(english, japanese).iter().copied().map(Cell::from).collect()
+/// `words` has spaces between them.
+fn headings(context: &Context, words: &Text) -> Vec<Cell> {
+    words.get(context.language()).split(' ').map(Cell::from).collect()
 }
 
 fn number(count: usize) -> Cell {
@@ -47,7 +48,7 @@ fn number(count: usize) -> Cell {
 }
 
 fn month_in_words(context: &Context, day: jiff::civil::Date) -> Cell {
-    day.strftime(context.language().pick("%b %Y", "%Y年%-m月")).to_string().into()
+    day.strftime(text!("%b %Y", "%Y年%-m月").get(context.language())).to_string().into()
 }
 
 fn number_and_name(context: &Context, MemberDays { member, .. }: &MemberDays) -> Vec<Cell> {
@@ -58,21 +59,20 @@ fn by_month(context: &Context, AttendanceReport { summary, .. }: &AttendanceRepo
     let row = |label: Cell, counts: Counts| {
         vec![label, number(counts.meetings), number(counts.visits), number(counts.people)]
     };
-    let mut rows =
-        vec![headings(context, &["Month", "Meetings", "Visits", "People"], &["月", "開催日数", "延べ人数", "実人数"])];
+    let mut rows = vec![headings(context, &text!("Month Meetings Visits People", "月 開催日数 延べ人数 実人数"))];
     rows.extend(summary.months.iter().map(|month| row(month_in_words(context, month.first_day), month.counts)));
-    rows.push(row(context.language().pick("Total", "合計").into(), summary.total));
+    rows.push(row(text!("Total", "合計").say(context.language()).into(), summary.total));
     rows
 }
 
 fn by_day(context: &Context, report: &AttendanceReport) -> Rows {
-    let mut rows = vec![headings(context, &["Date", "People"], &["日付", "人数"])];
+    let mut rows = vec![headings(context, &text!("Date People", "日付 人数"))];
     rows.extend(report.summary.days.iter().map(|day| vec![Cell::Date(day.date), number(day.visits)]));
     rows
 }
 
 fn by_member(context: &Context, AttendanceReport { summary, members }: &AttendanceReport) -> Rows {
-    let mut rows = vec![headings(context, &["Number", "Name", "Days"], &["会員番号", "氏名", "出席日数"])];
+    let mut rows = vec![headings(context, &text!("Number Name Days", "会員番号 氏名 出席日数"))];
     rows[0].extend(summary.months.iter().map(|month| month_in_words(context, month.first_day)));
     for own in members {
         let mut row = number_and_name(context, own);
@@ -84,7 +84,7 @@ fn by_member(context: &Context, AttendanceReport { summary, members }: &Attendan
 }
 
 fn each_visit(context: &Context, report: &AttendanceReport) -> Rows {
-    let mut rows = vec![headings(context, &["Number", "Name", "Date"], &["会員番号", "氏名", "日付"])];
+    let mut rows = vec![headings(context, &text!("Number Name Date", "会員番号 氏名 日付"))];
     for own in &report.members {
         rows.extend(own.days.iter().map(|&day| [number_and_name(context, own), vec![Cell::Date(day)]].concat()));
     }

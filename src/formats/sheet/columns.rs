@@ -163,7 +163,7 @@ impl Columns {
             let Some(first) = self.index(meaning.field).filter(|&first| first != index) else { continue };
             if header.meanings[first].is_some_and(|surest| surest.sureness == meaning.sureness) {
                 let [one, other] = [first, index].map(|index| excerpt(&header.headings[index]));
-                let (field, label) = (meaning.field, meaning.field.label(crate::text::Language::Japanese));
+                let (field, label) = (meaning.field, meaning.field.label().ja);
                 return Err(text!(
                     "Two columns could be the {field}: \"{one}\" and \"{other}\". Say which is to be read.",
                     "「{label}」に当たる列が2つあります（「{one}」と「{other}」）。どちらを読むか指定してください。"

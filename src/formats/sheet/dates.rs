@@ -36,7 +36,7 @@ pub fn read(row: &Row<'_>, field: Field, order: Order) -> Result<Option<Dated>, 
             Err(Hold::PartialDate.because(text!(
                 "\"{typed}\" is not a whole date. Give the year, month and day.",
                 "「{typed}」では日付が決まりません。年月日をすべて書いてください。"
-            )))
+            )).doubting(&typed))
         }
         (_, Some(order)) => Ok(cell.in_order(order).ok_or_else(|| row.unreadable(field))?),
         (_, None) => <[When; 1]>::try_from(cell.readings()).map(|[when]| when).map_err(|_| {
@@ -44,7 +44,7 @@ pub fn read(row: &Row<'_>, field: Field, order: Order) -> Result<Option<Dated>, 
             Hold::AmbiguousDate.because(text!(
                 "The file does not show the order of day, month and year in \"{typed}\". Import it with the order of dates (date_order).",
                 "「{typed}」の年月日の順序が決められません。「年月日の順」（date_order）を指定して取り込んでください。"
-            ))
+            )).doubting(&typed)
         }),
     }))
 }

@@ -154,7 +154,7 @@ pub fn is_plain_heading(cell: &str) -> bool {
 const DETAIL_MARKS: [&str; 2] = ["detail: ", "非公開："];
 
 pub fn heading_of_a_detail(label: &str, language: Language) -> String {
-    let mark = if meaning_of(label).is_some() { language.pick(DETAIL_MARKS[0], DETAIL_MARKS[1]) } else { "" };
+    let mark = if meaning_of(label).is_some() { DETAIL_MARKS[usize::from(language == Language::Japanese)] } else { "" };
     format!("{mark}{label}")
 }
 

@@ -7,9 +7,9 @@ use super::extract::Body;
 use super::reply::Tagged;
 use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
-use crate::club::settings;
-use crate::club::settings::{ClubPatch, ClubView};
+use crate::club::settings::{self, ClubPatch, ClubView};
 use crate::error::Result;
+use crate::input::Input;
 use crate::ledger::{Context, Ledger};
 
 pub fn add_to(routes: &mut Routes) {
@@ -32,7 +32,8 @@ async fn get_club(context: Context) -> Result<Tagged<ClubView>> {
 async fn change_club(
     State(ledger): State<Ledger>,
     caller: Caller,
-    Body(patch): Body<ClubPatch>,
+    Body(input): Body<Input>,
 ) -> Result<Tagged<ClubView>> {
+    let patch = ClubPatch::read(input)?;
     ledger.write(&caller, async |tx| settings::change(tx, patch).await).await.map(Tagged)
 }

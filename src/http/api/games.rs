@@ -15,7 +15,7 @@ use crate::club::page::{Page, Paging};
 use crate::club::views::GameView;
 use crate::error::Result;
 use crate::http::App;
-use crate::http::web::game_in_a_sentence;
+use crate::http::display::game_in_a_sentence;
 use crate::ledger::{Context, Ledger, Tx};
 use crate::model::GameId;
 
@@ -46,7 +46,7 @@ async fn record_game(
     Body(draft): Body<GameDraft>,
 ) -> Result<Response> {
     let game = app.ledger.write(&context.caller, async |tx| games::record(tx, draft).await).await?;
-    Ok(recorded(&app, &context, wanted, game))
+    Ok(recorded(&context, wanted, game))
 }
 
 /// List games, newest first
@@ -69,18 +69,9 @@ async fn list_games(
     params(Id, Wanted),
     responses((status = 200, content((GameView = "application/json"), (String = "text/plain")))),
 )]
-async fn get_game(
-    State(app): State<App>,
-    mut tx: Tx,
-    Id(id): Id<GameId>,
-    Params(wanted): Params<Wanted>,
-) -> Result<Response> {
+async fn get_game(mut tx: Tx, Id(id): Id<GameId>, Params(wanted): Params<Wanted>) -> Result<Response> {
     let game = games::get(&mut tx, id).await?;
-    Ok(if wanted.is_text() {
-        game_in_a_sentence(&app, &tx, &game).into_response()
-    } else {
-        Tagged(game).into_response()
-    })
+    Ok(if wanted.is_text() { game_in_a_sentence(&tx, &game).into_response() } else { Tagged(game).into_response() })
 }
 
 /// Correct a game

@@ -8,9 +8,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::club::views::GameView;
 use crate::digest::tag_of_json;
-use crate::http::App;
+use crate::http::display::game_in_a_sentence;
 use crate::http::preference::prefers_plain_text;
-use crate::http::web::game_in_a_sentence;
 use crate::ledger::Context;
 
 /// Something that can be changed, with the `ETag` that `If-Match` takes.
@@ -60,11 +59,11 @@ pub fn sentence_or_json(wanted: Wanted, sentence: &str, view: &impl Serialize) -
 }
 
 /// A game that has just been recorded.
-pub fn recorded(app: &App, context: &Context, wanted: Wanted, game: GameView) -> Response {
+pub fn recorded(context: &Context, wanted: Wanted, game: GameView) -> Response {
     if !wanted.is_text() {
         return created("games", game.facts.id, game);
     }
-    let sentence = game_in_a_sentence(app, context, &game);
+    let sentence = game_in_a_sentence(context, &game);
     (StatusCode::CREATED, [(header::LOCATION, format!("/api/v1/games/{}", game.facts.id))], sentence).into_response()
 }
 

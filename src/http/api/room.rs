@@ -104,7 +104,7 @@ async fn finish_board(
     Body(result): Body<BoardResult>,
 ) -> Result<Response> {
     let game = app.ledger.write(&context.caller, async |tx| room::finish_board(tx, id, result).await).await?;
-    Ok(recorded(&app, &context, wanted, game))
+    Ok(recorded(&context, wanted, game))
 }
 
 /// Call a game off, and record nothing

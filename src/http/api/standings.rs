@@ -16,8 +16,8 @@ use crate::club::standings::Standing;
 use crate::club::{awards, standings};
 use crate::error::Result;
 use crate::http::App;
+use crate::http::display::{Bulletin, BulletinQuery, standings_as_a_table};
 use crate::http::download::results_download;
-use crate::http::web::{Bulletin, BulletinQuery, standings_as_a_table};
 use crate::ledger::Tx;
 
 pub fn add_to(routes: &mut Routes) {
@@ -50,7 +50,7 @@ async fn list_standings(
         return Ok(Json(page).into_response());
     }
     let is_whole = paging.limit.is_none() && paging.cursor.is_none();
-    Ok(standings_as_a_table(&app, &tx, if is_whole { &standings } else { &page.items }).into_response())
+    Ok(standings_as_a_table(&tx, if is_whole { &standings } else { &page.items }).into_response())
 }
 
 /// See who did best over a period
@@ -83,7 +83,7 @@ async fn get_results_as_a_page(
     mut tx: Tx,
     Params(query): Params<BulletinQuery>,
 ) -> Result<Response> {
-    Ok(results_download(&Bulletin::read(&app, &mut tx, query).await?))
+    Ok(results_download(&Bulletin::read(&app.standings, &mut tx, query).await?))
 }
 
 /// Read those results as text, to paste into a message
@@ -96,5 +96,5 @@ async fn get_results_as_text(
     mut tx: Tx,
     Params(query): Params<BulletinQuery>,
 ) -> Result<String> {
-    Ok(Bulletin::read(&app, &mut tx, query).await?.as_text())
+    Ok(Bulletin::read(&app.standings, &mut tx, query).await?.as_text())
 }

@@ -2,62 +2,78 @@
 
 use askama::Template;
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
-use super::fields::required;
 use super::problem::ask_first;
-use super::span::Span;
-use super::visit::{Ids, Visit, go_to, show};
+use super::request::{Ids, PageRequest, go_to, show};
 use super::{Pages, Reply};
-use crate::access::Permission;
 use crate::club::grouping::GroupQuery;
+use crate::club::members;
 use crate::club::page::Page;
 use crate::club::payments::FeesView;
 use crate::club::period::PeriodQuery;
 use crate::club::views::MemberName;
-use crate::club::visits::{AttendanceReport, AttendanceView, MemberDays};
-use crate::club::{members, visits};
+use crate::club::visits::{self, AttendanceReport, AttendanceView, MemberDays};
+use crate::http::display::Span;
 use crate::http::download::attendance_download;
+use crate::http::web::address::Address;
+use crate::http::web::prelude::*;
+use crate::http::web::{periods, sorting};
+use crate::input::{Day, TypedMember};
 use crate::model::MemberId;
 use crate::text::text;
+
+in_the_requests_language!(Report, OneDay);
 
 /// With more, the members' table would not fit the paper, and has only their totals.
 const MOST_MONTHS_ACROSS: usize = 13;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadPrivate, "/members/attendance", report)
-        .get(Permission::ReadPrivate, "/members/attendance.xlsx", download)
-        .get(Permission::ReadPrivate, "/members/day", day)
-        .post(Permission::KeepRoom, "/members/day", add_visit)
-        .post(Permission::KeepRoom, "/members/{id}/visit/delete", remove_visit);
+        .get(Permission::ReadPrivate, path::ATTENDANCE, report)
+        .get(Permission::ReadPrivate, path::ATTENDANCE_WORKBOOK, download)
+        .get(Permission::ReadPrivate, path::ATTENDANCE_DAY, day)
+        .post(Permission::KeepRoom, path::ATTENDANCE_DAY, add_visit)
+        .post(Permission::KeepRoom, path::DELETE_VISIT, remove_visit);
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct DayQuery {
+    pub date: Option<Day>,
+}
+
+/// The page of who came on that day.
+pub fn address_of(date: Day) -> Address {
+    path::ATTENDANCE_DAY.showing(&DayQuery { date: Some(date) })
 }
 
 #[derive(Template)]
 #[template(path = "attendance/report.html")]
 struct Report {
-    visit: Visit,
+    request: PageRequest,
     span: Span,
     summary: AttendanceView,
     members: Page<MemberDays>,
 }
 
-async fn report(visit: Visit) -> Reply {
-    let span = Span::read(&visit, visit.this_year().days())?;
+async fn report(request: PageRequest) -> Reply {
+    let span = periods::read(&request, request.context().this_year().days())?;
     let AttendanceReport { summary, mut members } =
-        visits::report(&mut visit.read().await?, span.query.clone(), &visit.group()).await?;
-    members.sort_by_cached_key(|own| visit.by_number(own.member.id));
-    show(&Report { members: visit.fields.paging(500).slice(members)?, summary, span, visit })
+        visits::report(&mut request.read().await?, span.query.clone(), &request.form()?).await?;
+    members.sort_by_cached_key(|own| sorting::by_number(request.club(), own.member.id));
+    show(&Report { members: request.paging(500).slice(members)?, summary, span, request })
 }
 
 impl Report {
     /// The columns of the members' table: a month's meetings, or else the months.
     fn headings(&self) -> Vec<String> {
         match self.summary.months.as_slice() {
-            [_] => self.summary.days.iter().map(|day| self.visit.fill("{}", "{}日", day.date.day())).collect(),
+            [_] => self.summary.days.iter().map(|day| text!("{}", "{}日", day.date.day()).say(self.lang())).collect(),
             months if months.len() > MOST_MONTHS_ACROSS => Vec::new(),
-            months => {
-                months.iter().map(|month| month.first_day.strftime(self.visit.t("%b", "%-m月")).to_string()).collect()
-            }
+            months => months
+                .iter()
+                .map(|month| month.first_day.strftime(text!("%b", "%-m月").get(self.lang())).to_string())
+                .collect(),
         }
     }
 
@@ -72,23 +88,24 @@ impl Report {
     }
 }
 
-async fn download(visit: Visit) -> Reply {
-    let span = Span::read(&visit, visit.this_year().days())?;
-    attendance_download(visit.read().await?, span.query, &visit.group()).await
+async fn download(request: PageRequest) -> Reply {
+    let span = periods::read(&request, request.context().this_year().days())?;
+    attendance_download(request.read().await?, span.query, &request.form()?).await
 }
 
 #[derive(Template)]
 #[template(path = "attendance/day.html")]
-struct Day {
-    visit: Visit,
+struct OneDay {
+    request: PageRequest,
     date: Date,
     /// Those who came or paid, each with whether they came.
     people: Vec<(MemberName, bool)>,
     fees: Option<FeesView>,
 }
 
-async fn day(visit: Visit) -> Reply {
-    let (mut tx, date) = (visit.read().await?, visit.fields.date("date")?.unwrap_or(visit.today()));
+async fn day(request: PageRequest) -> Reply {
+    let DayQuery { date } = request.form()?;
+    let (mut tx, date) = (request.read().await?, date.map_or(request.context().today(), |day| day.0));
     let visitors = visits::report(&mut tx, PeriodQuery::days(date, date), &GroupQuery::default()).await?.members;
     let mut people: Vec<_> = visitors.into_iter().map(|own| (own.member, true)).collect();
     let fees = super::payments::fees_if_taken(&mut tx, date).await?;
@@ -97,34 +114,45 @@ async fn day(visit: Visit) -> Reply {
             people.push((payer.clone(), false));
         }
     }
-    people.sort_by_cached_key(|(member, _)| visit.by_name(member.id));
-    show(&Day { visit, date, people, fees })
+    people.sort_by_cached_key(|(member, _)| sorting::by_name(request.club(), member.id));
+    show(&OneDay { request, date, people, fees })
 }
 
-impl Day {
+impl OneDay {
     fn visitors(&self) -> usize {
         self.people.iter().filter(|(_, has_come)| *has_come).count()
     }
 }
 
-async fn add_visit(visit: Visit) -> Reply {
-    let date = required("date", visit.fields.date("date")?)?;
-    let member = required("member", visit.fields.member("member"))?;
-    visit.write(async |tx| visits::add(tx, &member, date).await).await?;
-    go_to(format!("/members/day?date={date}"))
+#[derive(Deserialize)]
+struct NewVisit {
+    date: Day,
+    member: TypedMember,
 }
 
-async fn remove_visit(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let date = required("date", visit.fields.date("date")?)?;
+async fn add_visit(request: PageRequest) -> Reply {
+    let NewVisit { date, member } = request.form()?;
+    request.write(async |tx| visits::add(tx, &member.0, date.0).await).await?;
+    go_to(address_of(date))
+}
+
+#[derive(Deserialize)]
+struct Removal {
+    date: Day,
+}
+
+async fn remove_visit(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
+    let Removal { date } = request.form()?;
     // The rows below move up, so a second tap would remove the next member.
-    if !visit.is_sure() {
-        let (name, day) = (members::get(&visit.context(), &id.into())?.facts.name, visit.date(&date));
+    if !request.answers().sure {
+        let (name, day) =
+            (members::get(request.context(), &id.into())?.facts.name, words::date(request.language, &date.0));
         let question = text!(
             "Take {name} off the attendance of {day}? Their games stay.",
             "{day}の出席から{name}さんを外しますか？対局の記録は残ります。"
         );
-        return ask_first(&visit, question, text!("Take them off", "出席から外す"));
+        return ask_first(&request, question, text!("Take them off", "出席から外す"));
     }
-    visit.write(async |tx| visits::remove(tx, &id.into(), date).await).await?;
-    go_to(format!("/members/day?date={date}"))
+    request.write(async |tx| visits::remove(tx, &id.into(), date.0).await).await?;
+    go_to(address_of(date))
 }

@@ -2,24 +2,26 @@
 
 use askama::Template;
 
-use super::visit::{Ids, Visit, no_page, show};
+use super::request::{Ids, PageRequest, no_page, show};
 use super::{Pages, Reply};
-use crate::access::Permission;
 use crate::club::period::PeriodQuery;
+use crate::http::web::prelude::*;
 use crate::http::{sheet_download, sheet_named};
 
+in_the_requests_language!(Exports);
+
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPrivate, "/exports", async |visit: Visit| show(&Exports { visit }));
-    pages.get(Permission::ReadPrivate, "/exports/{file}", download);
+    pages.get(Permission::ReadPrivate, path::EXPORTS, async |request: PageRequest| show(&Exports { request }));
+    pages.get(Permission::ReadPrivate, path::EXPORT, download);
 }
 
 #[derive(Template)]
 #[template(path = "exports.html")]
 struct Exports {
-    visit: Visit,
+    request: PageRequest,
 }
 
-async fn download(visit: Visit, Ids(name): Ids<String>) -> Reply {
-    let period = PeriodQuery { from: visit.fields.text("from"), to: visit.fields.text("to") };
-    sheet_download(visit.read().await?, sheet_named(&name).ok_or_else(no_page)?, period).await
+async fn download(request: PageRequest, Ids(name): Ids<String>) -> Reply {
+    let period: PeriodQuery = request.form()?;
+    sheet_download(request.read().await?, sheet_named(&name).ok_or_else(no_page)?, period).await
 }

@@ -1,119 +1,112 @@
 //! The pages that set groups up, and what groups mean to every other page.
 
-use askama::Template;
+use std::collections::BTreeSet;
 
-use super::fields::Fields;
+use askama::Template;
+use serde::{Deserialize, Serialize};
+
 use super::problem::ask_first;
-use super::visit::{Ids, Visit, go_to, show};
+use super::request::{Ids, PageRequest, go_to, show};
 use super::{Pages, Reply};
-use crate::access::Permission;
-use crate::club::grouping::GroupQuery;
-use crate::club::groups::{GroupPatch, GroupView};
-use crate::club::members::MemberQuery;
+use crate::club::groups::{self, GroupPatch, GroupView};
+use crate::club::members::{self, MemberQuery};
 use crate::club::views::MemberView;
-use crate::club::{grouping, groups, members};
 use crate::error::Result;
-use crate::handicap::Rank;
-use crate::http::web::fields::ticked;
-use crate::ledger::WriteTx;
-use crate::model::{Group, GroupId, MemberId, MemberWithCard};
-use crate::text::{or_blank, text};
+use crate::http::web::prelude::*;
+use crate::http::web::sorting;
+use crate::ledger::{Context, WriteTx};
+use crate::model::{Group, GroupId, MemberId};
+use crate::text::text;
+
+in_the_requests_language!(List, Page);
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::SetUpClub, "/settings/groups", list)
-        .post(Permission::SetUpClub, "/settings/groups", add)
-        .get(Permission::SetUpClub, "/settings/groups/{id}", page)
-        .post(Permission::SetUpClub, "/settings/groups/{id}", change)
-        .post(Permission::SetUpClub, "/settings/groups/{id}/delete", delete);
+        .get(Permission::SetUpClub, path::GROUPS, list)
+        .post(Permission::SetUpClub, path::GROUPS, add)
+        .get(Permission::SetUpClub, path::GROUP, page)
+        .post(Permission::SetUpClub, path::GROUP, change)
+        .post(Permission::SetUpClub, path::DELETE_GROUP, delete);
 }
 
-impl Visit {
-    /// None in a club that does not use them.
-    pub fn groups(&self) -> &[Group] {
-        if self.settings().uses_groups { &self.settings().member_groups } else { &[] }
-    }
+/// None in a club that does not use them.
+pub fn in_use(context: &Context) -> &[Group] {
+    let settings = &context.club.settings;
+    if settings.uses(Feature::Groups) { &settings.member_groups } else { &[] }
+}
 
-    /// The one to which the page is narrowed.
-    pub fn group(&self) -> GroupQuery {
-        GroupQuery { group: self.fields.text("group") }
-    }
-
-    /// The group's usual board, if the rules count no game on it.
-    pub fn uncounted_board(&self, group: &Group) -> Option<i64> {
-        group.board.filter(|size| !self.rules().rated_boards.contains(size))
-    }
-
-    /// The names of those that a form's boxes tick.
-    pub fn ticked_groups(&self) -> Result<Vec<String>> {
-        self.fields.ids("groups")?.into_iter().map(|id| Ok(groups::with_id(&self.context(), id)?.name)).collect()
-    }
-
-    /// What stands in place of a member's points, if they are in a group that is shown by rank.
-    pub fn shown_rank(&self, id: &MemberId) -> Option<Rank> {
-        let MemberWithCard { member, card } = &**self.club().get(*id).filter(|_| self.settings().uses_groups)?;
-        let points_rank = self.rules().bands().rank(card.balance.points(self.today()));
-        grouping::shown_rank(self.club(), member, member.rank(), points_rank)
-    }
-
-    pub fn shows_points(&self, id: &MemberId) -> bool {
-        self.shown_rank(id).is_none()
-    }
-
-    /// The member's points in words, or the rank that is shown for them.
-    pub fn strength(&self, id: &MemberId, points: &i64) -> String {
-        self.shown_rank(id).map_or_else(|| self.points(points), |rank| self.rank(&rank))
-    }
+/// The names of those that a form's boxes tick.
+pub fn names_of(context: &Context, ticked: &BTreeSet<GroupId>) -> Result<Vec<String>> {
+    ticked.iter().map(|&id| Ok(groups::with_id(context, id)?.name)).collect()
 }
 
 #[derive(Template)]
 #[template(path = "groups/list.html")]
 struct List {
-    visit: Visit,
+    request: PageRequest,
     groups: Vec<GroupView>,
 }
 
-async fn list(visit: Visit) -> Reply {
-    show(&List { groups: groups::list(&visit.context())?, visit })
+impl List {
+    /// The group's usual board, if the rules count no game on it.
+    fn uncounted_board(&self, group: &Group) -> Option<i64> {
+        group.board.filter(|size| !self.request.context().rules().rated_boards.contains(size))
+    }
 }
 
-async fn add(visit: Visit) -> Reply {
-    let made = visit.write(async |tx| groups::set(tx, visit.fields.get("name"), GroupPatch::default()).await).await?;
-    go_to(format!("/settings/groups/{}", made.group.id))
+async fn list(request: PageRequest) -> Reply {
+    show(&List { groups: groups::list(request.context())?, request })
+}
+
+#[derive(Serialize, Deserialize)]
+struct GroupForm {
+    name: String,
+    board: Option<i64>,
+    paired_within: bool,
+    shown_by_rank: bool,
+}
+
+#[derive(Deserialize)]
+struct Membership {
+    /// Those who were ticked when the page was shown.
+    was_in: BTreeSet<MemberId>,
+    member: BTreeSet<MemberId>,
+}
+
+async fn add(request: PageRequest) -> Reply {
+    let GroupForm { name, .. } = request.form()?;
+    let made = request.write(async |tx| groups::set(tx, &name, GroupPatch::default()).await).await?;
+    go_to(path::GROUP.of(made.group.id))
 }
 
 #[derive(Template)]
 #[template(path = "groups/group.html")]
 struct Page {
-    visit: Visit,
+    request: PageRequest,
     group: Group,
     form: Fields,
     members: Vec<MemberView>,
 }
 
-async fn page(visit: Visit, Ids(id): Ids<GroupId>) -> Reply {
-    let group = groups::with_id(&visit.context(), id)?;
-    let form = Fields::of([
-        ("name", group.name.clone()),
-        ("board", or_blank(group.board)),
-        ("paired_within", ticked(group.paired_within)),
-        ("shown_by_rank", ticked(group.shown_by_rank)),
-    ]);
-    let mut members = members::all(&visit.context(), &MemberQuery::of_the_active())?;
-    members.sort_by_cached_key(|member| visit.by_name(member.facts.id));
-    show(&Page { visit, group, form, members })
+async fn page(request: PageRequest, Ids(id): Ids<GroupId>) -> Reply {
+    let group = groups::with_id(request.context(), id)?;
+    let Group { name, board, paired_within, shown_by_rank, .. } = group.clone();
+    let form = Fields::showing(&GroupForm { name, board, paired_within, shown_by_rank });
+    let mut members = members::all(request.context(), &MemberQuery::of_the_active())?;
+    members.sort_by_cached_key(|member| sorting::by_name(request.club(), member.facts.id));
+    show(&Page { request, group, form, members })
 }
 
 /// Only the boxes that were changed count, so nobody whom another device has put in is taken out again.
-async fn change(visit: Visit, Ids(id): Ids<GroupId>) -> Reply {
-    let fields = &visit.fields;
+async fn change(request: PageRequest, Ids(id): Ids<GroupId>) -> Reply {
+    let form: GroupForm = request.form()?;
     let patch = GroupPatch {
-        name: Some(fields.get("name").to_owned()),
-        board: Some(fields.whole("board")?),
-        paired_within: Some(fields.has("paired_within")),
-        shown_by_rank: Some(fields.has("shown_by_rank")),
+        name: Some(form.name),
+        board: Some(form.board),
+        paired_within: Some(form.paired_within),
+        shown_by_rank: Some(form.shown_by_rank),
     };
-    let (were_in, are_in) = (fields.ids::<MemberId>("was_in")?, fields.ids::<MemberId>("member")?);
+    let Membership { was_in: were_in, member: are_in } = request.form()?;
     let change = async |tx: &mut WriteTx| {
         let was = groups::with_id(tx, id)?;
         let name = groups::set(tx, &was.name, patch).await?.group.name;
@@ -122,22 +115,22 @@ async fn change(visit: Visit, Ids(id): Ids<GroupId>) -> Reply {
         }
         Ok(())
     };
-    visit.write(change).await?;
-    go_to("/settings/groups?saved=1")
+    request.write(change).await?;
+    go_to(path::GROUPS.saved())
 }
 
-async fn delete(visit: Visit, Ids(id): Ids<GroupId>) -> Reply {
-    if !visit.is_sure() {
+async fn delete(request: PageRequest, Ids(id): Ids<GroupId>) -> Reply {
+    if !request.answers().sure {
         let question = text!(
             "Delete this group? Its members stay in the club.",
             "このグループを削除しますか？会員は削除されません。"
         );
-        return ask_first(&visit, question, text!("Delete the group", "グループを削除する"));
+        return ask_first(&request, question, text!("Delete the group", "グループを削除する"));
     }
     let delete = async |tx: &mut WriteTx| {
         let group = groups::with_id(tx, id)?;
         groups::delete(tx, &group.name).await
     };
-    visit.write(delete).await?;
-    go_to("/settings/groups?saved=1")
+    request.write(delete).await?;
+    go_to(path::GROUPS.saved())
 }

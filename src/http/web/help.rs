@@ -4,9 +4,12 @@ use askama::Template;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use rust_embed::Embed;
 
-use super::visit::{Ids, Visit, go_to, no_page, show};
+use super::request::{Ids, PageRequest, go_to, no_page, show};
 use super::{Pages, Reply};
-use crate::access::Permission;
+use crate::http::web::address::Address;
+use crate::http::web::prelude::*;
+
+in_the_requests_language!(Help);
 
 /// In the order of the contents. Each is a file in both languages.
 const TOPICS: [&str; 12] = [
@@ -24,77 +27,74 @@ const TOPICS: [&str; 12] = [
     "backups",
 ];
 
-/// The first beginning that fits a page's path gives its topic.
-const TOPIC_BY_PATH: [(&str, &str); 25] = [
-    ("/members/phones", "phones"),
-    ("/games/slips", "phones"),
-    ("/members/attendance", "year"),
-    ("/members/day", "year"),
-    ("/members/dues", "year"),
-    ("/standings/awards", "year"),
-    ("/standings/share", "year"),
-    ("/settings/groups", "year"),
-    ("/tournaments", "tournaments"),
-    ("/welcome", "start"),
-    ("/quit", "start"),
-    ("/games", "games"),
-    ("/members", "members"),
-    ("/standings", "standings"),
-    ("/series", "standings"),
-    ("/print", "standings"),
-    ("/wall", "standings"),
-    ("/imports", "files"),
-    ("/exports", "files"),
-    ("/sign-in", "devices"),
-    ("/join", "devices"),
-    ("/settings/devices", "devices"),
-    ("/settings/backup", "backups"),
-    ("/settings/handover", "backups"),
-    ("/settings", "rules"),
-];
-
 #[derive(Embed)]
 #[folder = "docs/help"]
 struct Files;
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::Anyone, "/help", async || go_to("/help/start")).get(
+    pages.get(Permission::Anyone, path::HELP, async || go_to(path::HELP_TOPIC.of(TOPICS[0]))).get(
         Permission::Anyone,
-        "/help/{topic}",
+        path::HELP_TOPIC,
         page,
     );
 }
 
-impl Visit {
-    pub fn help_topic(&self) -> &'static str {
-        let known = TOPIC_BY_PATH.iter().find(|(beginning, _)| self.path.starts_with(beginning));
-        match known {
-            _ if self.is_a_member() => "phones",
-            Some((_, topic)) => topic,
-            None if self.is_signed_in() && !self.is_under("/help") => "desk",
-            None => "start",
-        }
+/// The topic to which a page's Help leads.
+pub fn topic_of(request: &PageRequest) -> &'static str {
+    // The first whose path this page's begins with.
+    let by_path = [
+        (path::PHONES, "phones"),
+        (path::SLIPS, "phones"),
+        (path::ATTENDANCE, "year"),
+        (path::ATTENDANCE_DAY, "year"),
+        (path::DUES, "year"),
+        (path::AWARDS, "year"),
+        (path::SHARE, "year"),
+        (path::GROUPS, "year"),
+        (path::TOURNAMENTS, "tournaments"),
+        (path::WELCOME, "start"),
+        (path::QUIT, "start"),
+        (path::GAMES, "games"),
+        (path::MEMBERS, "members"),
+        (path::STANDINGS, "standings"),
+        (path::SERIES, "standings"),
+        (path::WALL, "standings"),
+        (path::IMPORTS, "files"),
+        (path::EXPORTS, "files"),
+        (path::JOIN, "devices"),
+        (path::DEVICES, "devices"),
+        (path::BACKUPS, "backups"),
+        (path::HANDOVER, "backups"),
+        (path::SETTINGS, "rules"),
+    ];
+    match by_path.iter().find(|(beginning, _)| request.path.starts_with(beginning.as_str())) {
+        _ if request.is_a_member() => "phones",
+        Some((_, topic)) => topic,
+        None if request.is_under(path::PRINT_TABLE) => "standings",
+        None if request.is_under(path::SIGN_IN.of("")) => "devices",
+        None if request.is_signed_in() && !request.is_under(path::HELP) => "desk",
+        None => "start",
     }
 }
 
 #[derive(Template)]
 #[template(path = "help.html")]
 struct Help {
-    visit: Visit,
+    request: PageRequest,
     title: String,
     html: String,
     /// Each topic's path and title.
-    contents: Vec<(String, String)>,
+    contents: Vec<(Address, String)>,
 }
 
-async fn page(visit: Visit, Ids(topic): Ids<String>) -> Reply {
-    let markdown = TOPICS.contains(&topic.as_str()).then(|| read(&visit, &topic)).ok_or_else(no_page)?;
-    let contents = TOPICS.iter().map(|topic| (format!("/help/{topic}"), title(&read(&visit, topic)))).collect();
-    show(&Help { title: title(&markdown), html: to_html(&markdown), contents, visit })
+async fn page(request: PageRequest, Ids(topic): Ids<String>) -> Reply {
+    let markdown = TOPICS.contains(&topic.as_str()).then(|| read(&request, &topic)).ok_or_else(no_page)?;
+    let contents = TOPICS.iter().map(|topic| (path::HELP_TOPIC.of(topic), title(&read(&request, topic)))).collect();
+    show(&Help { title: title(&markdown), html: to_html(&markdown), contents, request })
 }
 
-fn read(visit: &Visit, topic: &str) -> String {
-    let file = Files::get(&format!("{}/{topic}.md", visit.language)).expect("every topic is in both languages");
+fn read(request: &PageRequest, topic: &str) -> String {
+    let file = Files::get(&format!("{}/{topic}.md", request.language)).expect("every topic is in both languages");
     String::from_utf8_lossy(&file.data).into_owned()
 }
 

@@ -5,7 +5,7 @@ use qrcode::render::svg;
 
 use crate::club::sign_in::LinkView;
 use crate::error::Result;
-use crate::http::web::visit::Visit;
+use crate::http::web::request::PageRequest;
 
 pub struct Invitation {
     pub link: LinkView,
@@ -23,19 +23,19 @@ pub struct Way {
 }
 
 /// So that the desk can be told if this computer's address changes, and the devices no longer find it.
-pub fn remember_the_address(visit: &Visit) -> Result<()> {
-    let Some(desktop) = &visit.app.desktop else { return Ok(()) };
+pub fn remember_the_address(request: &PageRequest) -> Result<()> {
+    let Some(desktop) = &request.app.desktop else { return Ok(()) };
     let address = desktop.addresses_for_tablets().first().copied();
     desktop.choose(|choices| choices.address_given_to_tablets = address.or(choices.address_given_to_tablets))
 }
 
 impl Invitation {
-    pub fn new(visit: &Visit, link: LinkView, code: Option<String>) -> Self {
+    pub fn new(request: &PageRequest, link: LinkView, code: Option<String>) -> Self {
         let way = |origin: String| {
             let url = format!("{origin}{}", link.path.as_deref().unwrap_or_default());
             Way { qr_code: qr_code(&url), url, origin }
         };
-        let ways = origins(visit).into_iter().map(way).collect();
+        let ways = origins(request).into_iter().map(way).collect();
         Self { code: code.map(|code| format!("{} {}", &code[..3], &code[3..])), ways, link }
     }
 
@@ -45,20 +45,14 @@ impl Invitation {
     }
 }
 
-impl Visit {
-    /// Whether an administrator can let other devices in from the pages.
-    pub fn has_a_network_switch(&self) -> bool {
-        self.app.desktop.as_ref().is_some_and(|desktop| desktop.has_network_switch)
-    }
-}
-
-fn origins(visit: &Visit) -> Vec<String> {
-    if let Some(public_url) = &visit.app.options.public_url {
+fn origins(request: &PageRequest) -> Vec<String> {
+    if let Some(public_url) = &request.app.options.public_url {
         return vec![public_url.clone()];
     }
-    let on_the_network = visit.app.desktop.as_ref().map(|desktop| desktop.addresses_for_tablets()).unwrap_or_default();
-    if on_the_network.is_empty() || !is_local(&visit.origin) {
-        return vec![visit.origin.clone()];
+    let on_the_network =
+        request.app.desktop.as_ref().map(|desktop| desktop.addresses_for_tablets()).unwrap_or_default();
+    if on_the_network.is_empty() || !is_local(&request.origin) {
+        return vec![request.origin.clone()];
     }
     on_the_network.iter().map(|address| format!("http://{address}")).collect()
 }

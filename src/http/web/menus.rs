@@ -1,82 +1,108 @@
 //! The menu and the tabs. Each has only what this visitor may open and this club uses.
 
-use super::visit::Visit;
+use super::address::{Address, Path};
+use super::payments::shows_dues;
+use super::request::PageRequest;
 use crate::access::Permission;
+use crate::http::web::path;
+use crate::model::Feature;
 use crate::points::promotion::Method;
+use crate::rating::RatingSystem;
+use crate::text::{Text, label, term, text};
 
 /// A path and its label.
-type Entry = (&'static str, &'static str);
+type Entry = (Address, String);
 
-fn offered<const N: usize>(entries: [(bool, &'static str, &'static str); N]) -> Vec<Entry> {
-    entries.into_iter().filter(|(is_offered, ..)| *is_offered).map(|(_, path, label)| (path, label)).collect()
+fn offered<const N: usize>(request: &PageRequest, entries: [(bool, Path, Text); N]) -> Vec<Entry> {
+    let offered = entries.into_iter().filter(|(is_offered, ..)| *is_offered);
+    offered.map(|(_, path, label)| (path.into(), label.say(request.language))).collect()
 }
 
-impl Visit {
-    pub fn menu(&self) -> Vec<Entry> {
-        let may_read = self.may(Permission::ReadPublic);
-        offered([
-            (self.is_signed_in(), "/", self.t("Desk", "受付")),
-            (self.may(Permission::ReadOwnPage), "/me", self.t("My page", "マイページ")),
-            (may_read && !self.is_signed_in() && !self.is_a_member(), "/handicap", self.t("Handicap", "手合")),
-            (may_read, "/members", self.t("Members", "会員")),
-            (may_read, "/games", self.t("Games", "対局")),
-            (may_read, "/standings", self.t("Standings", "成績")),
-            (may_read && self.uses_tournaments(), "/tournaments", self.t("Tournaments", "大会")),
-            (may_read && self.uses_series(), "/series", self.t("Series", "番碁")),
-            (may_read && !self.is_a_member(), "/print/table", self.t("Print", "印刷")),
-            (self.may(Permission::ReadImports), "/imports", self.t("Imports", "取り込み")),
-            (self.is_signed_in(), "/exports", self.t("Exports", "書き出し")),
-            (self.may(Permission::SetUpClub), "/settings", self.t("Settings", "設定")),
-            (self.may(Permission::SetUpClub) && self.is_on_a_desktop(), "/quit", self.t("Quit", "終了")),
-        ])
-    }
+pub fn menu(request: &PageRequest) -> Vec<Entry> {
+    let may_read = request.may(Permission::ReadPublic);
+    offered(
+        request,
+        [
+            (request.is_signed_in(), path::DESK, label::DESK),
+            (request.may(Permission::ReadOwnPage), path::ME, text!("My page", "マイページ")),
+            (may_read && !request.is_signed_in() && !request.is_a_member(), path::HANDICAP, term::HANDICAP),
+            (may_read, path::MEMBERS, label::MEMBERS),
+            (may_read, path::GAMES, label::GAMES),
+            (may_read, path::STANDINGS, label::STANDINGS),
+            (may_read && request.uses(Feature::Tournaments), path::TOURNAMENTS, label::TOURNAMENTS),
+            (may_read && request.uses(Feature::Series), path::SERIES, term::SERIES),
+            (may_read && !request.is_a_member(), path::PRINT_TABLE, text!("Print", "印刷")),
+            (request.may(Permission::ReadImports), path::IMPORTS, label::IMPORTS),
+            (request.is_signed_in(), path::EXPORTS, text!("Exports", "書き出し")),
+            (request.may(Permission::SetUpClub), path::SETTINGS, label::SETTINGS),
+            (request.may(Permission::SetUpClub) && request.app.desktop.is_some(), path::QUIT, label::QUIT),
+        ],
+    )
+}
 
-    /// For those who are signed in.
-    pub fn standings_tabs(&self) -> Vec<Entry> {
-        offered([
-            (true, "/standings", self.t("Standings", "成績")),
-            (self.uses_promotion(), "/standings/promotion", self.t("Promotion", "昇段・昇級")),
-            (self.settings().uses_awards, "/standings/awards", self.t("Awards", "表彰")),
-            (self.settings().uses_sharing, "/standings/share", self.t("Share the results", "結果を共有")),
-            (true, "/standings/advice", self.t("Advice on points", "持ち点の見直し")),
-            (true, "/standings/fairness", self.t("Is the table fair?", "手合割の検証")),
-            (self.uses_ratings(), "/standings/ratings/egf", "EGF"),
-            (self.uses_ratings(), "/standings/ratings/ogs", "OGS"),
-        ])
+/// For those who are signed in.
+pub fn standings_tabs(request: &PageRequest) -> Vec<Entry> {
+    let mut tabs = offered(
+        request,
+        [
+            (true, path::STANDINGS, label::STANDINGS),
+            (request.club().settings.promotion.is_some(), path::DUE_FOR_PROMOTION, term::PROMOTION),
+            (request.uses(Feature::Awards), path::AWARDS, text!("Awards", "表彰")),
+            (request.uses(Feature::Sharing), path::SHARE, label::SHARE_THE_RESULTS),
+            (true, path::ADVICE, text!("Advice on points", "持ち点の見直し")),
+            (true, path::FAIRNESS, text!("Is the table fair?", "手合割の検証")),
+        ],
+    );
+    if request.uses(Feature::Ratings) {
+        tabs.extend(
+            [RatingSystem::Egf, RatingSystem::Ogs]
+                .map(|system| (path::RATINGS.of(system), system.to_string().to_uppercase())),
+        );
     }
+    tabs
+}
 
-    /// None in a club that has only the roster.
-    pub fn members_tabs(&self) -> Vec<Entry> {
-        let keeps_attendance = self.settings().uses_attendance && self.is_signed_in();
-        let takes_fees = self.settings().table_fee.is_some() && self.may(Permission::ReadDetails);
-        let keeps_phones = self.uses_phones() && self.may(Permission::KeepPhones);
-        offered([
-            (keeps_attendance || takes_fees || self.shows_dues() || keeps_phones, "/members", self.t("Roster", "名簿")),
-            (keeps_attendance, "/members/attendance", self.t("Attendance", "出席の集計")),
-            (keeps_attendance || takes_fees, "/members/day", self.title_of_the_day()),
-            (self.shows_dues(), "/members/dues", self.t("Dues", "会費")),
-            (keeps_phones, "/members/phones", self.t("Phones", "会員のスマホ")),
-        ])
-    }
+/// None in a club that has only the roster.
+pub fn members_tabs(request: &PageRequest) -> Vec<Entry> {
+    let keeps_attendance = request.uses(Feature::Attendance) && request.is_signed_in();
+    let takes_fees = request.club().settings.table_fee.is_some() && request.may(Permission::ReadDetails);
+    let keeps_phones = request.uses_phones() && request.may(Permission::KeepPhones);
+    offered(
+        request,
+        [
+            (
+                keeps_attendance || takes_fees || shows_dues(request) || keeps_phones,
+                path::MEMBERS,
+                text!("Roster", "名簿"),
+            ),
+            (keeps_attendance, path::ATTENDANCE, text!("Attendance", "出席の集計")),
+            (keeps_attendance || takes_fees, path::ATTENDANCE_DAY, title_of_the_day(request)),
+            (shows_dues(request), path::DUES, text!("Dues", "会費")),
+            (keeps_phones, path::PHONES, text!("Phones", "会員のスマホ")),
+        ],
+    )
+}
 
-    pub fn title_of_the_day(&self) -> &'static str {
-        match (self.settings().uses_attendance, self.settings().table_fee) {
-            (_, None) => self.t("Who came", "日ごとの出席"),
-            (true, Some(_)) => self.t("Who came and paid", "日ごとの出席・席料"),
-            (false, Some(_)) => self.t("Table fees", "席料"),
-        }
+pub fn title_of_the_day(request: &PageRequest) -> Text {
+    match (request.uses(Feature::Attendance), request.club().settings.table_fee) {
+        (_, None) => text!("Who came", "日ごとの出席"),
+        (true, Some(_)) => text!("Who came and paid", "日ごとの出席・席料"),
+        (false, Some(_)) => text!("Table fees", "席料"),
     }
+}
 
-    pub fn settings_tabs(&self) -> Vec<Entry> {
-        let has_thresholds = self.club().settings.promotion == Some(Method::Window);
-        offered([
-            (true, "/settings", self.t("The club", "クラブ")),
-            (true, "/settings/rules", self.t("Rules", "手合割と点数")),
-            (has_thresholds, "/settings/promotion", self.t("Promotion", "昇段・昇級")),
-            (self.settings().uses_groups, "/settings/groups", self.t("Groups", "グループ")),
-            (true, "/settings/devices", self.t("Devices", "端末")),
-            (true, "/settings/backup", self.t("Backup", "バックアップ")),
-            (true, "/settings/handover", self.t("For a successor", "引き継ぎ書")),
-        ])
-    }
+pub fn settings_tabs(request: &PageRequest) -> Vec<Entry> {
+    let has_thresholds = request.club().settings.promotion == Some(Method::Window);
+    offered(
+        request,
+        [
+            (true, path::SETTINGS, text!("The club", "クラブ")),
+            (true, path::RULES, text!("Rules", "手合割と点数")),
+            (has_thresholds, path::THRESHOLDS, term::PROMOTION),
+            (request.uses(Feature::Groups), path::GROUPS, label::GROUPS),
+            (true, path::DEVICES, label::DEVICES),
+            (true, path::BACKUPS, text!("Backup", "バックアップ")),
+            (true, path::HANDOVER, text!("For a successor", "引き継ぎ書")),
+        ],
+    )
 }

@@ -1,6 +1,6 @@
-//! The pages. A handler reads the fields, calls use cases, and renders a template or goes on to another page.
+//! The pages. A handler reads its form into a struct, calls use cases, and renders a template or goes on to another page.
 
-mod assets;
+mod address;
 mod attendance;
 mod awards;
 mod changes;
@@ -9,7 +9,7 @@ mod cookies;
 mod desk;
 mod drawings;
 mod exports;
-mod fields;
+
 mod games;
 mod gate;
 mod groups;
@@ -20,40 +20,41 @@ mod invitation;
 mod me;
 mod members;
 mod menus;
+mod path;
 mod payments;
+mod periods;
+mod posted;
+mod prelude;
 mod print;
 mod problem;
 mod promotion;
 mod quit;
 mod ratings;
+mod request;
 mod series;
 mod settings;
 mod sharing;
 mod sign_in;
 mod sorting;
-mod span;
 mod standings;
 mod table;
 mod tournaments;
 mod troubles;
-mod visit;
 mod wall;
-mod words;
 
 use std::sync::Arc;
 
 use axum::handler::Handler;
 use axum::http::Method;
 use axum::response::Response;
-use axum::routing::{self};
-use axum::{Router, middleware};
+use axum::{Router, middleware, routing};
 use tower_http::csrf::CsrfLayer;
 
+use self::address::Pattern;
+use crate::http::assets;
 use crate::http::endpoint::Endpoint;
 
 pub use self::gate::missing_page;
-pub use self::sharing::{Bulletin, BulletinQuery, game_in_a_sentence, standings_as_a_table};
-pub use self::tournaments::as_one_page as tournament_as_one_page;
 use super::admission::LARGEST_BODY;
 use super::{App, Route};
 use crate::access::Permission;
@@ -104,23 +105,43 @@ struct Pages {
 }
 
 impl Pages {
-    fn get<T: 'static>(&mut self, permission: Permission, path: &str, page: impl Handler<T, App>) -> &mut Self {
-        let route = Route { method: Method::GET, path: path.to_owned(), permission, largest_body: LARGEST_BODY };
-        self.add(route, Endpoint::new(page))
+    fn get<T: 'static>(
+        &mut self,
+        permission: Permission,
+        path: impl Into<Pattern>,
+        page: impl Handler<T, App>,
+    ) -> &mut Self {
+        self.add(Method::GET, path.into(), permission, LARGEST_BODY, Endpoint::new(page))
     }
 
-    fn post<T: 'static>(&mut self, permission: Permission, path: &str, form: impl Handler<T, App>) -> &mut Self {
-        let route = Route { method: Method::POST, path: path.to_owned(), permission, largest_body: LARGEST_BODY };
-        self.add(route, Endpoint::new(form))
+    fn post<T: 'static>(
+        &mut self,
+        permission: Permission,
+        path: impl Into<Pattern>,
+        form: impl Handler<T, App>,
+    ) -> &mut Self {
+        self.add(Method::POST, path.into(), permission, LARGEST_BODY, Endpoint::new(form))
     }
 
     /// A form with a file.
-    fn upload<T: 'static>(&mut self, permission: Permission, path: &str, form: impl Handler<T, App>) -> &mut Self {
-        let route = Route { method: Method::POST, path: path.to_owned(), permission, largest_body: LARGEST_FILE };
-        self.add(route, Endpoint::new(form))
+    fn upload<T: 'static>(
+        &mut self,
+        permission: Permission,
+        path: impl Into<Pattern>,
+        form: impl Handler<T, App>,
+    ) -> &mut Self {
+        self.add(Method::POST, path.into(), permission, LARGEST_FILE, Endpoint::new(form))
     }
 
-    fn add(&mut self, route: Route, endpoint: Endpoint) -> &mut Self {
+    fn add(
+        &mut self,
+        method: Method,
+        Pattern(path): Pattern,
+        permission: Permission,
+        largest_body: usize,
+        endpoint: Endpoint,
+    ) -> &mut Self {
+        let route = Route { method, path: path.to_owned(), permission, largest_body };
         let handler = routing::on(route.method_filter(), endpoint);
         let gate = middleware::from_fn_with_state((self.app.clone(), Arc::new(route.clone())), gate::gate);
         let handler = handler.route_layer(self.csrf.clone()).route_layer(gate);

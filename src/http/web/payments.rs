@@ -2,25 +2,30 @@
 
 use askama::Template;
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
-use super::fields::required;
-use super::visit::{Ids, Visit, address, go_to, show};
+use super::request::{Ids, PageRequest, go_to, show};
 use super::{Pages, Reply};
-use crate::access::Permission;
-use crate::club::members::MemberQuery;
+use crate::club::members::{self, MemberQuery};
 use crate::club::page::Page;
-use crate::club::payments::FeesView;
+use crate::club::payments::{self, FeesView};
 use crate::club::views::MemberView;
-use crate::club::{members, payments};
 use crate::error::Result;
+use crate::http::web::address::Address;
+use crate::http::web::desk::DeskQuery;
+use crate::http::web::prelude::*;
+use crate::http::web::sorting;
+use crate::input::Day;
 use crate::ledger::Tx;
 use crate::model::MemberId;
 
+in_the_requests_language!(Dues);
+
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadDetails, "/members/dues", dues)
-        .post(Permission::KeepMembers, "/members/{id}/dues", tick_dues)
-        .post(Permission::KeepRoom, "/members/{id}/fee", tick_fee);
+        .get(Permission::ReadDetails, path::DUES, dues)
+        .post(Permission::KeepMembers, path::TICK_DUES, tick_dues)
+        .post(Permission::KeepRoom, path::TICK_FEE, tick_fee);
 }
 
 /// `None` in a club that takes no table fee, and for a visitor who may not see who paid.
@@ -31,19 +36,13 @@ pub async fn fees_if_taken(tx: &mut Tx, date: Date) -> Result<Option<FeesView>> 
     payments::fees(tx, date).await.map(Some)
 }
 
-impl Visit {
-    pub fn shows_dues(&self) -> bool {
-        self.settings().uses_dues && self.may(Permission::ReadDetails)
-    }
+pub fn shows_dues(request: &PageRequest) -> bool {
+    request.uses(Feature::Dues) && request.may(Permission::ReadDetails)
+}
 
-    /// Whether the member has paid for this year. `None` where that is not asked, as of a guest.
-    pub fn has_paid_dues(&self, member: &MemberView) -> Option<bool> {
-        (self.shows_dues() && pays_dues(member)).then(|| has_paid(member, &self.this_year().number()))
-    }
-
-    pub fn money(&self, amount: &i64) -> String {
-        self.fill("{}", "{}円", amount)
-    }
+/// Whether the member has paid for this year. `None` where that is not asked, as of a guest.
+pub fn has_paid_dues(request: &PageRequest, member: &MemberView) -> Option<bool> {
+    (shows_dues(request) && pays_dues(member)).then(|| has_paid(member, &request.context().this_year().number()))
 }
 
 fn pays_dues(member: &MemberView) -> bool {
@@ -57,37 +56,58 @@ fn has_paid(member: &MemberView, year: &i64) -> bool {
 #[derive(Template)]
 #[template(path = "attendance/dues.html")]
 struct Dues {
-    visit: Visit,
+    request: PageRequest,
     year: i64,
     paid: usize,
     unpaid: usize,
     page: Page<MemberView>,
 }
 
-async fn dues(visit: Visit) -> Reply {
-    let year = visit.fields.whole("year")?.unwrap_or(visit.this_year().number());
-    let mut members =
-        members::all(&visit.context(), &MemberQuery { group: visit.fields.text("group"), ..MemberQuery::default() })?;
+#[derive(Serialize, Deserialize)]
+struct DuesQuery {
+    year: Option<i64>,
+    group: Option<String>,
+    cursor: Option<String>,
+}
+
+async fn dues(request: PageRequest) -> Reply {
+    let DuesQuery { year, group, .. } = request.form()?;
+    let year = year.unwrap_or(request.context().this_year().number());
+    let mut members = members::all(request.context(), &MemberQuery { group, ..MemberQuery::default() })?;
     members.retain(|member| has_paid(member, &year) || (member.facts.active && pays_dues(member)));
-    members.sort_by_cached_key(|member| visit.by_number(member.facts.id));
+    members.sort_by_cached_key(|member| sorting::by_number(request.club(), member.facts.id));
     let paid = members.iter().filter(|member| has_paid(member, &year)).count();
-    show(&Dues { year, paid, unpaid: members.len() - paid, page: visit.fields.paging(500).slice(members)?, visit })
+    show(&Dues { year, paid, unpaid: members.len() - paid, page: request.paging(500).slice(members)?, request })
 }
 
-async fn tick_dues(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let (year, is_paid) = (required("year", visit.fields.whole("year")?)?, visit.fields.has("paid"));
-    visit.write(async |tx| payments::set_dues(tx, &id.into(), year, is_paid).await).await?;
-    go_back(&visit, "/members/dues", &["year", "group", "cursor"])
+#[derive(Deserialize)]
+struct DuesTick {
+    year: i64,
+    paid: bool,
 }
 
-async fn tick_fee(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let (date, is_paid) = (required("date", visit.fields.date("date")?)?, visit.fields.has("paid"));
-    visit.write(async |tx| payments::set_fee(tx, &id.into(), date, is_paid).await).await?;
-    go_back(&visit, "/members/day", &["date"])
+async fn tick_dues(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
+    let DuesTick { year, paid } = request.form()?;
+    let back = way_back(&request, path::DUES.showing(&request.form::<DuesQuery>()?))?;
+    request.write(async |tx| payments::set_dues(tx, &id.into(), year, paid).await).await?;
+    go_to(back)
+}
+
+#[derive(Deserialize)]
+struct FeeTick {
+    date: Day,
+    paid: bool,
+}
+
+async fn tick_fee(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
+    let FeeTick { date, paid } = request.form()?;
+    let back = way_back(&request, super::attendance::address_of(date))?;
+    request.write(async |tx| payments::set_fee(tx, &id.into(), date.0, paid).await).await?;
+    go_to(back)
 }
 
 /// To the list as it was, or to the desk if the tick was made at a check-in.
-fn go_back(visit: &Visit, list: &str, state: &[&str]) -> Reply {
-    let (path, state) = if visit.fields.has("arrived") { ("/", &["arrived", "list"][..]) } else { (list, state) };
-    go_to(address(path, state.iter().map(|&name| (name, visit.fields.get(name)))))
+fn way_back(request: &PageRequest, list: Address) -> Result<Address> {
+    let desk: DeskQuery = request.form()?;
+    Ok(if desk.arrived.is_some() { desk.address() } else { list })
 }

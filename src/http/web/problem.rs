@@ -3,18 +3,24 @@
 use askama::Template;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
 
 use super::Reply;
-use super::visit::{Visit, show};
-use crate::access::Permission;
+use super::request::{PageRequest, show};
+use crate::club::games::GameDraft;
+use crate::club::room::BoardResult;
 use crate::error::{Candidate, Code, Fault, Refusal};
 use crate::http::Failure;
+use crate::http::web::prelude::*;
+use crate::input::field;
 use crate::text::{Text, text};
+
+in_the_requests_language!(Problem<'_>);
 
 #[derive(Template)]
 #[template(path = "problem.html")]
 struct Problem<'a> {
-    visit: &'a Visit,
+    request: &'a PageRequest,
     /// `None` for a question that a handler asks of its own accord.
     code: Option<Code>,
     detail: Text,
@@ -25,23 +31,48 @@ struct Problem<'a> {
     answers: Vec<Answer>,
 }
 
+/// What the buttons under a question add to a form.
+#[derive(Default, Deserialize)]
+pub struct Answers {
+    /// Yes, to [`ask_first`].
+    pub sure: bool,
+    /// It is another game, or another member of that name.
+    pub confirmed: bool,
+    /// It is the game that a player has reported.
+    pub same: bool,
+}
+
+impl Answers {
+    /// The beginning of a new game's draft. It asks whether the game is known already, until the form has answered.
+    pub fn new_game(&self) -> GameDraft {
+        let (again, is_reported) = (self.confirmed, self.same);
+        GameDraft { again, is_reported, ask_if_repeated: !again && !is_reported, ..GameDraft::default() }
+    }
+
+    /// The same for a game on a board.
+    pub fn board_result(&self) -> BoardResult {
+        let GameDraft { ask_if_repeated, is_reported, .. } = self.new_game();
+        BoardResult { ask_if_repeated, is_reported, ..BoardResult::default() }
+    }
+}
+
 /// A button that sends the form again, with one more field.
 struct Answer {
     field: &'static str,
     label: Text,
 }
 
-/// For a change that cannot be undone, or that looks like a slip. A yes makes [`Visit::is_sure`] true.
-pub fn ask_first(visit: &Visit, question: Text, yes: Text) -> Reply {
-    let answers = vec![Answer { field: "sure", label: yes }];
+/// For a change that cannot be undone, or that looks like a slip. A yes makes [`PageRequest::is_sure`] true.
+pub fn ask_first(request: &PageRequest, question: Text, yes: Text) -> Reply {
+    let answers = vec![Answer { field: field!(Answers.sure), label: yes }];
     let page =
-        Problem { visit, code: None, detail: question, faults: Vec::new(), returning_guests: Vec::new(), answers };
+        Problem { request, code: None, detail: question, faults: Vec::new(), returning_guests: Vec::new(), answers };
     Ok((StatusCode::CONFLICT, show(&page)).into_response())
 }
 
-pub fn page(visit: &Visit, Failure { status, mut refusal }: Failure) -> Response {
+pub fn page(request: &PageRequest, Failure { status, mut refusal }: Failure) -> Response {
     // A member is told why in words that are meant for them.
-    let is_for_a_member = refusal.code == Code::Forbidden && visit.is_a_member();
+    let is_for_a_member = refusal.code == Code::Forbidden && request.is_a_member();
     if let Some(detail) = for_the_desk(refusal.code).filter(|_| !is_for_a_member) {
         for fault in &mut refusal.faults {
             fault.message = detail.clone();
@@ -49,17 +80,18 @@ pub fn page(visit: &Visit, Failure { status, mut refusal }: Failure) -> Response
         refusal.detail = detail;
     }
     let Refusal { code, detail, faults, members } = refusal;
-    let returning_guests = if code == Code::NameTaken && visit.is_under("/desk") { members } else { Vec::new() };
-    let page = Problem { visit, code: Some(code), detail, faults, returning_guests, answers: answers_to(code) };
+    let returning_guests =
+        if code == Code::NameTaken && request.is_at(path::DESK_NEWCOMER) { members } else { Vec::new() };
+    let page = Problem { request, code: Some(code), detail, faults, returning_guests, answers: answers_to(code) };
     (status, show(&page)).into_response()
 }
 
 fn answers_to(code: Code) -> Vec<Answer> {
-    let confirmed = |label| Answer { field: "confirmed", label };
+    let confirmed = |label| Answer { field: field!(Answers.confirmed), label };
     match code {
         Code::PossibleRepeat => vec![confirmed(text!("Yes, it is another game", "別の対局として記録する"))],
         Code::ReportedAlready => vec![
-            Answer { field: "same", label: text!("It is that game", "同じ対局です") },
+            Answer { field: field!(Answers.same), label: text!("It is that game", "同じ対局です") },
             confirmed(text!("It is another game", "別の対局として記録する")),
         ],
         Code::NameTaken => vec![confirmed(text!("Yes, it is someone else", "別の方として登録する"))],

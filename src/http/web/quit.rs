@@ -2,40 +2,42 @@
 
 use askama::Template;
 
-use super::visit::{Visit, show};
+use super::request::{PageRequest, show};
 use super::{Pages, Reply, troubles};
-use crate::access::Permission;
 use crate::club::room;
+use crate::http::web::prelude::*;
+
+in_the_requests_language!(Ask, Done);
 
 pub fn add_to(pages: &mut Pages) {
     if pages.app.desktop.is_some() {
-        pages.get(Permission::SetUpClub, "/quit", ask).post(Permission::SetUpClub, "/quit", quit);
+        pages.get(Permission::SetUpClub, path::QUIT, ask).post(Permission::SetUpClub, path::QUIT, quit);
     }
 }
 
 #[derive(Template)]
 #[template(path = "quit/ask.html")]
 struct Ask {
-    visit: Visit,
+    request: PageRequest,
     boards: usize,
 }
 
 #[derive(Template)]
 #[template(path = "quit/done.html")]
 struct Done {
-    visit: Visit,
+    request: PageRequest,
     troubles: Vec<troubles::Trouble>,
 }
 
-async fn ask(visit: Visit) -> Reply {
+async fn ask(request: PageRequest) -> Reply {
     // A damaged club can be quit too.
-    let boards = room::get(&mut visit.read().await?).await.map_or(0, |room| room.boards.len());
-    show(&Ask { visit, boards })
+    let boards = room::get(&mut request.read().await?).await.map_or(0, |room| room.boards.len());
+    show(&Ask { request, boards })
 }
 
-async fn quit(visit: Visit) -> Reply {
+async fn quit(request: PageRequest) -> Reply {
     // Before the answer, at which someone will pull the USB stick out.
-    visit.app.backups.take_if_due(&visit.app.ledger).await;
-    visit.desktop()?.quit();
-    show(&Done { troubles: troubles::of_the_data(&visit), visit })
+    request.app.backups.take_if_due(&request.app.ledger).await;
+    request.desktop()?.quit();
+    show(&Done { troubles: troubles::of_the_data(&request), request })
 }

@@ -1,74 +1,81 @@
 //! Second opinions: advice on points, the fairness of the table, and the EGF and OGS ratings.
 
 use askama::Template;
+use serde::Deserialize;
 
-use super::fields::required;
-use super::visit::{Ids, Visit, go_to, no_page, show};
+use super::request::{Ids, PageRequest, go_to, no_page, show};
 use super::{Pages, Reply};
-use crate::access::Permission;
-use crate::club::adjustments::NewAdjustment;
+use crate::club::adjustments::{self, NewAdjustment};
 use crate::club::page::Page;
-use crate::club::ratings::{AdviceView, FairnessView, RatingView};
-use crate::club::{adjustments, ratings};
+use crate::club::ratings::{self, AdviceView, FairnessView, RatingView};
+use crate::http::web::prelude::*;
 use crate::model::MemberId;
 use crate::rating::RatingSystem;
 use crate::rating::fairness::{BlackShare, Lean, MOST_STONES};
+use crate::text::text;
+
+in_the_requests_language!(Advice, Fairness, Ratings);
 
 const SUGGESTIONS_ON_A_PAGE: usize = 50;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadPrivate, "/standings/advice", advice)
-        .post(Permission::ChangePoints, "/standings/advice/{id}", accept)
-        .get(Permission::ReadPrivate, "/standings/fairness", fairness)
-        .get(Permission::ReadPrivate, "/standings/ratings/{system}", ranking);
+        .get(Permission::ReadPrivate, path::ADVICE, advice)
+        .post(Permission::ChangePoints, path::ACCEPT_ADVICE, accept)
+        .get(Permission::ReadPrivate, path::FAIRNESS, fairness)
+        .get(Permission::ReadPrivate, path::RATINGS, ranking);
 }
 
 #[derive(Template)]
 #[template(path = "ratings/advice.html")]
 struct Advice {
-    visit: Visit,
+    request: PageRequest,
     /// The largest first.
     suggestions: Vec<AdviceView>,
     page: Page<AdviceView>,
 }
 
-async fn advice(visit: Visit) -> Reply {
-    let everyone = ratings::advice(&visit.app.ratings, &visit.context()).await?;
+async fn advice(request: PageRequest) -> Reply {
+    let everyone = ratings::advice(&request.app.ratings, request.context()).await?;
     let mut suggestions: Vec<_> = everyone.iter().filter(|advice| advice.suggested_change != 0).cloned().collect();
     suggestions.sort_by_key(|advice| -advice.suggested_change.abs());
     suggestions.truncate(SUGGESTIONS_ON_A_PAGE);
-    show(&Advice { page: visit.fields.paging(200).slice(everyone)?, suggestions, visit })
+    show(&Advice { page: request.paging(200).slice(everyone)?, suggestions, request })
 }
 
-async fn accept(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let reason = visit.t("Advised from the results", "成績にもとづく見直し").to_owned();
+#[derive(Deserialize)]
+struct Acceptance {
+    delta: i64,
+}
+
+async fn accept(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
+    let reason = text!("Advised from the results", "成績にもとづく見直し").say(request.language);
     let new = NewAdjustment {
-        delta: Some(required("delta", visit.fields.whole("delta")?)?),
+        delta: Some(request.form::<Acceptance>()?.delta),
         reason,
         advised: true,
         ..NewAdjustment::default()
     };
-    visit.write(async |tx| adjustments::add(tx, &id.into(), new).await).await?;
-    go_to("/standings/advice?saved=1")
+    request.write(async |tx| adjustments::add(tx, &id.into(), new).await).await?;
+    go_to(path::ADVICE.saved())
 }
 
 #[derive(Template)]
 #[template(path = "ratings/fairness.html")]
 struct Fairness {
-    visit: Visit,
+    request: PageRequest,
     fairness: FairnessView,
 }
 
 impl Fairness {
     fn rows(&self) -> Vec<(String, &BlackShare)> {
         let label = |stones| match stones {
-            0 => self.visit.t("No stones", "互先・先").to_owned(),
-            MOST_STONES => self.visit.fill("{} or more", "{}子以上", stones),
-            _ => self.visit.fill("{} stones", "{}子", stones),
+            0 => text!("No stones", "互先・先").say(self.lang()),
+            MOST_STONES => text!("{stones} or more", "{stones}子以上").say(self.lang()),
+            _ => text!("{stones} stones", "{stones}子").say(self.lang()),
         };
         let handicaps = self.fairness.handicaps.iter().map(|handicap| (label(handicap.stones), &handicap.share));
-        [(self.visit.t("All", "全体").to_owned(), &self.fairness.overall)].into_iter().chain(handicaps).collect()
+        [(text!("All", "全体").say(self.lang()), &self.fairness.overall)].into_iter().chain(handicaps).collect()
     }
 
     /// The share, and the ends of its interval.
@@ -77,20 +84,20 @@ impl Fairness {
     }
 }
 
-async fn fairness(visit: Visit) -> Reply {
-    show(&Fairness { fairness: ratings::fairness(&visit.app.ratings, &visit.context()).await?, visit })
+async fn fairness(request: PageRequest) -> Reply {
+    show(&Fairness { fairness: ratings::fairness(&request.app.ratings, request.context()).await?, request })
 }
 
 #[derive(Template)]
 #[template(path = "ratings/ratings.html")]
 struct Ratings {
-    visit: Visit,
+    request: PageRequest,
     system: RatingSystem,
     page: Page<RatingView>,
 }
 
-async fn ranking(visit: Visit, Ids(name): Ids<String>) -> Reply {
+async fn ranking(request: PageRequest, Ids(name): Ids<String>) -> Reply {
     let system = name.parse().map_err(|_| no_page())?;
-    let rated = ratings::list(&visit.app.ratings, &visit.context(), system).await?;
-    show(&Ratings { page: visit.fields.paging(200).slice(rated)?, system, visit })
+    let rated = ratings::list(&request.app.ratings, request.context(), system).await?;
+    show(&Ratings { page: request.paging(200).slice(rated)?, system, request })
 }

@@ -1,37 +1,52 @@
-//! The order of a list. The field `sort` names a column, with `-` before it for the reverse.
+//! The order of a list.
 
-use super::visit::Visit;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::http::web::request::PageRequest;
+use crate::ledger::Snapshot;
 use crate::model::{Member, MemberId};
 use crate::names;
 
-impl Visit {
-    /// Empty for the list's own order.
-    pub fn sorted_column(&self) -> &str {
-        self.fields.get("sort").trim_start_matches('-')
+#[derive(Default, Serialize, Deserialize)]
+pub struct Order {
+    /// A column, with `-` before it for the reverse. Empty for the list's own order.
+    sort: String,
+}
+
+impl Order {
+    pub fn of(request: &PageRequest) -> Self {
+        request.form().unwrap_or_default()
     }
 
-    pub fn is_sorted_by(&self, column: &str) -> bool {
-        self.sorted_column() == column
+    /// `None` for the list's own order.
+    pub fn column<Column: FromStr>(&self) -> Option<Column> {
+        self.sort.trim_start_matches('-').parse().ok()
+    }
+
+    pub fn is_by(&self, column: &str) -> bool {
+        self.sort.trim_start_matches('-') == column
     }
 
     pub fn is_reversed(&self) -> bool {
-        self.fields.get("sort").starts_with('-')
+        self.sort.starts_with('-')
     }
 
-    /// Where a tap on a column's heading leads. A second one turns the order round.
-    pub fn sorted_by(&self, column: &str) -> String {
-        self.with("sort", if self.fields.is("sort", column) { format!("-{column}") } else { column.to_owned() })
+    /// After a tap on a column's heading. A second one turns the order round.
+    pub fn after_a_tap_on(&self, column: &str) -> Self {
+        Self { sort: if self.sort == column { format!("-{column}") } else { column.to_owned() } }
     }
+}
 
-    pub fn by_name(&self, id: MemberId) -> String {
-        name_order(self.club().member(id))
-    }
+pub fn by_name(club: &Snapshot, id: MemberId) -> String {
+    name_order(club.member(id))
+}
 
-    /// 9 comes before 10, and those with no number last.
-    pub fn by_number(&self, id: MemberId) -> impl Ord {
-        let key = self.club().member(id).number_key.as_deref();
-        (key.is_none(), key.map(str::len), key)
-    }
+/// 9 comes before 10, and those with no number last.
+pub fn by_number(club: &Snapshot, id: MemberId) -> impl Ord {
+    let key = club.member(id).number_key.as_deref();
+    (key.is_none(), key.map(str::len), key)
 }
 
 /// By the reading, as in a Japanese directory.

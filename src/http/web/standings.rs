@@ -4,22 +4,25 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use askama::Template;
+use strum::EnumString;
 
-use super::span::{Span, month_of};
-use super::visit::{Visit, show};
+use super::request::{PageRequest, show};
 use super::{Pages, Reply};
-use crate::access::Permission;
 use crate::club::page::Page;
-use crate::club::standings;
-use crate::club::standings::Standing;
+use crate::club::standings::{self, Standing};
 use crate::error::Result;
-use crate::handicap::Rank;
+use crate::http::display::{Span, month_of};
+use crate::http::web::periods;
+use crate::http::web::prelude::*;
+use crate::http::web::sorting::{self, Order};
 use crate::ledger::Tx;
+
+in_the_requests_language!(Standings);
 
 const LEADERS: usize = 3;
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPublic, "/standings", table);
+    pages.get(Permission::ReadPublic, path::STANDINGS, table);
 }
 
 /// The standings of the month or period that the fields name; by default, of this month.
@@ -29,9 +32,9 @@ pub struct PeriodStandings {
 }
 
 impl PeriodStandings {
-    pub async fn read(visit: &Visit, tx: &mut Tx) -> Result<Self> {
-        let span = Span::read(visit, month_of(visit.today()))?;
-        let standings = standings::list(tx, &visit.app.standings, span.query.clone(), &visit.group()).await?;
+    pub async fn read(request: &PageRequest, tx: &mut Tx) -> Result<Self> {
+        let span = periods::read(request, month_of(request.context().today()))?;
+        let standings = standings::list(tx, &request.app.standings, span.query.clone(), &request.form()?).await?;
         Ok(Self { span, standings })
     }
 
@@ -60,33 +63,39 @@ impl PeriodStandings {
     }
 }
 
-impl Visit {
-    /// Like [`Self::shown_rank`], as of the period's end.
-    pub fn rank_in_standings(&self, standing: &Standing) -> Option<Rank> {
-        standing.shown_rank.filter(|_| self.settings().uses_groups)
-    }
-}
-
 #[derive(Template)]
 #[template(path = "standings/standings.html")]
 struct Standings {
-    visit: Visit,
+    request: PageRequest,
     period: PeriodStandings,
     page: Page<Standing>,
 }
 
-async fn table(visit: Visit) -> Reply {
-    let period = PeriodStandings::read(&visit, &mut visit.read().await?).await?;
+#[derive(EnumString)]
+#[strum(serialize_all = "snake_case")]
+enum Column {
+    Name,
+    Record,
+    Change,
+}
+
+async fn table(request: PageRequest) -> Reply {
+    let period = PeriodStandings::read(&request, &mut request.read().await?).await?;
     let mut standings: Vec<&Standing> = period.standings.iter().collect();
-    match visit.sorted_column() {
-        "name" => standings.sort_by_cached_key(|standing| visit.by_name(standing.member.id)),
-        "record" => standings.sort_by_key(|standing| (Reverse(standing.record.wins), standing.record.losses)),
-        "change" => standings.sort_by_key(|standing| Reverse(standing.change)),
-        _ => {}
+    let order = Order::of(&request);
+    match order.column() {
+        Some(Column::Name) => {
+            standings.sort_by_cached_key(|standing| sorting::by_name(request.club(), standing.member.id))
+        }
+        Some(Column::Record) => {
+            standings.sort_by_key(|standing| (Reverse(standing.record.wins), standing.record.losses))
+        }
+        Some(Column::Change) => standings.sort_by_key(|standing| Reverse(standing.change)),
+        None => {}
     }
-    if visit.is_reversed() {
+    if order.is_reversed() {
         standings.reverse();
     }
-    let page = visit.fields.paging(200).slice(standings)?.map(Standing::clone);
-    show(&Standings { page, period, visit })
+    let page = request.paging(200).slice(standings)?.map(Standing::clone);
+    show(&Standings { page, period, request })
 }

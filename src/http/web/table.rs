@@ -1,8 +1,10 @@
 //! A handicap table, folded for reading: as a list, or as a grid of stones by komi.
 
-use super::visit::Visit;
+use super::request::PageRequest;
 use crate::club::chart::TermsAtDifference;
-use crate::handicap::{Komi, Name, Stones};
+use crate::handicap::{Komi, Stones};
+use crate::http::display::words;
+use crate::text::text;
 
 /// More would not fit across a sheet of A4.
 const MOST_COLUMNS: usize = 16;
@@ -21,13 +23,13 @@ pub struct Row {
 }
 
 impl Table {
-    pub fn new(visit: &Visit, games: &[TermsAtDifference], uses_ranks: bool) -> Self {
+    pub fn new(request: &PageRequest, games: &[TermsAtDifference], uses_ranks: bool) -> Self {
         let cycles = games.chunk_by(|one, other| one.difference == other.difference);
-        let cycles: Vec<_> = cycles.map(|cycle| (&cycle[0], describe(visit, cycle))).collect();
+        let cycles: Vec<_> = cycles.map(|cycle| (&cycle[0], describe(request, cycle))).collect();
         let mut stones_above = None;
         let row = |run: &[(&TermsAtDifference, String)]| {
             let ((first, terms), (last, _)) = (&run[0], &run[run.len() - 1]);
-            let label = range(visit, first.difference, last.difference);
+            let label = range(request, first.difference, last.difference);
             let is_new_stone = stones_above.replace(first.terms.stones) != Some(first.terms.stones);
             Row { label, terms: terms.clone(), is_new_stone }
         };
@@ -36,21 +38,22 @@ impl Table {
 }
 
 /// A cycle lists the weaker player's games.
-fn describe(visit: &Visit, cycle: &[TermsAtDifference]) -> String {
+fn describe(request: &PageRequest, cycle: &[TermsAtDifference]) -> String {
     let game = |game: &TermsAtDifference| match (game.terms.stones.count(), game.weaker_plays) {
-        (0, color) => visit.color(&color).to_owned(),
-        (stones, _) => visit.fill("{} stones", "{}子", stones),
+        (0, color) => words::color(request.language, &color),
+        (stones, _) => text!("{stones} stones", "{stones}子").say(request.language),
     };
     let terms = &cycle[0].terms;
     if cycle.len() == 1 {
         return terms.summary.clone();
     }
-    let games = cycle.iter().map(game).collect::<Vec<_>>().join(visit.t(", ", "・"));
-    visit.language.pick(format!("{}: {games}", terms.reading), format!("{}（{games}）", terms.name))
+    let games = cycle.iter().map(game).collect::<Vec<_>>().join(text!(", ", "・").get(request.language));
+    let (reading, name) = (&terms.reading, &terms.name);
+    text!("{reading}: {games}", "{name}（{games}）").say(request.language)
 }
 
-fn range(visit: &Visit, from: u32, to: u32) -> String {
-    if from == to { from.to_string() } else { format!("{from}{}{to}", visit.t("–", "〜")) }
+fn range(request: &PageRequest, from: u32, to: u32) -> String {
+    if from == to { from.to_string() } else { text!("{from}–{to}", "{from}〜{to}").say(request.language) }
 }
 
 pub struct Grid {
@@ -62,7 +65,7 @@ pub struct Grid {
 
 impl Grid {
     /// Takes from `games` those that it has a cell for. `None` for a table that has no such shape.
-    pub fn take(visit: &Visit, games: &mut Vec<TermsAtDifference>) -> Option<Self> {
+    pub fn take(request: &PageRequest, games: &mut Vec<TermsAtDifference>) -> Option<Self> {
         let komis = recurring_komis(games);
         if !(2..=MOST_COLUMNS).contains(&komis.len()) || games.iter().any(|game| game.cycle_length > 1) {
             return None;
@@ -73,9 +76,9 @@ impl Grid {
                 let differences: Vec<u32> =
                     games.iter().filter(|game| game.terms.komi == *komi).map(|game| game.difference).collect();
                 let runs = differences.chunk_by(|one, next| one + 1 == *next);
-                runs.map(|run| range(visit, run[0], run[run.len() - 1])).collect::<Vec<_>>().join(" ")
+                runs.map(|run| range(request, run[0], run[run.len() - 1])).collect::<Vec<_>>().join(" ")
             };
-            (stones_in_words(visit, &games[0]), komis.iter().map(cell).collect())
+            (stones_in_words(request, &games[0]), komis.iter().map(cell).collect())
         };
         let same_row = |one: &TermsAtDifference, next: &TermsAtDifference| {
             (one.terms.stones, one.terms.nigiri) == (next.terms.stones, next.terms.nigiri)
@@ -97,10 +100,10 @@ fn recurring_komis(games: &[TermsAtDifference]) -> Vec<Komi> {
         .collect()
 }
 
-fn stones_in_words(visit: &Visit, game: &TermsAtDifference) -> String {
+fn stones_in_words(request: &PageRequest, game: &TermsAtDifference) -> String {
     match game.terms.stones {
-        _ if game.terms.nigiri => visit.t("Even", "互先").to_owned(),
-        Stones::NONE => visit.t("No stones", "先").to_owned(),
-        stones => visit.language.pick(format!("{stones} stones"), Name::of(stones).to_string()),
+        _ if game.terms.nigiri => text!("Even", "互先").say(request.language),
+        Stones::NONE => text!("No stones", "先").say(request.language),
+        stones => stones.in_words().say(request.language),
     }
 }

@@ -1,11 +1,14 @@
 //! What is wrong with the data, the clock, the schedules or the network, in words for whoever sits at the desk.
 
-use super::visit::Visit;
+use super::address::Path;
+use super::request::PageRequest;
 use crate::access::Permission;
 use crate::club::clock;
 use crate::club::clock::Doubt;
 use crate::desktop::Desktop;
 use crate::error::Result;
+use crate::http::display::words;
+use crate::http::web::path;
 use crate::ledger::Tx;
 use crate::text::{Text, text};
 
@@ -13,39 +16,39 @@ pub struct Trouble {
     pub what: Text,
     pub what_to_do: Text,
     /// Where it is mended, and the permission that this takes.
-    pub page: (&'static str, Permission),
+    pub page: (Path, Permission),
 }
 
-const BACKUPS: (&str, Permission) = ("/settings/backup", Permission::KeepData);
+const BACKUPS: (Path, Permission) = (path::BACKUPS, Permission::KeepData);
 
 /// The gravest first.
-pub async fn all(visit: &Visit, tx: &mut Tx) -> Result<Vec<Trouble>> {
-    let mut troubles = of_the_data(visit);
+pub async fn all(request: &PageRequest, tx: &mut Tx) -> Result<Vec<Trouble>> {
+    let mut troubles = of_the_data(request);
     // Nothing more is asked of a damaged file.
-    if visit.app.ledger.is_damaged() {
+    if request.app.ledger.is_damaged() {
         return Ok(troubles);
     }
-    troubles.extend(clock::doubt(tx).await?.map(|doubt| of_the_clock(visit, &doubt)));
-    for (source, error) in visit.app.sources.failures(tx).await? {
+    troubles.extend(clock::doubt(tx).await?.map(|doubt| of_the_clock(request, &doubt)));
+    for (source, error) in request.app.sources.failures(tx).await? {
         let what = text!("The automatic import \"{source}\" has failed.", "自動取り込み「{source}」に失敗しました。");
         troubles.push(Trouble {
             what: what.then(&error),
             what_to_do: text!("Its games are not in until that is mended.", "直すまで、その対局は取り込まれません。"),
-            page: ("/imports", Permission::ReadImports),
+            page: (path::IMPORTS, Permission::ReadImports),
         });
     }
-    if visit.app.desktop.as_ref().is_some_and(Desktop::has_moved) {
+    if request.app.desktop.as_ref().is_some_and(Desktop::has_moved) {
         troubles.push(Trouble {
             what: text!("This computer's address has changed.", "このパソコンのアドレスが変わりました。"),
             what_to_do: text!("Connect the tablets again.", "タブレットをつなぎ直してください。"),
-            page: ("/settings/devices", Permission::ManageAccess),
+            page: (path::DEVICES, Permission::ManageAccess),
         });
     }
     Ok(troubles)
 }
 
-pub fn of_the_data(visit: &Visit) -> Vec<Trouble> {
-    if visit.app.ledger.is_damaged() {
+pub fn of_the_data(request: &PageRequest) -> Vec<Trouble> {
+    if request.app.ledger.is_damaged() {
         return vec![Trouble {
             what: text!("The file that holds the club's records is damaged.", "記録のファイルが壊れています。"),
             what_to_do: text!(
@@ -55,7 +58,7 @@ pub fn of_the_data(visit: &Visit) -> Vec<Trouble> {
             page: BACKUPS,
         }];
     }
-    let (failures, mut troubles) = (visit.app.backups.failures(), Vec::new());
+    let (failures, mut troubles) = (request.app.backups.failures(), Vec::new());
     if let Some(cause) = failures.in_the_folder {
         troubles.push(Trouble {
             what: text!("The backup has failed.", "バックアップに失敗しました。").then(&cause),
@@ -80,8 +83,8 @@ pub fn of_the_data(visit: &Visit) -> Vec<Trouble> {
     troubles
 }
 
-pub fn of_the_clock(visit: &Visit, doubt: &Doubt) -> Trouble {
-    let today = visit.short_date(&visit.today());
+pub fn of_the_clock(request: &PageRequest, doubt: &Doubt) -> Trouble {
+    let today = words::short_date(request.language, &request.context().today());
     let set_the_clock = text!(
         "If that is wrong, set the computer's clock.",
         "今日の日付が違っていれば、パソコンの時計を合わせてください。"
@@ -98,7 +101,7 @@ pub fn of_the_clock(visit: &Visit, doubt: &Doubt) -> Trouble {
             ),
         ),
         Doubt::LongAfter(last) => {
-            let last = visit.short_date(last);
+            let last = words::short_date(request.language, last);
             let what = text!(
                 "The computer's clock says {today}, and the last game was on {last}.",
                 "パソコンの時計は {today} ですが、最後の対局は {last} です。"
@@ -106,7 +109,7 @@ pub fn of_the_clock(visit: &Visit, doubt: &Doubt) -> Trouble {
             (what, set_the_clock)
         }
         Doubt::GamesAhead(days) => {
-            let later = visit.short_date(&days[0].day);
+            let later = words::short_date(request.language, &days[0].day);
             let what = text!(
                 "There are games of {later}, but the computer's clock says {today}.",
                 "{later} の対局がありますが、パソコンの時計は {today} です。"
@@ -118,7 +121,7 @@ pub fn of_the_clock(visit: &Visit, doubt: &Doubt) -> Trouble {
             )
         }
         Doubt::GamesBehind(days) => {
-            let earlier = visit.short_date(&days[0].day);
+            let earlier = words::short_date(request.language, &days[0].day);
             let what = text!(
                 "Some games were dated {earlier} by a clock that was behind.",
                 "時計が遅れていた間に、{earlier} の日付で記録された対局があります。"
@@ -132,5 +135,5 @@ pub fn of_the_clock(visit: &Visit, doubt: &Doubt) -> Trouble {
             )
         }
     };
-    Trouble { what, what_to_do, page: ("/games/clock", Permission::KeepGames) }
+    Trouble { what, what_to_do, page: (path::CLOCK, Permission::KeepGames) }
 }

@@ -1,30 +1,33 @@
 //! The screen on the wall.
 
 use askama::Template;
+use serde::Deserialize;
 
+use super::request::{PageRequest, show};
 use super::standings::PeriodStandings;
-use super::tournaments::{Overview, Table};
-use super::visit::{Visit, show};
 use super::{Pages, Reply};
-use crate::access::Permission;
 use crate::club::standings::Standing;
 use crate::club::views::BoardView;
 use crate::club::{room, tournaments};
+use crate::http::display::tournament::{Overview, Table};
+use crate::http::web::prelude::*;
 use crate::model::TournamentId;
 use crate::tournament;
+
+in_the_requests_language!(Wall);
 
 const MEMBERS_IN_A_TURN: usize = 14;
 /// With more at once, the terms could not be read from across a room.
 const BOARDS_IN_A_TURN: usize = 24;
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPublic, "/wall", wall);
+    pages.get(Permission::ReadPublic, path::WALL, wall);
 }
 
 #[derive(Template)]
 #[template(path = "wall.html")]
 struct Wall {
-    visit: Visit,
+    request: PageRequest,
     boards: Vec<BoardView>,
     period: PeriodStandings,
     /// The script counts it up, and a long list shows its next part.
@@ -35,15 +38,23 @@ struct Wall {
     tournament: Option<Overview>,
 }
 
-async fn wall(visit: Visit) -> Reply {
-    let mut tx = visit.read().await?;
-    let period = PeriodStandings::read(&visit, &mut tx).await?;
+#[derive(Deserialize)]
+struct WallQuery {
+    turn: Option<u32>,
+    /// To show this one alone.
+    tournament: Option<TournamentId>,
+}
+
+async fn wall(request: PageRequest) -> Reply {
+    let mut tx = request.read().await?;
+    let period = PeriodStandings::read(&request, &mut tx).await?;
     let mut boards = room::todays_boards(&mut tx).await?;
     boards.sort_by_key(|board| board.number);
-    let turn: u32 = visit.fields.get("turn").parse().unwrap_or(0);
+    let query: WallQuery = request.form()?;
+    let turn = query.turn.unwrap_or(0);
 
-    let mut screens: Vec<Option<TournamentId>> = vec![visit.fields.id("tournament")?];
-    if screens == [None] && visit.uses_tournaments() {
+    let mut screens: Vec<Option<TournamentId>> = vec![query.tournament];
+    if screens == [None] && request.uses(Feature::Tournaments) {
         screens = tournaments::of_today(&mut tx).await?.iter().map(|tournament| Some(tournament.id)).collect();
         if screens.is_empty() || boards.iter().any(|board| board.tournament.is_none()) {
             screens.push(None);
@@ -53,7 +64,7 @@ async fn wall(visit: Visit) -> Reply {
         Some(id) => Some(Overview::read(&mut tx, id).await?),
         None => None,
     };
-    show(&Wall { boards, period, turn, screens: screens.len() as u32, tournament, visit })
+    show(&Wall { boards, period, turn, screens: screens.len() as u32, tournament, request })
 }
 
 impl Wall {
@@ -69,7 +80,8 @@ impl Wall {
     fn tables(&self) -> Vec<Table<'_>> {
         let Some(overview) = &self.tournament else { return Vec::new() };
         let tables = overview.tables(overview.event.rounds_paired());
-        let is_current = |table: &Table<'_>| table.pairing.is_open() || table.pairing.paired_on == self.visit.today();
+        let is_current =
+            |table: &Table<'_>| table.pairing.is_open() || table.pairing.paired_on == self.request.context().today();
         if tables.iter().any(is_current) { tables } else { Vec::new() }
     }
 

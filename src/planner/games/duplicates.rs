@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use super::Matched;
 use super::row::{Decision, Row};
 use super::stored::{Rival, StoredGames, member_pair};
-use crate::model::{BindingState, Game, GameId, MemberId, unordered};
+use crate::model::{Game, GameId, KnownRowState, MemberId, unordered};
 use crate::planner::{Duplicates, Person, Reason};
 use crate::points::result::Outcome;
 
@@ -15,8 +15,8 @@ use crate::points::result::Outcome;
 type Record = (i64, [Person; 2], Option<(Option<Date>, (Outcome, Option<Person>))>);
 
 fn record_of(row: &Row) -> Option<Record> {
-    let gist = row.gist()?;
-    Some((gist.moves_hash?, gist.pair, row.read.rare().has_few_moves.then_some((gist.day, gist.result))))
+    let facts = row.facts()?;
+    Some((facts.moves_hash?, facts.pair, row.read.rare().has_few_moves.then_some((facts.day, facts.result))))
 }
 
 /// As a long record and as a short one, since a stored game does not say which it was.
@@ -40,7 +40,7 @@ pub(super) fn find_known_records(Matched { rows, setting, .. }: &mut Matched, st
     for row in rows.iter_mut().filter(|row| row.is_incoming()) {
         let Some(record) = record_of(row) else { continue };
         match known.get(&record) {
-            Some(&Some(game)) => row.decision = Decision::Remember(BindingState::Shared, Some(game)),
+            Some(&Some(game)) => row.decision = Decision::Remember(KnownRowState::Shared, Some(game)),
             // It stands further up in this file.
             Some(None) => row.decision = Decision::Unchanged,
             None if row.problem.is_none() => _ = known.insert(record, None),
@@ -55,7 +55,7 @@ pub(super) fn hold_duplicates(Matched { rows, earlier, setting, in_doubt, .. }: 
         return;
     }
     let shared = rows.iter().filter(|row| matches!(row.decision, Decision::Remember(..))).filter_map(Row::game);
-    let own: HashSet<GameId> = earlier.iter().filter_map(|earlier| earlier.binding.game_id).chain(shared).collect();
+    let own: HashSet<GameId> = earlier.iter().filter_map(|earlier| earlier.known_row.game_id).chain(shared).collect();
     let is_rival = |id| in_doubt.contains(&id) || (setting.policy.duplicates == Duplicates::Hold && !own.contains(&id));
     let mut rivals: HashMap<[MemberId; 2], Vec<Rival>> = HashMap::new();
     for rival in stored.rivals.iter().filter(|rival| is_rival(rival.id)) {

@@ -2,38 +2,41 @@
 
 use std::cmp::Ordering;
 
-use super::row::{Gist, Row, in_order};
-use crate::model::{Binding, BindingState};
+use super::row::{GameFacts, Row};
+use crate::model::{KnownRow, KnownRowState, unordered};
 use crate::planner::Directory;
 
 pub(super) struct Earlier {
-    pub binding: Binding,
-    pub gist: Option<Gist>,
+    pub known_row: KnownRow,
+    pub facts: Option<GameFacts>,
     /// Whether some row of the file is this one.
     pub is_present: bool,
-    /// Whether the plan changes the binding, other than for a row of the file.
+    /// Whether the plan changes the known row, other than for a row of the file.
     pub is_changed: bool,
 }
 
 impl Earlier {
-    pub fn new(binding: Binding, directory: &Directory) -> Self {
+    pub fn new(known_row: KnownRow, directory: &Directory) -> Self {
         let current = |id| directory.current(id);
-        let gist = || {
-            Some(Gist {
-                day: binding.day,
-                round: binding.round,
-                pair: in_order([binding.first_id?, binding.second_id?].map(current)),
-                result: (binding.outcome?, binding.winner_id.map(current)),
-                moves_hash: binding.moves_hash,
+        let facts = || {
+            Some(GameFacts {
+                day: known_row.day,
+                round: known_row.round,
+                pair: unordered([known_row.first_id?, known_row.second_id?].map(current)),
+                result: (known_row.outcome?, known_row.winner_id.map(current)),
+                moves_hash: known_row.moves_hash,
             })
         };
-        Self { gist: gist(), binding, is_present: false, is_changed: false }
+        Self { facts: facts(), known_row, is_present: false, is_changed: false }
     }
 
     /// Whether it has gone from the file, and its game has not gone with it.
     pub fn is_missed(&self) -> bool {
         !self.is_present
-            && matches!(self.binding.state, BindingState::Bound | BindingState::Shared | BindingState::UpdateUndone)
+            && matches!(
+                self.known_row.state,
+                KnownRowState::Owned | KnownRowState::Shared | KnownRowState::UpdateUndone
+            )
     }
 }
 
@@ -49,11 +52,11 @@ impl Moves {
     pub const ALL: [Self; 3] = [Self::Equal, Self::OnlyInRow, Self::OnlyInEarlier];
 
     /// A key that is equal for a row and an earlier row whose moves stand this way.
-    pub fn key(self, gist: Gist, is_earlier: bool) -> Option<Option<i64>> {
+    pub fn key(self, facts: GameFacts, is_earlier: bool) -> Option<Option<i64>> {
         match self {
-            Self::Equal => Some(gist.moves_hash),
-            Self::OnlyInRow => (gist.moves_hash.is_some() != is_earlier).then_some(None),
-            Self::OnlyInEarlier => (gist.moves_hash.is_some() == is_earlier).then_some(None),
+            Self::Equal => Some(facts.moves_hash),
+            Self::OnlyInRow => (facts.moves_hash.is_some() != is_earlier).then_some(None),
+            Self::OnlyInEarlier => (facts.moves_hash.is_some() == is_earlier).then_some(None),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Matched;
 use super::earlier::{Earlier, bind, pair_off};
-use super::row::{Gist, Row};
+use super::row::{GameFacts, Row};
 use crate::model::ImportId;
 use crate::planner::Reason;
 
@@ -28,8 +28,8 @@ pub(super) fn hold_rows_read_differently(Matched { rows, earlier, first_release,
     let imports = &first_release.imports;
     hold_misread_rows(rows, earlier, imports);
 
-    let is_its = |earlier: &&Earlier| imports.contains(&earlier.binding.import_id);
-    let records: HashSet<_> = earlier.iter().filter(is_its).filter_map(|earlier| record(earlier.gist?)).collect();
+    let is_its = |earlier: &&Earlier| imports.contains(&earlier.known_row.import_id);
+    let records: HashSet<_> = earlier.iter().filter(is_its).filter_map(|earlier| record(earlier.facts?)).collect();
     // A table's rows each gain a game with every round, and JSON or records may all stand on the first line.
     let is_in_a_list = |row: &Row| row.read.players[0].entry.is_none() && row.read.rare().moves_hash.is_none();
     let was_read = |row: &&Row| is_in_a_list(row) && row.earlier.is_some_and(|index| is_its(&&earlier[index]));
@@ -41,43 +41,43 @@ pub(super) fn hold_rows_read_differently(Matched { rows, earlier, first_release,
         let was_passed_over = (place.file.is_none() && report.invalid_lines.contains(&place.line))
             || (place.line > 1 && lines_read.contains(&(place.file.clone(), place.line)))
             || (report.was_a_roster && !has_had_games && file.from_cards && row.read.players[0].entry.is_some())
-            || row.gist().and_then(record).is_some_and(|record| records.contains(&record));
+            || row.facts().and_then(record).is_some_and(|record| records.contains(&record));
         if was_passed_over {
             row.decision = Reason::ReadDifferently(None).into();
         }
     }
 }
 
-fn record(gist: Gist) -> Option<impl Eq + std::hash::Hash> {
-    Some((gist.pair, gist.moves_hash?))
+fn record(facts: GameFacts) -> Option<impl Eq + std::hash::Hash> {
+    Some((facts.pair, facts.moves_hash?))
 }
 
 /// Pairs new rows with that release's rows that have gone: by their moves, by the day and one player, and by pair and
 /// result where that accounts for most of what is missing of one import.
 fn hold_misread_rows(rows: &mut [Row], earlier: &mut [Earlier], imports: &HashSet<ImportId>) {
     let missed = |earlier: &Earlier| {
-        earlier.gist.filter(|_| earlier.is_missed() && imports.contains(&earlier.binding.import_id))
+        earlier.facts.filter(|_| earlier.is_missed() && imports.contains(&earlier.known_row.import_id))
     };
     let by_moves = pair_off(rows, earlier, |row| row.read.rare().moves_hash, |earlier| missed(earlier)?.moves_hash);
     hold(rows, earlier, &by_moves);
 
-    let by_result = |gist: Gist| (gist.pair, gist.result);
+    let by_result = |facts: GameFacts| (facts.pair, facts.result);
     let mut redated =
-        pair_off(rows, earlier, |row| row.gist().map(by_result), |earlier| missed(earlier).map(by_result));
+        pair_off(rows, earlier, |row| row.facts().map(by_result), |earlier| missed(earlier).map(by_result));
     let mut balance: HashMap<ImportId, i64> = HashMap::new();
     for gone in earlier.iter().filter(|earlier| missed(earlier).is_some()) {
-        *balance.entry(gone.binding.import_id).or_default() -= 1;
+        *balance.entry(gone.known_row.import_id).or_default() -= 1;
     }
     for &(_, index) in &redated {
-        *balance.entry(earlier[index].binding.import_id).or_default() += 2;
+        *balance.entry(earlier[index].known_row.import_id).or_default() += 2;
     }
-    redated.retain(|&(_, index)| balance[&earlier[index].binding.import_id] > 0);
+    redated.retain(|&(_, index)| balance[&earlier[index].known_row.import_id] > 0);
     hold(rows, earlier, &redated);
 
     for (own, theirs) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-        let of_row = |row: &Row| row.gist().map(|gist| (gist.day, gist.pair[own]));
+        let of_row = |row: &Row| row.facts().map(|facts| (facts.day, facts.pair[own]));
         let renamed =
-            pair_off(rows, earlier, of_row, |earlier| missed(earlier).map(|gist| (gist.day, gist.pair[theirs])));
+            pair_off(rows, earlier, of_row, |earlier| missed(earlier).map(|facts| (facts.day, facts.pair[theirs])));
         hold(rows, earlier, &renamed);
     }
 }
@@ -85,6 +85,6 @@ fn hold_misread_rows(rows: &mut [Row], earlier: &mut [Earlier], imports: &HashSe
 fn hold(rows: &mut [Row], earlier: &mut [Earlier], pairs: &[(usize, usize)]) {
     bind(rows, earlier, pairs);
     for &(row, index) in pairs {
-        rows[row].decision = rows[row].or_its_problem(Reason::ReadDifferently(earlier[index].binding.game_id));
+        rows[row].decision = rows[row].or_its_problem(Reason::ReadDifferently(earlier[index].known_row.game_id));
     }
 }

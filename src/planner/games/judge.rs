@@ -2,9 +2,9 @@
 
 use super::Matched;
 use super::earlier::{Earlier, Moves, bind, pair_off};
-use super::row::{Decision, Gist, Row};
+use super::row::{Decision, GameFacts, Row};
 use super::stored::{StoredGames, is_plainly_unchanged};
-use crate::model::{BindingState, Game};
+use crate::model::{Game, KnownRowState};
 use crate::planner::{Mode, Reason, Setting};
 
 /// Decides each matched row: it is unchanged, it rewrites its game, a person must look, or it is new after all.
@@ -18,12 +18,12 @@ pub(super) fn judge_earlier_rows(
             continue;
         }
         let Some(earlier) = row.earlier.map(|index| &earlier[index]) else { continue };
-        let binding = &earlier.binding;
-        let has_lapsed = binding.game_id.is_some_and(|game| stored.has_lapsed(game, &setting.policy));
-        row.decision = match binding.game_id.map(|id| &stored.games[&id]) {
+        let known_row = &earlier.known_row;
+        let has_lapsed = known_row.game_id.is_some_and(|game| stored.has_lapsed(game, &setting.policy));
+        row.decision = match known_row.game_id.map(|id| &stored.games[&id]) {
             // The source that had the game has given it up, so this one adds it.
-            Some(_) if binding.state == BindingState::Shared && has_lapsed => Decision::Add,
-            Some(game) => judge(row, earlier, game, first_release.imports.contains(&binding.import_id), setting),
+            Some(_) if known_row.state == KnownRowState::Shared && has_lapsed => Decision::Add,
+            Some(game) => judge(row, earlier, game, first_release.imports.contains(&known_row.import_id), setting),
             None if has_the_same_result(row, earlier) => Reason::SetAside.into(),
             None => Decision::Add,
         };
@@ -31,25 +31,25 @@ pub(super) fn judge_earlier_rows(
 }
 
 fn has_the_same_result(row: &Row, earlier: &Earlier) -> bool {
-    let key = |gist: Gist| (gist.day, gist.pair, gist.result);
-    earlier.binding.row_hash == row.identity.row_hash
-        || (row.gist().is_some() && row.gist().map(key) == earlier.gist.map(key))
+    let key = |facts: GameFacts| (facts.day, facts.pair, facts.result);
+    earlier.known_row.row_hash == row.identity.row_hash
+        || (row.facts().is_some() && row.facts().map(key) == earlier.facts.map(key))
 }
 
 fn judge(row: &Row, earlier: &Earlier, game: &Game, is_of_the_first_release: bool, setting: &Setting) -> Decision {
-    let (binding, by_hand) = (&earlier.binding, !setting.policy.scheduled);
-    let is_shared = binding.state == BindingState::Shared;
-    let state = if is_shared { BindingState::Shared } else { BindingState::Bound };
-    let has_changed = binding.content_hash != row.identity.content_hash;
+    let (known_row, by_hand) = (&earlier.known_row, !setting.policy.scheduled);
+    let is_shared = known_row.state == KnownRowState::Shared;
+    let state = if is_shared { KnownRowState::Shared } else { KnownRowState::Owned };
+    let has_changed = known_row.content_hash != row.identity.content_hash;
     let may_rewrite = setting.policy.mode == Mode::Sync && !is_shared;
     let rewrite = || row.or_its_problem(Decision::Rewrite(state, game.id));
     let rewritten = row.rewriting(game, state, setting).filter(|_| row.problem.is_none());
     let says_nothing_new = rewritten.as_ref() == Some(game);
-    match binding.state {
-        BindingState::AddUndone if game.voided => return if by_hand { Decision::Add } else { Decision::Unchanged },
-        BindingState::Withdrawn if game.voided => return row.or_its_problem(Decision::BringBack(game.id)),
-        BindingState::UpdateUndone if by_hand && may_rewrite && !says_nothing_new => return rewrite(),
-        BindingState::UpdateUndone | BindingState::Shared if !has_changed => return Decision::Unchanged,
+    match known_row.state {
+        KnownRowState::AddUndone if game.voided => return if by_hand { Decision::Add } else { Decision::Unchanged },
+        KnownRowState::Withdrawn if game.voided => return row.or_its_problem(Decision::BringBack(game.id)),
+        KnownRowState::UpdateUndone if by_hand && may_rewrite && !says_nothing_new => return rewrite(),
+        KnownRowState::UpdateUndone | KnownRowState::Shared if !has_changed => return Decision::Unchanged,
         _ => {}
     }
     if !has_changed || says_nothing_new {
@@ -62,7 +62,7 @@ fn judge(row: &Row, earlier: &Earlier, game: &Game, is_of_the_first_release: boo
     if is_of_the_first_release && !is_shared && rewritten.is_some_and(|rewritten| terms(&rewritten) != terms(game)) {
         return Reason::ReadDifferently(Some(game.id)).into();
     }
-    let is_known_by_id = row.identity.key_hash.is_some() && binding.key_hash.is_some();
+    let is_known_by_id = row.identity.key_hash.is_some() && known_row.key_hash.is_some();
     if has_the_same_result(row, earlier) && (!is_known_by_id || is_shared) {
         return Decision::Unchanged;
     }
@@ -75,22 +75,23 @@ pub(super) fn hold_corrections(Matched { rows, earlier, setting, .. }: &mut Matc
         return;
     }
     let has_most_earlier_rows = 2 * earlier.iter().filter(|earlier| earlier.is_present).count() > earlier.len();
-    hold_corrections_by(rows, earlier, |gist| (gist.day, gist.pair));
+    hold_corrections_by(rows, earlier, |facts| (facts.day, facts.pair));
     // A file that is replaced each week has lost all its rows, and corrected none.
     if has_most_earlier_rows {
-        hold_corrections_by(rows, earlier, |gist| (gist.pair, gist.result));
+        hold_corrections_by(rows, earlier, |facts| (facts.pair, facts.result));
     }
 }
 
-fn hold_corrections_by<K: Ord>(rows: &mut [Row], earlier: &mut [Earlier], key: impl Fn(Gist) -> K) {
+fn hold_corrections_by<K: Ord>(rows: &mut [Row], earlier: &mut [Earlier], key: impl Fn(GameFacts) -> K) {
     for moves in Moves::ALL {
-        let key = |gist: Gist, is_earlier| Some((key(gist), moves.key(gist, is_earlier)?));
-        let of_row = |row: &Row| key(row.gist().filter(|_| row.problem.is_none())?, false);
-        let pairs = pair_off(rows, earlier, of_row, |earlier| key(earlier.gist.filter(|_| earlier.is_missed())?, true));
+        let key = |facts: GameFacts, is_earlier| Some((key(facts), moves.key(facts, is_earlier)?));
+        let of_row = |row: &Row| key(row.facts().filter(|_| row.problem.is_none())?, false);
+        let pairs =
+            pair_off(rows, earlier, of_row, |earlier| key(earlier.facts.filter(|_| earlier.is_missed())?, true));
         bind(rows, earlier, &pairs);
         for (row, index) in pairs {
-            let binding = &earlier[index].binding;
-            let (game, day) = (binding.game_id.unwrap_or_default(), binding.day.unwrap_or_default());
+            let known_row = &earlier[index].known_row;
+            let (game, day) = (known_row.game_id.unwrap_or_default(), known_row.day.unwrap_or_default());
             rows[row].decision = Reason::LikeARowThatHasGone { game, day }.into();
         }
     }

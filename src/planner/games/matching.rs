@@ -3,32 +3,32 @@
 use std::collections::HashMap;
 
 use super::earlier::{Earlier, Moves, bind, pair_off};
-use super::row::{Gist, Row};
+use super::row::{GameFacts, Row};
 use crate::planner::{Mode, Reason};
 
 /// From the surest sign to the least, so that a weak likeness never takes a row that has a strong one.
 pub(super) fn match_earlier_rows(rows: &mut [Row], earlier: &mut [Earlier], mode: Mode) {
-    let by_id = pair_off(rows, earlier, |row| row.identity.key_hash, |earlier| earlier.binding.key_hash);
+    let by_id = pair_off(rows, earlier, |row| row.identity.key_hash, |earlier| earlier.known_row.key_hash);
     bind(rows, earlier, &by_id);
 
     let round = move |round: Option<i32>| round.filter(|_| mode == Mode::Sync);
-    bind_by_words(rows, earlier, round, |row| !has_a_shared_name(row));
-    let by_moves = |gist: Gist| Some((gist.pair, gist.moves_hash?));
-    bind_by(
+    match_by_words(rows, earlier, round, |row| !has_a_shared_name(row));
+    let by_moves = |facts: GameFacts| Some((facts.pair, facts.moves_hash?));
+    match_by(
         rows,
         earlier,
-        |row| by_moves(row.gist().filter(|_| !row.read.rare().has_few_moves)?),
-        |earlier| by_moves(earlier.gist?),
+        |row| by_moves(row.facts().filter(|_| !row.read.rare().has_few_moves)?),
+        |earlier| by_moves(earlier.facts?),
     );
-    bind_by_gist(rows, earlier, |gist| (gist.day, gist.pair, gist.result, round(gist.round)));
+    match_by_facts(rows, earlier, |facts| (facts.day, facts.pair, facts.result, round(facts.round)));
     // A name that has been spelled out in one of two like rows says which is which, so these come after.
     if rows.iter().any(has_a_shared_name) {
         forget_words_in_doubt(rows, earlier);
-        bind_by_words(rows, earlier, round, has_a_shared_name);
+        match_by_words(rows, earlier, round, has_a_shared_name);
     }
     if mode == Mode::Sync {
-        bind_by_gist(rows, earlier, |gist| (gist.day, gist.round, gist.pair));
-        bind_by_gist(rows, earlier, |gist| (gist.day.filter(|_| gist.round.is_none()), gist.round, gist.pair));
+        match_by_facts(rows, earlier, |facts| (facts.day, facts.round, facts.pair));
+        match_by_facts(rows, earlier, |facts| (facts.day.filter(|_| facts.round.is_none()), facts.round, facts.pair));
     }
 }
 
@@ -40,7 +40,7 @@ fn has_a_shared_name(row: &Row) -> bool {
     row.players.is_none() && row.problem.as_deref().is_some_and(is_shared)
 }
 
-fn bind_by<K: Ord>(
+fn match_by<K: Ord>(
     rows: &mut [Row],
     earlier: &mut [Earlier],
     of_row: impl Fn(&Row) -> Option<K>,
@@ -52,21 +52,21 @@ fn bind_by<K: Ord>(
             rows,
             earlier,
             |row| (row.identity.key_hash.is_some() == row_has_id).then(|| of_row(row))?,
-            |earlier| (earlier.binding.key_hash.is_some() == earlier_has_id).then(|| of_earlier(earlier))?,
+            |earlier| (earlier.known_row.key_hash.is_some() == earlier_has_id).then(|| of_earlier(earlier))?,
         );
         bind(rows, earlier, &pairs);
     }
 }
 
-fn bind_by_gist<K: Ord>(rows: &mut [Row], earlier: &mut [Earlier], key: impl Fn(Gist) -> K) {
+fn match_by_facts<K: Ord>(rows: &mut [Row], earlier: &mut [Earlier], key: impl Fn(GameFacts) -> K) {
     for moves in Moves::ALL {
-        let key = |gist: Gist, is_earlier| Some((key(gist), moves.key(gist, is_earlier)?));
-        bind_by(rows, earlier, |row| key(row.gist()?, false), |earlier| key(earlier.gist?, true));
+        let key = |facts: GameFacts, is_earlier| Some((key(facts), moves.key(facts, is_earlier)?));
+        match_by(rows, earlier, |row| key(row.facts()?, false), |earlier| key(earlier.facts?, true));
     }
 }
 
 /// By all that a row says and its turn among like rows, then without the turn, then by date, pair and result alone.
-fn bind_by_words(
+fn match_by_words(
     rows: &mut [Row],
     earlier: &mut [Earlier],
     round: impl Fn(Option<i32>) -> Option<i32>,
@@ -81,10 +81,10 @@ fn bind_by_words(
             takes(row)
                 .then(|| key(identity.content_hash, identity.row_hash, row.read.round.map(i32::from), identity.turn))
         };
-        let of_earlier = |Earlier { binding, .. }: &Earlier| {
-            Some(key(binding.content_hash, binding.row_hash, binding.round, binding.turn))
+        let of_earlier = |Earlier { known_row, .. }: &Earlier| {
+            Some(key(known_row.content_hash, known_row.row_hash, known_row.round, known_row.turn))
         };
-        bind_by(rows, earlier, of_row, of_earlier);
+        match_by(rows, earlier, of_row, of_earlier);
     }
 }
 
@@ -96,17 +96,17 @@ fn forget_words_in_doubt(rows: &[Row], earlier: &mut [Earlier]) {
     {
         alike.entry(row.identity.row_hash).or_default().0 += 1;
     }
-    for absent in earlier.iter_mut().filter(|earlier| !earlier.is_present && earlier.binding.key_hash.is_none()) {
-        if let Some((_, like_it)) = alike.get_mut(&absent.binding.row_hash) {
+    for absent in earlier.iter_mut().filter(|earlier| !earlier.is_present && earlier.known_row.key_hash.is_none()) {
+        if let Some((_, like_it)) = alike.get_mut(&absent.known_row.row_hash) {
             like_it.push(absent);
         }
     }
     for (rows, like_them) in alike.into_values() {
-        let pair = |earlier: &Earlier| earlier.gist.map(|gist| gist.pair);
+        let pair = |earlier: &Earlier| earlier.facts.map(|facts| facts.pair);
         if like_them.len() > rows && like_them.iter().any(|earlier| pair(earlier) != pair(like_them[0])) {
             for earlier in like_them {
-                earlier.binding.row_hash = 0;
-                earlier.binding.content_hash = 0;
+                earlier.known_row.row_hash = 0;
+                earlier.known_row.content_hash = 0;
                 earlier.is_changed = true;
             }
         }

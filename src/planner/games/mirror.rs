@@ -4,14 +4,14 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use super::earlier::Earlier;
-use super::row::{Decision, Row, in_order};
-use crate::formats::GameRow;
-use crate::model::GameId;
+use super::row::{Decision, HeldGame, Row};
+use crate::formats::{GameRow, Player};
+use crate::model::{GameId, unordered};
 use crate::names;
 use crate::planner::{Directory, Person, Reason, hash};
-use crate::points::calendar::When;
+use crate::points::calendar::{Calendar, When};
 use crate::report::Hold;
-use crate::text::{Text, text};
+use crate::text::text;
 
 /// A pair meets only so often in a day, so a row's mirror is never further down the opponent's rows than this.
 const REACH: usize = 100;
@@ -24,13 +24,29 @@ enum Someone {
     Named(i64),
 }
 
+impl Someone {
+    fn of(player: &Player, found: Option<Person>, directory: &Directory) -> Self {
+        let person = || found.or_else(|| directory.find(&player.name, None).ok()?);
+        let known = player.entry.map(Self::Entrant).or_else(|| person().map(Self::Person));
+        known.unwrap_or_else(|| Self::Named(hash(&names::loose_key(&player.name))))
+    }
+}
+
 fn people(row: &Row, directory: &Directory) -> [Someone; 2] {
-    [0, 1].map(|seat| {
-        let player = &row.read.players[seat];
-        let person = || row.players.map(|players| players[seat]).or_else(|| directory.find(&player.name, None).ok()?);
-        let known = player.entry.map(Someone::Entrant).or_else(|| person().map(Someone::Person));
-        known.unwrap_or_else(|| Someone::Named(hash(&names::loose_key(&player.name))))
-    })
+    [0, 1].map(|seat| Someone::of(&row.read.players[seat], row.players.map(|players| players[seat]), directory))
+}
+
+/// Whether two held rows tell of one pair on one day, each from its own side.
+pub fn are_opposite_sides(rows: [&HeldGame; 2], directory: &Directory, calendar: &Calendar) -> bool {
+    let [(owner, opponent, occasion), other] = rows.map(|HeldGame { row, chosen, .. }| {
+        let someone =
+            |seat: usize| Someone::of(&row.players[seat], chosen[seat].map(|id| directory.current(id)), directory);
+        let table = row.players[0].entry.map(|_| &row.place.file);
+        let day = row.when.map(|when| calendar.beginning(when).day);
+        let own_seat = usize::from(row.owner_is_second);
+        (someone(own_seat), someone(1 - own_seat), (day, table))
+    });
+    (opponent, owner, occasion) == other
 }
 
 /// Pairs off the mirrored rows of each date, one for one. What is left on both sides contradicts itself.
@@ -41,7 +57,7 @@ pub(super) fn pair_mirrored_rows(rows: &mut [Row], directory: &Directory) {
         // A table's games are one event's, with a date or without.
         let table = row.read.players[0].entry.map(|_| row.read.place.file.clone());
         if row.day.is_some() || table.is_some() {
-            let (pair, owner) = (in_order(people[index]), people[index][usize::from(row.read.owner_is_second)]);
+            let (pair, owner) = (unordered(people[index]), people[index][usize::from(row.read.owner_is_second)]);
             sides.entry((row.day, table, pair)).or_default()[usize::from(owner != pair[0])].push_back(index);
         }
     }
@@ -50,7 +66,7 @@ pub(super) fn pair_mirrored_rows(rows: &mut [Row], directory: &Directory) {
         for this in these {
             let is_mirror = |&that: &usize| agree([&rows[this].read, &rows[that].read], [people[this], people[that]]);
             match those.iter().take(REACH).position(is_mirror).and_then(|position| those.remove(position)) {
-                Some(that) => fold(rows, &people, in_order([this, that])),
+                Some(that) => fold(rows, &people, unordered([this, that])),
                 None => unpaired.push(this),
             }
         }
@@ -66,7 +82,7 @@ pub(super) fn pair_mirrored_rows(rows: &mut [Row], directory: &Directory) {
 
 /// The games of rows with a name that is no longer understood. Their mirrors may now look like new games.
 pub(super) fn games_parted_from_mirrors(rows: &[Row], earlier: &[Earlier]) -> HashSet<GameId> {
-    rows.iter().filter(|row| row.players.is_none()).filter_map(|row| earlier[row.earlier?].binding.game_id).collect()
+    rows.iter().filter(|row| row.players.is_none()).filter_map(|row| earlier[row.earlier?].known_row.game_id).collect()
 }
 
 fn agree(rows: [&GameRow; 2], people: [[Someone; 2]; 2]) -> bool {
@@ -110,16 +126,11 @@ fn fold(rows: &mut [Row], people: &[[Someone; 2]], [first, second]: [usize; 2]) 
     mirror.decision = Decision::Mirror;
 }
 
-/// What is said of a row that disagrees with the one on this line.
-pub fn disagreement_with(line: u32) -> Text {
-    text!(
+fn contradict(row: &mut Row, line: u32) {
+    let message = text!(
         "This row and the opponent's, on line {line}, disagree about the game. Add the right one and ignore the other.",
         "この行と、相手の側から書いた{line}行目とで内容が食い違っています。正しい方の行だけを取り込んでください。"
-    )
-}
-
-fn contradict(row: &mut Row, line: u32) {
-    let message = disagreement_with(line);
+    );
     row.problem.get_or_insert_with(|| Arc::new(Reason::Doubt(Hold::Contradiction.because(message.clone()))));
     // Kept with the draft, in case the row is first held for its names.
     row.read.doubt(Hold::Contradiction, message);

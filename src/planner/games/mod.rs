@@ -24,7 +24,7 @@ use std::collections::{HashMap, HashSet};
 
 use self::earlier::Earlier;
 pub use self::first_release::{FirstRelease, LastReport};
-pub use self::mirror::disagreement_with;
+pub use self::mirror::are_opposite_sides;
 pub use self::plan::{GameChange, GamesPlan};
 pub use self::row::{Decision, HeldGame, Row};
 pub use self::ruling::{GameRuling, follow_ruling, match_held_rows};
@@ -57,13 +57,13 @@ pub struct Matched {
 struct File {
     from_cards: bool,
     has_bare_komi: bool,
-    hinto_invalid_rows: bool,
+    has_invalid_rows: bool,
 }
 
 /// It takes the drafts' games, and leaves the rest of them.
 pub fn match_rows(known: Known, first_release: FirstRelease, drafts: &mut Drafts) -> Matched {
-    let hinto_invalid_rows = drafts.rejected.iter().any(|(_, rejected)| rejected.0 == Status::Invalid);
-    let file = File { from_cards: drafts.from_cards, has_bare_komi: drafts.has_bare_komi, hinto_invalid_rows };
+    let has_invalid_rows = drafts.rejected.iter().any(|(_, rejected)| rejected.0 == Status::Invalid);
+    let file = File { from_cards: drafts.from_cards, has_bare_komi: drafts.has_bare_komi, has_invalid_rows };
     let rows = std::mem::take(&mut drafts.games).into_iter().map(Row::new).collect();
     let mut matched = Matched { first_release, file, ..with_people(known, rows, &[]) };
     let Matched { setting, directory, rows, earlier, .. } = &mut matched;
@@ -79,13 +79,13 @@ pub fn match_rows(known: Known, first_release: FirstRelease, drafts: &mut Drafts
 }
 
 fn with_people(
-    Known { setting, mut directory, bindings }: Known,
+    Known { setting, mut directory, known_rows }: Known,
     mut rows: Vec<Row>,
     chosen: &[people::Chosen],
 ) -> Matched {
     let people::Found { new_pins, started_by_rank } = people::find_players(&mut rows, chosen, &mut directory, &setting);
     Matched {
-        earlier: bindings.into_iter().map(|binding| Earlier::new(binding, &directory)).collect(),
+        earlier: known_rows.into_iter().map(|known_row| Earlier::new(known_row, &directory)).collect(),
         setting,
         directory,
         rows,

@@ -8,8 +8,8 @@ use jiff::Timestamp;
 use super::row::Row;
 use crate::formats::{GameRow, Player};
 use crate::handicap::Rank;
-use crate::model::{Member, MemberId, MemberRef};
-use crate::planner::directory::{has_pin, pin_alias, unknown_name};
+use crate::model::{Federation, Member, MemberId, MemberRef};
+use crate::planner::directory::unknown_name;
 use crate::planner::{Directory, Person, Reason, Setting};
 use crate::points::calendar::When;
 use crate::report::Hold;
@@ -115,9 +115,9 @@ fn find_or_create(
     found: &mut Found,
 ) -> Result<Option<Person>, Reason> {
     if let Some(person) = directory.find(&player.name, player.pin)? {
-        if let Some(pin) = player.pin.filter(|_| !has_pin(directory.get(person))) {
+        if let Some(pin) = player.pin.filter(|_| directory.get(person).egd_pin().is_none()) {
             let mut member = directory.get(person).clone();
-            member.aliases.push(pin_alias(pin));
+            member.federation.set_egd_pin(pin);
             directory.put(person, member);
             found.new_pins.insert(person, pin);
         }
@@ -130,8 +130,8 @@ fn find_or_create(
         return Ok(None);
     }
     let name = limits::name(player.name.to_string()).map_err(Reason::beyond_limit("name"))?;
-    let aliases = player.pin.map(pin_alias).into_iter().collect();
-    Ok(Some(directory.add_new(Member { name, aliases, ..Member::blank(setting.now) })))
+    let federation = Federation::with_egd_pin(player.pin);
+    Ok(Some(directory.add_new(Member { name, federation, ..Member::blank(setting.now) })))
 }
 
 fn answer_for(player: &Player, answers: &Answers) -> Result<Person, Arc<Reason>> {

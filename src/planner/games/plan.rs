@@ -1,4 +1,4 @@
-//! A finished plan, as the members, games and bindings that it would write.
+//! A finished plan, as the members, games and known rows that it would write.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
@@ -8,8 +8,8 @@ use super::earlier::Earlier;
 use super::row::{Decision, HeldGame, Row};
 use super::stored::StoredGames;
 use super::withdrawals::Withdrawals;
-use crate::model::{Action, Binding, BindingState, Game, GameId, Member, MemberId};
-use crate::planner::{Person, Setting, pin_alias, points_from_rank};
+use crate::model::{Action, Game, GameId, KnownRow, KnownRowState, Member, MemberId};
+use crate::planner::{Person, Setting, points_from_rank};
 use crate::report::Notice;
 
 pub struct GamesPlan {
@@ -17,8 +17,8 @@ pub struct GamesPlan {
     pub rows: Vec<Row>,
     /// With their ids.
     pub new_members: Vec<Member>,
-    /// Each member who gains a PIN, with that alias.
-    pub new_aliases: Vec<(MemberId, String)>,
+    /// Each member who gains an EGD PIN.
+    pub new_pins: Vec<(MemberId, u32)>,
     pub warnings: Vec<Notice>,
     /// Why nothing may be written.
     pub refusal: Option<Notice>,
@@ -35,7 +35,7 @@ pub struct GameChange {
     pub action: Action,
     pub was: Game,
     pub became: Game,
-    pub binding: Binding,
+    pub known_row: KnownRow,
 }
 
 impl GamesPlan {
@@ -70,13 +70,12 @@ impl GamesPlan {
         warnings.extend(points_from_rank(&by_rank.collect::<Vec<_>>()));
         warnings.extend(withdrawals.warning);
         let with_pins = new_pins.into_iter().filter(|(person, _)| !directory.get(*person).erased);
-        let mut new_aliases: Vec<_> =
-            with_pins.filter_map(|(person, pin)| Some((person.id()?, pin_alias(pin)))).collect();
-        new_aliases.sort();
+        let mut new_pins: Vec<_> = with_pins.filter_map(|(person, pin)| Some((person.id()?, pin))).collect();
+        new_pins.sort();
         Self {
             rows,
             new_members: needed.iter().map(new_member).collect(),
-            new_aliases,
+            new_pins,
             warnings,
             refusal: withdrawals.refusal,
             ids_of_new_people,
@@ -126,45 +125,45 @@ impl GamesPlan {
         for (index, row) in self.rows.iter().enumerate() {
             let (action, state, id) = match row.decision {
                 Decision::Rewrite(state, id) => (Action::Update, state, id),
-                Decision::BringBack(id) => (Action::Restore, BindingState::Bound, id),
+                Decision::BringBack(id) => (Action::Restore, KnownRowState::Owned, id),
                 _ => continue,
             };
             let was = self.stored.games[&id].clone();
             let mut became =
                 row.rewriting(&was, state, &self.setting).expect("a row with no players or no date has a problem");
             became.voided &= action != Action::Restore;
-            changes.push(GameChange { action, was, became, binding: self.binding(index, state, Some(id)) });
+            changes.push(GameChange { action, was, became, known_row: self.known_row(index, state, Some(id)) });
         }
         for (&(index, _), was) in self.withdrawn.iter().zip(self.withdrawn()) {
-            let binding = Binding { state: BindingState::Withdrawn, ..self.earlier[index].binding.clone() };
+            let known_row = KnownRow { state: KnownRowState::Withdrawn, ..self.earlier[index].known_row.clone() };
             changes.push(GameChange {
                 action: Action::Void,
                 was: was.clone(),
                 became: Game { voided: true, ..was.clone() },
-                binding,
+                known_row,
             });
         }
         changes
     }
 
-    /// The bindings that change though no game does.
-    pub fn remembered(&self) -> Vec<Binding> {
+    /// The known rows that change though no game does.
+    pub fn remembered(&self) -> Vec<KnownRow> {
         let is_alone = |earlier: &&Earlier| earlier.is_changed && !earlier.is_present;
-        let mut bindings: Vec<Binding> =
-            self.earlier.iter().filter(is_alone).map(|earlier| earlier.binding.clone()).collect();
+        let mut known_rows: Vec<KnownRow> =
+            self.earlier.iter().filter(is_alone).map(|earlier| earlier.known_row.clone()).collect();
         for (index, row) in self.rows.iter().enumerate() {
             if let Decision::Remember(state, game) = row.decision {
-                bindings.push(self.binding(index, state, game));
+                known_rows.push(self.known_row(index, state, game));
             }
         }
-        bindings
+        known_rows
     }
 
     /// Its id and its import's are 0 where they are new, and it has no source yet.
-    pub fn binding(&self, row: usize, state: BindingState, game_id: Option<GameId>) -> Binding {
+    pub fn known_row(&self, row: usize, state: KnownRowState, game_id: Option<GameId>) -> KnownRow {
         let row = &self.rows[row];
-        let (earlier, contest) = (row.earlier.map(|index| &self.earlier[index].binding), row.contest());
-        Binding {
+        let (earlier, contest) = (row.earlier.map(|index| &self.earlier[index].known_row), row.contest());
+        KnownRow {
             id: earlier.map(|earlier| earlier.id).unwrap_or_default(),
             import_id: earlier
                 .filter(|earlier| earlier.game_id == game_id)
@@ -183,13 +182,13 @@ impl GamesPlan {
             moves_hash: row.read.rare().moves_hash,
             game_id,
             state,
-            ..Binding::default()
+            ..KnownRow::default()
         }
     }
 
     pub fn held(&self, row: usize) -> HeldGame {
         let Row { read, identity, earlier, .. } = &self.rows[row];
-        let binding = earlier.map(|index| self.earlier[index].binding.id);
-        HeldGame { row: read.clone(), identity: *identity, chosen: [None; 2], binding, from_cards: self.from_cards }
+        let known_row = earlier.map(|index| self.earlier[index].known_row.id);
+        HeldGame { row: read.clone(), identity: *identity, chosen: [None; 2], known_row, from_cards: self.from_cards }
     }
 }

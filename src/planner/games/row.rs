@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::identity::Identity;
 use crate::formats::GameRow;
 use crate::handicap::Stones;
-use crate::model::{BindingId, BindingState, Contest, Game, GameId, MemberId};
+use crate::model::{Contest, Game, GameId, KnownRowId, KnownRowState, MemberId, unordered};
 use crate::planner::{Person, Reason, Setting};
 use crate::points::calendar::Moment;
 use crate::points::result::Outcome;
@@ -22,9 +22,9 @@ pub enum Decision {
     Mirror,
     Unchanged,
     /// Nothing changes but what is remembered of the row.
-    Remember(BindingState, Option<GameId>),
+    Remember(KnownRowState, Option<GameId>),
     /// The row rewrites this game, which the source owns or else shares.
-    Rewrite(BindingState, GameId),
+    Rewrite(KnownRowState, GameId),
     /// The row is back, and so is the game that was withdrawn with it.
     BringBack(GameId),
     LeaveOut(Arc<Reason>),
@@ -51,7 +51,7 @@ pub struct Row {
 
 /// What a row says in terms of people, so that another spelling of a name says the same.
 #[derive(Clone, Copy)]
-pub(super) struct Gist {
+pub(super) struct GameFacts {
     pub day: Option<Date>,
     pub round: Option<i32>,
     /// In order, whoever had Black.
@@ -67,13 +67,10 @@ pub struct HeldGame {
     pub identity: Identity,
     /// The members that a person picked for the two names.
     pub chosen: [Option<MemberId>; 2],
-    pub binding: Option<BindingId>,
+    #[serde(rename = "binding")]
+    pub known_row: Option<KnownRowId>,
     /// Whether the row's mirror, from the opponent's card, may have gone in without it.
     pub from_cards: bool,
-}
-
-pub(super) fn in_order<T: Ord>([one, other]: [T; 2]) -> [T; 2] {
-    if one <= other { [one, other] } else { [other, one] }
 }
 
 impl Row {
@@ -95,7 +92,7 @@ impl Row {
             Decision::Mirror => return None,
             Decision::Add | Decision::BringBack(_) => Status::Added,
             Decision::Rewrite(..) => Status::Updated,
-            Decision::Remember(BindingState::Ignored, _) => Status::Skipped,
+            Decision::Remember(KnownRowState::Ignored, _) => Status::Skipped,
             Decision::Unchanged | Decision::Remember(..) => Status::Unchanged,
             Decision::LeaveOut(reason) => reason.status(),
         })
@@ -124,16 +121,16 @@ impl Row {
         self.problem.clone().map_or_else(|| decision.into(), Decision::LeaveOut)
     }
 
-    pub(super) fn gist(&self) -> Option<Gist> {
+    pub(super) fn facts(&self) -> Option<GameFacts> {
         let players = self.players?;
         let winner = match self.read.result.winner() {
             Some(seat) => Some(players[usize::from(seat?)]),
             None => None,
         };
-        Some(Gist {
+        Some(GameFacts {
             day: self.day,
             round: self.read.round.map(i32::from),
-            pair: in_order(players),
+            pair: unordered(players),
             result: (self.read.result.outcome(), winner),
             moves_hash: self.read.rare().moves_hash,
         })
@@ -147,7 +144,7 @@ impl Row {
 
     /// `None` unless both players are members, and the winner is known.
     pub(super) fn contest(&self) -> Option<Contest> {
-        self.gist()?;
+        self.facts()?;
         let [first, second] = self.players?.map(Person::id);
         let players = [first?, second?];
         let result = self.read.result.map(|seat| players[usize::from(seat.unwrap_or(0))]);
@@ -174,7 +171,7 @@ impl Row {
     }
 
     /// A stored game as the row would have it. One that the source only shares keeps what the row does not say.
-    pub(super) fn rewriting(&self, was: &Game, state: BindingState, setting: &Setting) -> Option<Game> {
+    pub(super) fn rewriting(&self, was: &Game, state: KnownRowState, setting: &Setting) -> Option<Game> {
         let new = self.as_a_new_game(setting)?;
         let is_same_pair = new.players().iter().all(|player| was.players().contains(player));
         let mut contest = new.contest();
@@ -192,7 +189,7 @@ impl Row {
             moves_hash: new.moves_hash.or(was.moves_hash),
             ..was.clone()
         };
-        if state == BindingState::Shared && is_same_pair {
+        if state == KnownRowState::Shared && is_same_pair {
             if let Some(black) = was.contest().black().filter(|_| !contest.colors_known) {
                 contest.give_black_to(black);
             }
@@ -203,7 +200,7 @@ impl Row {
             game.rated &= was.rated;
         }
         game.set_contest(contest);
-        if state != BindingState::Shared || new.timed || new.day != was.day {
+        if state != KnownRowState::Shared || new.timed || new.day != was.day {
             game.move_to(self.read.when?, &setting.calendar);
         }
         // A league's last day moves as it runs on, and that alone is no change to its games.

@@ -4,7 +4,7 @@ use super::row::{Decision, HeldGame, Row, leave_out_problems};
 use super::stored::StoredGames;
 use super::withdrawals::Withdrawals;
 use super::{GamesPlan, Matched, duplicates, with_people};
-use crate::model::{BindingState, GameId, ImportId};
+use crate::model::{GameId, ImportId, KnownRowState};
 use crate::planner::{Known, Reason, RulingAction};
 
 #[derive(Clone, Copy)]
@@ -22,12 +22,13 @@ pub fn match_held_rows(known: Known, import: ImportId, held: &[&HeldGame]) -> Ma
     let mut matched = with_people(known, rows, &held.iter().map(|held| held.chosen).collect::<Vec<_>>());
     for (row, held) in matched.rows.iter_mut().zip(held) {
         row.identity = held.identity;
-        row.earlier =
-            held.binding.and_then(|id| matched.earlier.binary_search_by_key(&id, |earlier| earlier.binding.id).ok());
+        row.earlier = held
+            .known_row
+            .and_then(|id| matched.earlier.binary_search_by_key(&id, |earlier| earlier.known_row.id).ok());
     }
     // With its name or date known, a row may prove to be one that went in with another version of the file.
-    let others = matched.earlier.iter().filter(|earlier| earlier.binding.import_id != import || held[0].from_cards);
-    Matched { in_doubt: others.filter_map(|earlier| earlier.binding.game_id).collect(), is_ruled_on: true, ..matched }
+    let others = matched.earlier.iter().filter(|earlier| earlier.known_row.import_id != import || held[0].from_cards);
+    Matched { in_doubt: others.filter_map(|earlier| earlier.known_row.game_id).collect(), is_ruled_on: true, ..matched }
 }
 
 /// `None` if the ruling needs a game, and there is none. The other rows take the usual checks.
@@ -49,9 +50,9 @@ pub fn follow_ruling(mut matched: Matched, stored: StoredGames, ruling: GameRuli
     Some(GamesPlan::new(matched, stored, Withdrawals::default(), Vec::new()))
 }
 
-/// A row whose earlier game no longer stands is a new one, which takes over the binding.
+/// A row whose earlier game no longer stands is a new one, which takes over the known row.
 fn standing_game(matched: &Matched, row: usize, stored: &StoredGames) -> Option<GameId> {
-    let game = matched.earlier[matched.rows[row].earlier?].binding.game_id?;
+    let game = matched.earlier[matched.rows[row].earlier?].known_row.game_id?;
     (!stored.has_lapsed(game, &matched.setting.policy)).then_some(game)
 }
 
@@ -64,23 +65,23 @@ fn decide(matched: &mut Matched, stored: &StoredGames, ruling: GameRuling) -> Op
     let action = if takes_its_place { RulingAction::Replace } else { ruling.action };
     let game = ruling.game.or(earlier_game);
 
-    let (mut state, mut kept_game) = (BindingState::Shared, None);
+    let (mut state, mut kept_game) = (KnownRowState::Shared, None);
     if let Some(earlier) = earlier {
-        let binding = &mut earlier.binding;
-        let has_its_id = binding.key_hash.is_some() && binding.key_hash == row.identity.key_hash;
+        let known_row = &mut earlier.known_row;
+        let has_its_id = known_row.key_hash.is_some() && known_row.key_hash == row.identity.key_hash;
         let is_that_row = match action {
             RulingAction::Add => false,
             RulingAction::Ignore => has_its_id,
             RulingAction::Same | RulingAction::Replace => earlier_game == game,
         };
-        let is_shared = binding.state == BindingState::Shared;
+        let is_shared = known_row.state == KnownRowState::Shared;
         if is_that_row {
-            state = if is_shared { BindingState::Shared } else { BindingState::Bound };
+            state = if is_shared { KnownRowState::Shared } else { KnownRowState::Owned };
             kept_game = earlier_game;
         } else {
             // The earlier row's game stands, with no row of its own.
-            binding.state = if is_shared { BindingState::Shared } else { BindingState::Left };
-            binding.key_hash.take_if(|_| has_its_id);
+            known_row.state = if is_shared { KnownRowState::Shared } else { KnownRowState::Left };
+            known_row.key_hash.take_if(|_| has_its_id);
             earlier.is_changed = true;
             row.earlier = None;
         }
@@ -88,7 +89,7 @@ fn decide(matched: &mut Matched, stored: &StoredGames, ruling: GameRuling) -> Op
     Some(match action {
         RulingAction::Add => Decision::Add,
         RulingAction::Ignore if kept_game.is_some() => Decision::Remember(state, kept_game),
-        RulingAction::Ignore => Decision::Remember(BindingState::Ignored, None),
+        RulingAction::Ignore => Decision::Remember(KnownRowState::Ignored, None),
         RulingAction::Same => Decision::Remember(state, Some(game?)),
         RulingAction::Replace => row.or_its_problem(Decision::Rewrite(state, game?)),
     })

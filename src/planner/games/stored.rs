@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use super::Matched;
 use super::earlier::Earlier;
 use super::row::Row;
-use crate::model::{BindingState, Game, GameId, MemberId, unordered};
+use crate::model::{Game, GameId, KnownRowState, MemberId, unordered};
 use crate::planner::{Duplicates, Mode, Person, Policy};
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub struct StoredGames {
     /// Those wanted by id or by their moves.
     pub games: HashMap<GameId, Game>,
     /// Which of them their source has withdrawn, or has had undone.
-    pub given_up: HashMap<GameId, BindingState>,
+    pub given_up: HashMap<GameId, KnownRowState>,
     /// Which of them were voided with their whole import.
     pub undone: HashSet<GameId>,
     pub(super) rivals: Vec<Rival>,
@@ -61,15 +61,15 @@ impl StoredGames {
     /// Whether no source answers for the game: it was withdrawn, or undone and this import is by hand.
     pub(super) fn has_lapsed(&self, game: GameId, policy: &Policy) -> bool {
         let state = self.given_up.get(&game).filter(|_| self.games[&game].voided);
-        state == Some(&BindingState::Withdrawn)
+        state == Some(&KnownRowState::Withdrawn)
             || (!policy.scheduled && (state.is_some() || self.undone.contains(&game)))
     }
 }
 
 /// Most rows of a file that is imported again are, and need no look at their games.
 pub(super) fn is_plainly_unchanged(row: &Row, earlier: &[Earlier]) -> bool {
-    row.earlier.map(|index| &earlier[index].binding).is_some_and(|binding| {
-        binding.state == BindingState::Bound && binding.content_hash == row.identity.content_hash
+    row.earlier.map(|index| &earlier[index].known_row).is_some_and(|known_row| {
+        known_row.state == KnownRowState::Owned && known_row.content_hash == row.identity.content_hash
     })
 }
 
@@ -87,7 +87,7 @@ impl Wanted {
             if !matched.is_ruled_on && is_plainly_unchanged(row, &matched.earlier) {
                 continue;
             }
-            wanted.games.extend(row.earlier.and_then(|index| matched.earlier[index].binding.game_id));
+            wanted.games.extend(row.earlier.and_then(|index| matched.earlier[index].known_row.game_id));
             wanted.moves.extend(row.read.rare().moves_hash);
             if let Some((pair, (first, last))) = member_pair(row).zip(row.days()).filter(|_| looks_for_duplicates) {
                 wanted.pairs.push(pair);
@@ -98,8 +98,8 @@ impl Wanted {
             let absent = matched
                 .earlier
                 .iter()
-                .filter(|earlier| !earlier.is_present && super::withdrawals::owns(&earlier.binding, policy));
-            wanted.games.extend(absent.filter_map(|earlier| earlier.binding.game_id));
+                .filter(|earlier| !earlier.is_present && super::withdrawals::owns(&earlier.known_row, policy));
+            wanted.games.extend(absent.filter_map(|earlier| earlier.known_row.game_id));
         }
         wanted.pairs.sort_unstable();
         wanted.pairs.dedup();

@@ -1,12 +1,12 @@
 use super::*;
-use crate::model::{Binding, BindingId, BindingState, Game, ImportId, MemberId};
+use crate::model::{Game, ImportId, KnownRow, KnownRowId, KnownRowState, MemberId};
 use crate::planner::testing::{drafts, known};
 use crate::planner::{Mode, Policy};
 
 /// What a source's earlier files have left in the club.
 #[derive(Default)]
 struct Source {
-    bindings: Vec<Binding>,
+    known_rows: Vec<KnownRow>,
     games: Vec<Game>,
     is_of_the_first_release: bool,
 }
@@ -15,8 +15,8 @@ impl Source {
     fn after(rows: &str) -> Self {
         let (plan, mut source) = (Self::default().plan(rows, Policy::default()), Self::default());
         for (id, row) in (1..).zip(plan.added()) {
-            let binding = plan.binding(row, BindingState::Bound, Some(GameId(id)));
-            source.bindings.push(Binding { id: BindingId(id), import_id: ImportId(1), ..binding });
+            let known_row = plan.known_row(row, KnownRowState::Owned, Some(GameId(id)));
+            source.known_rows.push(KnownRow { id: KnownRowId(id), import_id: ImportId(1), ..known_row });
             source.games.push(Game { id: GameId(id), ..plan.new_game(row) });
         }
         source
@@ -28,7 +28,7 @@ impl Source {
             imports: self.is_of_the_first_release.then_some(ImportId(1)).into_iter().collect(),
             last_report: self.is_of_the_first_release.then(LastReport::default),
         };
-        let matched = match_rows(known(policy, self.bindings.clone()), first_release, &mut drafts);
+        let matched = match_rows(known(policy, self.known_rows.clone()), first_release, &mut drafts);
         let (wanted, mut stored) = (Wanted::by(&matched), StoredGames::default());
         for game in &self.games {
             stored.consider(game, &wanted);
@@ -88,7 +88,7 @@ fn sync_refuses_a_file_that_has_lost_most_of_its_rows() {
 
 #[test]
 fn one_row_is_held_for_each_game_that_came_in_another_way() {
-    let desk = Source { bindings: Vec::new(), ..Source::after("06-01,1,2,loss") };
+    let desk = Source { known_rows: Vec::new(), ..Source::after("06-01,1,2,loss") };
     assert_eq!(fates(&desk.plan("06-01,1,2,win\n06-01,1,2,loss", Policy::default())), "added possible_duplicate");
 }
 

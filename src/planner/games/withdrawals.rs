@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::Matched;
 use super::row::{Decision, Row};
 use super::stored::StoredGames;
-use crate::model::{Binding, BindingState, GameId, unordered};
+use crate::model::{GameId, KnownRow, KnownRowState, unordered};
 use crate::planner::{Mode, Person, Policy};
-use crate::report::{Notice, Status};
+use crate::report::{Notice, Status, TOO_MANY_CHANGES};
 use crate::text::text;
 
 /// Changes up to this many, or up to a fifth of the source, need no `force`.
@@ -23,10 +23,10 @@ pub(super) struct Withdrawals {
 }
 
 /// Whether the source may withdraw the game.
-pub(super) fn owns(binding: &Binding, policy: &Policy) -> bool {
-    match binding.state {
-        BindingState::Bound | BindingState::UpdateUndone => true,
-        BindingState::WithdrawalUndone => !policy.scheduled,
+pub(super) fn owns(known_row: &KnownRow, policy: &Policy) -> bool {
+    match known_row.state {
+        KnownRowState::Owned | KnownRowState::UpdateUndone => true,
+        KnownRowState::WithdrawalUndone => !policy.scheduled,
         _ => false,
     }
 }
@@ -37,20 +37,20 @@ pub(super) fn plan(Matched { rows, earlier, setting, file, .. }: &Matched, store
         return plan;
     }
     // A game stands while any row of the file is that game.
-    let shared = |row: &Row| match (&row.decision, row.earlier.map(|index| &earlier[index].binding)) {
-        (Decision::Remember(BindingState::Shared, game), _) => *game,
-        (_, Some(binding)) if binding.state == BindingState::Shared => binding.game_id,
+    let shared = |row: &Row| match (&row.decision, row.earlier.map(|index| &earlier[index].known_row)) {
+        (Decision::Remember(KnownRowState::Shared, game), _) => *game,
+        (_, Some(known_row)) if known_row.state == KnownRowState::Shared => known_row.game_id,
         _ => None,
     };
     let shared: HashSet<GameId> = rows.iter().filter_map(shared).collect();
     let absent =
-        earlier.iter().enumerate().filter(|(_, earlier)| !earlier.is_present && owns(&earlier.binding, policy));
-    plan.gone = absent.filter_map(|(index, earlier)| Some((index, earlier.binding.game_id?))).collect();
+        earlier.iter().enumerate().filter(|(_, earlier)| !earlier.is_present && owns(&earlier.known_row, policy));
+    plan.gone = absent.filter_map(|(index, earlier)| Some((index, earlier.known_row.game_id?))).collect();
     plan.gone.retain(|(_, game)| !stored.games[game].voided && !shared.contains(game));
 
     // A row that cannot be read or placed may be the very row that seems to have gone.
     let needs_a_person =
-        file.hinto_invalid_rows || rows.iter().any(|row| matches!(row.status(), Some(Status::Held | Status::Invalid)));
+        file.has_invalid_rows || rows.iter().any(|row| matches!(row.status(), Some(Status::Held | Status::Invalid)));
     if needs_a_person && !plan.gone.is_empty() {
         let games = std::mem::take(&mut plan.gone).len();
         plan.warning = Some(Notice::new(
@@ -62,12 +62,12 @@ pub(super) fn plan(Matched { rows, earlier, setting, file, .. }: &Matched, store
         ));
     }
 
-    let in_source = earlier.iter().filter(|earlier| owns(&earlier.binding, policy)).count();
+    let in_source = earlier.iter().filter(|earlier| owns(&earlier.known_row, policy)).count();
     let changes = plan.gone.len() + rows.iter().filter(|row| changes_players_or_result(row, stored)).count();
     let is_empty_reply = policy.scheduled && rows.is_empty() && changes > 0;
     if (is_empty_reply || (changes > CHANGES_ALWAYS_ALLOWED && 5 * changes > in_source)) && !policy.force {
         plan.refusal = Some(Notice::new(
-            "too_many_changes",
+            TOO_MANY_CHANGES,
             text!(
                 "Nothing was written: this would withdraw or change {changes} of the source's {in_source} games, so the file may be cut short or another one. \
              If it is right, import it with force.",
@@ -80,10 +80,10 @@ pub(super) fn plan(Matched { rows, earlier, setting, file, .. }: &Matched, store
 }
 
 fn changes_players_or_result(row: &Row, stored: &StoredGames) -> bool {
-    let (Decision::Rewrite(_, game) | Decision::BringBack(game), Some(gist)) = (&row.decision, row.gist()) else {
+    let (Decision::Rewrite(_, game) | Decision::BringBack(game), Some(facts)) = (&row.decision, row.facts()) else {
         return false;
     };
     let game = &stored.games[game];
     (unordered(game.players()).map(Person::Member), (game.outcome, game.winner_id.map(Person::Member)))
-        != (gist.pair, gist.result)
+        != (facts.pair, facts.result)
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::identity::hash_of_group;
 use crate::formats::MemberRow;
-use crate::model::Binding;
+use crate::model::KnownRow;
 use crate::names;
 
 pub struct Groups {
@@ -17,7 +17,7 @@ pub struct Groups {
 }
 
 impl Groups {
-    pub fn new(of_the_club: &[String], rows: &[MemberRow], earlier: &[Binding]) -> Self {
+    pub fn new(of_the_club: &[String], rows: &[MemberRow], earlier: &[KnownRow]) -> Self {
         let remembered: HashSet<&i64> = earlier.iter().flat_map(|row| row.detail_hashes.iter().flatten()).collect();
         let named_before = of_the_club.iter().filter(|name| remembered.contains(&hash_of_group(name)));
         let mut groups = Self {

@@ -4,13 +4,13 @@ use std::collections::{HashMap, VecDeque};
 
 use crate::digest::to_json;
 use crate::formats::MemberRow;
-use crate::model::Binding;
+use crate::model::KnownRow;
 use crate::names;
 use crate::planner::hash;
 
 /// The source's earlier rows, each of which one row of the file may take.
 pub struct EarlierRows {
-    bindings: Vec<Option<Binding>>,
+    known_rows: Vec<Option<KnownRow>>,
     /// Indexes into `bindings`, by the hash of the name and one more sign.
     by_sign: HashMap<(i64, Sign), VecDeque<usize>>,
     left_by_name: HashMap<i64, usize>,
@@ -24,28 +24,29 @@ enum Sign {
 }
 
 impl EarlierRows {
-    pub fn new(bindings: Vec<Binding>) -> Self {
-        let mut rows = Self { bindings: Vec::new(), by_sign: HashMap::new(), left_by_name: HashMap::new() };
-        for (index, binding) in bindings.into_iter().enumerate() {
-            for sign in
-                [Sign::Content(binding.content_hash), Sign::Any].into_iter().chain(binding.key_hash.map(Sign::Number))
+    pub fn new(known_rows: Vec<KnownRow>) -> Self {
+        let mut rows = Self { known_rows: Vec::new(), by_sign: HashMap::new(), left_by_name: HashMap::new() };
+        for (index, known_row) in known_rows.into_iter().enumerate() {
+            for sign in [Sign::Content(known_row.content_hash), Sign::Any]
+                .into_iter()
+                .chain(known_row.key_hash.map(Sign::Number))
             {
-                rows.by_sign.entry((binding.row_hash, sign)).or_default().push_back(index);
+                rows.by_sign.entry((known_row.row_hash, sign)).or_default().push_back(index);
             }
-            *rows.left_by_name.entry(binding.row_hash).or_default() += 1;
-            rows.bindings.push(Some(binding));
+            *rows.left_by_name.entry(known_row.row_hash).or_default() += 1;
+            rows.known_rows.push(Some(known_row));
         }
         rows
     }
 
     fn first_left(&mut self, row_hash: i64, sign: Sign) -> Option<usize> {
         let indexes = self.by_sign.get_mut(&(row_hash, sign))?;
-        while indexes.pop_front_if(|index| self.bindings[*index].is_none()).is_some() {}
+        while indexes.pop_front_if(|index| self.known_rows[*index].is_none()).is_some() {}
         indexes.front().copied()
     }
 
     /// The earlier row of this name that says the same, or has the same number, or is the only one. Or else a blank.
-    pub fn take(&mut self, row: &MemberRow) -> Binding {
+    pub fn take(&mut self, row: &MemberRow) -> KnownRow {
         let (row_hash, key_hash) =
             (row_hash(row), row.number.as_deref().map(|number| hash(&names::number_key(number))));
         let found = self
@@ -53,13 +54,13 @@ impl EarlierRows {
             .or_else(|| self.first_left(row_hash, Sign::Number(key_hash?)))
             .or_else(|| {
                 let only = self.first_left(row_hash, Sign::Any).filter(|_| self.left_by_name[&row_hash] == 1)?;
-                self.bindings[only].as_ref()?.key_hash.zip(key_hash).is_none().then_some(only)
+                self.known_rows[only].as_ref()?.key_hash.zip(key_hash).is_none().then_some(only)
             });
-        let Some(binding) = found.and_then(|index| self.bindings[index].take()) else {
-            return Binding { row_hash, key_hash, ..Binding::default() };
+        let Some(known_row) = found.and_then(|index| self.known_rows[index].take()) else {
+            return KnownRow { row_hash, key_hash, ..KnownRow::default() };
         };
         self.left_by_name.entry(row_hash).and_modify(|left| *left -= 1);
-        Binding { key_hash, ..binding }
+        KnownRow { key_hash, ..known_row }
     }
 }
 
@@ -100,15 +101,15 @@ pub fn hash_of_group(name: &str) -> i64 {
     hash(&format!("group {}", names::key(name)))
 }
 
-pub fn remember(row: &MemberRow, binding: Binding) -> Binding {
+pub fn remember(row: &MemberRow, known_row: KnownRow) -> KnownRow {
     let labelled = row.details.iter().map(|(label, value)| hash_of_labelled(label, value));
     let groups = row.groups.iter().map(|name| hash_of_group(name));
     let hashes = detail_hashes(row).into_iter().chain(labelled).chain(groups).collect();
-    Binding { content_hash: content_hash(row), detail_hashes: Some(hashes), ..binding }
+    KnownRow { content_hash: content_hash(row), detail_hashes: Some(hashes), ..known_row }
 }
 
 /// The row without what it said last time too, so that a change made at the desk since then stands.
-pub fn news(row: &MemberRow, earlier: &Binding, current_name: &str) -> MemberRow {
+pub fn news(row: &MemberRow, earlier: &KnownRow, current_name: &str) -> MemberRow {
     let (now, then, row) = (detail_hashes(row), earlier.detail_hashes.as_deref().unwrap_or_default(), row.clone());
     let [number, reading, aliases, rank, note, active, guest, groups, teacher] =
         std::array::from_fn(|index| then.get(index) != Some(&now[index]));

@@ -16,7 +16,7 @@ use self::matching::Candidates;
 pub use self::ruling::{MemberRuling, follow_ruling};
 use super::{Directory, Known, Person, Reason, Setting, points_from_rank};
 use crate::formats::MemberRow;
-use crate::model::{Binding, BindingState, FilePoints, Member, MemberId};
+use crate::model::{FilePoints, KnownRow, KnownRowState, Member, MemberId};
 use crate::report::{Notice, Status};
 
 #[derive(Default)]
@@ -37,15 +37,15 @@ pub struct RosterRow {
 
 #[derive(Debug, PartialEq)]
 pub enum Decision {
-    Add(Binding),
+    Add(KnownRow),
     Update {
         was: Box<Member>,
         became: Box<Member>,
-        binding: Binding,
+        known_row: KnownRow,
     },
     /// With what is to be remembered of the row, if that is new.
-    Unchanged(Option<Binding>),
-    SetAside(Binding),
+    Unchanged(Option<KnownRow>),
+    SetAside(KnownRow),
     LeaveOut(Reason),
 }
 
@@ -90,11 +90,11 @@ pub fn plan(known: Known, rows: Vec<MemberRow>) -> RosterPlan {
 }
 
 impl Planner {
-    fn new(Known { setting, directory, bindings }: Known, rows: &[MemberRow]) -> Self {
+    fn new(Known { setting, directory, known_rows }: Known, rows: &[MemberRow]) -> Self {
         let plan = RosterPlan { last_member: setting.last_member, ..RosterPlan::default() };
         Self {
-            groups: Groups::new(&setting.groups, rows, &bindings),
-            earlier: EarlierRows::new(bindings),
+            groups: Groups::new(&setting.groups, rows, &known_rows),
+            earlier: EarlierRows::new(known_rows),
             candidates: Candidates::new(rows, &directory),
             setting,
             directory,
@@ -123,18 +123,18 @@ impl Planner {
     }
 
     fn decide(&mut self, row: &MemberRow) -> Result<Decision, Reason> {
-        let binding = self.earlier.take(row);
-        let is_same_row = binding.content_hash == content_hash(row);
-        let is_redone = !self.setting.policy.scheduled && binding.state == BindingState::UpdateUndone;
-        let known = binding.member_id.map(|id| self.directory.current(id));
+        let known_row = self.earlier.take(row);
+        let is_same_row = known_row.content_hash == content_hash(row);
+        let is_redone = !self.setting.policy.scheduled && known_row.state == KnownRowState::UpdateUndone;
+        let known = known_row.member_id.map(|id| self.directory.current(id));
         let person = match known.map(|person| (person, self.directory.get(person))) {
-            None if binding.state == BindingState::Ignored && is_same_row => return Err(Reason::SetAside),
+            None if known_row.state == KnownRowState::Ignored && is_same_row => return Err(Reason::SetAside),
             None => self.candidates.find(row, &self.directory)?,
             Some((_, member)) if member.removed && !member.erased && !self.setting.policy.scheduled => {
                 self.candidates.find(row, &self.directory)?
             }
             // Someone who was erased, removed or merged away is not brought back by a file that still lists them.
-            Some((person, member)) if member.erased || member.removed || person.id() != binding.member_id => {
+            Some((person, member)) if member.erased || member.removed || person.id() != known_row.member_id => {
                 return Ok(Decision::Unchanged(None));
             }
             Some((person, _)) if is_redone => Some(person),
@@ -144,25 +144,30 @@ impl Planner {
                 return Ok(Decision::Unchanged(None));
             }
             Some((person, member)) => {
-                let news = news(row, &binding, &member.name);
-                return self.update(person, &news, remember(row, binding));
+                let news = news(row, &known_row, &member.name);
+                return self.update(person, &news, remember(row, known_row));
             }
         };
-        let binding = remember(row, binding);
+        let known_row = remember(row, known_row);
         match person {
-            Some(person) => self.update(person, row, binding),
-            None => self.directory.doubt_about(&row.name).map_or_else(|| self.create(row, binding), Err),
+            Some(person) => self.update(person, row, known_row),
+            None => self.directory.doubt_about(&row.name).map_or_else(|| self.create(row, known_row), Err),
         }
     }
 
-    fn create(&mut self, row: &MemberRow, binding: Binding) -> Result<Decision, Reason> {
+    fn create(&mut self, row: &MemberRow, known_row: KnownRow) -> Result<Decision, Reason> {
         let person = self.directory.add_new(details::new_member(row, &self.directory, &self.setting, &self.groups)?);
         self.candidates.give_a_row(person, self.directory.get(person), row.place.line);
         let member_id = Some(self.plan.id_of(person));
-        Ok(Decision::Add(Binding { member_id, state: BindingState::Bound, import_id: Default::default(), ..binding }))
+        Ok(Decision::Add(KnownRow {
+            member_id,
+            state: KnownRowState::Owned,
+            import_id: Default::default(),
+            ..known_row
+        }))
     }
 
-    fn update(&mut self, person: Person, row: &MemberRow, binding: Binding) -> Result<Decision, Reason> {
+    fn update(&mut self, person: Person, row: &MemberRow, known_row: KnownRow) -> Result<Decision, Reason> {
         let was = self.directory.get(person).clone();
         if was.erased {
             return Ok(Decision::Unchanged(None));
@@ -173,12 +178,12 @@ impl Planner {
         let became = details::updated(person, row, &self.directory, &self.setting, &self.groups)?;
         self.candidates.give_a_row(person, &became, row.place.line);
         self.compare_points(person, row);
-        let binding = Binding { member_id: person.id(), state: BindingState::Bound, ..binding };
+        let known_row = KnownRow { member_id: person.id(), state: KnownRowState::Owned, ..known_row };
         if became == was {
-            return Ok(Decision::Unchanged(Some(binding)));
+            return Ok(Decision::Unchanged(Some(known_row)));
         }
         self.directory.put(person, became.clone());
-        Ok(Decision::Update { was: was.into(), became: became.into(), binding })
+        Ok(Decision::Update { was: was.into(), became: became.into(), known_row })
     }
 
     /// Notes the row's points unless the member was opened with them, or was opened at a later date.

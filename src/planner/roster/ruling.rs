@@ -4,7 +4,7 @@ use super::groups::Groups;
 use super::identity::remember;
 use super::{Decision, Planner, RosterPlan, RosterRow};
 use crate::formats::MemberRow;
-use crate::model::{Binding, BindingState, MemberId};
+use crate::model::{KnownRow, KnownRowState, MemberId};
 use crate::planner::directory::MOST_CANDIDATES;
 use crate::planner::{Known, Person, Reason};
 use crate::text::excerpt;
@@ -24,10 +24,10 @@ pub enum MemberRuling {
 
 /// `as_held` is the row as the file had it, and `row` has what the person added.
 pub fn follow_ruling(known: Known, as_held: &MemberRow, row: MemberRow, ruling: MemberRuling) -> RosterPlan {
-    let groups = Groups::new(&known.setting.groups, std::slice::from_ref(&row), &known.bindings);
+    let groups = Groups::new(&known.setting.groups, std::slice::from_ref(&row), &known.known_rows);
     let mut planner = Planner { groups, ..Planner::new(known, &[]) };
-    let binding = remember(as_held, planner.earlier.take(as_held));
-    let decision = decide(&mut planner, row.clone(), binding, ruling).unwrap_or_else(Decision::LeaveOut);
+    let known_row = remember(as_held, planner.earlier.take(as_held));
+    let decision = decide(&mut planner, row.clone(), known_row, ruling).unwrap_or_else(Decision::LeaveOut);
     planner.plan.rows.push(RosterRow { read: row, decision });
     planner.finish()
 }
@@ -35,15 +35,15 @@ pub fn follow_ruling(known: Known, as_held: &MemberRow, row: MemberRow, ruling: 
 fn decide(
     planner: &mut Planner,
     mut row: MemberRow,
-    binding: Binding,
+    known_row: KnownRow,
     ruling: MemberRuling,
 ) -> Result<Decision, Reason> {
     let directory = &planner.directory;
     let holder = row.number.as_deref().and_then(|number| directory.with_number(number));
     match ruling {
         MemberRuling::Ignore => {
-            let state = if binding.member_id.is_some() { binding.state } else { BindingState::Ignored };
-            Ok(Decision::SetAside(Binding { state, ..binding }))
+            let state = if known_row.member_id.is_some() { known_row.state } else { KnownRowState::Ignored };
+            Ok(Decision::SetAside(KnownRow { state, ..known_row }))
         }
         MemberRuling::Add { only_lacked_points } => {
             let people: Vec<Person> = directory.called(&row.name).take(MOST_CANDIDATES).collect();
@@ -51,11 +51,11 @@ fn decide(
                 return Err(Reason::NameTaken { name: excerpt(&row.name), people });
             }
             row.number.take_if(|_| holder.is_some());
-            planner.create(&row, binding)
+            planner.create(&row, known_row)
         }
         MemberRuling::Replace(id) => {
             row.number.take_if(|_| holder.is_some_and(|holder| holder.id() != Some(id)));
-            planner.update(Person::Member(id), &row, binding)
+            planner.update(Person::Member(id), &row, known_row)
         }
         MemberRuling::Same(id) => {
             let (person, member) = (Person::Member(id), directory.get(Person::Member(id)));
@@ -64,7 +64,7 @@ fn decide(
                 row.aliases.push(name);
             }
             row.number.take_if(|_| member.number.is_some() || holder.is_some());
-            planner.update(person, &row, binding)
+            planner.update(person, &row, known_row)
         }
     }
 }

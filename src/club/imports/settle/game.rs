@@ -1,19 +1,20 @@
 //! Carrying out a ruling on a held game.
 
 use super::name::{self, Answer};
-use super::{Ruling, close, draft_of, require_to_replace, restate};
+use super::ruling::{Ruling, close, require_to_replace, restate};
 use crate::club::games;
 use crate::club::imports::params::policy_of;
 use crate::club::imports::report::count_not_counted;
+use crate::club::imports::stored::draft_of;
 use crate::club::imports::{apply, known};
 use crate::digest::to_json;
 use crate::error::{Error, Result};
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{GameId, ImportRowId};
 use crate::planner::games::{
-    Decision, GameRuling, HeldGame, Wanted, disagreement_with, follow_ruling, match_held_rows,
+    Decision, GameRuling, HeldGame, Wanted, are_opposite_sides, follow_ruling, match_held_rows,
 };
-use crate::planner::{Reason, RulingAction};
+use crate::planner::{Directory, Reason, RulingAction};
 use crate::points::calendar::{When, parse_day};
 use crate::report::{Hold, Status};
 use crate::store::imports::{Import, ImportRow};
@@ -24,8 +25,8 @@ pub async fn settle(tx: &mut WriteTx, import: &mut Import, row: ImportRow, rulin
     let mut held = held_game(tx, &row)?;
     let date = ruling.date.as_deref().and_then(|date| parse_day(date).ok()).map(When::Day);
     held.row.when = date.or(held.row.when);
-    let was_disputed = row.notice.hold() == Some(Hold::Contradiction);
-    if was_disputed {
+    let disputed = (row.notice.hold() == Some(Hold::Contradiction)).then(|| row.clone());
+    if disputed.is_some() {
         held.row.rare_mut().doubt = None;
     }
     let needs_a_game = matches!(ruling.action, RulingAction::Same | RulingAction::Replace);
@@ -75,9 +76,8 @@ pub async fn settle(tx: &mut WriteTx, import: &mut Import, row: ImportRow, rulin
         }
         rows.push(row);
     }
-    if was_disputed && let Some(game) = effects.game_of(0) {
-        let disputing = ask_the_other_side(tx, &rows[0], game).await?;
-        rows.extend(disputing);
+    if let Some((disputed, game)) = disputed.zip(effects.game_of(0)) {
+        rows.extend(ask_the_other_side(tx, &disputed, game).await?);
     }
     Ok(rows)
 }
@@ -85,15 +85,19 @@ pub async fn settle(tx: &mut WriteTx, import: &mut Import, row: ImportRow, rulin
 /// Once one side of a dispute is in, the other must not go in too unless someone says that it is another game.
 async fn ask_the_other_side(tx: &mut Tx, added: &ImportRow, game: GameId) -> Result<Vec<ImportRow>> {
     let reason = Reason::LikeAnotherGame { game, day: games::stored(tx, game).await?.day };
-    let mut rows = tx.db.import_rows(added.import_id, Some(Status::Held), ImportRowId::default(), i64::MAX).await?;
-    let disagreement = disagreement_with(added.line as u32);
-    rows.retain(|row| row.draft.is_some() && row.file == added.file && row.notice.message.en == disagreement.en);
-    for row in &mut rows {
-        let mut held = held_game(tx, row)?;
-        held.row.rare_mut().doubt = None;
-        restate(row, &reason, Vec::new(), to_json(&held));
+    let (this_side, directory) = (held_game(tx, added)?, Directory::new(tx.club.everyone()));
+    let mut other_side = Vec::new();
+    for mut row in tx.db.import_rows(added.import_id, Some(Status::Held), ImportRowId::default(), i64::MAX).await? {
+        if row.draft.is_some() && row.notice.hold() == Some(Hold::Contradiction) {
+            let mut held = held_game(tx, &row)?;
+            if are_opposite_sides([&this_side, &held], &directory, &tx.club.calendar) {
+                held.row.rare_mut().doubt = None;
+                restate(&mut row, &reason, Vec::new(), to_json(&held));
+                other_side.push(row);
+            }
+        }
     }
-    Ok(rows)
+    Ok(other_side)
 }
 
 /// A member who was picked for one of its names, and has been removed since, is asked for again.
@@ -128,7 +132,7 @@ async fn dated_alike(
 ) -> Result<Vec<(ImportRow, HeldGame)>> {
     let mut dated = Vec::new();
     for row in tx.db.import_rows(ruled.import_id, Some(Status::Held), ruled.id, i64::MAX).await? {
-        if row.id <= last && row.draft.is_some() && row.notice == ruled.notice {
+        if row.id <= last && row.draft.is_some() && row.notice.asks_the_same_as(&ruled.notice) {
             let mut held = held_game(tx, &row)?;
             held.row.when = Some(date);
             dated.push((row, held));

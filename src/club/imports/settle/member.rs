@@ -1,7 +1,8 @@
 //! Carrying out a ruling on a held row of a roster.
 
-use super::{Ruling, close, draft_of, require_to_replace, restate};
+use super::ruling::{Ruling, close, require_to_replace, restate};
 use crate::club::imports::params::policy_of;
+use crate::club::imports::stored::draft_of;
 use crate::club::imports::{apply, known};
 use crate::club::{lookup, members};
 use crate::digest::to_json;

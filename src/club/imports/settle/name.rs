@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::Ruling;
+use super::ruling::Ruling;
+use crate::club::imports::change::{Change, keep_for_undo};
 use crate::club::imports::params::policy_of;
-use crate::club::imports::undo::{Change, keep_for_undo};
 use crate::club::{lookup, members};
 use crate::error::{Error, Result};
 use crate::formats::Player;
 use crate::ledger::WriteTx;
-use crate::model::{Member, MemberId, MemberRef};
+use crate::model::{Federation, Member, MemberId, MemberRef};
 use crate::planner::games::HeldGame;
-use crate::planner::{Directory, Person, Reason, is_broken, pin_alias};
+use crate::planner::{Directory, Person, Reason, is_broken};
 use crate::store::imports::Import;
 use crate::text::{excerpt, text};
 use crate::{limits, names};
@@ -86,7 +86,7 @@ async fn save_alias(tx: &mut WriteTx, import: &Import, was: Member, alias: &str)
     let mut became = was.clone();
     became.aliases.extend(limits::name(alias.to_owned()));
     members::update(tx, &was, &became).await?;
-    keep_for_undo(tx, import, vec![Change::Member { was: was.into(), became: became.into(), binding: None }]).await
+    keep_for_undo(tx, import, vec![Change::Member { was: was.into(), became: became.into(), known_row: None }]).await
 }
 
 async fn create(tx: &mut WriteTx, import: &mut Import, player: &Player, ruling: &Ruling) -> Result<MemberId> {
@@ -96,7 +96,7 @@ async fn create(tx: &mut WriteTx, import: &mut Import, player: &Player, ruling: 
         points.ok_or_else(|| Reason::NoPoints(excerpt(&player.name)).notice().message).and_then(limits::points);
     let mut member = Member {
         name: limits::name(player.name.to_string()).map_err(|message| Error::invalid("member", message))?,
-        aliases: player.pin.map(pin_alias).into_iter().collect(),
+        federation: Federation::with_egd_pin(player.pin),
         opening_points: points.map_err(|message| Error::invalid("points", message))?,
         points_as_of: policy.points_as_of.map(|when| tx.club.calendar.beginning(when)),
         guest: ruling.guest == Some(true),

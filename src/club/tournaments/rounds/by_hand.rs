@@ -208,17 +208,19 @@ const NO_SLOT: i64 = -1;
 /// In a bracket a new pairing stands where its players' last games lead. Otherwise it takes the first free slot.
 fn give_slots(event: &Event, round: i64, pairings: &mut [Pairing]) {
     let classes = if event.format() == Format::Knockout { event.classes() } else { Vec::new() };
-    let mut last_bouts: Vec<_> = classes.iter().flat_map(|(_, class)| knockout::bouts(event, class)).collect();
-    last_bouts.retain(|bout| bout.first().round == round - 1);
+    let mut last_matches: Vec<_> = classes.iter().flat_map(|(_, class)| knockout::matches(event, class)).collect();
+    last_matches.retain(|bracket_match| bracket_match.first().round == round - 1);
     for index in 0..pairings.len() {
         let pairing = &pairings[index];
         if pairing.slot != NO_SLOT {
             continue;
         }
-        let has_lost = |player| last_bouts.iter().any(|bout| bout.loser() == Some(player));
+        let has_lost = |player| last_matches.iter().any(|bracket_match| bracket_match.loser() == Some(player));
         let third_place = pairing.white_id.is_some() && pairing.seated().all(has_lost);
-        let led_to =
-            last_bouts.iter().find(|bout| bout.first().has(pairing.black_id)).map(|bout| bout.first().slot / 2);
+        let led_to = last_matches
+            .iter()
+            .find(|bracket_match| bracket_match.first().has(pairing.black_id))
+            .map(|bracket_match| bracket_match.first().slot / 2);
         let taken = slots_taken(event, pairings, pairing.black_id);
         let slot = led_to.into_iter().chain(0..).find(|slot| third_place || !taken.contains(slot));
         pairings[index].third_place = third_place;

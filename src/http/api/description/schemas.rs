@@ -9,12 +9,20 @@ const SCHEMAS: &str = "#/components/schemas/";
 /// Marks a field that comes from a view's private part, until it is known whether the public can get that view.
 const PRIVATE: &str = "x-private";
 
+/// The requests that are read with `Input::read_beside`, each with the schema whose fields it also takes, and whether
+/// they may be null.
+const READ_BESIDE: [(&str, &str, bool); 2] =
+    [("ClubPatch", "Features", false), ("TournamentDraft", "TournamentSettings", true)];
+
 type Schemas = Map<String, Value>;
 
 pub fn reshape(description: &mut Value) {
     let Value::Object(derived) = description["components"]["schemas"].clone() else { return };
     inline_plain_values(description, &derived);
-    let Value::Object(derived) = description["components"]["schemas"].take() else { return };
+    let Value::Object(mut derived) = description["components"]["schemas"].take() else { return };
+    for (request, beside, takes_null) in READ_BESIDE {
+        add_fields_beside(&mut derived, request, beside, takes_null);
+    }
     let mut schemas = Schemas::new();
     for (name, schema) in &derived {
         match (name.strip_prefix("Page_"), flattened(schema, &derived).as_mut_slice()) {
@@ -45,6 +53,27 @@ pub fn reshape(description: &mut Value) {
         require_what_is_always_sent(schema, public.contains(name));
     }
     description["components"]["schemas"] = schemas.into();
+}
+
+/// The request may leave any of them out. An answer always has them all.
+fn add_fields_beside(derived: &mut Schemas, request: &str, beside: &str, takes_null: bool) {
+    let Value::Object(fields) = derived[beside]["properties"].clone() else { return };
+    derived[beside]["required"] = fields.keys().cloned().collect();
+    for (name, mut field) in fields {
+        if takes_null {
+            field = or_null(field);
+        }
+        derived[request]["properties"][name] = field;
+    }
+}
+
+fn or_null(mut schema: Value) -> Value {
+    if schema["type"].is_string() {
+        schema["type"] = json!([schema["type"], "null"]);
+    } else if schema["type"].is_null() && unless_null(&schema).is_none() {
+        schema = json!({"oneOf": [{"type": "null"}, schema]});
+    }
+    schema
 }
 
 fn reference(name: &str) -> Value {

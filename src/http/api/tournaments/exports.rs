@@ -1,14 +1,12 @@
 //! A tournament as a file.
 
 use axum::Json;
-use axum::extract::State;
 use axum::response::Response;
 
 use crate::access::Permission;
 use crate::club::tournaments::reports;
 use crate::club::tournaments::reports::ExportCheck;
 use crate::error::Result;
-use crate::http::App;
 use crate::http::api::extract::Id;
 use crate::http::api::routes::{Routes, described};
 use crate::http::download::{TournamentFile, tournament_download};
@@ -32,8 +30,8 @@ pub fn add_to(routes: &mut Routes) {
     params(Id),
     responses((status = 200, body = String, content_type = "text/html")),
 )]
-async fn export_tournament_page(State(app): State<App>, tx: Tx, Id(id): Id<TournamentId>) -> Result<Response> {
-    tournament_download(&app, tx, id, TournamentFile::Html).await
+async fn export_tournament_page(tx: Tx, Id(id): Id<TournamentId>) -> Result<Response> {
+    tournament_download(tx, id, TournamentFile::Html).await
 }
 
 /// Download a tournament's standings and games as a workbook
@@ -42,8 +40,8 @@ async fn export_tournament_page(State(app): State<App>, tx: Tx, Id(id): Id<Tourn
     params(Id),
     responses((status = 200, content_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")),
 )]
-async fn export_tournament_workbook(State(app): State<App>, tx: Tx, Id(id): Id<TournamentId>) -> Result<Response> {
-    tournament_download(&app, tx, id, TournamentFile::Xlsx).await
+async fn export_tournament_workbook(tx: Tx, Id(id): Id<TournamentId>) -> Result<Response> {
+    tournament_download(tx, id, TournamentFile::Xlsx).await
 }
 
 /// See who lacks what for the EGD and AGA files
@@ -62,8 +60,8 @@ async fn check_tournament_export(mut tx: Tx, Id(id): Id<TournamentId>) -> Result
     params(Id),
     responses((status = 200, body = String, content_type = "text/plain")),
 )]
-async fn export_tournament_egd(State(app): State<App>, tx: Tx, Id(id): Id<TournamentId>) -> Result<Response> {
-    tournament_download(&app, tx, id, TournamentFile::H9).await
+async fn export_tournament_egd(tx: Tx, Id(id): Id<TournamentId>) -> Result<Response> {
+    tournament_download(tx, id, TournamentFile::H9).await
 }
 
 /// Download the report for the American Go Association
@@ -72,6 +70,6 @@ async fn export_tournament_egd(State(app): State<App>, tx: Tx, Id(id): Id<Tourna
     params(Id),
     responses((status = 200, body = String, content_type = "text/plain")),
 )]
-async fn export_tournament_aga(State(app): State<App>, tx: Tx, Id(id): Id<TournamentId>) -> Result<Response> {
-    tournament_download(&app, tx, id, TournamentFile::Aga).await
+async fn export_tournament_aga(tx: Tx, Id(id): Id<TournamentId>) -> Result<Response> {
+    tournament_download(tx, id, TournamentFile::Aga).await
 }

@@ -14,10 +14,10 @@ use super::reply::{Tagged, created};
 use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::page::{Page, Paging};
-use crate::club::tournaments;
-use crate::club::tournaments::entrants::EntrantDraft;
-use crate::club::tournaments::{EntrantView, StandingView, TournamentDraft, TournamentView, entrants};
+use crate::club::tournaments::entrants::{self, EntrantDraft};
+use crate::club::tournaments::{self, EntrantView, StandingView, TournamentDraft, TournamentView};
 use crate::error::Result;
+use crate::input::Input;
 use crate::ledger::{Ledger, Tx};
 use crate::model::TournamentId;
 
@@ -46,11 +46,8 @@ pub fn add_to(routes: &mut Routes) {
     request_body = TournamentDraft,
     responses((status = 201, body = TournamentView)),
 )]
-async fn create_tournament(
-    State(ledger): State<Ledger>,
-    caller: Caller,
-    Body(draft): Body<TournamentDraft>,
-) -> Result<Response> {
+async fn create_tournament(State(ledger): State<Ledger>, caller: Caller, Body(input): Body<Input>) -> Result<Response> {
+    let draft = TournamentDraft::read(input)?;
     let tournament = ledger.write(&caller, async |tx| tournaments::create(tx, draft).await).await?;
     Ok(created("tournaments", tournament.id, tournament))
 }
@@ -88,8 +85,9 @@ async fn change_tournament(
     State(ledger): State<Ledger>,
     caller: Caller,
     Id(id): Id<TournamentId>,
-    Body(draft): Body<TournamentDraft>,
+    Body(input): Body<Input>,
 ) -> Result<Tagged<TournamentView>> {
+    let draft = TournamentDraft::read(input)?;
     ledger.write(&caller, async |tx| tournaments::change(tx, id, draft).await).await.map(Tagged)
 }
 

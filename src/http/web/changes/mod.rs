@@ -5,18 +5,22 @@ mod details;
 use askama::Template;
 use serde_json::Value;
 
-use super::visit::{Visit, show};
+use super::request::{PageRequest, show};
 use super::{Pages, Reply};
-use crate::access::Permission;
-use crate::club::audit;
-use crate::club::audit::{AuditEntry, AuditQuery};
+use crate::access::Routine;
+use crate::club::audit::{self, AuditEntry, AuditQuery};
 use crate::club::page::Page;
 use crate::error::Result;
+use crate::http::web::address::Address;
+use crate::http::web::prelude::*;
 use crate::ledger::{Snapshot, Tx};
-use crate::model::{Action, MemberId, Subject};
+use crate::model::{Action, GameId, ImportId, MemberId, Subject, TournamentId};
+use crate::text::{Language, Text, text};
+
+in_the_requests_language!(Changes);
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadAudit, "/games/changes", page);
+    pages.get(Permission::ReadAudit, path::CHANGES, page);
 }
 
 pub struct Change {
@@ -26,93 +30,89 @@ pub struct Change {
     pub what: String,
     /// Whom or what it concerns.
     pub name: String,
-    pub page: Option<String>,
+    pub page: Option<Address>,
     /// What changed, from what, to what.
-    pub details: Vec<(&'static str, String, String)>,
+    pub details: Vec<(String, String, String)>,
 }
 
 #[derive(Template)]
 #[template(path = "changes.html")]
 struct Changes {
-    visit: Visit,
+    request: PageRequest,
     page: Page<Change>,
 }
 
-async fn page(visit: Visit) -> Reply {
-    let query = AuditQuery { subject: visit.fields.choice("subject")?, subject_id: None };
-    let page = read(&visit, &mut visit.read().await?, query).await?;
-    show(&Changes { page, visit })
+async fn page(request: PageRequest) -> Reply {
+    let query = AuditQuery { subject_id: None, ..request.form()? };
+    let page = read(&request, &mut request.read().await?, query).await?;
+    show(&Changes { page, request })
 }
 
 /// Newest first.
-pub async fn read(visit: &Visit, tx: &mut Tx, query: AuditQuery) -> Result<Page<Change>> {
-    let page = audit::list(tx, query, visit.fields.paging(50)).await?;
+pub async fn read(request: &PageRequest, tx: &mut Tx, query: AuditQuery) -> Result<Page<Change>> {
+    let page = audit::list(tx, query, request.paging(50)).await?;
     Ok(page.map(|entry| Change {
-        at: visit.moment(&entry.at),
-        what: format!("{}{}{}", subject(visit, entry.subject), visit.t(" ", "の"), action(visit, &entry)),
+        at: words::moment(request.language, &entry.at),
+        what: what(request.language, &entry),
         name: name(&tx.club, &entry),
         page: page_of(&tx.club, &entry),
-        details: details::of(visit, &tx.club, &entry),
-        actor: actor(visit, &entry).to_owned(),
+        details: details::of(request, &tx.club, &entry),
+        actor: actor(request.language, &entry),
     }))
 }
 
 /// What teai does itself is logged under an English name, with no token.
-fn actor<'a>(visit: &Visit, entry: &'a AuditEntry) -> &'a str {
-    let japanese = match entry.actor.as_str() {
-        _ if entry.token_id.is_some() => &entry.actor,
-        "sign-in link" => "サインイン用リンク",
-        "command line" => "コマンド",
-        "first start" => "初回の起動",
-        "double click" => "アイコンからの起動",
-        "upgrade" => "バージョンアップ",
-        "demo" => "デモ",
-        other => other,
-    };
-    visit.t(&entry.actor, japanese)
+fn actor(language: Language, entry: &AuditEntry) -> String {
+    let routine = entry.actor.parse::<Routine>().ok().filter(|_| entry.token_id.is_none());
+    routine.map_or_else(|| entry.actor.clone(), |routine| routine.label().say(language))
 }
 
-fn subject(visit: &Visit, subject: Subject) -> &'static str {
+fn what(language: Language, entry: &AuditEntry) -> String {
+    let (subject, action) = (subject(entry.subject).say(language), action(entry).say(language));
+    text!("{subject} {action}", "{subject}の{action}").say(language)
+}
+
+fn subject(subject: Subject) -> Text {
     match subject {
-        Subject::Member | Subject::Card | Subject::Attendance => visit.t("Member", "会員"),
-        Subject::Game | Subject::Board => visit.t("Game", "対局"),
-        Subject::Adjustment => visit.t("Adjustment", "点数調整"),
-        Subject::Shift => visit.t("Shift of all points", "一斉調整"),
-        Subject::Series => visit.t("Series", "番碁"),
-        Subject::Rules => visit.t("Rules", "規定"),
-        Subject::Club => visit.t("Club", "クラブ"),
-        Subject::Token => visit.t("Device", "端末"),
-        Subject::Import => visit.t("Import", "取り込み"),
-        Subject::Tournament => visit.t("Tournament", "大会"),
-        Subject::Entrant => visit.t("Entrant", "大会の参加者"),
-        Subject::Round => visit.t("Round", "組み合わせ"),
-        Subject::Group => visit.t("Group", "グループ"),
-        Subject::Slip => visit.t("Reported result", "結果の報告"),
-        Subject::Visit => visit.t("Visit", "出席"),
-        Subject::Fee => visit.t("Table fee", "席料"),
-        Subject::KeptApart => visit.t("Pair kept apart", "組み合わせない相手"),
-        Subject::SignInLink => visit.t("Sign-in link", "サインイン用リンク"),
+        Subject::Member | Subject::Card | Subject::Attendance => label::MEMBER,
+        Subject::Game | Subject::Board => text!("Game", "対局"),
+        Subject::Adjustment => term::ADJUSTMENT,
+        Subject::Shift => text!("Shift of all points", "一斉調整"),
+        Subject::Series => term::SERIES,
+        Subject::Rules => text!("Rules", "規定"),
+        Subject::Club => text!("Club", "クラブ"),
+        Subject::Token => text!("Device", "端末"),
+        Subject::Import => text!("Import", "取り込み"),
+        Subject::Tournament => label::TOURNAMENT,
+        Subject::Entrant => text!("Entrant", "大会の参加者"),
+        Subject::Round => text!("Round", "組み合わせ"),
+        Subject::Group => text!("Group", "グループ"),
+        Subject::Slip => text!("Reported result", "結果の報告"),
+        Subject::Visit => text!("Visit", "出席"),
+        Subject::Fee => text!("Table fee", "席料"),
+        Subject::KeptApart => text!("Pair kept apart", "組み合わせない相手"),
+        Subject::SignInLink => text!("Sign-in link", "サインイン用リンク"),
     }
 }
 
-fn action(visit: &Visit, entry: &AuditEntry) -> &'static str {
+fn action(entry: &AuditEntry) -> Text {
     match (entry.action, entry.subject) {
-        (Action::Create, Subject::Board) => visit.t("started", "開始"),
-        (Action::Delete, Subject::Board) => visit.t("cancelled", "取りやめ"),
-        (Action::Create, Subject::Game) => visit.t("recorded", "記録"),
-        (Action::Update, Subject::Game) => visit.t("corrected", "訂正"),
-        (Action::Create, Subject::Import) => visit.t("made", "実行"),
-        (Action::Create, Subject::Rules) | (Action::Update, _) => visit.t("changed", "変更"),
-        (Action::Create, _) => visit.t("added", "登録"),
-        (Action::Delete, _) => visit.t("deleted", "削除"),
-        (Action::Void, _) => visit.t("voided", "取り消し"),
-        (Action::Restore, _) => visit.t("restored", "復元"),
-        (Action::Merge, _) => visit.t("merged", "統合"),
-        (Action::Unmerge, _) => visit.t("unmerged", "統合の解除"),
-        (Action::Erase, _) => visit.t("erased", "個人情報の消去"),
-        (Action::Revoke, _) => visit.t("revoked", "サインアウト"),
-        (Action::Undo, _) => visit.t("undone", "差し戻し"),
-        (Action::Settle, _) => visit.t("settled", "保留行の処理"),
+        (Action::Create, Subject::Board) => text!("started", "開始"),
+        (Action::Delete, Subject::Board) => text!("cancelled", "取りやめ"),
+        (Action::Create, Subject::Game) => text!("recorded", "記録"),
+        (Action::Update, Subject::Game) => text!("corrected", "訂正"),
+        (Action::Create, Subject::Import) => text!("made", "実行"),
+        (Action::Create, Subject::Rules) | (Action::Update, _) => text!("changed", "変更"),
+        (Action::Create, _) => text!("added", "登録"),
+        (Action::Delete, _) => text!("deleted", "削除"),
+        (Action::Void, _) => text!("voided", "取り消し"),
+        (Action::Restore, _) => text!("restored", "復元"),
+        (Action::Merge, _) => text!("merged", "統合"),
+        (Action::Unmerge, _) => text!("unmerged", "統合の解除"),
+        (Action::Erase, _) => text!("erased", "個人情報の消去"),
+        (Action::Revoke, _) => text!("revoked", "サインアウト"),
+        (Action::Undo, _) => text!("undone", "差し戻し"),
+        (Action::Settle, _) => text!("settled", "保留行の処理"),
     }
 }
 
@@ -148,15 +148,15 @@ fn name(club: &Snapshot, entry: &AuditEntry) -> String {
     members.chain(own).collect::<Vec<_>>().join(" / ")
 }
 
-fn page_of(club: &Snapshot, entry: &AuditEntry) -> Option<String> {
+fn page_of(club: &Snapshot, entry: &AuditEntry) -> Option<Address> {
     match entry.subject {
-        Subject::Game => Some(format!("/games/{}", entry.subject_id)),
-        Subject::Import => Some(format!("/imports/{}", entry.subject_id)),
-        Subject::Tournament | Subject::Round => Some(format!("/tournaments/{}", entry.subject_id)),
-        Subject::Entrant => Some(format!("/tournaments/{}/entrants", state(entry)["tournament"])),
+        Subject::Game => Some(path::GAME.of(GameId(entry.subject_id))),
+        Subject::Import => Some(path::IMPORT.of(ImportId(entry.subject_id))),
+        Subject::Tournament | Subject::Round => Some(path::TOURNAMENT.of(TournamentId(entry.subject_id))),
+        Subject::Entrant => Some(path::ENTRANTS.of(TournamentId(state(entry)["tournament"].as_i64()?))),
         Subject::Member | Subject::Adjustment => {
             let member = &club.get(*members_in(entry).first()?)?.member;
-            (!member.removed).then(|| format!("/members/{}", member.id))
+            (!member.removed).then(|| path::MEMBER.of(member.id))
         }
         _ => None,
     }

@@ -1,109 +1,150 @@
 //! What the desk's buttons do.
 
+use serde::Deserialize;
+
+use super::DeskQuery;
 use crate::access::Permission;
-use crate::club::games::GameDraft;
-use crate::club::room::{BoardResult, CheckIn, NewBoard, RoomView};
+use crate::club::games::{self, GameDraft};
+use crate::club::members;
+use crate::club::room::{self, BoardResult, CheckIn, NewBoard, RoomView};
 use crate::club::views::BoardView;
-use crate::club::{games, members, room};
 use crate::error::Result;
-use crate::http::web::fields::{Fields, required};
+use crate::http::web::games::TypedTerms;
 use crate::http::web::members::{ask_about_odd_points, new_member};
 use crate::http::web::problem::ask_first;
-use crate::http::web::visit::{Ids, Visit, address, go_to};
-use crate::http::web::{Pages, Reply};
+use crate::http::web::request::{Ids, PageRequest, go_to};
+use crate::http::web::{Pages, Reply, path};
+use crate::input::TypedMember;
 use crate::ledger::WriteTx;
-use crate::model::{BoardId, GameId, MemberId, MemberRef};
+use crate::model::{BoardId, GameId, MemberId, MemberRef, SeriesId, TournamentId};
 use crate::points::result::Outcome;
 use crate::text::text;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .post(Permission::KeepRoom, "/desk/check-in", check_in_by_name)
-        .post(Permission::KeepRoom, "/desk/newcomer", add_newcomer)
-        .post(Permission::KeepRoom, "/desk/present/{id}", set_presence)
-        .post(Permission::KeepRoom, "/desk/boards", start)
-        .post(Permission::KeepRoom, "/desk/boards/{id}/finish", finish)
-        .post(Permission::KeepRoom, "/desk/boards/{id}/cancel", cancel)
-        .post(Permission::KeepGames, "/desk/games", record)
-        .post(Permission::KeepGames, "/desk/games/{id}/undo", undo);
+        .post(Permission::KeepRoom, path::DESK_CHECK_IN, check_in_by_name)
+        .post(Permission::KeepRoom, path::DESK_NEWCOMER, add_newcomer)
+        .post(Permission::KeepRoom, path::DESK_PRESENCE, set_presence)
+        .post(Permission::KeepRoom, path::START_BOARD, start)
+        .post(Permission::KeepRoom, path::FINISH_BOARD, finish)
+        .post(Permission::KeepRoom, path::CANCEL_BOARD, cancel)
+        .post(Permission::KeepGames, path::RECORD_AT_THE_DESK, record)
+        .post(Permission::KeepGames, path::UNDO_AT_THE_DESK, undo);
+}
+
+#[derive(Deserialize)]
+struct Lookup {
+    q: TypedMember,
 }
 
 /// Anything short of one member's whole name or number is a search, and so is looking for an opponent.
-async fn check_in_by_name(visit: Visit) -> Reply {
-    let member = required("q", visit.fields.member("q"))?;
-    if visit.fields.has("a") || members::get(&visit.context(), &member).is_err() {
-        return back_to_the_desk(&[("a", visit.fields.get("a")), ("q", visit.fields.get("q"))]);
-    }
-    visit.write(async |tx| room::check_in(tx, &member, CheckIn::default()).await).await?;
-    go_to(format!("/?arrived={}", members::get(&visit.context(), &member)?.facts.id))
+async fn check_in_by_name(request: PageRequest) -> Reply {
+    let (Lookup { q: TypedMember(member) }, search) = (request.form()?, request.form::<DeskQuery>()?);
+    let (None, Ok(found)) = (search.a, members::get(request.context(), &member)) else {
+        return go_to(search.address());
+    };
+    request.write(async |tx| room::check_in(tx, &member, CheckIn::default()).await).await?;
+    go_to(DeskQuery { arrived: Some(found.facts.id), ..DeskQuery::default() }.address())
 }
 
-fn back_to_the_desk(state: &[(&str, &str)]) -> Reply {
-    go_to(address("/", state.iter().copied()))
-}
-
-async fn add_newcomer(visit: Visit) -> Reply {
-    let new = new_member(&visit)?;
-    if let Some(question) = ask_about_odd_points(&visit, &new) {
+async fn add_newcomer(request: PageRequest) -> Reply {
+    let new = new_member(&request)?;
+    if let Some(question) = ask_about_odd_points(&request, &new) {
         return question;
     }
-    let member = visit.write(async |tx| room::add_and_check_in(tx, new).await).await?;
-    go_to(format!("/?arrived={}", member.facts.id))
+    let member = request.write(async |tx| room::add_and_check_in(tx, new).await).await?;
+    go_to(DeskQuery { arrived: Some(member.facts.id), ..DeskQuery::default() }.address())
 }
 
-async fn set_presence(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let (member, state) = (id.into(), visit.fields.get("state"));
+#[derive(Deserialize)]
+pub struct PresenceForm {
+    /// With none, the member is checked in.
+    pub state: Option<NewPresence>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NewPresence {
+    Waiting,
+    Resting,
+    Gone,
+    NeverCame,
+}
+
+async fn set_presence(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
+    let (member, PresenceForm { state }) = (id.into(), request.form()?);
+    let desk: DeskQuery = request.form()?;
     let change = async |tx: &mut WriteTx| match state {
-        "never_came" => room::undo_check_in(tx, &member).await,
-        "gone" => room::check_out(tx, &member).await.map(drop),
-        _ => room::check_in(tx, &member, CheckIn { resting: state == "resting" }).await.map(drop),
+        Some(NewPresence::NeverCame) => room::undo_check_in(tx, &member).await,
+        Some(NewPresence::Gone) => room::check_out(tx, &member).await.map(drop),
+        _ => room::check_in(tx, &member, CheckIn { resting: state == Some(NewPresence::Resting) }).await.map(drop),
     };
-    visit.write(change).await?;
-    let done = if matches!(state, "gone" | "never_came") { "left" } else { "arrived" };
-    back_to_the_desk(&[("list", visit.fields.get("list")), (done, &id.to_string())])
+    request.write(change).await?;
+    let done = match state {
+        Some(NewPresence::Gone | NewPresence::NeverCame) => DeskQuery { left: Some(id), ..desk },
+        _ => DeskQuery { arrived: Some(id), ..desk },
+    };
+    go_to(done.address())
 }
 
-fn pair(fields: &Fields) -> Result<[MemberRef; 2]> {
-    Ok([required("a", fields.member_id("a")?)?, required("b", fields.member_id("b")?)?])
+/// The sheet that shows two members their terms.
+#[derive(Deserialize)]
+struct PairingForm {
+    a: MemberId,
+    b: MemberId,
+    board: Option<i64>,
+    series: Option<SeriesId>,
+    tournament: Option<TournamentId>,
+}
+
+/// What a pair's sheet or a board says of the game.
+#[derive(Deserialize)]
+struct GameBoxes {
+    winner: Option<MemberId>,
+    outcome: Option<Outcome>,
+    black: Option<MemberId>,
+    friendly: bool,
 }
 
 /// The boxes start out filled, so one that has been emptied means none.
-fn terms(fields: &Fields) -> Result<(i64, f64)> {
-    Ok((fields.stones("stones")?.unwrap_or(0), fields.komi()?.unwrap_or(0.0)))
+fn terms(request: &PageRequest) -> Result<(i64, f64)> {
+    let terms: TypedTerms = request.form()?;
+    Ok((terms.stones().unwrap_or(0), terms.komi()?.unwrap_or(0.0)))
 }
 
-async fn start(visit: Visit) -> Reply {
-    let (fields, [a, b]) = (&visit.fields, pair(&visit.fields)?);
-    let rated = Some(!fields.has("friendly"));
-    let (series, tournament) = (fields.id("series")?, fields.id("tournament")?);
-    let board = fields.whole("board")?.filter(|_| tournament.is_none());
-    let mut new = NewBoard { a, b, black: None, stones: None, komi: None, board, rated, series, tournament };
+async fn start(request: PageRequest) -> Reply {
+    let PairingForm { a, b, board, series, tournament } = request.form()?;
+    let GameBoxes { black, friendly, .. } = request.form()?;
+    let (board, rated) = (board.filter(|_| tournament.is_none()), Some(!friendly));
+    let mut new =
+        NewBoard { a: a.into(), b: b.into(), black: None, stones: None, komi: None, board, rated, series, tournament };
     // A series or a tournament has its own terms, and the boxes hold the table's.
     if series.is_none() && tournament.is_none() {
-        let (stones, komi) = terms(fields)?;
+        let (stones, komi) = terms(&request)?;
         new.stones = Some(stones);
         new.komi = Some(komi);
-        new.black = fields.member_id("black")?;
+        new.black = black.map(MemberRef::Id);
     }
-    let board = visit.write(async |tx| room::start_board(tx, new).await).await?;
-    go_to(format!("/?started={}", board.id))
+    let board = request.write(async |tx| room::start_board(tx, new).await).await?;
+    go_to(DeskQuery { started: Some(board.id), ..DeskQuery::default() }.address())
 }
 
-async fn finish(visit: Visit, Ids(id): Ids<BoardId>) -> Reply {
+async fn finish(request: PageRequest, Ids(id): Ids<BoardId>) -> Reply {
+    let form: GameBoxes = request.form()?;
     let result = BoardResult {
-        winner: visit.fields.member_id("winner")?,
-        outcome: visit.fields.choice("outcome")?,
-        black: visit.fields.member_id("black")?,
-        rated: Some(!visit.fields.has("friendly")),
-        ..visit.fields.board_result()
+        winner: form.winner.map(MemberRef::Id),
+        outcome: form.outcome,
+        black: form.black.map(MemberRef::Id),
+        rated: Some(!form.friendly),
+        ..request.answers().board_result()
     };
-    let game = visit.write(async |tx| room::finish_board(tx, id, result).await).await?;
-    go_to(format!("/?game={}", game.facts.id))
+    let game = request.write(async |tx| room::finish_board(tx, id, result).await).await?;
+    show_result(game.facts.id)
 }
 
-async fn cancel(visit: Visit, Ids(id): Ids<BoardId>) -> Reply {
-    if !visit.is_sure()
-        && let RoomView { boards, .. } = room::get(&mut visit.read().await?).await?
+async fn cancel(request: PageRequest, Ids(id): Ids<BoardId>) -> Reply {
+    if !request.answers().sure
+        && let RoomView { boards, .. } = room::get(&mut request.read().await?).await?
         && let Some(BoardView { number, black, white, .. }) = boards.iter().find(|board| board.id == id)
     {
         let (black, white) = (&black.name, &white.name);
@@ -111,35 +152,39 @@ async fn cancel(visit: Visit, Ids(id): Ids<BoardId>) -> Reply {
             "Cancel the game of {black} and {white} on board {number}? No result is recorded.",
             "{number}番の盤、{black}さんと{white}さんの対局を取りやめますか？結果は記録されません。"
         );
-        return ask_first(&visit, question, text!("Yes, cancel it", "対局を取りやめる"));
+        return ask_first(&request, question, text!("Yes, cancel it", "対局を取りやめる"));
     }
-    visit.write(async |tx| room::cancel_board(tx, id).await).await?;
-    go_to("/")
+    request.write(async |tx| room::cancel_board(tx, id).await).await?;
+    go_to(path::DESK)
 }
 
 /// A result with no board. It takes the terms that the page showed.
-async fn record(visit: Visit) -> Reply {
-    let fields = &visit.fields;
+async fn record(request: PageRequest) -> Reply {
+    let (pairing, form) = (request.form::<PairingForm>()?, request.form::<GameBoxes>()?);
     let mut draft = GameDraft {
-        players: Some(pair(fields)?.into()),
-        winner: fields.member_id("winner")?,
-        outcome: fields.choice("outcome")?.or(Some(Outcome::Win)),
-        rated: Some(!fields.has("friendly")),
-        ..fields.new_game()
+        players: Some(vec![pairing.a.into(), pairing.b.into()]),
+        winner: form.winner.map(MemberRef::Id),
+        outcome: form.outcome.or(Some(Outcome::Win)),
+        rated: Some(!form.friendly),
+        ..request.answers().new_game()
     };
     // A game that a player has reported keeps its own, for the page may be showing those of the pair's next.
-    if !fields.has("same") {
-        let (stones, komi) = terms(fields)?;
-        draft.black = fields.member_id("black")?;
+    if !draft.is_reported {
+        let (stones, komi) = terms(&request)?;
+        draft.black = form.black.map(MemberRef::Id);
         draft.stones = Some(Some(stones));
         draft.komi = Some(Some(komi));
-        draft.board = fields.whole("board")?;
+        draft.board = pairing.board;
     }
-    let game = visit.write(async |tx| games::record(tx, draft).await).await?;
-    go_to(format!("/?game={}", game.facts.id))
+    let game = request.write(async |tx| games::record(tx, draft).await).await?;
+    show_result(game.facts.id)
 }
 
-async fn undo(visit: Visit, Ids(id): Ids<GameId>) -> Reply {
-    visit.write(async |tx| games::undo(tx, id).await).await?;
-    go_to(format!("/?game={id}"))
+async fn undo(request: PageRequest, Ids(id): Ids<GameId>) -> Reply {
+    request.write(async |tx| games::undo(tx, id).await).await?;
+    show_result(id)
+}
+
+fn show_result(game: GameId) -> Reply {
+    go_to(DeskQuery { game: Some(game), ..DeskQuery::default() }.address())
 }

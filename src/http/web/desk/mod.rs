@@ -1,45 +1,80 @@
-//! The desk. Its address holds all its state:
-//!
-//! - `a` and `b` are the names tapped, `playing` is a board whose sheet is open, and `newcomer` opens that sheet.
-//! - `game`, `started`, `arrived` or `left` is what was just done.
-//! - `q` is a search, `list` a part of the directory, and `view=boards` turns a phone to the boards.
+//! The desk.
 
 mod actions;
 mod directory;
 mod pairing;
 
+pub use self::actions::{NewPresence, PresenceForm};
+
 use askama::Template;
+use serde::{Deserialize, Serialize};
 
 use self::directory::Directory;
 use self::pairing::Pairing;
-use super::fields::Fields;
 use super::games::open_slips;
-use super::troubles::Trouble;
-use super::visit::{Visit, go_to, show};
-use super::{Pages, Reply, payments, troubles};
-use crate::access::Permission;
-use crate::club::members::MemberQuery;
+use super::request::{PageRequest, go_to, show};
+use super::troubles::{self, Trouble};
+use super::{Pages, Reply, payments};
+use crate::club::games;
+use crate::club::members::{self, MemberQuery};
 use crate::club::page::{Page, Paging};
 use crate::club::payments::FeesView;
-use crate::club::room::{Attendee, Presence, RoomView};
+use crate::club::room::{self, Attendee, Presence, RoomView};
 use crate::club::views::{BoardView, GameView, MemberView};
-use crate::club::{games, members, room};
 use crate::error::Result;
+use crate::http::web::address::Address;
+use crate::http::web::prelude::*;
 use crate::ledger::Tx;
-use crate::model::{MemberId, Role};
+use crate::model::{BoardId, GameId, MemberId, Role};
+
+in_the_requests_language!(Desk);
 
 const SEARCH_RESULTS: i64 = 12;
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPublic, "/", desk);
-    pages.get(Permission::ReadPublic, "/revision", async |visit: Visit| visit.club().revision.seq.to_string());
+    pages.get(Permission::ReadPublic, path::DESK, desk);
+    pages.get(Permission::ReadPublic, path::REVISION, async |request: PageRequest| {
+        request.club().revision.seq.to_string()
+    });
     actions::add_to(pages);
+}
+
+/// The desk's address holds all its state.
+#[derive(Default, Serialize, Deserialize)]
+pub struct DeskQuery {
+    /// With `b`: the names that were tapped.
+    a: Option<MemberId>,
+    b: Option<MemberId>,
+    /// The size for which their terms are shown.
+    board: Option<i64>,
+    /// The board whose sheet is open.
+    playing: Option<BoardId>,
+    /// The sheet for a newcomer is open.
+    newcomer: bool,
+    /// A search.
+    q: Option<String>,
+    /// A part of the directory.
+    list: Option<String>,
+    /// On a phone, which has room for the people or the boards: the boards.
+    view: bool,
+    /// With `started`, `arrived` and `left`: what was just done.
+    game: Option<GameId>,
+    started: Option<BoardId>,
+    pub arrived: Option<MemberId>,
+    left: Option<MemberId>,
+}
+
+impl DeskQuery {
+    pub fn address(&self) -> Address {
+        path::DESK.showing(self)
+    }
 }
 
 #[derive(Template)]
 #[template(path = "desk/desk.html")]
 struct Desk {
-    visit: Visit,
+    request: PageRequest,
+    query: DeskQuery,
     room: RoomView,
     found: Option<Page<MemberView>>,
     directory: Option<Directory>,
@@ -61,56 +96,44 @@ enum Status {
     Finished(GameView),
 }
 
-async fn desk(visit: Visit) -> Reply {
-    if !visit.is_signed_in() {
-        return go_to(match visit.caller.actor.role {
-            Some(Role::Wall) => "/wall",
-            Some(Role::Member) => "/me",
-            _ => "/standings",
+async fn desk(request: PageRequest) -> Reply {
+    if !request.is_signed_in() {
+        return go_to(match request.caller().actor.role {
+            Some(Role::Wall) => path::WALL,
+            Some(Role::Member) => path::ME,
+            _ => path::STANDINGS,
         });
     }
-    if visit.may(Permission::SetUpClub) && !visit.club().has_members() {
-        return go_to("/welcome");
+    if request.may(Permission::SetUpClub) && !request.club().has_members() {
+        return go_to(path::WELCOME);
     }
-    let (mut tx, fields) = (visit.read().await?, &visit.fields);
+    let (mut tx, query) = (request.read().await?, request.form::<DeskQuery>()?);
     let room = room::get(&mut tx).await?;
-    let status = Status::read(&mut tx, fields).await?;
-    let troubles = troubles::all(&visit, &mut tx).await?;
+    let status = Status::read(&mut tx, &query).await?;
+    let troubles = troubles::all(&request, &mut tx).await?;
     let fees = payments::fees_if_taken(&mut tx, room.date).await?;
     let open_slips = open_slips(&mut tx).await?.len();
-    let mut desk = Desk {
-        room,
-        fees,
-        open_slips,
-        found: None,
-        directory: None,
-        pairing: None,
-        status,
-        troubles,
-        visit: visit.clone(),
+    let search =
+        |q| members::list(&tx, MemberQuery { q: Some(q), ..MemberQuery::default() }, Paging::first(SEARCH_RESULTS));
+    let found = query.q.clone().map(search).transpose()?;
+    let directory =
+        query.list.as_ref().filter(|_| request.may(Permission::KeepRoom)).map(|part| Directory::new(&tx, part));
+    let pairing = match query.a.zip(query.b) {
+        Some((a, b)) => Some(Pairing::new(&mut tx, a.into(), b.into(), query.board).await?),
+        None => None,
     };
-    if fields.has("q") {
-        let query = MemberQuery { q: fields.text("q"), ..MemberQuery::default() };
-        desk.found = Some(members::list(&tx, query, Paging::first(SEARCH_RESULTS))?);
-    }
-    if fields.has("list") && visit.may(Permission::KeepRoom) {
-        desk.directory = Some(Directory::new(&tx, fields.get("list")));
-    }
-    if let (Some(a), Some(b)) = (fields.member_id("a")?, fields.member_id("b")?) {
-        desk.pairing = Some(Pairing::new(&mut tx, fields, a, b).await?);
-    }
-    show(&desk)
+    show(&Desk { request, query, room, found, directory, pairing, status, troubles, fees, open_slips })
 }
 
 impl Status {
-    async fn read(tx: &mut Tx, fields: &Fields) -> Result<Self> {
-        if let Some(game) = fields.id("game")? {
+    async fn read(tx: &mut Tx, query: &DeskQuery) -> Result<Self> {
+        if let Some(game) = query.game {
             return Ok(Self::Finished(games::get(tx, game).await?));
         }
         // The desk stays open, and must go on following the room when this member is deleted elsewhere.
-        let member = |name| -> Result<_> { Ok(fields.member_id(name)?.and_then(|id| members::get(tx, &id).ok())) };
-        Ok(match (member("a")?, member("arrived")?.or(member("left")?)) {
-            (Some(chosen), _) if !fields.has("b") => Self::Chosen(chosen),
+        let member = |id: Option<MemberId>| members::get(tx, &id?.into()).ok();
+        Ok(match (member(query.a), member(query.arrived).or(member(query.left))) {
+            (Some(chosen), _) if query.b.is_none() => Self::Chosen(chosen),
             (_, Some(member)) => Self::ArrivedOrLeft(member),
             _ => Self::Idle,
         })
@@ -128,7 +151,7 @@ impl Desk {
     }
 
     fn is_a_teacher(&self, attendee: &Attendee) -> bool {
-        attendee.teacher && self.visit.settings().uses_teachers
+        attendee.teacher && self.request.uses(Feature::Teachers)
     }
 
     fn boards_of(&self, id: &MemberId) -> usize {
@@ -145,14 +168,13 @@ impl Desk {
         earlier.into_iter().map(|board| (board.number, Some(board))).chain(places).collect()
     }
 
-    /// The board that a field names, while it is under way.
-    fn board_in(&self, field: &str) -> Option<&BoardView> {
-        self.room.boards.iter().find(|board| self.visit.fields.is(field, &board.id.to_string()))
+    /// While it is under way.
+    fn board(&self, id: &Option<BoardId>) -> Option<&BoardView> {
+        self.room.boards.iter().find(|board| Some(board.id) == *id)
     }
 
-    /// On a phone, which has room for the people or the boards.
     fn shows_boards(&self) -> bool {
-        ["view", "game", "playing"].iter().any(|field| self.visit.fields.has(field))
+        self.query.view || self.query.game.is_some() || self.query.playing.is_some()
     }
 
     fn presence(&self, id: &MemberId) -> Option<Presence> {
@@ -164,11 +186,12 @@ impl Desk {
     }
 
     /// Where a tap on this name leads.
-    fn tap(&self, id: &MemberId) -> String {
-        match self.chosen() {
-            Some(chosen) if chosen == *id => "/".to_owned(),
-            Some(chosen) => format!("/?a={chosen}&b={id}"),
-            None => format!("/?a={id}"),
-        }
+    fn tap(&self, id: &MemberId) -> Address {
+        let (a, b) = match self.chosen() {
+            Some(chosen) if chosen == *id => (None, None),
+            Some(chosen) => (Some(chosen), Some(*id)),
+            None => (Some(*id), None),
+        };
+        DeskQuery { a, b, ..DeskQuery::default() }.address()
     }
 }

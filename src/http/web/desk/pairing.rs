@@ -1,16 +1,18 @@
 //! The sheet that shows two members their terms.
 
+use super::DeskQuery;
 use crate::club::chart::TermsView;
-use crate::club::handicap::HandicapView;
+use crate::club::handicap::{self, HandicapView};
 use crate::club::series::SeriesView;
-use crate::club::tournaments::GameDue;
-use crate::club::{handicap, teaching, tournaments};
+use crate::club::teaching;
+use crate::club::tournaments::{self, GameDue};
 use crate::error::Result;
-use crate::http::web::fields::Fields;
-use crate::http::web::games::komi_fields;
+use crate::http::web::address::Address;
+use crate::http::web::games::ShownTerms;
 use crate::http::web::series::series_between;
+use crate::input::Fields;
 use crate::ledger::Tx;
-use crate::model::MemberRef;
+use crate::model::{Feature, MemberRef};
 
 pub struct Pairing {
     pub due: HandicapView,
@@ -24,12 +26,12 @@ pub struct Pairing {
     /// The games that the two owe each other in tournaments.
     pub owed: Vec<GameDue>,
     /// The sheet's address, to which a board's size can be added.
-    pub address: String,
+    pub address: Address,
 }
 
 impl Pairing {
-    pub async fn new(tx: &mut Tx, fields: &Fields, a: MemberRef, b: MemberRef) -> Result<Self> {
-        let due = handicap::between(tx, a.clone(), b.clone(), fields.whole("board")?).await?;
+    pub async fn new(tx: &mut Tx, a: MemberRef, b: MemberRef, board: Option<i64>) -> Result<Self> {
+        let due = handicap::between(tx, a.clone(), b.clone(), board).await?;
         let mut smaller_board: Option<TermsView> = None;
         for size in [13, 9].into_iter().filter(|&size| size < due.terms.board) {
             if smaller_board.as_ref().unwrap_or(&due.terms).free_stones > 0 {
@@ -37,15 +39,14 @@ impl Pairing {
             }
         }
         let mut series = None;
-        if tx.club.settings.uses_series {
+        if tx.club.settings.uses(Feature::Series) {
             series =
                 series_between(tx, [due.black.id, due.white.id]).await?.into_iter().find(|series| !series.finished);
         }
-        let form =
-            Fields::of([("stones", due.terms.stones.to_string())].into_iter().chain(komi_fields(Some(due.terms.komi))));
-        let address = format!("/?a={}&b={}", due.black.id, due.white.id);
+        let form = Fields::showing(&ShownTerms::new(Some(due.terms.stones), Some(due.terms.komi)));
+        let address = DeskQuery { a: Some(due.black.id), b: Some(due.white.id), ..DeskQuery::default() }.address();
         let mut owed = Vec::new();
-        if tx.club.settings.uses_tournaments {
+        if tx.club.settings.uses(Feature::Tournaments) {
             owed = tournaments::games_due(tx, [due.black.id, due.white.id]).await?;
         }
         let is_teaching = teaching::has_a_teacher(tx, [due.black.id, due.white.id]);

@@ -3,17 +3,21 @@
 mod day;
 mod form;
 mod slips;
+mod terms;
 
 use askama::Template;
+use serde::Deserialize;
 
-pub use self::form::komi_fields;
+use crate::http::web::prelude::*;
+use crate::input::TypedMember;
+use crate::model::ImportId;
+
 pub use self::slips::open_slips;
+pub use self::terms::{ShownTerms, TypedTerms};
 use super::changes::Change;
-use super::fields::Fields;
+use super::request::{Ids, PageRequest, go_to, show};
 use super::series::series_between;
-use super::visit::{Ids, Visit, go_to, show};
 use super::{Pages, Reply, changes};
-use crate::access::Permission;
 use crate::club::audit::AuditQuery;
 use crate::club::games::GameQuery;
 use crate::club::page::Page;
@@ -25,14 +29,16 @@ use crate::model::{GameId, Subject, TournamentId};
 use crate::points::card::NotCounted;
 use crate::points::result::Outcome;
 
+in_the_requests_language!(List, Game);
+
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadPublic, "/games", list)
-        .post(Permission::KeepGames, "/games", record)
-        .get(Permission::ReadPublic, "/games/{id}", game)
-        .post(Permission::KeepGames, "/games/{id}", correct)
-        .post(Permission::KeepGames, "/games/{id}/void", void)
-        .post(Permission::KeepGames, "/games/{id}/restore", restore);
+        .get(Permission::ReadPublic, path::GAMES, list)
+        .post(Permission::KeepGames, path::GAMES, record)
+        .get(Permission::ReadPublic, path::GAME, game)
+        .post(Permission::KeepGames, path::GAME, correct)
+        .post(Permission::KeepGames, path::VOID_GAME, void)
+        .post(Permission::KeepGames, path::RESTORE_GAME, restore);
     day::add_to(pages);
     slips::add_to(pages);
 }
@@ -40,7 +46,7 @@ pub fn add_to(pages: &mut Pages) {
 #[derive(Template)]
 #[template(path = "games/list.html")]
 struct List {
-    visit: Visit,
+    request: PageRequest,
     page: Page<GameView>,
     form: Fields,
 }
@@ -52,28 +58,31 @@ impl List {
     }
 }
 
-async fn list(visit: Visit) -> Reply {
-    let mut tx = visit.read().await?;
-    let fields = &visit.fields;
-    let query = GameQuery {
-        member: fields.member("member"),
-        opponent: fields.member("opponent"),
-        from: fields.text("from"),
-        to: fields.text("to"),
-        event: fields.text("event"),
-        series: None,
-        tournament: None,
-        import: fields.id("import")?,
-        voided: Some(fields.has("voided")),
-    };
-    let form = Fields::of([("date", visit.today().to_string()), ("board", "19".to_owned())]);
-    show(&List { page: games::list(&mut tx, query, fields.paging(50)).await?, form, visit })
+#[derive(Deserialize)]
+struct Filter {
+    member: Option<TypedMember>,
+    opponent: Option<TypedMember>,
+    from: Option<String>,
+    to: Option<String>,
+    event: Option<String>,
+    import: Option<ImportId>,
+    voided: bool,
+}
+
+async fn list(request: PageRequest) -> Reply {
+    let mut tx = request.read().await?;
+    let Filter { member, opponent, from, to, event, import, voided } = request.form()?;
+    let (member, opponent) = (member.map(Into::into), opponent.map(Into::into));
+    let query =
+        GameQuery { member, opponent, from, to, event, series: None, tournament: None, import, voided: Some(voided) };
+    let form = form::for_a_new_game(request.context().today());
+    show(&List { page: games::list(&mut tx, query, request.paging(50)).await?, form, request })
 }
 
 #[derive(Template)]
 #[template(path = "games/game.html")]
 struct Game {
-    visit: Visit,
+    request: PageRequest,
     game: GameView,
     form: Fields,
     changes: Vec<Change>,
@@ -92,9 +101,9 @@ impl Game {
     fn results_by_name(&self) -> Vec<(String, String)> {
         let mut results = Vec::new();
         for player in &self.game.players {
-            results.push((player.id.to_string(), self.visit.fill("{} won", "{}さんの勝ち", &player.name)));
+            results.push((player.id.to_string(), term::SOMEONE_WON.get(self.lang()).fill(&player.name)));
             if self.game.facts.outcome == Outcome::Forfeit {
-                let words = self.visit.fill("{} won by forfeit", "{}さんの不戦勝", &player.name);
+                let words = term::SOMEONE_WON_BY_FORFEIT.get(self.lang()).fill(&player.name);
                 results.push((format!("{}+F", player.id), words));
             }
         }
@@ -102,52 +111,52 @@ impl Game {
     }
 }
 
-async fn game(visit: Visit, Ids(id): Ids<GameId>) -> Reply {
-    let mut tx = visit.read().await?;
+async fn game(request: PageRequest, Ids(id): Ids<GameId>) -> Reply {
+    let mut tx = request.read().await?;
     let game = games::get(&mut tx, id).await?;
     let mut changes = Vec::new();
     if tx.may(Permission::ReadAudit) {
         let query = AuditQuery { subject: Some(Subject::Game), subject_id: Some(id.into()) };
-        changes = changes::read(&visit, &mut tx, query).await?.items;
+        changes = changes::read(&request, &mut tx, query).await?.items;
     }
     let players = game.players.each_ref().map(|player| player.id);
-    let may_join_a_series = visit.uses_series() && tx.may(Permission::KeepGames) && !game.facts.voided;
+    let may_join_a_series = request.uses(Feature::Series) && tx.may(Permission::KeepGames) && !game.facts.voided;
     let series = if may_join_a_series { series_between(&mut tx, players).await? } else { Vec::new() };
     let mut tournaments = Vec::new();
     if let Some(own) = game.facts.tournament {
         tournaments.push((own, tournaments::get(&mut tx, own).await?.name));
     }
-    if visit.uses_tournaments() && tx.may(Permission::KeepGames) {
+    if request.uses(Feature::Tournaments) && tx.may(Permission::KeepGames) {
         let others = tournaments::games_due(&mut tx, players).await?.into_iter();
         tournaments.extend(
             others.filter(|due| Some(due.tournament) != game.facts.tournament).map(|due| (due.tournament, due.name)),
         );
     }
-    show(&Game { series, tournaments, form: form::of(&game), game, changes, visit })
+    show(&Game { series, tournaments, form: form::of(&game), game, changes, request })
 }
 
 fn saved(game: GameView) -> Reply {
-    go_to(format!("/games/{}?saved=1", game.facts.id))
+    go_to(path::GAME.of(game.facts.id).saved())
 }
 
-async fn record(visit: Visit) -> Reply {
-    let draft = form::draft(&visit.context(), &visit.fields, None)?;
-    saved(visit.write(async |tx| games::record(tx, draft).await).await?)
+async fn record(request: PageRequest) -> Reply {
+    let draft = form::draft(request.context(), &request.fields, None)?;
+    saved(request.write(async |tx| games::record(tx, draft).await).await?)
 }
 
-async fn correct(visit: Visit, Ids(id): Ids<GameId>) -> Reply {
+async fn correct(request: PageRequest, Ids(id): Ids<GameId>) -> Reply {
     let correct = async |tx: &mut WriteTx| {
         let was = games::get(tx, id).await?;
-        let draft = form::draft(tx, &visit.fields, Some(&was))?;
+        let draft = form::draft(tx, &request.fields, Some(&was))?;
         games::correct(tx, id, draft).await
     };
-    saved(visit.write(correct).await?)
+    saved(request.write(correct).await?)
 }
 
-async fn void(visit: Visit, Ids(id): Ids<GameId>) -> Reply {
-    saved(visit.write(async |tx| games::void(tx, id).await).await?)
+async fn void(request: PageRequest, Ids(id): Ids<GameId>) -> Reply {
+    saved(request.write(async |tx| games::void(tx, id).await).await?)
 }
 
-async fn restore(visit: Visit, Ids(id): Ids<GameId>) -> Reply {
-    saved(visit.write(async |tx| games::restore(tx, id).await).await?)
+async fn restore(request: PageRequest, Ids(id): Ids<GameId>) -> Reply {
+    saved(request.write(async |tx| games::restore(tx, id).await).await?)
 }

@@ -1,12 +1,13 @@
 //! The drop-downs that say which sheet is read and what each column is.
 
+use serde::Deserialize;
 use strum::VariantArray;
 
 use crate::digest::to_json;
 use crate::formats::{ALL_SHEETS, ColumnOutline, Field, Outline};
-use crate::http::web::fields::Fields;
-use crate::http::web::visit::Visit;
-use crate::text::Language;
+use crate::http::web::request::PageRequest;
+use crate::model::Feature;
+use crate::text::{Language, text};
 
 /// Nobody scrolls further than this.
 const MOST_COLUMNS_SHOWN: usize = 100;
@@ -43,9 +44,7 @@ pub struct Choice {
 impl Choice {
     fn automatic(language: Language) -> Self {
         Self {
-            value: String::new(),
-            label: language.pick("Let teai decide", "自動で判断").to_owned(),
-            is_selected: false,
+            value: String::new(), label: text!("Let teai decide", "自動で判断").say(language), is_selected: false
         }
     }
 }
@@ -59,11 +58,11 @@ pub fn any_is_known(outline: &Outline) -> bool {
 }
 
 /// Whether a column is kept for a part that the club has not turned on.
-pub fn any_would_be_unseen(outline: &Outline, visit: &Visit) -> bool {
+pub fn any_would_be_unseen(outline: &Outline, request: &PageRequest) -> bool {
     outline.columns.iter().any(|column| match column.field {
-        Some(Field::Group) => !visit.settings().uses_groups,
-        Some(Field::Detail) => !visit.settings().uses_details,
-        Some(Field::Teacher) => !visit.settings().uses_teachers,
+        Some(Field::Group) => !request.uses(Feature::Groups),
+        Some(Field::Detail) => !request.uses(Feature::Details),
+        Some(Field::Teacher) => !request.uses(Feature::Teachers),
         _ => false,
     })
 }
@@ -75,7 +74,7 @@ pub fn for_column(column: &ColumnOutline, language: Language) -> Vec<Choice> {
         [Field::Ignore].into_iter().chain(USUAL_FIELDS).chain(Field::VARIANTS.iter().copied().filter(is_unusual));
     let choice = |field: Field| Choice {
         value: if field == current && column.chosen.is_none() { String::new() } else { field.to_string() },
-        label: field.label(language).to_owned(),
+        label: field.label().say(language),
         is_selected: field == current,
     };
     fields.map(choice).chain(column.chosen.map(|_| Choice::automatic(language))).collect()
@@ -89,23 +88,38 @@ pub fn for_sheet(outline: &Outline, chosen: Option<&str>, language: Language) ->
         Choice { value: value.to_owned(), label: label.to_owned(), is_selected }
     };
     let mut choices: Vec<Choice> = outline.sheets.iter().map(|name| choice(name, name)).collect();
-    choices.push(choice(ALL_SHEETS, language.pick("All the sheets", "すべてのシート")));
+    choices.push(choice(ALL_SHEETS, &text!("All the sheets", "すべてのシート").say(language)));
     choices.extend(chosen.map(|_| Choice::automatic(language)));
     choices
 }
 
-pub fn has_turned_to_all_sheets(fields: &Fields) -> bool {
-    fields.is("sheet", ALL_SHEETS) && !fields.is("shown_sheet", ALL_SHEETS)
+/// What was chosen under a preview.
+#[derive(Deserialize)]
+pub struct Chosen {
+    /// The digest of the file that was previewed, so that these choices are never applied to another.
+    pub shown_file: Option<String>,
+    shown_sheet: Option<String>,
+    pub sheet: Option<String>,
+    columns: Vec<ChosenColumn>,
 }
 
-/// As the parameter `columns` takes them. Those made for one sheet say nothing of another.
-pub fn chosen_columns(fields: &Fields) -> Option<String> {
-    if !fields.is("sheet", fields.get("shown_sheet")) && !fields.is("sheet", ALL_SHEETS) {
-        return None;
+#[derive(Deserialize)]
+struct ChosenColumn {
+    heading: Option<String>,
+    field: Option<String>,
+}
+
+impl Chosen {
+    pub fn has_turned_to_all_sheets(&self) -> bool {
+        self.sheet.as_deref() == Some(ALL_SHEETS) && self.shown_sheet != self.sheet
     }
-    let choice = |(name, field): &(String, String)| {
-        let position = name.strip_prefix("column_").filter(|_| !field.is_empty())?;
-        Some((field.clone(), fields.text(&format!("heading_{position}"))?))
-    };
-    Some(to_json(&fields.pairs.iter().filter_map(choice).collect::<Vec<_>>()))
+
+    /// As the parameter `columns` takes them. Those made for one sheet say nothing of another.
+    pub fn columns(&self) -> Option<String> {
+        if self.sheet != self.shown_sheet && !self.has_turned_to_all_sheets() {
+            return None;
+        }
+        let chosen = self.columns.iter().filter_map(|column| column.field.as_ref().zip(column.heading.as_ref()));
+        Some(to_json(&chosen.collect::<Vec<_>>()))
+    }
 }

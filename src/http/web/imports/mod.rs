@@ -5,22 +5,30 @@ mod notices;
 mod report;
 mod upload;
 
-use super::visit::{Visit, go_to};
+use serde::Deserialize;
+
+use super::request::{PageRequest, go_to};
 use super::{Pages, Reply};
 use crate::access::Permission;
+use crate::http::web::path;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadImports, "/imports", upload::page)
-        .upload(Permission::Import, "/imports", upload::import)
-        .get(Permission::ReadImports, "/imports/{id}", report::page)
-        .post(Permission::Import, "/imports/{id}/rows/{row}", report::settle)
-        .post(Permission::ChangePoints, "/imports/{id}/points", report::take_points)
-        .post(Permission::OverruleImports, "/imports/{id}/undo", report::undo)
-        .post(Permission::Import, "/imports/run", run_source);
+        .get(Permission::ReadImports, path::IMPORTS, upload::page)
+        .upload(Permission::Import, path::IMPORTS, upload::import)
+        .get(Permission::ReadImports, path::IMPORT, report::page)
+        .post(Permission::Import, path::SETTLE_ROW, report::settle)
+        .post(Permission::ChangePoints, path::TAKE_POINTS, report::take_points)
+        .post(Permission::OverruleImports, path::UNDO_IMPORT, report::undo)
+        .post(Permission::Import, path::RUN_SOURCE, run_source);
 }
 
-async fn run_source(visit: Visit) -> Reply {
-    visit.app.sources.run_now(&visit.caller, visit.fields.get("name")).await?;
-    go_to("/imports")
+#[derive(Deserialize)]
+struct SourceToRun {
+    name: String,
+}
+
+async fn run_source(request: PageRequest) -> Reply {
+    request.app.sources.run_now(request.caller(), &request.form::<SourceToRun>()?.name).await?;
+    go_to(path::IMPORTS)
 }

@@ -1,7 +1,7 @@
 //! A report's rows, gathered so that like notices are one line.
 
 use crate::club::imports::RowView;
-use crate::report::Status;
+use crate::report::{Hold, Status};
 
 pub struct LikeRows<'a> {
     /// Never empty.
@@ -32,14 +32,15 @@ pub fn by_code(rows: &[RowView]) -> Vec<LikeRows<'_>> {
 
 /// The rows that wait for one unknown name are settled together, so they are one question. So are those under one date.
 pub fn by_question(held: &[RowView]) -> Vec<LikeRows<'_>> {
-    let is_about_a_name = |row: &RowView| ["member_not_found", "similar_name", "no_points"].contains(&&*row.code);
-    let is_about_a_date = |row: &RowView| ["partial_date", "ambiguous_date"].contains(&&*row.code);
+    let is_about_a_name =
+        |row: &RowView| matches!(row.hold(), Some(Hold::MemberNotFound | Hold::SimilarName | Hold::NoPoints));
+    let is_about_a_date = |row: &RowView| matches!(row.hold(), Some(Hold::PartialDate | Hold::AmbiguousDate));
     // Further down a sheet, the same day and month may be of another year.
     let are_neighbours = |one: &RowView, next: &RowView| one.file == next.file && one.line + 1 == next.line;
     let open = held.iter().filter(|row| row.settled.is_none());
     gather(open, |one, next| {
         let share_an_answer = is_about_a_name(one) || (is_about_a_date(one) && are_neighbours(one, next));
-        share_an_answer && one.summary.is_some() && one.message == next.message
+        share_an_answer && one.code == next.code && one.in_doubt.is_some() && one.in_doubt == next.in_doubt
     })
 }
 

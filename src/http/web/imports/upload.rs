@@ -2,9 +2,10 @@
 //! is kept in between.
 
 use askama::Template;
+use serde::Deserialize;
 
-use super::{choices, notices};
-use crate::access::Permission;
+use super::choices::{self, Chosen};
+use super::notices;
 use crate::club::imports::{self, ImportParams, ImportQuery, ImportReport, ImportSummary, Upload};
 use crate::club::page::Page;
 use crate::digest::digest;
@@ -12,16 +13,20 @@ use crate::error::{Error, Result};
 use crate::formats::{ALL_SHEETS, Outline};
 use crate::handicap::Rank;
 use crate::http::web::Reply;
-use crate::http::web::fields::required;
-use crate::http::web::visit::{Visit, go_to, show};
+use crate::http::web::posted::{FILE, required};
+use crate::http::web::prelude::*;
+use crate::http::web::request::{PageRequest, go_to, show};
+use crate::input::field;
 use crate::jobs::SourceView;
-use crate::report::{ImportKind, Status};
+use crate::report::{Hold, ImportKind, Status};
 use crate::text::{Text, text};
+
+in_the_requests_language!(List);
 
 #[derive(Template)]
 #[template(path = "imports/list.html")]
 struct List {
-    visit: Visit,
+    request: PageRequest,
     page: Page<ImportSummary>,
     sources: Vec<SourceView>,
     preview: Option<Preview>,
@@ -44,109 +49,113 @@ impl Preview {
 }
 
 impl List {
-    /// Whether the form shows a control: it has a value, or it would settle rows with this code.
-    fn asks(&self, control: &str, code: &str) -> bool {
+    /// Whether the form shows a control: it has a value, or it would settle rows that are held for this.
+    fn asks(&self, control: &str, hold: Hold) -> bool {
         let report = self.preview.as_ref().and_then(|preview| preview.report.as_ref().ok());
-        self.visit.fields.has(control) || report.is_some_and(|report| report.rows.iter().any(|row| row.code == code))
+        let mut rows = report.iter().flat_map(|report| &report.rows);
+        self.request.fields.has(control) || rows.any(|row| row.hold() == Some(hold))
     }
 
     /// Where each rank starts, with its words.
     fn starting_points(&self) -> Vec<(String, String)> {
         let ranks = (1..=9).rev().filter_map(Rank::dan).chain((1..=30).filter_map(Rank::kyu));
         let choice = |rank: Rank| {
-            let points = self.visit.rules().bands().starting_points(rank);
-            (points.to_string(), format!("{} · {}", self.visit.points(points), self.visit.rank(&rank)))
+            let points = self.request.context().rules().bands().starting_points(rank);
+            (points.to_string(), format!("{} · {}", words::points(self.lang(), points), rank.label(self.lang())))
         };
         [(String::new(), "—".to_owned())].into_iter().chain(ranks.map(choice)).collect()
     }
 }
 
-pub async fn page(visit: Visit) -> Reply {
-    page_with(visit, None).await
+pub async fn page(request: PageRequest) -> Reply {
+    page_with(request, None).await
 }
 
-async fn page_with(visit: Visit, preview: Option<Preview>) -> Reply {
-    let page = imports::list(&mut visit.read().await?, ImportQuery::default(), visit.fields.paging(20)).await?;
-    show(&List { sources: visit.app.sources.views(&visit.caller).await?, page, preview, visit })
+async fn page_with(request: PageRequest, preview: Option<Preview>) -> Reply {
+    let page = imports::list(&mut request.read().await?, ImportQuery::default(), request.paging(20)).await?;
+    show(&List { sources: request.app.sources.views(request.caller()).await?, page, preview, request })
 }
 
-pub async fn import(mut visit: Visit) -> Reply {
-    let upload = required("file", visit.upload.take())?;
+pub async fn import(mut request: PageRequest) -> Reply {
+    let upload = required(FILE, request.upload.take())?;
     let digest = tokio::task::block_in_place(|| digest(&[&upload.bytes]));
-    let mut params = params(&visit)?;
-    if visit.fields.is("shown_file", &digest) {
-        params.sheet = visit.fields.text("sheet");
-        params.columns = choices::chosen_columns(&visit.fields);
+    let mut params = params(&request)?;
+    let chosen: Chosen = request.form()?;
+    if chosen.shown_file.as_ref() == Some(&digest) {
+        params.columns = chosen.columns();
+        params.sheet.clone_from(&chosen.sheet);
     } else {
         // Another file was chosen after the preview, so it gets one of its own.
-        params.dry_run |= visit.fields.has("shown_file");
-        params.sheet = visit.app.importer.remembered_sheet(&visit.caller, &upload).await?;
+        params.dry_run |= chosen.shown_file.is_some();
+        params.sheet = request.app.importer.remembered_sheet(request.caller(), &upload).await?;
     }
-    let (outline, report) = read(&visit, upload, &mut params).await?;
+    let (outline, report) = read(&request, upload, &mut params, &chosen).await?;
     if let Ok(ImportReport { summary: ImportSummary { id: Some(id), .. }, .. }) = report {
-        return go_to(format!("/imports/{id}"));
+        return go_to(path::IMPORT.of(id));
     }
     if !params.dry_run {
         // With script, a refusal leaves the form as it is, and the file in it.
         let cause = report.map_or_else(Some, |report| report.refusal);
-        return Err(Error::invalid("file", cause.expect("an import that wrote nothing says why")));
+        return Err(Error::invalid(FILE, cause.expect("an import that wrote nothing says why")));
     }
-    page_with(visit, Some(Preview { digest, chosen_sheet: params.sheet, outline, report })).await
+    page_with(request, Some(Preview { digest, chosen_sheet: params.sheet, outline, report })).await
 }
 
 /// A remembered sheet that the workbook no longer has is forgotten. So are one sheet's columns that the others lack.
 async fn read(
-    visit: &Visit,
+    request: &PageRequest,
     upload: Upload,
     params: &mut ImportParams,
+    chosen: &Chosen,
 ) -> Result<(Outline, Result<ImportReport, Text>)> {
-    let importer = &visit.app.importer;
-    let (outline, report) = importer.import_or_outline(&visit.caller, upload.clone(), params).await?;
+    let importer = &request.app.importer;
+    let (outline, report) = importer.import_or_outline(request.caller(), upload.clone(), params).await?;
     if report.is_ok() || !params.dry_run {
         return Ok((outline, report));
     }
-    if choices::has_turned_to_all_sheets(&visit.fields) && params.columns.is_some() {
+    if chosen.has_turned_to_all_sheets() && params.columns.is_some() {
         params.columns = None;
     } else if outline.sheet.is_none() && params.sheet.is_some() {
         params.sheet = None;
     } else {
         return Ok((outline, report));
     }
-    importer.import_or_outline(&visit.caller, upload, params).await
+    importer.import_or_outline(request.caller(), upload, params).await
 }
 
-fn params(visit: &Visit) -> Result<ImportParams> {
-    let fields = &visit.fields;
-    Ok(ImportParams {
-        dry_run: !fields.has("apply"),
-        points_as_of: points_as_of(visit)?,
-        source: fields.text("source"),
-        mode: fields.choice("mode")?,
-        force: fields.has("force"),
-        create_members: fields.has("create_members"),
-        default_points: fields.whole("default_points")?,
-        date: fields.text("date"),
-        duplicates: fields.choice("duplicates")?,
-        encoding: fields.text("encoding"),
-        date_order: fields.choice("date_order")?,
-        komi_sign: fields.choice("komi_sign")?,
-        ..ImportParams::default()
-    })
+/// The boxes that are none of the API's parameters. The others have the parameters' names.
+#[derive(Deserialize)]
+struct UploadForm {
+    apply: bool,
+    points_are: Option<PointsAre>,
+    points_as_of: Option<String>,
 }
 
-fn points_as_of(visit: &Visit) -> Result<Option<String>> {
-    let fields = &visit.fields;
-    Ok(match fields.get("points_are") {
-        "dated" if fields.has("apply") => Some(required("points_as_of", fields.text("points_as_of"))?),
-        _ if fields.has("points_as_of") && fields.has("apply") => {
+/// When the members of a roster had its points.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum PointsAre {
+    Current,
+    AfterToday,
+    Opening,
+    Dated,
+}
+
+fn params(request: &PageRequest) -> Result<ImportParams> {
+    const AS_OF: &str = field!(UploadForm.points_as_of);
+    let form: UploadForm = request.form()?;
+    let points_as_of = match form.points_are {
+        Some(PointsAre::Dated) if form.apply => Some(required(AS_OF, form.points_as_of)?),
+        _ if form.points_as_of.is_some() && form.apply => {
             let message = text!(
                 "To use this day, choose the last answer.",
                 "この基準日を使うときは、最後の答えを選んでください。"
             );
-            return Err(Error::invalid("points_as_of", message));
+            return Err(Error::invalid(AS_OF, message));
         }
-        "current" => Some(visit.today().to_string()),
-        "after_today" => Some(visit.app.ledger.now().to_string()),
-        _ => None,
-    })
+        Some(PointsAre::Current) => Some(request.context().today().to_string()),
+        Some(PointsAre::AfterToday) => Some(request.app.ledger.now().to_string()),
+        Some(PointsAre::Opening | PointsAre::Dated) | None => None,
+    };
+    Ok(ImportParams { dry_run: !form.apply, points_as_of, sheet: None, columns: None, ..request.form()? })
 }

@@ -3,41 +3,58 @@
 mod opponents;
 
 use askama::Template;
+use serde::{Deserialize, Serialize};
 
 use super::members::{CardRow, with_ranks};
 use super::problem::ask_first;
-use super::visit::{Ids, Visit, go_to, show};
+use super::request::{Ids, PageRequest, go_to, show};
 use super::{Pages, Reply};
-use crate::access::Permission;
+use crate::club::games;
 use crate::club::history::HistoryEntry;
-use crate::club::me::MeView;
-use crate::club::reporting::Confirmation;
-use crate::club::room::{CheckIn, Presence};
-use crate::club::slips::SlipView;
+use crate::club::me::{self, MeView};
+use crate::club::reporting::{self, Confirmation};
+use crate::club::room::{self, CheckIn, Presence};
+use crate::club::slips::{self, SlipView};
 use crate::club::views::{BoardView, GameView, MemberName};
-use crate::club::{games, me, reporting, room, slips};
 use crate::error::Result;
+use crate::http::web::desk::{NewPresence, PresenceForm};
+use crate::http::web::prelude::*;
+use crate::http::web::sorting;
 use crate::ledger::WriteTx;
 use crate::model::{MemberId, OwnResult, Reporter, SlipId, SlipStatus, TournamentId};
 use crate::points::result::Outcome;
 use crate::text::text;
 
+in_the_requests_language!(Me);
+
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadOwnPage, "/me", page)
-        .get(Permission::ReadOwnPage, "/me/revision", revision)
-        .post(Permission::ReportOwnGames, "/me/presence", set_presence)
-        .post(Permission::ReportOwnGames, "/me/slips/{id}/confirm", confirm)
-        .post(Permission::ReportOwnGames, "/me/slips/{id}/reject", reject);
+        .get(Permission::ReadOwnPage, path::ME, page)
+        .get(Permission::ReadOwnPage, path::MY_REVISION, revision)
+        .post(Permission::ReportOwnGames, path::MY_PRESENCE, set_presence)
+        .post(Permission::ReportOwnGames, path::CONFIRM_MY_SLIP, confirm)
+        .post(Permission::ReportOwnGames, path::REJECT_MY_SLIP, reject);
     opponents::add_to(pages);
+}
+
+#[derive(Serialize, Deserialize)]
+struct JustSent {
+    slip: Option<SlipId>,
+    /// It was first reported as a game of another event than the member chose.
+    other_event: bool,
+}
+
+fn show_slip(id: SlipId, other_event: bool) -> Reply {
+    go_to(path::ME.showing(&JustSent { slip: Some(id), other_event }))
 }
 
 #[derive(Template)]
 #[template(path = "me/me.html")]
 struct Me {
-    visit: Visit,
+    request: PageRequest,
     me: MeView,
     slips: Vec<OwnSlip>,
+    just_sent: JustSent,
     /// Newest first.
     card: Vec<CardRow>,
 }
@@ -49,10 +66,10 @@ struct OwnSlip {
     side: Reporter,
 }
 
-async fn page(visit: Visit) -> Reply {
-    let mut tx = visit.read().await?;
+async fn page(request: PageRequest) -> Reply {
+    let mut tx = request.read().await?;
     let mut me = me::get(&mut tx).await?;
-    me.present.sort_by_cached_key(|opponent| visit.by_name(opponent.member.id));
+    me.present.sort_by_cached_key(|opponent| sorting::by_name(request.club(), opponent.member.id));
     let mut slips = Vec::new();
     for slip in std::mem::take(&mut me.slips) {
         let game = match slip.game {
@@ -62,9 +79,9 @@ async fn page(visit: Visit) -> Reply {
         let side = if slip.member.id == me.facts.id { Reporter::Member } else { Reporter::Opponent };
         slips.push(OwnSlip { slip, game, side });
     }
-    let mut card = with_ranks(&visit, &me.facts, std::mem::take(&mut me.card));
+    let mut card = with_ranks(&request, &me.facts, std::mem::take(&mut me.card));
     card.reverse();
-    show(&Me { visit, me, slips, card })
+    show(&Me { just_sent: request.form()?, request, me, slips, card })
 }
 
 impl Me {
@@ -72,11 +89,11 @@ impl Me {
         if board.black.id == self.me.facts.id { &board.white } else { &board.black }
     }
 
-    fn own_color(&self, black: &MemberId) -> &'static str {
+    fn own_color(&self, black: &MemberId) -> String {
         if *black == self.me.facts.id {
-            self.visit.t("You have Black:", "あなたの黒番")
+            text!("You have Black:", "あなたの黒番").say(self.lang())
         } else {
-            self.visit.t("You have White:", "あなたの白番")
+            text!("You have White:", "あなたの白番").say(self.lang())
         }
     }
 
@@ -95,7 +112,7 @@ impl Me {
     }
 
     fn is_just_sent(&self, own: &OwnSlip) -> bool {
-        self.visit.fields.is("slip", &own.slip.id.to_string())
+        self.just_sent.slip == Some(own.slip.id)
     }
 }
 
@@ -114,10 +131,10 @@ impl OwnSlip {
         }
     }
 
-    fn terms(&self, visit: &Visit) -> String {
+    fn terms(&self, request: &PageRequest) -> String {
         match &self.game {
-            Some(GameView { facts, .. }) => visit.terms(&facts.stones, &facts.komi),
-            None => visit.terms(&self.slip.stones, &self.slip.komi),
+            Some(GameView { facts, .. }) => words::terms(request.language, &facts.stones, &facts.komi),
+            None => words::terms(request.language, &self.slip.stones, &self.slip.komi),
         }
     }
 
@@ -141,37 +158,46 @@ impl OwnSlip {
     }
 }
 
+#[derive(Deserialize)]
+struct Following {
+    /// What this route last answered.
+    since: String,
+    opponent: Option<MemberId>,
+}
+
 /// The club's place in its log, with `touched` after it if the page that asks has to be drawn again.
-async fn revision(visit: Visit) -> Result<String> {
-    let latest = visit.club().revision.seq;
-    let is_touched = match visit.fields.get("since").parse() {
+async fn revision(request: PageRequest) -> Result<String> {
+    let latest = request.club().revision.seq;
+    let Following { since, opponent } = request.form()?;
+    let is_touched = match since.parse() {
         Ok(since) if since == latest => false,
-        Ok(since) => me::is_touched_since(&mut visit.read().await?, since, visit.fields.id("opponent")?).await?,
+        Ok(since) => me::is_touched_since(&mut request.read().await?, since, opponent).await?,
         Err(_) => true,
     };
     Ok(if is_touched { format!("{latest} touched") } else { latest.to_string() })
 }
 
-async fn set_presence(visit: Visit) -> Reply {
+async fn set_presence(request: PageRequest) -> Reply {
+    let PresenceForm { state } = request.form()?;
     let change = async |tx: &mut WriteTx| {
         let own = tx.require_a_member(Permission::ReadOwnPage)?.into();
-        match visit.fields.get("state") {
-            "gone" => room::check_out(tx, &own).await.map(drop),
-            state => room::check_in(tx, &own, CheckIn { resting: state == "resting" }).await.map(drop),
+        match state {
+            Some(NewPresence::Gone) => room::check_out(tx, &own).await.map(drop),
+            _ => room::check_in(tx, &own, CheckIn { resting: state == Some(NewPresence::Resting) }).await.map(drop),
         }
     };
-    visit.write(change).await?;
-    go_to("/me")
+    request.write(change).await?;
+    go_to(path::ME)
 }
 
-async fn confirm(visit: Visit, Ids(id): Ids<SlipId>) -> Reply {
-    visit.write(async |tx| reporting::confirm(tx, id, Confirmation::default()).await).await?;
-    go_to(format!("/me?slip={id}"))
+async fn confirm(request: PageRequest, Ids(id): Ids<SlipId>) -> Reply {
+    request.write(async |tx| reporting::confirm(tx, id, Confirmation::default()).await).await?;
+    show_slip(id, false)
 }
 
-async fn reject(visit: Visit, Ids(id): Ids<SlipId>) -> Reply {
-    if !visit.is_sure() {
-        let slip = slips::get(&mut visit.read().await?, id).await?;
+async fn reject(request: PageRequest, Ids(id): Ids<SlipId>) -> Reply {
+    if !request.answers().sure {
+        let slip = slips::get(&mut request.read().await?, id).await?;
         let question = match slip.game {
             Some(_) => text!("Ask the desk to look at this result?", "この結果が違うことを、受付に知らせますか？"),
             None => text!(
@@ -179,8 +205,8 @@ async fn reject(visit: Visit, Ids(id): Ids<SlipId>) -> Reply {
                 "この報告をなかったことにしますか？報告し直すまで、この対局は記録されません。"
             ),
         };
-        return ask_first(&visit, question, text!("Yes", "はい"));
+        return ask_first(&request, question, text!("Yes", "はい"));
     }
-    visit.write(async |tx| reporting::reject(tx, id).await).await?;
-    go_to(format!("/me?slip={id}"))
+    request.write(async |tx| reporting::reject(tx, id).await).await?;
+    show_slip(id, false)
 }

@@ -1,54 +1,57 @@
 //! A member's terms against one opponent, and reporting a game with them.
 
 use askama::Template;
+use serde::{Deserialize, Serialize};
 
-use crate::access::Permission;
 use crate::club::handicap::{self, HandicapView};
 use crate::club::me;
-use crate::club::members::{self, MemberQuery};
+use crate::club::members::{self};
 use crate::club::page::Page;
 use crate::club::reporting::{self, Meant, NewSlip};
 use crate::club::slips::KnownGame;
 use crate::club::tournaments::{self, GameDue};
 use crate::club::views::{BoardView, MemberName, MemberView};
 use crate::error::{Code, Error, Result};
-use crate::http::web::fields::{Fields, required};
+use crate::http::web::members::Search;
+use crate::http::web::prelude::*;
 use crate::http::web::problem::ask_first;
-use crate::http::web::visit::{Ids, Visit, address, go_to, show};
-use crate::http::web::{Pages, Reply};
-use crate::model::{MemberId, MemberResults, OwnResult};
+use crate::http::web::request::{Ids, PageRequest, go_to, show};
+use crate::http::web::{Pages, Reply, sorting};
+use crate::input::field;
+use crate::model::{GameId, MemberId, MemberResults, OwnResult, SlipId, TournamentId};
 use crate::points::club_time::ClubTime;
 use crate::text::text;
 use crate::tournament::Format;
 
+in_the_requests_language!(List, Opponent);
+
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadOwnPage, "/me/opponents", list)
-        .get(Permission::ReadOwnPage, "/me/opponents/{id}", page)
-        .post(Permission::ReportOwnGames, "/me/opponents/{id}", report);
+        .get(Permission::ReadOwnPage, path::MY_OPPONENTS, list)
+        .get(Permission::ReadOwnPage, path::MY_OPPONENT, page)
+        .post(Permission::ReportOwnGames, path::MY_OPPONENT, report);
 }
 
 #[derive(Template)]
 #[template(path = "me/opponents.html")]
 struct List {
-    visit: Visit,
+    request: PageRequest,
     page: Page<MemberView>,
 }
 
-async fn list(visit: Visit) -> Reply {
-    let context = visit.context();
+async fn list(request: PageRequest) -> Reply {
+    let context = request.context();
     let own = context.require_a_member(Permission::ReadOwnPage)?;
-    let mut others =
-        members::all(&context, &MemberQuery { q: visit.fields.text("q"), ..MemberQuery::of_the_active() })?;
+    let mut others = members::all(context, &Search::among_the_active(&request)?)?;
     others.retain(|member| member.facts.id != own);
-    others.sort_by_cached_key(|member| visit.by_name(member.facts.id));
-    show(&List { page: visit.fields.paging(200).slice(others)?, visit })
+    others.sort_by_cached_key(|member| sorting::by_name(request.club(), member.facts.id));
+    show(&List { page: request.paging(200).slice(others)?, request })
 }
 
 #[derive(Template)]
 #[template(path = "me/opponent.html")]
 struct Opponent {
-    visit: Visit,
+    request: PageRequest,
     opponent: MemberName,
     due: HandicapView,
     /// Its terms hold, whatever is due.
@@ -70,25 +73,34 @@ struct GameOfToday {
     choice: (&'static str, i64),
 }
 
-async fn page(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let mut tx = visit.read().await?;
+/// A result that was sent, and waits for the member to say which game it is.
+#[derive(Serialize, Deserialize)]
+struct Question {
+    result: Option<OwnResult>,
+    tournament: Option<TournamentId>,
+    /// How many of the pair's games the member had reported by then.
+    reported: Option<usize>,
+}
+
+async fn page(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
+    let mut tx = request.read().await?;
     let own = tx.require_a_member(Permission::ReadOwnPage)?;
     let opponent = members::get(&tx, &id.into())?.facts;
     let opponent = MemberName { id: opponent.id, name: opponent.name };
     let due = handicap::between(&mut tx, own.into(), opponent.id.into(), None).await?;
     let owed = tournaments::games_due(&mut tx, [own, opponent.id]).await?;
     let known = reporting::games_to_choose_from(&mut tx, opponent.id).await?;
-    let today = known.iter().map(|known| GameOfToday::new(&visit, known, own)).collect();
+    let today = known.iter().map(|known| GameOfToday::new(&request, known, own)).collect();
     let mut boards = me::own_boards(&mut tx).await?.into_iter();
     let board = boards.find(|board| [board.black.id, board.white.id].contains(&opponent.id));
     // The browser's Back button must not put a question again that has been answered.
-    let is_unanswered = visit.fields.is("reported", &count_reported(&known, own));
-    let sent = visit.fields.choice("result")?.filter(|_| is_unanswered);
-    show(&Opponent { opponent, due, board, owed, today, sent, visit })
+    let question: Question = request.form()?;
+    let sent = question.result.filter(|_| question.reported == Some(count_reported(&known, own)));
+    show(&Opponent { opponent, due, board, owed, today, sent, request })
 }
 
-fn count_reported(known: &[KnownGame], own: MemberId) -> String {
-    known.iter().filter(|known| known.has_been_reported_by(own)).count().to_string()
+fn count_reported(known: &[KnownGame], own: MemberId) -> usize {
+    known.iter().filter(|known| known.has_been_reported_by(own)).count()
 }
 
 impl Opponent {
@@ -100,69 +112,78 @@ impl Opponent {
 }
 
 impl GameOfToday {
-    fn new(visit: &Visit, known: &KnownGame, own: MemberId) -> Self {
+    fn new(request: &PageRequest, known: &KnownGame, own: MemberId) -> Self {
         let is_timed = known.game().is_none_or(|game| game.timed);
         Self {
-            at: is_timed.then(|| visit.club().calendar.show(known.at())),
+            at: is_timed.then(|| request.club().calendar.show(known.at())),
             result: known.result_for(own),
             counts: known.game().is_some(),
             is_reported: known.has_been_reported_by(own),
             choice: match known {
-                KnownGame::Recorded(game) => ("game", game.id.into()),
-                KnownGame::Reported(slip) | KnownGame::Both(slip, _) => ("slip", slip.id.into()),
+                KnownGame::Recorded(game) => (field!(Report.game), game.id.into()),
+                KnownGame::Reported(slip) | KnownGame::Both(slip, _) => (field!(Report.slip), slip.id.into()),
             },
         }
     }
 }
 
-fn meant(fields: &Fields) -> Result<Meant> {
-    Ok(match (fields.id("game")?, fields.id("slip")?, fields.get("none_of").parse()) {
-        (Some(game), ..) => Meant::Game(game),
-        (_, Some(slip), _) => Meant::Slip(slip),
-        (.., Ok(shown)) => Meant::Another(shown),
-        _ => Meant::Unknown,
-    })
+#[derive(Deserialize)]
+struct Report {
+    result: OwnResult,
+    tournament: Option<TournamentId>,
+    game: Option<GameId>,
+    slip: Option<SlipId>,
+    /// It is none of the games that were shown, which were this many.
+    none_of: Option<usize>,
 }
 
-async fn report(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let fields = &visit.fields;
-    let result = required("result", fields.choice("result")?)?;
-    if would_count_unasked(&visit, id).await? {
-        let (name, words) = (members::get(&visit.context(), &id.into())?.facts.name, visit.own_report(&result));
+impl Report {
+    fn meant(&self) -> Meant {
+        match (self.game, self.slip, self.none_of) {
+            (Some(game), ..) => Meant::Game(game),
+            (_, Some(slip), _) => Meant::Slip(slip),
+            (.., Some(shown)) => Meant::Another(shown),
+            _ => Meant::Unknown,
+        }
+    }
+}
+
+async fn report(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
+    let report @ Report { result, tournament, .. } = request.form()?;
+    if would_count_unasked(&request, id).await? {
+        let (name, words) =
+            (members::get(request.context(), &id.into())?.facts.name, words::own_report(request.language, &result));
         let question = text!(
             "Record your game with {name} as \"{words}\"?",
             "{name}さんとの対局を、あなたの「{words}」で記録しますか？"
         );
-        return ask_first(&visit, question, text!("Yes, record it", "記録する"));
+        return ask_first(&request, question, text!("Yes, record it", "記録する"));
     }
-    let tournament = fields.id("tournament")?;
-    let (new, meant) = (NewSlip { opponent: id.into(), result, tournament, again: false }, meant(fields)?);
-    match visit.write(async |tx| reporting::report_as_meant(tx, new, meant).await).await {
-        Err(Error::Refused(refusal)) if refusal.code == Code::WhichGame => ask_which_game(&visit, id).await,
+
+    let (new, meant) = (NewSlip { opponent: id.into(), result, tournament, again: false }, report.meant());
+    match request.write(async |tx| reporting::report_as_meant(tx, new, meant).await).await {
+        Err(Error::Refused(refusal)) if refusal.code == Code::WhichGame => ask_which_game(&request, id, &report).await,
         Err(error) => Err(error),
-        Ok(slip) if tournament.is_some() && slip.tournament != tournament => {
-            go_to(format!("/me?slip={}&other_event=1", slip.id))
-        }
-        Ok(slip) => go_to(format!("/me?slip={}", slip.id)),
+        Ok(slip) => super::show_slip(slip.id, tournament.is_some() && slip.tournament != tournament),
     }
 }
 
-async fn ask_which_game(visit: &Visit, opponent: MemberId) -> Reply {
-    let own = visit.context().require_a_member(Permission::ReadOwnPage)?;
-    let reported = count_reported(&games_with(visit, opponent).await?, own);
-    let sent = ["result", "tournament"].map(|name| (name, visit.fields.get(name)));
-    go_to(address(&visit.path, sent.into_iter().chain([("reported", reported.as_str())])))
+async fn ask_which_game(request: &PageRequest, opponent: MemberId, report: &Report) -> Reply {
+    let own = request.context().require_a_member(Permission::ReadOwnPage)?;
+    let reported = count_reported(&games_with(request, opponent).await?, own);
+    let question = Question { result: Some(report.result), tournament: report.tournament, reported: Some(reported) };
+    go_to(path::MY_OPPONENT.of(opponent).showing(&question))
 }
 
 /// Where results count at once, only the desk could undo a slip of the finger.
-async fn would_count_unasked(visit: &Visit, opponent: MemberId) -> Result<bool> {
-    if visit.settings().member_results != MemberResults::Trusted || visit.is_sure() {
+async fn would_count_unasked(request: &PageRequest, opponent: MemberId) -> Result<bool> {
+    if request.club().settings.member_results != MemberResults::Trusted || request.answers().sure {
         return Ok(false);
     }
-    Ok(games_with(visit, opponent).await?.is_empty())
+    Ok(games_with(request, opponent).await?.is_empty())
 }
 
-async fn games_with(visit: &Visit, opponent: MemberId) -> Result<Vec<KnownGame>> {
-    let opponent = members::get(&visit.context(), &opponent.into())?.facts.id;
-    reporting::games_to_choose_from(&mut visit.read().await?, opponent).await
+async fn games_with(request: &PageRequest, opponent: MemberId) -> Result<Vec<KnownGame>> {
+    let opponent = members::get(request.context(), &opponent.into())?.facts.id;
+    reporting::games_to_choose_from(&mut request.read().await?, opponent).await
 }

@@ -5,8 +5,9 @@ use jiff::civil::{Date, DateTime};
 use crate::club::history::HistoryLine;
 use crate::club::views::PublicMember;
 use crate::handicap::Rank;
-use crate::http::web::visit::Visit;
+use crate::http::web::request::PageRequest;
 use crate::points::club_time::DayOrTime;
+use crate::text::text;
 
 pub enum CardRow {
     Entry(HistoryLine),
@@ -14,7 +15,7 @@ pub enum CardRow {
 }
 
 /// Oldest first, as `lines` are.
-pub fn with_ranks(visit: &Visit, member: &PublicMember, lines: Vec<HistoryLine>) -> Vec<CardRow> {
+pub fn with_ranks(request: &PageRequest, member: &PublicMember, lines: Vec<HistoryLine>) -> Vec<CardRow> {
     let (mut rows, mut lines, mut held) = (Vec::new(), lines.into_iter().peekable(), None);
     for step in &member.rank_history {
         if let (Some(since), Some(rank)) = (step.since.as_ref().map(on_the_clock), step.rank)
@@ -23,7 +24,7 @@ pub fn with_ranks(visit: &Visit, member: &PublicMember, lines: Vec<HistoryLine>)
             while let Some(line) = lines.next_if(|line| line.at.as_ref().map(on_the_clock) <= Some(since)) {
                 rows.push(CardRow::Entry(line));
             }
-            rows.push(CardRow::NewRank { date: since.date(), words: change_in_words(visit, held, rank) });
+            rows.push(CardRow::NewRank { date: since.date(), words: change_in_words(request, held, rank) });
         }
         held = step.rank;
     }
@@ -38,12 +39,15 @@ fn on_the_clock(when: &DayOrTime) -> DateTime {
     }
 }
 
-fn change_in_words(visit: &Visit, was: Option<Rank>, rank: Rank) -> String {
+fn change_in_words(request: &PageRequest, was: Option<Rank>, rank: Rank) -> String {
     let is_kyu = |rank: Rank| Some(rank) <= Rank::kyu(1);
-    let (english, japanese) = match was {
-        None => ("Ranked {}", "{}に認定"),
-        Some(was) if rank > was => ("Promoted to {}", if is_kyu(rank) { "{}に昇級" } else { "{}に昇段" }),
-        Some(was) => ("Down to {}", if is_kyu(was) { "{}に降級" } else { "{}に降段" }),
+    let label = rank.label(request.language);
+    let change = match was {
+        None => text!("Ranked {label}", "{label}に認定"),
+        Some(was) if rank > was && is_kyu(rank) => text!("Promoted to {label}", "{label}に昇級"),
+        Some(was) if rank > was => text!("Promoted to {label}", "{label}に昇段"),
+        Some(was) if is_kyu(was) => text!("Down to {label}", "{label}に降級"),
+        Some(_) => text!("Down to {label}", "{label}に降段"),
     };
-    visit.fill(english, japanese, visit.rank(&rank))
+    change.say(request.language)
 }

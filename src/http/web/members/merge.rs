@@ -1,49 +1,57 @@
 //! Merging a member who was entered twice. The outcome is shown first.
 
 use askama::Template;
+use serde::Deserialize;
 use strum::VariantArray;
 
 use super::actions::saved;
-use crate::access::Permission;
-use crate::club::merges::{Detail, MergeReport, MergeRequest};
+use crate::club::members;
+use crate::club::merges::{self, Detail, MergeReport, MergeRequest};
 use crate::club::views::MemberView;
-use crate::club::{members, merges};
-use crate::http::web::fields::required;
-use crate::http::web::visit::{Ids, Visit, show};
+use crate::http::web::prelude::*;
+use crate::http::web::request::{Ids, PageRequest, show};
 use crate::http::web::{Pages, Reply};
+use crate::input::TypedMember;
 use crate::model::{Federation, MemberId};
-use crate::text::or_blank;
+use crate::text::{or_blank, text};
+
+in_the_requests_language!(Merge);
 
 pub fn add_to(pages: &mut Pages) {
-    pages.post(Permission::MergeAndErase, "/members/{id}/merge", merge);
-    pages.post(Permission::MergeAndErase, "/members/{id}/unmerge", unmerge);
+    pages.post(Permission::MergeAndErase, path::MERGE, merge);
+    pages.post(Permission::MergeAndErase, path::UNMERGE, unmerge);
 }
 
 #[derive(Template)]
 #[template(path = "members/merge.html")]
 struct Merge {
-    visit: Visit,
+    request: PageRequest,
     leaving: MemberView,
     /// As they are before the merge.
     staying: MemberView,
     report: MergeReport,
 }
 
-async fn merge(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let (fields, into) = (&visit.fields, required("into", visit.fields.member("into"))?);
-    let leaving = members::get(&visit.context(), &id.into())?;
-    let staying = members::get(&visit.context(), &into)?;
+#[derive(Deserialize)]
+struct MergeForm {
+    into: TypedMember,
+    /// The boxes of `keep` have been shown.
+    previewed: bool,
+    keep: Vec<Detail>,
+    confirmed: bool,
+}
+
+async fn merge(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
+    let MergeForm { into: TypedMember(into), previewed, keep, confirmed } = request.form()?;
+    let leaving = members::get(request.context(), &id.into())?;
+    let staying = members::get(request.context(), &into)?;
     let is_kept = |detail: &Detail| {
-        if fields.has("previewed") {
-            fields.has(&format!("keep_{detail}"))
-        } else {
-            replaces_nothing(*detail, &staying)
-        }
+        if previewed { keep.contains(detail) } else { replaces_nothing(*detail, &staying) }
     };
     let keep = Detail::VARIANTS.iter().copied().filter(is_kept).collect();
-    let request = MergeRequest { into, keep, dry_run: !fields.has("confirmed") };
-    let report = visit.write(async |tx| merges::merge(tx, &id.into(), request).await).await?;
-    if report.dry_run { show(&Merge { visit, leaving, staying, report }) } else { saved(report.into.facts.id) }
+    let wanted = MergeRequest { into, keep, dry_run: !confirmed };
+    let report = request.write(async |tx| merges::merge(tx, &id.into(), wanted).await).await?;
+    if report.dry_run { show(&Merge { request, leaving, staying, report }) } else { saved(report.into.facts.id) }
 }
 
 fn replaces_nothing(detail: Detail, staying: &MemberView) -> bool {
@@ -63,25 +71,29 @@ fn replaces_nothing(detail: Detail, staying: &MemberView) -> bool {
 impl Merge {
     /// What the duplicate has that would otherwise be lost, each with its label.
     fn choices(&self) -> Vec<(Detail, String)> {
-        let Self { visit, leaving, report, .. } = self;
+        let Self { request, leaving, report, .. } = self;
         let label = |detail| match detail {
-            Detail::Adjustments => visit.t("Their adjustments of points", "点数調整").to_owned(),
-            Detail::Rank => {
-                visit.fill("The rank {}", "段級位（{}）", or_blank(leaving.facts.rank.map(|rank| visit.rank(&rank))))
-            }
-            Detail::Number => {
-                visit.fill("The card number {}", "会員番号（{}）", or_blank(leaving.facts.number.as_ref()))
-            }
-            Detail::Reading => visit.fill("The reading {}", "ふりがな（{}）", or_blank(leaving.facts.reading.as_ref())),
-            Detail::Note => visit.fill("The note: {}", "備考（{}）", or_blank(leaving.note())),
+            Detail::Adjustments => text!("Their adjustments of points", "点数調整").say(request.language),
+            Detail::Rank => text!(
+                "The rank {}",
+                "段級位（{}）",
+                or_blank(leaving.facts.rank.map(|rank| rank.label(request.language)))
+            )
+            .say(request.language),
+            Detail::Number => text!("The card number {}", "会員番号（{}）", or_blank(leaving.facts.number.as_ref()))
+                .say(request.language),
+            Detail::Reading => text!("The reading {}", "ふりがな（{}）", or_blank(leaving.facts.reading.as_ref()))
+                .say(request.language),
+            Detail::Note => text!("The note: {}", "備考（{}）", or_blank(leaving.note())).say(request.language),
             Detail::Details => {
-                visit.t("Their private details, where the two differ", "連絡先など（2人で内容が違う項目）").to_owned()
+                text!("Their private details, where the two differ", "連絡先など（2人で内容が違う項目）")
+                    .say(request.language)
             }
             Detail::Federation => {
-                visit.t("The Latin name and the federations' numbers", "ローマ字の氏名と連盟の番号").to_owned()
+                text!("The Latin name and the federations' numbers", "ローマ字の氏名と連盟の番号").say(request.language)
             }
             Detail::Active => {
-                visit.t("Being active: the other has retired", "在籍（残る会員は退会しています）").to_owned()
+                text!("Being active: the other has retired", "在籍（残る会員は退会しています）").say(request.language)
             }
         };
         let at_stake = Detail::VARIANTS
@@ -91,7 +103,7 @@ impl Merge {
     }
 }
 
-async fn unmerge(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    visit.write(async |tx| merges::unmerge(tx, &id.into()).await).await?;
+async fn unmerge(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
+    request.write(async |tx| merges::unmerge(tx, &id.into()).await).await?;
     saved(id)
 }

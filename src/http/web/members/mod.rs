@@ -2,7 +2,7 @@
 
 mod actions;
 mod card;
-mod details;
+mod form;
 mod merge;
 mod newcomer;
 mod phones;
@@ -13,14 +13,17 @@ use std::time::Duration;
 
 use askama::Template;
 use jiff::civil::Date;
+use serde::Deserialize;
+
+use crate::http::web::prelude::*;
 
 pub use self::card::{CardRow, with_ranks};
+use self::form::{MemberForm, detail_boxes, details_of};
 pub use self::newcomer::{ask_about_odd_points, new_member};
+pub use self::roster::Search;
 use super::drawings::PointsChart;
-use super::fields::Fields;
-use super::visit::{Ids, Visit, show};
+use super::request::{Ids, PageRequest, show};
 use super::{Pages, Reply};
-use crate::access::Permission;
 use crate::club::history::HistoryEntry;
 use crate::club::opponents::HeadToHead;
 use crate::club::page::Paging;
@@ -31,12 +34,12 @@ use crate::club::series::{SeriesQuery, SeriesView};
 use crate::club::tournaments::StandingView;
 use crate::club::views::{MemberName, MemberView};
 use crate::club::{history, members, merges, opponents, promotion, ratings, room, series, tournaments, visits};
-use crate::http::web::fields::ticked;
 use crate::ledger::Context;
 use crate::model::{KeptApartId, MemberId, MemberRef};
 use crate::rating::RatingSystem;
-use crate::text::or_blank;
 use crate::tournament::Tournament;
+
+in_the_requests_language!(Member, Edit);
 
 /// In a very large club the card does not wait for the ratings, which join it when the page next renews itself.
 const RATINGS_PATIENCE: Duration = Duration::from_millis(300);
@@ -46,8 +49,8 @@ const RECENT_TOURNAMENTS: usize = 8;
 
 pub fn add_to(pages: &mut Pages) {
     roster::add_to(pages);
-    pages.get(Permission::ReadPublic, "/members/{id}", member);
-    pages.get(Permission::KeepMembers, "/members/{id}/edit", edit);
+    pages.get(Permission::ReadPublic, path::MEMBER, member);
+    pages.get(Permission::KeepMembers, path::EDIT_MEMBER, edit);
     actions::add_to(pages);
     points::add_to(pages);
     merge::add_to(pages);
@@ -57,7 +60,7 @@ pub fn add_to(pages: &mut Pages) {
 #[derive(Template)]
 #[template(path = "members/member.html")]
 struct Member {
-    visit: Visit,
+    request: PageRequest,
     member: MemberView,
     chart: Option<PointsChart>,
     /// Newest first.
@@ -73,52 +76,60 @@ struct Member {
     ratings: Vec<(RatingSystem, RatingView)>,
 }
 
-async fn member(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let (mut tx, who) = (visit.read().await?, MemberRef::Id(id));
+#[derive(Deserialize)]
+struct CardQuery {
+    /// Not only what is recent.
+    all: bool,
+}
+
+async fn member(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
+    let (mut tx, who) = (request.read().await?, MemberRef::Id(id));
+    let CardQuery { all } = request.form()?;
     let member = members::get(&tx, &who)?;
     let lines = history::card(&mut tx, &who).await?;
     let mut opponents = opponents::list(&mut tx, &who).await?;
-    let chart = PointsChart::new(&lines, visit.rules().bands()).filter(|_| visit.shows_points(&member.facts.id));
-    let mut card = with_ranks(&visit, &member.facts, lines);
+    let chart = PointsChart::new(&lines, request.context().rules().bands())
+        .filter(|_| words::shows_points(request.context(), &member.facts.id));
+    let mut card = with_ranks(&request, &member.facts, lines);
     card.reverse();
-    let is_cut = !visit.fields.has("all") && (card.len() > RECENT_LINES || opponents.len() > USUAL_OPPONENTS);
+    let is_cut = !all && (card.len() > RECENT_LINES || opponents.len() > USUAL_OPPONENTS);
     if is_cut {
         card.truncate(RECENT_LINES);
         opponents.truncate(USUAL_OPPONENTS);
     }
     let (mut promotion, mut series) = (None, Vec::new());
-    if visit.is_signed_in() && visit.uses_promotion() {
+    if request.is_signed_in() && request.club().settings.promotion.is_some() {
         promotion = Some(promotion::get(&mut tx, &who, MethodChoice::default()).await?);
     }
-    if visit.uses_series() {
+    if request.uses(Feature::Series) {
         series = series::list(&mut tx, SeriesQuery { member: Some(who) }, Paging::first(20)).await?.items;
     }
-    let most_tournaments = if visit.fields.has("all") { usize::MAX } else { RECENT_TOURNAMENTS };
+    let most_tournaments = if all { usize::MAX } else { RECENT_TOURNAMENTS };
     let mut tournaments = Vec::new();
-    if visit.uses_tournaments() {
+    if request.uses(Feature::Tournaments) {
         tournaments = tournaments::of_member(&mut tx, member.facts.id, most_tournaments).await?;
     }
     let is_cut = is_cut || tournaments.len() == most_tournaments;
     let mut visits = None;
-    if visit.is_signed_in() && visit.settings().uses_attendance {
-        let (first, last) = visit.this_year().days();
+    if request.is_signed_in() && request.uses(Feature::Attendance) {
+        let (first, last) = request.context().this_year().days();
         visits = Some(visits::of_member(&mut tx, &id.into(), PeriodQuery::days(first, last)).await?.days);
     }
     let context = Context::clone(&tx);
     // The ratings may need a connection of their own.
     drop(tx);
     let mut ratings = Vec::new();
-    if visit.is_signed_in() && visit.uses_ratings() {
-        let rated = ratings::of_member(&visit.app.ratings, &context, member.facts.id);
+    if request.is_signed_in() && request.uses(Feature::Ratings) {
+        let rated = ratings::of_member(&request.app.ratings, &context, member.facts.id);
         ratings = tokio::time::timeout(RATINGS_PATIENCE, rated).await.unwrap_or(Ok(Vec::new()))?;
     }
-    show(&Member { member, ratings, chart, card, opponents, is_cut, series, tournaments, visits, promotion, visit })
+    show(&Member { member, ratings, chart, card, opponents, is_cut, series, tournaments, visits, promotion, request })
 }
 
 #[derive(Template)]
 #[template(path = "members/edit.html")]
 struct Edit {
-    visit: Visit,
+    request: PageRequest,
     member: MemberView,
     form: Fields,
     /// Each with the id of the mark.
@@ -126,31 +137,15 @@ struct Edit {
     merged: Vec<MemberName>,
 }
 
-async fn edit(visit: Visit, Ids(id): Ids<MemberId>) -> Reply {
-    let mut tx = visit.read().await?;
+async fn edit(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
+    let mut tx = request.read().await?;
     let member = members::get(&tx, &id.into())?;
     let facts = &member.facts;
-    let private = member.private.clone().unwrap_or_default();
+
     let pairs =
         room::pairs_kept_apart(&mut tx).await?.into_iter().filter(|pair| [pair.a.id, pair.b.id].contains(&facts.id));
     let kept_apart = pairs.map(|pair| (pair.id, if pair.a.id == facts.id { pair.b } else { pair.a })).collect();
-    let form = Fields::of([
-        ("name", facts.name.clone()),
-        ("reading", or_blank(facts.reading.as_ref())),
-        ("number", or_blank(facts.number.as_ref())),
-        ("rank", or_blank(facts.rank)),
-        ("aliases", private.aliases.join("\n")),
-        ("note", or_blank(private.note)),
-        ("latin_name", or_blank(private.federation.latin_name)),
-        ("country", or_blank(private.federation.country)),
-        ("egd_pin", or_blank(private.federation.egd_pin)),
-        ("aga_id", or_blank(private.federation.aga_id)),
-        ("guest", ticked(facts.guest)),
-        ("newcomer", ticked(facts.newcomer)),
-        ("teacher", ticked(facts.teacher)),
-        ("opening_points", facts.opening_points.to_string()),
-        ("points_as_of", or_blank(facts.points_as_of.as_ref())),
-    ]);
+    let form = Fields::showing(&MemberForm::of(&member)).and(Fields::showing(&points::Opening::of(facts)));
     let merged = merges::merged_into(&tx, facts.id)?;
-    show(&Edit { visit, member, form, kept_apart, merged })
+    show(&Edit { request, member, form, kept_apart, merged })
 }

@@ -3,65 +3,90 @@
 use std::cmp::Reverse;
 
 use askama::Template;
+use serde::Deserialize;
+use strum::EnumString;
 
-use crate::access::Permission;
-use crate::club::members;
-use crate::club::members::MemberQuery;
+use crate::club::members::{self, MemberQuery};
 use crate::club::page::{Page, Paging};
 use crate::club::views::{MemberView, PublicMember};
-use crate::http::web::visit::{Visit, show};
+use crate::error::Result;
+use crate::http::web::prelude::*;
+use crate::http::web::request::{PageRequest, show};
+use crate::http::web::sorting::{self, Order};
 use crate::http::web::{Pages, Reply};
 use crate::model::MemberRef;
 
+in_the_requests_language!(Roster, Suggestions);
+
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPublic, "/members", roster);
-    pages.get(Permission::ReadPublic, "/members/suggestions", suggestions);
+    pages.get(Permission::ReadPublic, path::MEMBERS, roster);
+    pages.get(Permission::ReadPublic, path::SUGGESTIONS, suggestions);
 }
 
 #[derive(Template)]
 #[template(path = "members/roster.html")]
 struct Roster {
-    visit: Visit,
+    request: PageRequest,
     page: Page<MemberView>,
 }
 
-async fn roster(visit: Visit) -> Reply {
-    let active = (!visit.fields.has("q")).then_some(!visit.fields.has("retired"));
-    let mut members = members::all(
-        &visit.context(),
-        &MemberQuery { q: visit.fields.text("q"), active, group: visit.fields.text("group") },
-    )?;
-    match visit.sorted_column() {
-        "name" => members.sort_by_cached_key(|member| visit.by_name(member.facts.id)),
-        "points" => members.sort_by_key(|member| Reverse(member.points)),
-        "rank" => {
+#[derive(Deserialize)]
+pub struct Search {
+    q: Option<String>,
+    group: Option<String>,
+    retired: bool,
+}
+
+impl Search {
+    pub fn among_the_active(request: &PageRequest) -> Result<MemberQuery> {
+        Ok(MemberQuery { q: request.form::<Self>()?.q, ..MemberQuery::of_the_active() })
+    }
+}
+
+#[derive(EnumString)]
+#[strum(serialize_all = "snake_case")]
+enum Column {
+    Name,
+    Points,
+    Rank,
+    Record,
+}
+
+async fn roster(request: PageRequest) -> Reply {
+    let (Search { q, group, retired }, order) = (request.form()?, Order::of(&request));
+    let active = q.is_none().then_some(!retired);
+    let mut members = members::all(request.context(), &MemberQuery { q, active, group })?;
+    match order.column() {
+        Some(Column::Name) => members.sort_by_cached_key(|member| sorting::by_name(request.club(), member.facts.id)),
+        Some(Column::Points) => members.sort_by_key(|member| Reverse(member.points)),
+        Some(Column::Rank) => {
             members.sort_by_key(|member| Reverse((member.facts.rank.unwrap_or(member.points_rank), member.points)))
         }
-        "record" => members.sort_by_key(|member| (Reverse(member.wins), member.losses)),
-        _ => members.sort_by_cached_key(|member| visit.by_number(member.facts.id)),
+        Some(Column::Record) => members.sort_by_key(|member| (Reverse(member.wins), member.losses)),
+        None => members.sort_by_cached_key(|member| sorting::by_number(request.club(), member.facts.id)),
     }
-    if visit.is_reversed() {
+    if order.is_reversed() {
         members.reverse();
     }
-    show(&Roster { page: visit.fields.paging(100).slice(members)?, visit })
+    show(&Roster { page: request.paging(100).slice(members)?, request })
 }
 
 #[derive(Template)]
 #[template(path = "members/suggestions.html")]
 struct Suggestions {
-    visit: Visit,
+    request: PageRequest,
     members: Vec<MemberView>,
 }
 
 impl Suggestions {
     /// A namesake gets the id too, even if the other has retired.
     fn value(&self, member: &PublicMember) -> String {
-        let is_shared = members::get(&self.visit.context(), &MemberRef::Name(member.name.clone())).is_err();
+        let is_shared = members::get(self.request.context(), &MemberRef::Name(member.name.clone())).is_err();
         if is_shared { format!("{} [{}]", member.name, member.id) } else { member.name.clone() }
     }
 }
 
-async fn suggestions(visit: Visit) -> Reply {
-    let query = MemberQuery { q: visit.fields.text("q"), ..MemberQuery::of_the_active() };
-    show(&Suggestions { members: members::list(&visit.context(), query, Paging::first(20))?.items, visit })
+async fn suggestions(request: PageRequest) -> Reply {
+    let query = Search::among_the_active(&request)?;
+    show(&Suggestions { members: members::list(request.context(), query, Paging::first(20))?.items, request })
 }

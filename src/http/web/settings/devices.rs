@@ -3,38 +3,41 @@
 use std::net::SocketAddr;
 
 use askama::Template;
+use serde::Deserialize;
 
-use crate::access::Permission;
 use crate::club::page::Page;
 use crate::club::sign_in::{self, LinkView, NewSignInLink};
 use crate::club::tokens::{self, IssuedToken, NewToken, TokenView};
 use crate::desktop::Desktop;
 use crate::error::{Code, Error, Result};
 use crate::http::network;
-use crate::http::web::fields::required;
 use crate::http::web::invitation::{Invitation, remember_the_address};
+use crate::http::web::prelude::*;
 use crate::http::web::problem::ask_first;
-use crate::http::web::visit::{Ids, Visit, go_to, show};
+use crate::http::web::request::{Ids, PageRequest, go_to, show};
 use crate::http::web::{Pages, Reply};
-use crate::model::{LinkId, TokenId};
+use crate::ledger::Context;
+use crate::model::{LinkId, Role, TokenId};
 use crate::text::text;
+
+in_the_requests_language!(Devices);
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ManageAccess, "/settings/devices", async |visit| devices(visit, Made::Nothing).await)
-        .post(Permission::ManageAccess, "/settings/devices/tokens", create_token)
-        .post(Permission::ManageAccess, "/settings/devices", create_link)
-        .post(Permission::ManageAccess, "/settings/devices/{id}/revoke", revoke)
-        .post(Permission::ManageAccess, "/settings/links/{id}/withdraw", withdraw_link);
+        .get(Permission::ManageAccess, path::DEVICES, async |request| devices(request, Made::Nothing).await)
+        .post(Permission::ManageAccess, path::CREATE_TOKEN, create_token)
+        .post(Permission::ManageAccess, path::DEVICES, create_link)
+        .post(Permission::ManageAccess, path::REVOKE_DEVICE, revoke)
+        .post(Permission::ManageAccess, path::WITHDRAW_LINK, withdraw_link);
     if pages.app.desktop.is_some() {
-        pages.post(Permission::ManageAccess, "/settings/devices/network", switch_the_network);
+        pages.post(Permission::ManageAccess, path::NETWORK_SWITCH, switch_the_network);
     }
 }
 
 #[derive(Template)]
 #[template(path = "settings/devices.html")]
 struct Devices {
-    visit: Visit,
+    request: PageRequest,
     page: Page<TokenView>,
     /// Those that have not been used yet.
     links: Vec<LinkView>,
@@ -43,7 +46,7 @@ struct Devices {
     network: Option<Network>,
 }
 
-/// What this very visit has made. Its secret is shown only now.
+/// What this very request has made. Its secret is shown only now.
 enum Made {
     Nothing,
     Link(Invitation),
@@ -62,12 +65,12 @@ enum Network {
 }
 
 impl Network {
-    fn of(visit: &Visit, desktop: &Desktop) -> Self {
+    fn of(request: &PageRequest, desktop: &Desktop) -> Self {
         match desktop.addresses_for_tablets().first() {
             _ if !desktop.has_network_switch => Self::Fixed,
             _ if !desktop.is_switched_on() => Self::Off,
             None => Self::Unplugged,
-            Some(&address) if visit.app.network.is_listening_on(address) => Self::On(address),
+            Some(&address) if request.app.network.is_listening_on(address) => Self::On(address),
             Some(_) => Self::Blocked,
         }
     }
@@ -79,65 +82,77 @@ impl Network {
 
 impl Devices {
     fn has_moved(&self) -> bool {
-        self.visit.app.desktop.as_ref().is_some_and(Desktop::has_moved)
+        self.request.app.desktop.as_ref().is_some_and(Desktop::has_moved)
     }
 }
 
-async fn devices(mut visit: Visit, made: Made) -> Reply {
-    let mut tx = visit.read().await?;
-    // The page may show a link that this very visit has made.
-    visit.club = Some(tx.club.clone());
-    let mut page = tokens::list(&mut tx, visit.fields.paging(200)).await?;
+async fn devices(mut request: PageRequest, made: Made) -> Reply {
+    let mut tx = request.read().await?;
+    // The page may show a link that this very request has made.
+    request.context = Some(Context::clone(&tx));
+    let mut page = tokens::list(&mut tx, request.paging(200)).await?;
     // Members' phones have a page of their own.
     page.items.retain(|token| token.revoked_at.is_none() && token.member.is_none());
     let mut links = sign_in::list_links(&mut tx).await?;
     links.retain(|link| link.member.is_none());
-    let network = visit.app.desktop.as_ref().map(|desktop| Network::of(&visit, desktop));
-    show(&Devices { visit, page, links, made, network })
+    let network = request.app.desktop.as_ref().map(|desktop| Network::of(&request, desktop));
+    show(&Devices { request, page, links, made, network })
 }
 
-async fn create_link(visit: Visit) -> Reply {
-    let new = NewSignInLink {
-        name: visit.fields.text("name"),
-        role: required("role", visit.fields.choice("role")?)?,
-        member: None,
-    };
+#[derive(Deserialize)]
+struct DeviceForm {
+    name: Option<String>,
+    role: Role,
+    /// Of a program's token for imports.
+    sources: Option<String>,
+}
+
+async fn create_link(request: PageRequest) -> Reply {
+    let DeviceForm { name, role, .. } = request.form()?;
+    let new = NewSignInLink { name, role, member: None };
     let create = async |tx: &mut _| sign_in::create_link_and_code(tx, new).await;
-    let (link, code) = visit.app.ledger.write_unkeyed(&visit.caller, create).await?;
-    remember_the_address(&visit)?;
-    let invitation = Invitation::new(&visit, link, code);
-    devices(visit, Made::Link(invitation)).await
+    let (link, code) = request.app.ledger.write_unkeyed(request.caller(), create).await?;
+    remember_the_address(&request)?;
+    let invitation = Invitation::new(&request, link, code);
+    devices(request, Made::Link(invitation)).await
 }
 
-async fn create_token(visit: Visit) -> Reply {
-    let new = NewToken {
-        name: visit.fields.text("name"),
-        role: required("role", visit.fields.choice("role")?)?,
-        sources: Vec::from_iter(visit.fields.text("sources")),
-        member: None,
-    };
-    let issued = visit.write(async |tx| tokens::create(tx, new).await).await?;
-    devices(visit, Made::Token(issued)).await
+async fn create_token(request: PageRequest) -> Reply {
+    let DeviceForm { name, role, sources } = request.form()?;
+    let new = NewToken { name, role, sources: Vec::from_iter(sources), member: None };
+    let issued = request.write(async |tx| tokens::create(tx, new).await).await?;
+    devices(request, Made::Token(issued)).await
 }
 
-/// The form names the state that it wants, so a second tap does not switch back.
-async fn switch_the_network(visit: Visit) -> Reply {
-    let is_wanted = visit.fields.is("network", "on");
-    let desktop = switchable(&visit)?;
-    if !is_wanted && desktop.is_switched_on() && !visit.is_sure() {
+/// It names the state that it wants, so a second tap does not switch back.
+#[derive(Deserialize)]
+struct NetworkSwitch {
+    network: Position,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Position {
+    On,
+    Off,
+}
+async fn switch_the_network(request: PageRequest) -> Reply {
+    let is_wanted = request.form::<NetworkSwitch>()?.network == Position::On;
+    let desktop = switchable(&request)?;
+    if !is_wanted && desktop.is_switched_on() && !request.answers().sure {
         let question = text!(
             "Cut every tablet and wall screen off? They stay signed in, and work again once this is turned back on.",
             "タブレットや掲示用の画面との接続を、すべて止めますか？もう一度つなげば、そのまま使えます。"
         );
-        return ask_first(&visit, question, text!("Yes, cut them off", "接続を止める"));
+        return ask_first(&request, question, text!("Yes, cut them off", "接続を止める"));
     }
     desktop.choose(|choices| choices.is_on_the_network = is_wanted)?;
-    network::follow_the_switch(&visit.app);
-    go_to("/settings/devices")
+    network::follow_the_switch(&request.app);
+    go_to(path::DEVICES)
 }
 
-fn switchable(visit: &Visit) -> Result<&Desktop> {
-    Some(visit.desktop()?).filter(|desktop| desktop.has_network_switch).ok_or_else(|| {
+fn switchable(request: &PageRequest) -> Result<&Desktop> {
+    Some(request.desktop()?).filter(|desktop| desktop.has_network_switch).ok_or_else(|| {
         let detail = text!(
             "Whoever set this computer up has fixed who can reach teai.",
             "teai につなげる範囲は、このパソコンを設定した方が決めています。"
@@ -146,27 +161,33 @@ fn switchable(visit: &Visit) -> Result<&Desktop> {
     })
 }
 
-async fn withdraw_link(visit: Visit, Ids(id): Ids<LinkId>) -> Reply {
-    let links = sign_in::list_links(&mut visit.read().await?).await?;
+async fn withdraw_link(request: PageRequest, Ids(id): Ids<LinkId>) -> Reply {
+    let links = sign_in::list_links(&mut request.read().await?).await?;
     if let Some(LinkView { name, .. }) = links.iter().find(|link| link.id == id)
-        && !visit.is_sure()
+        && !request.answers().sure
     {
         let question = text!("Withdraw the link for {name}?", "「{name}」のリンクを無効にしますか？");
-        return ask_first(&visit, question, text!("Yes, withdraw it", "リンクを無効にする"));
+        return ask_first(&request, question, text!("Yes, withdraw it", "リンクを無効にする"));
     }
-    visit.write(async |tx| sign_in::withdraw_link(tx, id).await).await?;
-    go_to("/settings/devices?saved=1")
+    request.write(async |tx| sign_in::withdraw_link(tx, id).await).await?;
+    go_to(path::DEVICES.saved())
 }
 
-async fn revoke(visit: Visit, Ids(id): Ids<TokenId>) -> Reply {
-    if !visit.is_sure() {
-        let name = visit.fields.get("name");
+#[derive(Deserialize)]
+struct Revocation {
+    /// As the list showed it.
+    name: String,
+}
+
+async fn revoke(request: PageRequest, Ids(id): Ids<TokenId>) -> Reply {
+    if !request.answers().sure {
+        let Revocation { name } = request.form()?;
         let question = text!(
             "Sign {name} out? It will need a new link to sign in again.",
             "「{name}」をサインアウトさせますか？もう一度使うには、新しいリンクが必要になります。"
         );
-        return ask_first(&visit, question, text!("Sign it out", "サインアウトさせる"));
+        return ask_first(&request, question, text!("Sign it out", "サインアウトさせる"));
     }
-    visit.write(async |tx| tokens::revoke(tx, id).await).await?;
-    go_to("/settings/devices?saved=1")
+    request.write(async |tx| tokens::revoke(tx, id).await).await?;
+    go_to(path::DEVICES.saved())
 }

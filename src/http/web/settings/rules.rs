@@ -2,41 +2,43 @@
 
 use askama::Template;
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
-use super::rules_form::{draft, form_of, kind_of, row_names};
-use crate::access::Permission;
+use super::rules_form::{Kind, draft, form_of};
 use crate::club::chart::TableQuery;
-use crate::club::rules::RulesView;
-use crate::club::shifts::NewShift;
+use crate::club::rules::{self, RulesView};
+use crate::club::shifts::{self, NewShift};
 use crate::club::systems::describe;
-use crate::club::{rules, shifts};
 use crate::error::Result;
 use crate::handicap::System;
-use crate::http::web::fields::{Fields, required};
+use crate::http::web::prelude::*;
 use crate::http::web::problem::ask_first;
+use crate::http::web::request::{Ids, PageRequest, go_to, show};
 use crate::http::web::table::Table;
-use crate::http::web::visit::{Ids, Visit, go_to, show};
 use crate::http::web::{Pages, Reply};
+use crate::input::Day;
 use crate::model::RulesId;
 use crate::points::rules::{OWN_TABLE, Rules, RulesVersion};
-use crate::text::{Text, or_blank, text};
+use crate::text::{Text, text};
+
+in_the_requests_language!(RulesPage);
 
 const BLANK_ROWS: usize = 3;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::SetUpClub, "/settings/rules", current)
-        .post(Permission::SetUpClub, "/settings/rules", save)
-        .get(Permission::SetUpClub, "/welcome/rules", current)
-        .post(Permission::SetUpClub, "/welcome/rules", save)
-        .post(Permission::SetUpClub, "/settings/rules/{id}/delete", delete)
-        .post(Permission::ChangePoints, "/settings/shift", shift);
+        .get(Permission::SetUpClub, path::RULES, current)
+        .post(Permission::SetUpClub, path::RULES, save)
+        .get(Permission::SetUpClub, path::WELCOME_RULES, current)
+        .post(Permission::SetUpClub, path::WELCOME_RULES, save)
+        .post(Permission::SetUpClub, path::DELETE_RULES, delete)
+        .post(Permission::ChangePoints, path::SHIFT, shift);
 }
 
 #[derive(Template)]
 #[template(path = "settings/rules.html")]
 struct RulesPage {
-    visit: Visit,
+    request: PageRequest,
     form: Fields,
     table: Table,
     history: Vec<RulesView>,
@@ -44,108 +46,129 @@ struct RulesPage {
 
 impl RulesPage {
     /// Each with the group of settings that goes with it.
-    fn systems(&self) -> Vec<(&'static str, &'static str, Text)> {
+    fn systems(&self) -> Vec<(&'static str, Kind, Text)> {
         let names = System::presets().map(|(name, _)| name).chain([OWN_TABLE]);
-        names.map(|name| (name, kind_of(name), describe(name))).collect()
+        names.map(|name| (name, Kind::of(name), describe(name))).collect()
     }
 
     fn row_names(&self) -> Vec<String> {
-        let filled = row_names(&self.form).filter(|row| self.form.has(&format!("{row}.from"))).count();
-        (0..row_names(&self.form).count().max(filled + BLANK_ROWS)).map(|index| format!("rows[{index}]")).collect()
+        let rows = self.form.read::<ShownRows>().map(|shown| shown.rows).unwrap_or_default();
+        let filled = rows.iter().filter(|row| row.from).count();
+        (0..rows.len().max(filled + BLANK_ROWS)).map(|index| format!("rows[{index}]")).collect()
     }
 
     fn is_coming(&self, version: &RulesView) -> bool {
-        coming(&self.visit).any(|coming| version.id == Some(RulesId(coming.id)))
+        coming(&self.request).any(|coming| version.id == Some(RulesId(coming.id)))
     }
 }
 
-fn coming(visit: &Visit) -> impl Iterator<Item = &RulesVersion> {
-    let now = visit.app.ledger.now();
-    visit.club().rules.versions().iter().filter(move |version| version.effective_at > Some(now))
+#[derive(Deserialize)]
+struct ShownRows {
+    rows: Vec<ShownRow>,
 }
 
-/// The coming version that the field `version` names. Without one, the form is of the rules in force.
-fn edited_version(visit: &Visit) -> Result<Option<&RulesVersion>> {
-    let id: Option<RulesId> = visit.fields.id("version")?;
-    Ok(coming(visit).find(|version| id == Some(RulesId(version.id))))
+#[derive(Deserialize)]
+struct ShownRow {
+    /// Whether it is filled in.
+    from: bool,
 }
 
-fn edited_rules(visit: &Visit) -> Result<&Rules> {
-    Ok(edited_version(visit)?.map_or(visit.rules(), |version| &version.rules))
+/// What the page's form has beside the rules.
+#[derive(Serialize, Deserialize)]
+struct Editing {
+    /// A coming version. With none, the form is of the rules in force.
+    version: Option<RulesId>,
+    effective_at: Option<Day>,
+    /// Otherwise the table is only shown.
+    save: bool,
 }
 
-async fn current(visit: Visit) -> Reply {
-    let mut form = form_of(edited_rules(&visit)?);
-    if let Some(version) = edited_version(&visit)? {
-        let day = version.effective_at.map(|at| visit.club().calendar.day_of(at));
-        form.pairs.push(("effective_at".to_owned(), or_blank(day)));
-        form.pairs.push(("version".to_owned(), version.id.to_string()));
+fn coming(request: &PageRequest) -> impl Iterator<Item = &RulesVersion> {
+    let now = request.app.ledger.now();
+    request.club().rules.versions().iter().filter(move |version| version.effective_at > Some(now))
+}
+
+fn edited_version(request: &PageRequest) -> Result<Option<&RulesVersion>> {
+    let id = request.form::<Editing>()?.version;
+    Ok(coming(request).find(|version| id == Some(RulesId(version.id))))
+}
+
+fn edited_rules(request: &PageRequest) -> Result<&Rules> {
+    Ok(edited_version(request)?.map_or(request.context().rules(), |version| &version.rules))
+}
+
+async fn current(request: PageRequest) -> Reply {
+    let mut form = form_of(edited_rules(&request)?);
+    if let Some(version) = edited_version(&request)? {
+        let effective_at = version.effective_at.map(|at| Day(request.club().calendar.day_of(at)));
+        form = form.and(Fields::showing(&Editing { version: Some(RulesId(version.id)), effective_at, save: false }));
     }
-    page(visit, form).await
+    page(request, form).await
 }
 
-async fn page(visit: Visit, form: Fields) -> Reply {
-    let games = rules::preview(&visit.context(), draft(&form, edited_rules(&visit)?)?, &TableQuery::default())?;
-    let history = rules::history(&visit.context())?;
-    let uses_ranks = System::preset(form.get("system")).is_some_and(|system| system.uses_ranks());
-    show(&RulesPage { table: Table::new(&visit, &games, uses_ranks), form, history, visit })
+async fn page(request: PageRequest, form: Fields) -> Reply {
+    let draft = draft(&form, edited_rules(&request)?)?;
+    let uses_ranks = System::preset(&draft.system).is_some_and(|system| system.uses_ranks());
+    let games = rules::preview(request.context(), draft, &TableQuery::default())?;
+    let history = rules::history(request.context())?;
+
+    show(&RulesPage { table: Table::new(&request, &games, uses_ranks), form, history, request })
 }
 
-async fn save(visit: Visit) -> Reply {
-    if !visit.fields.has("save") {
-        let form = visit.fields.clone();
-        return page(visit, form).await;
+async fn save(request: PageRequest) -> Reply {
+    let editing: Editing = request.form()?;
+    if !editing.save {
+        let form = request.fields.clone();
+        return page(request, form).await;
     }
-    let draft = draft(&visit.fields, edited_rules(&visit)?)?;
-    if let Some(day) = visit.fields.date("effective_at")?.filter(|&day| day <= visit.today())
-        && !visit.is_sure()
+    let draft = draft(&request.fields, edited_rules(&request)?)?;
+    if let Some(Day(day)) = editing.effective_at
+        && day <= request.context().today()
+        && !request.answers().sure
     {
-        return ask_about_earlier_games(&visit, day);
+        return ask_about_earlier_games(&request, day);
     }
-    let replaces = edited_version(&visit)?.map(|version| RulesId(version.id));
-    visit.write(async |tx| rules::revise(tx, draft, replaces).await).await?;
-    go_to(if visit.is_under("/welcome") { "/welcome/roster" } else { "/settings/rules?saved=1" })
+    let replaces = edited_version(&request)?.map(|version| RulesId(version.id));
+    request.write(async |tx| rules::revise(tx, draft, replaces).await).await?;
+    if request.is_under(path::WELCOME) { go_to(path::WELCOME_ROSTER) } else { go_to(path::RULES.saved()) }
 }
 
-fn ask_about_earlier_games(visit: &Visit, day: Date) -> Reply {
-    let (date, calendar) = (visit.short_date(&day), &visit.club().calendar);
+fn ask_about_earlier_games(request: &PageRequest, day: Date) -> Reply {
+    let (date, calendar) = (words::short_date(request.language, &day), &request.club().calendar);
     let mut question = text!(
         "Games already played from the start of {date} are worked out again under these rules, which replace any that began that day. To change only games from now on, leave the date blank.",
         "{date}の初めからの対局を、この規定で計算し直します。その日に保存した規定があれば、置き換えます。これからの対局だけに適用するには、日付を空欄にしてください。"
     );
-    let in_force = visit.club().rules.version_at(visit.app.ledger.now());
+    let in_force = request.club().rules.version_at(request.app.ledger.now());
     if let Some(since) = in_force.and_then(|version| version.effective_at).filter(|&at| at > calendar.end_of(day)) {
-        let since = visit.short_date(&calendar.day_of(since));
+        let since = words::short_date(request.language, &calendar.day_of(since));
         question = question.then(&text!(
             "The rules that began on {since} stay in force.",
             "{since}からの現在の規定は、そのまま変わりません。"
         ));
     }
-    ask_first(visit, question, text!("Apply them from {date}", "{date}から適用する"))
+    ask_first(request, question, text!("Apply them from {date}", "{date}から適用する"))
 }
 
-async fn delete(visit: Visit, Ids(id): Ids<RulesId>) -> Reply {
-    if !visit.is_sure() {
+async fn delete(request: PageRequest, Ids(id): Ids<RulesId>) -> Reply {
+    if !request.answers().sure {
         let question = text!(
             "Delete these rules? The games that fell under them are worked out again under the rules before.",
             "この規定を削除しますか？この規定で数えた対局は、その前の規定で計算し直します。"
         );
-        return ask_first(&visit, question, text!("Delete the rules", "規定を削除する"));
+        return ask_first(&request, question, text!("Delete the rules", "規定を削除する"));
     }
-    visit.write(async |tx| rules::delete(tx, id).await).await?;
-    go_to("/settings/rules?saved=1")
+    request.write(async |tx| rules::delete(tx, id).await).await?;
+    go_to(path::RULES.saved())
 }
 
-async fn shift(visit: Visit) -> Reply {
-    let new = NewShift {
-        delta: required("delta", visit.fields.whole("delta")?)?,
-        reason: visit.fields.get("reason").to_owned(),
-    };
-    if !visit.is_sure() {
-        let delta = visit.signed(&new.delta);
+async fn shift(request: PageRequest) -> Reply {
+    let new: NewShift = request.form()?;
+    if !request.answers().sure {
+        let delta = words::signed(&new.delta);
         let question = text!("Move every member's points by {delta}?", "全員の持ち点を {delta}点 ずらしますか？");
-        return ask_first(&visit, question, text!("Shift everyone", "全員の持ち点をずらす"));
+        return ask_first(&request, question, text!("Shift everyone", "全員の持ち点をずらす"));
     }
-    visit.write(async |tx| shifts::add(tx, new).await).await?;
-    go_to("/settings/rules?saved=1")
+    request.write(async |tx| shifts::add(tx, new).await).await?;
+    go_to(path::RULES.saved())
 }

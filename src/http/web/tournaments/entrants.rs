@@ -1,59 +1,79 @@
 //! Who is in a tournament.
 
 use askama::Template;
+use serde::{Deserialize, Serialize};
 
-use super::{Overview, those_meant};
-use crate::access::Permission;
-use crate::club::members;
-use crate::club::members::MemberQuery;
-use crate::club::tournaments::entrants;
-use crate::club::tournaments::entrants::EntrantDraft;
+use super::{Overview, Who, those_meant};
+use crate::club::members::{self, MemberQuery};
+use crate::club::tournaments::entrants::{self, EntrantDraft};
 use crate::club::views::MemberView;
-use crate::http::web::fields::{Fields, required, ticked};
+use crate::http::web::posted::required;
+use crate::http::web::prelude::*;
 use crate::http::web::problem::ask_first;
-use crate::http::web::visit::{Ids, Visit, go_to, show};
-use crate::http::web::{Pages, Reply};
+use crate::http::web::request::{Ids, PageRequest, go_to, show};
+use crate::http::web::{Pages, Reply, sorting};
+use crate::input::{TypedMember, field};
 use crate::ledger::WriteTx;
-use crate::model::{EntrantId, MemberId, TournamentId};
-use crate::text::{or_blank, text};
+use crate::model::{EntrantId, MemberId, MemberRef, TournamentId};
+use crate::text::text;
 use crate::tournament::{Entrant, Format};
+
+in_the_requests_language!(Entrants);
 
 /// In a larger club, members are found by name.
 const LONGEST_TICK_LIST: usize = 400;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadPublic, "/tournaments/{id}/entrants", page)
-        .post(Permission::RunTournaments, "/tournaments/{id}/entrants", enter)
-        .post(Permission::RunTournaments, "/tournaments/{id}/classes", divide)
-        .post(Permission::RunTournaments, "/tournaments/{id}/entrants/{member}", change)
-        .post(Permission::RunTournaments, "/tournaments/{id}/entrants/{member}/delete", remove);
+        .get(Permission::ReadPublic, path::ENTRANTS, page)
+        .post(Permission::RunTournaments, path::ENTRANTS, enter)
+        .post(Permission::RunTournaments, path::DIVIDE_INTO_CLASSES, divide)
+        .post(Permission::RunTournaments, path::CHANGE_ENTRANT, change)
+        .post(Permission::RunTournaments, path::DELETE_ENTRANT, remove);
 }
 
 #[derive(Template)]
 #[template(path = "tournaments/entrants.html")]
 struct Entrants {
-    visit: Visit,
+    request: PageRequest,
     overview: Overview,
     /// How many are checked in and not entered.
     present: usize,
     others: Vec<MemberView>,
+    query: EntrantsQuery,
 }
 
-async fn page(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
-    let mut tx = visit.read().await?;
+#[derive(Deserialize)]
+struct EntrantsQuery {
+    /// The one whose sheet is open.
+    entrant: Option<EntrantId>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct EntrantForm {
+    class: Option<String>,
+    team: Option<String>,
+    club: Option<String>,
+    seed: Option<i64>,
+    start_score: Option<f64>,
+    absent: Vec<i64>,
+    withdrawn: bool,
+}
+
+async fn page(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
+    let mut tx = request.read().await?;
     let overview = Overview::read(&mut tx, id).await?;
     let (mut present, mut others) = (0, Vec::new());
-    if overview.may_be_run_by(&visit) {
+    if overview.may_be_run() {
         others = members::all(&tx, &MemberQuery::of_the_active())?;
         let entered: std::collections::HashSet<MemberId> =
             overview.event.players.values().map(|player| player.entrant.member_id).collect();
         others.retain(|member| !entered.contains(&member.facts.id));
-        let here = those_meant(&mut tx, "present").await?;
+        let here = those_meant(&mut tx, Who::Present).await?;
         present = others.iter().filter(|member| here.contains(&member.facts.id.into())).count();
-        others.sort_by_cached_key(|member| visit.by_name(member.facts.id));
+        others.sort_by_cached_key(|member| sorting::by_name(request.club(), member.facts.id));
     }
-    show(&Entrants { visit, overview, present, others })
+    show(&Entrants { query: request.form()?, request, overview, present, others })
 }
 
 impl Entrants {
@@ -62,23 +82,18 @@ impl Entrants {
         let event = &self.overview.event;
         let class = |(_, mut class): (_, Vec<EntrantId>)| {
             class.sort_by_key(|id| (&event.entrant(*id).team, std::cmp::Reverse(event.players[id].on_entry.points)));
-            (self.overview.class_name(&self.visit, &class[0]), class.iter().map(|&id| event.entrant(id)).collect())
+            (self.overview.class_name(&class[0]), class.iter().map(|&id| event.entrant(id)).collect())
         };
         event.classes().into_iter().map(class).collect()
     }
 
     /// The one whose sheet is open, with its form.
     fn chosen(&self) -> Option<(&Entrant, Fields)> {
-        let id = self.visit.fields.id("entrant").ok().flatten().filter(|_| self.overview.may_be_run_by(&self.visit))?;
+        let id = self.query.entrant.filter(|_| self.overview.may_be_run())?;
         let entrant = &self.overview.event.players.get(&id)?.entrant;
-        let form = Fields::of([
-            ("class", or_blank(entrant.class.as_ref())),
-            ("team", or_blank(entrant.team.as_ref())),
-            ("club", or_blank(entrant.club.as_ref())),
-            ("seed", or_blank(entrant.seed)),
-            ("start_score", or_blank(entrant.start_score)),
-            ("withdrawn", ticked(entrant.withdrawn)),
-        ]);
+        let Entrant { class, team, club, seed, start_score, absent, withdrawn, .. } = entrant.clone();
+        let start_score = start_score.map(|score| score.quarters() as f64 / 4.0);
+        let form = Fields::showing(&EntrantForm { class, team, club, seed, start_score, absent, withdrawn });
         Some((entrant, form))
     }
 
@@ -94,51 +109,63 @@ impl Entrants {
     }
 }
 
-async fn enter(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
-    let fields = &visit.fields;
-    let ticked = fields.all("ticked").filter_map(|id| id.parse().ok()).map(|id| MemberId(id).into());
-    let mut members: Vec<_> = ticked.chain(fields.member("member")).collect();
-    if !fields.has("who") {
-        required("member", members.first())?;
+#[derive(Deserialize)]
+struct Entries {
+    ticked: Vec<MemberId>,
+    member: Option<TypedMember>,
+    who: Option<Who>,
+}
+
+async fn enter(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
+    let Entries { ticked, member, who } = request.form()?;
+    let mut members: Vec<_> = ticked.into_iter().map(MemberRef::Id).chain(member.map(Into::into)).collect();
+    if who.is_none() {
+        required(field!(Entries.member), members.first())?;
     }
     let enter = async |tx: &mut WriteTx| {
-        members.extend(those_meant(tx, fields.get("who")).await?);
+        members.extend(those_meant(tx, who.unwrap_or(Who::Nobody)).await?);
         entrants::enter_all(tx, id, &members).await
     };
-    visit.write(enter).await?;
+    request.write(enter).await?;
     back_to_the_list(id)
 }
 
-async fn divide(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
-    let count = required("count", visit.fields.whole("count")?)?;
-    if visit.fields.has("has_classes") && !visit.is_sure() {
+#[derive(Deserialize)]
+struct Division {
+    count: i64,
+    has_classes: bool,
+}
+
+async fn divide(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
+    let Division { count, has_classes } = request.form()?;
+    if has_classes && !request.answers().sure {
         let question = text!("Put everyone in classes anew?", "いまのクラス分けをやめて、全員を分け直しますか？");
-        return ask_first(&visit, question, text!("Yes, divide them anew", "分け直す"));
+        return ask_first(&request, question, text!("Yes, divide them anew", "分け直す"));
     }
-    visit.write(async |tx| entrants::divide(tx, id, count).await).await?;
+    request.write(async |tx| entrants::divide(tx, id, count).await).await?;
     back_to_the_list(id)
 }
 
-async fn change(visit: Visit, Ids((id, member)): Ids<(TournamentId, MemberId)>) -> Reply {
-    let fields = &visit.fields;
+async fn change(request: PageRequest, Ids((id, member)): Ids<(TournamentId, MemberId)>) -> Reply {
+    let form: EntrantForm = request.form()?;
     let draft = EntrantDraft {
-        class: Some(fields.text("class")),
-        team: Some(fields.text("team")),
-        club: Some(fields.text("club")),
-        seed: Some(fields.whole("seed")?),
-        start_score: Some(fields.decimal("start_score")?),
-        absent: Some(fields.all("absent").filter_map(|round| round.parse().ok()).collect()),
-        withdrawn: Some(fields.has("withdrawn")),
+        class: Some(form.class),
+        team: Some(form.team),
+        club: Some(form.club),
+        seed: Some(form.seed),
+        start_score: Some(form.start_score),
+        absent: Some(form.absent),
+        withdrawn: Some(form.withdrawn),
     };
-    visit.write(async |tx| entrants::put(tx, id, &member.into(), draft).await).await?;
+    request.write(async |tx| entrants::put(tx, id, &member.into(), draft).await).await?;
     back_to_the_list(id)
 }
 
-async fn remove(visit: Visit, Ids((id, member)): Ids<(TournamentId, MemberId)>) -> Reply {
-    visit.write(async |tx| entrants::remove(tx, id, &member.into()).await).await?;
+async fn remove(request: PageRequest, Ids((id, member)): Ids<(TournamentId, MemberId)>) -> Reply {
+    request.write(async |tx| entrants::remove(tx, id, &member.into()).await).await?;
     back_to_the_list(id)
 }
 
 fn back_to_the_list(id: TournamentId) -> Reply {
-    go_to(format!("/tournaments/{id}/entrants"))
+    go_to(path::ENTRANTS.of(id))
 }

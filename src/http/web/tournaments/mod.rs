@@ -1,38 +1,39 @@
 //! The list of tournaments, and the creating of one.
 
-mod bracket;
 mod entrants;
-mod grid;
-mod overview;
 mod play;
 mod print;
 mod results;
 mod rounds;
 mod settings;
-mod words;
+mod settings_form;
 
 use askama::Template;
+use serde::Deserialize;
 use strum::VariantArray;
 
-pub use self::overview::{Overview, Table};
-pub use self::print::as_one_page;
-use super::fields::required;
-use super::visit::{Ids, Visit, go_to, show};
+use super::request::{Ids, PageRequest, go_to, show};
 use super::{Pages, Reply};
-use crate::access::Permission;
 use crate::club::page::Page;
-use crate::club::tournaments::{TournamentDraft, TournamentView};
-use crate::club::{room, tournaments};
+use crate::club::room;
+use crate::club::tournaments::{self, TournamentDraft, TournamentView};
 use crate::error::Result;
+use crate::http::display::tournament::Overview;
+use crate::http::web::address::Address;
+use crate::http::web::prelude::*;
+use crate::input::{Input, field};
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{MemberRef, TournamentId};
-use crate::tournament::Format;
+use crate::text::text;
+use crate::tournament::{Format, Settings};
+
+in_the_requests_language!(List, Standings);
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadPublic, "/tournaments", list)
-        .post(Permission::HoldTournaments, "/tournaments", create)
-        .get(Permission::ReadPublic, "/tournaments/{id}/standings", standings);
+        .get(Permission::ReadPublic, path::TOURNAMENTS, list)
+        .post(Permission::HoldTournaments, path::TOURNAMENTS, create)
+        .get(Permission::ReadPublic, path::TOURNAMENT_STANDINGS, standings);
     play::add_to(pages);
     results::add_to(pages);
     rounds::add_to(pages);
@@ -41,58 +42,89 @@ pub fn add_to(pages: &mut Pages) {
     print::add_to(pages);
 }
 
+pub fn tabs(request: &PageRequest, overview: &Overview) -> Vec<(Address, String)> {
+    let play = match overview.event.format() {
+        Format::Season => None,
+        Format::League => Some(term::CROSS_TABLE),
+        _ => Some(label::GAMES),
+    };
+    let tabs = [
+        (path::TOURNAMENT, play),
+        (path::TOURNAMENT_STANDINGS, Some(label::TOURNAMENT_STANDINGS)),
+        (path::ENTRANTS, Some(text!("Entrants", "参加者"))),
+        (path::PRINT_TOURNAMENT, Some(text!("Print and save", "印刷・保存"))),
+        (path::TOURNAMENT_SETTINGS, request.may(Permission::RunTournaments).then(|| text!("Settings", "大会の設定"))),
+    ];
+    tabs.into_iter().filter_map(|(path, label)| Some((path.of(overview.id()), label?.say(request.language)))).collect()
+}
+
 #[derive(Template)]
 #[template(path = "tournaments/list.html")]
 struct List {
-    visit: Visit,
+    request: PageRequest,
     page: Page<TournamentView>,
     present: usize,
 }
 
-async fn list(visit: Visit) -> Reply {
-    let mut tx = visit.read().await?;
-    let mut page = tournaments::list(&mut tx, visit.fields.paging(50)).await?;
+async fn list(request: PageRequest) -> Reply {
+    let mut tx = request.read().await?;
+    let mut page = tournaments::list(&mut tx, request.paging(50)).await?;
     page.items.sort_by_key(|tournament| tournament.finished);
-    let present = if visit.may(Permission::HoldTournaments) { those_meant(&mut tx, "present").await?.len() } else { 0 };
-    show(&List { visit, page, present })
+    let present =
+        if request.may(Permission::HoldTournaments) { those_meant(&mut tx, Who::Present).await?.len() } else { 0 };
+    show(&List { request, page, present })
 }
 
-async fn create(visit: Visit) -> Reply {
-    let format = required("format", visit.fields.choice("format")?)?;
-    let draft = TournamentDraft {
-        name: Some(visit.fields.get("name").to_owned()),
-        format: Some(format),
-        starts_on: (format == Format::Season).then(|| Some(visit.today().to_string())),
-        ..TournamentDraft::default()
-    };
+#[derive(Deserialize)]
+struct NewTournament {
+    name: String,
+    format: Format,
+    who: Option<Who>,
+}
+
+/// Those who are entered all at once.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Who {
+    Present,
+    /// The active ones, but for guests.
+    Members,
+    Nobody,
+}
+
+async fn create(request: PageRequest) -> Reply {
+    let NewTournament { name, format, who } = request.form()?;
+    let mut draft = TournamentDraft { name: Some(name), format: Some(format), ..TournamentDraft::default() };
+    if format == Format::Season {
+        draft.settings.set(field!(Settings.starts_on), Input::of(&request.context().today()));
+    }
     let create_and_fill = async |tx: &mut WriteTx| {
         let id = tournaments::create(tx, draft).await?.id;
-        let members = those_meant(tx, visit.fields.get("who")).await?;
+        let members = those_meant(tx, who.unwrap_or(Who::Nobody)).await?;
         tournaments::entrants::enter_all(tx, id, &members).await.map(|()| id)
     };
-    go_to(format!("/tournaments/{}/entrants", visit.write(create_and_fill).await?))
+    go_to(path::ENTRANTS.of(request.write(create_and_fill).await?))
 }
 
-/// Everyone who is `present`, or all the active `members`. By any other word, nobody.
-async fn those_meant(tx: &mut Tx, who: &str) -> Result<Vec<MemberRef>> {
+async fn those_meant(tx: &mut Tx, who: Who) -> Result<Vec<MemberRef>> {
     Ok(match who {
-        "present" => room::get(tx).await?.present.iter().map(|attendee| attendee.member.id.into()).collect(),
-        "members" => {
+        Who::Present => room::get(tx).await?.present.iter().map(|attendee| attendee.member.id.into()).collect(),
+        Who::Members => {
             let members = tx.club.listed_members();
             members.filter(|member| member.active && !member.guest).map(|member| member.id.into()).collect()
         }
-        _ => Vec::new(),
+        Who::Nobody => Vec::new(),
     })
 }
 
 #[derive(Template)]
 #[template(path = "tournaments/standings.html")]
 struct Standings {
-    visit: Visit,
+    request: PageRequest,
     overview: Overview,
 }
 
-async fn standings(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
-    let overview = Overview::read(&mut visit.read().await?, id).await?;
-    show(&Standings { visit, overview })
+async fn standings(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
+    let overview = Overview::read(&mut request.read().await?, id).await?;
+    show(&Standings { request, overview })
 }

@@ -1,36 +1,61 @@
-//! The page that a tournament is run from. Like the desk's, its address holds all its state:
-//!
-//! - `round` is the one shown, by default the last.
-//! - `a` and `b` are the entrants whose sheet is open, and `game` is the result that was just entered or undone.
-//! - `swap` turns taps on names to swapping, and `first` is the name that has been tapped.
+//! The page that a tournament is run from.
 
 use askama::Template;
+use serde::{Deserialize, Serialize};
 
-use super::{Overview, Table};
-use crate::access::Permission;
 use crate::club::games;
 use crate::club::tournaments::rounds::refusal_for;
 use crate::club::views::GameView;
 use crate::error::Result;
-use crate::http::web::visit::{Ids, Visit, go_to, show};
+use crate::http::display::tournament::{Overview, Table};
+use crate::http::web::address::Address;
+use crate::http::web::prelude::*;
+use crate::http::web::request::{Ids, PageRequest, go_to, show};
 use crate::http::web::{Pages, Reply};
+use crate::input::field;
 use crate::ledger::Tx;
-use crate::model::{EntrantId, TournamentId, unordered};
+use crate::model::{EntrantId, GameId, TournamentId, unordered};
+use crate::text::text;
 use crate::tournament::{Format, Impasse, Meeting, Pairing, PointsBasis};
 
+in_the_requests_language!(Play);
+
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPublic, "/tournaments/{id}", page);
+    pages.get(Permission::ReadPublic, path::TOURNAMENT, page);
+}
+
+/// Like the desk's, its address holds all its state.
+#[derive(Default, Serialize, Deserialize)]
+struct PlayQuery {
+    /// With none it is the last, so that the page moves on when another desk pairs the next.
+    round: Option<i64>,
+    /// With `b`: the entrants whose sheet is open.
+    a: Option<EntrantId>,
+    b: Option<EntrantId>,
+    /// The result that was just entered or undone.
+    game: Option<GameId>,
+    /// A tap on a name chooses it for a swap.
+    swap: bool,
+    /// The name that has been tapped for that.
+    first: Option<EntrantId>,
+}
+
+/// Where a form that was sent from this page leads: to the round that it showed.
+pub fn way_back(request: &PageRequest, id: TournamentId, game: Option<GameId>) -> Address {
+    let round = request.form::<PlayQuery>().ok().and_then(|query| query.round);
+    path::TOURNAMENT.of(id).showing(&PlayQuery { round, game, ..PlayQuery::default() })
 }
 
 #[derive(Template)]
 #[template(path = "tournaments/play.html")]
 struct Play {
-    visit: Visit,
+    request: PageRequest,
     overview: Overview,
     /// 0 before the first.
     round: i64,
     sheet: Option<PairSheet>,
     last_result: Option<GameView>,
+    query: PlayQuery,
 }
 
 /// All that there is between two entrants.
@@ -43,26 +68,25 @@ struct PairSheet {
     games: Vec<GameView>,
 }
 
-async fn page(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
-    let (mut tx, fields) = (visit.read().await?, &visit.fields);
+async fn page(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
+    let (mut tx, query) = (request.read().await?, request.form::<PlayQuery>()?);
     let overview = Overview::read(&mut tx, id).await?;
     if overview.is(Format::Season) {
-        return go_to(format!("/tournaments/{id}/standings"));
+        return go_to(path::TOURNAMENT_STANDINGS.of(id));
     }
     // A page that stays open must go on when its round is taken back, or its entrant taken out.
     let last = overview.event.rounds_paired();
-    let round = fields.whole("round")?.filter(|round| (1..=last).contains(round)).unwrap_or(last);
-    let entrant =
-        |name| Ok::<_, crate::error::Error>(fields.id(name)?.filter(|id| overview.event.players.contains_key(id)));
-    let sheet = match (entrant("a")?, entrant("b")?) {
+    let round = query.round.filter(|round| (1..=last).contains(round)).unwrap_or(last);
+    let if_entered = |id: Option<EntrantId>| id.filter(|id| overview.event.players.contains_key(id));
+    let sheet = match (if_entered(query.a), if_entered(query.b)) {
         (Some(a), Some(b)) if a != b => Some(PairSheet::read(&mut tx, &overview, [a, b]).await?),
         _ => None,
     };
-    let last_result = match fields.id("game")? {
+    let last_result = match query.game {
         Some(game) => Some(games::get(&mut tx, game).await?),
         None => None,
     };
-    show(&Play { overview, round, sheet, last_result, visit })
+    show(&Play { overview, round, sheet, last_result, query, request })
 }
 
 impl PairSheet {
@@ -80,29 +104,34 @@ impl PairSheet {
 
 impl Play {
     fn may_run(&self) -> bool {
-        self.overview.may_be_run_by(&self.visit)
+        self.overview.may_be_run()
     }
 
     fn is_swapping(&self) -> bool {
-        self.may_run() && self.visit.fields.has("swap")
+        self.may_run() && self.query.swap
     }
 
-    /// This page, at the round that it was asked for, with more state to follow.
-    fn address(&self) -> String {
-        format!("/tournaments/{}?round={}", self.overview.id(), self.round_asked_for())
+    /// This page, at the round that it was asked for.
+    fn address(&self) -> Address {
+        let round = Some(self.round).filter(|&round| round != self.overview.event.rounds_paired());
+        path::TOURNAMENT.of(self.overview.id()).showing(&PlayQuery { round, ..PlayQuery::default() })
     }
 
-    /// Empty for the last, so that the page moves on when another desk pairs the next.
+    /// For a form to come back to. Empty for the last.
     fn round_asked_for(&self) -> String {
-        if self.round == self.overview.event.rounds_paired() { String::new() } else { self.round.to_string() }
+        self.address().query.get(field!(PlayQuery.round)).to_owned()
     }
 
-    fn sheet_address(&self, one: &EntrantId, other: &EntrantId) -> String {
-        format!("{}&a={one}&b={other}", self.address())
+    fn sheet_address(&self, one: &EntrantId, other: &EntrantId) -> Address {
+        self.address().showing(&PlayQuery { a: Some(*one), b: Some(*other), ..PlayQuery::default() })
+    }
+
+    fn swap_address(&self, first: Option<EntrantId>) -> Address {
+        self.address().showing(&PlayQuery { swap: true, first, ..PlayQuery::default() })
     }
 
     fn first_to_swap(&self) -> Option<EntrantId> {
-        self.visit.fields.id("first").ok().flatten().filter(|id| self.overview.event.players.contains_key(id))
+        self.query.first.filter(|id| self.overview.event.players.contains_key(id))
     }
 
     /// Who is in the tournament and not in this round, as after a late arrival. In a bracket, past its first round, that
@@ -128,19 +157,19 @@ impl Play {
     fn hindrance(&self) -> Option<String> {
         Some(match self.overview.event.impasse()? {
             Impasse::ResultsMissing(open) => {
-                let to_go = self.visit.fill("{} result to go|{} results to go", "結果待ち あと{}局", open);
+                let to_go = text!("{} result to go|{} results to go", "結果待ち あと{}局", open).say(self.lang());
                 let mut pairings = self.overview.event.pairings.iter();
                 match pairings.find(|pairing| pairing.is_open() && pairing.round != self.round) {
                     Some(elsewhere) => {
-                        to_go + &self.visit.fill(" (see round {})", "（{}回戦を見てください）", elsewhere.round)
+                        to_go + &text!(" (see round {})", "（{}回戦を見てください）", elsewhere.round).say(self.lang())
                     }
                     None => to_go,
                 }
             }
             _ if self.is_over() => {
-                self.visit.t("Every game has been played.", "すべての対局が終わりました。").to_owned()
+                text!("Every game has been played.", "すべての対局が終わりました。").say(self.lang())
             }
-            other => self.visit.say(&refusal_for(other).in_words()).to_owned(),
+            other => refusal_for(other).in_words().say(self.lang()),
         })
     }
 
@@ -149,7 +178,7 @@ impl Play {
         let event = &self.overview.event;
         let planned = event.settings().rounds(event.format()).filter(|_| event.format().is_swiss()).unwrap_or(0);
         let with_rounds = |(_, class): (_, Vec<EntrantId>)| {
-            (self.overview.class_name(&self.visit, &class[0]), class.len().next_multiple_of(2) - 1)
+            (self.overview.class_name(&class[0]), class.len().next_multiple_of(2) - 1)
         };
         event.classes().into_iter().map(with_rounds).filter(|&(_, rounds)| (rounds as i64) < planned).collect()
     }

@@ -2,36 +2,61 @@
 
 use askama::Template;
 use jiff::civil::Date;
+use serde::Deserialize;
+use strum::Display;
 
-use super::{Overview, Table};
-use crate::access::Permission;
-use crate::club::tournaments::reports;
-use crate::club::tournaments::reports::ExportCheck;
-use crate::error::Result;
-use crate::http::App;
+use crate::club::tournaments::reports::{self, ExportCheck};
+use crate::http::display::tournament::{Overview, Table};
 use crate::http::download::tournament_download;
-use crate::http::web::visit::{Ids, Visit, no_page, show};
-use crate::http::web::{Pages, Reply, assets};
-use crate::ledger::Tx;
+use crate::http::web::prelude::*;
+use crate::http::web::request::{Ids, PageRequest, no_page, show};
+use crate::http::web::{Pages, Reply, sorting};
 use crate::model::{EntrantId, TournamentId};
+use crate::text::text;
 use crate::tournament::Format;
+
+in_the_requests_language!(Print);
 
 const USUAL_CERTIFICATES: usize = 3;
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPublic, "/tournaments/{id}/print", page);
-    pages.get(Permission::ReadPublic, "/tournaments/{id}/download", download);
+    pages.get(Permission::ReadPublic, path::PRINT_TOURNAMENT, page);
+    pages.get(Permission::ReadPublic, path::DOWNLOAD_TOURNAMENT, download);
 }
 
 #[derive(Template)]
 #[template(path = "tournaments/print.html")]
 struct Print {
-    visit: Visit,
+    request: PageRequest,
     overview: Overview,
-    sheet: &'static str,
+    sheet: Sheet,
     round: i64,
+    /// Down to which there are certificates.
+    places: Option<usize>,
     /// For those who may make the federations' files.
     check: Option<ExportCheck>,
+}
+
+#[derive(Deserialize)]
+struct PrintQuery {
+    /// One that the tournament does not have, or no longer has, gives its first.
+    sheet: String,
+    round: Option<i64>,
+    places: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Display)]
+#[strum(serialize_all = "snake_case")]
+enum Sheet {
+    Tables,
+    Names,
+    Slips,
+    Bracket,
+    Grid,
+    Standings,
+    Blank,
+    Certificates,
+    Files,
 }
 
 struct Certificate {
@@ -41,15 +66,16 @@ struct Certificate {
     name: String,
 }
 
-async fn page(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
-    let mut tx = visit.read().await?;
+async fn page(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
+    let mut tx = request.read().await?;
     let overview = Overview::read(&mut tx, id).await?;
     let last = overview.event.rounds_paired();
-    let round = visit.fields.whole("round")?.filter(|round| (1..=last).contains(round)).unwrap_or(last);
-    let mut page = Print { sheet: "", check: None, visit, overview, round };
+    let PrintQuery { sheet, round, places } = request.form()?;
+    let round = round.filter(|round| (1..=last).contains(round)).unwrap_or(last);
+    let mut page = Print { sheet: Sheet::Standings, places, check: None, request, overview, round };
     let sheets = page.sheets();
-    page.sheet = sheets.iter().find(|(name, _)| page.visit.fields.is("sheet", name)).unwrap_or(&sheets[0]).0;
-    if page.sheet == "files" && page.visit.is_signed_in() {
+    page.sheet = sheets.iter().find(|(offered, _)| offered.to_string() == sheet).unwrap_or(&sheets[0]).0;
+    if page.sheet == Sheet::Files && page.request.is_signed_in() {
         page.check = Some(reports::check(&mut tx, id).await?);
     }
     show(&page)
@@ -57,23 +83,23 @@ async fn page(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
 
 impl Print {
     /// Those that this tournament has as it stands, each with its label.
-    fn sheets(&self) -> Vec<(&'static str, &'static str)> {
-        let (visit, overview, has_rounds) = (&self.visit, &self.overview, self.round > 0);
+    fn sheets(&self) -> Vec<(Sheet, String)> {
+        let (request, overview, has_rounds) = (&self.request, &self.overview, self.round > 0);
         let is_a_league = overview.is(Format::League);
         let sheets = [
-            (has_rounds, "tables", visit.t("Pairings by table", "組み合わせ（席順）")),
-            (has_rounds, "names", visit.t("Pairings by name", "組み合わせ（名前順）")),
-            (has_rounds, "slips", visit.t("Result slips", "結果の記入票")),
-            (has_rounds && overview.is(Format::Knockout), "bracket", visit.t("Bracket", "トーナメント表")),
-            (is_a_league, "grid", visit.t("Cross-table", "星取表")),
-            (true, "standings", visit.t("Standings", "成績表")),
+            (has_rounds, Sheet::Tables, text!("Pairings by table", "組み合わせ（席順）").say(request.language)),
+            (has_rounds, Sheet::Names, text!("Pairings by name", "組み合わせ（名前順）").say(request.language)),
+            (has_rounds, Sheet::Slips, text!("Result slips", "結果の記入票").say(request.language)),
+            (has_rounds && overview.is(Format::Knockout), Sheet::Bracket, term::BRACKET.say(request.language)),
+            (is_a_league, Sheet::Grid, term::CROSS_TABLE.say(request.language)),
+            (true, Sheet::Standings, text!("Standings", "成績表").say(request.language)),
             (
                 is_a_league || overview.event.format().is_swiss() || overview.is(Format::Match),
-                "blank",
-                visit.t("Blank table", "記入用の表"),
+                Sheet::Blank,
+                text!("Blank table", "記入用の表").say(request.language),
             ),
-            (true, "certificates", visit.t("Certificates", "賞状")),
-            (true, "files", visit.t("Save as a file", "ファイルに保存")),
+            (true, Sheet::Certificates, text!("Certificates", "賞状").say(request.language)),
+            (true, Sheet::Files, text!("Save as a file", "ファイルに保存").say(request.language)),
         ];
         sheets.into_iter().filter(|(is_offered, ..)| *is_offered).map(|(_, name, label)| (name, label)).collect()
     }
@@ -84,14 +110,12 @@ impl Print {
             tables.iter().flat_map(|table| [0, 1].map(|side| (table.sides[side].entrant, Some((table, side)))));
         let mut players: Vec<_> =
             seated.chain(self.overview.byes(self.round).into_iter().map(|bye| (bye, None))).collect();
-        players.sort_by_cached_key(|(player, _)| self.visit.by_name(self.overview.member(player)));
+        players.sort_by_cached_key(|(player, _)| sorting::by_name(self.request.club(), self.overview.member(player)));
         players
     }
 
     fn last_place(&self) -> usize {
-        let asked_for =
-            self.visit.fields.whole("places").ok().flatten().and_then(|places| usize::try_from(places).ok());
-        asked_for.unwrap_or(if self.overview.is(Format::Match) { 1 } else { USUAL_CERTIFICATES })
+        self.places.unwrap_or(if self.overview.is(Format::Match) { 1 } else { USUAL_CERTIFICATES })
     }
 
     fn certificates(&self) -> Vec<Certificate> {
@@ -100,7 +124,7 @@ impl Print {
             let Some(place) = standing.place.filter(|&place| place <= self.last_place()) else { continue };
             let team = overview.event.entrant(standing.entrant).team.as_deref().filter(|_| overview.is(Format::Match));
             let name = team.unwrap_or(overview.name(&standing.entrant)).to_owned();
-            certificates.push(Certificate { class: overview.class_name(&self.visit, &standing.entrant), place, name });
+            certificates.push(Certificate { class: overview.class_name(&standing.entrant), place, name });
         }
         if overview.is(Format::Match) {
             certificates.dedup_by(|one, other| (&one.class, &one.name) == (&other.class, &other.name));
@@ -111,39 +135,28 @@ impl Print {
     /// Of the last game. In Japanese it is by the era, as a certificate's is.
     fn day_of_the_certificates(&self) -> String {
         const REIWA_BEGAN: Date = Date::constant(2019, 5, 1);
-        let day = self.overview.event.games.iter().map(|game| game.day).max().unwrap_or(self.visit.today());
+        let day = self.overview.event.games.iter().map(|game| game.day).max().unwrap_or(self.request.context().today());
         let year = if day >= REIWA_BEGAN { format!("令和{}", day.year() - 2018) } else { day.year().to_string() };
-        self.visit
-            .language
-            .pick(day.strftime("%-d %B %Y").to_string(), format!("{year}年{}月{}日", day.month(), day.day()))
+        let (in_english, month, day) = (day.strftime("%-d %B %Y"), day.month(), day.day());
+        text!("{in_english}", "{year}年{month}月{day}日").say(self.lang())
     }
 
-    fn field_in_words(&self, field: &str) -> &'static str {
+    fn field_in_words(&self, field: &str) -> String {
         match field {
-            "latin_name" => self.visit.t("name in Latin letters", "ローマ字の氏名"),
-            "country" => self.visit.t("country", "国"),
-            "egd_pin" => "EGD PIN",
-            _ => "AGA ID",
+            "latin_name" => text!("name in Latin letters", "ローマ字の氏名").say(self.lang()),
+            "country" => text!("country", "国").say(self.lang()),
+            "egd_pin" => "EGD PIN".to_owned(),
+            _ => "AGA ID".to_owned(),
         }
     }
 }
 
-async fn download(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
-    let kind = visit.fields.get("kind").parse().map_err(|_| no_page())?;
-    tournament_download(&visit.app, visit.read().await?, id, kind).await
+#[derive(Deserialize)]
+struct Download {
+    kind: String,
 }
 
-#[derive(Template)]
-#[template(path = "tournaments/one_page.html")]
-struct OnePage {
-    visit: Visit,
-    overview: Overview,
-    styles: String,
-}
-
-/// With its styles inside it, and with no script and no link.
-pub async fn as_one_page(app: &App, tx: &mut Tx, id: TournamentId) -> Result<String> {
-    let overview = Overview::read(tx, id).await?;
-    let styles = ["base.css", "figures.css", "tournaments.css"].map(assets::text_of).concat();
-    Ok(OnePage { visit: Visit::of_the_public(app, tx), overview, styles }.render().expect("a page's values all print"))
+async fn download(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
+    let kind = request.form::<Download>()?.kind.parse().map_err(|_| no_page())?;
+    tournament_download(request.read().await?, id, kind).await
 }

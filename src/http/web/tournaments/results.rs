@@ -1,58 +1,51 @@
 //! Entering a tournament's result, and undoing it.
 
+use serde::Deserialize;
+
+use super::play::way_back;
 use crate::access::Permission;
-use crate::club::games::GameDraft;
-use crate::club::room::BoardResult;
-use crate::club::{games, room};
-use crate::http::web::fields::required;
-use crate::http::web::visit::{Ids, Visit, go_to};
-use crate::http::web::{Pages, Reply};
-use crate::ledger::WriteTx;
-use crate::model::{GameId, MemberId, TournamentId, unordered};
+use crate::club::games::{self};
+use crate::club::room::{self, BoardResult};
+use crate::http::web::request::{Ids, PageRequest, go_to};
+use crate::http::web::{Pages, Reply, path};
+use crate::model::{GameId, MemberId, MemberRef, TournamentId};
 use crate::points::result::Outcome;
 
 pub fn add_to(pages: &mut Pages) {
-    pages.post(Permission::KeepGames, "/tournaments/{id}/games", record).post(
+    pages.post(Permission::KeepGames, path::RECORD_IN_TOURNAMENT, record).post(
         Permission::KeepGames,
-        "/tournaments/{id}/games/{game}/undo",
+        path::UNDO_IN_TOURNAMENT,
         undo,
     );
 }
 
-async fn record(visit: Visit, Ids(id): Ids<TournamentId>) -> Reply {
-    let fields = &visit.fields;
-    let pair: [MemberId; 2] = [required("a", fields.id("a")?)?, required("b", fields.id("b")?)?];
-    let (winner, outcome) = match fields.member_id("forfeit")? {
-        Some(winner) => (Some(winner), Outcome::Forfeit),
-        None => (fields.member_id("winner")?, fields.choice("outcome")?.unwrap_or(Outcome::Win)),
-    };
-    let black = fields.member_id("black")?;
-    let record = async |tx: &mut WriteTx| {
-        // If it was started at the desk, this is that board's result.
-        let boards = room::get(tx).await?.boards;
-        let board = boards.iter().find(|board| {
-            board.tournament == Some(id) && unordered([board.black.id, board.white.id]) == unordered(pair)
-        });
-        let outcome = Some(outcome);
-        match board {
-            Some(board) => {
-                room::finish_board(tx, board.id, BoardResult { winner, outcome, black, ..fields.board_result() }).await
-            }
-            None => {
-                let (players, tournament) = (Some(pair.map(Into::into).into()), Some(Some(id)));
-                games::record(tx, GameDraft { players, winner, outcome, black, tournament, ..fields.new_game() }).await
-            }
-        }
-    };
-    back_with(&visit, id, visit.write(record).await?.facts.id)
+#[derive(Deserialize)]
+struct ResultForm {
+    a: MemberId,
+    b: MemberId,
+    winner: Option<MemberId>,
+    /// The one who wins by forfeit.
+    forfeit: Option<MemberId>,
+    outcome: Option<Outcome>,
+    black: Option<MemberId>,
 }
 
-async fn undo(visit: Visit, Ids((id, game)): Ids<(TournamentId, GameId)>) -> Reply {
-    visit.write(async |tx| games::undo(tx, game).await).await?;
-    back_with(&visit, id, game)
+async fn record(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
+    let form: ResultForm = request.form()?;
+    let outcome = if form.forfeit.is_some() { Outcome::Forfeit } else { form.outcome.unwrap_or(Outcome::Win) };
+    let result = BoardResult {
+        winner: form.forfeit.or(form.winner).map(MemberRef::Id),
+        outcome: Some(outcome),
+        black: form.black.map(MemberRef::Id),
+        ..request.answers().board_result()
+    };
+    let again = request.answers().confirmed;
+    let game =
+        request.write(async |tx| room::record_in_tournament(tx, id, [form.a, form.b], result, again).await).await?;
+    go_to(way_back(&request, id, Some(game.facts.id)))
 }
 
-fn back_with(visit: &Visit, id: TournamentId, game: GameId) -> Reply {
-    let round = crate::text::or_blank(visit.fields.whole("round").ok().flatten());
-    go_to(format!("/tournaments/{id}?round={round}&game={game}"))
+async fn undo(request: PageRequest, Ids((id, game)): Ids<(TournamentId, GameId)>) -> Reply {
+    request.write(async |tx| games::undo(tx, game).await).await?;
+    go_to(way_back(&request, id, Some(game)))
 }

@@ -1,0 +1,130 @@
+//! Results as they are published. A bulletin is lines of names and figures, so its text and its page say the same.
+
+mod of_a_period;
+mod of_a_tournament;
+mod short_names;
+
+use std::collections::HashMap;
+
+use askama::Template;
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use crate::club::grouping::GroupQuery;
+use crate::club::period::PeriodQuery;
+use crate::club::standings::StandingsCache;
+use crate::error::{Error, Result};
+use crate::http::assets;
+use crate::ledger::{Context, Tx};
+use crate::model::{MemberId, TournamentId};
+use crate::text::{Language, text};
+
+#[derive(Debug, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct BulletinQuery {
+    /// A date or a time, inclusive. By default, the beginning.
+    pub from: Option<String>,
+    /// A date or a time, inclusive. By default, now.
+    pub to: Option<String>,
+    /// Only those who are now in this group, and their games.
+    pub group: Option<String>,
+    /// In place of a period and a group.
+    pub tournament: Option<TournamentId>,
+    /// Only the first word of each name, with an initial where two members share it.
+    pub short_names: Option<bool>,
+}
+
+#[derive(Template)]
+#[template(path = "bulletin.html")]
+pub struct Bulletin {
+    language: Language,
+    club: String,
+    title: String,
+    summary: String,
+    sections: Vec<Section>,
+}
+
+pub struct Section {
+    pub heading: String,
+    pub lines: Vec<Line>,
+    /// False for what would make a message too long.
+    pub is_in_the_text: bool,
+}
+
+pub struct Line {
+    /// Empty in a list that has no places.
+    pub place: String,
+    pub names: String,
+    pub figures: String,
+}
+
+/// Words and names as the public gets them.
+pub struct Writer {
+    context: Context,
+    short_names: HashMap<MemberId, String>,
+}
+
+impl Writer {
+    pub fn name(&self, id: MemberId) -> &str {
+        self.short_names.get(&id).unwrap_or(&self.context.club.member(id).name)
+    }
+
+    /// Each player with the mark of their result.
+    pub fn game(&self, players: [(&str, MemberId); 2], terms: String) -> Line {
+        let [one, other] = players.map(|(mark, id)| format!("{mark}{}", self.name(id)));
+        Line { place: String::new(), names: format!("{one} – {other}"), figures: terms }
+    }
+
+    pub fn bulletin(&self, title: String, summary: String, mut sections: Vec<Section>) -> Bulletin {
+        sections.retain(|section| !section.lines.is_empty());
+        Bulletin {
+            language: self.context.language(),
+            club: self.context.club.settings.name.clone(),
+            title,
+            summary,
+            sections,
+        }
+    }
+}
+
+impl Bulletin {
+    pub async fn read(cache: &StandingsCache, tx: &mut Tx, query: BulletinQuery) -> Result<Self> {
+        let mut writer = Writer { context: Context::clone(tx), short_names: HashMap::new() };
+        if query.short_names == Some(true) {
+            writer.short_names = short_names::of_everyone(&tx.club);
+        }
+        match query {
+            BulletinQuery { tournament: None, from, to, group, .. } => {
+                of_a_period::write(&writer, cache, tx, PeriodQuery { from, to }, &GroupQuery { group }).await
+            }
+            BulletinQuery { tournament: Some(id), from: None, to: None, group: None, .. } => {
+                of_a_tournament::write(&writer, tx, id).await
+            }
+            _ => {
+                let message = text!(
+                    "A tournament's results take no period and no group.",
+                    "大会の結果には、期間やグループを指定できません。"
+                );
+                Err(Error::invalid("tournament", message))
+            }
+        }
+    }
+
+    /// It has no columns, which a phone's font would not keep in line.
+    pub fn as_text(&self) -> String {
+        let mut lines = vec![self.club.clone(), self.title.clone(), self.summary.clone()];
+        for section in self.sections.iter().filter(|section| section.is_in_the_text) {
+            lines.push(format!("\n■ {}", section.heading));
+            for Line { place, names, figures } in &section.lines {
+                let line = text!("{place} {names}  {figures}", "{place} {names}　{figures}");
+                lines.push(line.get(self.language).trim().to_owned());
+            }
+        }
+        lines.join("\n") + "\n"
+    }
+
+    /// With its styles inside it, and with no script and no link.
+    pub fn as_a_page(&self) -> String {
+        self.render().expect("a page's values all print")
+    }
+}

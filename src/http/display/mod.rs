@@ -1,0 +1,13 @@
+//! What the API and the pages both show to people: words for values, bulletins, and a tournament's tables.
+
+mod bulletin;
+mod plain_text;
+mod span;
+pub mod tournament;
+mod wording;
+pub mod words;
+
+pub use self::bulletin::{Bulletin, BulletinQuery};
+pub use self::plain_text::{game_in_a_sentence, standings_as_a_table};
+pub use self::span::{Span, month_of};
+pub use self::wording::Wording;

@@ -1,0 +1,135 @@
+//! The two kinds of cross-table: a league's 星取表, and each player's rounds in a row.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::Overview;
+use crate::handicap::{Color, Stones};
+use crate::http::display::words;
+use crate::model::{EntrantId, unordered};
+use crate::text::{Language, text};
+use crate::tournament::{Encounter, Format, Meeting, Standing};
+
+/// A larger class fits neither a screen nor a sheet.
+pub const LARGEST_GRID: usize = 40;
+
+pub struct Grid<'a> {
+    pub class: String,
+    /// The strongest first, so that no cell moves as results come in. Empty for a class that is too large.
+    pub rows: Vec<GridRow<'a>>,
+}
+
+pub struct GridRow<'a> {
+    pub standing: &'a Standing,
+    pub short_name: &'a str,
+    /// `None` against themselves.
+    pub cells: Vec<Option<GridCell>>,
+}
+
+pub struct GridCell {
+    pub opponent: EntrantId,
+    /// One to a game.
+    pub marks: String,
+    /// Of the game that they owe next, from the row's side.
+    pub terms: Option<String>,
+}
+
+/// A player's game in one round.
+#[derive(Clone, Default)]
+pub struct RoundCell<'a> {
+    pub marks: String,
+    pub opponent: Cow<'a, str>,
+}
+
+impl Overview {
+    pub fn grids(&self) -> Vec<Grid<'_>> {
+        let (event, short_names) = (&self.event, self.short_names());
+        let mut by_pair: HashMap<[EntrantId; 2], Vec<Encounter<'_>>> = HashMap::new();
+        for encounter in event.encounters() {
+            by_pair.entry(encounter.pair()).or_default().push(encounter);
+        }
+        let referee = event.referee(event.rounds_paired() + 1);
+        let games_per_pair = event.settings().games_per_pair(Format::League).unwrap_or(1) as usize;
+        let cell = |player: EntrantId, opponent: EntrantId| {
+            let pair = unordered([player, opponent]);
+            let encounters = by_pair.get(&pair).map_or(&[][..], Vec::as_slice);
+            let at_a_table = encounters.iter().find(|encounter| encounter.game.is_none());
+            let next = match at_a_table {
+                Some(encounter) => encounter.pairing.and_then(|pairing| pairing.meeting()),
+                None => (encounters.len() < games_per_pair).then(|| referee.meeting(pair)),
+            };
+            let marks = encounters.iter().map(|encounter| mark(encounter, player)).collect();
+            GridCell { opponent, marks, terms: next.map(|meeting| short_terms(self.language(), &meeting, player)) }
+        };
+        let mut grids = Vec::new();
+        for class in self.standings_by_class() {
+            let mut players: Vec<&Standing> = class.iter().filter(|_| class.len() <= LARGEST_GRID).collect();
+            players
+                .sort_by_key(|standing| (Reverse(event.players[&standing.entrant].on_entry.points), standing.entrant));
+            let mut rows = Vec::new();
+            for &standing in &players {
+                let against = |other: &&Standing| {
+                    (other.entrant != standing.entrant).then(|| cell(standing.entrant, other.entrant))
+                };
+                rows.push(GridRow {
+                    standing,
+                    short_name: short_names[&standing.entrant],
+                    cells: players.iter().map(against).collect(),
+                });
+            }
+            grids.push(Grid { class: self.class_name(&class[0].entrant), rows });
+        }
+        grids
+    }
+
+    /// The columns of the standings: the rounds so far, or for a sheet all that are planned.
+    pub fn round_columns(&self, is_for_paper: bool) -> i64 {
+        let (format, paired) = (self.event.format(), self.event.rounds_paired());
+        match format {
+            Format::League | Format::Season => 0,
+            Format::Knockout => paired,
+            _ if is_for_paper => self.event.settings().rounds(format).unwrap_or(1).max(paired),
+            _ => paired,
+        }
+    }
+
+    pub fn round_cells(&self) -> HashMap<(EntrantId, i64), RoundCell<'_>> {
+        let (short_names, mut cells) = (self.short_names(), HashMap::<_, RoundCell<'_>>::new());
+        for pairing in self.event.pairings.iter().filter(|pairing| pairing.white_id.is_none() || pairing.cancelled) {
+            let opponent = if pairing.cancelled {
+                text!("Cancelled", "中止").say(self.language())
+            } else {
+                self.word_for_a_bye()
+            };
+            cells.extend(pairing.seated().map(|player| {
+                ((player, pairing.round), RoundCell { marks: String::new(), opponent: opponent.clone().into() })
+            }));
+        }
+        for encounter in self.event.encounters() {
+            for (player, _, opponent) in encounter.sides() {
+                let cell = cells.entry((player, encounter.round().unwrap_or(0))).or_default();
+                cell.marks += mark(&encounter, player);
+                cell.opponent = short_names[&opponent].into();
+            }
+        }
+        cells
+    }
+}
+
+fn mark(encounter: &Encounter<'_>, player: EntrantId) -> &'static str {
+    let color = if encounter.players.black == player { Color::Black } else { Color::White };
+    encounter.game.map_or("", |_| words::result_mark(encounter.results[color], encounter.results[color.opposite()]))
+}
+
+fn short_terms(language: Language, meeting: &Meeting, player: EntrantId) -> String {
+    let is_black = meeting.players.black == player;
+    let terms = match meeting.stones {
+        _ if meeting.even => text!("even", "互先"),
+        Stones::NONE if is_black => text!("B", "先"),
+        Stones::NONE => text!("W", "向先"),
+        stones if is_black => text!("B{stones}", "{stones}子"),
+        stones => text!("W{stones}", "向{stones}子"),
+    };
+    terms.say(language)
+}

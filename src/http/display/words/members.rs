@@ -1,0 +1,63 @@
+//! A member's strength in words, which for some is their rank and never their points.
+
+use std::fmt::Display;
+
+use crate::club::grouping;
+use crate::club::sign_in::LinkView;
+use crate::club::standings::Standing;
+use crate::club::views::GameView;
+use crate::handicap::Rank;
+use crate::ledger::Context;
+use crate::model::{Feature, MemberId, MemberWithCard};
+use crate::points::rules::Settlement;
+use crate::text::{Language, text};
+
+pub fn rank(language: Language, rank: &Rank) -> String {
+    rank.label(language)
+}
+
+/// Strongest first, each with its value for a form.
+pub fn ranks(language: Language) -> Vec<(String, String)> {
+    let (dan, kyu) = ((1..=9).rev().filter_map(Rank::dan), (1..=30).filter_map(Rank::kyu));
+    let ranks = dan.chain(kyu).chain((1..=9).rev().filter_map(Rank::professional));
+    ranks.map(|rank| (rank.to_string(), rank.label(language))).collect()
+}
+
+pub fn points(language: Language, points: impl Display) -> String {
+    text!("{} pt|{} pts", "{}点", points).say(language)
+}
+
+/// What stands in place of a member's points, if they are in a group that is shown by rank.
+pub fn shown_rank(context: &Context, id: &MemberId) -> Option<Rank> {
+    let club = &context.club;
+    let MemberWithCard { member, card } = &**club.get(*id).filter(|_| club.settings.uses(Feature::Groups))?;
+    let points_rank = context.rules().bands().rank(card.balance.points(context.today()));
+    grouping::shown_rank(club, member, member.rank(), points_rank)
+}
+
+/// Like [`shown_rank`], as of the period's end.
+pub fn rank_in_standings(context: &Context, standing: &Standing) -> Option<Rank> {
+    standing.shown_rank.filter(|_| context.club.settings.uses(Feature::Groups))
+}
+
+pub fn shows_points(context: &Context, id: &MemberId) -> bool {
+    shown_rank(context, id).is_none()
+}
+
+/// The member's points in words, or the rank that is shown for them.
+pub fn strength(context: &Context, id: &MemberId, total: &i64) -> String {
+    let language = context.language();
+    shown_rank(context, id).map_or_else(|| points(language, total), |rank| rank.label(language))
+}
+
+/// Under rules that settle each game, some may be left from the rules before.
+pub fn has_unsettled_points(context: &Context, game: &GameView) -> bool {
+    let mut players = game.players.iter().filter_map(|player| context.club.get(player.id));
+    context.rules().settlement != Settlement::Game
+        || players.any(|entry| entry.card.balance.pending(context.today()) != 0)
+}
+
+/// The member whose phone a link signs in, or else the device.
+pub fn holder_of<'a>(context: &'a Context, link: &'a LinkView) -> &'a str {
+    link.member.and_then(|id| context.club.get(id)).map_or(&link.name, |entry| &entry.member.name)
+}

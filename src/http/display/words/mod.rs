@@ -1,0 +1,30 @@
+//! Values as people read them. Each is a plain function of a language, or of a `Context` where the club matters too.
+
+mod dates;
+mod games;
+mod members;
+mod series;
+mod tournaments;
+
+pub use self::dates::*;
+pub use self::games::*;
+pub use self::members::*;
+pub use self::series::*;
+pub use self::tournaments::*;
+use crate::text::{Language, text};
+
+pub fn signed(change: &i64) -> String {
+    match change.signum() {
+        0 => "±0".to_owned(),
+        1 => format!("+{change}"),
+        _ => format!("−{}", change.unsigned_abs()),
+    }
+}
+
+pub fn money(language: Language, amount: &i64) -> String {
+    text!("{amount}", "{amount}円").say(language)
+}
+
+pub fn other_language(language: Language) -> Language {
+    if language == Language::Japanese { Language::English } else { Language::Japanese }
+}

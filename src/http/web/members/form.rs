@@ -1,0 +1,124 @@
+//! A member to the boxes of the page that edits them, and back.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::club::members::{FederationNumber, MemberPatch};
+use crate::club::views::MemberView;
+use crate::error::{Error, Result};
+use crate::formats::cells;
+use crate::handicap::Rank;
+use crate::http::web::groups;
+use crate::http::web::request::PageRequest;
+use crate::input::{Day, field};
+use crate::ledger::Snapshot;
+use crate::limits;
+use crate::model::{Details, Feature, GroupId};
+use crate::text::text;
+
+/// Each `shows_` says that the page had those boxes. A club that does not use them is not asked.
+#[derive(Default, Serialize, Deserialize)]
+pub struct MemberForm {
+    name: String,
+    reading: Option<String>,
+    number: Option<String>,
+    pub rank: Option<Rank>,
+    pub rank_since: Option<Day>,
+    diploma: bool,
+    /// One to a line.
+    aliases: String,
+    note: Option<String>,
+    guest: bool,
+    newcomer: bool,
+    shows_teacher: bool,
+    teacher: bool,
+    shows_groups: bool,
+    groups: BTreeSet<GroupId>,
+    /// With `details`: a pair of boxes for each private detail.
+    label: Vec<String>,
+    details: Vec<String>,
+    shows_federation: bool,
+    latin_name: Option<String>,
+    country: Option<String>,
+    egd_pin: Option<String>,
+    aga_id: Option<String>,
+}
+
+impl MemberForm {
+    pub fn of(MemberView { facts, private, .. }: &MemberView) -> Self {
+        let private = private.clone().unwrap_or_default();
+        Self {
+            name: facts.name.clone(),
+            reading: facts.reading.clone(),
+            number: facts.number.clone(),
+            rank: facts.rank,
+            aliases: private.aliases.join("\n"),
+            note: private.note,
+            guest: facts.guest,
+            newcomer: facts.newcomer,
+            teacher: facts.teacher,
+            latin_name: private.federation.latin_name,
+            country: private.federation.country,
+            egd_pin: private.federation.egd_pin,
+            aga_id: private.federation.aga_id,
+            ..Self::default()
+        }
+    }
+
+    pub fn into_patch(self, request: &PageRequest) -> Result<MemberPatch> {
+        let digits = |typed: Option<String>| typed.map(|typed| FederationNumber::Text(cells::compact(&typed)));
+        let aliases = self.aliases.lines().filter(|line| !line.trim().is_empty());
+        Ok(MemberPatch {
+            details: self.typed_details()?,
+            aliases: Some(aliases.map(str::to_owned).collect()),
+            groups: self.shows_groups.then(|| groups::names_of(request.context(), &self.groups)).transpose()?,
+            name: Some(self.name),
+            number: Some(self.number),
+            reading: Some(self.reading),
+            note: Some(self.note),
+            rank: Some(self.rank.map(|rank| rank.to_string())),
+            rank_since: self.rank_since.map(|Day(day)| day.to_string()),
+            diploma: Some(self.diploma),
+            guest: Some(self.guest),
+            newcomer: Some(self.newcomer),
+            teacher: self.shows_teacher.then_some(self.teacher),
+            latin_name: self.shows_federation.then_some(self.latin_name),
+            country: self.shows_federation.then_some(self.country),
+            egd_pin: self.shows_federation.then(|| digits(self.egd_pin)),
+            aga_id: self.shows_federation.then(|| digits(self.aga_id)),
+            allow_same_name: Some(request.answers().confirmed),
+            ..MemberPatch::default()
+        })
+    }
+
+    /// `None` if the form has no such boxes.
+    fn typed_details(&self) -> Result<Option<BTreeMap<String, Option<String>>>> {
+        let mut details = BTreeMap::new();
+        for (label, value) in self.label.iter().zip(&self.details).filter(|(_, value)| !value.is_empty()) {
+            if label.is_empty() {
+                let message = text!(
+                    "Give the new detail a label, such as Phone.",
+                    "「電話」のように、項目名も入力してください。"
+                );
+                return Err(Error::invalid(field!(MemberForm.label), message));
+            }
+            if details.insert(label.clone(), Some(value.clone())).is_some() {
+                return Err(Error::invalid(field!(MemberForm.label), limits::label_given_twice(label)));
+            }
+        }
+        Ok((!self.label.is_empty()).then_some(details))
+    }
+}
+
+/// `None` in a club that keeps none, and for a visitor who may not see them.
+pub fn details_of<'a>(request: &PageRequest, member: &'a MemberView) -> Option<&'a Details> {
+    member.for_the_desk.as_ref().filter(|_| request.uses(Feature::Details)).map(|own| &own.details)
+}
+
+/// A box for each label that anyone has, so that the club keeps to one spelling of it.
+pub fn detail_boxes<'a>(club: &'a Snapshot, own: &'a Details) -> Vec<(&'a str, &'a str)> {
+    let in_use = club.listed().flat_map(|entry| entry.member.details.keys());
+    let labels: BTreeSet<&String> = in_use.chain(own.keys()).collect();
+    labels.into_iter().map(|label| (label.as_str(), own.get(label).map_or("", String::as_str))).collect()
+}
