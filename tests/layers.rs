@@ -1,6 +1,6 @@
 //! Holds the source to the order of `docs/architecture.md`.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use regex::Regex;
@@ -41,6 +41,18 @@ const FEATURES: [&str; 13] = [
     "views cards check_ins rank_timeline lookup page period schedules",
     "grouping teaching",
     "schemas",
+];
+
+/// And for the files of `club/imports`, so that an import runs one way.
+const IMPORT_STEPS: [&str; 8] = [
+    "run settle points undo",
+    "view",
+    "report forecast",
+    "apply preview",
+    "plan known",
+    "reading offers",
+    "params words",
+    "stored change",
 ];
 
 struct SourceFile {
@@ -140,6 +152,32 @@ fn a_feature_uses_only_those_below_it() {
 }
 
 #[test]
+fn an_import_runs_one_way() {
+    let mut crossings = 0;
+    let is_a_step = |path: &[String]| path.len() > 2 && path[..2] == ["club", "imports"];
+    for file in source_files().iter().filter(|file| is_a_step(&file.module)) {
+        let own = &file.module[2];
+        for path in file.paths_used().iter().filter(|path| is_a_step(path) && path[2] != *own) {
+            assert!(row_of(&IMPORT_STEPS, &path[2]) > row_of(&IMPORT_STEPS, own), "{:?} uses {}", file.path, path[2]);
+            crossings += 1;
+        }
+    }
+    assert!(crossings > 30);
+}
+
+#[test]
+fn only_the_router_uses_the_api_or_the_pages_from_outside() {
+    let mut users = BTreeSet::new();
+    for file in source_files().iter().filter(|file| file.module[0] == "http" && file.module.len() > 1) {
+        let is_foreign = |path: &Vec<String>| {
+            path.len() > 1 && path[0] == "http" && ["api", "web"].contains(&&*path[1]) && path[1] != file.module[1]
+        };
+        users.extend(file.paths_used().iter().any(is_foreign).then(|| file.module[1].clone()));
+    }
+    assert_eq!(Vec::from_iter(users), ["router"]);
+}
+
+#[test]
 fn a_type_has_methods_only_where_it_is_declared() {
     let files = source_files();
     let mut declared = HashSet::new();
@@ -181,5 +219,67 @@ fn the_model_the_readers_and_the_go_have_no_clock_no_files_and_nothing_async() {
     assert!(others.iter().any(|file| !file.captures(impure).is_empty()));
     for file in pure {
         assert_eq!(file.captures(impure), [""; 0], "{:?}", file.path);
+    }
+}
+
+/// Each with its text.
+fn templates() -> Vec<(PathBuf, String)> {
+    let files = files_under(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/http")).into_iter();
+    let templates = files.filter(|path| path.extension().is_some_and(|kind| kind == "html"));
+    templates.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
+}
+
+/// The compiler checks a struct's fields and a page's address, but not the name that a template gives a box.
+#[test]
+fn every_box_in_a_template_is_a_field_of_a_struct_that_serde_reads() {
+    let mut fields = HashSet::new();
+    for file in source_files() {
+        for body in file.captures(r"(?s)derive\([^)]*Deserialize[^{;]*struct \w+ \{(.*?)\n\}") {
+            fields.extend(ascii_pattern(r"(\w+): ").captures_iter(&body).map(|found| found[1].to_owned()));
+        }
+    }
+    let boxes = ascii_pattern(
+        r#"<(?:input|select|textarea|button)[^>]* name="(\w+)|(?:hidden|\.with|(?:form|fields)\.(?:get|has|is))\("(\w+)|ui::\w+\((?:form|request\.fields), "(\w+)"#,
+    );
+    let mut checked = 0;
+    for (path, text) in templates() {
+        for name in boxes.captures_iter(&text).filter_map(|found| found.iter().skip(1).flatten().next()) {
+            // A file comes beside the fields.
+            assert!(fields.contains(name.as_str()) || name.as_str() == "file", "{path:?} has {}", name.as_str());
+            checked += 1;
+        }
+    }
+    assert!(checked > 200);
+}
+
+#[test]
+fn a_template_takes_its_addresses_from_the_list_of_paths() {
+    let literal = ascii_pattern(r#"(?:href|action)="(/\w*)"#);
+    for (path, text) in templates() {
+        for found in literal.captures_iter(&text) {
+            assert_eq!(&found[1], "/assets", "{path:?}");
+        }
+    }
+}
+
+#[test]
+fn a_text_that_has_a_name_is_not_written_out_again() {
+    let files = source_files();
+    let pair = r#"("(?:\\.|[^"\\])*"),\s*("(?:\\.|[^"\\])*")"#;
+    let (declared, inline) =
+        (ascii_pattern(&format!(r"(\w+) = {pair};")), ascii_pattern(&format!(r"\b(?:t|text!)\(\s*{pair}")));
+    let mut names = BTreeMap::new();
+    for file in files.iter().filter(|file| file.module[0] == "text") {
+        names.extend(
+            declared
+                .captures_iter(&file.code)
+                .map(|found| ([found[2].to_owned(), found[3].to_owned()], found[1].to_owned())),
+        );
+    }
+    assert!(names.len() > 50);
+    for (path, text) in files.into_iter().map(|file| (file.path, file.code)).chain(templates()) {
+        for found in inline.captures_iter(&text) {
+            assert_eq!(names.get(&[found[1].to_owned(), found[2].to_owned()]), None, "{path:?}");
+        }
     }
 }

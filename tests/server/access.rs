@@ -16,7 +16,7 @@ fn is_of_the_api(route: &Route) -> bool {
 fn is_let_in(club: &TestClub, route: &Route, secret: Option<&str>) -> bool {
     let client = match secret {
         Some(secret) if is_of_the_api(route) => Client::new(&club.address, Some(secret)),
-        Some(secret) => club.anonymous().with_header("cookie", &format!("teai_token={secret}")),
+        Some(secret) => club.anonymous().with_header("cookie", &format!("teai_token_1={secret}")),
         None => club.anonymous(),
     };
     // An unknown parameter stops a request to the API just after its guard has let it in.

@@ -16,7 +16,7 @@ fn a_feature_is_on_no_page_until_the_club_chooses_it() {
     };
     assert_eq!(mentioned(), [false; 4]);
 
-    let choices = [("uses_series", "on"), ("uses_tournaments", "on"), ("uses_ratings", "on"), ("promotion", "window")];
+    let choices = [("uses", "series"), ("uses", "tournaments"), ("uses", "ratings"), ("promotion", "window")];
     admin.form("/settings", "/settings").send(&admin, &choices).leads_to();
     assert_eq!(mentioned(), [true; 4]);
     admin.form("/welcome", "/welcome").send(&admin, &[]).leads_to();

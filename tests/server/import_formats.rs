@@ -220,6 +220,8 @@ fn a_tournament_is_the_same_games_as_a_table_and_as_xml() {
             json!({"counts": {"added": 4, "held": 0, "invalid": 0}, "members_created": 4}),
         );
         assert_eq!(games(&club), expected);
+        let member = club.get("/members/Lindqvist Åsa").ok();
+        assert!(member["egd_pin"].is_string() && member["aliases"] == json!([]), "{member}");
         // The PIN finds her, whatever she is called now.
         club.patch("/members/Lindqvist Åsa", json!({"name": "Berg Åsa"})).ok();
         assert_has(

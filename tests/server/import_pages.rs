@@ -40,7 +40,7 @@ fn a_rosters_columns_are_not_asked_of_the_sheets_with_games() {
     let mut fields = first_look.form("/imports").sent;
     for (name, value) in &mut fields {
         match name.as_str() {
-            "column_1" => *value = "number".to_owned(),
+            "columns[1].field" => *value = "number".to_owned(),
             "sheet" => *value = "all".to_owned(),
             _ => {}
         }

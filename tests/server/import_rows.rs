@@ -175,6 +175,20 @@ fn mirrored_rows_of_cards_pair_off_and_contradictions_are_held() {
 }
 
 #[test]
+fn taking_one_side_of_a_dispute_asks_about_the_other_side_alone() {
+    let club = TestClub::with_members();
+    let file = "日付,氏名,相手,勝敗\n2026/6/1,青木 一郎,上田 実,○\n2026/6/1,青木 一郎,上田 実,○\n2026/6/2,青木 一郎,上田 実,○\n\
+        2026/6/1,上田 実,101,○\n2026/6/2,上田 実,青木 一郎,○\n";
+    let report = club.import("", file);
+    assert_eq!(counts(&report), "held 5");
+    // Line 5's message names line 2, and not this one.
+    club.settle(&report, 3, json!({"action": "add"})).ok();
+    let held = club.list("/imports/1/rows?status=held");
+    assert_eq!(column(&held, "line"), json!([2, 4, 5, 6]));
+    assert_eq!(column(&held, "code"), json!(["contradiction", "contradiction", "possible_duplicate", "contradiction"]));
+}
+
+#[test]
 fn a_winners_surname_is_enough_where_it_fits_one_player_and_an_honorific_gets_a_suggestion() {
     let club = TestClub::with_members();
     club.add(json!({"name": "井上 進", "points": 100}));

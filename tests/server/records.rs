@@ -86,7 +86,7 @@ fn a_merge_shows_what_the_duplicate_has_and_keeps_it() {
     let preview = admin.form("/members/2/edit", "/members/2/merge").send(&admin, &[("into", "Ann Lee")]);
     assert_says(&preview.words(), "Their adjustments of points The rank 9k The card number 77 Being active");
     let merge = Form::all_in(&preview.text()).remove(0);
-    assert_says(&merge.send(&admin, &[("keep_adjustments", "")]).words(), "Afterwards Points 100 pts");
+    assert_says(&merge.unticking("keep", "adjustments").send(&admin, &[]).words(), "Afterwards Points 100 pts");
     merge.send(&admin, &[("confirmed", "1")]).leads_to();
     assert_has(&club.list("/members"), json!([{"points": 120, "rank": "9k", "number": "77", "active": true}]));
 

@@ -134,7 +134,7 @@ impl Client {
     pub fn phone(&self, member: i64) -> Self {
         let issued = self.post("/tokens", json!({"role": "member", "member": member})).ok();
         let secret = issued["token"].as_str().unwrap();
-        Self::new(&self.address, Some(secret)).with_header("cookie", &format!("teai_token={secret}"))
+        Self::new(&self.address, Some(secret)).with_header("cookie", &format!("teai_token_1={secret}"))
     }
 
     pub fn report(&self, opponent: i64, result: &str) -> Reply {

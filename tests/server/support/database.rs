@@ -2,7 +2,8 @@
 
 use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
+use teai::internal::startup;
 
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
@@ -29,6 +30,21 @@ impl TestDatabase {
         database.postgres = postgres_url().map(|url| (url, format!("test_{:x}", fastrand::u64(..))));
         if let Some((_, schema)) = &database.postgres {
             database.execute(&format!("CREATE SCHEMA {schema}"));
+        }
+        database
+    }
+
+    /// With no table yet on Postgres. On SQLite it is a copy of one that this process has migrated.
+    pub fn migrated() -> Self {
+        static FILE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+            let database = TestDatabase::sqlite();
+            let (location, clock) = (database.url().parse().unwrap(), Arc::new(|| jiff::Timestamp::UNIX_EPOCH));
+            block_on(async { startup::open(&location, None, clock).await.unwrap().close().await });
+            std::fs::read(database.folder().join("teai.db")).unwrap()
+        });
+        let database = Self::new();
+        if !database.is_postgres() {
+            std::fs::write(database.folder().join("teai.db"), &*FILE).unwrap();
         }
         database
     }

@@ -121,15 +121,17 @@ pub fn assert_says(words: &str, expected: &str) {
 }
 
 impl Form {
-    /// With these boxes changed, or these buttons pressed.
+    pub fn unticking(&self, name: &str, value: &str) -> Self {
+        let mut form = self.clone();
+        form.sent.retain(|sent| (&*sent.0, &*sent.1) != (name, value));
+        form
+    }
+
+    /// With these boxes changed, or these buttons pressed. A name that comes twice is two ticks.
     pub fn send(&self, device: &Client, changes: &[(&str, &str)]) -> Reply {
         let mut fields: Vec<_> = self.sent.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
-        for &(name, value) in changes {
-            match fields.iter_mut().find(|field| field.0 == name) {
-                Some(field) => field.1 = value,
-                None => fields.push((name, value)),
-            }
-        }
+        fields.retain(|(name, _)| changes.iter().all(|change| change.0 != *name));
+        fields.extend(changes);
         device.submit(&self.action, &fields)
     }
 

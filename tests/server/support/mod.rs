@@ -45,7 +45,7 @@ impl TestClub {
 
     /// `sources` gets the data folder.
     pub fn with(options: Options, sources: impl FnOnce(&Path) -> Vec<Source>) -> Self {
-        let database = Arc::new(TestDatabase::new());
+        let database = Arc::new(TestDatabase::migrated());
         let sources = sources(database.folder());
         Self::on(database, Arc::default(), options, sources).in_tokyo()
     }

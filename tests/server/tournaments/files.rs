@@ -47,3 +47,20 @@ fn the_workbook_has_the_standings_with_names_as_text() {
     assert_eq!(sheet.height(), 4);
     assert!(sheet.used_cells().any(|(.., cell)| *cell == Data::String("=1+1".to_owned())));
 }
+
+#[test]
+fn a_clubs_own_egd_file_comes_back_as_its_own_members() {
+    let club = TestClub::new();
+    let players = [("青木 一郎", "Aoki Ichiro", "1234567"), ("井上 花", "Inoue Hana", "17654321")];
+    club.post("/tournaments", json!({"name": "Cup", "format": "swiss"})).ok();
+    for (name, latin_name, egd_pin) in players {
+        let id = club.add(json!({"name": name, "rank": "3k", "latin_name": latin_name, "egd_pin": egd_pin}));
+        club.put(&format!("/tournaments/1/entrants/{id}"), json!({})).ok();
+    }
+    club.post("/tournaments/1/rounds", json!({})).ok();
+    club.play(json!({"winner": 1, "loser": 2, "tournament": 1}));
+    let file = club.get("/tournaments/1/results.h9").text();
+
+    let report = club.import("create_members", file.as_str());
+    assert_has(&report, json!({"members_created": 0, "rows": [{"code": "possible_duplicate", "game": 1}]}));
+}

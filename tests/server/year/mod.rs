@@ -72,7 +72,7 @@ fn a_club_that_turns_nothing_on_sees_the_same_pages_whatever_its_programs_store(
 fn the_year_begins_in_the_clubs_month_and_is_one_tap_away() {
     let club = TestClub::with_members();
     let (desk, admin) = (club.device("desk"), club.device("admin"));
-    admin.form("/settings", "/settings").send(&admin, &[("uses_years", "on"), ("year_starts_in", "9")]).leads_to();
+    admin.form("/settings", "/settings").send(&admin, &[("uses", "years"), ("year_starts_in", "9")]).leads_to();
     for page in ["/standings", "/print/report", "/games", "/exports", "/members/attendance", "/standings/awards"] {
         let html = desk.get(&format!("~{page}")).text();
         assert_says(&html, "from=2025-09-01&#38;to=2026-08-31");
