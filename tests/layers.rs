@@ -182,7 +182,8 @@ fn a_type_has_methods_only_where_it_is_declared() {
     let files = source_files();
     let mut declared = HashSet::new();
     for file in &files {
-        for name in [file.captures(r"(?m)^(?:pub\S* )?(?:struct|enum) (\w+)"), file.captures(r#"(\w+) in ""#)].concat()
+        for name in
+            [file.captures(r"(?m)^ *(?:pub\S* )?(?:struct|enum) (\w+)"), file.captures(r#"(\w+) in ""#)].concat()
         {
             declared.insert((file.home(), name));
         }
@@ -241,11 +242,16 @@ fn every_box_in_a_template_is_a_field_of_a_struct_that_serde_reads() {
     let boxes = ascii_pattern(
         r#"<(?:input|select|textarea|button)[^>]* name="(\w+)|(?:hidden|\.with|(?:form|fields)\.(?:get|has|is))\("(\w+)|ui::\w+\((?:form|request\.fields), "(\w+)"#,
     );
+    // A file comes beside the fields, a multipart form must send something, and only its template asks for `filter`.
+    const NOT_READ: [&str; 3] = ["file", "quit", "filter"];
     let mut checked = 0;
     for (path, text) in templates() {
         for name in boxes.captures_iter(&text).filter_map(|found| found.iter().skip(1).flatten().next()) {
-            // A file comes beside the fields.
-            assert!(fields.contains(name.as_str()) || name.as_str() == "file", "{path:?} has {}", name.as_str());
+            assert!(
+                fields.contains(name.as_str()) || NOT_READ.contains(&name.as_str()),
+                "{path:?} has {}",
+                name.as_str()
+            );
             checked += 1;
         }
     }

@@ -173,7 +173,6 @@ pub(super) fn for_this_machine() -> Settings {
         language,
         day_starts_at: Time::midnight(),
         features: Features::default(),
-        uses_ratings: false,
         promotion: None,
         max_suggested_difference: None,
         member_groups: Vec::new(),

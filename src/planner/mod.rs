@@ -11,7 +11,6 @@ mod testing;
 use std::collections::HashMap;
 
 use jiff::Timestamp;
-use sha2::Digest;
 
 pub use self::directory::{Directory, Person, is_broken};
 pub use self::policy::{Duplicates, Mode, Policy, RulingAction};

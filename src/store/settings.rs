@@ -19,7 +19,7 @@ record! {
         time_zone: String,
         language: Language,
         day_starts_at: Time,
-        features: Features,        uses_ratings: bool,
+        features: Features,
         /// `None` in a club that has no rule of promotion.
         promotion: Option<Method>,
         /// In points, between a suggested pair.

@@ -1,7 +1,6 @@
 //! Taking the points that a roster gave members who were already in. It is an import of its own, so it can be undone.
 
 use serde_json::json;
-use utoipa::ToSchema;
 
 use super::change::{Change, keep_for_undo};
 use super::view::{ImportReport, report_of};

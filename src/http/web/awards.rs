@@ -54,11 +54,11 @@ impl Sheet {
         let figure = match award.award {
             AwardKind::WinRate => return format!("{:.1}%", 100.0 * value.as_f64().unwrap_or_default()),
             AwardKind::MostWins => text!("{} win|{} wins", "{}勝", value),
-            AwardKind::MostGames => text!("{} game|{} games", "{}局", value),
+            AwardKind::MostGames => return self.say(&label::SO_MANY_GAMES).fill(value),
             AwardKind::MostImproved => text!("+{} pt|+{} pts", "+{}点", value),
             AwardKind::LongestStreak => text!("{} in a row", "{}連勝", value),
             AwardKind::Attendance => text!("{} day|{} days", "{}日", value),
-            AwardKind::Promoted => text!("{}", "{}人", value),
+            AwardKind::Promoted => return self.say(&label::SO_MANY_PEOPLE).fill(value),
         };
         figure.say(self.lang())
     }

@@ -59,7 +59,7 @@ fn a_clubs_own_egd_file_comes_back_as_its_own_members() {
     }
     club.post("/tournaments/1/rounds", json!({})).ok();
     club.play(json!({"winner": 1, "loser": 2, "tournament": 1}));
-    let file = club.get("/tournaments/1/results.h9").text();
+    let file = club.get("/tournaments/1/export.h9").text();
 
     let report = club.import("create_members", file.as_str());
     assert_has(&report, json!({"members_created": 0, "rows": [{"code": "possible_duplicate", "game": 1}]}));
