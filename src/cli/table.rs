@@ -17,7 +17,6 @@ pub struct TableArgs {
     /// A built-in system, or club for the club's own [default: ryokuseikai]
     #[arg(value_name = "SYSTEM")]
     name: Option<String>,
-
     /// The last difference shown [default: 100 points, or 9 ranks]
     #[arg(long)]
     max_difference: Option<i64>,

@@ -105,10 +105,11 @@ impl Connection {
 
     /// Whether a row of the source waits for a person with this question.
     pub async fn has_open_row(&mut self, source: &str, hold: Hold) -> Result<bool> {
-        let sql = "SELECT import_rows.id FROM imports JOIN import_rows ON import_id = imports.id
-                   WHERE source = $1 AND undone_at IS NULL AND draft IS NOT NULL AND notice LIKE $2 LIMIT 1";
-        let notice = format!("{{\"code\":\"{}\"%", <&str>::from(hold));
-        Ok(self.optional::<i64>(sql, args![source.to_owned(), notice]).await?.is_some())
+        let sql = "SELECT notice FROM imports JOIN import_rows ON import_id = imports.id
+                   WHERE source = $1 AND undone_at IS NULL AND draft IS NOT NULL";
+        let mut is_asked = false;
+        self.each(sql, args![source.to_owned()], |notice: Notice| is_asked |= notice.hold() == Some(hold)).await?;
+        Ok(is_asked)
     }
 
     /// Which of these games were voided with their import, and not before that at the desk.

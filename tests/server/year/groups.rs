@@ -62,8 +62,7 @@ fn a_group_is_renamed_and_filled_on_its_page_without_undoing_another_device() {
     let admin = club.device("admin");
     let form = admin.form("/settings/groups/1", "/settings/groups/1");
     club.patch("/members/2", json!({"groups": ["Aクラス", "Other"]})).ok();
-    // The first box that was ticked is Kai's.
-    form.send(&admin, &[("name", "子ども"), ("member", "1")]).leads_to();
+    form.send(&admin, &[("name", "子ども"), ("member", "1"), ("member", "6")]).leads_to();
     assert_eq!(column(&club.list("/members?group=子ども"), "id"), json!([1, 2, 6]));
 
     club.put("/groups/Other", json!({"name": "子ドモ"})).refused(409, "group_exists");
