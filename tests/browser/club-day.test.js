@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { answered, assertAccessible, launch, open, press, Server, tap } from "./support.js";
+import { answered, assertAccessible, launch, letTimePass, open, press, Server, tap } from "./support.js";
 
 let browser, server, office, desk, wall;
 
@@ -75,6 +75,7 @@ test("members check in by number, by reading and as newcomers", async () => {
   const keyboard = await desk.context().newCDPSession(desk);
   await search.focus();
   await keyboard.send("Input.imeSetComposition", { text: "いのう", selectionStart: 3, selectionEnd: 3 });
+  // Only waiting shows that nothing is sent.
   await desk.waitForTimeout(400);
   await keyboard.send("Input.insertText", { text: "イノウエ" });
   await press(desk, "Check in 井上 花");
@@ -107,7 +108,7 @@ test("two taps show the terms, one starts the game, and the other windows follow
 });
 
 test("a double tap on the winner records once, as do a reload and the back button, and undo puts the board back", async () => {
-  await desk.waitForTimeout(1100);
+  await letTimePass(desk, 1100);
   await desk.locator(".board").getByRole("button", { name: "井上 花" }).dblclick();
   await see(desk, "150 → 151");
   await see(desk, "171 → 170");

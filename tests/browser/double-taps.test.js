@@ -5,7 +5,7 @@ import { after, before, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { ABSENT, fillTheRoom, resetTheRoom } from "./full-room.js";
-import { answered,  launch, open, Server, signIn, SIZES } from "./support.js";
+import { answered, launch, letTimePass, open, Server, signIn, SIZES } from "./support.js";
 
 const GAPS_MS = [100, 900, 300, 700, 500];
 /** Whom the other device checks in, and whom it sends home. */
@@ -77,7 +77,7 @@ async function tapAndSee(page, server, [part, addressOf, prepare], kind, gap, me
   await page.evaluate(() => sessionStorage.clear());
   await page.goto(await addressOf(server));
   await prepare?.(page);
-  await page.waitForTimeout(prepare ? 1050 : 350);
+  await letTimePass(page, prepare ? 1050 : 350);
   if (!kind) return page.evaluate(lookAt, [part]);
 
   const firstEntry = (await server.api("/audit?limit=1")).items[0].id;

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, afterEach, before, test } from "node:test";
 
 import { ABSENT, fillTheRoom, resetTheRoom } from "./full-room.js";
-import { answered, assertAccessible, centreOf, launch, open, press, Server, signIn, SIZES, tap } from "./support.js";
+import { answered, assertAccessible, centreOf, launch, letTimePass, open, press, Server, signIn, SIZES, tap } from "./support.js";
 
 let browser, server;
 
@@ -97,12 +97,13 @@ test("every state of the desk is accessible and fits, at every size", async () =
 test("a tap that was aimed at one board does not land on the game that took its place", async () => {
   const page = await desk();
   const spot = await centreOf(page.locator(".winner").first());
-  await page.waitForTimeout(400);
+  await letTimePass(page, 400);
   await server.api(`/room/boards/${(await server.api("/room")).boards.find(({ number }) => number === 1).id}`, undefined, "DELETE");
   const { id } = await server.api("/room/boards", { a: 25, b: 26 });
   await page.locator(`#board-${id}`).waitFor();
   await page.mouse.click(...spot);
-  await page.waitForTimeout(1100);
+  await answered(page);
+  await letTimePass(page, 1100);
   assert.deepEqual(await winners(), []);
 
   await page.mouse.click(...spot);
@@ -116,7 +117,7 @@ test("no button of the sheet comes up under the name that was tapped", async () 
     for (let id = 26; id <= 56; id += 3) {
       await page.goto("/?a=25");
       await page.evaluate(() => sessionStorage.clear());
-      await page.waitForTimeout(320);
+      await letTimePass(page, 320);
       const spot = await centreOf(page.locator(`#person-${id}`));
       await tap(page.locator(`#person-${id}`));
       assert.equal(await page.evaluate(([x, y]) => document.elementFromPoint(x, y).closest("button")?.outerHTML, spot), undefined);
@@ -128,13 +129,13 @@ test("quick, deliberate taps all count, even while answers are on their way", as
   const page = await desk();
   await slowDown(page, 300);
   const names = [await centreOf(page.locator("#person-25")), await centreOf(page.locator("#person-40"))];
-  await page.waitForTimeout(1300);
+  await letTimePass(page, 1300);
   for (const spot of names) await page.mouse.click(...spot);
   await page.locator(".sheet").waitFor();
-  await page.waitForTimeout(350);
+  await letTimePass(page, 350);
   await page.getByRole("button", { name: "対局を始める" }).click();
   await page.getByText("13番の盤で始めました").waitFor();
-  await page.waitForTimeout(350);
+  await letTimePass(page, 350);
   const spots = [await centreOf(page.locator(".winner").nth(0)), await centreOf(page.locator(".winner").nth(2))];
   for (const spot of spots) await page.mouse.click(...spot);
   await answered(page);
@@ -145,11 +146,12 @@ test("a click counts although the answer to the last one comes while the button 
   const page = await desk();
   const [first, second] = [await centreOf(page.locator("#person-25")), await centreOf(page.locator("#person-40"))];
   const held = new Promise((resolve) => page.route(/\?a=25$/, resolve, { times: 1 }));
-  await page.waitForTimeout(1300);
+  await letTimePass(page, 1300);
   await page.mouse.click(...first);
   await page.mouse.move(...second);
   await page.mouse.down();
   await Promise.all([page.waitForEvent("requestfinished", (request) => request.url().endsWith("a=25")), (await held).continue()]);
+  // Only waiting shows that the page holds the answer back.
   await page.waitForTimeout(150);
   await page.mouse.up();
   await page.locator(".sheet").waitFor();
@@ -183,7 +185,10 @@ test("a result that got no answer says so until it is sent again, and then gives
   await page.route(/finish$/, (route) => route.fetch({ maxRedirects: 0 }).then(() => route.abort()), { times: 1 });
   await tap(page.locator(".winner").first());
   await page.locator(".vacant").waitFor();
-  await page.waitForTimeout(1500);
+  await page.getByRole("button", { name: "もう一度送る" }).waitFor();
+  // The notice must outlast a renewal of the page.
+  await page.waitForResponse(/\/revision/);
+  await page.waitForResponse(/\/revision/);
   await press(page, "もう一度送る");
   await page.locator(".totals").waitFor();
   assert.equal((await winners()).length, 1);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { Server, answered, assertAccessible, centreOf, launch, open, press, tap } from "./support.js";
+import { Server, answered, assertAccessible, centreOf, launch, letTimePass, open, press, tap } from "./support.js";
 
 const WORKBOOK = fileURLToPath(new URL("../fixtures/unknown-headings.xlsx", import.meta.url));
 const LAPTOP = { width: 1366, height: 650 };
@@ -59,7 +59,7 @@ test("a workbook with unknown headings goes in by drop-downs alone", async () =>
   await tap(page.getByLabel("知らない名前は"));
   await page.getByLabel("持ち点がない方の点数").selectOption({ label: "150点 · 5級" });
   await see("新規");
-  await page.waitForTimeout(1100);
+  await letTimePass(page, 1100);
   await page.getByRole("button", { name: "取り込む" }).dblclick();
   await see("取り込んだ対局");
   assert.deepEqual(await server.points(), [171, 151, 205, 149]);
@@ -105,9 +105,10 @@ test("a slow second tap on a held row does not answer the one that moves up", as
   const { id } = await server.api("/imports?source=second", games);
   await page.goto(`/imports/${id}`);
   const [x, y] = await centreOf(page.getByRole("button", { name: "別の対局です" }).first());
-  await page.waitForTimeout(1100);
+  await letTimePass(page, 1100);
   await page.mouse.click(x, y);
-  await page.waitForTimeout(1600);
+  await answered(page);
+  await letTimePass(page, 1200);
   assert.equal(await page.evaluate(([x, y]) => document.elementFromPoint(x, y).textContent, [x, y]), "別の対局です");
   await page.mouse.click(x, y);
   await answered(page);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { assertAccessible, launch, open, PHONE, press, Server, signIn } from "./support.js";
+import { assertAccessible, launch, letTimePass, open, PHONE, press, Server, signIn } from "./support.js";
 
 let browser, server, desk, names, first, second, bystander;
 
@@ -117,7 +117,7 @@ test("a board and a tournament's table come to the phone, and a double tap repor
   await lost.waitFor();
   await first.getByText("1番の席").waitFor();
   await look(first, "playing");
-  await first.waitForTimeout(1200);
+  await letTimePass(first, 1200);
   await lost.dblclick({ delay: 150 });
   await first.getByText("確認すると、記録されます").waitFor();
   assert.equal((await server.api("/slips?open")).items.length, 1);

@@ -77,9 +77,29 @@ export class Server {
   }
 }
 
+/** In the page: its date runs ahead by what `letTimePass` has skipped in this window. */
+function addTheSkippedTime() {
+  const now = Date.now;
+  if (location.host) Date.now = () => now() + Number(sessionStorage.getItem("skipped"));
+}
+
+/** Longer than any tap is held back for. */
+const CALM_MS = 2600;
+
+/** Moves the page's clock on, as if the person had paused. By default every control then takes a tap. */
+export function letTimePass(page, milliseconds = CALM_MS) {
+  return page.evaluate((milliseconds) => {
+    // The page looks at where its controls are, as it would have meanwhile.
+    dispatchEvent(new Event("resize"));
+    for (const control of document.querySelectorAll("[data-ignored]")) control.removeAttribute("data-ignored");
+    sessionStorage.setItem("skipped", Number(sessionStorage.getItem("skipped")) + milliseconds);
+  }, milliseconds);
+}
+
 /** A window of its own, with its own cookies. Script errors, and what the security policy refuses, go to `faults`. */
 export async function open(browser, server, options = {}) {
   const context = await browser.newContext({ baseURL: server.address, viewport: DESK, locale: "en", ...options });
+  await context.addInitScript(addTheSkippedTime);
   const page = await context.newPage();
   page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 15_000));
   page.faults = [];
@@ -101,7 +121,7 @@ export async function tap(target) {
     await page.evaluate(() => addEventListener("pointerdown", (event) => (window.tapped = event.target))).catch(() => {});
     await target.click();
     isIgnored = await page.evaluate(() => Boolean(window.tapped?.closest("[data-ignored]"))).catch(() => false);
-    if (isIgnored) await page.waitForTimeout(350);
+    if (isIgnored) await letTimePass(page);
   }
   await answered(page);
 }

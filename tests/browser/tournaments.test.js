@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { assertAccessible, centreOf, launch, open, press, Server, signIn, tap, until } from "./support.js";
+import { assertAccessible, centreOf, launch, letTimePass, open, press, Server, signIn, tap, until } from "./support.js";
 
 let browser, server, page, members, swiss;
 
@@ -71,7 +71,7 @@ test("a double tap on the winner records one game, the other desk follows, and u
   await otherDesk.goto(`/tournaments/${swiss}`);
   const points = await server.points();
   await page.goto(`/tournaments/${swiss}`);
-  await page.waitForTimeout(1000);
+  await letTimePass(page, 1000);
   await page.mouse.dblclick(...(await centreOf(page.locator("button.winner").first())), { delay: 60 });
   await until(async () => (await openTables(otherDesk).count()) === 5);
   assert.equal((await server.points()).filter((now, index) => now !== points[index]).length, 2);

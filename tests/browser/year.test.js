@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 
-import { assertAccessible, centreOf, launch, open, PHONE, press, Server } from "./support.js";
+import { answered, assertAccessible, centreOf, launch, letTimePass, open, PHONE, press, Server } from "./support.js";
 import { useTheWholeYear } from "./year.js";
 
 let browser, server;
@@ -22,11 +22,11 @@ test("a slow second tap on a payment neither undoes it nor pays the other", asyn
     const paid = await page.locator(".paid").count();
     const spot = await centreOf(page.getByRole("button", { name: /受領/ }).last());
     for (let taps = 0; taps < 2; taps++) {
-      await page.waitForTimeout(1500);
+      await letTimePass(page, 1500);
       await page.mouse.click(...spot);
       await page.locator(".paid").nth(paid).waitFor();
     }
-    await page.waitForTimeout(500);
+    await answered(page);
     await page.reload();
     assert.equal(await page.locator(".paid").count(), paid + 1, path);
   }

@@ -32,11 +32,13 @@ fn every_route_and_form_takes_just_its_roles() {
     let (club, open_club) = (TestClub::new(), open_to_the_public());
     club.add_four_members();
     club.patch("/club", json!({"member_results": "confirmed"})).ok();
-    let mut lines = BTreeSet::new();
-    for route in club.routes() {
-        // Signing out spends the token, so each try has its own.
-        let roles = ["admin", "desk", "read", "import", "wall", "member"].into_iter();
-        let mut admitted: Vec<&str> = roles.filter(|role| is_let_in(&club, &route, Some(&club.token(role)))).collect();
+    let roles = ["admin", "desk", "read", "import", "wall", "member"].map(|role| (role, club.token(role)));
+    let (mut lines, mut routes) = (BTreeSet::new(), club.routes());
+    // It spends the tokens.
+    routes.sort_by_key(|route| route.path == "/sign-out");
+    for route in routes {
+        let let_in = roles.iter().filter(|(_, secret)| is_let_in(&club, &route, Some(secret)));
+        let mut admitted: Vec<&str> = let_in.map(|(role, _)| *role).collect();
         admitted.extend(is_let_in(&open_club, &route, None).then_some("public"));
         admitted.extend(is_let_in(&club, &route, None).then_some("anyone"));
         lines.insert(format!("{:<52} {:<6} {}", route.path, route.method.as_str(), admitted.join(" ")));

@@ -145,6 +145,7 @@ fn sound_request(operation: &str) -> (Vec<(&'static str, &'static str)>, Value) 
 #[test]
 fn no_input_gives_a_500() {
     let description = TestClub::new().get("~/api/openapi.json").ok();
+    let saved = club_with_one_of_each().save();
     let values = json!([i64::MAX, i64::MIN, 0, "", "\0", "'%_\\", "9999-12-31", "1000-01-01T00:00Z", null, [[]], {"games": u64::MAX}]);
     for (pattern, methods) in description["paths"].as_object().unwrap() {
         let system = if pattern.contains("/ratings/") { "egf" } else { "edo" };
@@ -160,7 +161,7 @@ fn no_input_gives_a_500() {
                 continue;
             }
 
-            let mut club = club_with_one_of_each();
+            let mut club = saved.open();
             if path.contains("/rounds/") {
                 club.post("/tournaments/1/rounds", json!({})).ok();
             }
@@ -185,7 +186,7 @@ fn no_input_gives_a_500() {
                     if send(&club, &query, &body).status < 300
                         && (path.contains("/boards") || path.ends_with("/rounds"))
                     {
-                        club = club_with_one_of_each();
+                        club = saved.open();
                     }
                 }
             }

@@ -127,11 +127,9 @@ fn under_nohup_it_serves_on_and_once_it_is_quiet_the_one_file_is_whole() {
     let client = served.client(Some(ADMIN_TOKEN));
     client.add_four_members();
     client.play(json!({"winner": 1, "loser": 2, "note": "the last game"}));
-    let has_the_game = || {
-        thread::sleep(Duration::from_millis(200));
+    wait_until("the file itself has the game", || {
         String::from_utf8_lossy(&std::fs::read(database.folder().join("teai.db")).unwrap()).contains("the last game")
-    };
-    assert!((0..300).any(|_| has_the_game()));
+    });
     client.win(1, 2);
 }
 

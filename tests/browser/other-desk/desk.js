@@ -21,7 +21,7 @@ async function recordAndCorrect(winner, loser) {
   const request = { params: { header: { "Idempotency-Key": "one game" } }, body: { winner, loser } };
   await teai.POST("/api/v1/games", request);
   const { data: game, response } = await teai.POST("/api/v1/games", request);
-  if (!game) return "not recorded";
+  if (typeof game !== "object") return "not recorded";
 
   const params = { path: { id: game.id }, header: { "If-Match": response.headers.get("etag") ?? "unseen" } };
   const corrected = await teai.PATCH("/api/v1/games/{id}", { params, body: { result: "B+R" } });

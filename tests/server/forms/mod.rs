@@ -3,6 +3,11 @@
 mod awkward;
 mod stale;
 
+use std::path::Path;
+use std::sync::LazyLock;
+
+use teai::internal::Source;
+
 use crate::support::*;
 
 const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Rising /?game=1 /?playing=1 /?newcomer=1 /members /members/1 /members/1/edit \
@@ -54,17 +59,24 @@ impl Devices {
     }
 }
 
-/// It has a cause for each form to be shown.
+/// It has a cause for each form to be shown. Each call gives a fresh copy.
 fn eventful_club() -> (TestClub, Devices) {
-    let club = TestClub::with(Default::default(), |folder| {
-        vec![
-            teai::internal::Source::from_toml(
-                "name = 'inbox'\npath = 'inbox'\nschedule = '0 0 * * *'".parse().unwrap(),
-                folder,
-            )
-            .unwrap(),
-        ]
+    static SAVED: LazyLock<(SavedClub, Devices)> = LazyLock::new(|| {
+        let (club, devices) = set_up_the_eventful_club();
+        (club.save(), devices)
     });
+    let (saved, Devices { admin, phone }) = &*SAVED;
+    let club = saved.open_with(Default::default(), an_inbox);
+    let devices = Devices { admin: admin.at(&club.address), phone: phone.at(&club.address) };
+    (club, devices)
+}
+
+fn an_inbox(folder: &Path) -> Vec<Source> {
+    vec![Source::from_toml("name = 'inbox'\npath = 'inbox'\nschedule = '0 0 * * *'".parse().unwrap(), folder).unwrap()]
+}
+
+fn set_up_the_eventful_club() -> (TestClub, Devices) {
+    let club = TestClub::with(Default::default(), an_inbox);
     club.add_four_members();
     club.patch("/club", json!({"uses_series": true, "promotion": "window"})).ok();
     club.patch("/club", crate::year::every_part()).ok();

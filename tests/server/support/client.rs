@@ -41,6 +41,11 @@ impl Client {
         Self { address: address.to_owned(), headers, http }
     }
 
+    /// The same caller, at another server.
+    pub fn at(&self, address: &str) -> Self {
+        Self { address: address.to_owned(), ..self.clone() }
+    }
+
     pub fn with_header(&self, name: &str, value: &str) -> Self {
         let mut client = self.clone();
         client.headers.push((name.to_owned(), value.to_owned()));

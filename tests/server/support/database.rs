@@ -2,8 +2,7 @@
 
 use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
-use teai::internal::startup;
+use std::sync::LazyLock;
 
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
@@ -30,21 +29,6 @@ impl TestDatabase {
         database.postgres = postgres_url().map(|url| (url, format!("test_{:x}", fastrand::u64(..))));
         if let Some((_, schema)) = &database.postgres {
             database.execute(&format!("CREATE SCHEMA {schema}"));
-        }
-        database
-    }
-
-    /// With no table yet on Postgres. On SQLite it is a copy of one that this process has migrated.
-    pub fn migrated() -> Self {
-        static FILE: LazyLock<Vec<u8>> = LazyLock::new(|| {
-            let database = TestDatabase::sqlite();
-            let (location, clock) = (database.url().parse().unwrap(), Arc::new(|| jiff::Timestamp::UNIX_EPOCH));
-            block_on(async { startup::open(&location, None, clock).await.unwrap().close().await });
-            std::fs::read(database.folder().join("teai.db")).unwrap()
-        });
-        let database = Self::new();
-        if !database.is_postgres() {
-            std::fs::write(database.folder().join("teai.db"), &*FILE).unwrap();
         }
         database
     }
@@ -121,14 +105,19 @@ impl TestDatabase {
         result
     }
 
-    /// Zeroes the first page of one table or index of a SQLite file, as a failing disk might.
-    pub fn damage(&self, name: &str) {
-        self.execute("PRAGMA user_version = 1");
+    /// Moves all that SQLite's log has into the file itself.
+    pub fn checkpoint(&self) {
         block_on(async {
             let mut connection = SqliteConnection::connect(&self.url()).await.unwrap();
             sqlx::raw_sql("PRAGMA wal_checkpoint(TRUNCATE)").execute(&mut connection).await.unwrap();
             connection.close().await.unwrap();
         });
+    }
+
+    /// Zeroes the first page of one table or index of a SQLite file, as a failing disk might.
+    pub fn damage(&self, name: &str) {
+        self.execute("PRAGMA user_version = 1");
+        self.checkpoint();
         let number = |sql: &str| self.texts(sql)[0].parse::<u64>().unwrap();
         let size = number("SELECT CAST(page_size AS TEXT) FROM pragma_page_size");
         let page = number(&format!("SELECT CAST(rootpage AS TEXT) FROM sqlite_schema WHERE name = '{name}'"));

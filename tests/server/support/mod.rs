@@ -5,12 +5,13 @@ mod copy;
 mod database;
 mod form;
 mod process;
+mod saved;
 mod sheets;
 
 use std::ops::Deref;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Arc, LazyLock};
 
 pub use client::{Client, Reply};
 pub use copy::GamesCopy;
@@ -19,6 +20,7 @@ pub use form::{Form, RESTORE, RESTORED, assert_says};
 use jiff::Timestamp;
 pub use process::{Program, Served};
 use proptest::test_runner::{Config, RngSeed};
+use saved::SavedDatabase;
 pub use serde_json::{Value, json};
 pub use sheets::*;
 use teai::internal::{
@@ -45,9 +47,15 @@ impl TestClub {
 
     /// `sources` gets the data folder.
     pub fn with(options: Options, sources: impl FnOnce(&Path) -> Vec<Source>) -> Self {
-        let database = Arc::new(TestDatabase::migrated());
-        let sources = sources(database.folder());
-        Self::on(database, Arc::default(), options, sources).in_tokyo()
+        static EMPTY: LazyLock<SavedClub> = LazyLock::new(|| TestClub::in_database(TestDatabase::new()).save());
+        EMPTY.open_with(options, sources)
+    }
+
+    pub fn save(&self) -> SavedClub {
+        SavedClub {
+            database: SavedDatabase::of(&self.database),
+            microseconds: self.microseconds.load(Ordering::SeqCst),
+        }
     }
 
     pub fn in_database(database: TestDatabase) -> Self {
@@ -147,6 +155,25 @@ impl TestClub {
         let club = Self::new();
         club.add_four_members();
         club
+    }
+}
+
+/// A club as it stood at one moment. Each opening is a copy with a server of its own.
+pub struct SavedClub {
+    database: SavedDatabase,
+    microseconds: i64,
+}
+
+impl SavedClub {
+    pub fn open(&self) -> TestClub {
+        self.open_with(Options::default(), |_| Vec::new())
+    }
+
+    /// `sources` gets the data folder.
+    pub fn open_with(&self, options: Options, sources: impl FnOnce(&Path) -> Vec<Source>) -> TestClub {
+        let database = Arc::new(self.database.copy());
+        let sources = sources(database.folder());
+        TestClub::on(database, Arc::new(self.microseconds.into()), options, sources)
     }
 }
 
