@@ -3,7 +3,7 @@
 use axum::http::{HeaderMap, Uri, header};
 use headers::HeaderMapExt;
 use headers_accept::Accept;
-use mediatype::{MediaType, Name, names};
+use mediatype::{MediaType, MediaTypeBuf, Name, WriteParams, names};
 
 use crate::text::Language;
 
@@ -26,6 +26,14 @@ pub fn prefers_a_page(headers: &HeaderMap) -> bool {
 }
 
 fn prefers_to_json(headers: &HeaderMap, kind_of_text: Name<'_>) -> bool {
+    let Some(accept) = headers.typed_get::<Accept>() else { return false };
     let offered = [MediaType::new(names::APPLICATION, names::JSON), MediaType::new(names::TEXT, kind_of_text)];
-    headers.typed_get::<Accept>().is_some_and(|accept| accept.negotiate(&offered) == Some(&offered[1]))
+    accept.media_types().map(without_charset).collect::<Accept>().negotiate(&offered) == Some(&offered[1])
+}
+
+/// Every answer is in UTF-8, however a client spells that.
+fn without_charset(kind: &MediaTypeBuf) -> MediaType<'_> {
+    let mut kind = kind.to_ref();
+    kind.remove_params(names::CHARSET);
+    kind
 }

@@ -34,7 +34,7 @@ macro_rules! read_from_text {
     )+};
 }
 
-read_from_text!(Filled, Day, TypedStones, SignedKomi, Wholes, TypedMember, Folder);
+read_from_text!(Filled, Day, TypedPlace, TypedStones, SignedKomi, Wholes, TypedMember, Folder);
 
 /// Text that must not be blank.
 pub struct Filled(pub String);
@@ -57,6 +57,16 @@ impl Day {
     fn read(text: &str) -> Result<Self, Text> {
         let wanted = text!("Give a date such as 2026-04-01.", "2026-04-01 のように日付を入力してください。");
         typed(text, |text| parse_day(text).ok(), wanted).map(Self)
+    }
+}
+
+/// As in `3` or `3位`.
+pub struct TypedPlace(pub usize);
+
+impl TypedPlace {
+    fn read(text: &str) -> Result<Self, Text> {
+        let read = |text: &str| cells::whole_number(text.trim_end_matches('位'))?.try_into().ok();
+        typed(text, read, text!("Type a place such as 3.", "「3」のように順位を入力してください。")).map(Self)
     }
 }
 

@@ -9,7 +9,7 @@ mod patch;
 mod reader;
 mod value;
 
-pub use self::boxes::{Day, Filled, Folder, SignedKomi, TypedMember, TypedStones, Wholes};
+pub use self::boxes::{Day, Filled, Folder, SignedKomi, TypedMember, TypedPlace, TypedStones, Wholes};
 pub use self::form::Fields;
 pub use self::misfit::{Misfit, given_twice};
 pub use self::patch::{Patch, field_names};

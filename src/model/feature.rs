@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use strum::{Display, VariantArray};
 
-use crate::text::{Text, text};
+use crate::text::{Text, label, term, text};
 
 /// In the order of the settings page. A stored name is never changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, VariantArray)]
@@ -31,6 +31,24 @@ impl Feature {
         format!("uses_{self}")
     }
 
+    /// For the list of changes.
+    pub fn name(self) -> Text {
+        match self {
+            Self::Tournaments => label::TOURNAMENTS,
+            Self::Attendance => text!("Attendance", "出席"),
+            Self::Groups => label::GROUPS,
+            Self::Teachers => text!("Teachers", "指導碁"),
+            Self::Details => text!("Private details", "連絡先など"),
+            Self::Dues => text!("Dues", "会費"),
+            Self::Awards => text!("Awards", "表彰"),
+            Self::Sharing => text!("Sharing results", "結果の共有"),
+            Self::Years => text!("This year and last year", "今年度・昨年度"),
+            Self::Series => term::SERIES,
+            Self::Ratings => text!("Other ratings", "参考レーティング"),
+        }
+    }
+
+    /// Beside its switch.
     pub fn label(self) -> Text {
         match self {
             Self::Tournaments => text!(

@@ -20,7 +20,16 @@ fn plain_text_is_one_line_in_the_language_asked_for() {
     let club = TestClub::with_members();
     let plain = club.with_header("accept", "text/plain");
     let japanese = "井上 花さんの黒番、三子、黒コミ1目です。\n";
-    assert_eq!(plain.get("/handicap?a=1&b=2&lang=ja").text(), japanese);
+    for accepted in ["text/plain", "text/plain; charset=utf-8", "text/plain;charset=UTF-8, */*;q=0.1"] {
+        assert_eq!(
+            club.with_header("accept", accepted).get("/handicap?a=1&b=2&lang=ja").text(),
+            japanese,
+            "{accepted}"
+        );
+    }
+    for accepted in ["*/*", "application/json, text/plain, */*", "application/json; charset=utf-8, text/plain;q=0.5"] {
+        assert!(club.with_header("accept", accepted).get("/handicap?a=1&b=2").ok().is_object(), "{accepted}");
+    }
     assert_eq!(
         plain.with_header("accept-language", "fr, en;q=0.5, ja-JP;q=0.8").get("/handicap?a=1&b=2").text(),
         japanese

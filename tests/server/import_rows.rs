@@ -319,3 +319,16 @@ fn a_held_game_is_shown_with_the_clubs_date() {
     let report = club.import("", "date,winner,loser\n2026-05-01T08:00+09:00,Zed,102\n");
     assert_eq!(report["rows"][0]["summary"], "1 May 2026: Zed beat 井上 花");
 }
+
+#[test]
+fn a_raw_body_takes_its_source_from_the_name_in_its_header() {
+    let club = TestClub::new();
+    for (header, source) in [
+        (r#"attachment; filename="a.csv""#, "a.csv"),
+        (r#"filename="a.csv""#, "a.csv"),
+        ("attachment; filename*=UTF-8''%E5%AF%BE.csv", "対.csv"),
+    ] {
+        let report = club.with_header("content-disposition", header).import("dry_run", "name,points\nAnn,100\n");
+        assert_eq!(report["source"], source, "{header}");
+    }
+}

@@ -98,3 +98,11 @@ fn a_token_for_a_program_is_made_on_the_page_and_shown_once() {
     Client::new(&club.address, Some(&token)).import("source=league", "name,points\nAnn,100\n");
     assert!(!admin.get("~/settings/devices").text().contains(&token));
 }
+
+#[test]
+fn only_a_cookie_with_a_tokens_own_name_signs_in() {
+    let club = TestClub::with_members();
+    let status =
+        |name| club.anonymous().with_header("cookie", &format!("{name}={ADMIN_TOKEN}")).status("GET", "~/members");
+    assert_eq!(["teai_token_1", "teai_token"].map(status), [200, 401]);
+}

@@ -62,7 +62,7 @@ struct Answer {
     label: Text,
 }
 
-/// For a change that cannot be undone, or that looks like a slip. A yes makes [`PageRequest::is_sure`] true.
+/// For a change that cannot be undone, or that looks like a slip. A yes makes [`Answers::sure`] true.
 pub fn ask_first(request: &PageRequest, question: Text, yes: Text) -> Reply {
     let answers = vec![Answer { field: field!(Answers.sure), label: yes }];
     let page =

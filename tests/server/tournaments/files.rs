@@ -64,3 +64,14 @@ fn a_clubs_own_egd_file_comes_back_as_its_own_members() {
     let report = club.import("create_members", file.as_str());
     assert_has(&report, json!({"members_created": 0, "rows": [{"code": "possible_duplicate", "game": 1}]}));
 }
+
+#[test]
+fn the_last_place_with_a_certificate_is_typed_as_people_say_it() {
+    let club = played();
+    let admin = club.device("admin");
+    let certificates = |places| admin.get(&format!("~/tournaments/1/print?sheet=certificates&places={places}"));
+    let [one, with_its_unit, three] =
+        ["1", "１位", "3"].map(|places| certificates(places).text().matches("<article").count());
+    assert!(one > 0 && one == with_its_unit && one < three, "{one} {with_its_unit} {three}");
+    assert_says(&certificates("x").words(), "Type a place such as 3.");
+}

@@ -62,7 +62,7 @@ fn add_fields_beside(derived: &mut Schemas, request: &str, beside: &str, takes_n
     for (name, mut field) in fields {
         // A generated client would send it, and so reset what a change should leave alone.
         if let Some(default) = field.as_object_mut().and_then(|field| field.shift_remove("default"))
-            && !default.is_null()
+            && !(default.is_null() || default.is_array())
         {
             let meaning = field["description"].as_str().unwrap_or_default();
             field["description"] = format!("{meaning} By default `{default}`.").trim_start().into();

@@ -23,7 +23,7 @@ impl<S: Send + Sync> FromRequest<S> for Upload {
             request.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
         });
         if !is_multipart(request.headers()) {
-            let file_name = disposition.and_then(|value| parse_content_disposition(&value).filename_full());
+            let file_name = disposition.and_then(|value| file_name_in(&value));
             return Ok(Self { bytes: buffered(request).await, file_name, content_type });
         }
 
@@ -51,6 +51,13 @@ impl<S: Send + Sync> FromRequest<S> for Upload {
         }
         upload.ok_or_else(|| Error::invalid("file", text!("The form has no file.", "フォームにファイルがありません。")))
     }
+}
+
+/// The header should begin with `attachment`, which a script often leaves out.
+fn file_name_in(disposition: &str) -> Option<String> {
+    let name = parse_content_disposition(&format!("attachment; {disposition}")).filename_full()?;
+    // The parser ends a name at a semicolon, even within quotes.
+    Some(name.trim_start_matches('"').to_owned())
 }
 
 /// A body without the multipart boundary, which a client draws afresh for each try.

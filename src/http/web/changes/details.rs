@@ -71,7 +71,7 @@ fn labels() -> Vec<(String, Text)> {
         ("rated_boards", text!("Boards that count", "点数に数える碁盤")),
         ("promotion_window", text!("Thresholds of promotion", "昇段・昇級の基準")),
     ];
-    let switches = Feature::VARIANTS.iter().map(|feature| (feature.switch(), feature.label()));
+    let switches = Feature::VARIANTS.iter().map(|feature| (feature.switch(), feature.name()));
     fields.into_iter().map(|(field, label)| (field.to_owned(), label)).chain(switches).collect()
 }
 

@@ -11,6 +11,7 @@ use crate::http::download::tournament_download;
 use crate::http::web::prelude::*;
 use crate::http::web::request::{Ids, PageRequest, no_page, show};
 use crate::http::web::{Pages, Reply, sorting};
+use crate::input::TypedPlace;
 use crate::model::{EntrantId, TournamentId};
 use crate::text::text;
 use crate::tournament::Format;
@@ -42,7 +43,7 @@ struct PrintQuery {
     /// One that the tournament does not have, or no longer has, gives its first.
     sheet: String,
     round: Option<i64>,
-    places: Option<usize>,
+    places: Option<TypedPlace>,
 }
 
 #[derive(Clone, Copy, PartialEq, Display)]
@@ -72,6 +73,7 @@ async fn page(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
     let last = overview.event.rounds_paired();
     let PrintQuery { sheet, round, places } = request.form()?;
     let round = round.filter(|round| (1..=last).contains(round)).unwrap_or(last);
+    let places = places.map(|TypedPlace(last)| last);
     let mut page = Print { sheet: Sheet::Standings, places, check: None, request, overview, round };
     let sheets = page.sheets();
     page.sheet = sheets.iter().find(|(offered, _)| offered.to_string() == sheet).unwrap_or(&sheets[0]).0;
@@ -84,24 +86,28 @@ async fn page(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
 impl Print {
     /// Those that this tournament has as it stands, each with its label.
     fn sheets(&self) -> Vec<(Sheet, String)> {
-        let (request, overview, has_rounds) = (&self.request, &self.overview, self.round > 0);
+        let (overview, has_rounds) = (&self.overview, self.round > 0);
         let is_a_league = overview.is(Format::League);
         let sheets = [
-            (has_rounds, Sheet::Tables, text!("Pairings by table", "組み合わせ（席順）").say(request.language)),
-            (has_rounds, Sheet::Names, text!("Pairings by name", "組み合わせ（名前順）").say(request.language)),
-            (has_rounds, Sheet::Slips, text!("Result slips", "結果の記入票").say(request.language)),
-            (has_rounds && overview.is(Format::Knockout), Sheet::Bracket, term::BRACKET.say(request.language)),
-            (is_a_league, Sheet::Grid, term::CROSS_TABLE.say(request.language)),
-            (true, Sheet::Standings, text!("Standings", "成績表").say(request.language)),
+            (has_rounds, Sheet::Tables, text!("Pairings by table", "組み合わせ（席順）")),
+            (has_rounds, Sheet::Names, text!("Pairings by name", "組み合わせ（名前順）")),
+            (has_rounds, Sheet::Slips, text!("Result slips", "結果の記入票")),
+            (has_rounds && overview.is(Format::Knockout), Sheet::Bracket, term::BRACKET),
+            (is_a_league, Sheet::Grid, term::CROSS_TABLE),
+            (true, Sheet::Standings, text!("Standings", "成績表")),
             (
                 is_a_league || overview.event.format().is_swiss() || overview.is(Format::Match),
                 Sheet::Blank,
-                text!("Blank table", "記入用の表").say(request.language),
+                text!("Blank table", "記入用の表"),
             ),
-            (true, Sheet::Certificates, text!("Certificates", "賞状").say(request.language)),
-            (true, Sheet::Files, text!("Save as a file", "ファイルに保存").say(request.language)),
+            (true, Sheet::Certificates, text!("Certificates", "賞状")),
+            (true, Sheet::Files, text!("Save as a file", "ファイルに保存")),
         ];
-        sheets.into_iter().filter(|(is_offered, ..)| *is_offered).map(|(_, name, label)| (name, label)).collect()
+        sheets
+            .into_iter()
+            .filter(|(is_offered, ..)| *is_offered)
+            .map(|(_, name, label)| (name, label.say(self.lang())))
+            .collect()
     }
 
     /// Each player of the round by their reading, with their table and their side of it. A bye has none.
