@@ -16,6 +16,7 @@ use crate::club::changes;
 use crate::club::changes::{ChangePage, ChangeQuery};
 use crate::error::{Error, Result};
 use crate::http::App;
+use crate::input::field;
 use crate::ledger::Context;
 use crate::limits;
 use crate::model::Revision;
@@ -47,7 +48,8 @@ async fn list_changes(
     Params(mut query): Params<ChangeQuery>,
     Params(Patience { wait }): Params<Patience>,
 ) -> Result<Json<ChangePage>> {
-    let seconds = limits::within(0..=60)(wait.unwrap_or(0)).map_err(|message| Error::invalid("wait", message))?;
+    let seconds =
+        limits::within(0..=60)(wait.unwrap_or(0)).map_err(|message| Error::invalid(field!(Patience.wait), message))?;
     let deadline = Instant::now() + Duration::from_secs(seconds.unsigned_abs());
     loop {
         let mut tx = app.ledger.read(&context.caller).await?;

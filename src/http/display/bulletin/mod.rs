@@ -15,6 +15,7 @@ use crate::club::period::PeriodQuery;
 use crate::club::standings::StandingsCache;
 use crate::error::{Error, Result};
 use crate::http::assets;
+use crate::input::field;
 use crate::ledger::{Context, Tx};
 use crate::model::{MemberId, TournamentId};
 use crate::text::{Language, text};
@@ -105,7 +106,7 @@ impl Bulletin {
                     "A tournament's results take no period and no group.",
                     "大会の結果には、期間やグループを指定できません。"
                 );
-                Err(Error::invalid("tournament", message))
+                Err(Error::invalid(field!(BulletinQuery.tournament), message))
             }
         }
     }
