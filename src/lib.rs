@@ -40,6 +40,7 @@ mod tournament;
 pub mod internal {
     pub use crate::access::{Caller, hash_of};
     pub use crate::cli::main;
+    pub use crate::club::erasure::TEXT_FIELDS;
     pub use crate::club::ratings::{Ratings, Scoresheet};
     pub use crate::club::{references, startup, verify};
     pub use crate::error::Code;

@@ -11,6 +11,9 @@ const VARIANT_KANJI: &str = "高髙 崎﨑嵜碕 辺邊邉 斉齋齊斎 沢澤 �
     栄榮 条條 関關 蔵藏 実實 寿壽 万萬 富冨 柳栁 瀬瀨 黒黑 渕淵渊 峰峯 野埜 館舘 槙槇 桧檜 曽曾 藪薮籔 亀龜 与與 来來 \
     礼禮 豊豐 学學 円圓 弥彌 会會 団團 塩鹽 横橫 緒緖 薫薰 寛寬 増增 静靜 浅淺 稲稻 穂穗 鉄鐵 伝傳 児兒 桑桒 土圡 松枩 ケヶ";
 
+/// Stands where a name, or a text that may have one, has been taken out.
+pub const REDACTED: &str = "[…]";
+
 const HONORIFICS: [&str; 8] = ["さん", "さま", "様", "氏", "先生", "くん", "君", "ちゃん"];
 
 /// A name without its width, case, spaces, or the difference between katakana and hiragana.

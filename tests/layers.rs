@@ -27,9 +27,11 @@ const LAYERS: [&str; 17] = [
 ];
 
 /// Likewise for the features within `club`.
-const FEATURES: [&str; 13] = [
-    "restore",
-    "erasure exports startup backup verify",
+const FEATURES: [&str; 17] = [
+    "restore answers",
+    "startup",
+    "upgrade",
+    "erasure exports backup verify",
     "me phones",
     "imports merges room reporting promotion shifts sign_in clock awards",
     "games groups payments visits",
@@ -38,6 +40,8 @@ const FEATURES: [&str; 13] = [
     "members series handicap",
     "references ratings rules systems",
     "boards history opponents standings audit changes settings slips tokens chart",
+    "game_changes",
+    "finished",
     "views cards check_ins rank_timeline lookup page period schedules",
     "grouping teaching",
     "schemas",
@@ -221,6 +225,35 @@ fn the_model_the_readers_and_the_go_have_no_clock_no_files_and_nothing_async() {
     for file in pure {
         assert_eq!(file.captures(impure), [""; 0], "{:?}", file.path);
     }
+}
+
+/// `game_changes` and `finished` say whether a stored game may change, and whatever stores one must have asked.
+#[test]
+fn only_these_store_a_changed_game() {
+    let stores = |file: &SourceFile| !file.captures(r"\b(save_games|rewrite_games|void_games)\(").is_empty();
+    let files = source_files().into_iter().filter(|file| file.module[0] == "club" && stores(file));
+    let (asking, others): (Vec<_>, Vec<_>) = files.partition(|file| file.code.contains("game_changes::"));
+    assert!(asking.len() >= 4);
+    let expected = [
+        // It stores for those that have asked.
+        "cards",
+        // They change only a note or an event's name.
+        "erasure/records",
+        "references/erasure",
+        // A merge asks once, when the games and the entries have both moved.
+        "references/merging",
+        // A tournament that is deleted lets go of its games.
+        "tournaments",
+        // It is a step of a change that is then asked about.
+        "tournaments/results",
+        // They leave a game's facts as they are.
+        "upgrade/games",
+        "verify",
+    ];
+    assert_eq!(
+        BTreeSet::from_iter(others.iter().map(|file| file.module[1..].join("/"))),
+        expected.map(str::to_owned).into()
+    );
 }
 
 /// Each with its text.

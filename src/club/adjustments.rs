@@ -1,5 +1,6 @@
 //! Changing one member's points by hand.
 
+use crate::club::finished;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -80,6 +81,7 @@ pub async fn void(tx: &mut WriteTx, id: AdjustmentId) -> Result<AdjustmentView> 
     if made.voided {
         return Ok(was);
     }
+    finished::refuse_if_a_prize(tx, id).await?;
     let voided = Adjustment { voided: true, ..made };
     save(tx, std::slice::from_ref(&voided)).await?;
     let view = view(tx, voided).await?;

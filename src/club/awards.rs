@@ -1,7 +1,8 @@
-//! Who did best over a period. Guests, teachers and the erased win nothing, and teaching games do not count.
+//! Who did best over a period. Teaching games do not count.
 
 use std::collections::HashMap;
 
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -15,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::handicap::Rank;
 use crate::ledger::{Context, Tx};
 use crate::limits;
+use crate::model::MemberStatus;
 use crate::model::{Game, Member, MemberId};
 use crate::points::result::Outcome;
 use crate::store::games::GameFilter;
@@ -35,7 +37,7 @@ pub enum AwardKind {
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Award {
     pub award: AwardKind,
-    /// By id. Ties share, and `promoted` has everyone whose rank rose. Empty if nobody has earned it.
+    /// By id. Ties share, and `promoted` has everyone who was promoted. Empty if nobody has earned it.
     pub members: Vec<MemberName>,
     /// A rate from 0 to 1 in which jigo is half a win; or wins, games, points gained by games, wins in a row, days,
     /// or how many were promoted. Null if nobody has earned it.
@@ -75,7 +77,8 @@ pub async fn list(
     let attendance = visits::report(tx, when, group).await?.members;
     let streaks = longest_streaks(tx, period).await?;
 
-    let judge = Judge { context: tx, selection: Selection::of(tx, group)? };
+    let closing_day = period::closing_day(tx, period);
+    let judge = Judge { context: tx, selection: Selection::of(tx, group, closing_day)?, closing_day };
     let by_standing = |award, figure: fn(&Standing) -> i64| {
         judge.highest(award, standings.iter().map(|standing| (standing.member.id, figure(standing))))
     };
@@ -94,11 +97,16 @@ pub async fn list(
 struct Judge<'a> {
     context: &'a Context,
     selection: Selection,
+    closing_day: Date,
 }
 
 impl Judge<'_> {
+    /// Not whoever was a guest, a teacher or erased as the period closed.
     fn may_win(&self, member: &Member) -> bool {
-        member.is_listed() && !(member.guest || member.teacher || member.erased) && self.selection.has(member)
+        let was = |status| member.statuses.had(&status, self.closing_day);
+        let is_barred =
+            was(MemberStatus::Guest) || was(MemberStatus::Teacher) || member.was_erased_by(self.closing_day);
+        member.is_listed() && !is_barred && self.selection.has(member)
     }
 
     /// To all who have the highest figure, if that is above zero.
@@ -138,15 +146,11 @@ impl Judge<'_> {
     }
 }
 
-/// From the rank held as the period began, or else the first that was given in it, to the one held at its end.
 fn rise(context: &Context, member: &Member, period: Period) -> Option<RankRise> {
     let calendar = &context.club.calendar;
     let start = period.from.map(|from| period::first_instant(calendar, from));
     let end = period.to.map_or(context.now, |to| period::last_instant(calendar, to));
-    let steps_before = member.ranks.partition_point(|step| step.starts_at() < start);
-    let steps = &member.ranks[steps_before.saturating_sub(1)..];
-    let (from, to) = (steps.iter().find_map(|step| step.rank)?, member.rank_at(end)?);
-    (to > from).then_some(RankRise { from, to })
+    member.rise_within(start, end).map(|(from, to)| RankRise { from, to })
 }
 
 /// A loss or a jigo ends a run. A game that was not played out leaves it as it is.

@@ -66,9 +66,9 @@ pub async fn refuse_if_playing(tx: &mut Tx, member: MemberId) -> Result<()> {
 
 /// Nobody but a teacher plays on two boards at once.
 pub async fn refuse_a_second(tx: &mut Tx, pair: [MemberId; 2]) -> Result<()> {
-    let are_both_teachers = pair.iter().all(|&player| tx.club.member(player).teacher);
+    let are_both_teachers = pair.iter().all(|&player| tx.club.member(player).is_a_teacher());
     for player in pair {
-        if are_both_teachers || !tx.club.member(player).teacher {
+        if are_both_teachers || !tx.club.member(player).is_a_teacher() {
             refuse_if_playing(tx, player).await?;
         }
     }

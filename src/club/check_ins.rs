@@ -11,17 +11,20 @@ use crate::store::visits::VisitRow;
 /// The member joins the end of the queue, or rests.
 pub async fn begin_waiting(tx: &mut WriteTx, member: MemberId, resting: bool) -> Result<()> {
     let here = Attendance { member_id: member, day: tx.today(), resting, since: tx.now };
-    note_visit(tx, member, here.day).await?;
+    if note_visit(tx, member, here.day).await? {
+        tx.log_change(Action::Create, Target::visit(member));
+    }
     save(tx, &here).await
 }
 
-/// A visit that is known already keeps its time.
-pub async fn note_visit(tx: &mut WriteTx, member: MemberId, day: Date) -> Result<()> {
-    if tx.db.visit(member, day).await?.is_none_or(|visit| visit.noted_at.is_none()) {
+/// Says whether it is new. A visit that is known already keeps its time.
+pub async fn note_visit(tx: &mut WriteTx, member: MemberId, day: Date) -> Result<bool> {
+    let is_new = tx.db.visit(member, day).await?.is_none_or(|visit| visit.noted_at.is_none());
+    if is_new {
         let visit = VisitRow { member_id: member, day, noted_at: Some(tx.now), ignored_games: Vec::new() };
         tx.db.save_visit(visit).await?;
     }
-    Ok(())
+    Ok(is_new)
 }
 
 /// Like [`check_out`]. If that check-in was the first of the member's day, they have then not come at all.
@@ -30,6 +33,7 @@ pub async fn undo_check_in(tx: &mut WriteTx, member: MemberId) -> Result<()> {
         && tx.db.visit(member, here.day).await?.is_some_and(|visit| visit.noted_at == Some(here.since))
     {
         tx.db.delete_visit(member, here.day).await?;
+        tx.log_change(Action::Delete, Target::visit(member));
     }
     check_out(tx, member).await
 }

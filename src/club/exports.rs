@@ -12,6 +12,7 @@ use crate::formats::cells::person::reads_as_name;
 use crate::formats::export::{self, Cell};
 use crate::formats::{cells, heading_of_a_detail};
 use crate::ledger::{Context, Snapshot, Tx};
+use crate::model::PRESENT;
 use crate::model::{Game, Member, MemberId, MemberWithCard};
 use crate::planner::{Directory, Person};
 use crate::points::calendar::{Calendar, Moment, TICK};
@@ -79,8 +80,9 @@ pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat, query: Period
         Sheet::Games => {
             let calendar = tx.club.calendar.clone();
             let games = tx.db.games(&GameFilter { period, ..GameFilter::default() }).await?;
-            // Without this column, a new club would go by who is a teacher today.
-            let tells_teaching = games.iter().any(|game| game.teaching || teaching::has_a_teacher(&tx, game.players()));
+            // Without this column, a new club would go by who its roster says is a teacher.
+            let tells_teaching =
+                games.iter().any(|game| game.teaching || teaching::has_a_teacher(&tx, game.players(), PRESENT));
             let last_heading = Vec::from_iter(tells_teaching.then(|| text!("teaching", "指導碁").say(language).into()));
             let rows = games.into_iter().map(move |game| {
                 let last_cell = tells_teaching.then(|| yes_or_no(game.teaching, language));
@@ -126,6 +128,7 @@ fn labels(club: &Snapshot) -> HashMap<MemberId, String> {
 struct Extras {
     has_groups: bool,
     has_teachers: bool,
+    has_days: bool,
     /// Empty for a caller who may not read details.
     detail_labels: BTreeSet<String>,
 }
@@ -135,8 +138,9 @@ impl Extras {
         let members = || context.club.listed_members();
         let labels = members().flat_map(|member| member.details.keys());
         Self {
-            has_groups: members().any(|member| !member.group_names.is_empty()),
-            has_teachers: members().any(|member| member.teacher),
+            has_groups: members().any(|member| !member.statuses.groups().is_empty()),
+            has_teachers: members().any(Member::is_a_teacher),
+            has_days: members().any(|member| member.joined_on.or(member.statuses.left_on()).is_some()),
             detail_labels: if context.may(Permission::ReadDetails) {
                 labels.cloned().collect()
             } else {
@@ -153,20 +157,59 @@ impl Extras {
         if self.has_teachers {
             headings.push(text!("teacher", "指導者").say(language).into());
         }
+        if self.has_days {
+            let days = [text!("joined_on", "入会日"), text!("left_on", "退会日")];
+            headings.extend(days.map(|heading| Cell::from(heading.say(language))));
+        }
         headings.extend(self.detail_labels.iter().map(|label| Cell::from(heading_of_a_detail(label, language))));
         headings
     }
 
     fn cells(&self, member: &Member, language: Language) -> Vec<Cell> {
-        let groups: Vec<&str> = member.group_names.iter().map(String::as_str).collect();
+        // Every field is named, so that a new one is not forgotten.
+        let Member {
+            statuses,
+            joined_on,
+            details,
+            // Every roster has these.
+            number: _,
+            name: _,
+            reading: _,
+            aliases: _,
+            ranks: _,
+            note: _,
+            newcomer: _,
+            // They are in the points that it has.
+            opening_points: _,
+            points_as_of: _,
+            carried: _,
+            // The dues have a page, and the federations have files of their own.
+            dues_paid: _,
+            federation: _,
+            // They mean nothing in another club.
+            id: _,
+            number_key: _,
+            created_at: _,
+            import_id: _,
+            merged_into: _,
+            merged_members: _,
+            former_names: _,
+            removed: _,
+            erased: _,
+            erased_on: _,
+        } = member;
+        let groups: Vec<&str> = statuses.groups().iter().map(String::as_str).collect();
         let mut row = Vec::new();
         if self.has_groups {
             row.push(cells::join_list(&groups).into());
         }
         if self.has_teachers {
-            row.push(yes_or_no(member.teacher, language));
+            row.push(yes_or_no(member.is_a_teacher(), language));
         }
-        row.extend(self.detail_labels.iter().map(|label| Cell::from(member.details.get(label).cloned())));
+        if self.has_days {
+            row.extend([*joined_on, statuses.left_on()].map(|day| Cell::from(day.map(Cell::Date))));
+        }
+        row.extend(self.detail_labels.iter().map(|label| Cell::from(details.get(label).cloned())));
         row
     }
 }
@@ -192,8 +235,8 @@ async fn member_rows(tx: &mut Tx, labels: &HashMap<MemberId, String>, extras: &E
             card.wins.into(),
             card.losses.into(),
             card.jigo.into(),
-            yes_or_no(member.guest, language),
-            yes_or_no(member.active, language),
+            yes_or_no(member.is_a_guest(), language),
+            yes_or_no(member.is_active(), language),
             member.note.as_deref().into(),
             pending.into(),
             yes_or_no(member.newcomer, language),

@@ -1,11 +1,12 @@
 //! What members' groups mean to the other features.
 
+use jiff::civil::Date;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::error::{Code, Error, Refusal, Result};
-use crate::handicap::Rank;
 use crate::ledger::{Context, Snapshot, WriteTx};
+use crate::model::MemberStatus;
 use crate::model::{Action, Group, Member, MemberId};
 use crate::names;
 use crate::store::settings::Settings;
@@ -16,20 +17,23 @@ const MOST_GROUPS: usize = 200;
 #[derive(Debug, Default, Clone, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct GroupQuery {
-    /// Only those who are now in this group.
+    /// Only those who were in this group on the period's last day.
     pub group: Option<String>,
 }
 
-/// The members of one group, or everyone.
-pub struct Selection(pub Option<Group>);
+/// Those who were in one group on a day, or everyone.
+pub struct Selection {
+    pub group: Option<Group>,
+    day: Date,
+}
 
 impl Selection {
-    pub fn of(context: &Context, query: &GroupQuery) -> Result<Self> {
-        Ok(Self(query.group.as_deref().map(|name| named(&context.club, name).cloned()).transpose()?))
+    pub fn of(context: &Context, query: &GroupQuery, day: Date) -> Result<Self> {
+        Ok(Self { group: query.group.as_deref().map(|name| named(&context.club, name).cloned()).transpose()?, day })
     }
 
     pub fn has(&self, member: &Member) -> bool {
-        self.0.as_ref().is_none_or(|group| member.is_in(group))
+        self.group.as_ref().is_none_or(|group| member.was_in(group, self.day))
     }
 }
 
@@ -54,7 +58,7 @@ pub(super) fn spelling(club: &Snapshot, name: String) -> String {
 
 /// A group comes to be when someone is put in it, and stays until it is deleted.
 pub(super) async fn add_any_new(tx: &mut WriteTx, members: &[Member]) -> Result<()> {
-    for name in members.iter().flat_map(|member| &member.group_names) {
+    for name in members.iter().flat_map(|member| member.statuses.groups()) {
         if tx.club.settings.member_groups.iter().all(|group| group.name != *name) {
             add(tx, Group { name: name.clone(), ..Group::default() }).await?;
         }
@@ -76,10 +80,11 @@ pub(super) async fn add(tx: &mut WriteTx, group: Group) -> Result<Group> {
 }
 
 /// That of the first group which has one, and in which both are, or one is who plays a teacher.
-pub(super) fn usual_board(club: &Snapshot, pair: [MemberId; 2]) -> Option<i64> {
+pub(super) fn usual_board(club: &Snapshot, pair: [MemberId; 2], day: Date) -> Option<i64> {
     let pair = pair.map(|id| club.member(id));
     let is_theirs = |group: &&Group| {
-        pair.iter().any(|member| member.is_in(group)) && pair.iter().all(|member| member.is_in(group) || member.teacher)
+        let fits = |member: &&Member| member.was_in(group, day) || member.statuses.had(&MemberStatus::Teacher, day);
+        pair.iter().any(|member| member.was_in(group, day)) && pair.iter().all(fits)
     };
     club.settings.member_groups.iter().filter(is_theirs).find_map(|group| group.board)
 }
@@ -89,8 +94,7 @@ pub(super) fn paired_within(club: &Snapshot, member: MemberId) -> Vec<&Group> {
     club.settings.member_groups.iter().filter(|group| group.paired_within && club.member(member).is_in(group)).collect()
 }
 
-/// What stands in place of the member's points, if they are in a group that is shown by rank.
-pub fn shown_rank(club: &Snapshot, member: &Member, own_rank: Option<Rank>, points_rank: Rank) -> Option<Rank> {
-    let is_shown_by_rank = club.settings.member_groups.iter().any(|group| group.shown_by_rank && member.is_in(group));
-    is_shown_by_rank.then(|| own_rank.unwrap_or(points_rank))
+/// Whether the member's rank stands in place of their points.
+pub fn is_shown_by_rank(club: &Snapshot, member: &Member, day: Date) -> bool {
+    club.settings.member_groups.iter().any(|group| group.shown_by_rank && member.was_in(group, day))
 }

@@ -1,5 +1,9 @@
 //! The club's groups: their settings, their names, and who is in them.
 
+use crate::club::period;
+use crate::model::BEGINNING;
+use crate::model::MemberStatus;
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_with::rust::{double_option, unwrap_or_skip};
 use utoipa::ToSchema;
@@ -89,18 +93,16 @@ pub async fn delete(tx: &mut WriteTx, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Puts the member in the group, or takes them out of it.
-pub async fn set_membership(tx: &mut WriteTx, name: &str, member: &MemberRef, is_in: bool) -> Result<()> {
+/// Puts the member in the group from that day, or takes them out of it.
+pub async fn set_membership(tx: &mut WriteTx, name: &str, member: &MemberRef, is_in: bool, since: Date) -> Result<()> {
     tx.require(Permission::KeepMembers)?;
     let (group, was) = (grouping::named(&tx.club, name)?.clone(), members::to_change(tx, member)?);
-    let mut groups = was.group_names.clone();
-    if !is_in {
-        groups.retain(|own| *own != group.name);
-    } else if !was.is_in(&group) {
-        groups.push(group.name);
-    }
-    let group_names = limits::groups(groups).map_err(|message| Error::invalid("member", message.about(&was.name)))?;
-    members::update(tx, &was, &Member { group_names, ..was.clone() }).await
+    period::not_ahead(tx, since).map_err(|message| Error::invalid("since", message))?;
+    let mut member = was.clone();
+    member.statuses.set(MemberStatus::Group(group.name), is_in, since);
+    limits::groups(member.statuses.groups().to_vec())
+        .map_err(|message| Error::invalid("member", message.about(&was.name)))?;
+    members::update(tx, &was, &member).await
 }
 
 /// In the club's list, and in each member's.
@@ -109,20 +111,27 @@ async fn replace(tx: &mut WriteTx, was: &Group, group: Option<&Group>) -> Result
     let replaced = |known: Group| if known.id == was.id { group.cloned() } else { Some(known) };
     settings.member_groups = settings.member_groups.into_iter().filter_map(replaced).collect();
     tx.save_settings(&settings).await?;
-    let name = group.map(|group| group.name.clone());
-    if name.as_ref() == Some(&was.name) {
+    if group.is_some_and(|group| group.name == was.name) {
         return Ok(());
     }
-    let mut members: Vec<Member> = tx.club.everyone().filter(|member| member.is_in(was)).cloned().collect();
+    let status = MemberStatus::Group(was.name.clone());
+    let mut members: Vec<Member> =
+        tx.club.everyone().filter(|member| member.statuses.ever_held().contains(&status)).cloned().collect();
     for member in &mut members {
-        member.group_names.retain(|own| *own != was.name);
-        member.group_names.extend(name.clone());
+        match group {
+            Some(group) => member.statuses.rename_groups(|name| {
+                if *name == was.name {
+                    name.clone_from(&group.name);
+                }
+            }),
+            None => member.statuses.set(status.clone(), false, BEGINNING),
+        }
     }
     tx.save_members(&members).await
 }
 
 fn view(context: &Context, group: Group) -> GroupView {
     let active_members =
-        context.club.listed().filter(|entry| entry.member.active && entry.member.is_in(&group)).count();
+        context.club.listed().filter(|entry| entry.member.is_active() && entry.member.is_in(&group)).count();
     GroupView { group, active_members }
 }

@@ -52,6 +52,8 @@ pub enum HistoryEntry {
         stones: Option<Stones>,
         #[schema(value_type = Option<f64>)]
         komi: Option<Komi>,
+        /// As in a game.
+        even: Option<bool>,
     },
     Adjustment {
         adjustment: AdjustmentId,
@@ -135,6 +137,7 @@ async fn entries(tx: &mut Tx, member: MemberId, lines: &[CardLine]) -> Result<Ha
             won: game.winner_id.map(|winner| winner == member),
             stones: game.stones,
             komi: game.komi,
+            even: game.even,
         };
         entries.insert(game.seq, (game.when(), entry));
     }

@@ -3,6 +3,7 @@
 //! A feature uses only those in the rows below its own in `tests/layers.rs`.
 
 pub mod adjustments;
+mod answers;
 pub mod audit;
 pub mod awards;
 pub mod backup;
@@ -14,6 +15,8 @@ mod check_ins;
 pub mod clock;
 pub mod erasure;
 pub mod exports;
+mod finished;
+mod game_changes;
 pub mod games;
 pub mod grouping;
 pub mod groups;
@@ -50,6 +53,7 @@ pub mod systems;
 pub mod teaching;
 pub mod tokens;
 pub mod tournaments;
+mod upgrade;
 pub mod verify;
 pub mod views;
 pub mod visits;

@@ -1,5 +1,6 @@
 //! A period as a caller gives it.
 
+use crate::model::PRESENT;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Deserialize;
@@ -24,6 +25,11 @@ pub struct PeriodQuery {
 impl PeriodQuery {
     pub fn days(first: Date, last: Date) -> Self {
         Self { from: Some(first.to_string()), to: Some(last.to_string()) }
+    }
+
+    /// The day by which a report on this period says who was what. It is [`PRESENT`] until the period has ended.
+    pub fn closing_day(&self, context: &Context) -> Result<Date> {
+        Ok(closing_day(context, self.read(&context.club.calendar)?))
     }
 
     pub(super) fn read(&self, calendar: &Calendar) -> Result<Period> {
@@ -63,11 +69,22 @@ pub fn days(calendar: &Calendar, period: Period) -> Days {
     Days { first: period.from.map(day), last: period.to.map(day) }
 }
 
-pub fn refuse_if_ahead(context: &Context, day: Date) -> Result<()> {
+pub fn closing_day(context: &Context, period: Period) -> Date {
+    let calendar = &context.club.calendar;
+    let has_ended = period.to.is_some_and(|to| last_instant(calendar, to) < context.now);
+    days(calendar, period).last.filter(|_| has_ended).unwrap_or(PRESENT)
+}
+
+pub fn not_ahead(context: &Context, day: Date) -> Result<Date, Text> {
     if day <= context.today() {
-        return Ok(());
+        Ok(day)
+    } else {
+        Err(text!("{day} has not come yet.", "{day} は未来の日付です。"))
     }
-    Err(Error::invalid("date", text!("{day} has not come yet.", "{day} は未来の日付です。")))
+}
+
+pub fn refuse_if_ahead(context: &Context, day: Date) -> Result<()> {
+    not_ahead(context, day).map(drop).map_err(|message| Error::invalid("date", message))
 }
 
 pub fn first_instant(calendar: &Calendar, bound: Bound) -> Timestamp {

@@ -18,6 +18,7 @@ use crate::access::Permission;
 use crate::error::{Code, Error, Result};
 use crate::handicap::{Color, Komi, Rank};
 use crate::ledger::{Context, Tx, WriteTx};
+use crate::model::RankChange;
 use crate::model::{Game, GameId, MemberId, MemberRef};
 use crate::points::card::NotCounted;
 use crate::points::club_time::ClubTime;
@@ -102,7 +103,7 @@ pub async fn list(tx: &mut Tx, choice: MethodChoice, paging: Paging) -> Result<P
 pub async fn due(tx: &mut Tx) -> Result<Vec<PromotionView>> {
     tx.require(Permission::ReadPrivate)?;
     let (club, mut timelines, mut due) = (tx.club.clone(), Timelines::new(), Vec::new());
-    for entry in club.listed().filter(|entry| entry.member.active && entry.card.last_entry_at.is_some()) {
+    for entry in club.listed().filter(|entry| entry.member.is_active() && entry.card.last_entry_at.is_some()) {
         let view = view(tx, entry.member.id, MethodChoice::default(), &mut timelines).await?;
         if view.to_rank.is_some() {
             due.push(view);
@@ -115,7 +116,8 @@ pub async fn due(tx: &mut Tx) -> Result<Vec<PromotionView>> {
 pub async fn confirm(tx: &mut WriteTx, member: &MemberRef, choice: MethodChoice) -> Result<MemberView> {
     tx.require(Permission::ChangePoints)?;
     let was = members::to_change(tx, member)?;
-    let Some(to_rank) = view(tx, was.id, choice, &mut Timelines::new()).await?.to_rank else {
+    let PromotionView { rank, to_rank: Some(to_rank), .. } = view(tx, was.id, choice, &mut Timelines::new()).await?
+    else {
         let detail = text!(
             "The member's games call for no change of rank.",
             "この会員は昇段・昇級、降段・降級の条件を満たしていません。"
@@ -123,7 +125,13 @@ pub async fn confirm(tx: &mut WriteTx, member: &MemberRef, choice: MethodChoice)
         return Err(Error::new(Code::NotEligible, detail));
     };
     let mut member = was.clone();
-    member.set_rank(Some(to_rank), Some(tx.this_moment()), false);
+    let points_rank = was.rank().is_none().then_some(rank);
+    member.add_rank(RankChange {
+        rank: Some(to_rank),
+        since: Some(tx.this_moment()),
+        points_rank,
+        ..RankChange::default()
+    });
     members::update(tx, &was, &member).await?;
     Ok(member_view(tx, member.id))
 }

@@ -1,5 +1,7 @@
 //! Bringing a backup back. It is one transaction, or one renaming of a file, so a kill leaves one whole club.
 
+use crate::club::erasure;
+use crate::store::members::Erasure;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -36,12 +38,15 @@ pub async fn into_an_empty_club(ledger: &Ledger, caller: &Caller, backup: &Backu
             );
             return Err(Error::new(Code::NotEmpty, detail));
         }
-        replace_the_club(tx, backup, None).await
+        let erasures = erasure::made_so_far(tx).await?;
+        replace_the_club(tx, backup, None, erasures).await
     };
-    ledger.write_unkeyed(caller, restore).await
+    ledger.write_unkeyed(caller, restore).await?;
+    ledger.wipe_log().await
 }
 
-/// Over whatever is there, which is first backed up into `folder`. The club's devices stay signed in or out as now.
+/// Over whatever is there, which is first backed up into `folder`. The club's devices stay signed in or out as now,
+/// and whoever has been erased stays so.
 pub async fn over_the_club(ledger: &Ledger, caller: &Caller, backup: &Backup, folder: &Path) -> Result<()> {
     ledger.context(caller).await?.require(Permission::KeepData)?;
     ledger.look_for_damage(Depth::Indexes).await?;
@@ -56,10 +61,11 @@ pub async fn over_the_club(ledger: &Ledger, caller: &Caller, backup: &Backup, fo
             );
             Error::new(Code::BackupFailed, detail.then(&error.in_words()))
         })?;
-        let devices = devices_to_keep(tx, backup).await?;
-        replace_the_club(tx, backup, Some(devices)).await
+        let (devices, erasures) = (devices_to_keep(tx, backup).await?, erasure::made_so_far(tx).await?);
+        replace_the_club(tx, backup, Some(devices), erasures).await
     };
-    ledger.write_alone(caller, restore).await
+    ledger.write_alone(caller, restore).await?;
+    ledger.wipe_log().await
 }
 
 /// Such a file cannot even be emptied, so the club is restored beside it.
@@ -69,6 +75,7 @@ async fn over_a_damaged_file(ledger: &Ledger, caller: &Caller, backup: &Backup, 
     // The file itself is kept too.
     let _ = keep_what_is_replaced(&mut damaged, folder).await;
     let devices = devices_to_keep(&mut damaged, backup).await?;
+    let erasures = erasure::made_so_far(&mut damaged).await?;
     let (seen, now) = (damaged.club.revision.seq, damaged.now);
     drop(damaged);
 
@@ -79,7 +86,7 @@ async fn over_a_damaged_file(ledger: &Ledger, caller: &Caller, backup: &Backup, 
     let sound = startup::open(&Location::Sqlite(file.clone()), None, Arc::new(move || now)).await?;
     let restore = async |tx: &mut WriteTx| {
         tx.ids.raise(Counter::Revision, seen);
-        replace_the_club(tx, backup, Some(devices)).await
+        replace_the_club(tx, backup, Some(devices), erasures).await
     };
     let restored = sound.write_unkeyed(&Caller::operator(&caller.actor.name), restore).await;
     sound.close().await;
@@ -99,13 +106,19 @@ async fn keep_what_is_replaced(tx: &mut Tx, folder: &Path) -> Result<()> {
 }
 
 /// With no `devices`, the backup's tokens and links are all there are.
-async fn replace_the_club(tx: &mut WriteTx, backup: &Backup, devices: Option<Vec<Device>>) -> Result<()> {
+async fn replace_the_club(
+    tx: &mut WriteTx,
+    backup: &Backup,
+    devices: Option<Vec<Device>>,
+    erasures: Vec<Erasure>,
+) -> Result<()> {
     tx.restore(backup).await?;
     if let Some(devices) = devices {
         keep_devices(tx, devices).await?;
     }
     tx.audit(Action::Restore, Target::CLUB, (), ());
-    startup::finish_upgrade(tx).await
+    startup::finish_upgrade(tx).await?;
+    erasure::make_again(tx, erasures).await
 }
 
 /// A token as it is just before a restore.

@@ -2,6 +2,7 @@
 //!
 //! No request reaches these but through the jobs, which ask what the caller may do.
 
+use crate::store::schedules::key_of;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
 use crate::access::Caller;
@@ -46,7 +47,7 @@ pub async fn get(tx: &mut Tx, name: &str) -> Result<Schedule> {
 }
 
 pub async fn seen_file(ledger: &Ledger, source: &str) -> Result<Option<SeenFile>> {
-    Ok(ledger.read(&Caller::default()).await?.db.get(source.to_owned()).await?)
+    Ok(ledger.read(&Caller::default()).await?.db.seen_file(source).await?)
 }
 
 /// Takes the run that is due, however many were missed.
@@ -103,16 +104,16 @@ pub async fn finish_run(
 /// Notes that a file is about to be read. False if reading it has ended the process several times, as for want of memory.
 pub async fn begin_attempt(ledger: &Ledger, SeenFile { source, digest, .. }: &SeenFile) -> Result<bool> {
     let begin = async |tx: &mut WriteTx| {
-        let earlier = tx.db.get::<Attempt>(source.clone()).await?.filter(|attempt| attempt.digest == *digest);
+        let earlier = tx.db.get::<Attempt>(key_of(source)).await?.filter(|attempt| attempt.digest == *digest);
         let count = earlier.map_or(0, |attempt| attempt.count) + 1;
-        tx.db.save_one(&Attempt { source: source.clone(), digest: digest.clone(), count }).await?;
+        tx.db.save_one(&Attempt { source: key_of(source), digest: digest.clone(), count }).await?;
         Ok(count <= MOST_ATTEMPTS)
     };
     ledger.write_unkeyed(&Caller::default(), begin).await
 }
 
 pub async fn end_attempt(ledger: &Ledger, source: &str) -> Result<()> {
-    ledger.write_unkeyed(&Caller::default(), async |tx| Ok(tx.db.delete::<Attempt>(&[source.to_owned()]).await?)).await
+    ledger.write_unkeyed(&Caller::default(), async |tx| Ok(tx.db.delete::<Attempt>(&[key_of(source)]).await?)).await
 }
 
 /// This is no change to the club, so it is in no log.

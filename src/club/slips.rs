@@ -42,11 +42,12 @@ pub struct SlipView {
     pub game: Option<GameId>,
     pub reported_at: ClubTime,
     pub date: Date,
-    /// With `komi` and `tournament`: as they were when it was reported.
+    /// With `komi`, `even` and `tournament`: as they were when it was reported.
     #[schema(value_type = Option<u32>)]
     pub stones: Option<Stones>,
     #[schema(value_type = Option<f64>)]
     pub komi: Option<Komi>,
+    pub even: Option<bool>,
     pub tournament: Option<TournamentId>,
 }
 
@@ -137,6 +138,7 @@ fn view(context: &Context, slip: &Slip, game: Option<&Game>) -> SlipView {
         date: slip.day,
         stones: slip.terms.stones,
         komi: slip.terms.komi,
+        even: slip.terms.even,
         tournament: slip.terms.tournament,
     }
 }

@@ -83,7 +83,7 @@ pub(super) fn owner(context: &Context, role: Role, member: Option<&MemberRef>) -
     let owner = lookup::optional_id(context, "member", member)?;
     let message = match (role, owner) {
         (Role::Member, None) => text!("Say which member it is for.", "どの会員のものかを指定してください。"),
-        (Role::Member, Some(id)) if !context.club.member(id).active => {
+        (Role::Member, Some(id)) if !context.club.member(id).is_active() => {
             let name = &context.club.member(id).name;
             text!("{name} has left the club.", "{name}さんは退会しています。")
         }

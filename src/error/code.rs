@@ -28,7 +28,7 @@ codes! {
     404: [
         AdjustmentNotFound, BoardNotFound, EntrantNotFound, GameNotFound, GroupNotFound, ImportNotFound, LinkNotFound,
         MemberNotFound, NotFound, PairNotFound, RankNotFound, RoundNotFound, RowNotFound, RulesNotFound,
-        SeriesNotFound, ShiftNotFound, SlipNotFound, SourceNotFound, SystemNotFound, TokenNotFound, TournamentNotFound,
+        SeriesNotFound, ShiftNotFound, SlipNotFound, SourceNotFound, StatusChangeNotFound, SystemNotFound, TokenNotFound, TournamentNotFound,
     ],
     405: [MethodNotAllowed],
     409: [

@@ -241,6 +241,10 @@ pub struct MemberRow {
     pub details: Details,
     #[serde(default)]
     pub teacher: Option<bool>,
+    pub joined_on: Option<Date>,
+    pub left_on: Option<Date>,
+    /// A day of joining or leaving that is not taken, as it was written.
+    pub day_not_taken: Option<String>,
 }
 
 #[derive(Debug, Default)]

@@ -16,9 +16,6 @@ pub const KEY_LIFETIME: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 /// What a change may answer with.
 pub trait Answer: Serialize + DeserializeOwned {
-    /// Stored with it, so that it can be read again as its type.
-    const KIND: &str;
-
     /// What a repeat of the request is given.
     fn to_save(&self) -> String {
         to_json(self)
@@ -40,8 +37,7 @@ pub async fn earlier_answer(tx: &mut WriteTx) -> Result<Option<String>> {
 /// A dry run's receipt is undone with the rest.
 pub fn keep<T: Answer>(tx: &mut WriteTx, answer: &T) {
     let Some(IdempotencyKey { scope, request_hash }) = tx.caller.key.clone() else { return };
-    let (answer, kind) = (answer.to_save(), Some(T::KIND.to_owned()));
-    tx.log.receipts.push(Receipt { scope, request_hash, answer, created_at: tx.tx.now, kind });
+    tx.log.receipts.push(Receipt { scope, request_hash, answer: answer.to_save(), created_at: tx.tx.now });
 }
 
 pub fn read<T: Answer>(answer: &str) -> Result<T> {

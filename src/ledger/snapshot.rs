@@ -105,7 +105,7 @@ impl Snapshot {
     pub fn holder_of(&self, hash: &str) -> Option<Actor> {
         let token = self.tokens.get(hash)?;
         let member = token.member_id.map(|id| self.member(self.current(id)));
-        if member.is_some_and(|member| !member.active) {
+        if member.is_some_and(|member| !member.is_active()) {
             return None;
         }
         Some(Actor {

@@ -97,6 +97,13 @@ impl WriteTx {
         self.log.audit.push(row);
     }
 
+    /// Stores this transaction's audit entries now, for work that goes through the whole log. It must have the
+    /// transaction to itself.
+    pub async fn store_audit_entries(&mut self) -> Result<()> {
+        let entries = std::mem::take(&mut self.log.audit);
+        Ok(self.db.insert(&entries).await?)
+    }
+
     /// Stores members, new or changed. A new one gets an opened card.
     pub async fn save_members(&mut self, members: &[Member]) -> Result<()> {
         self.db.save(members).await?;

@@ -1,5 +1,6 @@
 //! A game that was played.
 
+use crate::digest::{hash, to_json};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -47,6 +48,14 @@ pub struct Game {
     /// A 指導碁, which is never rated and is in nobody's record.
     #[serde(default)]
     pub teaching: bool,
+    /// Whether its terms were called an even game, if that is known. A small komi does not show it.
+    #[serde(default)]
+    pub even: Option<bool>,
+    #[serde(default)]
+    pub voided_at: Option<Timestamp>,
+    /// The [`Self::fingerprint`] with which an import added it, for as long as it differs from that.
+    #[serde(default)]
+    pub as_imported: Option<i64>,
 }
 
 impl Game {
@@ -80,6 +89,9 @@ impl Game {
             tournament_id: None,
             round: None,
             teaching: false,
+            even: None,
+            voided_at: None,
+            as_imported: None,
         }
     }
 
@@ -100,6 +112,24 @@ impl Game {
             moment.timed == self.timed && if moment.timed { moment.at == self.at } else { moment.day == self.day };
         if !stays {
             self.set_when(moment);
+        }
+    }
+
+    /// Of all that a person can change. It is stored, so what goes into it must stay as it is.
+    pub fn fingerprint(&self) -> i64 {
+        let contest = (self.players(), self.colors_known, self.outcome, self.winner_id, self.margin);
+        let terms = (self.stones, self.komi, self.terms_assumed, self.board, self.rated, self.teaching);
+        let setting = (&self.event, &self.note, self.series_id, self.tournament_id, self.round);
+        hash(&to_json(&(self.timed.then_some(self.at), self.day, self.voided, contest, terms, setting)))
+    }
+
+    /// Keeps up what a game knows of its own past, once it has been changed from `was`.
+    pub fn follow_change(&mut self, was: &Self, now: Timestamp) {
+        let as_imported = was.import_id.map(|_| was.as_imported.unwrap_or_else(|| was.fingerprint()));
+        self.as_imported = as_imported.filter(|&first| first != self.fingerprint());
+        self.voided_at = self.voided.then(|| was.voided_at.unwrap_or(now));
+        if (self.stones, self.komi) != (was.stones, was.komi) && self.even == was.even {
+            self.even = None;
         }
     }
 

@@ -1,5 +1,8 @@
 //! A member, and their card.
 
+use super::{MemberStatus, PRESENT, Statuses};
+use crate::points::calendar::{Calendar, days_after};
+use jiff::civil::Date;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
@@ -14,13 +17,19 @@ use crate::points::calendar::Moment;
 use crate::points::card::{Card, Carried, Opening};
 
 /// A step in a member's history of ranks.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct RankChange {
     pub id: i64,
     pub rank: Option<Rank>,
     /// `None` for the rank that the member joined with.
     pub since: Option<Moment>,
     pub diploma: bool,
+    /// It mends the record, and is neither a promotion nor a demotion.
+    #[serde(default)]
+    pub correction: bool,
+    /// The rank of the points just before, if the member had none of their own.
+    #[serde(default)]
+    pub points_rank: Option<Rank>,
 }
 
 impl RankChange {
@@ -44,27 +53,35 @@ pub struct Member {
     /// Oldest first.
     pub ranks: Vec<RankChange>,
     pub newcomer: bool,
-    pub guest: bool,
-    pub active: bool,
+    #[serde(flatten)]
+    pub statuses: Statuses,
+    /// `None` if it is not known.
+    #[serde(default)]
+    pub joined_on: Option<Date>,
     pub merged_into: Option<MemberId>,
     pub removed: bool,
     pub erased: bool,
+    #[serde(default)]
+    pub erased_on: Option<Date>,
     pub created_at: Timestamp,
     pub import_id: Option<ImportId>,
     #[serde(default)]
     pub carried: Option<Carried>,
     #[serde(default)]
     pub federation: Federation,
-    /// Each as the club's list of groups spells it.
-    #[serde(default)]
-    pub group_names: Vec<String>,
+
     #[serde(default)]
     pub details: Details,
     /// The numbers of the club's years.
     #[serde(default)]
     pub dues_paid: BTreeSet<i64>,
+    /// Kept so that an erasure can search for them.
     #[serde(default)]
-    pub teacher: bool,
+    pub former_names: BTreeSet<String>,
+    /// All who are merged into this member, also through others, in the order of the merges. Their personal values may
+    /// stand here, so a stored copy of the member has this list too.
+    #[serde(default)]
+    pub merged_members: Vec<MemberId>,
 }
 
 /// Text by label, such as a telephone number.
@@ -94,7 +111,7 @@ impl Federation {
 impl Member {
     /// An active member of whom nothing is known yet.
     pub fn blank(created_at: Timestamp) -> Self {
-        Self { active: true, created_at, ..Self::default() }
+        Self { created_at, ..Self::default() }
     }
 
     pub fn opening(&self) -> Opening {
@@ -115,10 +132,32 @@ impl Member {
         self.ranks.iter().rev().take_while(|change| change.rank == self.rank()).last()?.starts_at()
     }
 
-    pub fn set_rank(&mut self, rank: Option<Rank>, since: Option<Moment>, diploma: bool) {
-        let id = self.ranks.iter().map(|change| change.id).max().unwrap_or(0) + 1;
-        self.ranks.push(RankChange { id, rank, since, diploma });
+    pub fn set_first_rank(&mut self, rank: Rank, diploma: bool) {
+        self.add_rank(RankChange { rank: Some(rank), diploma, ..RankChange::default() });
+    }
+
+    /// Numbers the step, and gives it as it is stored.
+    pub fn add_rank(&mut self, step: RankChange) -> RankChange {
+        let step = RankChange { id: self.ranks.iter().map(|change| change.id).max().unwrap_or(0) + 1, ..step };
+        self.ranks.push(step);
         self.ranks.sort_by_key(RankChange::starts_at);
+        step
+    }
+
+    /// What the step at this index changed: the member's own rank, or else that of their points.
+    pub fn rank_before(&self, index: usize) -> Option<Rank> {
+        self.ranks[..index].last().and_then(|earlier| earlier.rank).or(self.ranks[index].points_rank)
+    }
+
+    /// From which rank to which the member rose in that time. A correction can lessen that, and never adds to it.
+    pub fn rise_within(&self, start: Option<Timestamp>, end: Timestamp) -> Option<(Rank, Rank)> {
+        let is_within = |at: Timestamp| start <= Some(at) && at <= end;
+        let is_earned = |step: &RankChange| !step.correction && step.starts_at().is_some_and(is_within);
+        let from = (0..self.ranks.len())
+            .filter(|&index| is_earned(&self.ranks[index]))
+            .find_map(|index| self.rank_before(index))?;
+        let to = self.ranks.iter().rfind(|step| is_earned(step))?.rank?.min(self.rank_at(end)?);
+        (to > from).then_some((from, to))
     }
 
     pub fn set_number(&mut self, number: Option<String>) {
@@ -131,8 +170,43 @@ impl Member {
         self.merged_into.is_none() && !self.removed
     }
 
+    pub fn is_active(&self) -> bool {
+        self.statuses.has(&MemberStatus::Active)
+    }
+
+    pub fn is_a_guest(&self) -> bool {
+        self.statuses.has(&MemberStatus::Guest)
+    }
+
+    pub fn is_a_teacher(&self) -> bool {
+        self.statuses.has(&MemberStatus::Teacher)
+    }
+
     pub fn is_in(&self, group: &Group) -> bool {
-        self.group_names.contains(&group.name)
+        self.statuses.groups().contains(&group.name)
+    }
+
+    pub fn was_in(&self, group: &Group, day: Date) -> bool {
+        self.statuses.had(&MemberStatus::Group(group.name.clone()), day)
+    }
+
+    /// Whether they had not left by the first of these days, or came back in them. The day of leaving still counts.
+    pub fn was_active_within(&self, first: Date, last: Date) -> bool {
+        let eve = if first == PRESENT { first } else { days_after(first, -1) };
+        self.statuses.had_within(&MemberStatus::Active, eve, last)
+    }
+
+    /// With no `joined_on`, it goes by when they were entered, or by the date of a roster that they came with.
+    pub fn had_joined_by(&self, day: Date, calendar: &Calendar) -> bool {
+        let first_known = || {
+            let entered_on = calendar.day_of(self.created_at);
+            self.points_as_of.map_or(entered_on, |as_of| as_of.day.min(entered_on))
+        };
+        day == PRESENT || self.joined_on.unwrap_or_else(first_known) <= day
+    }
+
+    pub fn was_erased_by(&self, day: Date) -> bool {
+        self.erased && self.erased_on <= Some(day)
     }
 
     pub fn egd_pin(&self) -> Option<u32> {
@@ -153,6 +227,11 @@ impl Member {
     /// Whatever a reference to this member may say.
     pub fn spellings(&self) -> impl Iterator<Item = &String> {
         self.public_spellings().chain(&self.aliases)
+    }
+
+    /// With the Latin name, and those that they no longer have.
+    pub fn every_name(&self) -> impl Iterator<Item = &String> {
+        self.spellings().chain(&self.federation.latin_name).chain(&self.former_names)
     }
 }
 

@@ -14,6 +14,7 @@ pub mod naming;
 mod places;
 mod role;
 mod slip;
+mod statuses;
 mod tally;
 
 pub use self::by_color::ByColor;
@@ -32,4 +33,5 @@ pub use self::member_ref::MemberRef;
 pub use self::places::shared_places;
 pub use self::role::{MemberResults, Role};
 pub use self::slip::{OwnResult, Reporter, Slip, SlipStatus, SlipTerms};
+pub use self::statuses::{BEGINNING, MemberStatus, PRESENT, Statuses};
 pub use self::tally::Tally;

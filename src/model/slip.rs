@@ -109,6 +109,7 @@ pub struct SlipTerms {
     pub color: Option<Color>,
     pub stones: Option<Stones>,
     pub komi: Option<Komi>,
+    pub even: Option<bool>,
     pub are_assumed: bool,
     pub board: i64,
     pub rated: bool,
@@ -123,6 +124,7 @@ impl SlipTerms {
             color: game.color_of(member),
             stones: game.stones,
             komi: game.komi,
+            even: game.even,
             are_assumed: game.terms_assumed,
             board: game.board,
             rated: game.rated,
@@ -180,6 +182,7 @@ impl Slip {
         Game {
             stones: self.terms.stones,
             komi: self.terms.komi,
+            even: self.terms.even,
             terms_assumed: self.terms.are_assumed,
             board: self.terms.board,
             rated: self.terms.rated,

@@ -23,6 +23,10 @@ impl ClubTime {
         Self { at, offset: if offset.seconds() % 60 == 0 { offset } else { Offset::UTC } }
     }
 
+    pub fn instant(self) -> Timestamp {
+        self.at
+    }
+
     pub fn on_the_clock(self) -> DateTime {
         self.offset.to_datetime(self.at)
     }

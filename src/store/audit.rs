@@ -6,7 +6,6 @@ use super::conditions::Conditions;
 use super::record::record;
 use super::{Connection, Result};
 use crate::model::{Action, Subject, TokenId};
-use crate::store::column::args;
 
 record! {
     AuditRow in "audit" {
@@ -31,13 +30,6 @@ pub struct AuditFilter {
 }
 
 impl Connection {
-    /// Each erasure, and each entry in which a member is retired before or after. Oldest first.
-    pub async fn audit_of_leavers(&mut self) -> Result<Vec<AuditRow>> {
-        let clause = r#"WHERE subject = 'member'
-            AND (action = 'erase' OR was LIKE '%"active":false%' OR became LIKE '%"active":false%') ORDER BY id"#;
-        self.select(clause, args![]).await
-    }
-
     /// Newest first.
     pub async fn audit(&mut self, filter: &AuditFilter, limit: i64) -> Result<Vec<AuditRow>> {
         let mut conditions = Conditions::default();

@@ -1,5 +1,6 @@
 //! How each Rust type is kept in a column. Three SQL types serve for all of them.
 
+use crate::model::Statuses;
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::num::NonZeroU32;
@@ -129,6 +130,7 @@ columns!(
         Counter,
         Format,
         ImportKind,
+        tournament::Jigo,
         MemberResults,
         Method,
         NotCounted,
@@ -149,7 +151,7 @@ columns!(
 columns!(
     [
         Carried, Counts, Features, Federation, Kept, Moment, Notice, Reading, Rules, Text, tournament::Settings, serde_json::Value,
-        BTreeSet<i64>, Details, SlipTerms, Vec<AdjustmentId>, Vec<EntrantId>, Vec<Group>, Vec<SlipId>,
+        BTreeSet<i64>, BTreeSet<String>, Statuses, Details, SlipTerms, Vec<AdjustmentId>, Vec<EntrantId>, Vec<Group>, Vec<SlipId>,
         Vec<i64>, Vec<String>, Vec<Meeting>, Vec<Notice>, Vec<RankChange>, Vec<Unsettled>,
         Vec<BoardId>, Vec<GameId>, Vec<ImportId>, Vec<KeptApartId>, Vec<MemberId>, Vec<SeriesId>
     ] as Text,

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::column::args;
 use super::conditions::Conditions;
-use super::record::{Record, record};
+use super::record::record;
 use super::{Connection, Result};
 use crate::model::{FilePoints, Game, GameId, ImportId, ImportRowId, MemberId};
 use crate::points::card::NotCounted;
@@ -112,23 +112,15 @@ impl Connection {
         Ok(is_asked)
     }
 
-    /// Which of these games were voided with their import, and not before that at the desk.
+    /// Which of these games were voided with their import, and not by a change to the game itself.
     pub async fn games_undone(&mut self, games: &[GameId]) -> Result<Vec<GameId>> {
         let sql = "SELECT games.id FROM games JOIN imports ON imports.id = import_id
-                   WHERE voided AND undone_at IS NOT NULL AND games.id IN (..) AND 'void' <> COALESCE((
-                       SELECT action FROM audit WHERE subject = 'game' AND subject_id = games.id ORDER BY audit.id DESC LIMIT 1), '')";
+                   WHERE voided AND undone_at IS NOT NULL AND as_imported IS NULL AND games.id IN (..)";
         self.all_in(sql, games).await
     }
 
-    /// Each game of an import that has been changed since, with the audit log's record of how it came in.
-    pub async fn games_changed_since_import(&mut self, import: ImportId) -> Result<Vec<(Game, Option<String>)>> {
-        let entries = "FROM audit WHERE subject = 'game' AND subject_id = games.id";
-        let sql = format!(
-            "SELECT {}, (SELECT was {entries} ORDER BY audit.id LIMIT 1) FROM games
-             WHERE import_id = $1 AND EXISTS (SELECT 1 {entries}) ORDER BY id",
-            Game::ALL
-        );
-        self.all(&sql, args![import]).await
+    pub async fn games_changed_since_import(&mut self, import: ImportId) -> Result<Vec<Game>> {
+        self.select("WHERE import_id = $1 AND as_imported IS NOT NULL ORDER BY id", args![import]).await
     }
 
     pub async fn import_rows(

@@ -1,9 +1,11 @@
 //! What each source's rows became.
 
 use super::column::args;
+use super::record::Record;
 use super::record::record;
 use super::{Connection, Result};
 use crate::model::{GameId, ImportId, KnownRow, KnownRowId, KnownRowState};
+use std::collections::BTreeSet;
 
 record! {
     impl KnownRow in "bindings" {
@@ -27,20 +29,19 @@ impl Connection {
     }
 
     /// Forgets the import's rulings, and marks the games that it added, but for those that are `kept` as they are.
-    pub async fn undo_known_rows(&mut self, source_hash: i64, import: ImportId, kept: &[GameId]) -> Result<()> {
+    pub async fn undo_known_rows(&mut self, source_hash: i64, import: ImportId, kept: &BTreeSet<GameId>) -> Result<()> {
         let sql = "DELETE FROM bindings WHERE source_hash = $1 AND import_id = $2 AND state IN ($3, $4)";
         self.execute(sql, args![source_hash, import, KnownRowState::Shared, KnownRowState::Ignored]).await?;
-        let mut untouched: Vec<KnownRow> = self
-            .select(
-                "WHERE source_hash = $1 AND import_id = $2 AND game_id IN \
-            (SELECT subject_id FROM audit WHERE subject = 'game')",
-                args![source_hash, import],
-            )
-            .await?;
-        let kept: std::collections::HashSet<GameId> = kept.iter().copied().collect();
-        untouched.retain(|known_row| {
-            known_row.state != KnownRowState::Withdrawn && known_row.game_id.is_some_and(|game| kept.contains(&game))
-        });
+        let mut untouched = Vec::new();
+        if !kept.is_empty() {
+            let sql = format!("SELECT {} FROM bindings WHERE source_hash = $1 AND import_id = $2", KnownRow::ALL);
+            let keep = |row: KnownRow| {
+                if row.state != KnownRowState::Withdrawn && row.game_id.is_some_and(|game| kept.contains(&game)) {
+                    untouched.push(row);
+                }
+            };
+            self.each(&sql, args![source_hash, import], keep).await?;
+        }
         let sql = "UPDATE bindings SET state = $3 WHERE source_hash = $1 AND import_id = $2 AND game_id IS NOT NULL";
         self.execute(sql, args![source_hash, import, KnownRowState::AddUndone]).await?;
         self.save(&untouched).await

@@ -1,5 +1,7 @@
 //! Members and merges.
 
+use jiff::Timestamp;
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::cards::CardRow;
@@ -14,9 +16,9 @@ use crate::points::card::Card;
 record! {
     impl Member in "members" {
         id: MemberId,
-        number, number_key, name, reading, aliases, note, opening_points, points_as_of, ranks, newcomer, guest, active,
-        merged_into, removed, erased, created_at, import_id, carried, federation, group_names, details, dues_paid,
-        teacher,
+        number, number_key, name, reading, aliases, note, opening_points, points_as_of, ranks, newcomer,
+        statuses, joined_on, merged_into, removed, erased, erased_on, created_at, import_id, carried, federation, details,
+        dues_paid, former_names, merged_members,
     }
 }
 
@@ -36,6 +38,15 @@ record! {
     }
 }
 
+record! {
+    /// An erasure that a restore has carried over. Ids are used again after a restore, so it takes both to say who.
+    Erasure in "erasures" {
+        member: MemberId,
+        created_at: Timestamp,
+        erased_on: Date,
+    }
+}
+
 /// What the member who stayed took over in a merge, and gives back if it is undone.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -49,7 +60,8 @@ pub struct Kept {
     pub note: bool,
     pub active: bool,
     pub federation: bool,
-    /// Whether only the duplicate was a teacher.
+    pub joined_on: bool,
+    /// Whether they took over being a teacher.
     pub teacher: bool,
     /// With the next two: what they had not had, and gained.
     pub groups: Vec<GroupId>,

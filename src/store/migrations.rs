@@ -18,6 +18,7 @@ macro_rules! files_in {
             ("year", include_str!(concat!("../../migrations/", $folder, "/0009_year.sql"))),
             ("phones", include_str!(concat!("../../migrations/", $folder, "/0010_phones.sql"))),
             ("features", include_str!(concat!("../../migrations/", $folder, "/0011_features.sql"))),
+            ("past", include_str!(concat!("../../migrations/", $folder, "/0012_past.sql"))),
         ]
     };
 }

@@ -39,6 +39,7 @@ pub mod summary;
 mod tables;
 pub mod tokens;
 mod tournaments;
+pub mod upgrades;
 pub mod visits;
 
 pub use connection::Connection;

@@ -23,6 +23,10 @@ const SILENCE: Duration = Duration::from_secs(5);
 /// A read may sort a million games before its first row.
 const SILENCE_OF_A_READ: Duration = Duration::from_secs(30);
 
+/// With `off`, a commit is answered before it is on the disk. Any other setting is safe, and may be stricter than `on`.
+const SYNC_THE_COMMIT: &str =
+    "SELECT set_config('synchronous_commit', 'on', TRUE) WHERE current_setting('synchronous_commit') = 'off'";
+
 const LOCK_NOT_AVAILABLE: &str = "55P03";
 
 pub async fn connect(options: PgConnectOptions) -> Result<Pools<Postgres>> {
@@ -80,7 +84,7 @@ impl PostgresTransaction {
             Pace::Lengthy => PATIENCE,
         };
         let begin = format!(
-            "BEGIN; SET LOCAL lock_timeout = '2s'; {}; LOCK TABLE counters IN EXCLUSIVE MODE; SET LOCAL lock_timeout = 0",
+            "BEGIN; SET LOCAL lock_timeout = '2s'; {}; LOCK TABLE counters IN EXCLUSIVE MODE; SET LOCAL lock_timeout = 0; {SYNC_THE_COMMIT}",
             end_when_silent_for(patience)
         );
         let started = Instant::now();

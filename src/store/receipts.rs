@@ -13,8 +13,7 @@ record! {
         /// JSON.
         answer: String,
         created_at: Timestamp,
-        /// The type of the answer. `None` for one that release 0.1.0 saved.
-        kind: Option<String>,
+
     }
 }
 

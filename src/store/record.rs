@@ -108,22 +108,22 @@ impl<R: Record> Rows for &[R] {
 
 /// Declares a struct whose fields are the columns of a table, or with `impl` names those of a struct from the model.
 macro_rules! record {
-    (impl $name:ident in $table:literal { $key:ident: $key_type:ty, $($field:ident,)+ }) => {
+    (impl $name:ident in $table:literal { $key:ident: $key_type:ty, $($field:ident,)* }) => {
         impl $crate::store::record::FromRow for $name {
             fn from_row(fields: &mut $crate::store::record::Fields) -> $crate::store::Result<Self> {
-                Ok(Self { $key: fields.read()?, $($field: fields.read()?,)+ })
+                Ok(Self { $key: fields.read()?, $($field: fields.read()?,)* })
             }
         }
 
         impl $crate::store::record::Record for $name {
             type Key = $key_type;
             const TABLE: &str = $table;
-            const COLUMNS: &[&str] = &[stringify!($key), $(stringify!($field)),+];
-            const ALL: &str = concat!($table, ".", stringify!($key), $(", ", $table, ".", stringify!($field)),+);
+            const COLUMNS: &[&str] = &[stringify!($key), $(stringify!($field)),*];
+            const ALL: &str = concat!($table, ".", stringify!($key), $(", ", $table, ".", stringify!($field)),*);
 
             fn push_values(&self, values: &mut Vec<$crate::store::column::Value>) {
                 use $crate::store::column::Column;
-                values.extend([self.$key.to_value(), $(self.$field.to_value()),+]);
+                values.extend([self.$key.to_value(), $(self.$field.to_value()),*]);
             }
         }
     };
@@ -131,17 +131,17 @@ macro_rules! record {
         $(#[$attribute:meta])*
         $name:ident in $table:literal {
             $(#[$key_attribute:meta])* $key:ident: $key_type:ty,
-            $($(#[$field_attribute:meta])* $field:ident: $type:ty,)+
+            $($(#[$field_attribute:meta])* $field:ident: $type:ty,)*
         }
     ) => {
         #[derive(Debug, Clone, PartialEq)]
         $(#[$attribute])*
         pub struct $name {
             $(#[$key_attribute])* pub $key: $key_type,
-            $($(#[$field_attribute])* pub $field: $type,)+
+            $($(#[$field_attribute])* pub $field: $type,)*
         }
 
-        $crate::store::record::record!(impl $name in $table { $key: $key_type, $($field,)+ });
+        $crate::store::record::record!(impl $name in $table { $key: $key_type, $($field,)* });
     };
 }
 pub(super) use record;

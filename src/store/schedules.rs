@@ -1,5 +1,6 @@
 //! Where each schedule stands, and what it last made of each file.
 
+use crate::digest::digest;
 use jiff::Timestamp;
 
 use super::record::record;
@@ -23,6 +24,7 @@ record! {
 }
 
 record! {
+    /// A file may be named for its players, so what is stored as `source` is a [`key_of`] the name.
     #[derive(Default)]
     SeenFile in "seen_files" {
         source: String,
@@ -42,7 +44,18 @@ record! {
     }
 }
 
+pub fn key_of(source: &str) -> String {
+    digest(&[source.as_bytes()])
+}
+
 impl Connection {
+    pub async fn seen_file(&mut self, source: &str) -> Result<Option<SeenFile>> {
+        Ok(self.get(key_of(source)).await?.map(|seen| SeenFile { source: source.to_owned(), ..seen }))
+    }
+
+    pub async fn save_seen_file(&mut self, seen: SeenFile) -> Result<()> {
+        self.save_one(&SeenFile { source: key_of(&seen.source), ..seen }).await
+    }
     pub async fn schedule(&mut self, name: &str) -> Result<Schedule> {
         let stored = self.get(name.to_owned()).await?;
         Ok(stored.unwrap_or_else(|| Schedule { name: name.to_owned(), ..Schedule::default() }))

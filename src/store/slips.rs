@@ -1,5 +1,6 @@
 //! Result slips.
 
+use crate::model::GameId;
 use jiff::Timestamp;
 use jiff::civil::Date;
 
@@ -58,6 +59,10 @@ impl Connection {
 
     pub async fn every_slip(&mut self, filter: &SlipFilter) -> Result<Vec<Slip>> {
         self.slips(filter, i64::MAX).await
+    }
+
+    pub async fn slips_of_games(&mut self, games: &[GameId]) -> Result<Vec<SlipId>> {
+        self.all_in("SELECT id FROM slips WHERE game_id IN (..)", games).await
     }
 
     pub async fn count_slips_begun(&mut self, member: MemberId, from: Timestamp, to: Timestamp) -> Result<i64> {

@@ -10,7 +10,7 @@ use crate::tournament::{Entrant, Format, Pairing, Tournament};
 record! {
     impl Tournament in "tournaments" {
         id: TournamentId,
-        name, format, settings, seed, created_at, finished_at, prizes_given,
+        name, format, settings, seed, created_at, finished_at, prizes_given, clubs_jigo, last_game, prizes_at,
     }
 }
 
@@ -35,6 +35,10 @@ impl Connection {
         let mut conditions = Conditions::default();
         conditions.when("id < ?", &before);
         self.newest(conditions, limit).await
+    }
+
+    pub async fn finished_tournaments(&mut self) -> Result<Vec<Tournament>> {
+        self.select("WHERE finished_at IS NOT NULL", args![]).await
     }
 
     pub async fn finished_seasons(&mut self) -> Result<Vec<Tournament>> {

@@ -56,6 +56,10 @@ impl Connection {
         Ok(self.select("WHERE day = $1 AND member_id = $2", args![day, member]).await?.pop())
     }
 
+    pub async fn has_visits(&mut self, member: MemberId) -> Result<bool> {
+        Ok(!self.select::<VisitRow>("WHERE member_id = $1 LIMIT 1", args![member]).await?.is_empty())
+    }
+
     pub async fn has_come_before(&mut self, member: MemberId, day: Date) -> Result<bool> {
         let clause = "WHERE member_id = $1 AND day < $2 AND noted_at IS NOT NULL LIMIT 1";
         Ok(!self.select::<VisitRow>(clause, args![member, day]).await?.is_empty())

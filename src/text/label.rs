@@ -38,6 +38,8 @@ super::named! {
     NOTE = "Note", "備考";
     REASON = "Reason", "理由";
     ROLE = "Role", "権限";
+    JOINED_ON = "Joined on", "入会日";
+    LEFT_ON = "Left on", "退会日";
     DATE = "Date", "日付";
     DATE_OF_THE_GAME = "Date", "対局日";
     FROM = "From", "いつから";

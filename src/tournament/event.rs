@@ -46,6 +46,7 @@ pub struct Played {
     pub winner: Option<EntrantId>,
     pub stones: Option<Stones>,
     pub komi: Option<Komi>,
+    pub even: Option<bool>,
 }
 
 /// Two who have played, or are at a table to.

@@ -1,5 +1,6 @@
 //! What is stored of a tournament.
 
+use super::Jigo;
 use jiff::Timestamp;
 use jiff::civil::Date;
 
@@ -19,6 +20,12 @@ pub struct Tournament {
     pub created_at: Timestamp,
     pub finished_at: Option<Timestamp>,
     pub prizes_given: Vec<AdjustmentId>,
+    /// The club's rule as it was at the first finish, or when a knockout began. Until then it is today's.
+    pub clubs_jigo: Option<Jigo>,
+    /// While it is finished: the last game that the club had then.
+    pub last_game: Option<GameId>,
+    /// It outlasts a reopening, so that a correction leaves the prizes on their day.
+    pub prizes_at: Option<Timestamp>,
 }
 
 impl Tournament {
@@ -27,7 +34,7 @@ impl Tournament {
         let (settings, counts) = (&self.settings, game.rated && !game.voided && game.outcome != Outcome::NoResult);
         let is_in_its_days =
             settings.starts_on <= Some(game.day) && settings.ends_on.is_none_or(|last| game.day <= last);
-        counts && is_in_its_days && self.finished_at.is_none_or(|finished| game.entered_at <= finished)
+        counts && is_in_its_days && self.last_game.is_none_or(|last| game.id <= last)
     }
 }
 

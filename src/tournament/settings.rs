@@ -9,6 +9,7 @@ use super::Strength;
 use crate::handicap::{Komi, Rank};
 use crate::points::calendar::parse_day;
 use crate::points::rules::CLUB_SYSTEM;
+use crate::points::rules::JigoRule;
 use crate::text::Text;
 
 /// `league` is all-play-all, `season` counts the club's ordinary games over a period, and `match` is between two teams.
@@ -57,7 +58,7 @@ impl Tiebreak {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, Display, EnumString, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[schema(as = TournamentJigo)]
@@ -65,6 +66,16 @@ pub enum Jigo {
     Half,
     WhiteWins,
     BlackWins,
+}
+
+impl From<JigoRule> for Jigo {
+    fn from(rule: JigoRule) -> Self {
+        match rule {
+            JigoRule::NoChange => Self::Half,
+            JigoRule::WhiteWins => Self::WhiteWins,
+            JigoRule::BlackWins => Self::BlackWins,
+        }
+    }
 }
 
 /// Whether the terms go by each entrant's strength when play began, or by the card as it is.

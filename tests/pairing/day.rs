@@ -35,6 +35,9 @@ impl Day {
             created_at: Timestamp::UNIX_EPOCH,
             finished_at: None,
             prizes_given: Vec::new(),
+            clubs_jigo: None,
+            last_game: None,
+            prizes_at: None,
         };
         let event = Event {
             tournament,
@@ -123,6 +126,7 @@ impl Day {
         let id = GameId(self.event.games.len() as i64 + 1);
         let outcome = if winner.is_some() { Outcome::Win } else { Outcome::Jigo };
         self.event.games.push(Played {
+            even: None,
             id,
             day: Date::ZERO,
             players,

@@ -150,3 +150,21 @@ fn a_value_of_the_wrong_kind_is_named_with_what_is_wanted_in_both_languages() {
         }
     }
 }
+
+/// An erasure searches only `TEXT_FIELDS`, and clears a member's own fields. A new text that people can type into must
+/// join one of the two.
+#[test]
+fn every_text_that_an_erasure_does_not_search_is_known() {
+    let description = TestClub::new().get("~/api/openapi.json").ok();
+    let schemas = description["components"]["schemas"].as_object().unwrap().values();
+    let answers = schemas.filter(|schema| schema["additionalProperties"] != false);
+    let is_text = |schema: &Value| schema["type"].to_string().contains("string") && schema.get("format").is_none();
+    let mut texts = std::collections::BTreeSet::new();
+    for (name, schema) in answers.filter_map(|schema| schema["properties"].as_object()).flatten() {
+        if [schema, &schema["items"], &schema["additionalProperties"]].into_iter().any(is_text) {
+            texts.insert(name.as_str());
+        }
+    }
+    texts.retain(|name| !teai::internal::TEXT_FIELDS.contains(name));
+    insta::assert_snapshot!("texts_not_searched", Vec::from_iter(texts).join("\n"));
+}

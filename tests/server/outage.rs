@@ -202,3 +202,19 @@ fn it_works_through_pgbouncer_with_session_pooling() {
     pgbouncer.wait().unwrap();
     database.execute(&format!("DROP DATABASE {name} WITH (FORCE)"));
 }
+
+#[test]
+#[ignore = "needs TEAI_TEST_DATABASE_URL"]
+fn a_commit_waits_for_the_disk_where_postgres_would_not() {
+    let database = TestDatabase::new();
+    let (_served, client) = serve_through(&format!("{}&options[synchronous_commit]=off", database.url()), &database);
+    client.add_four_members();
+    database.execute("CREATE TABLE seen (setting TEXT)");
+    database.execute(
+        "CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
+         'BEGIN INSERT INTO seen VALUES (current_setting(''synchronous_commit'')); RETURN NULL; END'",
+    );
+    database.execute("CREATE TRIGGER note AFTER INSERT ON games FOR EACH ROW EXECUTE FUNCTION note()");
+    client.win(1, 2);
+    assert_eq!(database.texts("SELECT setting FROM seen"), ["on"]);
+}

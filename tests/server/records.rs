@@ -184,7 +184,7 @@ fn an_erased_name_leaves_file_names_and_the_notes_that_keep_a_surname_are_listed
     for page in ["/imports", "/imports/1", "/games/changes"] {
         assert!(!admin.words(page).contains("一郎"), "{page}");
     }
-    assert_says(&erased.words(), "The note or an adjustment of 上田 実");
+    assert_says(&erased.words(), "The note or the details of 上田 実");
     assert_eq!(club.import("source=青木一郎-井上花.sgf", record)["counts"]["added"], 0);
 }
 

@@ -42,6 +42,14 @@ impl Mentions {
     }
 }
 
+/// Each word of a name, since either may come first. A name in kanji with no space has its surname in front.
+pub fn parts_of(name: &str) -> Vec<String> {
+    match name.split_whitespace().collect::<Vec<_>>()[..] {
+        [whole] if !whole.is_ascii() && whole.chars().count() > 2 => vec![whole.chars().take(2).collect()],
+        ref words => words.iter().map(|&word| word.to_owned()).collect(),
+    }
+}
+
 fn any_form_of(spelling: &str) -> String {
     let any_form = |letter| {
         let forms: Vec<_> = names::forms_of(letter).iter().map(|form| regex::escape(form)).collect();

@@ -3,7 +3,8 @@
 use super::GameDraft;
 use super::draft::Checked;
 use crate::access::Permission;
-use crate::club::views::{GameView, audit_game, game_view};
+use crate::club::game_changes;
+use crate::club::views::{GameView, game_view};
 use crate::club::{cards, references, series, teaching, tournaments};
 use crate::error::{Error, Result};
 use crate::ledger::{Tx, WriteTx};
@@ -25,8 +26,8 @@ pub async fn correct(tx: &mut WriteTx, id: GameId, draft: GameDraft) -> Result<G
     teaching::follow_change(tx, &was, &mut game);
     if is_to_be_rated && game.teaching {
         let message = text!(
-            "A teacher's game moves no points. If it was no teaching game, first take the mark of a teacher off that member.",
-            "指導者の対局は点数に数えません。指導碁でなかった場合は、先にその会員の「指導者」を外してください。"
+            "A teacher's game moves no points. If it was no teaching game, take that member's change to a teacher back.",
+            "指導者の対局は点数に数えません。指導碁でなかった場合は、その会員の「指導者」の変更を取り消してください。"
         );
         return Err(Error::invalid("rated", message));
     }
@@ -74,7 +75,7 @@ async fn to_change(tx: &mut Tx, id: GameId) -> Result<Game> {
 pub(super) async fn change(tx: &mut WriteTx, action: Action, was: Game, mut game: Game) -> Result<GameView> {
     if game != was {
         tournaments::follow_change(tx, &was, &mut game).await?;
-        audit_game(tx, action, Some(&was), &game);
+        game_changes::admit(tx, action, &was, &mut game).await?;
         cards::rewrite_games(tx, vec![(was, game.clone())]).await?;
     }
     game_view(tx, &game).await

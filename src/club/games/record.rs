@@ -1,5 +1,6 @@
 //! From a draft to a new game, with the terms that were due.
 
+use crate::handicap::{Name, Stones};
 use jiff::SignedDuration;
 
 use super::draft::Checked;
@@ -42,7 +43,11 @@ async fn record_unless_repeated(tx: &mut WriteTx, draft: GameDraft, repeat: Repe
         return Ok(joined);
     }
     let ask_if_repeated = draft.ask_if_repeated;
-    let game = prepare(tx, draft).await?;
+    let may_be_a_correction = draft.played_at.as_ref().is_none_or(Option::is_none) && !draft.again;
+    let mut game = prepare(tx, draft).await?;
+    if may_be_a_correction && let Some(voided) = result_taken_back(tx, &game).await? {
+        game.set_when(voided.when());
+    }
     if ask_if_repeated {
         match repeat {
             Repeat::WithinTenMinutes => refuse_repeat(tx, &game).await?,
@@ -51,6 +56,21 @@ async fn record_unless_repeated(tx: &mut WriteTx, draft: GameDraft, repeat: Repe
         boards::refuse_if_on_one(tx, game.players()).await?;
     }
     post(tx, game).await
+}
+
+/// The pair's game of an earlier day in this tournament, which was voided today and has not been entered again.
+async fn result_taken_back(tx: &mut Tx, game: &Game) -> Result<Option<Game>> {
+    if game.tournament_id.is_none() {
+        return Ok(None);
+    }
+    let filter = GameFilter { tournament: game.tournament_id, ..GameFilter::between(game.players()) };
+    let games = [tx.db.games(&filter).await?, tx.db.games(&GameFilter { voided: true, ..filter }).await?].concat();
+    let waits = |old: &&Game| {
+        let Some(voided_at) = old.voided_at else { return false };
+        let is_in_again = games.iter().any(|later| later.at == old.at && later.entered_at > voided_at);
+        old.day < tx.today() && tx.club.calendar.day_of(voided_at) == tx.today() && !is_in_again
+    };
+    Ok(games.iter().filter(waits).max_by_key(|old| old.voided_at).cloned())
 }
 
 fn has_the_same_result(one: &Game, other: &Game) -> bool {
@@ -64,7 +84,7 @@ pub async fn prepare(tx: &mut Tx, draft: GameDraft) -> Result<Game> {
     let given_time = details.when.flatten();
     let when = given_time.map_or_else(|| tx.this_moment(), |when| tx.club.calendar.place(when, tx.now));
     let mut game = Game::new(statement.contest(None)?, when, tx.now);
-    game.board = grouping::usual_board(&tx.club, game.players()).unwrap_or(game.board);
+    game.board = grouping::usual_board(&tx.club, game.players(), game.day).unwrap_or(game.board);
     details.apply(&mut game);
     teaching::mark(tx, &mut game);
 
@@ -86,11 +106,14 @@ pub async fn prepare(tx: &mut Tx, draft: GameDraft) -> Result<Game> {
         let (black, terms) = series::terms_due(tx, &series, game.at).await?;
         assume(&mut game, Some(black), terms);
     } else if given_time.is_none()
-        && (game.stones, game.komi) == (None, None)
+        && game.stones.is_none_or(|stones| stones == Stones::NONE)
         && let Ok(board) = Board::try_from(game.board)
     {
         let (black, terms) = handicap::club_terms(tx, game.players(), board).await?;
-        assume(&mut game, black, terms);
+        if (game.stones, game.komi) == (None, None) {
+            assume(&mut game, black, terms);
+        }
+        take_the_name(&mut game, terms);
     }
     Ok(game)
 }
@@ -151,4 +174,9 @@ fn assume(game: &mut Game, black: Option<MemberId>, terms: Terms) {
     game.terms_assumed = game.stones.is_none() || game.komi.is_none();
     game.stones.get_or_insert(terms.stones);
     game.komi.get_or_insert(terms.komi);
+    take_the_name(game, terms);
+}
+
+fn take_the_name(game: &mut Game, due: Terms) {
+    game.even = ((game.stones, game.komi) == (Some(due.stones), Some(due.komi))).then_some(due.name == Name::EVEN);
 }

@@ -9,6 +9,7 @@ use crate::club::{period, rank_timeline, teaching};
 use crate::error::Result;
 use crate::handicap::{Komi, Name, Rank, Terms};
 use crate::ledger::{Context, Tx};
+use crate::model::PRESENT;
 use crate::model::{Member, MemberId, MemberWithCard};
 use crate::points::result::Outcome;
 use crate::points::rules::Rules;
@@ -73,7 +74,7 @@ impl Matchup {
         let [weaker, stronger] = pair;
         let difference = u32::try_from(lead.abs()).unwrap_or(u32::MAX);
         let mut cycle = chart.cycle(difference);
-        if teaching::has_a_teacher(context, [weaker.id, stronger.id])
+        if teaching::has_a_teacher(context, [weaker.id, stronger.id], PRESENT)
             && cycle.iter().any(|terms| terms.stones > teaching::MOST_STONES)
         {
             cycle = vec![Terms::taking(teaching::MOST_STONES, Komi::ZERO)];

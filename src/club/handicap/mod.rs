@@ -15,6 +15,7 @@ use crate::club::chart::within_its_cycle;
 use crate::error::{Faults, Result};
 use crate::handicap::{Board, Color, Name, Rank, Terms};
 use crate::ledger::{Context, Ledger, Tx};
+use crate::model::PRESENT;
 use crate::model::{ByColor, MemberId, MemberRef};
 use crate::store::games::GameFilter;
 
@@ -131,7 +132,7 @@ impl Question {
     fn read(context: &Context, query: &HandicapQuery, variation: Variation) -> Result<Self> {
         let (mut chart, game, as_of) = read_all_but_the_pair(context, query, variation.clone())?;
         let pair = lookup::pair(context, &query.a, &query.b)?.map(|entry| entry.member.id);
-        if let (None, Some(usual)) = (variation.board, grouping::usual_board(&context.club, pair)) {
+        if let (None, Some(usual)) = (variation.board, grouping::usual_board(&context.club, pair, PRESENT)) {
             chart.board = Board::try_from(usual).unwrap_or_default();
         }
         Ok(Self { pair, chart, game, as_of })

@@ -1,11 +1,11 @@
 //! Writing a plan.
 
+use crate::club::game_changes;
 use std::collections::HashMap;
 
 use super::change::{Change, keep_for_undo};
 use super::stored;
 use crate::club::cards::{self, Posting};
-use crate::club::views::audit_game;
 use crate::club::{members, teaching, tournaments};
 use crate::error::Result;
 use crate::ledger::{Context, WriteTx};
@@ -103,7 +103,7 @@ async fn change_games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import, posti
         tournaments::follow_change(tx, &was, &mut became).await?;
         let known_row = filler.complete(tx, known_row);
         posting.stale.extend(was.players().into_iter().chain(became.players()));
-        audit_game(tx, action, Some(&was), &became);
+        game_changes::admit(tx, action, &was, &mut became).await?;
         games.push(became.clone());
         changes.push(Change::Game { was: was.into(), became: became.into(), known_row: known_row.id });
         known_rows.push(known_row);

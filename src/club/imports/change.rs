@@ -1,5 +1,6 @@
 //! What an import keeps so that it can be undone.
 
+use crate::store;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
@@ -8,7 +9,7 @@ use crate::model::{AdjustmentId, Counter, Game, KnownRowId, Member};
 use crate::store::imports::{Import, ImportChange};
 
 /// Something that an import changed, with the row that did it.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
     Game {
@@ -24,6 +25,13 @@ pub enum Change {
         known_row: Option<KnownRowId>,
     },
     Adjustment(AdjustmentId),
+}
+
+impl Change {
+    pub fn of(row: &ImportChange) -> Result<Self> {
+        let unreadable = |cause| store::Error::Corrupt(format!("import change {}: {cause}", row.id));
+        Ok(Self::deserialize(&row.change).map_err(unreadable)?)
+    }
 }
 
 pub async fn keep_for_undo(tx: &mut WriteTx, import: &Import, changes: Vec<Change>) -> Result<()> {

@@ -106,7 +106,7 @@ impl Importer {
 }
 
 async fn import_if_new(tx: &mut WriteTx, prepared: Prepared, mut seen: SeenFile) -> Result<Option<ImportReport>> {
-    let earlier: Option<SeenFile> = tx.db.get(seen.source.clone()).await?;
+    let earlier = tx.db.seen_file(&seen.source).await?;
     let report = run::import(tx, prepared).await?;
     if !report.summary.applied {
         return Ok(Some(report));
@@ -116,6 +116,6 @@ async fn import_if_new(tx: &mut WriteTx, prepared: Prepared, mut seen: SeenFile)
         return Ok(None);
     }
     seen.has_held_rows = report.summary.counts.held > 0;
-    tx.db.save_one(&seen).await?;
+    tx.db.save_seen_file(seen).await?;
     Ok(Some(report))
 }

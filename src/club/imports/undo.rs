@@ -1,5 +1,6 @@
 //! Undoing a whole import.
 
+use crate::club::game_changes;
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
@@ -10,13 +11,12 @@ use super::stored;
 use super::view::{ImportSummary, summary_of};
 use crate::access::{Caller, Permission};
 use crate::club::references::{self, Tie};
-use crate::club::views::{audit_game, is_as_logged};
+
 use crate::club::{adjustments, cards, games, members, tournaments};
 use crate::error::{Code, Error, Result};
 use crate::ledger::{Ledger, WriteTx};
 use crate::model::{Action, Game, GameId, ImportId, KnownRow, KnownRowId, KnownRowState, Member, MemberId};
-use crate::store;
-use crate::store::imports::{Import, ImportChange};
+use crate::store::imports::Import;
 use crate::text::text;
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -35,7 +35,7 @@ pub struct Undone {
     pub games_put_back: usize,
     pub members_removed: usize,
     pub members_put_back: usize,
-    /// Games that were changed after the import, and are left as they are.
+    /// Games that are left as they are: they were changed after the import, or a finished tournament counts them.
     pub games_kept: Vec<GameId>,
     /// Members who were changed again, or who have games or adjustments from elsewhere.
     pub members_kept: Vec<MemberId>,
@@ -51,11 +51,7 @@ async fn undo_import(tx: &mut WriteTx, id: ImportId) -> Result<UndoReport> {
         let detail = text!("This import has been undone already.", "この取り込みはすでに取り消されています。");
         return Err(Error::new(Code::AlreadyUndone, detail));
     }
-    let read = |row: ImportChange| {
-        Change::deserialize(&row.change)
-            .map_err(|cause| store::Error::Corrupt(format!("import change {}: {cause}", row.id)))
-    };
-    let changes = tx.db.import_changes(id).await?.into_iter().map(read).collect::<store::Result<Vec<_>>>()?;
+    let changes = tx.db.import_changes(id).await?.iter().map(Change::of).collect::<Result<Vec<_>>>()?;
     // Games first, which frees the new members to go, which frees their card numbers.
     let mut undone = Undone::default();
     undo_games(tx, &import, &changes, &mut undone).await?;
@@ -77,18 +73,14 @@ async fn undo_games(tx: &mut WriteTx, import: &Import, changes: &[Change], undon
         }
     }
     // One that was voided at the desk stays bound too, so that no import brings it back.
-    let mut changed = BTreeSet::new();
-    for (game, as_it_came) in tx.db.games_changed_since_import(import.id).await? {
-        if !is_as_logged(tx, &game, as_it_came.as_deref()) {
-            if !game.voided {
-                undone.games_kept.push(game.id);
-            }
-            changed.insert(game.id);
-        }
-    }
+    let mut kept = game_changes::in_finished_seasons(tx, import.id).await?;
+    let changed = tx.db.games_changed_since_import(import.id).await?;
+    kept.extend(changed.iter().map(|game| game.id));
     let mut voided = Vec::new();
     for (game, (first, second)) in tx.db.standing_games_of(import.id).await? {
-        if !changed.contains(&game) {
+        if kept.contains(&game) {
+            undone.games_kept.push(game);
+        } else {
             tx.log_change(Action::Void, game);
             stale.extend([first, second]);
             voided.push(game);
@@ -96,7 +88,8 @@ async fn undo_games(tx: &mut WriteTx, import: &Import, changes: &[Change], undon
     }
     undone.games_voided = voided.len();
     tx.db.void_games(&voided).await?;
-    tx.db.undo_known_rows(stored::source_hash(import), import.id, &Vec::from_iter(changed)).await?;
+    tx.db.undo_known_rows(stored::source_hash(import), import.id, &kept).await?;
+    game_changes::log_their_slips(tx, &voided).await?;
     cards::replay(tx, stale).await
 }
 
@@ -127,12 +120,13 @@ async fn undo_members(tx: &mut WriteTx, import: &Import, changes: &[Change], und
     Ok(())
 }
 
-/// Does nothing, and says so, if the game has changed again.
+/// Does nothing, and says so, if the game has changed again or a finished tournament would feel it.
 async fn put_game_back(tx: &mut WriteTx, was: &Game, became: &Game, known_row: KnownRowId) -> Result<bool> {
     let has_its_players = was.players().into_iter().all(|player| tx.club.member(player).is_listed());
     // The import that added the game may have been undone since.
     let is_undone = tx.db.get::<KnownRow>(known_row).await?.is_some_and(|row| row.state == KnownRowState::AddUndone);
-    if is_undone || !has_its_players || games::stored(tx, was.id).await? != *became {
+    let stored = games::stored(tx, was.id).await?;
+    if is_undone || !has_its_players || stored.fingerprint() != became.fingerprint() {
         return Ok(false);
     }
     let state = match (was.voided, became.voided) {
@@ -142,9 +136,12 @@ async fn put_game_back(tx: &mut WriteTx, was: &Game, became: &Game, known_row: K
     };
     let mut game =
         Game { series_id: became.series_id, tournament_id: became.tournament_id, round: became.round, ..was.clone() };
-    tournaments::follow_change(tx, became, &mut game).await?;
+    if game_changes::would_be_refused(tx, &stored, &game).await? {
+        return Ok(false);
+    }
+    tournaments::follow_change(tx, &stored, &mut game).await?;
+    game_changes::admit(tx, Action::Undo, &stored, &mut game).await?;
     tx.save_games(&[game]).await?;
-    audit_game(tx, Action::Undo, Some(became), was);
     mark_known_row(tx, known_row, state).await?;
     Ok(true)
 }
@@ -157,10 +154,12 @@ async fn put_member_back(
     known_row: Option<KnownRowId>,
 ) -> Result<bool> {
     let number_holder = was.number.as_deref().and_then(|number| tx.club.with_number(number));
-    if tx.club.member(was.id) != became || number_holder.is_some_and(|holder| holder.id != was.id) {
+    let stored = tx.club.member(was.id).clone();
+    let is_as_it_was_left = stored == Member { former_names: stored.former_names.clone(), ..became.clone() };
+    if !is_as_it_was_left || number_holder.is_some_and(|holder| holder.id != was.id) {
         return Ok(false);
     }
-    members::update(tx, became, was).await?;
+    members::update(tx, &stored, was).await?;
     if let Some(known_row) = known_row {
         mark_known_row(tx, known_row, KnownRowState::UpdateUndone).await?;
     }

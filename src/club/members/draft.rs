@@ -1,16 +1,17 @@
 //! A member as a caller writes one, and the checks on the way in.
 
+use super::statuses;
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_with::rust::{double_option, unwrap_or_skip};
 use utoipa::ToSchema;
 
-use crate::club::grouping;
 use crate::error::{Candidate, Code, Faults, Refusal, Result};
 use crate::handicap::Rank;
 use crate::ledger::{Context, WriteTx};
 use crate::limits::{self, nullable, or_none};
+use crate::model::RankChange;
 use crate::model::{Details, Member};
 use crate::names;
 use crate::points::calendar::Moment;
@@ -45,7 +46,12 @@ pub struct NewMember {
     /// Text by label, such as a telephone number.
     #[schema(value_type = Option<HashMap<String, Option<String>>>)]
     pub details: Option<BTreeMap<String, Option<String>>>,
+    /// With `guest` and `groups`: it holds from the beginning.
     pub teacher: Option<bool>,
+    /// A date. Without it, the day is unknown.
+    pub joined_on: Option<String>,
+    /// A date, for someone who has left already.
+    pub left_on: Option<String>,
     pub allow_same_name: Option<bool>,
 }
 
@@ -98,6 +104,8 @@ pub struct MemberPatch {
     pub rank_since: Option<String>,
     /// With `rank`: whether it is held by diploma.
     pub diploma: Option<bool>,
+    /// With `rank`: true if it only mends the record. Otherwise a higher rank is a promotion.
+    pub correction: Option<bool>,
     /// For an administrator.
     #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
@@ -123,15 +131,25 @@ pub struct MemberPatch {
     #[serde(default, with = "unwrap_or_skip")]
     #[schema(value_type = Option<HashMap<String, Option<String>>>, nullable = false)]
     pub details: Option<BTreeMap<String, Option<String>>>,
-    /// Games that are in already stay as they are.
+    /// Games that are in already stay as they are, unless `since` is given.
     #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub teacher: Option<bool>,
+    /// The date from which `active`, `guest`, `teacher` and `groups` hold. By default today, and with null always.
+    #[serde(default, with = "double_option")]
+    pub since: Option<Option<String>>,
+    /// A date.
+    #[serde(default, with = "double_option")]
+    pub joined_on: Option<Option<String>>,
+    /// A date retires the member, or mends the day on which they left. Null takes the leaving back.
+    #[serde(default, with = "double_option")]
+    pub left_on: Option<Option<String>>,
     pub allow_same_name: Option<bool>,
 }
 
 impl MemberPatch {
     pub(super) fn apply(self, context: &Context, member: &mut Member, faults: &mut Faults) {
+        statuses::apply(&self, context, member, faults);
         let since = |input: String| context.since(input.parse()?);
         faults.set("name", &mut member.name, self.name, limits::name);
         faults.set("reading", &mut member.reading, self.reading, or_none(limits::name));
@@ -143,9 +161,7 @@ impl MemberPatch {
         faults.set("country", &mut federation.country, self.country, or_none(limits::country));
         faults.set("egd_pin", &mut federation.egd_pin, self.egd_pin.map(as_text), or_none(limits::digits(8)));
         faults.set("aga_id", &mut federation.aga_id, self.aga_id.map(as_text), or_none(limits::digits(6)));
-        if let Some(groups) = faults.check("groups", self.groups, limits::groups) {
-            member.group_names = groups.into_iter().map(|name| grouping::spelling(&context.club, name)).collect();
-        }
+
         faults.set("details", &mut member.details, self.details.map(without_nulls), limits::details);
         faults.set("opening_points", &mut member.opening_points, self.opening_points, limits::points);
         faults.set("points_as_of", &mut member.points_as_of, self.points_as_of, nullable(since));
@@ -153,14 +169,11 @@ impl MemberPatch {
             member.set_number(number);
         }
         member.newcomer = self.newcomer.unwrap_or(member.newcomer);
-        member.guest = self.guest.unwrap_or(member.guest);
-        member.active = self.active.unwrap_or(member.active);
-        member.teacher = self.teacher.unwrap_or(member.teacher);
 
-        if self.rank.is_none() && (self.rank_since.is_some() || self.diploma.is_some()) {
+        if self.rank.is_none() && (self.rank_since.is_some() || self.diploma.is_some() || self.correction.is_some()) {
             let message = text!(
-                "rank_since and diploma go with a rank.",
-                "rank_since と diploma は rank と一緒に指定してください。"
+                "rank_since, diploma and correction go with a rank.",
+                "rank_since、diploma、correction は rank と一緒に指定してください。"
             );
             faults.add("rank", message);
         }
@@ -169,8 +182,9 @@ impl MemberPatch {
         if let Some(rank) = faults.check("rank", self.rank, nullable(|rank: String| rank.parse::<Rank>())) {
             let new_diploma = diploma && member.ranks.last().is_none_or(|held| !held.diploma);
             if rank != member.rank() || since.is_some() || new_diploma {
-                let since = since.map(|since| after_that_days_steps(since, member));
-                member.set_rank(rank, since.or(Some(context.this_moment())), diploma);
+                let since = Some(since.map_or(context.this_moment(), |since| after_that_days_steps(since, member)));
+                let correction = self.correction == Some(true);
+                member.add_rank(RankChange { rank, since, diploma, correction, ..RankChange::default() });
             }
         }
     }

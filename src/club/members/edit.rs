@@ -1,13 +1,16 @@
 //! Adding, changing and removing a member.
 
 use super::draft::{claim_number, refuse_namesake};
+use super::statuses;
 use super::{MemberPatch, NewMember};
 use crate::access::{Permission, Thing};
+use crate::club::rank_timeline;
 use crate::club::references::{self, Tie};
-use crate::club::views::{MemberView, logged_member, member_view};
+use crate::club::views::{MemberView, audit_member, audit_removal, member_view};
 use crate::club::{boards, cards, grouping, lookup, tokens};
 use crate::error::{Code, Error, Faults, Result};
 use crate::handicap::Rank;
+use crate::ledger::Tx;
 use crate::ledger::{Context, WriteTx};
 use crate::model::{Action, Member, MemberRef};
 use crate::text::text;
@@ -22,7 +25,7 @@ pub async fn add(tx: &mut WriteTx, new: NewMember) -> Result<MemberView> {
     }
     let mut member = Member::blank(tx.now);
     if let Some(rank) = faults.check("rank", new.rank, |rank| rank.parse::<Rank>()) {
-        member.set_rank(Some(rank), None, new.diploma == Some(true));
+        member.set_first_rank(rank, new.diploma == Some(true));
         member.opening_points = tx.rules().bands().starting_points(rank);
     }
     faults.set("points", &mut member.opening_points, new.points, limits::points);
@@ -38,10 +41,13 @@ pub async fn add(tx: &mut WriteTx, new: NewMember) -> Result<MemberView> {
         aga_id: Some(new.aga_id),
         points_as_of: Some(new.points_as_of),
         newcomer: new.newcomer.or(Some(true)),
-        guest: new.guest,
+        guest: new.guest.or(Some(false)),
         groups: new.groups,
         details: new.details,
         teacher: new.teacher,
+        since: Some(None),
+        joined_on: Some(new.joined_on),
+        left_on: Some(new.left_on),
         ..MemberPatch::default()
     };
     details.apply(tx, &mut member, &mut faults);
@@ -60,6 +66,7 @@ pub async fn change(tx: &mut WriteTx, member: &MemberRef, patch: MemberPatch) ->
     tx.require(Permission::KeepMembers)?;
     let was = to_change(tx, member)?;
     let allow_same_name = patch.allow_same_name == Some(true);
+    let corrects_the_past = patch.since.is_some();
     let (mut member, mut faults) = (was.clone(), Faults::default());
     patch.apply(tx, &mut member, &mut faults);
     faults.finish()?;
@@ -73,8 +80,24 @@ pub async fn change(tx: &mut WriteTx, member: &MemberRef, patch: MemberPatch) ->
     if !allow_same_name && names::key(&member.name) != names::key(&was.name) {
         refuse_namesake(tx, &member)?;
     }
+    note_the_rank_of_the_points(tx, &was, &mut member).await?;
     update(tx, &was, &member).await?;
+    if corrects_the_past {
+        statuses::mark_lessons_again(tx, &was).await?;
+    }
     Ok(member_view(tx, member.id))
+}
+
+/// A member who had no rank of their own is promoted from that of their points.
+async fn note_the_rank_of_the_points(tx: &mut Tx, was: &Member, member: &mut Member) -> Result<()> {
+    for step in member.ranks.iter_mut().filter(|step| was.ranks.iter().all(|known| known.id != step.id)) {
+        if let Some(at) = step.starts_at().filter(|&at| was.rank_at(at).is_none()) {
+            let of_the_points = rank_timeline::of(tx, was.id).await?.at(at);
+            // A first rank below it is no demotion.
+            step.points_rank = Some(of_the_points).filter(|&rank| Some(rank) < step.rank);
+        }
+    }
+    Ok(())
 }
 
 /// Takes a mistaken step out of a member's history of ranks.
@@ -112,8 +135,8 @@ fn objection(member: &Member, tie: Tie) -> Option<Error> {
         }
         Tie::Tournament => {
             let detail = text!(
-                "This member has been paired in a tournament. Retire, merge or erase them instead.",
-                "この会員は大会の組み合わせに入っているため削除できません。退会、統合、個人情報の消去のいずれかを使ってください。"
+                "This member has been paired in a tournament, or is in a finished one. Retire, merge or erase them instead.",
+                "この会員は大会の組み合わせか、終了した大会に入っているため削除できません。退会、統合、個人情報の消去のいずれかを使ってください。"
             );
             Some(Error::new(Code::MemberInTournament, detail))
         }
@@ -155,8 +178,7 @@ pub fn to_change(context: &Context, member: &MemberRef) -> Result<Member> {
 pub async fn enrol(tx: &mut WriteTx, members: &[Member]) -> Result<()> {
     grouping::add_any_new(tx, members).await?;
     for member in members {
-        let became = logged_member(tx, member);
-        tx.audit(Action::Create, member.id, (), became);
+        audit_member(tx, Action::Create, None, member);
     }
     tx.save_members(members).await
 }
@@ -168,14 +190,17 @@ pub async fn update(tx: &mut WriteTx, was: &Member, member: &Member) -> Result<(
     }
     let has_new_details = (&member.number, &member.note, &member.federation, &member.details)
         != (&was.number, &was.note, &was.federation, &was.details);
-    if was.erased && (member.spellings().ne(was.spellings()) || has_new_details) {
+    if was.erased
+        && (member.spellings().ne(was.spellings()) || has_new_details || member.is_active() && !was.is_active())
+    {
         return Err(member_erased());
     }
     grouping::add_any_new(tx, std::slice::from_ref(member)).await?;
-    tx.save_member(member).await?;
-    let (before, after) = (logged_member(tx, was), logged_member(tx, member));
-    tx.audit(Action::Update, member.id, before, after);
-    if was.active && !member.active {
+    let mut former_names = was.former_names.clone();
+    former_names.extend(was.every_name().filter(|name| member.every_name().all(|own| own != *name)).cloned());
+    tx.save_member(&Member { former_names, ..member.clone() }).await?;
+    audit_member(tx, Action::Update, Some(was), member);
+    if was.is_active() && !member.is_active() {
         tokens::end_those_of(tx, member.id).await?;
     }
     if member.opening() != was.opening() {
@@ -186,8 +211,8 @@ pub async fn update(tx: &mut WriteTx, was: &Member, member: &Member) -> Result<(
 
 pub fn member_erased() -> Error {
     let detail = text!(
-        "This member was erased, and takes no personal details.",
-        "個人情報を消去した会員には、氏名などを設定できません。"
+        "This member was erased. They take no personal details, and cannot come back: add them as a new member.",
+        "個人情報を消去した会員には氏名などを設定できず、在籍にも戻せません。新しく登録してください。"
     );
     Error::new(Code::MemberErased, detail)
 }
@@ -195,8 +220,7 @@ pub fn member_erased() -> Error {
 /// Frees the name and the number.
 pub async fn take_off_the_list(tx: &mut WriteTx, mut member: Member) -> Result<()> {
     references::let_go(tx, member.id).await?;
-    let was = logged_member(tx, &member);
-    tx.audit(Action::Delete, member.id, was, ());
+    audit_removal(tx, &member);
     member.removed = true;
     member.set_number(None);
     tx.save_member(&member).await

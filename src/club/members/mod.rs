@@ -2,13 +2,22 @@
 
 mod draft;
 mod edit;
+mod statuses;
 
+use crate::club::period::PeriodQuery;
+use crate::error::Error;
+use crate::limits;
+use crate::model::MemberStatus;
+use crate::model::PRESENT;
+use crate::points::year::ClubYear;
+use jiff::civil::Date;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 pub use self::draft::{FederationNumber, MemberPatch, NewMember};
 pub use self::edit::{add, change, delete_rank, remove};
 pub(super) use self::edit::{enrol, member_erased, take_off_the_list, to_change, update};
+pub use self::statuses::take_status_change_back;
 use super::grouping::{GroupQuery, Selection};
 use super::lookup;
 use super::page::{Page, Paging};
@@ -57,6 +66,23 @@ pub fn all(context: &Context, query: &MemberQuery) -> Result<Vec<MemberView>> {
     Ok(found(context, query)?.map(|id| member_view(context, id)).collect())
 }
 
+/// Those who were members in one of the club's years, or have paid its dues. A guest is none.
+pub fn of_the_year(context: &Context, year: i64, group: &GroupQuery) -> Result<Vec<MemberView>> {
+    context.require(Permission::ReadDetails)?;
+    let year = limits::within(1000..=2998)(year).map_err(|message| Error::invalid("year", message))?;
+    let (first, last) =
+        ClubYear { first_day: Date::constant(year as i16, context.club.settings.first_month(), 1) }.days();
+    let closing_day = PeriodQuery::days(first, last).closing_day(context)?;
+    let selection = Selection::of(context, group, closing_day)?;
+    let was_a_member = |member: &Member| {
+        let is_exempt = member.statuses.had(&MemberStatus::Guest, closing_day) || member.was_erased_by(closing_day);
+        !is_exempt && member.had_joined_by(last, &context.club.calendar) && member.was_active_within(first, last)
+    };
+    let is_wanted =
+        |member: &&Member| selection.has(member) && (member.dues_paid.contains(&year) || was_a_member(member));
+    Ok(context.club.listed_members().filter(is_wanted).map(|member| member_view(context, member.id)).collect())
+}
+
 pub(super) fn page_of_ids(context: &Context, query: &MemberQuery, paging: &Paging) -> Result<Page<MemberId>> {
     let after: Option<MemberId> = paging.cursor()?;
     let ids = found(context, query)?.filter(|&id| Some(id) > after);
@@ -64,10 +90,10 @@ pub(super) fn page_of_ids(context: &Context, query: &MemberQuery, paging: &Pagin
 }
 
 fn found(context: &Context, query: &MemberQuery) -> Result<impl Iterator<Item = MemberId>> {
-    let selection = Selection::of(context, &GroupQuery { group: query.group.clone() })?;
+    let selection = Selection::of(context, &GroupQuery { group: query.group.clone() }, PRESENT)?;
     let by_words = query.q.as_deref().map(|words| lookup::search(context, words));
     let is_wanted = move |member: &&Member| {
-        query.active.is_none_or(|active| member.active == active)
+        query.active.is_none_or(|active| member.is_active() == active)
             && selection.has(member)
             && by_words.as_ref().is_none_or(|found| found.contains(&member.id))
     };

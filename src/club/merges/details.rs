@@ -1,5 +1,9 @@
 //! What a duplicate has that the member who stays lacks, and may take over.
 
+use crate::club::finished;
+use crate::ledger::Context;
+use crate::model::MemberStatus;
+use crate::model::RankChange;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 use utoipa::ToSchema;
@@ -27,9 +31,14 @@ pub enum Detail {
     Details,
 }
 
+/// Not a prize, which goes with its place.
 async fn own_adjustments(tx: &mut Tx, member: &Member) -> Result<Vec<AdjustmentId>> {
-    let adjustments = tx.db.adjustments_of(member.id).await?;
-    Ok(adjustments.iter().filter(|made| made.is_own_and_standing()).map(|made| made.id).collect())
+    let (adjustments, prizes) = (tx.db.adjustments_of(member.id).await?, finished::prizes(tx).await?);
+    Ok(adjustments
+        .iter()
+        .filter(|made| made.is_own_and_standing() && !prizes.contains(&made.id))
+        .map(|made| made.id)
+        .collect())
 }
 
 /// All that would be lost if nothing were kept.
@@ -41,7 +50,7 @@ pub async fn at_stake(tx: &mut Tx, leaving: &Member, staying: &Member) -> Result
         Detail::Number => leaving.number.is_some(),
         Detail::Reading => leaving.reading.is_some() && leaving.reading != staying.reading,
         Detail::Note => leaving.note.is_some() && leaving.note != staying.note,
-        Detail::Active => leaving.active && !staying.active,
+        Detail::Active => leaving.is_active() && !staying.is_active(),
         Detail::Federation => ![&Federation::default(), &staying.federation].contains(&&leaving.federation),
         Detail::Details => !differing_labels(leaving, staying).is_empty(),
     };
@@ -66,26 +75,27 @@ pub async fn take_over(
                 } else {
                     Some(tx.this_moment())
                 };
-                staying.set_rank(leaving.rank(), since, diploma);
-                kept.rank = staying.ranks.iter().max_by_key(|step| step.id).copied();
+                let step =
+                    RankChange { rank: leaving.rank(), since, diploma, correction: true, ..RankChange::default() };
+                kept.rank = Some(staying.add_rank(step));
             }
             Detail::Number => kept.number = true,
             Detail::Reading => kept.reading = true,
             Detail::Note => kept.note = true,
-            Detail::Active => kept.active = true,
+            Detail::Active => {
+                kept.active = staying.statuses.adopt(&MemberStatus::Active, &leaving.statuses, tx.today())
+            }
             Detail::Federation => kept.federation = true,
             Detail::Details => kept.exchanged_labels = differing_labels(leaving, staying),
         }
     }
-    staying.active |= kept.active;
-    join(&tx.club, leaving, staying, &mut kept);
+    join(tx, leaving, staying, &mut kept);
     exchange(tx, &kept, leaving, staying).await?;
     Ok(kept)
 }
 
 pub async fn give_back(tx: &mut WriteTx, kept: &Kept, merged: &mut Member, stayed: &mut Member) -> Result<()> {
-    stayed.ranks.retain(|step| Some(*step) != kept.rank);
-    stayed.active &= !kept.active;
+    stayed.ranks.retain(|step| kept.rank.is_none_or(|added| (added.id, added.since) != (step.id, step.since)));
     part(&tx.club, kept, merged, stayed);
     exchange(tx, kept, merged, stayed).await
 }
@@ -95,39 +105,80 @@ fn differing_labels(one: &Member, other: &Member) -> Vec<String> {
     one.details.keys().filter(differs).cloned().collect()
 }
 
-/// The groups, details, dues and teacher's mark that only the duplicate has. They replace nothing, so nobody is asked.
-fn join(club: &Snapshot, leaving: &Member, staying: &mut Member, kept: &mut Kept) {
-    for group in &club.settings.member_groups {
-        if leaving.is_in(group) && !staying.is_in(group) {
-            staying.group_names.push(group.name.clone());
+/// Takes over what only the duplicate has. It replaces nothing, so nobody is asked.
+fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Kept) {
+    // Every field is named, so that a new one is not forgotten.
+    let Member {
+        statuses,
+        joined_on,
+        details,
+        dues_paid,
+        // Each is a `Detail`, about which a person is asked.
+        number: _,
+        number_key: _,
+        reading: _,
+        note: _,
+        ranks: _,
+        federation: _,
+        // They become aliases.
+        name: _,
+        aliases: _,
+        // The member who stays keeps their own card.
+        opening_points: _,
+        points_as_of: _,
+        newcomer: _,
+        carried: _,
+        // They are about this entry, and not about the person.
+        id: _,
+        created_at: _,
+        import_id: _,
+        merged_into: _,
+        merged_members: _,
+        former_names: _,
+        removed: _,
+        erased: _,
+        erased_on: _,
+    } = leaving;
+
+    for group in &context.club.settings.member_groups {
+        if staying.statuses.adopt(&MemberStatus::Group(group.name.clone()), statuses, context.today()) {
             kept.groups.push(group.id);
         }
     }
-    for (label, value) in &leaving.details {
+    kept.teacher = staying.statuses.adopt(&MemberStatus::Teacher, statuses, context.today());
+    // A duplicate is often made at the desk, long after the person joined.
+    kept.joined_on = joined_on.is_some_and(|day| !staying.had_joined_by(day, &context.club.calendar));
+    for (label, value) in details {
         if !staying.details.contains_key(label) {
             staying.details.insert(label.clone(), value.clone());
             kept.detail_labels.push(label.clone());
         }
     }
-    kept.dues = leaving.dues_paid.difference(&staying.dues_paid).copied().collect();
+    kept.dues = dues_paid.difference(&staying.dues_paid).copied().collect();
     staying.dues_paid.extend(&kept.dues);
-    kept.teacher = leaving.teacher && !staying.teacher;
-    staying.teacher |= kept.teacher;
 }
 
 /// Undoes [`join`]. A detail that has been rewritten since stays.
 fn part(club: &Snapshot, kept: &Kept, merged: &Member, stayed: &mut Member) {
-    for group in club.settings.member_groups.iter().filter(|group| kept.groups.contains(&group.id)) {
-        stayed.group_names.retain(|name| *name != group.name);
+    let groups = club.settings.member_groups.iter().filter(|group| kept.groups.contains(&group.id));
+    let flags = [kept.active.then_some(MemberStatus::Active), kept.teacher.then_some(MemberStatus::Teacher)];
+    for status in groups.map(|group| MemberStatus::Group(group.name.clone())).chain(flags.into_iter().flatten()) {
+        stayed.statuses.give_back(&status, &merged.statuses);
     }
     stayed
         .details
         .retain(|label, value| !kept.detail_labels.contains(label) || merged.details.get(label) != Some(value));
     stayed.dues_paid.retain(|year| !kept.dues.contains(year));
-    stayed.teacher &= !kept.teacher;
+}
+
+pub fn has_exchanged_any(kept: &Kept) -> bool {
+    kept.number || kept.reading || kept.note || kept.federation || kept.joined_on || !kept.exchanged_labels.is_empty()
 }
 
 async fn exchange(tx: &mut WriteTx, kept: &Kept, one: &mut Member, other: &mut Member) -> Result<()> {
+    if kept.joined_on {
+        std::mem::swap(&mut one.joined_on, &mut other.joined_on);
+    }
     if kept.reading {
         std::mem::swap(&mut one.reading, &mut other.reading);
     }

@@ -1,8 +1,9 @@
 //! Making one member of someone who was entered twice, and undoing that.
 
 mod details;
-mod seasons;
 
+use crate::club::finished::Holdings;
+use crate::ledger::Tx;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
@@ -10,7 +11,6 @@ use utoipa::ToSchema;
 use crate::error::Code;
 
 pub use self::details::Detail;
-use self::seasons::FinishedSeasons;
 use super::views::{MemberName, MemberView, member_view};
 use super::{lookup, members, references};
 use crate::access::Permission;
@@ -70,11 +70,13 @@ pub async fn merge(tx: &mut WriteTx, member: &MemberRef, request: MergeRequest) 
 
     let at_stake = details::at_stake(tx, &member, &into).await?;
     let (kept, left_behind): (Vec<_>, Vec<_>) = at_stake.into_iter().partition(|detail| request.keep.contains(detail));
+    member.former_names = member.every_name().cloned().collect();
     let taken_over = details::take_over(tx, &kept, &mut member, &mut into).await?;
     let mut moved = Merge { member_id: member.id, kept: taken_over, ..Merge::default() };
-    let seasons = FinishedSeasons::read(tx, [member.id, into.id]).await?;
+    let before = Holdings::of_members(tx, [member.id, into.id]).await?;
     references::hand_over(tx, &mut moved, into.id).await?;
-    seasons.refuse_if_changed(tx).await?;
+    let after = Holdings::of_members(tx, [member.id, into.id]).await?;
+    before.refuse_unless_like(tx, &after).await?;
     for spelling in [&member.name].into_iter().chain(&member.aliases) {
         if into.spellings().all(|known| names::key(known) != names::key(spelling)) {
             into.aliases.push(spelling.clone());
@@ -82,6 +84,7 @@ pub async fn merge(tx: &mut WriteTx, member: &MemberRef, request: MergeRequest) 
         }
     }
     member.merged_into = Some(into.id);
+    into.merged_members.extend(member.merged_members.iter().chain([&member.id]));
     tx.save_members(&[member.clone(), into.clone()]).await?;
     tx.db.save_one(&moved).await?;
     tx.audit(Action::Merge, member.id, (), json!({"merged_into": into.id, "games": moved.games}));
@@ -99,19 +102,44 @@ pub async fn merge(tx: &mut WriteTx, member: &MemberRef, request: MergeRequest) 
 /// Takes the merged member's old id or name, or else the member who stayed if there was just one merge.
 pub async fn unmerge(tx: &mut WriteTx, member: &MemberRef) -> Result<MemberView> {
     tx.require(Permission::MergeAndErase)?;
-    let mut into = members::to_change(tx, member)?;
-    let mut member = merged_member(tx, member, &into)?;
-    let moved: Merge = tx.db.get(member.id).await?.ok_or_else(not_merged)?;
+    let into = members::to_change(tx, member)?;
+    let member = merged_member(tx, member, &into)?;
+    refuse_if_a_later_merge_exchanged(tx, member.id, &into).await?;
+    let before = Holdings::of_members(tx, [member.id, into.id]).await?;
+    undo(tx, member.id, into.id).await?;
+    let after = Holdings::of_members(tx, [member.id, into.id]).await?;
+    before.refuse_unless_like(tx, &after).await?;
+    Ok(member_view(tx, member.id))
+}
 
+/// What the earlier one brought may then stand with the later one.
+async fn refuse_if_a_later_merge_exchanged(tx: &mut Tx, member: MemberId, into: &Member) -> Result<()> {
+    for &later in into.merged_members.iter().rev().take_while(|&&id| id != member) {
+        let merge: Option<Merge> = tx.db.get(later).await?;
+        let Member { name, merged_into, .. } = tx.club.member(later);
+        if *merged_into == Some(into.id) && merge.is_some_and(|merge| details::has_exchanged_any(&merge.kept)) {
+            let detail = text!(
+                "{name} was merged in later, and details were taken over. Undo that merge first.",
+                "この後に{name}さんを統合して、登録内容を引き継いでいます。先にその統合を元に戻してください。"
+            );
+            return Err(Error::new(Code::NotMerged, detail));
+        }
+    }
+    Ok(())
+}
+
+pub(super) async fn undo(tx: &mut WriteTx, member: MemberId, into: MemberId) -> Result<()> {
+    let (mut member, mut into) = (tx.club.member(member).clone(), tx.club.member(into).clone());
+    let moved: Merge = tx.db.get(member.id).await?.ok_or_else(not_merged)?;
     into.aliases.retain(|alias| !moved.aliases.contains(alias));
     details::give_back(tx, &moved.kept, &mut member, &mut into).await?;
+    into.former_names.retain(|name| member.every_name().all(|theirs| theirs != name));
+    into.merged_members.retain(|id| *id != member.id && !member.merged_members.contains(id));
     member.merged_into = None;
     tx.save_members(&[into.clone(), member.clone()]).await?;
-    let seasons = FinishedSeasons::read(tx, [member.id, into.id]).await?;
     references::hand_back(tx, &moved, into.id).await?;
-    seasons.refuse_if_changed(tx).await?;
     tx.audit(Action::Unmerge, member.id, json!({"merged_into": into.id}), json!({"games": moved.games}));
-    Ok(member_view(tx, member.id))
+    Ok(())
 }
 
 pub fn merged_into(context: &Context, id: MemberId) -> Result<Vec<MemberName>> {

@@ -55,7 +55,7 @@ impl Scoresheet {
                 placed_at: (member.opening_points + of(&adjusted, member) - of(&advised, member)) as f64,
                 advised: of(&advised, member) as f64,
                 points: card.balance.total as f64,
-                is_active: member.active,
+                is_active: member.is_active(),
             },
         };
         let mut sheet = Self {

@@ -4,6 +4,7 @@ use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, EntrantId, Game, MemberId, Target};
 use crate::text::{Text, text};
+use crate::tournament::Format;
 use crate::tournament::{Entrant, Tournament};
 
 /// Why two cannot be merged, if they are in one tournament.
@@ -24,14 +25,23 @@ pub async fn clash(tx: &mut Tx, one: MemberId, other: MemberId) -> Result<Option
 pub async fn hand_to(tx: &mut WriteTx, mut entries: Vec<Entrant>, member: MemberId) -> Result<Vec<EntrantId>> {
     for entry in &mut entries {
         entry.member_id = member;
+        if !tx.db.pairings_of(entry).await?.is_empty() {
+            tx.touch(Target::rounds(entry.tournament_id));
+        }
     }
     save(tx, &entries).await?;
     Ok(entries.iter().map(|entry| entry.id).collect())
 }
 
-/// A game that goes back to a member whose entry does not go with it can no longer be that entrant's.
+/// A game that goes back to a member whose entry does not go with it can no longer be that entrant's. A season
+/// counts its games by their players, and needs no telling.
 pub async fn leave_tournament(tx: &mut WriteTx, game: &mut Game) -> Result<()> {
-    let Some(tournament) = game.tournament_id.take() else { return Ok(()) };
+    let tournament: Option<Tournament> = tx.db.get_if_any(game.tournament_id).await?;
+    let Some(Tournament { id: tournament, .. }) = tournament.filter(|own| own.format != Format::Season && !game.voided)
+    else {
+        return Ok(());
+    };
+    game.tournament_id = None;
     game.round = None;
     for mut pairing in tx.db.pairings(tournament).await? {
         if pairing.game_id.take_if(|id| *id == game.id).is_some() {
@@ -42,13 +52,20 @@ pub async fn leave_tournament(tx: &mut WriteTx, game: &mut Game) -> Result<()> {
     Ok(())
 }
 
-pub async fn has_been_paired(tx: &mut Tx, member: MemberId) -> Result<bool> {
+pub async fn has_one_that_must_stay(tx: &mut Tx, member: MemberId) -> Result<bool> {
     for entry in tx.db.entries_of(member).await? {
-        if !tx.db.pairings_of(&entry).await?.is_empty() {
+        let tournament: Option<Tournament> = tx.db.get(entry.tournament_id).await?;
+        if tournament.is_some_and(|tournament| tournament.finished_at.is_some())
+            || !tx.db.pairings_of(&entry).await?.is_empty()
+        {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+pub async fn tournaments_of(tx: &mut Tx, entries: &[Entrant]) -> Result<Vec<Tournament>> {
+    Ok(tx.db.get_many(&Vec::from_iter(entries.iter().map(|entry| entry.tournament_id))).await?)
 }
 
 pub async fn delete(tx: &mut WriteTx, member: MemberId) -> Result<()> {

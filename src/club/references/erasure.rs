@@ -1,5 +1,6 @@
 //! Clearing what is written about a person beside the things that refer to them.
 
+use crate::names::REDACTED;
 use strum::VariantArray;
 
 use super::{ToMember, entries};
@@ -8,8 +9,6 @@ use crate::error::Result;
 use crate::ledger::WriteTx;
 use crate::model::{Action, MemberId};
 use crate::store::members::Merge;
-
-pub const REDACTED: &str = "[…]";
 
 pub async fn erase(tx: &mut WriteTx, member: MemberId) -> Result<()> {
     for kind in ToMember::VARIANTS {

@@ -1,5 +1,8 @@
 //! Moving what refers to one member over to another, and back.
 
+use crate::model::EntrantId;
+use crate::model::Target;
+use crate::tournament::{Entrant, Format};
 use strum::VariantArray;
 
 use super::{ToMember, entries};
@@ -115,7 +118,7 @@ pub async fn hand_over(tx: &mut WriteTx, moved: &mut Merge, into: MemberId) -> R
             }
             ToMember::Entries => {
                 let own = tx.db.entries_of(from).await?;
-                moved.entrants.extend(entries::hand_to(tx, own, into).await?);
+                moved.entrants.extend(move_entries(tx, own, handover).await?);
             }
             ToMember::Slips => {
                 let slips = tx.db.every_slip(&SlipFilter::of(from)).await?;
@@ -124,7 +127,8 @@ pub async fn hand_over(tx: &mut WriteTx, moved: &mut Merge, into: MemberId) -> R
             ToMember::Attendance => move_attendance(tx, handover).await?,
             // Only those that a person chose. The member who stays keeps their own opening points.
             ToMember::Adjustments => move_adjustments(tx, &moved.kept.adjustments, handover).await?,
-            ToMember::Card | ToMember::Visits | ToMember::Fees | ToMember::Phones => {}
+            ToMember::Visits => log_visits(tx, from, into).await?,
+            ToMember::Card | ToMember::Fees | ToMember::Phones => {}
             ToMember::MergedMembers | ToMember::Merge | ToMember::ImportRows => {}
         }
     }
@@ -140,17 +144,19 @@ pub async fn hand_back(tx: &mut WriteTx, moved: &Merge, from: MemberId) -> Resul
     let is_of_moved_series = |series: Option<SeriesId>| series.is_some_and(|id| moved.series.contains(&id));
     let mut moved_entries = tx.db.entries_of(from).await?;
     moved_entries.retain(|entry| moved.entrants.contains(&entry.id));
-    let is_of_moved_entry =
-        |id: Option<TournamentId>| moved_entries.iter().any(|entry| Some(entry.tournament_id) == id);
+    let mut tournaments = entries::tournaments_of(tx, &moved_entries).await?;
+    // A season's games are ordinary ones, and may be those of the member who stayed.
+    tournaments.retain(|tournament| tournament.format != Format::Season);
+    let is_of_moved_entry = |id: Option<TournamentId>| tournaments.iter().any(|tournament| Some(tournament.id) == id);
     for kind in ToMember::VARIANTS {
         match kind {
-            ToMember::Entries => _ = entries::hand_to(tx, moved_entries.clone(), moved.member_id).await?,
+            ToMember::Entries => _ = move_entries(tx, moved_entries.clone(), handover).await?,
             ToMember::Games => {
                 let mut games = tx.db.every_game_of(from).await?;
                 games.retain(|game| {
                     moved.games.contains(&game.id)
                         || is_of_moved_series(game.series_id)
-                        || is_of_moved_entry(game.tournament_id)
+                        || (is_of_moved_entry(game.tournament_id) && !game.voided)
                         || moved_boards.iter().any(|board| board.game_id == Some(game.id))
                         || moved_slips.iter().any(|slip| slip.game_id == Some(game.id))
                 });
@@ -165,7 +171,7 @@ pub async fn hand_back(tx: &mut WriteTx, moved: &Merge, from: MemberId) -> Resul
                     moved.slips.contains(&slip.id)
                         || slip.game_id.is_some_and(|game| games_handed_back.contains(&game))
                         || slip.board_id.is_some_and(|board| moved.boards.contains(&board))
-                        || is_of_moved_entry(slip.terms.tournament)
+                        || (is_of_moved_entry(slip.terms.tournament) && slip.status.is_open() && slip.game_id.is_none())
                 });
                 move_slips(tx, slips, handover).await?;
             }
@@ -189,7 +195,8 @@ pub async fn hand_back(tx: &mut WriteTx, moved: &Merge, from: MemberId) -> Resul
             }
             ToMember::Merge => tx.db.delete::<Merge>(&[moved.member_id]).await?,
             ToMember::Adjustments => move_adjustments(tx, &moved.kept.adjustments, handover).await?,
-            ToMember::Attendance | ToMember::Card | ToMember::Visits | ToMember::Fees | ToMember::Phones => {}
+            ToMember::Visits => log_visits(tx, moved.member_id, from).await?,
+            ToMember::Attendance | ToMember::Card | ToMember::Fees | ToMember::Phones => {}
             ToMember::MergedMembers | ToMember::ImportRows => {}
         }
     }
@@ -225,6 +232,25 @@ async fn move_games(tx: &mut WriteTx, games: Vec<Game>, handover: Handover) -> R
     let moved = changes.iter().map(|(was, _)| was.id).collect();
     cards::rewrite_games(tx, changes).await?;
     Ok(moved)
+}
+
+/// A prize goes with its place.
+async fn move_entries(tx: &mut WriteTx, own: Vec<Entrant>, handover: Handover) -> Result<Vec<EntrantId>> {
+    for tournament in entries::tournaments_of(tx, &own).await? {
+        move_adjustments(tx, &tournament.prizes_given, handover).await?;
+    }
+    entries::hand_to(tx, own, handover.to).await
+}
+
+/// They stay where they are, and are read as the other's.
+async fn log_visits(tx: &mut WriteTx, merged: MemberId, stayed: MemberId) -> Result<()> {
+    for member in [&[merged], &tx.club.member(merged).merged_members[..]].concat() {
+        if tx.db.has_visits(member).await? {
+            tx.touch(Target::visit(merged));
+            tx.touch(Target::visit(stayed));
+        }
+    }
+    Ok(())
 }
 
 async fn move_adjustments(tx: &mut WriteTx, ids: &[AdjustmentId], Handover { from, to }: Handover) -> Result<()> {

@@ -11,7 +11,7 @@ mod removal;
 
 use strum::VariantArray;
 
-pub use self::erasure::{REDACTED, erase};
+pub use self::erasure::erase;
 pub use self::games::{after_restoring, before_undoing};
 pub use self::merging::{hand_back, hand_over, refuse_if_they_meet};
 pub use self::removal::{Tie, let_go, ties};

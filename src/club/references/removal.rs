@@ -3,10 +3,11 @@
 use strum::VariantArray;
 
 use super::{ToMember, entries};
-use crate::club::views::logged_member;
+use crate::club::views::audit_member;
 use crate::club::{boards, check_ins, slips, tokens};
 use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
+use crate::model::Target;
 use crate::model::{Action, Member, MemberId};
 use crate::store::fees::Fee;
 use crate::store::room::KeptApart;
@@ -18,7 +19,7 @@ pub enum Tie {
     Game,
     VoidedGame,
     Series,
-    /// A pairing in one. An entry alone goes with the member.
+    /// A pairing in one, or an entry in one that is finished. Any other entry goes with the member.
     Tournament,
     /// With its number.
     Board(i64),
@@ -47,7 +48,7 @@ async fn tie(tx: &mut Tx, kind: ToMember, member: MemberId) -> Result<Option<Tie
             if games.iter().any(|game| !game.voided) { Some(Tie::Game) } else { games.first().map(|_| Tie::VoidedGame) }
         }
         ToMember::Series => tx.db.series(Some(member), None, 1).await?.first().map(|_| Tie::Series),
-        ToMember::Entries => entries::has_been_paired(tx, member).await?.then_some(Tie::Tournament),
+        ToMember::Entries => entries::has_one_that_must_stay(tx, member).await?.then_some(Tie::Tournament),
         ToMember::Boards => boards::under_way_for(tx, member).await?.first().map(|board| Tie::Board(board.number)),
         ToMember::Slips => slips::open_ones_of(tx, member).await?.first().map(|_| Tie::Slip),
         ToMember::Adjustments => {
@@ -75,7 +76,12 @@ pub async fn let_go(tx: &mut WriteTx, member: MemberId) -> Result<()> {
             }
             ToMember::Phones => tokens::end_those_of(tx, member).await?,
             ToMember::Entries => entries::delete(tx, member).await?,
-            ToMember::Visits => tx.db.delete::<VisitRow>(&[member]).await?,
+            ToMember::Visits => {
+                if tx.db.has_visits(member).await? {
+                    tx.db.delete::<VisitRow>(&[member]).await?;
+                    tx.log_change(Action::Delete, Target::visit(member));
+                }
+            }
             ToMember::Fees => tx.db.delete::<Fee>(&[member]).await?,
             // Whatever is left of these is history.
             ToMember::Games | ToMember::Series | ToMember::Boards | ToMember::Slips | ToMember::Adjustments => {}
@@ -90,7 +96,6 @@ pub(super) async fn bring_back_if_tied(tx: &mut WriteTx, removed: &Member) -> Re
         return let_go(tx, removed.id).await;
     }
     let member = Member { removed: false, ..removed.clone() };
-    let became = logged_member(tx, &member);
-    tx.audit(Action::Restore, member.id, (), became);
+    audit_member(tx, Action::Restore, None, &member);
     tx.save_member(&member).await
 }

@@ -165,8 +165,12 @@ fn to_check_in_or_out(context: &Context, member: &MemberRef) -> Result<MemberId>
     Ok(member)
 }
 
-pub async fn add_and_check_in(tx: &mut WriteTx, new: NewMember) -> Result<MemberView> {
+/// Someone who joins at the desk joins today.
+pub async fn add_and_check_in(tx: &mut WriteTx, mut new: NewMember) -> Result<MemberView> {
     tx.require(Permission::KeepRoom)?;
+    if new.guest != Some(true) {
+        new.joined_on = Some(tx.today().to_string());
+    }
     let member = members::add(tx, new).await?;
     check_ins::begin_waiting(tx, member.facts.id, false).await?;
     Ok(member)
@@ -195,9 +199,9 @@ fn attendee(context: &Context, here: &Attendance, boards: &[BoardRow], games: &[
         member: member_name(context, id),
         points: card.balance.points(here.day),
         rank: rank_timeline::rank_now(context, id),
-        guest: member.guest,
-        active: member.active,
-        teacher: member.teacher,
+        guest: member.is_a_guest(),
+        active: member.is_active(),
+        teacher: member.is_a_teacher(),
         state: match (is_playing, here.resting) {
             (true, _) => Presence::Playing,
             (false, true) => Presence::Resting,

@@ -9,9 +9,12 @@ use crate::club::games::{self, GameDraft};
 use crate::club::views::{BoardView, GameView};
 use crate::club::{boards, check_ins, handicap, lookup, slips, teaching, tournaments};
 use crate::error::{Code, Error, Faults, Result};
+use crate::handicap::Terms;
 use crate::handicap::{Board, Name};
 use crate::ledger::{Tx, WriteTx};
 use crate::limits;
+use crate::model::Game;
+use crate::model::PRESENT;
 use crate::model::{BoardId, MemberId, MemberRef, SeriesId, TournamentId, other_than, unordered};
 use crate::points::result::Outcome;
 use crate::store::room::BoardRow;
@@ -93,7 +96,7 @@ pub async fn finish_board(tx: &mut WriteTx, id: BoardId, result: BoardResult) ->
         boards::cancel(tx, &board).await?;
         return Ok(view);
     }
-    let mut game = games::prepare(tx, draft).await?;
+    let mut game = Game { even: Some(board.even), ..games::prepare(tx, draft).await? };
     if result.ask_if_repeated {
         games::refuse_repeat(tx, &game).await?;
     }
@@ -129,7 +132,7 @@ pub async fn cancel_board(tx: &mut WriteTx, id: BoardId) -> Result<()> {
 async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> {
     let due = handicap::between(tx, new.a, new.b, new.board).await?;
     let pair = [due.black.id, due.white.id];
-    let is_teaching = teaching::has_a_teacher(tx, pair);
+    let is_teaching = teaching::has_a_teacher(tx, pair, PRESENT);
     let (mut size, mut rated) = (i64::from(due.terms.board), new.rated != Some(false) && !is_teaching);
     let (due_black, terms) = match (new.tournament, new.series) {
         (Some(tournament), _) => {
@@ -156,14 +159,14 @@ async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> 
     }
     let (stones, komi) = faults.finish_with(stones.zip(komi))?;
     let is_as_due = (stones, komi) == (terms.stones, terms.komi);
-    let even = is_as_due && terms.name == Name::EVEN;
+    let even = if is_as_due { terms } else { Terms::of_a_game(stones, komi) }.name == Name::EVEN;
     Ok(BoardRow {
         id,
         number: 0,
         black_id: black,
         white_id: other_than(black, pair),
         even,
-        nigiri: even && due.terms.nigiri && new.series.is_none() && new.tournament.is_none(),
+        nigiri: even && is_as_due && due.terms.nigiri && new.series.is_none() && new.tournament.is_none(),
         stronger_is_black: is_as_due && black == due_black && terms.is_the_stronger_players_turn(),
         stones,
         komi,

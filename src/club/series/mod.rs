@@ -11,8 +11,7 @@ use crate::error::Code;
 pub use self::view::SeriesView;
 use self::view::{logged, series_view};
 use super::page::{Page, Paging};
-use super::views::audit_game;
-use super::{boards, lookup, rank_timeline};
+use super::{boards, game_changes, lookup, rank_timeline};
 use crate::access::Permission;
 use crate::error::{Error, Faults, Refusal, Result};
 use crate::handicap::{Series, SeriesRules, Side, System, Terms};
@@ -92,8 +91,8 @@ pub async fn delete(tx: &mut WriteTx, id: SeriesId) -> Result<()> {
     tx.caller.expects(&view)?;
     for voided in [false, true] {
         for was in tx.db.games(&GameFilter { series: Some(id), voided, ..GameFilter::default() }).await? {
-            let game = Game { series_id: None, ..was.clone() };
-            audit_game(tx, Action::Update, Some(&was), &game);
+            let mut game = Game { series_id: None, ..was.clone() };
+            game_changes::admit(tx, Action::Update, &was, &mut game).await?;
             tx.save_games(&[game]).await?;
         }
     }

@@ -1,5 +1,6 @@
 //! The state of a series, folded from its games each time it is read.
 
+use crate::handicap::Name;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -61,6 +62,8 @@ pub struct NextGame {
     pub stones: Stones,
     #[schema(value_type = f64)]
     pub komi: Komi,
+    /// As in a game.
+    pub even: Option<bool>,
     pub name: String,
     pub name_from_stronger: String,
     pub reading: String,
@@ -161,6 +164,7 @@ pub async fn series_view(tx: &mut Tx, row: &SeriesRow) -> Result<SeriesView> {
             white: player(next.black.other()),
             stones: next.terms.stones,
             komi: next.terms.komi,
+            even: Some(next.terms.name == Name::EVEN),
             name: next.terms.name.to_string(),
             name_from_stronger: next.terms.name.as_stronger_says(),
             reading: next.terms.name.reading(),

@@ -1,7 +1,6 @@
 //! Places, points, records and changes over a period.
 
 mod figures;
-mod roll;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -13,8 +12,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use self::figures::Figures;
-use self::roll::Roll;
-use super::grouping::{GroupQuery, Selection, shown_rank};
+use super::grouping::{GroupQuery, Selection, is_shown_by_rank};
 use super::period;
 use super::views::MemberName;
 use crate::access::Permission;
@@ -22,6 +20,7 @@ use crate::club::period::PeriodQuery;
 use crate::error::Result;
 use crate::handicap::{Rank, RankBands};
 use crate::ledger::{Context, Snapshot, Tx};
+use crate::model::MemberStatus;
 use crate::model::{MemberId, Revision, Tally, shared_places};
 use crate::points::calendar::TICK;
 use crate::store::period::Period;
@@ -34,8 +33,8 @@ pub struct Standing {
     /// Members with equal points share a place.
     pub place: usize,
     pub member: MemberName,
+    /// With `points`: at the end of the period.
     pub guest: bool,
-    /// At the end of the period.
     pub points: i64,
     pub pending: i64,
     #[schema(value_type = String)]
@@ -76,6 +75,7 @@ struct Basis {
     /// The day on which the points are read.
     day: Date,
     bands: RankBands,
+    closing_day: Date,
     /// `None` until the period has ended.
     ended_at: Option<Timestamp>,
 }
@@ -99,7 +99,7 @@ impl StandingsCache {
     }
 }
 
-/// By points: the members of the period's end, and any who played in it. A teacher is not among them.
+/// By points: the members of the period's last day, and any who played in it.
 pub async fn list(
     tx: &mut Tx,
     cache: &StandingsCache,
@@ -108,9 +108,9 @@ pub async fn list(
 ) -> Result<Arc<[Standing]>> {
     tx.require(Permission::ReadPublic)?;
     let period = query.read(&tx.club.calendar)?;
-    let selection = Selection::of(tx, group)?;
+    let selection = Selection::of(tx, group, period::closing_day(tx, period))?;
     let standings = of_everyone(tx, cache, period).await?;
-    if selection.0.is_none() {
+    if selection.group.is_none() {
         return Ok(standings);
     }
     let of_the_group = standings.iter().filter(|standing| selection.has(tx.club.member(standing.member.id)));
@@ -124,40 +124,55 @@ async fn of_everyone(tx: &mut Tx, cache: &StandingsCache, period: Period) -> Res
         return Ok(ranking.standings.clone());
     }
     let figures = figures::of_everyone(tx, period, earlier.as_ref().map(|ranking| &ranking.figures)).await?;
-    let roll = Roll::at_the_end_of(tx, period).await?;
-    let shown = figures
-        .values()
-        .filter(|figures| !figures.of.member.teacher)
-        .filter(|figures| roll.has(figures) || (period != Period::default() && figures.record.games > 0));
+    let shown = figures.values().filter(|figures| is_listed(&tx.club, figures, period, basis.closing_day));
     let standings: Arc<[Standing]> =
         with_places(shown.map(|figures| standing(&tx.club, figures, basis)).collect()).into();
     cache.put(Ranking { period, basis, figures, standings: standings.clone() });
     Ok(standings)
 }
 
+/// A guest is listed only where they played, and a teacher only for games from before they taught.
+fn is_listed(club: &Snapshot, figures: &Figures, period: Period, closing_day: Date) -> bool {
+    let member = &figures.of.member;
+    let (has_played, is_all_time) = (figures.record.games > 0, period == Period::default());
+    if member.statuses.had(&MemberStatus::Teacher, closing_day) {
+        let first_day = period::days(&club.calendar, period).first;
+        return has_played && first_day.is_some_and(|day| !member.statuses.had(&MemberStatus::Teacher, day));
+    }
+    if member.statuses.had(&MemberStatus::Guest, closing_day) && !has_played {
+        return false;
+    }
+    // Where the day of joining is unknown, an earlier game shows that they were there.
+    let had_joined =
+        member.had_joined_by(closing_day, &club.calendar) || (member.joined_on.is_none() && figures.has_begun);
+    (has_played && !is_all_time) || (had_joined && member.was_active_within(closing_day, closing_day))
+}
+
 fn basis(context: &Context, period: Period) -> Basis {
     let club = &context.club;
     // Just past the end, so that a finished month shows as settled.
     let end = period.to.map_or(context.now, |to| context.now.min(period::last_instant(&club.calendar, to) + TICK));
+    let ended_at = (end < context.now).then(|| end - TICK);
     Basis {
         results: club.results_revision,
         day: club.calendar.day_of(end),
-        bands: club.rules.at(end).bands(),
-        ended_at: (end < context.now).then(|| end - TICK),
+        bands: club.rules.at(ended_at.unwrap_or(end)).bands(),
+        closing_day: period::closing_day(context, period),
+        ended_at,
     }
 }
 
-fn standing(club: &Snapshot, figures: &Figures, Basis { day, bands, ended_at, .. }: Basis) -> Standing {
+fn standing(club: &Snapshot, figures: &Figures, Basis { day, bands, closing_day, ended_at, .. }: Basis) -> Standing {
     let (member, points) = (&figures.of.member, figures.at_end.points(day));
     let own_rank = ended_at.map_or(member.rank(), |end| member.rank_at(end));
     Standing {
         place: 0,
         member: member.into(),
-        guest: member.guest,
+        guest: member.statuses.had(&MemberStatus::Guest, closing_day),
         points,
         pending: figures.at_end.pending(day),
         points_rank: bands.rank(points),
-        shown_rank: shown_rank(club, member, own_rank, bands.rank(points)),
+        shown_rank: is_shown_by_rank(club, member, closing_day).then(|| own_rank.unwrap_or(bands.rank(points))),
         record: figures.record,
         change: figures.at_end.total - figures.total_at_start,
         adjusted: figures.adjusted,

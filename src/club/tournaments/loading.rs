@@ -1,12 +1,12 @@
 //! Gathering a tournament with all that has happened in it.
 
+use crate::club::finished;
 use std::collections::{BTreeMap, HashMap};
 
 use crate::club::rank_timeline;
 use crate::error::{Code, Error, Result};
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{ByColor, EntrantId, Game, MemberId, TournamentId, unordered};
-use crate::points::rules::JigoRule;
 use crate::store::games::GameFilter;
 use crate::store::period::{Bound, Period};
 use crate::store::room::KeptApart;
@@ -25,7 +25,7 @@ pub fn no_tournament(id: TournamentId) -> Text {
 pub async fn event_to_change(tx: &mut Tx, id: TournamentId) -> Result<Event> {
     let tournament = stored(tx, id).await?;
     if tournament.finished_at.is_some() {
-        return Err(super::finished(&tournament));
+        return Err(finished::refusal(&tournament));
     }
     event(tx, tournament).await
 }
@@ -48,10 +48,11 @@ pub async fn event(tx: &mut Tx, tournament: Tournament) -> Result<Event> {
 
 pub fn player(context: &Context, tournament: &Tournament, entrant: Entrant, has_begun: bool) -> Player {
     // A season is under way from the moment that someone is entered.
-    let is_frozen = has_begun || tournament.format == Format::Season;
+    let is_finished = tournament.finished_at.is_some();
+    let is_frozen = has_begun || is_finished || tournament.format == Format::Season;
     let now = || strength_now(context, entrant.member_id);
     let on_entry = if is_frozen { entrant.frozen_strength() } else { now() };
-    let strength = if tournament.settings.points == PointsBasis::Live { now() } else { on_entry };
+    let strength = if tournament.settings.points == PointsBasis::Live && !is_finished { now() } else { on_entry };
     let class = entrant.class.clone().or_else(|| tournament.settings.class_for(on_entry).map(str::to_owned));
     Player { entrant, class, on_entry, strength }
 }
@@ -61,10 +62,15 @@ pub fn strength_now(context: &Context, member: MemberId) -> Strength {
     Strength { points, rank: rank_timeline::rank_now(context, member) }
 }
 
-/// Before the first pairing or game is stored, notes everyone's strength as it then is.
+/// Before the first pairing or game is stored, or a finish with neither, notes everyone's strength as it then is.
 pub async fn freeze_if_beginning(tx: &mut WriteTx, event: &Event) -> Result<()> {
     if event.has_begun() {
         return Ok(());
+    }
+    // A later change of the rule would change who went on.
+    if event.format() == Format::Knockout {
+        let clubs_jigo = Some(clubs_jigo(tx, &event.tournament));
+        tx.db.save_one(&Tournament { clubs_jigo, ..event.tournament.clone() }).await?;
     }
     let frozen = |Player { entrant, on_entry, .. }: &Player| Entrant {
         points: on_entry.points,
@@ -74,17 +80,12 @@ pub async fn freeze_if_beginning(tx: &mut WriteTx, event: &Event) -> Result<()> 
     Ok(tx.db.save(&event.players.values().map(frozen).collect::<Vec<_>>()).await?)
 }
 
-/// A later change to the club's rules leaves a finished tournament as it was, and a knockout, in which it would change
-/// who went on.
 pub fn jigo(context: &Context, tournament: &Tournament) -> Jigo {
-    let settled_at =
-        if tournament.format == Format::Knockout { Some(tournament.created_at) } else { tournament.finished_at };
-    let clubs = match context.club.rules.at(settled_at.unwrap_or(context.now)).jigo {
-        JigoRule::NoChange => Jigo::Half,
-        JigoRule::WhiteWins => Jigo::WhiteWins,
-        JigoRule::BlackWins => Jigo::BlackWins,
-    };
-    tournament.settings.jigo.unwrap_or(clubs)
+    tournament.settings.jigo.unwrap_or(clubs_jigo(context, tournament))
+}
+
+pub fn clubs_jigo(context: &Context, tournament: &Tournament) -> Jigo {
+    tournament.clubs_jigo.unwrap_or(context.rules().jigo.into())
 }
 
 async fn games(tx: &mut Tx, tournament: &Tournament, entrants: &[Entrant]) -> Result<Vec<Played>> {
@@ -120,5 +121,6 @@ fn played(game: &Game, entered: &HashMap<MemberId, EntrantId>) -> Option<Played>
         winner: game.winner_id.and_then(entrant),
         stones: game.stones,
         komi: game.komi,
+        even: game.even,
     })
 }

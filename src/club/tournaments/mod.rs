@@ -22,7 +22,7 @@ use super::page::{Page, Paging};
 use super::settings::{self, ClubPatch};
 use super::views::audit_game;
 use crate::access::{Permission, Thing};
-use crate::error::{Code, Error, Faults, Result};
+use crate::error::{Faults, Result};
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, Feature, Game, MemberId, TournamentId};
 use crate::store::games::GameFilter;
@@ -48,6 +48,9 @@ pub async fn create(tx: &mut WriteTx, draft: TournamentDraft) -> Result<Tourname
         created_at: tx.now,
         finished_at: None,
         prizes_given: Vec::new(),
+        clubs_jigo: None,
+        last_game: None,
+        prizes_at: None,
     };
     draft.apply(tx, &mut tournament)?;
     tx.db.save_one(&tournament).await?;
@@ -143,7 +146,8 @@ pub async fn delete(tx: &mut WriteTx, id: TournamentId) -> Result<()> {
     tx.db.delete::<Entrant>(&entrants).await?;
     for voided in [false, true] {
         for was in tx.db.games(&GameFilter { tournament: Some(id), voided, ..GameFilter::default() }).await? {
-            let game = Game { tournament_id: None, round: None, ..was.clone() };
+            let mut game = Game { tournament_id: None, round: None, ..was.clone() };
+            game.follow_change(&was, tx.now);
             audit_game(tx, Action::Update, Some(&was), &game);
             tx.save_games(&[game]).await?;
         }
@@ -161,13 +165,4 @@ async fn save(tx: &mut WriteTx, tournament: &Tournament, was: TournamentView) ->
     let view = tournament_view(tx, tournament).await?;
     tx.audit(Action::Update, view.id, was, &view);
     Ok(view)
-}
-
-fn finished(tournament: &Tournament) -> Error {
-    let name = &tournament.name;
-    let detail = text!(
-        "{name} is finished. An administrator can reopen it for a change.",
-        "「{name}」は終了しています。変更するには、管理者が大会を再開してください。"
-    );
-    Error::new(Code::TournamentFinished, detail)
 }

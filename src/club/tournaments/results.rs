@@ -1,9 +1,10 @@
 //! How an ordinary game comes to be a tournament's, and what follows when it changes.
 
 use super::entrants::entered;
+use super::loading;
 use super::view::name_of;
-use super::{finished, loading};
 use crate::access::Permission;
+use crate::club::finished;
 use crate::club::views::{MemberName, member_name};
 use crate::error::{Code, Error, Refusal, Result};
 use crate::handicap::Terms;
@@ -133,8 +134,8 @@ impl Place {
 }
 
 /// For any change to a stored game, before it is stored. It refuses one that its tournament cannot take.
+/// What a finished one allows is for `game_changes` to say.
 pub async fn follow_change(tx: &mut WriteTx, was: &Game, game: &mut Game) -> Result<()> {
-    refuse_in_a_finished_season(tx, [was, game]).await?;
     let place_of = |game: &Game| game.tournament_id.filter(|_| !game.voided).map(|id| (id, unordered(game.players())));
     let (left, joined) = (place_of(was), place_of(game));
     if game.tournament_id != was.tournament_id {
@@ -143,8 +144,9 @@ pub async fn follow_change(tx: &mut WriteTx, was: &Game, game: &mut Game) -> Res
     if let Some(id) = game.tournament_id.filter(|_| game.voided) {
         tx.db.get::<Tournament>(id).await?.ok_or_else(|| Error::invalid("tournament", loading::no_tournament(id)))?;
     }
-    if let Some((id, _)) = left {
-        let event = loading::event_to_change(tx, id).await?;
+    let tournament: Option<Tournament> = tx.db.get_if_any(left.map(|(id, _)| id)).await?;
+    if let Some(tournament) = tournament.filter(|tournament| tournament.finished_at.is_none()) {
+        let event = loading::event(tx, tournament).await?;
         let mut pairing = event.pairings.iter().find(|pairing| pairing.game_id == Some(was.id)).cloned();
         if left == joined {
             tx.save_games(std::slice::from_ref(game)).await?;
@@ -190,7 +192,7 @@ async fn event_for_a_game(tx: &mut Tx, id: TournamentId) -> Result<Event> {
     let tournament: Option<Tournament> = tx.db.get(id).await?;
     match tournament {
         None => Err(Error::invalid("tournament", loading::no_tournament(id))),
-        Some(tournament) if tournament.finished_at.is_some() => Err(finished(&tournament)),
+        Some(tournament) if tournament.finished_at.is_some() => Err(finished::refusal(&tournament)),
         Some(tournament) => loading::event(tx, tournament).await,
     }
 }
@@ -206,17 +208,4 @@ fn pair_that_owes_a_game(context: &Context, event: &Event, [one, other]: [Member
         "「{name}」に、{one}さんと{other}さんの結果待ちの対局はありません。入力済みの結果が違っていれば、それを訂正してください。"
     );
     Err(Refusal::new(Code::NoOpenPairing, detail).at("tournament").into())
-}
-
-/// A season's games are not marked as its own, so each finished one is asked whether it counts the game, or would.
-async fn refuse_in_a_finished_season(tx: &mut Tx, versions: [&Game; 2]) -> Result<()> {
-    for season in tx.db.finished_seasons().await? {
-        for game in versions.into_iter().filter(|game| season.season_takes(game)) {
-            let entrants = tx.db.entrants(season.id).await?;
-            if game.players().iter().all(|&player| entrants.iter().any(|entrant| entrant.member_id == player)) {
-                return Err(finished(&season));
-            }
-        }
-    }
-    Ok(())
 }

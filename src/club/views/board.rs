@@ -55,7 +55,7 @@ pub fn board_view(context: &Context, board: &BoardRow) -> BoardView {
         summary: terms.summary(context.language()),
         board: board.size,
         rated: board.rated,
-        teaching: teaching::has_a_teacher(context, board.pair()),
+        teaching: teaching::has_a_teacher(context, board.pair(), board.day),
         series: board.series_id,
         tournament: board.tournament_id,
         date: board.day,

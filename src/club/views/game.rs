@@ -7,11 +7,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::club::schemas::ColorSchema;
-use crate::digest::to_json;
 use crate::error::Result;
 use crate::handicap::{Color, Komi, Stones};
-use crate::ledger::{Context, Tx, WriteTx};
-use crate::model::{Action, Game, GameId, ImportId, MemberId, SeriesId, TournamentId};
+use crate::ledger::{Context, Tx};
+use crate::model::{Game, GameId, ImportId, MemberId, SeriesId, TournamentId};
 use crate::points::card::NotCounted;
 use crate::points::club_time::ClubTime;
 use crate::points::result::{GameResult, Margin, Outcome};
@@ -57,6 +56,10 @@ pub struct PublicGame {
     /// Added to White's score: positive when Black gives it.
     #[schema(value_type = Option<f64>)]
     pub komi: Option<Komi>,
+    /// Whether these terms were called an even game. Null if they were given by hand or by a file.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub even: Option<bool>,
     /// Whether the terms were taken from the club's table or the series, and not given.
     pub terms_assumed: bool,
     pub board: i64,
@@ -67,7 +70,7 @@ pub struct PublicGame {
     pub tournament: Option<TournamentId>,
     /// Of the tournament. Null for a league's game that was in no round.
     pub round: Option<i64>,
-    /// A 指導碁: one of its players was a teacher when it was recorded.
+    /// A 指導碁: one of its players was a teacher on its day.
     #[serde(default)]
     #[schema(required = true)]
     pub teaching: bool,
@@ -127,17 +130,6 @@ impl GameView {
     }
 }
 
-/// A game in the audit log, which names no one.
-#[derive(Serialize, Deserialize)]
-pub struct LoggedGame {
-    #[serde(flatten)]
-    pub facts: PublicGame,
-    #[serde(flatten)]
-    pub private: PrivateGame,
-    pub players: [MemberId; 2],
-    pub black: Option<MemberId>,
-}
-
 pub async fn game_view(tx: &mut Tx, game: &Game) -> Result<GameView> {
     let lines = tx.db.lines_of_games(std::slice::from_ref(game)).await?;
     Ok(game_view_from(tx, game, &lines))
@@ -171,27 +163,7 @@ pub fn game_view_from(context: &Context, game: &Game, lines: &[CardLine]) -> Gam
     }
 }
 
-pub fn audit_game(tx: &mut WriteTx, action: Action, was: Option<&Game>, game: &Game) {
-    let (was, became) = (was.map(|was| logged(tx, was)), logged(tx, game));
-    tx.audit(action, game.id, was, became);
-}
-
-/// Whether a game is as some entry of the audit log has it.
-pub fn is_as_logged(context: &Context, game: &Game, entry: Option<&str>) -> bool {
-    let entry = entry.and_then(|json| serde_json::from_str::<LoggedGame>(json).ok());
-    entry.is_some_and(|entry| to_json(&entry) == to_json(&logged(context, game)))
-}
-
-fn logged(context: &Context, game: &Game) -> LoggedGame {
-    LoggedGame {
-        facts: public_part(context, game),
-        private: private_part(game),
-        players: game.players(),
-        black: game.contest().black(),
-    }
-}
-
-fn public_part(context: &Context, game: &Game) -> PublicGame {
+pub(super) fn public_part(context: &Context, game: &Game) -> PublicGame {
     PublicGame {
         id: game.id,
         played_at: game.timed.then(|| context.club.calendar.show(game.at)),
@@ -203,6 +175,7 @@ fn public_part(context: &Context, game: &Game) -> PublicGame {
         result: (game.colors_known || game.winner_id.is_none()).then(|| game.result_by_color().to_string()),
         stones: game.stones,
         komi: game.komi,
+        even: game.even,
         terms_assumed: game.terms_assumed,
         board: game.board,
         rated: game.rated,
@@ -215,6 +188,6 @@ fn public_part(context: &Context, game: &Game) -> PublicGame {
     }
 }
 
-fn private_part(game: &Game) -> PrivateGame {
+pub(super) fn private_part(game: &Game) -> PrivateGame {
     PrivateGame { note: game.note.clone(), import: game.import_id }
 }

@@ -1,5 +1,7 @@
 //! A member as callers see one.
 
+use crate::model::{MemberStatus, Statuses};
+use jiff::civil::Date;
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
@@ -92,6 +94,40 @@ pub struct PrivateMember {
     pub note: Option<String>,
     #[serde(flatten)]
     pub federation: Federation,
+    /// Null if it is not known.
+    pub joined_on: Option<Date>,
+    /// Null for an active member, and for one who left on an unknown day.
+    pub left_on: Option<Date>,
+    /// Oldest first. A status that has no change here has always been as it is.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub status_changes: Vec<StatusChangeView>,
+    /// All who are merged into this member. The aliases and details may be theirs.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub merged_members: Vec<MemberId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = StatusChange)]
+pub struct StatusChangeView {
+    pub id: i64,
+    pub status: StatusName,
+    /// Null unless the status is `group`.
+    pub group: Option<String>,
+    /// Whether the member had the status from that day on.
+    pub holds: bool,
+    pub since: Date,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = MemberStatus)]
+pub enum StatusName {
+    Active,
+    Guest,
+    Teacher,
+    Group,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -104,20 +140,13 @@ pub struct RankView {
     pub since: Option<DayOrTime>,
     /// Whether the rank is held by diploma (免状).
     pub diploma: bool,
-}
-
-/// A member in the audit log.
-#[derive(Serialize, Deserialize)]
-pub struct LoggedMember {
-    #[serde(flatten)]
-    pub facts: PublicMember,
-    #[serde(flatten)]
-    pub private: PrivateMember,
-    /// What stands under them is in no log.
+    /// The rank before: the member's own, or else that of their points. Null if it is not known.
+    #[schema(value_type = Option<String>)]
+    pub from: Option<Rank>,
+    /// True if it only mended the record. Otherwise a rank above `from` was a promotion.
     #[serde(default)]
-    pub detail_labels: Vec<String>,
-    #[serde(default)]
-    pub dues_paid: BTreeSet<i64>,
+    #[schema(required = true)]
+    pub correction: bool,
 }
 
 impl MemberView {
@@ -149,22 +178,15 @@ pub fn member_view(context: &Context, id: MemberId) -> MemberView {
     }
 }
 
-pub fn logged_member(context: &Context, member: &Member) -> LoggedMember {
-    LoggedMember {
-        facts: public_part(context, member),
-        private: private_part(member),
-        detail_labels: member.details.keys().cloned().collect(),
-        dues_paid: member.dues_paid.clone(),
-    }
-}
-
-fn public_part(context: &Context, member: &Member) -> PublicMember {
+pub(super) fn public_part(context: &Context, member: &Member) -> PublicMember {
     let show = |moment| context.club.calendar.show_moment(moment);
-    let history = member.ranks.iter().map(|change| RankView {
+    let history = member.ranks.iter().enumerate().map(|(index, change)| RankView {
         id: change.id,
         rank: change.rank,
         since: change.since.map(show),
         diploma: change.diploma,
+        from: member.rank_before(index),
+        correction: change.correction,
     });
     PublicMember {
         id: member.id,
@@ -176,14 +198,41 @@ fn public_part(context: &Context, member: &Member) -> PublicMember {
         opening_points: member.opening_points,
         points_as_of: member.points_as_of.map(show),
         newcomer: member.newcomer,
-        guest: member.guest,
-        active: member.active,
+        guest: member.is_a_guest(),
+        active: member.is_active(),
         erased: member.erased,
-        groups: member.group_names.clone(),
-        teacher: member.teacher,
+        groups: member.statuses.groups().to_vec(),
+        teacher: member.is_a_teacher(),
     }
 }
 
-fn private_part(member: &Member) -> PrivateMember {
-    PrivateMember { aliases: member.aliases.clone(), note: member.note.clone(), federation: member.federation.clone() }
+pub(super) fn private_part(member: &Member) -> PrivateMember {
+    PrivateMember {
+        aliases: member.aliases.clone(),
+        note: member.note.clone(),
+        federation: member.federation.clone(),
+        joined_on: member.joined_on,
+        left_on: member.statuses.left_on(),
+        status_changes: status_changes(&member.statuses),
+        merged_members: member.merged_members.clone(),
+    }
+}
+
+fn status_changes(statuses: &Statuses) -> Vec<StatusChangeView> {
+    let views = statuses.changes().iter().map(|change| {
+        let (status, group) = match &change.status {
+            MemberStatus::Active => (StatusName::Active, None),
+            MemberStatus::Guest => (StatusName::Guest, None),
+            MemberStatus::Teacher => (StatusName::Teacher, None),
+            MemberStatus::Group(name) => (StatusName::Group, Some(name.clone())),
+        };
+        StatusChangeView {
+            id: change.id,
+            status,
+            group,
+            holds: statuses.had(&change.status, change.since),
+            since: change.since,
+        }
+    });
+    views.collect()
 }

@@ -4,12 +4,12 @@
 
 mod board;
 mod game;
+mod logged;
 mod member;
 
 pub use self::board::{BoardView, board_view};
-pub use self::game::{
-    GameView, LoggedGame, PlayerView, PublicGame, audit_game, game_view, game_view_from, game_views, is_as_logged,
-};
+pub use self::game::{GameView, PlayerView, PublicGame, game_view, game_view_from, game_views};
+pub use self::logged::{LoggedGame, PERSONAL_FIELDS, audit_game, audit_member, audit_removal};
 pub use self::member::{
-    LoggedMember, MemberName, MemberView, PrivateMember, PublicMember, logged_member, member_name, member_view,
+    MemberName, MemberView, PublicMember, RankView, StatusChangeView, StatusName, member_name, member_view,
 };

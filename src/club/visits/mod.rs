@@ -25,7 +25,7 @@ pub async fn add(tx: &mut WriteTx, member: &MemberRef, day: Date) -> Result<()> 
     if !has_come(tx, member, day).await? {
         tx.audit(Action::Create, Target::visit(member), (), json!({"member": member, "date": day}));
     }
-    check_ins::note_visit(tx, member, day).await
+    check_ins::note_visit(tx, member, day).await.map(drop)
 }
 
 /// The day's games stay, and no longer count as a visit. Someone who is checked in for that day is checked out.

@@ -78,7 +78,7 @@ impl MemberDays {
 pub async fn report(tx: &mut Tx, query: PeriodQuery, group: &GroupQuery) -> Result<AttendanceReport> {
     tx.require(Permission::ReadPrivate)?;
     let days = period::days(&tx.club.calendar, query.read(&tx.club.calendar)?);
-    let selection = Selection::of(tx, group)?;
+    let selection = Selection::of(tx, group, query.closing_day(tx)?)?;
     let mut visits = Vec::from_iter(super::read(tx, None, days).await?);
     visits.retain(|&(member, _)| selection.has(tx.club.member(member)));
     let of_one_member = |own: &[(MemberId, Date)]| MemberDays {

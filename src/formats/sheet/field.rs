@@ -85,6 +85,8 @@ pub enum Field {
     Newcomer,
     Note,
     Teacher,
+    JoinedOn,
+    LeftOn,
     /// With `Detail`: a roster may have several.
     Group,
     /// Private text, under the column's heading.
@@ -159,6 +161,8 @@ impl Field {
                 | Guest
                 | Newcomer
                 | Teacher
+                | JoinedOn
+                | LeftOn
                 | Group
                 | Detail
         )
@@ -221,6 +225,8 @@ impl Field {
             Self::Newcomer => text!("Newcomer", "新人"),
             Self::Note => label::NOTE,
             Self::Teacher => term::TEACHER,
+            Self::JoinedOn => label::JOINED_ON,
+            Self::LeftOn => label::LEFT_ON,
             Self::Group => text!("Group", "グループ"),
             Self::Detail => text!("Private detail", "連絡先など"),
             Self::Wins | Self::Ignore => text!("Not read", "読み込まない"),

@@ -88,6 +88,8 @@ const HEADINGS: &[(Field, &str)] = &[
     (Field::Guest, "guest ゲスト ビジター"),
     (Field::Newcomer, "newcomer 新人"),
     (Field::Teacher, "teacher 指導者"),
+    (Field::JoinedOn, "joined_on date_joined join_date 入会日 入会年月日 | joined member_since"),
+    (Field::LeftOn, "left_on date_left 退会日 退会年月日"),
     (Field::Group, "groups 所属グループ"),
     (Field::Wins, "wins won 勝 勝数 勝ち数 勝ち星 胜 승"),
 ];
@@ -261,7 +263,7 @@ fn is_harmless(remark: &str, field: Field) -> bool {
             Field::Board => is_among(remark, "19139 91319"),
             Field::Reading => is_among(remark, "ひらがな かたかな かな"),
             Field::Result => is_among(remark, "bw 勝負 勝ち負け sgf"),
-            _ if field.tells_when() || field == Field::Time => {
+            _ if field.tells_when() || matches!(field, Field::Time | Field::JoinedOn | Field::LeftOn) => {
                 is_a_format() || is_among(remark, "西暦 和暦 令和 曜日 曜")
             }
             _ if field.names_a_person() => is_among(remark, "漢字 敬称略 ふるねーむ 氏名 名前 name 会員番号 番号"),

@@ -12,7 +12,9 @@ use crate::formats::cells::{self, compact, is_among};
 use crate::formats::{MemberRow, Place, Rejected};
 use crate::model::Details;
 use crate::report::Status;
+use crate::text::excerpt;
 use crate::text::text;
+use jiff::civil::Date;
 
 pub fn read(row: &Row<'_>, place: &Place, survey: &Survey, order: Order) -> Result<MemberRow, Rejected> {
     let name = name(row)?;
@@ -22,6 +24,7 @@ pub fn read(row: &Row<'_>, place: &Place, survey: &Survey, order: Order) -> Resu
     let as_of = dates::read(row, Field::PointsAsOf, order)?.transpose();
     let number = detail(if row.columns.has(Field::Number) { Field::Number } else { Field::Id });
     let (groups, crossed_groups) = groups(row, survey)?;
+    let [joined_on, left_on] = [Field::JoinedOn, Field::LeftOn].map(|field| day(row, field, order));
     Ok(MemberRow {
         place: place.clone(),
         name,
@@ -41,7 +44,19 @@ pub fn read(row: &Row<'_>, place: &Place, survey: &Survey, order: Order) -> Resu
         crossed_groups,
         details: details(row)?,
         teacher: row.value(Field::Teacher, cells::flag)?,
+        joined_on: joined_on.unwrap_or_default(),
+        left_on: left_on.unwrap_or_default(),
+        day_not_taken: left_on.err().or(joined_on.err()).map(excerpt),
     })
+}
+
+/// An old roster often has only the year, which is no reason to keep its member out. The error is the cell.
+fn day<'a>(row: &Row<'a>, field: Field, order: Order) -> Result<Option<Date>, &'a str> {
+    match dates::read(row, field, order) {
+        Ok(None) => Ok(None),
+        Ok(Some(Ok(when))) => Ok(Some(when.date())),
+        Ok(Some(Err(_))) | Err(_) => Err(row.text(field).unwrap_or_default()),
+    }
 }
 
 /// Those that the member is in, and is not in. A cell names groups, or ticks or crosses the one in its heading.

@@ -69,7 +69,14 @@ impl Survey {
                 continue;
             }
             match field {
-                Some(Field::Date | Field::PlayedAt | Field::PointsAsOf | Field::Timestamp) => {
+                Some(
+                    Field::Date
+                    | Field::PlayedAt
+                    | Field::PointsAsOf
+                    | Field::Timestamp
+                    | Field::JoinedOn
+                    | Field::LeftOn,
+                ) => {
                     let evidence = date::read(cell).and_then(DateCell::evidence);
                     self.day_first |= evidence == Some(DateOrder::Dmy);
                     self.month_first |= evidence == Some(DateOrder::Mdy);

@@ -30,6 +30,7 @@ pub fn add_to(routes: &mut Routes) {
         .add(Permission::ReadPublic, described!(list_member_history))
         .add(Permission::ReadPublic, described!(list_opponents))
         .add(Permission::KeepMembers, described!(delete_rank_change))
+        .add(Permission::KeepMembers, described!(delete_status_change))
         .add(Permission::MergeAndErase, described!(merge_member))
         .add(Permission::MergeAndErase, described!(unmerge_member))
         .add(Permission::MergeAndErase, described!(erase_member));
@@ -126,6 +127,22 @@ async fn delete_rank_change(
     Id(id): Id,
 ) -> Result<Tagged<MemberView>> {
     ledger.write(&caller, async |tx| members::delete_rank(tx, &member, id).await).await.map(Tagged)
+}
+
+/// Take a mistaken change of status back
+///
+/// It is then as if it had never been made. Games that it made teaching games count again.
+#[utoipa::path(
+    delete, path = "/api/v1/members/{member}/status-changes/{id}", tag = "members", params(Member, Id, IfMatch),
+    responses((status = 200, body = MemberView)),
+)]
+async fn delete_status_change(
+    State(ledger): State<Ledger>,
+    caller: Caller,
+    Member(member): Member,
+    Id(id): Id,
+) -> Result<Tagged<MemberView>> {
+    ledger.write(&caller, async |tx| members::take_status_change_back(tx, &member, id).await).await.map(Tagged)
 }
 
 /// Merge a member who was entered twice into the other

@@ -13,7 +13,7 @@ use crate::text::{Language, label, term, text};
 pub fn game_in_a_sentence(context: &Context, game: &GameView) -> String {
     let language = context.language();
     let mut sentence = who_won(language, game);
-    let terms = words::terms(language, &game.facts.stones, &game.facts.komi);
+    let terms = words::terms(language, &game.facts.stones, &game.facts.komi, &game.facts.even);
     if !terms.is_empty() {
         sentence += &text!(" ({terms})", "（{terms}）").say(language);
     }

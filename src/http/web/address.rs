@@ -111,6 +111,10 @@ impl Address {
         format!("{self}{}", if self.query.pairs.is_empty() { '?' } else { '&' })
     }
 
+    pub fn encoded_query(&self) -> String {
+        form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.query.pairs).finish()
+    }
+
     /// Another page, with the same query.
     pub fn at(self, path: Path) -> Self {
         Self { path: path.to_string(), ..self }
@@ -124,7 +128,7 @@ impl Address {
 
 impl Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.query.pairs).finish();
+        let query = self.encoded_query();
         write!(f, "{}{}{query}", self.path, if query.is_empty() { "" } else { "?" })
     }
 }

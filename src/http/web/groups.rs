@@ -1,5 +1,6 @@
 //! The pages that set groups up, and what groups mean to every other page.
 
+use super::since::Since;
 use std::collections::BTreeSet;
 
 use askama::Template;
@@ -107,11 +108,12 @@ async fn change(request: PageRequest, Ids(id): Ids<GroupId>) -> Reply {
         shown_by_rank: Some(form.shown_by_rank),
     };
     let Membership { was_in: were_in, member: are_in } = request.form()?;
+    let since = request.form::<Since>()?.day().unwrap_or(request.context().today());
     let change = async |tx: &mut WriteTx| {
         let was = groups::with_id(tx, id)?;
         let name = groups::set(tx, &was.name, patch).await?.group.name;
         for &member in were_in.symmetric_difference(&are_in) {
-            groups::set_membership(tx, &name, &member.into(), are_in.contains(&member)).await?;
+            groups::set_membership(tx, &name, &member.into(), are_in.contains(&member), since).await?;
         }
         Ok(())
     };

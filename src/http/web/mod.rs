@@ -35,6 +35,7 @@ mod series;
 mod settings;
 mod sharing;
 mod sign_in;
+mod since;
 mod sorting;
 mod standings;
 mod table;

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::request::{Ids, PageRequest, go_to, show};
 use super::{Pages, Reply};
-use crate::club::members::{self, MemberQuery};
+use crate::club::grouping::GroupQuery;
+use crate::club::members::{self};
 use crate::club::page::Page;
 use crate::club::payments::{self, FeesView};
 use crate::club::views::MemberView;
@@ -73,8 +74,7 @@ struct DuesQuery {
 async fn dues(request: PageRequest) -> Reply {
     let DuesQuery { year, group, .. } = request.form()?;
     let year = year.unwrap_or(request.context().this_year().number());
-    let mut members = members::all(request.context(), &MemberQuery { group, ..MemberQuery::default() })?;
-    members.retain(|member| has_paid(member, &year) || (member.facts.active && pays_dues(member)));
+    let mut members = members::of_the_year(request.context(), year, &GroupQuery { group })?;
     members.sort_by_cached_key(|member| sorting::by_number(request.club(), member.facts.id));
     let paid = members.iter().filter(|member| has_paid(member, &year)).count();
     show(&Dues { year, paid, unpaid: members.len() - paid, page: request.paging(500).slice(members)?, request })

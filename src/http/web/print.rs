@@ -71,7 +71,7 @@ async fn table(request: PageRequest) -> Reply {
 
 /// Between the club's strongest and weakest, with room for both to move.
 fn widest_gap(request: &PageRequest) -> i64 {
-    let active = request.club().listed().filter(|entry| entry.member.active);
+    let active = request.club().listed().filter(|entry| entry.member.is_active());
     let points: Vec<i64> = active.map(|entry| entry.card.balance.total).collect();
     let gap = points.iter().max().zip(points.iter().min()).map_or(0, |(most, least)| most - least);
     (gap + 10).clamp(100, LONGEST_TABLE)

@@ -64,7 +64,12 @@ struct Answer {
 
 /// For a change that cannot be undone, or that looks like a slip. A yes makes [`Answers::sure`] true.
 pub fn ask_first(request: &PageRequest, question: Text, yes: Text) -> Reply {
-    let answers = vec![Answer { field: field!(Answers.sure), label: yes }];
+    ask_which(request, question, vec![(field!(Answers.sure), yes)])
+}
+
+/// Like [`ask_first`], for a question with several answers: each is a field of the form, with its button's label.
+pub fn ask_which(request: &PageRequest, question: Text, answers: Vec<(&'static str, Text)>) -> Reply {
+    let answers = answers.into_iter().map(|(field, label)| Answer { field, label }).collect();
     let page =
         Problem { request, code: None, detail: question, faults: Vec::new(), returning_guests: Vec::new(), answers };
     Ok((StatusCode::CONFLICT, show(&page)).into_response())

@@ -242,8 +242,8 @@ fn give_starting_points(
             Ok(points) => member.opening_points = points,
             Err(reason) => _ = lacking.insert(person, reason.into()),
         }
-        if rank.is_some() {
-            member.set_rank(rank, None, false);
+        if let Some(rank) = rank {
+            member.set_first_rank(rank, false);
             if points.is_none() {
                 found.started_by_rank.insert(person);
             }

@@ -3,13 +3,17 @@
 use super::groups::Groups;
 use super::matching::number_of_another;
 use crate::formats::MemberRow;
+use crate::model::BEGINNING;
 use crate::model::Member;
+use crate::model::MemberStatus;
+use crate::model::RankChange;
 use crate::planner::{Directory, Person, Reason, Setting};
 use crate::points::balance::Unsettled;
 use crate::points::calendar::Moment;
 use crate::points::card::Carried;
 use crate::text::excerpt;
 use crate::{limits, names};
+use jiff::civil::Date;
 
 /// The moment at which the row's points stood.
 pub fn points_as_of(
@@ -45,10 +49,11 @@ pub fn new_member(
         carried: (carried != Carried::default()).then_some(carried),
         ..Member::blank(setting.now)
     };
-    if row.rank.is_some() {
-        member.set_rank(row.rank, None, false);
+    if let Some(rank) = row.rank {
+        member.set_first_rank(rank, false);
     }
-    with_details(member, None, row, directory, groups)
+    set_statuses(&mut member, row, groups, BEGINNING)?;
+    with_details(member, None, row, directory)
 }
 
 /// A blank cell leaves a detail as it is, and the points are never touched.
@@ -64,9 +69,30 @@ pub fn updated(
         member.name = limits::name(row.name.clone()).map_err(Reason::beyond_limit("name"))?;
     }
     if row.rank.is_some() && row.rank != member.rank() {
-        member.set_rank(row.rank, Some(setting.calendar.moment(setting.now)), false);
+        let since = Some(setting.calendar.moment(setting.now));
+        member.add_rank(RankChange { rank: row.rank, since, correction: true, ..RankChange::default() });
     }
-    with_details(member, Some(person), row, directory, groups)
+    set_statuses(&mut member, row, groups, setting.calendar.day_of(setting.now))?;
+    with_details(member, Some(person), row, directory)
+}
+
+fn set_statuses(member: &mut Member, row: &MemberRow, groups: &Groups, since: Date) -> Result<(), Reason> {
+    let statuses = &mut member.statuses;
+    let names = limits::groups(groups.after(statuses.groups(), row)).map_err(Reason::beyond_limit("groups"))?;
+    statuses.set_groups(names, since);
+    for (status, holds) in
+        [(MemberStatus::Active, row.active), (MemberStatus::Guest, row.guest), (MemberStatus::Teacher, row.teacher)]
+    {
+        if let Some(holds) = holds.filter(|&holds| holds != statuses.has(&status)) {
+            statuses.set(status, holds, since);
+        }
+    }
+    // Someone who has come back may still have the day on which they once left.
+    if let Some(day) = row.left_on.filter(|&day| row.active != Some(true) && row.joined_on <= Some(day)) {
+        statuses.leave_on(day);
+    }
+    member.joined_on = row.joined_on.or(member.joined_on);
+    Ok(())
 }
 
 fn with_details(
@@ -74,7 +100,6 @@ fn with_details(
     person: Option<Person>,
     row: &MemberRow,
     directory: &Directory,
-    groups: &Groups,
 ) -> Result<Member, Reason> {
     if let Some(number) = &row.number {
         match directory.with_number(number) {
@@ -95,14 +120,11 @@ fn with_details(
             member.aliases.push(alias);
         }
     }
-    member.group_names =
-        limits::groups(groups.after(&member.group_names, row)).map_err(Reason::beyond_limit("groups"))?;
+
     if !row.details.is_empty() {
         member.details.extend(row.details.clone());
         member.details = limits::details(member.details).map_err(Reason::beyond_limit("details"))?;
     }
-    member.teacher = row.teacher.unwrap_or(member.teacher);
-    member.active = row.active.unwrap_or(member.active);
-    member.guest = row.guest.unwrap_or(member.guest);
+
     Ok(member)
 }

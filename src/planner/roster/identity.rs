@@ -75,6 +75,9 @@ pub fn content_hash(row: &MemberRow) -> i64 {
     if !(row.groups.is_empty() && row.crossed_groups.is_empty() && row.details.is_empty() && row.teacher.is_none()) {
         content += &to_json(&(&row.groups, &row.crossed_groups, &row.details, row.teacher));
     }
+    if row.joined_on.or(row.left_on).is_some() {
+        content += &to_json(&(row.joined_on, row.left_on));
+    }
     hash(&content)
 }
 
@@ -97,6 +100,10 @@ fn hash_of_labelled(label: &str, value: &str) -> i64 {
     hash(&to_json(&(label, value)))
 }
 
+fn hash_of_days(row: &MemberRow) -> i64 {
+    hash(&format!("days {}", to_json(&(row.joined_on, row.left_on))))
+}
+
 pub fn hash_of_group(name: &str) -> i64 {
     hash(&format!("group {}", names::key(name)))
 }
@@ -104,7 +111,7 @@ pub fn hash_of_group(name: &str) -> i64 {
 pub fn remember(row: &MemberRow, known_row: KnownRow) -> KnownRow {
     let labelled = row.details.iter().map(|(label, value)| hash_of_labelled(label, value));
     let groups = row.groups.iter().map(|name| hash_of_group(name));
-    let hashes = detail_hashes(row).into_iter().chain(labelled).chain(groups).collect();
+    let hashes = detail_hashes(row).into_iter().chain(labelled).chain(groups).chain([hash_of_days(row)]).collect();
     KnownRow { content_hash: content_hash(row), detail_hashes: Some(hashes), ..known_row }
 }
 
@@ -113,7 +120,10 @@ pub fn news(row: &MemberRow, earlier: &KnownRow, current_name: &str) -> MemberRo
     let (now, then, row) = (detail_hashes(row), earlier.detail_hashes.as_deref().unwrap_or_default(), row.clone());
     let [number, reading, aliases, rank, note, active, guest, groups, teacher] =
         std::array::from_fn(|index| then.get(index) != Some(&now[index]));
+    let days = !then.contains(&hash_of_days(&row));
     MemberRow {
+        joined_on: row.joined_on.filter(|_| days),
+        left_on: row.left_on.filter(|_| days),
         name: current_name.to_owned(),
         number: row.number.filter(|_| number),
         reading: row.reading.filter(|_| reading),

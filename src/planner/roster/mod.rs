@@ -80,7 +80,14 @@ struct Planner {
     plan: RosterPlan,
 }
 
-pub fn plan(known: Known, rows: Vec<MemberRow>) -> RosterPlan {
+pub fn plan(known: Known, mut rows: Vec<MemberRow>) -> RosterPlan {
+    // The row then reads differently once that day has come, and is taken again.
+    let today = known.setting.calendar.day_of(known.setting.now);
+    for row in &mut rows {
+        if let Some(day) = row.left_on.take_if(|day| *day > today) {
+            row.day_not_taken = Some(day.to_string());
+        }
+    }
     let mut planner = Planner::new(known, &rows);
     for read in rows {
         let decision = planner.decide(&read).unwrap_or_else(Decision::LeaveOut);
@@ -119,6 +126,7 @@ impl Planner {
         let written: Vec<&Member> = updated.chain(&plan.new_members).collect();
         plan.warnings.extend(warnings::new_groups(&self.setting.groups, &written));
         plan.warnings.extend(warnings::lost_zeros(&written));
+        plan.warnings.extend(warnings::days_not_taken(&plan.rows));
         plan
     }
 

@@ -1,5 +1,6 @@
-//! What a person should check in a roster's groups and details.
+//! What a person should check in a roster's groups, details and days.
 
+use super::RosterRow;
 use std::collections::BTreeSet;
 
 use crate::model::Member;
@@ -8,7 +9,7 @@ use crate::text::{excerpt, text};
 
 /// A group's name is public, and a slip in one cell makes one.
 pub fn new_groups(of_the_club: &[String], members: &[&Member]) -> Option<Notice> {
-    let named = members.iter().flat_map(|member| &member.group_names).filter(|name| !of_the_club.contains(name));
+    let named = members.iter().flat_map(|member| member.statuses.groups()).filter(|name| !of_the_club.contains(name));
     let names = Vec::from_iter(BTreeSet::from_iter(named.map(String::as_str)));
     let (count, english, japanese) = (names.len(), excerpt(&names.join(", ")), excerpt(&names.join("、")));
     let message =
@@ -25,6 +26,16 @@ pub fn lost_zeros(members: &[&Member]) -> Option<Notice> {
         "「{label}」に、先頭の 0 が消えたと思われる番号があります。ハイフンを付けて入力し直し、もう一度取り込んでください。"
     );
     Some(Notice::new("lost_zero", message))
+}
+
+pub fn days_not_taken(rows: &[RosterRow]) -> Option<Notice> {
+    let mut days = rows.iter().filter_map(|row| Some((row.read.place.line, row.read.day_not_taken.as_ref()?)));
+    let ((line, cell), count) = (days.next()?, 1 + days.count());
+    let message = text!(
+        "In {count} row(s) a day of joining or leaving was not taken, such as \"{cell}\" on line {line}. It must be a whole date, and a day of leaving must have come.",
+        "入会日または退会日を取り込んでいない行が{count}行あります（{line}行目の「{cell}」など）。年月日がそろっていない日付と、まだ来ていない退会日は取り込みません。"
+    );
+    Some(Notice::new("days_not_taken", message))
 }
 
 /// Every Japanese telephone number begins with 0, and every postcode has seven digits.

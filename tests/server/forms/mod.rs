@@ -16,12 +16,13 @@ const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Rising /?game=1 /?playing=1 /?newcome
     /settings/backup /join /games/clock /tournaments /tournaments/1 /tournaments/1?a=3&b=4 /tournaments/1?game=34 \
     /tournaments/1?swap=1&first=3 /tournaments/1/settings /tournaments/2 /tournaments/2/entrants?entrant=5 \
     /tournaments/3 /tournaments/4/settings /settings/groups /settings/groups/1 /members/day /members/dues \
-    /members/phones /games/slips /me /me/opponents/3";
+    /members/phones /games/slips /me /me/opponents/3 /members/3/edit /standings/share?short_names=1&from=2026-06-01&to=2026-06-10";
 
 const TOURNAMENT_GAME: &str = "34";
 
 /// What a person would type in a box that starts out empty, or press.
-const TYPED: [(&str, &str); 17] = [
+const TYPED: [(&str, &str); 18] = [
+    ("surname", "昇"),
     ("code", "123456"),
     ("played_at", "2026-06-09"),
     ("name", "Zed"),
@@ -82,7 +83,7 @@ fn set_up_the_eventful_club() -> (TestClub, Devices) {
     club.patch("/club", crate::year::every_part()).ok();
     club.patch("/members/3", json!({"groups": ["Children"], "details": {"Phone": "1"}})).ok();
     club.add(json!({"name": "Merged", "points": 1}));
-    club.add(json!({"name": "Rising", "rank": "20k"}));
+    club.add(json!({"name": "昇竜", "aliases": ["Rising"], "rank": "20k"}));
     club.put("/rules", json!({"system": "points-12"})).ok();
     club.patch("/members/1", json!({"rank": "2k"})).ok();
     club.post("/members/5/merge", json!({"into": 1})).ok();
@@ -194,5 +195,5 @@ fn filled_in(form: &Form) -> Vec<(&str, &str)> {
         action if action.ends_with("/finish") || action.ends_with("/games") => ("winner", "1"),
         _ => ("save", "1"),
     };
-    [fields, typed, vec![pressed, ("confirmed", "1"), ("sure", "1")]].concat()
+    [fields, typed, vec![pressed, ("confirmed", "1"), ("sure", "1"), ("earned", "1")]].concat()
 }

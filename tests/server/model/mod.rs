@@ -2,6 +2,7 @@
 
 mod cards;
 mod naive;
+mod past;
 mod steps;
 mod strategy;
 

@@ -5,6 +5,7 @@
 mod exchange;
 mod interface;
 mod story;
+mod undated;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};

@@ -65,8 +65,10 @@ pub fn write_to(release: &Path) {
     import_the_past(&club);
     run_a_day(&club);
     leave_loose_ends(&club);
-    // An attempt is left behind only by a crash.
-    for table in club.database.texts("SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'attempts'") {
+    // An attempt or an upgrade is left behind only by a crash, and an erasure only by a restore.
+    let tables =
+        "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('attempts', 'upgrades', 'erasures')";
+    for table in club.database.texts(tables) {
         assert_eq!(club.database.texts(&format!("SELECT 'a row' FROM {table} LIMIT 1")), ["a row"], "{table} is empty");
     }
 

@@ -3,6 +3,7 @@
 mod client;
 mod copy;
 mod database;
+mod everything;
 mod form;
 mod process;
 mod saved;
@@ -16,6 +17,7 @@ use std::sync::{Arc, LazyLock};
 pub use client::{Client, Reply};
 pub use copy::GamesCopy;
 pub use database::{TestDatabase, block_on};
+pub use everything::{assert_lacks, sheets_of};
 pub use form::{Form, RESTORE, RESTORED, assert_says};
 use jiff::Timestamp;
 pub use process::{Program, Served};

@@ -25,7 +25,7 @@ fn a_finished_season_takes_in_no_later_game_by_a_merge_or_a_reopening() {
     club.win(1, 2);
     club.win(3, 1);
     finish(&club).ok();
-    assert_says(&club.post("/members/3/merge", json!({"into": 2})).text(), "Reopen it first");
+    assert_says(&club.post("/members/3/merge", json!({"into": 2})).text(), "can reopen it");
     club.set_time("2026-06-20T12:00+09:00");
     club.win(2, 1);
     club.post("/tournaments/1/reopen", json!({})).ok();

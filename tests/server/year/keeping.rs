@@ -51,7 +51,7 @@ fn a_merge_joins_it_without_counting_a_day_twice_and_an_unmerge_parts_it() {
 }
 
 #[test]
-fn erasure_clears_details_and_dues_everywhere_and_keeps_the_figures() {
+fn erasure_clears_details_everywhere_and_keeps_the_dues_and_the_figures() {
     let club = club_with_a_double();
     let roster = "number,name,Phone\n101,青木 一郎,secret-4\n";
     club.import("columns=detail:Phone", roster);
@@ -59,7 +59,7 @@ fn erasure_clears_details_and_dues_everywhere_and_keeps_the_figures() {
     let figures = club.get("/attendance").ok();
 
     let erased = club.post("/members/1/erase", json!({})).ok();
-    assert_eq!((&erased["details"], &erased["dues_paid"]), (&json!({}), &json!([])));
+    assert_eq!((&erased["details"], &erased["dues_paid"]), (&json!({}), &json!([2025, 2026])));
     assert!(!club.database.all_text().contains("secret"), "{}", club.database.all_text());
     assert_eq!(club.get("/attendance").ok(), figures);
     club.patch("/members/1", json!({"details": {"Phone": "1"}})).refused(409, "member_erased");

@@ -8,10 +8,6 @@ mod publishing;
 mod simulated;
 mod teachers;
 
-use std::io::Cursor;
-
-use calamine::Reader;
-
 use crate::support::*;
 
 pub fn every_part() -> Value {
@@ -27,18 +23,6 @@ fn days_of(club: &Client, member: i64) -> Value {
 
 fn check_in(club: &Client, member: i64) {
     club.put(&format!("/room/present/{member}"), json!({})).ok();
-}
-
-/// Each sheet as lines of cells with `|` between. No cell may be a formula.
-fn sheets_of(workbook: Vec<u8>) -> Vec<String> {
-    let mut workbook = calamine::Xlsx::new(Cursor::new(workbook)).unwrap();
-    let mut sheets = Vec::new();
-    for (name, cells) in workbook.worksheets() {
-        assert!(workbook.worksheet_formula(&name).unwrap().is_empty());
-        let line = |row: &[calamine::Data]| row.iter().map(ToString::to_string).collect::<Vec<_>>().join("|");
-        sheets.push(cells.rows().map(line).collect::<Vec<_>>().join("\n"));
-    }
-    sheets
 }
 
 #[test]

@@ -21,26 +21,6 @@ fn fill(club: &Client) {
     club.put("/tournaments/1/entrants/1", json!({})).ok();
 }
 
-/// All that every route and page gives these two, with each workbook's cells.
-fn all_that_is_read_by(club: &TestClub, program: &Client, browser: &Client) -> String {
-    let mut paths = Vec::from(
-        ["/api/v1/exports/members.csv", "/api/v1/exports/members.xlsx", "/exports/members.csv", "/?arrived=1", "/?a=1"]
-            .map(str::to_owned),
-    );
-    let reads = club.routes().into_iter().filter(|route| route.method == "GET" && route.path != "/api/v1/events");
-    paths.extend(reads.map(|route| with_ids(&route.path, "1")));
-    let mut all = String::new();
-    for path in paths {
-        let reply = if path.starts_with("/api/") { program } else { browser }.get(&format!("~{path}"));
-        all += &if reply.bytes.starts_with(b"PK") {
-            sheets_of(reply.bytes).concat()
-        } else {
-            String::from_utf8_lossy(&reply.bytes).into_owned()
-        };
-    }
-    all
-}
-
 /// Whether a note, a detail and a due are among it.
 fn found_in(text: &str) -> [bool; 3] {
     [
@@ -54,11 +34,11 @@ fn found_in(text: &str) -> [bool; 3] {
 fn details_and_dues_reach_only_the_desk_and_notes_never_reach_the_public() {
     let club = TestClub::with(Options { public_read: true, ..Options::default() }, |_| Vec::new());
     fill(&club);
-    let seen_by = |role| found_in(&all_that_is_read_by(&club, &club.as_role(role), &club.device(role)));
+    let seen_by = |role| found_in(&club.all_that_is_read_by(&club.as_role(role), &club.device(role), "1"));
     assert_eq!(seen_by("desk"), [true; 3]);
     assert_eq!(seen_by("read"), [true, false, false]);
     assert_eq!(seen_by("wall"), [false; 3]);
-    assert_eq!(found_in(&all_that_is_read_by(&club, &club.anonymous(), &club.anonymous())), [false; 3]);
+    assert_eq!(found_in(&club.all_that_is_read_by(&club.anonymous(), &club.anonymous(), "1")), [false; 3]);
     assert_eq!(club.as_role("read").list(&format!("/members?q={DETAIL}")), json!([]));
     assert!(!club.get("/audit").text().contains(DETAIL));
 

@@ -38,17 +38,30 @@ fn the_text_says_what_is_not_settled_and_ranks_nobody_who_was_erased() {
 }
 
 #[test]
-fn short_names_leave_no_whole_name() {
+fn short_names_leave_no_whole_name_and_cut_none_by_guess() {
     let club = club_in_japanese();
-    for name in ["青木　二郎", "青木 二葉", "佐々木三郎", "田中四郎", "Ann Lee", "bobby"] {
-        let added = club.add(json!({"name": name, "points": 100}));
-        club.win(added, 4);
+    let names = ["青木　二郎", "青木 二葉", "林健", "林健一", "長谷川清", "山田 蓮", "山田 凛", "Ann Lee", "bobby"];
+    for (name, number) in names.into_iter().zip(5..) {
+        let number = (name != "bobby").then(|| number.to_string());
+        club.win(club.add(json!({"name": name, "points": 100, "number": number})), 4);
     }
-    let text = club.get("/results.txt?short_names").text();
-    let names: Vec<&str> = text.lines().filter_map(|line| line.split_once(". ")?.1.split('　').next()).collect();
-    assert_eq!(names, ["上田", "青木(一)", "井上", "江藤", "青木(二1)", "青木(二2)", "佐々木", "田中", "Ann", "bobby"]);
+    let short_names = || {
+        let text = club.get("/results.txt?short_names").text();
+        text.lines().filter_map(|line| line.split_once(". ")?.1.split('　').next()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(
+        short_names(),
+        "上田 青木(一) 井上 江藤 青木(No.5) 青木(No.6) No.7 No.8 No.9 山田(No.10) 山田(No.11) Ann #13"
+    );
     let page = club.get("/results.html?short_names").text();
-    assert!(["一郎", "三郎", "Lee", " 花"].iter().all(|rest| !page.contains(rest)), "{page}");
+    assert!(["一郎", "健", "長谷", "蓮", "Lee", " 花"].iter().all(|rest| !page.contains(rest)), "{page}");
+
+    let desk = club.device("desk");
+    let form = desk.form("/standings/share?short_names=1", "/members/9/surname");
+    assert_eq!(form.send(&desk, &[("surname", "長谷川清")]).status, 422);
+    assert_says(form.send(&desk, &[("surname", "長谷川")]).leads_to(), "short_names=1");
+    assert_says(&short_names(), "No.8 長谷川 山田");
+    assert_eq!(club.get("/members/長谷川清").ok()["name"], "長谷川 清");
 }
 
 #[test]

@@ -9,6 +9,8 @@ use crate::club::{lookup, members};
 use crate::error::{Error, Result};
 use crate::formats::Player;
 use crate::ledger::WriteTx;
+use crate::model::BEGINNING;
+use crate::model::MemberStatus;
 use crate::model::{Federation, Member, MemberId, MemberRef};
 use crate::planner::games::HeldGame;
 use crate::planner::{Directory, Person, Reason, is_broken};
@@ -99,13 +101,14 @@ async fn create(tx: &mut WriteTx, import: &mut Import, player: &Player, ruling: 
         federation: Federation::with_egd_pin(player.pin),
         opening_points: points.map_err(|message| Error::invalid("points", message))?,
         points_as_of: policy.points_as_of.map(|when| tx.club.calendar.beginning(when)),
-        guest: ruling.guest == Some(true),
+
         id: tx.ids.next_id(),
         import_id: Some(import.id),
         ..Member::blank(tx.now)
     };
-    if rank.is_some() {
-        member.set_rank(rank, None, false);
+    member.statuses.set(MemberStatus::Guest, ruling.guest == Some(true), BEGINNING);
+    if let Some(rank) = rank {
+        member.set_first_rank(rank, false);
     }
     members::enrol(tx, std::slice::from_ref(&member)).await?;
     import.members_created += 1;

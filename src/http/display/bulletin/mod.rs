@@ -4,7 +4,9 @@ mod of_a_period;
 mod of_a_tournament;
 mod short_names;
 
+use std::collections::BTreeSet;
 use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard};
 
 use askama::Template;
 use serde::Deserialize;
@@ -13,6 +15,7 @@ use utoipa::IntoParams;
 use crate::club::grouping::GroupQuery;
 use crate::club::period::PeriodQuery;
 use crate::club::standings::StandingsCache;
+use crate::club::views::MemberName;
 use crate::error::{Error, Result};
 use crate::http::assets;
 use crate::input::field;
@@ -27,11 +30,11 @@ pub struct BulletinQuery {
     pub from: Option<String>,
     /// A date or a time, inclusive. By default, now.
     pub to: Option<String>,
-    /// Only those who are now in this group, and their games.
+    /// Only those who were in this group on the period's last day, and their games.
     pub group: Option<String>,
     /// In place of a period and a group.
     pub tournament: Option<TournamentId>,
-    /// Only the first word of each name, with an initial where two members share it.
+    /// Only surnames, with an initial or a number where members share one. A name with no space gives only the number.
     pub short_names: Option<bool>,
 }
 
@@ -43,6 +46,8 @@ pub struct Bulletin {
     title: String,
     summary: String,
     sections: Vec<Section>,
+    /// Those who stand in it by number, because their surname is not known.
+    pub without_a_surname: Vec<MemberName>,
 }
 
 pub struct Section {
@@ -63,11 +68,17 @@ pub struct Line {
 pub struct Writer {
     context: Context,
     short_names: HashMap<MemberId, String>,
+    named: Mutex<BTreeSet<MemberId>>,
 }
 
 impl Writer {
     pub fn name(&self, id: MemberId) -> &str {
+        self.named().insert(id);
         self.short_names.get(&id).unwrap_or(&self.context.club.member(id).name)
+    }
+
+    fn named(&self) -> MutexGuard<'_, BTreeSet<MemberId>> {
+        self.named.lock().expect("nothing panics under this lock")
     }
 
     /// Each player with the mark of their result.
@@ -78,7 +89,13 @@ impl Writer {
 
     pub fn bulletin(&self, title: String, summary: String, mut sections: Vec<Section>) -> Bulletin {
         sections.retain(|section| !section.lines.is_empty());
+        let shortened = Vec::from_iter(self.named().iter().copied().filter(|id| self.short_names.contains_key(id)));
+        let members = shortened.into_iter().map(|id| self.context.club.member(id));
         Bulletin {
+            without_a_surname: members
+                .filter(|member| short_names::split(&member.name).is_none())
+                .map(Into::into)
+                .collect(),
             language: self.context.language(),
             club: self.context.club.settings.name.clone(),
             title,
@@ -90,7 +107,7 @@ impl Writer {
 
 impl Bulletin {
     pub async fn read(cache: &StandingsCache, tx: &mut Tx, query: BulletinQuery) -> Result<Self> {
-        let mut writer = Writer { context: Context::clone(tx), short_names: HashMap::new() };
+        let mut writer = Writer { context: Context::clone(tx), short_names: HashMap::new(), named: Mutex::default() };
         if query.short_names == Some(true) {
             writer.short_names = short_names::of_everyone(&tx.club);
         }

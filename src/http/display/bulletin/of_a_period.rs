@@ -27,7 +27,8 @@ pub async fn write(
     period: PeriodQuery,
     group: &GroupQuery,
 ) -> Result<Bulletin> {
-    let (context, language, selection) = (&writer.context, writer.context.language(), Selection::of(tx, group)?);
+    let (context, language, closing_day) = (&writer.context, writer.context.language(), period.closing_day(tx)?);
+    let selection = Selection::of(tx, group, closing_day)?;
     let standings = standings::list(tx, cache, period.clone(), group).await?;
     let games = games_in_order(tx, period.clone(), &selection).await?;
     let span = Span::of(context, period);
@@ -38,7 +39,7 @@ pub async fn write(
         listed.retain(|standing| standing.record.games > 0);
         listed.sort_by_key(|standing| (Reverse(standing.record.wins), standing.record.losses));
     }
-    listed.retain(|standing| !tx.club.member(standing.member.id).erased);
+    listed.retain(|standing| !tx.club.member(standing.member.id).was_erased_by(closing_day));
     let lines = listed.into_iter().map(|standing| member_line(writer, standing, !span.is_one_day())).collect();
     let heading = if span.is_one_day() {
         label::STANDINGS.say(language)
@@ -63,7 +64,7 @@ pub async fn write(
                 + &text!(". The games are too many to list.", "（対局が多いため、一覧は省いています）").say(language)
         }
     };
-    let group = selection.0.map(|group| format!(" · {}", group.name)).unwrap_or_default();
+    let group = selection.group.map(|group| format!(" · {}", group.name)).unwrap_or_default();
     Ok(writer.bulletin(text!("Results: {}", "{}の結果", span.title).say(language) + &group, summary, sections))
 }
 
@@ -93,16 +94,17 @@ fn member_line(writer: &Writer, standing: &Standing, has_a_place: bool) -> Line 
     if record.games > 0 {
         figures.insert(0, words::record(language, &record.wins, &record.losses, &record.jigo));
     }
+    let mark = if standing.guest { text!(" (Guest)", "（ゲスト）").say(language) } else { String::new() };
     Line {
         place: if has_a_place { format!("{}.", standing.place) } else { String::new() },
-        names: writer.name(standing.member.id).to_owned(),
+        names: format!("{}{mark}", writer.name(standing.member.id)),
         figures: figures.join(text!(", ", " ").get(language)),
     }
 }
 
 fn game_line(writer: &Writer, (game, players): &Played) -> Line {
     let language = writer.context.language();
-    let mut terms = vec![words::terms(language, &game.stones, &game.komi)];
+    let mut terms = vec![words::terms(language, &game.stones, &game.komi, &game.even)];
     if game.board != 19 {
         terms.push(term::BOARD_SIZE.get(language).fill(game.board));
     }

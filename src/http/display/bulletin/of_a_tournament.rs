@@ -61,5 +61,5 @@ fn game_line(writer: &Writer, overview: &Overview, game: &Played) -> Line {
         .players
         .black_first()
         .map(|id| (words::mark(&game.outcome, &Some(game.winner == Some(id))), overview.member(&id)));
-    writer.game(marked, words::terms(language, &game.stones, &game.komi))
+    writer.game(marked, words::terms(language, &game.stones, &game.komi, &game.even))
 }

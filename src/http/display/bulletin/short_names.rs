@@ -1,38 +1,50 @@
-//! Names for a page that anyone may read.
+//! Names for a page that anyone may read. None is whole, and none is cut by guess.
 
-use std::collections::{BTreeMap, HashMap};
+use crate::names;
+use std::collections::HashMap;
 
 use crate::ledger::Snapshot;
-use crate::model::MemberId;
-use crate::text::or_blank;
+use crate::model::{Member, MemberId};
 
-/// The first word; with the next letter where two members share that, and a count where they share both.
+/// The surname. Those who share one get an initial, or their number where that would not do.
 pub fn of_everyone(club: &Snapshot) -> HashMap<MemberId, String> {
-    // An erased member's name is no name.
-    let members = club.listed_members().filter(|member| !member.erased);
-    let mut bearers: HashMap<&str, BTreeMap<Option<char>, Vec<MemberId>>> = HashMap::new();
-    for member in members {
-        let (first, initial) = split(&member.name);
-        bearers.entry(first).or_default().entry(initial).or_default().push(member.id);
-    }
     let mut short_names = HashMap::new();
-    for (first, by_initial) in &bearers {
-        for (initial, alike) in by_initial {
-            for (id, count) in alike.iter().zip(1..) {
-                let initial = or_blank(initial.filter(|_| by_initial.len() > 1));
-                let mark = initial + &or_blank((alike.len() > 1).then_some(count));
-                short_names.insert(*id, if mark.is_empty() { first.to_string() } else { format!("{first}({mark})") });
-            }
+    let mut bearers: HashMap<&str, Vec<(&Member, &str)>> = HashMap::new();
+    // An erased member's name is no name.
+    for member in club.listed_members().filter(|member| !member.erased) {
+        match split(&member.name) {
+            Some((surname, given_name)) => bearers.entry(surname).or_default().push((member, given_name)),
+            None => _ = short_names.insert(member.id, number_of(member)),
+        }
+    }
+    for (surname, family) in bearers {
+        let mut initials = HashMap::new();
+        for (_, given_name) in &family {
+            *initials.entry(given_name.chars().next()).or_insert(0) += 1;
+        }
+        for &(member, given_name) in &family {
+            let mut letters = given_name.chars();
+            let short_name = match (letters.next(), letters.next()) {
+                _ if family.len() == 1 => surname.to_owned(),
+                (Some(initial), Some(_)) if initials[&Some(initial)] == 1 => format!("{surname}({initial})"),
+                _ => format!("{surname}({})", number_of(member)),
+            };
+            short_names.insert(member.id, short_name);
         }
     }
     short_names
 }
 
-/// The first word, and the letter after it. Most Japanese surnames have two letters, and three if the second is 々.
-fn split(name: &str) -> (&str, Option<char>) {
-    let letters = if name.chars().nth(1) == Some('々') { 3 } else { 2 };
-    let is_in_latin_letters = name.starts_with(|letter: char| letter.is_ascii());
-    let unspaced = name.char_indices().nth(letters).filter(|_| !is_in_latin_letters).map(|(at, _)| name.split_at(at));
-    let (first, rest) = name.split_once([' ', '　', '・']).or(unspaced).unwrap_or((name, ""));
-    (first, rest.trim_start().chars().next())
+/// The first word and the rest. `None` if the name does not show where the surname ends.
+pub fn split(name: &str) -> Option<(&str, &str)> {
+    let is_a_gap = |letter: char| letter.is_whitespace() || letter == '・';
+    let (surname, rest) = name.trim_matches(is_a_gap).split_once(is_a_gap)?;
+    // What follows may be only a remark, such as a rank or the part of town.
+    let rest = rest.trim_start_matches(is_a_gap);
+    let is_a_remark = rest.starts_with(['(', '（']) || names::bare_key(rest).is_empty();
+    (!is_a_remark).then_some((surname, rest))
+}
+
+fn number_of(member: &Member) -> String {
+    member.number.as_ref().map_or_else(|| format!("#{}", member.id), |number| format!("No.{number}"))
 }

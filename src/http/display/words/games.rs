@@ -15,9 +15,16 @@ pub fn record(language: Language, wins: &i64, losses: &i64, jigo: &i64) -> Strin
 }
 
 /// As much of a game's terms as is known.
-pub fn terms(language: Language, stones: &Option<Stones>, komi: &Option<Komi>) -> String {
+pub fn terms(language: Language, stones: &Option<Stones>, komi: &Option<Komi>, even: &Option<bool>) -> String {
     let known = match (*stones, *komi) {
-        (Some(stones), Some(komi)) => return Terms::of_a_game(stones, komi).summary(language),
+        (Some(stones), Some(komi)) => {
+            let terms = match even {
+                Some(true) => Terms::even(komi),
+                Some(false) => Terms::taking(stones, komi),
+                None => Terms::of_a_game(stones, komi),
+            };
+            return terms.summary(language);
+        }
         (Some(Stones::NONE), None) => text!("No stones", "置石なし"),
         (Some(stones), None) => stones.in_words(),
         (None, Some(komi)) if komi < Komi::ZERO => text!("White gives {}", "逆コミ{}", komi.abs()),

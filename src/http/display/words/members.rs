@@ -1,5 +1,7 @@
 //! A member's strength in words, which for some is their rank and never their points.
 
+use crate::club::views::{StatusChangeView, StatusName};
+use crate::model::PRESENT;
 use std::fmt::Display;
 
 use crate::club::grouping;
@@ -32,7 +34,7 @@ pub fn shown_rank(context: &Context, id: &MemberId) -> Option<Rank> {
     let club = &context.club;
     let MemberWithCard { member, card } = &**club.get(*id).filter(|_| club.settings.uses(Feature::Groups))?;
     let points_rank = context.rules().bands().rank(card.balance.points(context.today()));
-    grouping::shown_rank(club, member, member.rank(), points_rank)
+    grouping::is_shown_by_rank(club, member, PRESENT).then(|| member.rank().unwrap_or(points_rank))
 }
 
 /// Like [`shown_rank`], as of the period's end.
@@ -60,4 +62,20 @@ pub fn has_unsettled_points(context: &Context, game: &GameView) -> bool {
 /// The member whose phone a link signs in, or else the device.
 pub fn holder_of<'a>(context: &'a Context, link: &'a LinkView) -> &'a str {
     link.member.and_then(|id| context.club.get(id)).map_or(&link.name, |entry| &entry.member.name)
+}
+
+/// As in `2026/4/1 指導者になった`.
+pub fn status_change(language: Language, change: &StatusChangeView) -> String {
+    let group = change.group.as_deref().unwrap_or_default();
+    let what = match (change.status, change.holds) {
+        (StatusName::Active, true) => text!("came back", "在籍に戻った"),
+        (StatusName::Active, false) => text!("left the club", "退会した"),
+        (StatusName::Guest, true) => text!("became a guest", "ゲストになった"),
+        (StatusName::Guest, false) => text!("was a guest no longer", "ゲストから会員になった"),
+        (StatusName::Teacher, true) => text!("became a teacher", "指導者になった"),
+        (StatusName::Teacher, false) => text!("stopped teaching", "指導者をやめた"),
+        (StatusName::Group, true) => text!("joined {group}", "「{group}」に入った"),
+        (StatusName::Group, false) => text!("left {group}", "「{group}」を出た"),
+    };
+    format!("{} {}", super::short_date(language, &change.since), what.say(language))
 }

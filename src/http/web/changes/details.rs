@@ -1,8 +1,11 @@
 //! What an entry of the audit log changed, from what, to what.
 
+use super::labels;
+use crate::club::views::RankView;
+use crate::tournament::{Format, Tiebreak};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
-use strum::VariantArray;
 
 use crate::club::audit::AuditEntry;
 use crate::club::systems::describe;
@@ -11,69 +14,8 @@ use crate::handicap::Rank;
 use crate::http::display::words;
 use crate::http::web::request::PageRequest;
 use crate::ledger::Snapshot;
-use crate::model::{Action, Feature, MemberId, Role, SlipStatus, Subject, unordered};
+use crate::model::{Action, MemberId, Role, SlipStatus, Subject, unordered};
 use crate::text::{Text, label, or_blank, term, text};
-
-/// The logged fields of anything but a game, with their labels.
-fn labels() -> Vec<(String, Text)> {
-    let fields = [
-        ("name", text!("Name", "名前")),
-        ("reading", label::READING),
-        ("number", label::CARD_NUMBER),
-        ("rank", term::RANK),
-        ("aliases", text!("Other names", "別名")),
-        ("note", label::NOTE),
-        ("opening_points", term::OPENING_POINTS),
-        ("points_as_of", text!("As of", "基準日")),
-        ("newcomer", text!("Newcomer", "新入会")),
-        ("guest", label::GUEST),
-        ("active", text!("Active", "在籍")),
-        ("groups", label::GROUPS),
-        ("teacher", term::TEACHER),
-        ("detail_labels", text!("Private details", "連絡先などの項目")),
-        ("dues_paid", text!("Dues paid for", "会費を納めた年度")),
-        ("board", text!("Usual board", "ふだんの碁盤")),
-        ("paired_within", text!("Paired within itself", "グループ内で組む")),
-        ("shown_by_rank", text!("Shown by rank", "段級位で表示")),
-        ("year_starts_in", text!("The year starts in month", "年度が始まる月")),
-        ("table_fee", text!("Table fee", "席料")),
-        ("member_results", text!("Members' own phones", "会員のスマホ")),
-        ("status", text!("State", "状態")),
-        ("delta", text!("By", "増減")),
-        ("points", text!("Set to", "新しい持ち点")),
-        ("reason", label::REASON),
-        ("role", label::ROLE),
-        ("time_zone", text!("Time zone", "タイムゾーン")),
-        ("language", text!("Language", "言語")),
-        ("day_starts_at", text!("The day turns at", "日付が変わる時刻")),
-        ("finished", label::FINISHED),
-        ("class", text!("Class", "クラス")),
-        ("team", text!("Team", "チーム")),
-        ("withdrawn", term::WITHDRAWN),
-        ("promotion", term::PROMOTION),
-        ("max_suggested_difference", text!("Greatest gap", "おすすめの点差の上限")),
-        ("system", term::HANDICAP_SYSTEM),
-        ("points_per_stone", text!("Points to a stone", "1子あたりの点数")),
-        ("first_stone_at", text!("Two stones from", "二子になる点差")),
-        ("komi_at_zero", text!("Komi between equals", "同点のときのコミ")),
-        ("max_stones", term::MOST_STONES),
-        ("rows", text!("The club's own table", "独自の手合割表")),
-        ("order", text!("Order of sen-ai-sen", "先相先の順")),
-        ("even_komi", term::EVEN_KOMI),
-        ("shodan_points", text!("1 dan starts at", "初段の点数")),
-        ("points_per_rank", text!("Points to a rank", "1段級の幅")),
-        ("step", text!("Points for a game", "1局の増減")),
-        ("step_below", text!("The step below some points", "点数の低い方の増減")),
-        ("provisional", text!("A newcomer's step", "入会直後の増減")),
-        ("jigo", term::JIGO),
-        ("settlement", text!("Points count", "反映する時期")),
-        ("max_games_per_pair_per_day", text!("A pair's rated games in a day", "同じ相手と1日に数える局数")),
-        ("rated_boards", text!("Boards that count", "点数に数える碁盤")),
-        ("promotion_window", text!("Thresholds of promotion", "昇段・昇級の基準")),
-    ];
-    let switches = Feature::VARIANTS.iter().map(|feature| (feature.switch(), feature.name()));
-    fields.into_iter().map(|(field, label)| (field.to_owned(), label)).chain(switches).collect()
-}
 
 pub fn of(request: &PageRequest, club: &Snapshot, entry: &AuditEntry) -> Vec<(String, String, String)> {
     let (before, after) = (entry.before.as_ref().unwrap_or(&Value::Null), entry.after.as_ref().unwrap_or(&Value::Null));
@@ -87,15 +29,59 @@ pub fn of(request: &PageRequest, club: &Snapshot, entry: &AuditEntry) -> Vec<(St
     if after.is_null() || (before.is_null() && !is_new) {
         return Vec::new();
     }
+    let mut labels = labels::of(entry.subject);
+    // A setting that has no label yet goes by its name.
+    for field in
+        after.as_object().into_iter().flat_map(|fields| fields.keys()).filter(|_| entry.subject == Subject::Tournament)
+    {
+        if labels.iter().all(|(known, _)| known != field) {
+            labels.push((field.clone(), text!("{field}", "{field}")));
+        }
+    }
     let mut details = Vec::new();
-    for (field, label) in labels().iter().filter(|(field, _)| before[field] != after[field]) {
-        details.push((
-            label.say(request.language),
-            in_words(request, field, &before[field]),
-            in_words(request, field, &after[field]),
-        ));
+    for (field, label) in labels.iter().filter(|(field, _)| before[field] != after[field]) {
+        let [was, is] = [before, after].map(|state| in_words(request, field, &state[field]));
+        details.push((label.say(request.language), was, is));
+    }
+    let status_changes =
+        |state: &Value| lines(&state["status_changes"], |change| words::status_change(request.language, &change));
+    details.extend(of_a_history(
+        request,
+        text!("Changes of status", "在籍などの履歴"),
+        [before, after].map(status_changes),
+    ));
+    if before["rank"] == after["rank"] {
+        let ranks = |state: &Value| lines(&state["rank_history"], |step| rank_step(request, &step));
+        details.extend(of_a_history(request, text!("Ranks held", "段級位の履歴"), [before, after].map(ranks)));
     }
     details
+}
+
+fn lines<T: DeserializeOwned>(list: &Value, in_words: impl Fn(T) -> String) -> Vec<String> {
+    Vec::deserialize(list).unwrap_or_default().into_iter().map(in_words).collect()
+}
+
+/// The lines that went and the lines that came, if there are any.
+fn of_a_history(
+    request: &PageRequest,
+    label: Text,
+    [before, after]: [Vec<String>; 2],
+) -> Option<(String, String, String)> {
+    let only_in = |one: &[String], other: &[String]| {
+        Vec::from_iter(one.iter().filter(|line| !other.contains(line)).cloned()).join(", ")
+    };
+    (before != after).then(|| (label.say(request.language), only_in(&before, &after), only_in(&after, &before)))
+}
+
+fn rank_step(request: &PageRequest, step: &RankView) -> String {
+    let since = step.since.map(|since| words::day_or_time(request.language, &since));
+    let diploma = step.diploma.then(|| text!("Diploma", "免状").say(request.language));
+    since
+        .into_iter()
+        .chain(step.rank.map(|rank| rank.label(request.language)))
+        .chain(diploma)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn in_words(request: &PageRequest, field: &str, value: &Value) -> String {
@@ -107,7 +93,13 @@ fn in_words(request: &PageRequest, field: &str, value: &Value) -> String {
         (_, Value::Number(number)) => number.to_string(),
         (_, Value::Array(items)) => items.iter().map(part_in_words).collect::<Vec<_>>().join(", "),
         (_, Value::Object(parts)) => parts.values().map(part_in_words).collect::<Vec<_>>().join("/"),
-        ("rank" | "promotion_window", rank) => {
+        ("format", format) => {
+            or_blank(Format::deserialize(format).ok().map(|format| words::format(request.language, &format)))
+        }
+        ("tiebreaks", tiebreak) => {
+            or_blank(Tiebreak::deserialize(tiebreak).ok().map(|tiebreak| words::tiebreak(request.language, &tiebreak)))
+        }
+        ("rank" | "promotion_window" | "bar" | "floor" | "no_handicap_from", rank) => {
             or_blank(Rank::deserialize(rank).ok().map(|rank| rank.label(request.language)))
         }
         ("role", role) => or_blank(Role::deserialize(role).ok().map(|role| role.label().say(request.language))),
@@ -115,7 +107,7 @@ fn in_words(request: &PageRequest, field: &str, value: &Value) -> String {
         ("status", status) => {
             or_blank(SlipStatus::deserialize(status).ok().map(|status| words::slip_status(request.language, &status)))
         }
-        ("settlement" | "jigo" | "promotion" | "member_results", Value::String(choice)) => {
+        ("settlement" | "jigo" | "promotion" | "member_results" | "points", Value::String(choice)) => {
             choice_in_words(request, choice)
         }
         (_, Value::String(text)) => text.clone(),
@@ -130,6 +122,9 @@ fn choice_in_words(request: &PageRequest, choice: &str) -> String {
         "no_change" => text!("no change", "増減なし").say(request.language),
         "white_wins" => term::WHITE_WINS.say(request.language),
         "black_wins" => term::BLACK_WINS.say(request.language),
+        "half" => text!("half each", "引き分け").say(request.language),
+        "frozen" => text!("the points when play began", "大会が始まったときの持ち点").say(request.language),
+        "live" => text!("the points as they are", "そのときどきの持ち点").say(request.language),
         "window" => text!("by recent wins", "直近の勝ち数").say(request.language),
         "oteai" => text!("by the Oteai's points", "大手合の点数制").say(request.language),
         "off" => text!("not used", "使わない").say(request.language),
@@ -157,7 +152,7 @@ fn game_in_words(
         (term::WINNER.say(request.language), name(facts.winner)),
         (label::RESULT.say(request.language), facts.game_result().in_words(request.language)),
         (label::DATE.say(request.language), date),
-        (term::TERMS.say(request.language), words::terms(request.language, &facts.stones, &facts.komi)),
+        (term::TERMS.say(request.language), words::terms(request.language, &facts.stones, &facts.komi, &facts.even)),
         (term::BOARD.say(request.language), facts.board.to_string()),
         (
             text!("Points", "点数").say(request.language),

@@ -1,6 +1,7 @@
 //! The audit log, in words.
 
 mod details;
+mod labels;
 
 use askama::Template;
 use serde_json::Value;

@@ -44,7 +44,7 @@ pub struct Directory {
 
 impl Directory {
     pub fn new(context: &Context, part: &str) -> Self {
-        let active = context.club.listed().filter(|entry| entry.member.active);
+        let active = context.club.listed().filter(|entry| entry.member.is_active());
         let mut everyone: Vec<(String, &MemberWithCard)> =
             active.map(|entry| (name_order(&entry.member), &**entry)).collect();
         everyone.sort_by(|one, other| one.0.cmp(&other.0));

@@ -12,6 +12,7 @@ use crate::http::web::games::ShownTerms;
 use crate::http::web::series::series_between;
 use crate::input::Fields;
 use crate::ledger::Tx;
+use crate::model::PRESENT;
 use crate::model::{Feature, MemberRef};
 
 pub struct Pairing {
@@ -49,7 +50,7 @@ impl Pairing {
         if tx.club.settings.uses(Feature::Tournaments) {
             owed = tournaments::games_due(tx, [due.black.id, due.white.id]).await?;
         }
-        let is_teaching = teaching::has_a_teacher(tx, [due.black.id, due.white.id]);
+        let is_teaching = teaching::has_a_teacher(tx, [due.black.id, due.white.id], PRESENT);
         Ok(Self { is_teaching, form, smaller_board, series, owed, address, due })
     }
 

@@ -133,8 +133,8 @@ impl OwnSlip {
 
     fn terms(&self, request: &PageRequest) -> String {
         match &self.game {
-            Some(GameView { facts, .. }) => words::terms(request.language, &facts.stones, &facts.komi),
-            None => words::terms(request.language, &self.slip.stones, &self.slip.komi),
+            Some(GameView { facts, .. }) => words::terms(request.language, &facts.stones, &facts.komi, &facts.even),
+            None => words::terms(request.language, &self.slip.stones, &self.slip.komi, &self.slip.even),
         }
     }
 

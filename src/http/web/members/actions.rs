@@ -1,5 +1,9 @@
 //! The forms that add a member, change their details, or take them away.
 
+use crate::club::views::MemberView;
+use crate::club::views::StatusName;
+use crate::http::web::problem::ask_which;
+use crate::input::field;
 use askama::Template;
 use serde::Deserialize;
 
@@ -27,6 +31,7 @@ pub fn add_to(pages: &mut Pages) {
         .post(Permission::KeepMembers, path::SET_ACTIVE, set_active)
         .post(Permission::KeepMembers, path::DELETE_MEMBER, remove)
         .post(Permission::KeepMembers, path::DELETE_RANK, delete_rank)
+        .post(Permission::KeepMembers, path::DELETE_STATUS_CHANGE, take_status_change_back)
         .post(Permission::KeepRoom, path::KEEP_APART, keep_apart)
         .post(Permission::KeepRoom, path::STOP_KEEPING_APART, stop_keeping_apart)
         .post(Permission::MergeAndErase, path::ERASE_MEMBER, erase);
@@ -55,9 +60,48 @@ async fn change(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
     {
         return ask_first(&request, question, text!("Add it to the history", "履歴に加える"));
     }
-    let patch = form.into_patch(&request)?;
+    let member = members::get(request.context(), &id.into())?;
+    if let Some(question) = ask_what_the_new_rank_is(&request, &member, &form) {
+        return question;
+    }
+    let patch = form.into_patch(&request, &member.facts)?;
+    if patch.teacher.is_some() && patch.since.is_some() && !request.answers().sure {
+        return ask_first(&request, warning_of_lessons(), text!("Change them", "直す"));
+    }
     request.write(async |tx| members::change(tx, &id.into(), patch).await).await?;
     saved(id)
+}
+
+/// A first rank that is no higher than that of the points is neither.
+fn ask_what_the_new_rank_is(request: &PageRequest, member: &MemberView, form: &MemberForm) -> Option<Reply> {
+    let (rank, held) = (form.rank?, member.facts.rank.unwrap_or(member.points_rank));
+    if form.earned || form.correction || rank == held || (rank < held && member.facts.rank.is_none()) {
+        return None;
+    }
+    let [from, to] = [held, rank].map(|rank| rank.label(request.language));
+    let (kind, earned) = if rank > held {
+        (text!("a promotion", "昇段・昇級"), text!("It is a promotion", "昇段・昇級です"))
+    } else {
+        (text!("a demotion", "降段・降級"), text!("It is a demotion", "降段・降級です"))
+    };
+    let kind = kind.say(request.language);
+    let question = text!(
+        "From {from} to {to}: is this {kind}, or a correction of the record?",
+        "{from}から{to}への変更は、{kind}ですか？それとも、登録内容の訂正ですか？"
+    );
+    let correction = text!("It is a correction", "訂正です");
+    Some(ask_which(
+        request,
+        question,
+        vec![(field!(MemberForm.earned), earned), (field!(MemberForm.correction), correction)],
+    ))
+}
+
+fn warning_of_lessons() -> Text {
+    text!(
+        "This changes which of the member's games of that time were teaching games. The points are then worked out again.",
+        "その期間のこの方の対局が、指導碁かどうかも変わります。持ち点は計算し直します。"
+    )
 }
 
 /// A rank that is dated before the latest step does not become the member's rank.
@@ -77,10 +121,13 @@ fn doubt_about_the_rank(request: &PageRequest, id: MemberId, form: &MemberForm) 
 #[derive(Deserialize)]
 struct Membership {
     active: bool,
+    left_on: Option<Day>,
 }
 
 async fn set_active(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
-    let patch = MemberPatch { active: Some(request.form::<Membership>()?.active), ..MemberPatch::default() };
+    let Membership { active, left_on } = request.form()?;
+    let left_on = left_on.filter(|_| !active).map(|Day(day)| Some(day.to_string()));
+    let patch = MemberPatch { active: Some(active), left_on, ..MemberPatch::default() };
     request.write(async |tx| members::change(tx, &id.into(), patch).await).await?;
     saved(id)
 }
@@ -104,6 +151,22 @@ async fn delete_rank(request: PageRequest, Ids((id, step)): Ids<(MemberId, i64)>
         return ask_first(&request, question, text!("Take it out", "履歴から削除する"));
     }
     request.write(async |tx| members::delete_rank(tx, &id.into(), step).await).await?;
+    saved_in_place(id)
+}
+
+async fn take_status_change_back(request: PageRequest, Ids((id, change)): Ids<(MemberId, i64)>) -> Reply {
+    if !request.answers().sure {
+        let mut question = text!(
+            "Take this change back, as if it had never been made? The standings of that time are counted again.",
+            "この変更を取り消して、なかったことにしますか？その期間の成績も集計し直します。"
+        );
+        let changes = members::get(request.context(), &id.into())?.private.unwrap_or_default().status_changes;
+        if changes.iter().any(|own| own.id == change && own.status == StatusName::Teacher) {
+            question = question.then(&warning_of_lessons());
+        }
+        return ask_first(&request, question, text!("Take it back", "変更を取り消す"));
+    }
+    request.write(async |tx| members::take_status_change_back(tx, &id.into(), change).await).await?;
     saved_in_place(id)
 }
 

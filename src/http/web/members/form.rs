@@ -1,5 +1,8 @@
 //! A member to the boxes of the page that edits them, and back.
 
+use crate::club::views::PublicMember;
+use crate::http::web::since::Since;
+use crate::model::BEGINNING;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
@@ -26,6 +29,12 @@ pub struct MemberForm {
     pub rank: Option<Rank>,
     pub rank_since: Option<Day>,
     diploma: bool,
+    /// With `correction`: the answer to the question about a change of rank.
+    pub earned: bool,
+    pub correction: bool,
+    joined_on: Option<Day>,
+    /// It is shown in the form that retires a member.
+    left_on: Option<Day>,
     /// One to a line.
     aliases: String,
     note: Option<String>,
@@ -55,6 +64,8 @@ impl MemberForm {
             rank: facts.rank,
             aliases: private.aliases.join("\n"),
             note: private.note,
+            joined_on: private.joined_on.map(Day),
+            left_on: private.left_on.map(Day),
             guest: facts.guest,
             newcomer: facts.newcomer,
             teacher: facts.teacher,
@@ -66,13 +77,29 @@ impl MemberForm {
         }
     }
 
-    pub fn into_patch(self, request: &PageRequest) -> Result<MemberPatch> {
+    pub fn into_patch(self, request: &PageRequest, was: &PublicMember) -> Result<MemberPatch> {
+        // A day is for the ticks that were changed, and must not move those that the form merely showed.
+        let guest = Some(self.guest).filter(|&guest| guest != was.guest);
+        let teacher = Some(self.teacher).filter(|&teacher| self.shows_teacher && teacher != was.teacher);
+        let groups = self.shows_groups.then(|| groups::names_of(request.context(), &self.groups)).transpose()?;
+        let groups = groups.filter(|groups| BTreeSet::from_iter(groups) != BTreeSet::from_iter(&was.groups));
+        let since = request.form::<Since>()?.day();
+        if since.is_some() && (guest, teacher, &groups) == (None, None, &None) {
+            let message = text!(
+                "That day is for a tick that you change now, and none is changed. To mend an earlier day, take that change back below, and tick again.",
+                "「いつから」は、いま付け外しした印に使います。印は変わっていません。以前の変更の日付を直すには、下の履歴でその変更を取り消してから、付け直してください。"
+            );
+            return Err(Error::invalid(field!(Since.since), message));
+        }
         let digits = |typed: Option<String>| typed.map(|typed| FederationNumber::Text(cells::compact(&typed)));
         let aliases = self.aliases.lines().filter(|line| !line.trim().is_empty());
         Ok(MemberPatch {
             details: self.typed_details()?,
             aliases: Some(aliases.map(str::to_owned).collect()),
-            groups: self.shows_groups.then(|| groups::names_of(request.context(), &self.groups)).transpose()?,
+            groups,
+            since: since.map(|day| (day != BEGINNING).then(|| day.to_string())),
+            joined_on: Some(self.joined_on.map(|Day(day)| day.to_string())),
+            correction: Some(self.correction),
             name: Some(self.name),
             number: Some(self.number),
             reading: Some(self.reading),
@@ -80,9 +107,9 @@ impl MemberForm {
             rank: Some(self.rank.map(|rank| rank.to_string())),
             rank_since: self.rank_since.map(|Day(day)| day.to_string()),
             diploma: Some(self.diploma),
-            guest: Some(self.guest),
+            guest,
             newcomer: Some(self.newcomer),
-            teacher: self.shows_teacher.then_some(self.teacher),
+            teacher,
             latin_name: self.shows_federation.then_some(self.latin_name),
             country: self.shows_federation.then_some(self.country),
             egd_pin: self.shows_federation.then(|| digits(self.egd_pin)),

@@ -9,6 +9,7 @@ mod phones;
 mod points;
 mod roster;
 
+use crate::club::views::{StatusChangeView, StatusName};
 use std::time::Duration;
 
 use askama::Template;
@@ -135,6 +136,19 @@ struct Edit {
     /// Each with the id of the mark.
     kept_apart: Vec<(KeptApartId, MemberName)>,
     merged: Vec<MemberName>,
+}
+
+impl Edit {
+    /// Of what the club uses.
+    fn status_changes(&self) -> Vec<&StatusChangeView> {
+        let changes = self.member.private.iter().flat_map(|private| &private.status_changes);
+        let is_shown = |change: &&StatusChangeView| match change.status {
+            StatusName::Active | StatusName::Guest => true,
+            StatusName::Teacher => self.request.uses(Feature::Teachers),
+            StatusName::Group => self.request.uses(Feature::Groups),
+        };
+        changes.filter(is_shown).collect()
+    }
 }
 
 async fn edit(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {

@@ -111,7 +111,7 @@ async fn those_meant(tx: &mut Tx, who: Who) -> Result<Vec<MemberRef>> {
         Who::Present => room::get(tx).await?.present.iter().map(|attendee| attendee.member.id.into()).collect(),
         Who::Members => {
             let members = tx.club.listed_members();
-            members.filter(|member| member.active && !member.guest).map(|member| member.id.into()).collect()
+            members.filter(|member| member.is_active() && !member.is_a_guest()).map(|member| member.id.into()).collect()
         }
         Who::Nobody => Vec::new(),
     })
