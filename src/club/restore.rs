@@ -42,7 +42,7 @@ pub async fn into_an_empty_club(ledger: &Ledger, caller: &Caller, backup: &Backu
         replace_the_club(tx, backup, None, erasures).await
     };
     ledger.write_unkeyed(caller, restore).await?;
-    ledger.wipe_log().await
+    erasure::wipe_the_disk(ledger).await
 }
 
 /// Over whatever is there, which is first backed up into `folder`. The club's devices stay signed in or out as now,
@@ -65,7 +65,7 @@ pub async fn over_the_club(ledger: &Ledger, caller: &Caller, backup: &Backup, fo
         replace_the_club(tx, backup, Some(devices), erasures).await
     };
     ledger.write_alone(caller, restore).await?;
-    ledger.wipe_log().await
+    erasure::wipe_the_disk(ledger).await
 }
 
 /// Such a file cannot even be emptied, so the club is restored beside it.

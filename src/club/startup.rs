@@ -1,5 +1,6 @@
 //! Opening a club.
 
+use super::erasure;
 use crate::club::upgrade;
 use std::path::Path;
 
@@ -36,7 +37,7 @@ async fn finish_opening(ledger: &Ledger) -> Result<()> {
     } else if is_upgraded {
         ledger.write_unkeyed(&caller, async |tx| upgrade::run_if_due(tx).await).await?;
     }
-    if is_upgraded { ledger.wipe_log().await } else { Ok(()) }
+    if is_upgraded { erasure::wipe_the_disk(ledger).await } else { Ok(()) }
 }
 
 /// Does for what an earlier release stored all that a migration's SQL cannot.

@@ -169,9 +169,9 @@ impl Ledger {
         self.snapshot().await.map(drop)
     }
 
-    /// Leaves no earlier state of a page in SQLite's log.
-    pub async fn wipe_log(&self) -> Result<()> {
-        Ok(self.shared.database().wipe_log().await?)
+    /// Leaves nothing that was deleted in SQLite's files.
+    pub async fn wipe_deleted(&self) -> Result<()> {
+        Ok(self.shared.database().wipe_deleted().await?)
     }
 }
 

@@ -58,7 +58,6 @@ pub enum Reason {
     /// Release 0.1.0 saw the row, and made this game of it or none.
     ReadDifferently(Option<GameId>),
     NumberOfAnother {
-        number: String,
         name: String,
         holder: String,
         people: Vec<Person>,
@@ -66,7 +65,6 @@ pub enum Reason {
     AnotherNumber {
         number: String,
         name: String,
-        own: String,
         person: Person,
     },
     SecondRow {
@@ -184,13 +182,13 @@ impl Reason {
                 "An earlier release of teai did not take this game from the file. Add it, unless it was entered some other way.",
                 "以前の版の teai は、この対局をファイルから取り込みませんでした。別の方法で入力していなければ、追加してください。"
             )),
-            Self::NumberOfAnother { number, name, holder, .. } => Hold::NumberConflict.because(text!(
-                "The card number {number} belongs to {holder}, not to {name}.",
-                "会員番号 {number} は{name}さんではなく、{holder}さんのものです。"
+            Self::NumberOfAnother { name, holder, .. } => Hold::NumberConflict.because(text!(
+                "This row's card number belongs to {holder}, not to {name}.",
+                "この行の会員番号は、{name}さんではなく、{holder}さんのものです。"
             )),
-            Self::AnotherNumber { number, name, own, .. } => Hold::NumberConflict.because(text!(
-                "{name} has the card number {own}, not {number}. Say whether this row is the same member.",
-                "{name}さんの会員番号は {own} ですが、この行は {number} です。同じ会員かどうかを指定してください。"
+            Self::AnotherNumber { number, name, .. } => Hold::NumberConflict.because(text!(
+                "{name} has another card number than {number}. Say whether this row is the same member.",
+                "{name}さんの会員番号は、この行の {number} と違います。同じ会員かどうかを指定してください。"
             )),
             Self::SecondRow { line, name, .. } => Hold::DuplicateRow.because(text!(
                 "Line {line} is {name} too. Say whether this row is someone else.",

@@ -122,17 +122,19 @@ impl Database {
 
     /// Folds SQLite's log into the database file, as far as its readers allow.
     pub async fn fold_log(&self) -> Result<()> {
-        self.checkpoint("PRAGMA wal_checkpoint(PASSIVE)").await
+        self.on_sqlite("PRAGMA wal_checkpoint(PASSIVE)").await
     }
 
-    /// Waits for the readers, folds all of SQLite's log in, and empties it.
-    pub async fn wipe_log(&self) -> Result<()> {
-        self.checkpoint("PRAGMA wal_checkpoint(TRUNCATE)").await
+    /// Leaves no deleted bytes in SQLite's files. `secure_delete` misses those that a page kept when its rows were
+    /// moved, so the file is written anew, by way of a temporary one. Its log is then folded in and emptied.
+    pub async fn wipe_deleted(&self) -> Result<()> {
+        self.on_sqlite("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY; PRAGMA wal_checkpoint(TRUNCATE)")
+            .await
     }
 
-    async fn checkpoint(&self, sql: &'static str) -> Result<()> {
+    async fn on_sqlite(&self, sql: &'static str) -> Result<()> {
         if let Self::Sqlite(pools) = self {
-            sqlx::query(sql).execute(&pools.writer).await?;
+            sqlx::raw_sql(sql).execute(&pools.writer).await?;
         }
         Ok(())
     }

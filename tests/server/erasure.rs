@@ -93,6 +93,17 @@ fn a_name_that_she_no_longer_has_is_searched_for_too() {
 }
 
 #[test]
+fn a_rosters_question_about_her_number_goes_too() {
+    let club = club_with_zelda();
+    club.import("source=a", "name,number,rank\nA Stranger,Z-77,1k\n");
+    let roster = "name,number,rank\nZelda Quill,Z-770,1k\n";
+    club.with_header("idempotency-key", "b").import("source=b", roster);
+    club.patch("/members/5", json!({"number": "105"})).ok();
+    erase(&club, 5);
+    assert_nothing_of_hers(&club);
+}
+
+#[test]
 fn a_member_who_is_called_like_one_of_teais_own_words_spoils_no_saved_answer() {
     let club = TestClub::with_members();
     club.add(json!({"name": "Black", "aliases": ["win", "B"], "points": 100}));

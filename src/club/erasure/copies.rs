@@ -3,6 +3,7 @@
 //! Both hold JSON of many types and releases, so they are read by what every view has in common: a member is an object
 //! with their `id` and `name`, and a thing of theirs has them as its `member` or among its `players`.
 
+use crate::report::Hold;
 use serde_json::{Map, Value};
 
 use super::ROWS_IN_HAND;
@@ -100,6 +101,8 @@ fn scrub_object(fields: &mut Map<String, Value>, eraser: &Eraser) {
     let (has_their_values, is_theirs) =
         (has_the_person("merged_members"), has_the_person("member") || has_the_person("players"));
     let is_an_imports_row = fields.contains_key("candidates");
+    let is_about_their_number =
+        has_the_person("candidates") && fields.get("code") == Some(&<&str>::from(Hold::NumberConflict).into());
 
     for (field, value) in fields {
         match field.as_str() {
@@ -115,6 +118,7 @@ fn scrub_object(fields: &mut Map<String, Value>, eraser: &Eraser) {
                 value.as_array_mut().into_iter().flatten().for_each(|candidate| clear(&mut candidate["number"]));
                 scrub_value(value, eraser);
             }
+            "message" if is_about_their_number => *value = REDACTED.into(),
             "message" => each_text(value, &|text| _ = eraser.redact_a_message(text)),
             field if TEXT_FIELDS.contains(&field) => each_text(value, &|text| _ = eraser.redact_for_good(text)),
             _ => scrub_value(value, eraser),

@@ -1,5 +1,8 @@
 //! The person in what imports and schedules have stored. The known rows stay, and hold no names.
 
+use crate::names::REDACTED;
+use crate::report::Hold;
+use crate::text::text;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -76,11 +79,18 @@ impl Scrub for Import {
 
 impl Scrub for ImportRow {
     fn scrub(&mut self, eraser: &Eraser) {
+        let is_their_draft = self.draft.as_ref().is_some_and(|draft| is_theirs(draft, eraser));
+        // It has a number that was theirs, or that a file gave them.
+        let is_about_their_number = self.notice.hold() == Some(Hold::NumberConflict)
+            && (is_their_draft || self.member_ids.iter().any(|&id| eraser.is(id)));
+        if is_about_their_number {
+            self.notice.message = text!("{REDACTED}", "{REDACTED}");
+        }
         self.notice.scrub(eraser);
         self.file.iter_mut().for_each(|file| _ = eraser.redact(file));
         self.member_ids.retain(|&id| !eraser.is(id));
         // The file has the row still, and its next import asks again.
-        if self.draft.take_if(|draft| is_theirs(draft, eraser)).is_some() {
+        if self.draft.take_if(|_| is_their_draft || is_about_their_number).is_some() {
             self.settled = Some(Settled::Superseded);
         }
     }

@@ -36,9 +36,14 @@ pub struct ErasureReport {
 
 pub async fn erase(ledger: &Ledger, caller: &Caller, member: &MemberRef) -> Result<ErasureReport> {
     let erased = ledger.write_alone(caller, async |tx| erase_and_report(tx, member).await).await?;
-    // Until then, the old pages are still on the disk.
-    ledger.wipe_log().await?;
+    wipe_the_disk(ledger).await?;
     Ok(erased)
+}
+
+/// Until then, what an erasure deleted may still be in the database's file.
+pub(super) async fn wipe_the_disk(ledger: &Ledger) -> Result<()> {
+    let has_erased_any = ledger.snapshot().await?.everyone().any(|member| member.erased);
+    if has_erased_any { ledger.wipe_deleted().await } else { Ok(()) }
 }
 
 async fn erase_and_report(tx: &mut WriteTx, member: &MemberRef) -> Result<ErasureReport> {

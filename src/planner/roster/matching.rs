@@ -88,8 +88,8 @@ impl Candidates {
         }
         match people[..] {
             [] => Ok(None),
-            [person] => match row.number.clone().zip(directory.get(person).number.clone()) {
-                Some((number, own)) => Err(Reason::AnotherNumber { number: excerpt(&number), name, own, person }),
+            [person] => match row.number.as_ref().filter(|_| directory.get(person).number.is_some()) {
+                Some(number) => Err(Reason::AnotherNumber { number: excerpt(number), name, person }),
                 None => Ok(Some(person)),
             },
             _ => Err(Reason::SharedName { name, people }),
@@ -142,6 +142,5 @@ fn is_respelling(row: &MemberRow, member: &Member) -> bool {
 }
 
 pub fn number_of_another(row: &MemberRow, holder: &Member, people: Vec<Person>) -> Reason {
-    let number = excerpt(row.number.as_deref().unwrap_or_default());
-    Reason::NumberOfAnother { number, name: excerpt(&row.name), holder: holder.name.clone(), people }
+    Reason::NumberOfAnother { name: excerpt(&row.name), holder: holder.name.clone(), people }
 }

@@ -1,6 +1,6 @@
 //! Whatever a club does, its closed periods and finished events stay as they were, and an erasure leaves nothing.
 //!
-//! `TEAI_SEEDS` sets how many clubs are tried.
+//! `TEAI_SEEDS=100..200` tries other clubs.
 
 mod club;
 mod events;
@@ -14,7 +14,8 @@ use jiff::civil::Date;
 use self::club::{Effect, RandomClub};
 use crate::support::*;
 
-const USUAL_SEEDS: u64 = 6;
+/// The last one leaves a deleted row in the unused part of a page of SQLite.
+const USUAL_SEEDS: [u64; 6] = [0, 1, 2, 3, 4, 13];
 const STEPS: usize = 70;
 /// Older ones are dropped, to keep the test quick.
 const PERIODS_WATCHED: usize = 2;
@@ -49,10 +50,13 @@ const KINDS_OF_STEP: [(&str, usize, Step); 22] = [
 
 #[test]
 fn the_past_stays_as_it_was_and_an_erasure_leaves_nothing() {
-    let seeds = std::env::var("TEAI_SEEDS").map_or(USUAL_SEEDS, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("TEAI_SEEDS").map_or(USUAL_SEEDS.into(), |range| {
+        let (first, end) = range.split_once("..").unwrap();
+        Vec::from_iter(first.parse().unwrap()..end.parse().unwrap())
+    });
     let (mut taken, mut formats_finished) = (BTreeSet::new(), BTreeSet::new());
     let steps: Vec<_> = KINDS_OF_STEP.iter().flat_map(|kind| vec![kind; kind.1]).collect();
-    for seed in 0..seeds {
+    for seed in seeds {
         let (mut club, mut past) = (RandomClub::new(seed), Past::default());
         for _ in 0..STEPS {
             let (name, _, step) = club.pick(&steps);

@@ -161,8 +161,10 @@ impl RandomClub {
     }
 
     fn assert_has_nothing_of_the_erased(&self, text: &str) {
+        // A form's key or a hash may have any digits in it.
+        let text = regex::Regex::new("[0-9]{15,}").unwrap().replace_all(text, "");
         for mark in self.erased.iter().flat_map(|&member| marks(member)) {
-            assert_lacks(text, &mark);
+            assert_lacks(&text, &mark);
         }
     }
 
