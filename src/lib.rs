@@ -10,30 +10,20 @@
 //! assert_eq!(terms.summary(Language::Japanese), "三子・黒コミ1目");
 //! ```
 
-#[warn(missing_docs)]
-pub mod handicap;
+#[doc(inline)]
+pub use teai_core::handicap;
+use teai_core::{digest, formats, limits, model, names, planner, points, rating, report, text, tournament};
 
 mod access;
 mod cli;
 mod club;
 mod desktop;
-mod digest;
 mod error;
-mod formats;
 mod http;
 mod input;
 mod jobs;
 mod ledger;
-mod limits;
-mod model;
-mod names;
-mod planner;
-mod points;
-mod rating;
-mod report;
 mod store;
-mod text;
-mod tournament;
 
 /// For this package's own binary, tests and benchmarks. Nothing here is promised to stay.
 #[doc(hidden)]

@@ -85,7 +85,13 @@ fn files_under(path: PathBuf) -> Vec<PathBuf> {
 }
 
 fn source_files() -> Vec<SourceFile> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    ["src", "core/src"]
+        .into_iter()
+        .flat_map(|folder| source_files_in(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)))
+        .collect()
+}
+
+fn source_files_in(root: PathBuf) -> Vec<SourceFile> {
     let comments = Regex::new(r"(?m)^ *//.*").unwrap();
     let mut files = Vec::new();
     for path in files_under(root.clone()).into_iter().filter(|path| path.extension().is_some_and(|kind| kind == "rs")) {

@@ -66,9 +66,13 @@ impl Holdings {
         self.0.keys().map(|&(_, game)| game)
     }
 
+    pub fn differences_from(&self, after: &Self) -> Vec<(TournamentId, GameId)> {
+        self.0.keys().chain(after.0.keys()).filter(|key| self.0.get(key) != after.0.get(key)).copied().collect()
+    }
+
     pub async fn refuse_unless_like(&self, tx: &mut Tx, after: &Self) -> Result<()> {
-        let changed = self.0.keys().chain(after.0.keys()).find(|key| self.0.get(key) != after.0.get(key));
-        let tournament: Option<Tournament> = tx.db.get_if_any(changed.map(|&(id, _)| id)).await?;
+        let tournament: Option<Tournament> =
+            tx.db.get_if_any(self.differences_from(after).first().map(|&(id, _)| id)).await?;
         tournament.map_or(Ok(()), |tournament| Err(refusal(&tournament)))
     }
 }

@@ -26,6 +26,13 @@ pub async fn would_be_refused(tx: &mut Tx, was: &Game, game: &Game) -> Result<bo
     Ok(before != after)
 }
 
+/// Likewise for many, each as it was and as it would be.
+pub async fn those_refused(tx: &mut Tx, changes: impl Iterator<Item = (Game, Game)>) -> Result<BTreeSet<GameId>> {
+    let (were, games): (Vec<Game>, Vec<Game>) = changes.unzip();
+    let (before, after) = (Holdings::of(tx, &were).await?, Holdings::of(tx, &games).await?);
+    Ok(before.differences_from(&after).into_iter().map(|(_, game)| game).collect())
+}
+
 async fn holdings(tx: &mut Tx, was: &Game, game: &Game) -> Result<(Holdings, Holdings)> {
     Ok((Holdings::of(tx, slice::from_ref(was)).await?, Holdings::of(tx, slice::from_ref(game)).await?))
 }

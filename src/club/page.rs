@@ -6,7 +6,13 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::Id;
+use crate::model::ImportId;
+use crate::model::ImportRowId;
+use crate::model::MemberId;
+use crate::model::SeriesId;
+use crate::model::SlipId;
+use crate::model::TokenId;
+use crate::model::TournamentId;
 use crate::text::text;
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -38,25 +44,21 @@ pub trait Cursor: Sized {
     fn show(&self) -> String;
 }
 
-impl Cursor for i64 {
-    fn read(text: &str) -> Option<Self> {
-        text.parse().ok().filter(|&id| id >= 0)
-    }
+macro_rules! numbers_as_cursors {
+    ($($type:ty),+) => {$(
+        impl Cursor for $type {
+            fn read(text: &str) -> Option<Self> {
+                text.parse::<i64>().ok().filter(|&number| number >= 0).map(Self::from)
+            }
 
-    fn show(&self) -> String {
-        self.to_string()
-    }
+            fn show(&self) -> String {
+                self.to_string()
+            }
+        }
+    )+};
 }
 
-impl<T: Id> Cursor for T {
-    fn read(text: &str) -> Option<Self> {
-        i64::read(text).map(T::from)
-    }
-
-    fn show(&self) -> String {
-        (*self).into().to_string()
-    }
-}
+numbers_as_cursors!(i64, ImportId, ImportRowId, MemberId, SeriesId, SlipId, TokenId, TournamentId);
 
 /// A place in the order of play.
 impl Cursor for (Timestamp, i64) {

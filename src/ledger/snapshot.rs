@@ -1,5 +1,6 @@
 //! The settings, rules, members, cards and tokens of one revision, in memory.
 
+use jiff::civil::Date;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -38,6 +39,20 @@ impl Snapshot {
     /// Listed or not. The id must come from a stored row of this revision: members are never deleted.
     pub fn member(&self, id: MemberId) -> &Member {
         &self.with_card(id).member
+    }
+
+    /// When the member was entered, or the date of a roster that they came with. Those merged into them count too.
+    pub fn first_known_on(&self, member: &Member) -> Date {
+        let own = |member: &Member| {
+            let entered_on = self.calendar.day_of(member.created_at);
+            member.points_as_of.map_or(entered_on, |as_of| as_of.day.min(entered_on))
+        };
+        member.merged_members.iter().map(|&id| own(self.member(id))).fold(own(member), Date::min)
+    }
+
+    /// The day of joining, or else the nearest to it that is known.
+    pub fn first_day_of(&self, member: &Member) -> Date {
+        member.joined_on.unwrap_or_else(|| self.first_known_on(member))
     }
 
     pub fn with_card(&self, id: MemberId) -> &Arc<MemberWithCard> {

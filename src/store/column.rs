@@ -1,6 +1,14 @@
 //! How each Rust type is kept in a column. Three SQL types serve for all of them.
 
+use crate::model::ImportRowId;
+use crate::model::KnownRowId;
+use crate::model::LinkId;
+use crate::model::PairingId;
+use crate::model::RulesId;
+use crate::model::ShiftId;
 use crate::model::Statuses;
+use crate::model::TokenId;
+use crate::model::TournamentId;
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::num::NonZeroU32;
@@ -12,7 +20,7 @@ use super::imports::Reading;
 use super::{Error, Result};
 use crate::handicap::{Komi, Order, Rank, Stones};
 use crate::model::{
-    Action, AdjustmentId, BoardId, Counter, Details, EntrantId, Features, Federation, GameId, Group, Id, ImportId,
+    Action, AdjustmentId, BoardId, Counter, Details, EntrantId, Features, Federation, GameId, Group, ImportId,
     KeptApartId, KnownRowState, MemberId, MemberResults, OwnResult, RankChange, Reporter, Role, SeriesId, SlipId,
     SlipStatus, SlipTerms, Subject,
 };
@@ -91,19 +99,30 @@ fn as_is<T>(value: T) -> Result<T, std::convert::Infallible> {
     Ok(value)
 }
 
-impl<T: Id> Column for T {
-    const NULL: Value = i64::NULL;
-
-    fn to_value(&self) -> Value {
-        Value::Int(Some((*self).into()))
-    }
-
-    fn from_value(value: Value) -> Result<Self> {
-        i64::from_value(value).map(T::from)
-    }
-}
-
 columns!([i64] as Int, |number| *number, as_is);
+columns!(
+    [
+        AdjustmentId,
+        BoardId,
+        EntrantId,
+        GameId,
+        ImportId,
+        ImportRowId,
+        KeptApartId,
+        KnownRowId,
+        LinkId,
+        MemberId,
+        PairingId,
+        RulesId,
+        SeriesId,
+        ShiftId,
+        SlipId,
+        TokenId,
+        TournamentId
+    ] as Int,
+    |id| id.0,
+    |number| as_is(Self(number))
+);
 columns!([bool] as Bool, |flag| *flag, as_is);
 columns!([String] as Text, String::clone, as_is);
 columns!([i32] as Int, |number| i64::from(*number), i32::try_from);

@@ -61,6 +61,10 @@ pub struct Kept {
     pub active: bool,
     pub federation: bool,
     pub joined_on: bool,
+    /// For a duplicate that was entered later: the day from which they took over its statuses.
+    pub statuses_since: Option<Date>,
+    /// For one that was entered earlier: the changes of status that gave them its past.
+    pub earlier_changes: Vec<(i64, Date)>,
     /// Whether they took over being a teacher.
     pub teacher: bool,
     /// With the next two: what they had not had, and gained.

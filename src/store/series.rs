@@ -45,13 +45,12 @@ impl SeriesRow {
         };
         system.order = self.color_order;
         system.even_komi = self.even_komi;
-        Ok(SeriesRules {
-            margin: self.margin,
-            first_black: if self.a_black_first { Side::A } else { Side::B },
-            length: self.length,
-            stop_on_change: self.stop_on_change,
-            ..SeriesRules::new(system, self.first_step)
-        })
+        let mut rules = SeriesRules::new(system, self.first_step);
+        rules.margin = self.margin;
+        rules.first_black = if self.a_black_first { Side::A } else { Side::B };
+        rules.length = self.length;
+        rules.stop_on_change = self.stop_on_change;
+        Ok(rules)
     }
 }
 

@@ -93,6 +93,23 @@ fn a_name_that_she_no_longer_has_is_searched_for_too() {
 }
 
 #[test]
+fn a_namesake_keeps_the_name_in_what_is_their_own() {
+    let club = club_with_zelda();
+    let own = json!({"note": "Zelda Quill the younger, not ぜるだ", "details": {"Account": "ZELDA QUILL"}});
+    assert_eq!(club.add(json!({"name": "Zelda Quill", "points": 90, "allow_same_name": true})), 6);
+    club.patch("/members/6", own).ok();
+    club.post("/tokens", json!({"role": "member", "member": 6, "name": "Zelda Quill's phone"})).ok();
+    club.play(json!({"winner": 6, "loser": 1, "note": "Well played by Zelda Quill"}));
+    club.play(json!({"winner": 2, "loser": 1, "note": "Watched by Zelda Quill"}));
+    erase(&club, 5);
+    let own = json!({"note": "Zelda Quill the younger, not […]", "details": {"Account": "ZELDA QUILL"}});
+    assert_has(&club.get("/members/6").ok(), own);
+    assert_eq!(column(&club.list("/tokens"), "name"), json!(["Zelda Quill's phone"]));
+    assert_eq!(column(&club.list("/games"), "note"), json!(["Watched by […]", "Well played by Zelda Quill"]));
+    assert_says(&club.get("/audit?subject=token").text(), "Zelda Quill's phone");
+}
+
+#[test]
 fn a_rosters_question_about_her_number_goes_too() {
     let club = club_with_zelda();
     club.import("source=a", "name,number,rank\nA Stranger,Z-77,1k\n");

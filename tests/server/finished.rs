@@ -70,6 +70,41 @@ fn undoing_an_import_keeps_and_lists_the_games_of_a_finished_season() {
 }
 
 #[test]
+fn a_sync_leaves_the_games_of_a_finished_season_and_takes_the_rest() {
+    let club = club_with(json!({"format": "season"}));
+    let sync = |query: &str, rows: &str| {
+        club.import(&format!("source=a&mode=sync{query}"), format!("id,date,winner,loser\n{rows}"))
+    };
+    sync("", "a,2026-06-01,102,101\n");
+    let before = finish(&club);
+    for query in ["&dry_run", ""] {
+        let report = sync(query, "a,2026-06-01,101,102\nb,2026-06-02,104,101\n");
+        assert_eq!(
+            (counts(&report), rows(&report)),
+            ("added 1, invalid 1".into(), vec!["2 invalid tournament_finished".into()])
+        );
+    }
+    let report = sync("", "b,2026-06-02,104,101\n");
+    assert_eq!(
+        (counts(&report), column(&report["warnings"], "code")),
+        ("unchanged 1".into(), json!(["withdrawals_refused"]))
+    );
+    assert_eq!(standings(&club), before);
+}
+
+#[test]
+fn a_reopened_tournaments_result_keeps_its_day_however_late_it_is_entered_again() {
+    let club = club_with(json!({"format": "league"}));
+    club.play(json!({"winner": 1, "loser": 2, "tournament": 1}));
+    finish(&club);
+    club.set_time("2026-06-17T12:00+09:00");
+    club.post("/tournaments/1/reopen", json!({})).ok();
+    club.delete("/games/1").ok();
+    club.set_time("2026-06-20T12:00+09:00");
+    assert_eq!(club.play(json!({"winner": 2, "loser": 1, "tournament": 1}))["date"], "2026-06-10");
+}
+
+#[test]
 fn a_game_that_is_entered_by_a_slow_clock_joins_no_finished_season() {
     let club = club_with(json!({"format": "season"}));
     club.win(1, 2);

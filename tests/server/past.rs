@@ -64,6 +64,44 @@ fn a_years_dues_are_asked_of_that_years_members() {
 }
 
 #[test]
+fn a_duplicate_that_was_entered_later_gives_the_earlier_days_nothing_whichever_stays() {
+    for (leaving, staying) in [(5, 1), (1, 5)] {
+        let club = club_in_july();
+        club.put("/groups/Children", json!({})).ok();
+        club.set_time("2027-04-10T12:00+09:00");
+        let twin = json!({"name": "青木", "points": 100, "teacher": true, "guest": true, "groups": ["Children"], "joined_on": "2027-04-10"});
+        club.add(twin);
+        let members = club.list("/members");
+        club.post(&format!("/members/{leaving}/merge"), json!({"into": staying})).ok();
+        assert_has(&award(&club, "most_wins", JUNE), json!({"members": [{"id": staying}]}));
+        assert_eq!(listed(&club, &format!("{JUNE}&group=Children")), json!([]));
+        assert_says(&club.device("desk").words("/members/dues?year=2026"), "Not yet 4");
+        assert_has(&club.get("/members/5").ok(), json!({"teacher": true, "groups": ["Children"]}));
+        club.post(&format!("/members/{leaving}/unmerge"), json!({})).ok();
+        assert_eq!(club.list("/members"), members);
+    }
+}
+
+#[test]
+fn someone_who_paid_in_an_earlier_year_is_not_deleted() {
+    let club = club_in_july();
+    club.put("/members/4/dues/2026", json!({})).ok();
+    club.set_time("2027-04-10T12:00+09:00");
+    club.delete("/members/4").refused(409, "member_has_visits");
+}
+
+#[test]
+fn a_day_of_joining_that_has_not_come_or_follows_the_leaving_is_told_of() {
+    let club = club_in_july();
+    club.patch("/members/1", json!({"joined_on": "2062-04-01"})).invalid(&["joined_on"]);
+    for row in ["Ann,150,2024/4/1,2023/4/1", "Bob,150,2062/4/1,"] {
+        let report = club.import("", format!("氏名,持ち点,入会日,退会日\n{row}\n"));
+        assert_eq!(column(&report["warnings"], "code"), json!(["days_not_taken"]), "{row}");
+    }
+    assert_eq!(club.get("/members/Bob").ok()["joined_on"], Value::Null);
+}
+
+#[test]
 fn a_guest_is_listed_only_where_they_played_and_is_marked() {
     let club = club_in_july();
     let guest = club.add(json!({"name": "Visitor", "rank": "6d", "guest": true}));

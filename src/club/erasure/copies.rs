@@ -4,7 +4,9 @@
 //! with their `id` and `name`, and a thing of theirs has them as its `member` or among its `players`.
 
 use crate::report::Hold;
+use crate::store::tokens::Token;
 use serde_json::{Map, Value};
+use std::collections::HashMap;
 
 use super::ROWS_IN_HAND;
 use super::eraser::Eraser;
@@ -20,9 +22,10 @@ use crate::store::receipts::Receipt;
 
 /// The fields in which someone may have typed a name. No other is searched, since a member may be called Black. A test
 /// lists every other text of the API, so a new one is not forgotten.
-pub const TEXT_FIELDS: [&str; 18] = [
+pub const TEXT_FIELDS: [&str; 19] = [
     "actor",
     "changed_details",
+    "city",
     "class",
     "club",
     "detail_labels",
@@ -59,13 +62,16 @@ pub async fn scrub(tx: &mut WriteTx, eraser: &Eraser) -> Result<()> {
 }
 
 async fn scrub_the_log(tx: &mut WriteTx, eraser: &Eraser) -> Result<()> {
+    let tokens: Vec<Token> = tx.db.every().await?;
+    let holders: HashMap<_, _> = tokens.iter().filter_map(|token| Some((token.id, token.member_id?))).collect();
     let mut after = 0;
     loop {
         let rows: Vec<AuditRow> = tx.db.page(after, ROWS_IN_HAND).await?;
         let Some(last) = rows.last() else { return Ok(()) };
         after = last.id;
         for mut row in rows {
-            let mut has_changed = eraser.redact_for_good(&mut row.actor);
+            let holder = row.token_id.and_then(|token| holders.get(&token).copied());
+            let mut has_changed = eraser.for_texts_of(holder.as_slice()).redact_for_good(&mut row.actor);
             for state in [&mut row.was, &mut row.became].into_iter().flatten() {
                 has_changed |= scrub_json(state, eraser)?;
             }
@@ -96,7 +102,9 @@ fn scrub_value(value: &mut Value, eraser: &Eraser) {
 
 fn scrub_object(fields: &mut Map<String, Value>, eraser: &Eraser) {
     let member = member_in(fields, eraser);
-    let has_the_person = |field: &str| fields.get(field).is_some_and(|value| refers_to_the_person(value, eraser));
+    let members_at = |field: &str| fields.get(field).map(ids_in).unwrap_or_default();
+    let has_the_person = |field: &str| members_at(field).into_iter().any(|id| eraser.is(id));
+    let of_texts = eraser.for_texts_of(&[Vec::from_iter(member), members_at("member"), members_at("players")].concat());
     let is_the_person = member.is_some_and(|id| eraser.is(id));
     let (has_their_values, is_theirs) =
         (has_the_person("merged_members"), has_the_person("member") || has_the_person("players"));
@@ -120,7 +128,7 @@ fn scrub_object(fields: &mut Map<String, Value>, eraser: &Eraser) {
             }
             "message" if is_about_their_number => *value = REDACTED.into(),
             "message" => each_text(value, &|text| _ = eraser.redact_a_message(text)),
-            field if TEXT_FIELDS.contains(&field) => each_text(value, &|text| _ = eraser.redact_for_good(text)),
+            field if TEXT_FIELDS.contains(&field) => each_text(value, &|text| _ = of_texts.redact_for_good(text)),
             _ => scrub_value(value, eraser),
         }
     }
@@ -132,11 +140,11 @@ fn member_in(fields: &Map<String, Value>, eraser: &Eraser) -> Option<MemberId> {
     eraser.is_a_name_of(id, name).then_some(id)
 }
 
-/// For a member's id or their `{id, name}`, or a list of either.
-fn refers_to_the_person(value: &Value, eraser: &Eraser) -> bool {
+/// Of a member's id or their `{id, name}`, or a list of either.
+fn ids_in(value: &Value) -> Vec<MemberId> {
     match value {
-        Value::Array(items) => items.iter().any(|item| refers_to_the_person(item, eraser)),
-        _ => value.get("id").unwrap_or(value).as_i64().is_some_and(|id| eraser.is(MemberId(id))),
+        Value::Array(items) => items.iter().flat_map(ids_in).collect(),
+        _ => Vec::from_iter(value.get("id").unwrap_or(value).as_i64().map(MemberId)),
     }
 }
 

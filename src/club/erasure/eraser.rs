@@ -24,14 +24,33 @@ pub struct Eraser {
     names_and_own_parts: Mentions,
     numbers: Mentions,
     new_labels: HashMap<String, String>,
+    /// The members who have one of the person's names, with an eraser that knows only the other names.
+    namesakes: Option<(BTreeSet<MemberId>, Box<Eraser>)>,
 }
 
 impl Eraser {
     /// `selves` are the member and those who were merged into them.
     pub fn new(club: Arc<Snapshot>, id: MemberId, selves: &[Member]) -> Self {
+        let not_yet_erased = selves.iter().filter(|member| !member.erased);
+        let names: BTreeSet<String> = not_yet_erased.flat_map(Member::every_name).cloned().collect();
+        let mut eraser = Self::of_names(club.clone(), id, selves, names.clone());
+        let keys: HashSet<String> = names.iter().map(|name| names::loose_key(name)).collect();
+        let (mut namesakes, mut shared) = (BTreeSet::new(), HashSet::new());
+        for other in club.everyone().filter(|other| !eraser.is(other.id) && !other.erased) {
+            for key in other.spellings().map(|name| names::loose_key(name)).filter(|key| keys.contains(key)) {
+                namesakes.insert(other.id);
+                shared.insert(key);
+            }
+        }
+        if !namesakes.is_empty() {
+            let others = names.into_iter().filter(|name| !shared.contains(&names::loose_key(name))).collect();
+            eraser.namesakes = Some((namesakes, Self::of_names(club, id, selves, others).into()));
+        }
+        eraser
+    }
+
+    fn of_names(club: Arc<Snapshot>, id: MemberId, selves: &[Member], names: BTreeSet<String>) -> Self {
         let ids: BTreeSet<MemberId> = selves.iter().map(|member| member.id).collect();
-        let not_yet_erased = || selves.iter().filter(|member| !member.erased);
-        let names: BTreeSet<String> = not_yet_erased().flat_map(Member::every_name).cloned().collect();
         let of_others = || club.everyone().filter(|other| !ids.contains(&other.id)).flat_map(Member::spellings);
         let others_keys: Vec<String> = of_others().map(|name| names::loose_key(name)).collect();
         let is_theirs_alone = |part: &String| {
@@ -48,6 +67,7 @@ impl Eraser {
             names_and_own_parts: Mentions::of(&own_parts.chain(names.iter().cloned()).collect(), of_others()),
             numbers: Mentions::of(&selves.iter().filter_map(|member| member.number.clone()).collect(), of_others()),
             new_labels: HashMap::new(),
+            namesakes: None,
             names,
             ids,
             club: club.clone(),
@@ -62,6 +82,18 @@ impl Eraser {
 
     pub fn is(&self, member: MemberId) -> bool {
         self.ids.contains(&member)
+    }
+
+    /// The eraser for the free text of something that is these members'. In a namesake's, the name is taken for their own.
+    pub fn for_texts_of(&self, owners: &[MemberId]) -> &Self {
+        match &self.namesakes {
+            Some((namesakes, sparing))
+                if owners.iter().any(|id| namesakes.contains(id)) && !owners.iter().any(|&id| self.is(id)) =>
+            {
+                sparing
+            }
+            _ => self,
+        }
     }
 
     /// Whether this member, who may be anyone or nobody, has ever had this name.

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
+use crate::model::MemberId;
 use crate::model::{Action, Details, Federation, Game, Member};
 use crate::store::adjustments::Adjustment;
 use crate::store::members::Merge;
@@ -113,16 +114,16 @@ impl Scrub for Member {
             *federation = Federation::default();
         }
         // A child's details may name a parent, and a class may be called after its teacher.
-        note.iter_mut().for_each(|note| _ = eraser.redact(note));
-        *details = scrubbed_details(std::mem::take(details), eraser);
+        note.iter_mut().for_each(|note| _ = eraser.for_texts_of(&[*id]).redact(note));
+        *details = scrubbed_details(std::mem::take(details), *id, eraser);
         statuses.rename_groups(|group| eraser.relabel(group));
     }
 }
 
-fn scrubbed_details(details: Details, eraser: &Eraser) -> Details {
+fn scrubbed_details(details: Details, owner: MemberId, eraser: &Eraser) -> Details {
     let scrubbed = details.into_iter().map(|(mut label, mut text)| {
         eraser.relabel(&mut label);
-        eraser.redact(&mut text);
+        eraser.for_texts_of(&[owner]).redact(&mut text);
         (label, text)
     });
     scrubbed.collect()
@@ -133,6 +134,7 @@ impl Scrub for Game {
         if self.players().into_iter().any(|player| eraser.is(player)) {
             self.note = None;
         }
+        let eraser = eraser.for_texts_of(&self.players());
         self.note.iter_mut().chain(&mut self.event).for_each(|text| _ = eraser.redact(text));
     }
 }
@@ -146,14 +148,14 @@ impl Scrub for Settings {
 
 impl Scrub for Token {
     fn scrub(&mut self, eraser: &Eraser) {
-        eraser.redact_for_good(&mut self.name);
+        eraser.for_texts_of(self.member_id.as_slice()).redact_for_good(&mut self.name);
         self.sources.iter_mut().for_each(|source| _ = eraser.redact(source));
     }
 }
 
 impl Scrub for SignInLink {
     fn scrub(&mut self, eraser: &Eraser) {
-        eraser.redact_for_good(&mut self.name);
+        eraser.for_texts_of(self.member_id.as_slice()).redact_for_good(&mut self.name);
     }
 }
 
@@ -161,6 +163,7 @@ impl Scrub for SignInLink {
 impl Scrub for Tournament {
     fn scrub(&mut self, eraser: &Eraser) {
         eraser.redact(&mut self.name);
+        self.settings.city.iter_mut().for_each(|city| _ = eraser.redact(city));
         self.settings.classes.iter_mut().for_each(|band| eraser.relabel(&mut band.name));
     }
 }
@@ -173,7 +176,7 @@ impl Scrub for Entrant {
 
 impl Scrub for Adjustment {
     fn scrub(&mut self, eraser: &Eraser) {
-        eraser.redact_for_good(&mut self.reason);
+        eraser.for_texts_of(&[self.member_id]).redact_for_good(&mut self.reason);
     }
 }
 

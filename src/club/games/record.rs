@@ -1,6 +1,7 @@
 //! From a draft to a new game, with the terms that were due.
 
 use crate::handicap::{Name, Stones};
+use crate::tournament::Tournament;
 use jiff::SignedDuration;
 
 use super::draft::Checked;
@@ -58,17 +59,18 @@ async fn record_unless_repeated(tx: &mut WriteTx, draft: GameDraft, repeat: Repe
     post(tx, game).await
 }
 
-/// The pair's game of an earlier day in this tournament, which was voided today and has not been entered again.
+/// The pair's game in this tournament that was voided after its day, and has not been entered again. While play goes on,
+/// it must have been voided today: the pair may since have really played.
 async fn result_taken_back(tx: &mut Tx, game: &Game) -> Result<Option<Game>> {
-    if game.tournament_id.is_none() {
-        return Ok(None);
-    }
+    let Some(tournament) = tx.db.get_if_any::<Tournament>(game.tournament_id).await? else { return Ok(None) };
+    let was_once_finished = tournament.prizes_at.is_some();
     let filter = GameFilter { tournament: game.tournament_id, ..GameFilter::between(game.players()) };
     let games = [tx.db.games(&filter).await?, tx.db.games(&GameFilter { voided: true, ..filter }).await?].concat();
     let waits = |old: &&Game| {
         let Some(voided_at) = old.voided_at else { return false };
+        let voided_on = tx.club.calendar.day_of(voided_at);
         let is_in_again = games.iter().any(|later| later.at == old.at && later.entered_at > voided_at);
-        old.day < tx.today() && tx.club.calendar.day_of(voided_at) == tx.today() && !is_in_again
+        old.day < voided_on && (was_once_finished || voided_on == tx.today()) && !is_in_again
     };
     Ok(games.iter().filter(waits).max_by_key(|old| old.voided_at).cloned())
 }

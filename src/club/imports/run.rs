@@ -1,5 +1,6 @@
 //! One file, from its drafts to its report. A preview and an import share the plan, and differ only in what follows it.
 
+use crate::club::game_changes;
 use serde_json::json;
 use tokio::task::block_in_place;
 
@@ -90,7 +91,10 @@ async fn plan(tx: &mut Tx, prepared: Prepared) -> Result<(Plan, Findings)> {
             let first_release = known::of_the_first_release(tx, &import.source).await?;
             let matched = block_in_place(|| games::match_rows(known, first_release, &mut drafts));
             let stored = known::games(tx, &games::Wanted::by(&matched)).await?;
-            Plan::Games(block_in_place(|| games::plan(matched, stored)).into())
+            let mut plan = block_in_place(|| games::plan(matched, stored));
+            let changes = plan.changes().into_iter().map(|change| (change.was, change.became));
+            plan.spare(&game_changes::those_refused(tx, changes).await?);
+            Plan::Games(plan.into())
         }
     };
     let findings = Findings::new(tx, import, &plan, drafts.rejected, is_strict);

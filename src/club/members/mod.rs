@@ -76,7 +76,7 @@ pub fn of_the_year(context: &Context, year: i64, group: &GroupQuery) -> Result<V
     let selection = Selection::of(context, group, closing_day)?;
     let was_a_member = |member: &Member| {
         let is_exempt = member.statuses.had(&MemberStatus::Guest, closing_day) || member.was_erased_by(closing_day);
-        !is_exempt && member.had_joined_by(last, &context.club.calendar) && member.was_active_within(first, last)
+        !is_exempt && context.club.first_day_of(member) <= last && member.was_active_within(first, last)
     };
     let is_wanted =
         |member: &&Member| selection.has(member) && (member.dues_paid.contains(&year) || was_a_member(member));

@@ -48,7 +48,12 @@ pub(super) fn apply(patch: &MemberPatch, context: &Context, member: &mut Member,
 }
 
 fn apply_joining_and_leaving(patch: &MemberPatch, context: &Context, member: &mut Member, faults: &mut Faults) {
-    faults.set("joined_on", &mut member.joined_on, patch.joined_on.as_ref().map(Option::as_deref), nullable(parse_day));
+    faults.set(
+        "joined_on",
+        &mut member.joined_on,
+        patch.joined_on.as_ref().map(Option::as_deref),
+        nullable(|day| past_day(context, day)),
+    );
     match faults.check("left_on", patch.left_on.as_ref().map(Option::as_deref), nullable(|day| past_day(context, day)))
     {
         Some(Some(_)) if patch.active == Some(true) => {

@@ -4,6 +4,7 @@ use crate::club::finished;
 use crate::ledger::Context;
 use crate::model::MemberStatus;
 use crate::model::RankChange;
+use crate::model::Statuses;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 use utoipa::ToSchema;
@@ -109,10 +110,11 @@ fn differing_labels(one: &Member, other: &Member) -> Vec<String> {
 fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Kept) {
     // Every field is named, so that a new one is not forgotten.
     let Member {
-        statuses,
         joined_on,
         details,
         dues_paid,
+        // See `join_statuses`.
+        statuses: _,
         // Each is a `Detail`, about which a person is asked.
         number: _,
         number_key: _,
@@ -140,14 +142,10 @@ fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Ke
         erased_on: _,
     } = leaving;
 
-    for group in &context.club.settings.member_groups {
-        if staying.statuses.adopt(&MemberStatus::Group(group.name.clone()), statuses, context.today()) {
-            kept.groups.push(group.id);
-        }
-    }
-    kept.teacher = staying.statuses.adopt(&MemberStatus::Teacher, statuses, context.today());
+    join_statuses(context, leaving, staying, kept);
     // A duplicate is often made at the desk, long after the person joined.
-    kept.joined_on = joined_on.is_some_and(|day| !staying.had_joined_by(day, &context.club.calendar));
+    kept.joined_on =
+        *joined_on != staying.joined_on && context.club.first_day_of(leaving) < context.club.first_day_of(staying);
     for (label, value) in details {
         if !staying.details.contains_key(label) {
             staying.details.insert(label.clone(), value.clone());
@@ -158,12 +156,44 @@ fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Ke
     staying.dues_paid.extend(&kept.dues);
 }
 
-/// Undoes [`join`]. A detail that has been rewritten since stays.
-fn part(club: &Snapshot, kept: &Kept, merged: &Member, stayed: &mut Member) {
+/// Whichever of the two was entered later says nothing of the days before that.
+fn join_statuses(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Kept) {
+    let (club, today) = (&context.club, context.today());
+    let (leaving_known_on, staying_known_on) = (club.first_known_on(leaving), club.first_known_on(staying));
+    kept.statuses_since = (leaving_known_on > staying_known_on).then_some(leaving_known_on);
+    let offered = statuses_offered(leaving, kept);
+    for group in &club.settings.member_groups {
+        if staying.statuses.adopt(&MemberStatus::Group(group.name.clone()), &offered, today) {
+            kept.groups.push(group.id);
+        }
+    }
+    kept.teacher = staying.statuses.adopt(&MemberStatus::Teacher, &offered, today);
+    if leaving_known_on < staying_known_on {
+        let adopted = statuses_adopted(club, kept);
+        let groups = club.settings.member_groups.iter().map(|group| MemberStatus::Group(group.name.clone()));
+        let every_status = groups.chain([MemberStatus::Active, MemberStatus::Guest, MemberStatus::Teacher]);
+        for status in every_status.filter(|status| !adopted.contains(status)) {
+            kept.earlier_changes.extend(staying.statuses.take_past(&status, &offered, staying_known_on));
+        }
+    }
+}
+
+fn statuses_offered(duplicate: &Member, kept: &Kept) -> Statuses {
+    kept.statuses_since.map_or_else(|| duplicate.statuses.clone(), |day| duplicate.statuses.beginning_on(day))
+}
+
+fn statuses_adopted(club: &Snapshot, kept: &Kept) -> Vec<MemberStatus> {
     let groups = club.settings.member_groups.iter().filter(|group| kept.groups.contains(&group.id));
     let flags = [kept.active.then_some(MemberStatus::Active), kept.teacher.then_some(MemberStatus::Teacher)];
-    for status in groups.map(|group| MemberStatus::Group(group.name.clone())).chain(flags.into_iter().flatten()) {
-        stayed.statuses.give_back(&status, &merged.statuses);
+    groups.map(|group| MemberStatus::Group(group.name.clone())).chain(flags.into_iter().flatten()).collect()
+}
+
+/// Undoes [`join`]. A detail that has been rewritten since stays.
+fn part(club: &Snapshot, kept: &Kept, merged: &Member, stayed: &mut Member) {
+    stayed.statuses.give_past_back(&kept.earlier_changes);
+    let offered = statuses_offered(merged, kept);
+    for status in statuses_adopted(club, kept) {
+        stayed.statuses.give_back(&status, &offered);
     }
     stayed
         .details

@@ -28,7 +28,7 @@ pub enum Tie {
     MergedMember,
     /// One that stands, and was made for this member alone.
     Adjustment,
-    /// Or a table fee, on an earlier day.
+    /// Or a table fee, on an earlier day, or the dues of an earlier year.
     Visit,
 }
 
@@ -37,6 +37,8 @@ pub async fn ties(tx: &mut Tx, member: MemberId) -> Result<Vec<Tie>> {
     for kind in ToMember::VARIANTS {
         ties.extend(tie(tx, *kind, member).await?);
     }
+    let has_paid_before = tx.club.member(member).dues_paid.iter().any(|&year| year < tx.this_year().number());
+    ties.extend(has_paid_before.then_some(Tie::Visit));
     Ok(ties)
 }
 

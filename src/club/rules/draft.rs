@@ -129,7 +129,9 @@ fn table(drafts: Vec<RowDraft>) -> Result<Table> {
         let from = faults.check(&format!("rows[{index}].from"), Some(draft.from), within(0..=2 * MOST_POINTS));
         let stones = faults.check(&format!("rows[{index}].stones"), Some(draft.stones), limits::stones);
         let komi = faults.check(&format!("rows[{index}].komi"), Some(draft.komi), limits::komi);
-        Some(TableRow { nigiri: draft.nigiri, ..TableRow::new(from? as u32, stones?, komi?) })
+        let mut row = TableRow::new(from? as u32, stones?, komi?);
+        row.nigiri = draft.nigiri;
+        Some(row)
     };
     let rows: Vec<TableRow> = drafts.into_iter().enumerate().filter_map(row).collect();
     faults.finish()?;

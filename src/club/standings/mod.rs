@@ -143,8 +143,7 @@ fn is_listed(club: &Snapshot, figures: &Figures, period: Period, closing_day: Da
         return false;
     }
     // Where the day of joining is unknown, an earlier game shows that they were there.
-    let had_joined =
-        member.had_joined_by(closing_day, &club.calendar) || (member.joined_on.is_none() && figures.has_begun);
+    let had_joined = club.first_day_of(member) <= closing_day || (member.joined_on.is_none() && figures.has_begun);
     (has_played && !is_all_time) || (had_joined && member.was_active_within(closing_day, closing_day))
 }
 

@@ -18,8 +18,7 @@ impl RandomClub {
         let entrants: [i64; 4] = *self.some_members().first_chunk()?;
         let (id, format) = (self.events.len() as i64 + 1, self.pick(&FORMATS));
         let (name, starts_on) = (self.name_of(entrants[0]), self.today - 7.days());
-        let event =
-            json!({"name": format!("{name} Cup"), "format": format, "prizes": prizes(id), "starts_on": starts_on});
+        let event = json!({"name": format!("{name} Cup"), "format": format, "prizes": prizes(id), "starts_on": starts_on, "city": name});
         assert_eq!(self.post("/tournaments", event).unwrap()["id"], id);
         self.events.push((format, None));
         for (member, side) in entrants.into_iter().zip([0, 1, 0, 1]) {

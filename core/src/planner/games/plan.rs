@@ -1,5 +1,7 @@
 //! A finished plan, as the members, games and known rows that it would write.
 
+use crate::planner::Reason;
+use crate::text::text;
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
@@ -144,6 +146,25 @@ impl GamesPlan {
             });
         }
         changes
+    }
+
+    /// Takes the changes to these games out of the plan, since a finished tournament would feel them.
+    pub fn spare(&mut self, games: &BTreeSet<GameId>) {
+        for row in &mut self.rows {
+            if let Decision::Rewrite(_, game) | Decision::BringBack(game) = row.decision
+                && games.contains(&game)
+            {
+                row.decision = Decision::LeaveOut(Reason::Finished(game).into());
+            }
+        }
+        let kept = Vec::from_iter(self.withdrawn.extract_if(.., |(_, game)| games.contains(game)));
+        if let (Some((_, first)), count) = (kept.first(), kept.len()) {
+            let message = text!(
+                "{count} game(s) whose rows have gone, such as game {first}, stay in, because a finished tournament counts them.",
+                "ファイルから行がなくなった{count}局（対局 {first} など）は、終了した大会の対局のため、取り下げていません。"
+            );
+            self.warnings.push(Notice::new("withdrawals_refused", message));
+        }
     }
 
     /// The known rows that change though no game does.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use strum::{Display, VariantArray};
+use utoipa::openapi::{ObjectBuilder, RefOr, Schema, Type};
 
 use crate::text::{Text, label, term, text};
 
@@ -108,3 +109,17 @@ impl<'de> Deserialize<'de> for Features {
         Ok(Self(Feature::VARIANTS.iter().copied().filter(is_on).collect()))
     }
 }
+
+impl utoipa::PartialSchema for Features {
+    fn schema() -> RefOr<Schema> {
+        let mut switches = ObjectBuilder::new();
+        for feature in Feature::VARIANTS {
+            let meaning = format!("Whether the pages show this. {}.", feature.label().en);
+            let switch = ObjectBuilder::new().schema_type(Type::Boolean).description(Some(meaning));
+            switches = switches.property(feature.switch(), switch).required(feature.switch());
+        }
+        switches.into()
+    }
+}
+
+impl utoipa::ToSchema for Features {}

@@ -88,7 +88,7 @@ fn set_statuses(member: &mut Member, row: &MemberRow, groups: &Groups, since: Da
         }
     }
     // Someone who has come back may still have the day on which they once left.
-    if let Some(day) = row.left_on.filter(|&day| row.active != Some(true) && row.joined_on <= Some(day)) {
+    if let Some(day) = row.left_on.filter(|_| row.active != Some(true)) {
         statuses.leave_on(day);
     }
     member.joined_on = row.joined_on.or(member.joined_on);

@@ -181,6 +181,35 @@ impl Statuses {
         }
     }
 
+    /// The same, but whatever has always held, besides being active, holds only from this day.
+    pub fn beginning_on(&self, day: Date) -> Self {
+        let mut dated = self.clone();
+        for status in self.ever_held().into_iter().filter(|status| *status != MemberStatus::Active) {
+            if self.had(&status, day) && self.changes_of(&status).all(|change| change.since > day) {
+                dated.note_change(status, day);
+            }
+        }
+        dated
+    }
+
+    /// Before this day the status becomes as `older` had it, unless it has a past of its own. Gives the changes that
+    /// this adds, each by its id and its day.
+    pub fn take_past(&mut self, status: &MemberStatus, older: &Self, day: Date) -> Vec<(i64, Date)> {
+        if self.changes_of(status).any(|change| change.since <= day) {
+            return Vec::new();
+        }
+        let mut days = Vec::from_iter(older.changes_of(status).map(|change| change.since).filter(|&since| since < day));
+        if older.had(status, days_after(day, -1)) != self.had(status, day) {
+            days.push(day);
+        }
+        days.into_iter().map(|since| (self.note_change(status.clone(), since), since)).collect()
+    }
+
+    /// Undoes [`Self::take_past`].
+    pub fn give_past_back(&mut self, added: &[(i64, Date)]) {
+        self.changes.retain(|change| !added.contains(&(change.id, change.since)));
+    }
+
     /// In the past too.
     pub fn rename_groups(&mut self, mut rename: impl FnMut(&mut String)) {
         self.group_names.iter_mut().for_each(&mut rename);
@@ -202,10 +231,12 @@ impl Statuses {
         }
     }
 
-    fn note_change(&mut self, status: MemberStatus, since: Date) {
+    /// Gives its id.
+    fn note_change(&mut self, status: MemberStatus, since: Date) -> i64 {
         let id = self.changes.iter().map(|change| change.id).max().unwrap_or(0) + 1;
         let place = self.changes.partition_point(|change| change.since <= since);
         self.changes.insert(place, StatusChange { id, status, since });
+        id
     }
 }
 

@@ -11,6 +11,7 @@ use crate::text::{InvalidValue, Text, excerpt, text};
 /// Positive komi is given by Black and negative komi (逆コミ) by White, as in SGF.
 ///
 /// ```
+/// # use teai_core as teai;
 /// use teai::handicap::Komi;
 ///
 /// assert_eq!("6.5".parse(), Ok(Komi::from_halves(13)));
@@ -46,7 +47,8 @@ impl Komi {
     }
 
     /// The amount as it is said in Japanese: 6目半, 半目, 3目.
-    pub(crate) fn in_japanese(self) -> String {
+    #[doc(hidden)]
+    pub fn in_japanese(self) -> String {
         match (self.abs().0 / 2, self.0 % 2 != 0) {
             (0, true) => "半目".to_owned(),
             (whole, true) => format!("{whole}目半"),

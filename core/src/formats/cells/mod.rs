@@ -12,6 +12,8 @@ use unicode_normalization::UnicodeNormalization;
 use crate::names;
 
 /// A regular expression that is compiled once.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! pattern {
     ($pattern:expr) => {{
         static PATTERN: std::sync::LazyLock<regex::Regex> =
@@ -19,7 +21,7 @@ macro_rules! pattern {
         &*PATTERN
     }};
 }
-pub(crate) use pattern;
+pub use pattern;
 
 /// Lower case, in ordinary width, with one kind of minus sign and one kind of space.
 pub fn plain(cell: &str) -> Cow<'_, str> {

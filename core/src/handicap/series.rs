@@ -66,6 +66,7 @@ pub struct SeriesGame {
 /// The state of a series: a fold over its results.
 ///
 /// ```
+/// # use teai_core as teai;
 /// use teai::handicap::{RankSystem, Series, SeriesRules, Side, Tradition};
 ///
 /// let mut series = Series::new(SeriesRules::new(RankSystem::new(Tradition::Oteai), 0));

@@ -98,6 +98,8 @@ impl Text {
 }
 
 /// A [`Text`] from an English and a Japanese format string. With a third argument, see [`Fill`].
+#[doc(hidden)]
+#[macro_export]
 macro_rules! text {
     ($en:literal, $ja:literal $(,)?) => {
         $crate::text::Text::new(format_args!($en), format_args!($ja))
@@ -106,7 +108,7 @@ macro_rules! text {
         $crate::text::Text::filled($en, $ja, &$value)
     };
 }
-pub(crate) use text;
+pub use text;
 
 /// Declares texts that several pages and messages share, so that each is spelt once.
 macro_rules! named {
@@ -157,7 +159,8 @@ impl InvalidValue {
         self.0.get(language)
     }
 
-    pub(crate) fn not_one_of(given: &str, choices: &[&str]) -> Self {
+    #[doc(hidden)]
+    pub fn not_one_of(given: &str, choices: &[&str]) -> Self {
         let (given, choices) = (excerpt(given), choices.join(", "));
         Self(text!(
             "\"{given}\" is not one of: {choices}.",

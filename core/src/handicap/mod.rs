@@ -5,6 +5,7 @@
 //! A *point system* reads the difference between two players' points:
 //!
 //! ```
+//! # use teai_core as teai;
 //! use teai::handicap::{Board, Formula, Language};
 //!
 //! let terms = Formula::RYOKUSEIKAI.terms(171 - 150);
@@ -18,6 +19,7 @@
 //! A *rank system* reads the gap between two ranks, and may go round a cycle of games:
 //!
 //! ```
+//! # use teai_core as teai;
 //! use teai::handicap::{Color, Rank, RankSystem, Tradition};
 //!
 //! let gap = "三段".parse::<Rank>()?.steps_above("2d".parse()?).unsigned_abs();

@@ -46,6 +46,8 @@ pub enum Reason {
         line: u32,
     },
     SetAside,
+    /// The row would change this game, and with it a finished tournament.
+    Finished(GameId),
     LikeAnotherGame {
         game: GameId,
         day: Date,
@@ -90,6 +92,7 @@ impl Reason {
             | Self::BeyondLimit { .. }
             | Self::SamePlayer(_)
             | Self::NeitherWon(_)
+            | Self::Finished(_)
             | Self::RepeatedId { .. } => Status::Invalid,
             _ => Status::Held,
         }
@@ -116,6 +119,7 @@ impl Reason {
                 Some(game)
             }
             Self::ReadDifferently(game) => game,
+            Self::Finished(game) => Some(game),
             _ => None,
         }
     }
@@ -162,6 +166,10 @@ impl Reason {
                 "ID {id} が{line}行目と重複しています。対局を区別する列でなければ、読み込まない列に指定してください。"
             )),
             Self::SetAside => Notice::new("ignored", text!("This row was set aside earlier.", "以前に「取り込まない」と決めた行です。")),
+            Self::Finished(game) => Notice::new("tournament_finished", text!(
+                "Game {game} stays as it is, because changing it would change a finished tournament. Reopen that, and import again.",
+                "終了した大会の結果が変わるため、対局 {game} はそのままにしました。直すには、大会を再開してから、もう一度取り込んでください。"
+            )),
             Self::LikeAnotherGame { game, day } => Hold::PossibleDuplicate.because(text!(
                 "This pair already has game {game} on {day}. Say whether this row is the same game.",
                 "同じ2人の {day} の対局（No. {game}）がすでに登録されています。同じ対局かどうかを指定してください。"

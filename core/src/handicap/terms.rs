@@ -40,17 +40,20 @@ pub struct Terms {
 
 impl Terms {
     /// An even game: the colours are drawn.
-    pub(crate) const fn even(komi: Komi) -> Self {
+    #[doc(hidden)]
+    pub const fn even(komi: Komi) -> Self {
         Self { stones: Stones::NONE, komi, weaker_plays: Color::Black, nigiri: true, name: Name::EVEN }
     }
 
     /// The weaker player takes Black.
-    pub(crate) const fn taking(stones: Stones, komi: Komi) -> Self {
+    #[doc(hidden)]
+    pub const fn taking(stones: Stones, komi: Komi) -> Self {
         Self { stones, komi, weaker_plays: Color::Black, nigiri: false, name: Name::of(stones) }
     }
 
     /// Of a game of which only the stones and the komi are known. With no stones and a full komi it is even.
-    pub(crate) fn of_a_game(stones: Stones, komi: Komi) -> Self {
+    #[doc(hidden)]
+    pub fn of_a_game(stones: Stones, komi: Komi) -> Self {
         const LEAST_EVEN_KOMI: Komi = Komi::from_halves(12);
         if stones == Stones::NONE && komi >= LEAST_EVEN_KOMI { Self::even(komi) } else { Self::taking(stones, komi) }
     }

@@ -10,6 +10,7 @@ use crate::text::{Text, text};
 /// A handicap of one means that Black just moves first (先), so it is no stones.
 ///
 /// ```
+/// # use teai_core as teai;
 /// use teai::handicap::Stones;
 ///
 /// assert_eq!(Stones::new(1), Stones::NONE);
@@ -52,7 +53,8 @@ impl fmt::Display for Stones {
 
 impl Stones {
     /// `3 stones`, or `三子`.
-    pub(crate) fn in_words(self) -> Text {
+    #[doc(hidden)]
+    pub fn in_words(self) -> Text {
         let name = Name::of(self);
         text!("{self} stones", "{name}")
     }

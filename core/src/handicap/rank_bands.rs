@@ -5,6 +5,7 @@ use super::Rank;
 /// How a club reads points as ranks: bands of equal width, with 初段 starting at a set value.
 ///
 /// ```
+/// # use teai_core as teai;
 /// use teai::handicap::RankBands;
 ///
 /// let bands = RankBands::default();

@@ -1,7 +1,7 @@
 //! A member, and their card.
 
 use super::{MemberStatus, PRESENT, Statuses};
-use crate::points::calendar::{Calendar, days_after};
+use crate::points::calendar::days_after;
 use jiff::civil::Date;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -194,15 +194,6 @@ impl Member {
     pub fn was_active_within(&self, first: Date, last: Date) -> bool {
         let eve = if first == PRESENT { first } else { days_after(first, -1) };
         self.statuses.had_within(&MemberStatus::Active, eve, last)
-    }
-
-    /// With no `joined_on`, it goes by when they were entered, or by the date of a roster that they came with.
-    pub fn had_joined_by(&self, day: Date, calendar: &Calendar) -> bool {
-        let first_known = || {
-            let entered_on = calendar.day_of(self.created_at);
-            self.points_as_of.map_or(entered_on, |as_of| as_of.day.min(entered_on))
-        };
-        day == PRESENT || self.joined_on.unwrap_or_else(first_known) <= day
     }
 
     pub fn was_erased_by(&self, day: Date) -> bool {

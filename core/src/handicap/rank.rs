@@ -11,6 +11,7 @@ use crate::text::{InvalidValue, Language, excerpt, serde_as_string, text};
 /// It reads English, Japanese, Chinese and Korean spellings, and prints the short one.
 ///
 /// ```
+/// # use teai_core as teai;
 /// use teai::handicap::Rank;
 ///
 /// let shodan: Rank = "初段".parse()?;

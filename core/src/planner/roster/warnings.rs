@@ -32,8 +32,8 @@ pub fn days_not_taken(rows: &[RosterRow]) -> Option<Notice> {
     let mut days = rows.iter().filter_map(|row| Some((row.read.place.line, row.read.day_not_taken.as_ref()?)));
     let ((line, cell), count) = (days.next()?, 1 + days.count());
     let message = text!(
-        "In {count} row(s) a day of joining or leaving was not taken, such as \"{cell}\" on line {line}. It must be a whole date, and a day of leaving must have come.",
-        "入会日または退会日を取り込んでいない行が{count}行あります（{line}行目の「{cell}」など）。年月日がそろっていない日付と、まだ来ていない退会日は取り込みません。"
+        "In {count} row(s) a day of joining or leaving was not taken, such as \"{cell}\" on line {line}. It must be a whole date that has come, and nobody leaves before joining.",
+        "入会日または退会日を取り込んでいない行が{count}行あります（{line}行目の「{cell}」など）。年月日がそろっていない日付、まだ来ていない日付、入会日より前の退会日は取り込みません。"
     );
     Some(Notice::new("days_not_taken", message))
 }

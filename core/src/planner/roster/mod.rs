@@ -18,6 +18,7 @@ use super::{Directory, Known, Person, Reason, Setting, points_from_rank};
 use crate::formats::MemberRow;
 use crate::model::{FilePoints, KnownRow, KnownRowState, Member, MemberId};
 use crate::report::{Notice, Status};
+use jiff::civil::Date;
 
 #[derive(Default)]
 pub struct RosterPlan {
@@ -84,7 +85,11 @@ pub fn plan(known: Known, mut rows: Vec<MemberRow>) -> RosterPlan {
     // The row then reads differently once that day has come, and is taken again.
     let today = known.setting.calendar.day_of(known.setting.now);
     for row in &mut rows {
-        if let Some(day) = row.left_on.take_if(|day| *day > today) {
+        let joining = row.joined_on.take_if(|day| *day > today);
+        // Someone who has come back may still have the day on which they once left.
+        let is_out_of_order = |day: Date| Some(day) < row.joined_on && row.active != Some(true);
+        let leaving = row.left_on.take_if(|day| *day > today || is_out_of_order(*day));
+        if let Some(day) = leaving.or(joining) {
             row.day_not_taken = Some(day.to_string());
         }
     }

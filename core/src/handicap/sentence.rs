@@ -12,7 +12,8 @@ impl Terms {
     }
 
     /// With a subject that is not a name, and takes no honorific.
-    pub(crate) fn sentence_about(&self, black: &str, language: Language) -> String {
+    #[doc(hidden)]
+    pub fn sentence_about(&self, black: &str, language: Language) -> String {
         match language {
             Language::English => self.in_english(black),
             Language::Japanese => self.in_japanese(black),
@@ -58,17 +59,20 @@ impl Terms {
     }
 
     /// 先 is what the weaker player takes, so it is not said of this game of 先相先.
-    pub(crate) fn is_the_stronger_players_turn(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_the_stronger_players_turn(&self) -> bool {
         self.weaker_plays == super::Color::White && self.name != Name::EVEN
     }
 
     /// These stones and komi, as that game.
-    pub(crate) fn as_the_stronger_players_turn(self) -> Self {
+    #[doc(hidden)]
+    pub fn as_the_stronger_players_turn(self) -> Self {
         Self { name: Name(super::name::Shape::SenAiSen), weaker_plays: super::Color::White, ..self }
     }
 
     /// `先相先の第2局（全3局）`. `None` where every game has the same terms.
-    pub(crate) fn place_in_cycle(&self, game: u32, length: u32, language: Language) -> Option<String> {
+    #[doc(hidden)]
+    pub fn place_in_cycle(&self, game: u32, length: u32, language: Language) -> Option<String> {
         let name = self.name;
         (length > 1).then(|| {
             let reading = name.reading();
