@@ -55,7 +55,8 @@ fn rows_of(database: &TestDatabase) -> String {
         "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema() AND tablename NOT LIKE '_sqlx%'";
     let tables = database.texts(sql);
     let insert = |table: &String| {
-        let rows = &database.texts(&format!("SELECT quote_literal(coalesce(json_agg({table}), '[]')) FROM {table}"))[0];
+        let rows =
+            &database.texts(&format!("SELECT quote_literal(coalesce(json_agg(whole), '[]')) FROM {table} AS whole"))[0];
         format!("into_{table} AS (INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, {rows}))")
     };
     let deletes: String = tables.iter().map(|table| format!("DELETE FROM {table}; ")).collect();
