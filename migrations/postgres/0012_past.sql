@@ -34,6 +34,7 @@ WHERE finished_at IS NOT NULL;
 
 ALTER TABLE games ADD COLUMN as_imported BIGINT;
 ALTER TABLE games ADD COLUMN voided_at BIGINT;
+ALTER TABLE games ADD COLUMN also_friendly BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE games ADD COLUMN even BOOLEAN;
 UPDATE games SET even = TRUE WHERE id IN (
     SELECT games.id FROM games JOIN (

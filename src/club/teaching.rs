@@ -28,7 +28,8 @@ pub(super) fn mark_unless_told(context: &Context, game: &mut Game, is_teaching: 
 /// The matter is settled again if the game has other players, or is to be rated after all.
 pub(super) fn follow_change(context: &Context, was: &Game, game: &mut Game) {
     if unordered(game.players()) != unordered(was.players()) {
-        game.rated |= was.teaching;
+        game.rated |= was.teaching && !was.also_friendly;
+        game.also_friendly = !game.rated;
         mark(context, game);
     } else if game.teaching && game.rated {
         mark(context, game);

@@ -19,7 +19,7 @@ record! {
         seq, at, day, timed, first_id, second_id, colors_known, outcome, winner_id, margin, stones, komi, terms_assumed,
         board, rated, event, note, series_id, voided, entered_at, import_id, event_ends, moves_hash,
         tournament_id, round, teaching, even, voided_at,
-        as_imported,
+        as_imported, also_friendly,
     }
 }
 

@@ -187,6 +187,18 @@ fn a_teachers_tick_that_is_taken_back_leaves_no_trace() {
 }
 
 #[test]
+fn a_friendly_game_is_still_one_when_a_teachers_tick_is_taken_back() {
+    let club = club_in_july();
+    let friendly = json!({"winner": 4, "loser": 3, "rated": false});
+    club.play(friendly.clone());
+    change(&club, 3, json!({"teacher": true, "since": "2026-06-01"}));
+    club.play(friendly);
+    club.delete("/members/3/status-changes/1").ok();
+    assert_eq!(column(&club.list("/games"), "rated"), json!([false, false, true, true]));
+    assert_eq!(club.points(), [173, 149, 204, 120]);
+}
+
+#[test]
 fn a_game_is_a_lesson_if_its_player_taught_on_its_day() {
     let club = club_in_july();
     change(&club, 3, json!({"teacher": true}));

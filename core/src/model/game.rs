@@ -48,6 +48,9 @@ pub struct Game {
     /// A 指導碁, which is never rated and is in nobody's record.
     #[serde(default)]
     pub teaching: bool,
+    /// For a teaching game: whether it was called a friendly game too, and so stays unrated if the mark comes off.
+    #[serde(default)]
+    pub also_friendly: bool,
     /// Whether its terms were called an even game, if that is known. A small komi does not show it.
     #[serde(default)]
     pub even: Option<bool>,
@@ -89,6 +92,7 @@ impl Game {
             tournament_id: None,
             round: None,
             teaching: false,
+            also_friendly: false,
             even: None,
             voided_at: None,
             as_imported: None,

@@ -45,7 +45,8 @@ async fn record_unless_repeated(tx: &mut WriteTx, draft: GameDraft, repeat: Repe
     }
     let ask_if_repeated = draft.ask_if_repeated;
     let may_be_a_correction = draft.played_at.as_ref().is_none_or(Option::is_none) && !draft.again;
-    let mut game = prepare(tx, draft).await?;
+    let also_friendly = draft.rated == Some(false);
+    let mut game = Game { also_friendly, ..prepare(tx, draft).await? };
     if may_be_a_correction && let Some(voided) = result_taken_back(tx, &game).await? {
         game.set_when(voided.when());
     }

@@ -102,8 +102,9 @@ pub(super) async fn mark_lessons_again(tx: &mut WriteTx, was: &Member) -> Result
             continue;
         }
         let tournament: Option<Tournament> = tx.db.get_if_any(before.tournament_id).await?;
-        let rated = !teaching && tournament.is_none_or(|tournament| tournament.settings.rated);
-        let mut game = Game { teaching, rated, ..before.clone() };
+        let also_friendly = if teaching { !before.rated } else { before.also_friendly };
+        let rated = !teaching && !also_friendly && tournament.is_none_or(|tournament| tournament.settings.rated);
+        let mut game = Game { teaching, also_friendly, rated, ..before.clone() };
         if !game_changes::would_be_refused(tx, &before, &game).await? {
             game_changes::admit(tx, Action::Update, &before, &mut game).await?;
             changes.push((before, game));
