@@ -1,7 +1,7 @@
 //! The plan for a file of games.
 //!
 //! [`match_rows`] finds who the players are, and which rows the source has had before. That shows which stored games
-//! matter, and with those [`plan`] decides each row. Each step decides some rows and leaves the rest to be added.
+//! matter, and with those `plan` decides each row. Each step decides some rows and leaves the rest to be added.
 
 mod duplicates;
 mod earlier;
