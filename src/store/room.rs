@@ -31,6 +31,8 @@ record! {
         komi: Komi,
         size: i64,
         rated: bool,
+        /// As in a game.
+        also_friendly: bool,
         /// It may have been finished since.
         series_id: Option<SeriesId>,
         started_at: Timestamp,

@@ -193,8 +193,11 @@ fn a_friendly_game_is_still_one_when_a_teachers_tick_is_taken_back() {
     club.play(friendly.clone());
     change(&club, 3, json!({"teacher": true, "since": "2026-06-01"}));
     club.play(friendly);
+    club.post("/room/boards", json!({"a": 2, "b": 3, "rated": false})).ok();
+    club.post("/room/boards/1/finish", json!({"winner": 2})).ok();
+    club.import("", "date,winner,loser,rated\n2026-07-01,101,103,no\n");
     club.delete("/members/3/status-changes/1").ok();
-    assert_eq!(column(&club.list("/games"), "rated"), json!([false, false, true, true]));
+    assert_eq!(column(&club.list("/games"), "rated"), json!([false, false, false, false, true, true]));
     assert_eq!(club.points(), [173, 149, 204, 120]);
 }
 

@@ -88,6 +88,8 @@ pub async fn games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import) -> Resul
 
 pub fn new_game(context: &Context, plan: &GamesPlan, row: usize) -> Game {
     let mut game = plan.new_game(row);
+    // A file that marks its teaching games also calls them unrated.
+    game.also_friendly = !game.rated && plan.rows[row].read.teaching != Some(true);
     teaching::mark_unless_told(context, &mut game, plan.rows[row].read.teaching);
     game
 }

@@ -96,7 +96,8 @@ pub async fn finish_board(tx: &mut WriteTx, id: BoardId, result: BoardResult) ->
         boards::cancel(tx, &board).await?;
         return Ok(view);
     }
-    let mut game = Game { even: Some(board.even), ..games::prepare(tx, draft).await? };
+    let mut game =
+        Game { even: Some(board.even), also_friendly: board.also_friendly, ..games::prepare(tx, draft).await? };
     if result.ask_if_repeated {
         games::refuse_repeat(tx, &game).await?;
     }
@@ -174,6 +175,7 @@ async fn new_board(tx: &mut Tx, id: BoardId, new: NewBoard) -> Result<BoardRow> 
         rated,
         series_id: new.series,
         tournament_id: new.tournament,
+        also_friendly: new.rated == Some(false),
         started_at: tx.now,
         day: tx.today(),
         game_id: None,
