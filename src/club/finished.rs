@@ -11,7 +11,6 @@ use crate::model::{AdjustmentId, EntrantId, Game, GameId, MemberId, TournamentId
 use crate::text::text;
 use crate::tournament::{Format, Tournament};
 
-#[derive(PartialEq)]
 pub struct Holdings(BTreeMap<(TournamentId, GameId), HeldGame>);
 
 #[derive(PartialEq)]

@@ -13,7 +13,8 @@ use crate::store::period::{Bound, Period};
 
 /// Refuses a change that a finished tournament would feel, and logs any other.
 pub async fn admit(tx: &mut WriteTx, action: Action, was: &Game, game: &mut Game) -> Result<()> {
-    let (before, after) = holdings(tx, was, game).await?;
+    let (before, after) =
+        (Holdings::of(tx, slice::from_ref(was)).await?, Holdings::of(tx, slice::from_ref(game)).await?);
     before.refuse_unless_like(tx, &after).await?;
     game.follow_change(was, tx.now);
     audit_game(tx, action, Some(was), game);
@@ -22,8 +23,7 @@ pub async fn admit(tx: &mut WriteTx, action: Action, was: &Game, game: &mut Game
 
 /// For work that passes such a game over, and goes on with the rest.
 pub async fn would_be_refused(tx: &mut Tx, was: &Game, game: &Game) -> Result<bool> {
-    let (before, after) = holdings(tx, was, game).await?;
-    Ok(before != after)
+    Ok(!those_refused(tx, [(was.clone(), game.clone())].into_iter()).await?.is_empty())
 }
 
 /// Likewise for many, each as it was and as it would be.
@@ -31,10 +31,6 @@ pub async fn those_refused(tx: &mut Tx, changes: impl Iterator<Item = (Game, Gam
     let (were, games): (Vec<Game>, Vec<Game>) = changes.unzip();
     let (before, after) = (Holdings::of(tx, &were).await?, Holdings::of(tx, &games).await?);
     Ok(before.differences_from(&after).into_iter().map(|(_, game)| game).collect())
-}
-
-async fn holdings(tx: &mut Tx, was: &Game, game: &Game) -> Result<(Holdings, Holdings)> {
-    Ok((Holdings::of(tx, slice::from_ref(was)).await?, Holdings::of(tx, slice::from_ref(game)).await?))
 }
 
 /// Those of an import's games that a finished season counts. No other tournament takes a game without changing it.
