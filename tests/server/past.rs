@@ -202,6 +202,17 @@ fn a_friendly_game_is_still_one_when_a_teachers_tick_is_taken_back() {
 }
 
 #[test]
+fn so_is_one_that_a_phone_reported() {
+    let club = club_in_july();
+    club.patch("/club", json!({"member_results": "trusted"})).ok();
+    change(&club, 3, json!({"teacher": true}));
+    club.post("/room/boards", json!({"a": 2, "b": 3, "rated": false})).ok();
+    club.phone(2).report(3, "won").ok();
+    club.delete("/members/3/status-changes/1").ok();
+    assert_has(&club.get("/games/3").ok(), json!({"teaching": false, "rated": false}));
+}
+
+#[test]
 fn a_game_is_a_lesson_if_its_player_taught_on_its_day() {
     let club = club_in_july();
     change(&club, 3, json!({"teacher": true}));

@@ -113,6 +113,9 @@ pub struct SlipTerms {
     pub are_assumed: bool,
     pub board: i64,
     pub rated: bool,
+    /// As in a game.
+    #[serde(default)]
+    pub also_friendly: bool,
     /// With `tournament`: it may have ended since.
     pub series: Option<SeriesId>,
     pub tournament: Option<TournamentId>,
@@ -128,6 +131,7 @@ impl SlipTerms {
             are_assumed: game.terms_assumed,
             board: game.board,
             rated: game.rated,
+            also_friendly: game.also_friendly,
             series: game.series_id,
             tournament: game.tournament_id,
         }
@@ -186,6 +190,7 @@ impl Slip {
             terms_assumed: self.terms.are_assumed,
             board: self.terms.board,
             rated: self.terms.rated,
+            also_friendly: self.terms.also_friendly,
             series_id: self.terms.series,
             tournament_id: self.terms.tournament,
             ..Game::new(contest, self.moment(), entered_at)

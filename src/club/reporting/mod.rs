@@ -209,7 +209,8 @@ async fn game_as_due(tx: &mut Tx, report: Report, waiting: &[Slip]) -> Result<(G
     }
     draft.winner = report.result.between(report.pair).winner().map(MemberRef::Id);
     draft.outcome = Some(if report.result == OwnResult::Jigo { Outcome::Jigo } else { Outcome::Win });
-    Ok((games::prepare(tx, draft).await?, board.map(|board| board.id)))
+    let also_friendly = board.as_ref().is_some_and(|board| board.also_friendly);
+    Ok((Game { also_friendly, ..games::prepare(tx, draft).await? }, board.map(|board| board.id)))
 }
 
 fn refuse_too_many(waiting: &[Slip], member: MemberId) -> Result<()> {
