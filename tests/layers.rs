@@ -48,12 +48,13 @@ const FEATURES: [&str; 17] = [
 ];
 
 /// And for the files of `club/imports`, so that an import runs one way.
-const IMPORT_STEPS: [&str; 8] = [
+const IMPORT_STEPS: [&str; 9] = [
     "run settle points undo",
     "view",
     "report forecast",
     "apply preview",
     "plan known",
+    "questions",
     "reading offers",
     "params words",
     "stored change",

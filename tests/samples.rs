@@ -34,7 +34,7 @@ fn japanese_club_sheets_give_their_points() {
     ];
     for (file, expected, points) in steps {
         assert_eq!(
-            (counts(&club.import("", sample(&format!("sheets/{file}")))).as_str(), club.points()),
+            (counts(&club.import("past_games=count", sample(&format!("sheets/{file}")))).as_str(), club.points()),
             (expected, points.into()),
             "{file}"
         );
@@ -183,6 +183,97 @@ fn files_that_the_first_release_misread_give_what_they_say() {
         let found = what_it_gives(&club, "date=2026-03-01&sheet=all", sample(&format!("misread/{name}")));
         assert_eq!(found.split("; ").filter(|part| !is_a_remark(part)).count(), count, "{name}: {found}");
         assert!(found.contains(words), "{name}: {found}");
+    }
+}
+
+/// Each file, with all that it gives.
+const SEEN: [(&str, &str); 24] = [
+    ("cancelled-in-a-note.csv", "01-10 大森 一>川井 二 B; 3 held crossed_out"),
+    ("colour-with-no-handicap.h9", "01-10 Ash Ann>Birch Bo W K6.5"),
+    ("date-comma-time.sgf", "01-10 Bo Birch>Ann Ash W+R K6.5"),
+    ("game-merged-over-two-rows.xlsx", "01-10 大森 一>川井 二 B"),
+    (
+        "half-converted-dates.xlsx",
+        "2 held ambiguous_date; 3 held ambiguous_date; 4 held ambiguous_date; 5 held ambiguous_date",
+    ),
+    ("handicap-of-one.h9", "01-10 Ash Ann>Birch Bo B K0.5"),
+    ("hidden-row.xlsx", "01-10 大森 一>川井 二 B; 01-24 川井 二>北野 三 B; 3 held crossed_out"),
+    ("hidden-under-a-merge.ods", "01-10 Ann Ash>Bo Birch B+R; 01-10 Ann Ash>Cy Cedar B+R"),
+    ("komi-in-a-number-format.xlsx", "01-10 大森 一>川井 二 B H2 K-3; 01-17 北野 三>大森 一 W K6.5"),
+    ("line-break-in-a-name.xlsx", "01-10 Ann Ash>Bo Birch B+R"),
+    ("nobody-in-brackets.csv", "4 invalid missing_player"),
+    ("numbers.csv", "大森 一 171; 川井 二 150"),
+    (
+        "question-mark-for-no-game.h9",
+        "01-10 Ash Ann>Birch Bo K6.5; 01-10 Ash Ann>Cedar Cy K6.5; 01-10 Cedar Cy>Dock Di K6.5",
+    ),
+    ("rank-in-a-number-format.xlsx", "大森 一 227 3d; 川井 二 183 2k"),
+    ("rank-without-k.h9", FOUR_GAMES),
+    ("scores-after-the-rounds.h9", FOUR_GAMES),
+    ("serial-in-1904-workbook.xlsx", "01-03 Ann Ash>Bo Birch B+R; 01-10 Ann Ash>Bo Birch B+R"),
+    ("shift-jis-undeclared.sgf", "01-10 山田>鈴木 B+R"),
+    (
+        "standings-are-no-roster.tsv",
+        "01-10 Ann Ash>Bo Birch; 01-10 Ann Ash>Cy Cedar; 01-10 Bo Birch>Di Dock; 01-10 Cy Cedar>Di Dock",
+    ),
+    ("stones-moved-in-mid-game.sgf", "01-10 Bo Birch>Ann Ash W+R K6.5"),
+    ("struck-row.xlsx", "01-10 大森 一>川井 二 B; 01-24 川井 二>北野 三 B; 3 held crossed_out"),
+    ("terms-that-differ.csv", "01-10 大森 一>川井 二 B; 01-17 大森 一>川井 二 B"),
+    (
+        "two-groups-on-a-sheet.xlsx",
+        "01-10 北野 三>大森 一; 01-10 大森 一>川井 二; 01-10 東山 五>南 六郎; 01-10 西田 四>東山 五",
+    ),
+    ("year-in-the-title.xlsx", "01-10 大森 一>川井 二 B+R; 01-17 北野 三>大森 一 W"),
+];
+const FOUR_GAMES: &str = "01-10 Ash Ann>Birch Bo K6.5; 01-10 Ash Ann>Cedar Cy K6.5; 01-10 Birch Bo>Dock Di K6.5; 01-10 Cedar Cy>Dock Di K6.5";
+
+fn japanese_club() -> TestClub {
+    let club = TestClub::new();
+    club.patch("/club", json!({"language": "ja"})).ok();
+    club
+}
+
+#[test]
+fn files_that_the_second_release_misread_give_what_they_show() {
+    let club = japanese_club();
+    for (name, expected) in SEEN {
+        let found = what_it_gives(&club, "date=2026-01-10", sample(&format!("seen/{name}")));
+        assert_eq!(found.split("; ! ").next(), Some(expected), "{name}");
+    }
+    let import = |name: &str| {
+        let club = japanese_club();
+        club.import("create_members&default_points=150", sample(&format!("seen/{name}")));
+        (club.list("/members"), club.list("/games"))
+    };
+    assert_eq!(column(&import("numbers.csv").0, "number"), json!(["12", "15"]));
+    assert_eq!(column(&import("rank-in-a-number-format.xlsx").0, "number"), json!(["0012", "0015"]));
+    assert_eq!(column(&import("event-named-0.sgf").1, "event"), json!([null]));
+    assert_eq!(column(&import("terms-that-differ.csv").1, "even"), json!([false, true]));
+    assert_eq!(column(&import("serial-in-1904-workbook.xlsx").1, "date"), json!(["2026-01-10", "2026-01-03"]));
+}
+
+#[test]
+fn files_that_come_again_or_after_a_roster_count_once() {
+    for name in ["cross-table", "list"] {
+        let club = japanese_club();
+        let week = |week: u8, day: u8| {
+            let query = format!("source=s&create_members&default_points=150&date=2026-01-{day}");
+            club.import(&query, sample(&format!("seen/{name}-week-{week}.csv")))
+        };
+        week(1, 10);
+        let report = week(2, 17);
+        assert_eq!(
+            (counts(&report).as_str(), &report["rows"][0]["code"]),
+            ("added 1, unchanged 1, held 1", &json!("possible_correction"))
+        );
+        assert_eq!(column(&club.list("/games"), "date"), json!(["2026-01-17", "2026-01-10", "2026-01-10"]));
+    }
+    for (answer, points) in [("history", [171, 150]), ("count", [169, 152])] {
+        let (club, games) = (japanese_club(), sample("seen/games-of-last-year.csv"));
+        club.import("", sample("seen/roster-of-today.csv"));
+        club.send("POST", "/imports", games.clone()).refused(409, "points_may_include_games");
+        club.import(&format!("past_games={answer}"), games);
+        assert_eq!(club.points(), points);
     }
 }
 

@@ -68,6 +68,10 @@ impl Status {
 /// The code of the warning with which `sync` refuses a file that would change too much.
 pub const TOO_MANY_CHANGES: &str = "too_many_changes";
 
+/// With the next: the code of a row that is about a game which stands, and which a person may want to void.
+pub const REPEATED_ROW: &str = "repeated_row";
+pub const ROW_GONE: &str = "row_gone";
+
 /// Something to tell the person who imports.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Notice {
@@ -120,6 +124,8 @@ pub enum Hold {
     PossibleDuplicate,
     PossibleCorrection,
     Contradiction,
+    CrossedOut,
+    UnknownWinner,
     NumberConflict,
     DuplicateRow,
     NameTaken,
@@ -135,6 +141,11 @@ impl Hold {
             self,
             Self::MemberNotFound | Self::MemberAmbiguous | Self::SimilarName | Self::BrokenName | Self::NoPoints
         )
+    }
+
+    /// Whether one answer can be right for every row that has the question.
+    pub fn may_be_answered_for_all(self) -> bool {
+        self.asks_when() || matches!(self, Self::CrossedOut | Self::PossibleDuplicate | Self::PossibleCorrection)
     }
 
     pub fn asks_when(self) -> bool {
@@ -219,4 +230,13 @@ impl Counts {
     pub fn change_anything(&self) -> bool {
         self.added + self.updated + self.withdrawn > 0
     }
+}
+
+/// A question about a whole file. Nothing is written until the parameter of this name answers it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Question {
+    PastGames,
+    NewEvent,
 }

@@ -85,8 +85,7 @@ async fn import_file(
     };
     let mut bytes = Vec::new();
     input.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
-    let prepared =
-        importer.prepare(caller, Upload { bytes: bytes.into(), file_name, content_type: None }, params).await?;
+    let prepared = importer.prepare(caller, Upload { bytes: bytes.into(), file_name }, params).await?;
     let rows = prepared.rows();
     progress.set_message(text!("matching and writing {rows} rows", "{rows}行を照合・書き込み中").say(language));
     Ok(importer.import_prepared(caller, prepared).await?)

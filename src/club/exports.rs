@@ -1,5 +1,8 @@
 //! The roster and the games as sheets. Imported in that order, the two give a new club the same points and games.
 
+use crate::handicap::{Name, Stones, Terms};
+use crate::model::Federation;
+use jiff::Timestamp;
 use std::collections::{BTreeSet, HashMap};
 
 use strum::{Display, EnumString};
@@ -15,7 +18,7 @@ use crate::ledger::{Context, Snapshot, Tx};
 use crate::model::PRESENT;
 use crate::model::{Game, Member, MemberId, MemberWithCard};
 use crate::planner::{Directory, Person};
-use crate::points::calendar::{Calendar, Moment, TICK};
+use crate::points::calendar::{Calendar, Moment};
 use crate::points::card::Opening;
 use crate::points::result::GameResult;
 use crate::store::games::GameFilter;
@@ -83,13 +86,24 @@ pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat, query: Period
             // Without this column, a new club would go by who its roster says is a teacher.
             let tells_teaching =
                 games.iter().any(|game| game.teaching || teaching::has_a_teacher(&tx, game.players(), PRESENT));
-            let last_heading = Vec::from_iter(tells_teaching.then(|| text!("teaching", "指導碁").say(language).into()));
+            // The stones and the komi do not always show which games were even.
+            let tells_even = games.iter().any(|game| name_of_the_terms(game).is_some());
+            let last_headings =
+                [tells_teaching.then(|| text!("teaching", "指導碁")), tells_even.then(|| text!("handicap", "手合"))];
+            let last_headings =
+                last_headings.into_iter().flatten().map(|heading| heading.say(language).into()).collect();
             let rows = games.into_iter().map(move |game| {
-                let last_cell = tells_teaching.then(|| yes_or_no(game.teaching, language));
-                game_row(game, &labels, &calendar, language).into_iter().chain(last_cell).collect()
+                let last_cells = [
+                    tells_teaching.then(|| yes_or_no(game.teaching, language)),
+                    tells_even.then(|| name_of_the_terms(&game).map(|name| name.say(language)).into()),
+                ];
+                game_row(game, &labels, &calendar, language)
+                    .into_iter()
+                    .chain(last_cells.into_iter().flatten())
+                    .collect()
             });
             (
-                [headings(game_headings()), last_heading].concat(),
+                [headings(game_headings()), last_headings].concat(),
                 text!("Games", "対局記録").say(language),
                 Box::new(rows),
             )
@@ -104,7 +118,14 @@ pub async fn export(mut tx: Tx, sheet: Sheet, format: SheetFormat, query: Period
         SheetFormat::Xlsx => export::xlsx(&title, rows),
     });
     let written = written.await.expect("writing a sheet does not panic");
-    written.map_err(std::io::Error::other)?.ok_or_else(|| {
+    let no_room = |cause| {
+        let detail = text!(
+            "The workbook could not be written in the computer's folder for temporary files ({cause}). Export CSV instead.",
+            "パソコンの一時フォルダーに Excel のファイルを作れませんでした（{cause}）。CSV で書き出してください。"
+        );
+        Error::new(Code::ExportFailed, detail)
+    };
+    written.map_err(no_room)?.ok_or_else(|| {
         let detail = text!(
             "There are more rows than a worksheet holds. Export CSV instead.",
             "行数が多すぎて1枚のシートに収まりません。CSV で書き出してください。"
@@ -129,6 +150,7 @@ struct Extras {
     has_groups: bool,
     has_teachers: bool,
     has_days: bool,
+    has_federations: bool,
     /// Empty for a caller who may not read details.
     detail_labels: BTreeSet<String>,
 }
@@ -141,6 +163,7 @@ impl Extras {
             has_groups: members().any(|member| !member.statuses.groups().is_empty()),
             has_teachers: members().any(Member::is_a_teacher),
             has_days: members().any(|member| member.joined_on.or(member.statuses.left_on()).is_some()),
+            has_federations: members().any(|member| member.federation != Federation::default()),
             detail_labels: if context.may(Permission::ReadDetails) {
                 labels.cloned().collect()
             } else {
@@ -161,6 +184,10 @@ impl Extras {
             let days = [text!("joined_on", "入会日"), text!("left_on", "退会日")];
             headings.extend(days.map(|heading| Cell::from(heading.say(language))));
         }
+        if self.has_federations {
+            let words = text!("latin_name country egd_pin aga_id", "ローマ字氏名 国コード egd_pin aga_id");
+            headings.extend(words.get(language).split(' ').map(Cell::from));
+        }
         headings.extend(self.detail_labels.iter().map(|label| Cell::from(heading_of_a_detail(label, language))));
         headings
     }
@@ -170,6 +197,7 @@ impl Extras {
         let Member {
             statuses,
             joined_on,
+            federation: Federation { latin_name, country, egd_pin, aga_id },
             details,
             // Every roster has these.
             number: _,
@@ -183,9 +211,9 @@ impl Extras {
             opening_points: _,
             points_as_of: _,
             carried: _,
-            // The dues have a page, and the federations have files of their own.
+            undated_points: _,
+            // The dues have a page.
             dues_paid: _,
-            federation: _,
             // They mean nothing in another club.
             id: _,
             number_key: _,
@@ -209,6 +237,9 @@ impl Extras {
         if self.has_days {
             row.extend([*joined_on, statuses.left_on()].map(|day| Cell::from(day.map(Cell::Date))));
         }
+        if self.has_federations {
+            row.extend([latin_name, country, egd_pin, aga_id].map(|field| Cell::from(field.clone())));
+        }
         row.extend(self.detail_labels.iter().map(|label| Cell::from(details.get(label).cloned())));
         row
     }
@@ -216,7 +247,8 @@ impl Extras {
 
 async fn member_rows(tx: &mut Tx, labels: &HashMap<MemberId, String>, extras: &Extras) -> Result<Vec<Vec<Cell>>> {
     let (club, language) = (tx.club.clone(), tx.language());
-    let as_of = club.calendar.moment(tx.now + TICK);
+    // The next whole second, so that a game of this one is in the points.
+    let as_of = club.calendar.moment(Timestamp::from_second(tx.now.as_second() + 1).unwrap_or(tx.now));
     let mut rows = Vec::new();
     for entry in club.listed() {
         let MemberWithCard { member, card } = &**entry;
@@ -286,6 +318,13 @@ fn game_row(game: Game, labels: &HashMap<MemberId, String>, calendar: &Calendar,
         game.event.into(),
         game.note.into(),
     ]
+}
+
+/// `None` where the stones and the komi say as much.
+fn name_of_the_terms(game: &Game) -> Option<Text> {
+    let by_the_numbers = game.komi.map(|komi| Terms::of_a_game(Stones::NONE, komi).name == Name::EVEN);
+    let even = game.even.filter(|&even| game.stones == Some(Stones::NONE) && Some(even) != by_the_numbers)?;
+    Some(if even { text!("even", "互先") } else { text!("sen", "先") })
 }
 
 fn result_in_words(game: &Game, language: Language) -> String {

@@ -18,6 +18,8 @@ use crate::model::{Action, Group, GroupId, Member, MemberRef};
 use crate::store::settings::Settings;
 use crate::text::text;
 
+const FORMER_NAMES_KEPT: usize = 10;
+
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = Group)]
 pub struct GroupView {
@@ -76,6 +78,11 @@ pub async fn set(tx: &mut WriteTx, name: &str, patch: GroupPatch) -> Result<Grou
     match was {
         None => group = grouping::add(tx, group).await?,
         Some(was) if was != group => {
+            if was.name != group.name {
+                group.former_names.retain(|name| *name != was.name);
+                group.former_names.insert(0, was.name.clone());
+                group.former_names.truncate(FORMER_NAMES_KEPT);
+            }
             replace(tx, &was, Some(&group)).await?;
             tx.audit(Action::Update, group.id, was, &group);
         }

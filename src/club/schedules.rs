@@ -2,6 +2,7 @@
 //!
 //! No request reaches these but through the jobs, which ask what the caller may do.
 
+use crate::report::Question;
 use crate::store::schedules::key_of;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
@@ -31,6 +32,8 @@ pub trait Timetable: Sync {
 pub struct RunOutcome {
     pub error: Option<Text>,
     pub imports: Vec<ImportId>,
+    /// What the first file that waits for a person asks.
+    pub questions: Vec<Question>,
     /// Sooner than the timetable says, for a file that was still being written.
     pub again_at: Option<Timestamp>,
 }
@@ -93,6 +96,7 @@ pub async fn finish_run(
         schedule.next_run_at = by_timetable.into_iter().chain(outcome.again_at).min();
         schedule.last_run_at = Some(now.timestamp());
         schedule.last_error = outcome.error;
+        schedule.questions = outcome.questions;
         if let Some(&last) = outcome.imports.last() {
             schedule.last_import = Some(last);
             schedule.last_imports = outcome.imports;

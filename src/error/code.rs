@@ -32,10 +32,10 @@ codes! {
     ],
     405: [MethodNotAllowed],
     409: [
-        AllRoundsPaired, AlreadyPlaying, AlreadyUndone, BackupFailed, BoardFinished, EntrantHasPlayed, GroupExists,
-        MemberAmbiguous, MemberErased, MemberHasGames, MemberHasMerges, MemberHasSlips, MemberHasVisits,
+        AllRoundsPaired, AlreadyPlaying, AlreadyUndone, BackupFailed, BoardFinished, EntrantHasPlayed, ExportFailed, GroupExists,
+        MayBeANewEvent, MemberAmbiguous, MemberErased, MemberHasGames, MemberHasMerges, MemberHasSlips, MemberHasVisits,
         MemberInTournament, NameTaken, NetworkFixed, NoMembers, NoMoreRounds, NoPointsToTake, NoRounds, NotEligible,
-        NotEmpty, NotHeld, NotMerged, NotTwoTeams, NumberTaken, PlayedEachOther, PlayerGone, PossibleRepeat,
+        NotEmpty, NotHeld, NotMerged, NotTwoTeams, NumberTaken, PlayedEachOther, PlayerGone, PointsMayIncludeGames, PossibleRepeat,
         ReportedAlready, ResultsMissing, RoundHasResults, RoundNotLast, SlipSettled, SlipWaiting, TooFewEntrants,
         TooManyGroups, TooManyPresent, TooManyRows, TournamentBegun, TournamentChanged, TournamentFinished,
         TournamentFull, WhichGame,

@@ -49,8 +49,7 @@ pub async fn fetch(url: &Url, seen: Option<&SeenFile>) -> Result<Option<Fetched>
         status => return Err(text!("The server answered {status}.", "取り込み元のサーバーが {status} を返しました。")),
     }
     let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok()).map(str::to_owned);
-    let (content_type, etag, last_modified) =
-        (header(header::CONTENT_TYPE), header(header::ETAG), header(header::LAST_MODIFIED));
+    let (etag, last_modified) = (header(header::ETAG), header(header::LAST_MODIFIED));
     let (mut bytes, declared) = (Vec::new(), response.content_length().unwrap_or(0));
     while let Some(chunk) = response.chunk().await.map_err(failed)? {
         bytes.extend_from_slice(&chunk);
@@ -60,7 +59,7 @@ pub async fn fetch(url: &Url, seen: Option<&SeenFile>) -> Result<Option<Fetched>
     }
     // An EGD table's extension gives its handicaps.
     let file_name = Some(url.path().to_owned());
-    Ok(Some(Fetched { upload: Upload { bytes: bytes.into(), file_name, content_type }, etag, last_modified }))
+    Ok(Some(Fetched { upload: Upload { bytes: bytes.into(), file_name }, etag, last_modified }))
 }
 
 fn failed(error: reqwest::Error) -> Text {

@@ -6,6 +6,8 @@ mod folder;
 mod run;
 mod source;
 
+use crate::club::imports::Answers;
+use crate::report::Question;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -53,6 +55,9 @@ pub struct SourceView {
     /// Of the imports of the last run that made any, since nobody previews them.
     pub warnings: Vec<Warning>,
     pub next_run_at: Option<ClubTime>,
+    /// The parameters that a file is waiting for: `past_games` or `new_event`. A run takes them.
+    #[schema(value_type = Vec<String>)]
+    pub questions: Vec<Question>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -122,7 +127,7 @@ impl Sources {
         Ok(failures)
     }
 
-    pub async fn run_now(&self, caller: &Caller, name: &str) -> Result<RunReport> {
+    pub async fn run_now(&self, caller: &Caller, name: &str, answers: Answers) -> Result<RunReport> {
         caller.actor.check(Permission::Import, Thing::Source(name)).map_err(|refusal| refusal.at("source"))?;
         let Some(job) = self.0.iter().find(|job| job.source.name == name) else {
             let name = excerpt(name);
@@ -132,7 +137,7 @@ impl Sources {
         // The operator's settings decide what a run may do, whoever asks for it.
         let mut runner = Caller { language: caller.language, ..Caller::operator(&caller.actor.name) };
         runner.actor.token_id = caller.actor.token_id;
-        let imports = job.run(&runner).await?;
+        let imports = job.run(&runner, answers).await?;
         Ok(RunReport { source: job.view(caller).await?, imports })
     }
 }
@@ -156,13 +161,13 @@ impl Job {
             let until = |next: Timestamp| next.duration_since(self.ledger.now()).try_into().unwrap_or(Duration::ZERO);
             return Ok(next.map_or(ROUND, until).min(ROUND));
         }
-        self.run(&Caller::operator(&format!("schedule {}", self.source.name))).await?;
+        self.run(&Caller::operator(&format!("schedule {}", self.source.name)), Answers::default()).await?;
         Ok(if self.source.schedule.is_some() { Duration::ZERO } else { ROUND })
     }
 
-    async fn run(&self, caller: &Caller) -> Result<Vec<ImportReport>> {
+    async fn run(&self, caller: &Caller, answers: Answers) -> Result<Vec<ImportReport>> {
         let (known_files, last_outcome) = &mut *self.memory.lock().await;
-        let run = Run::of(&self.source, &self.ledger, &self.importer, caller, known_files).await?;
+        let run = Run::of(&self.source, &self.ledger, &self.importer, caller, known_files, answers).await?;
         let (name, outcome) = (&self.source.name, run.outcome());
         let is_news = last_outcome.as_ref().map(|last| &last.error) != Some(&outcome.error);
         if let Some(error) = outcome.error.as_ref().filter(|_| is_news) {
@@ -212,6 +217,7 @@ impl Job {
             last_run_at: last_run_at.map(|at| calendar.show(at)),
             error: schedule.last_error.map(|error| error.get(tx.language()).to_owned()),
             last_import: schedule.last_import,
+            questions: schedule.questions,
             warnings,
             next_run_at: next_run_at.map(|at| calendar.show(at)),
         })

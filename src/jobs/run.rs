@@ -1,5 +1,7 @@
 //! One run of one source.
 
+use crate::club::imports::{Answers, asked_by};
+use crate::report::Question;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -26,6 +28,7 @@ pub struct KnownFile {
     /// The revision at which some rows could not go in. Any later change may let them.
     stuck_at: Option<Revision>,
     error: Option<Text>,
+    questions: Vec<Question>,
 }
 
 pub type KnownFiles = HashMap<PathBuf, KnownFile>;
@@ -37,6 +40,9 @@ pub struct Run<'a> {
     source: &'a Source,
     pub reports: Vec<ImportReport>,
     errors: Vec<Text>,
+    questions: Vec<Question>,
+    /// For the first file that asks.
+    answers: Option<Answers>,
     has_waiting_files: bool,
 }
 
@@ -45,6 +51,7 @@ pub struct Run<'a> {
 struct FileOutcome {
     is_stuck: bool,
     error: Option<Text>,
+    questions: Vec<Question>,
 }
 
 impl<'a> Run<'a> {
@@ -55,7 +62,10 @@ impl<'a> Run<'a> {
         importer: &'a Importer,
         caller: &'a Caller,
         known_files: &mut KnownFiles,
+        answers: Answers,
     ) -> Result<Self> {
+        let answers = Some(answers).filter(|answers| *answers != Answers::default());
+        known_files.retain(|_, known| answers.is_none() || known.questions.is_empty());
         let mut run = Self {
             ledger,
             importer,
@@ -63,6 +73,8 @@ impl<'a> Run<'a> {
             source,
             reports: Vec::new(),
             errors: Vec::new(),
+            questions: Vec::new(),
+            answers,
             has_waiting_files: false,
         };
         match &source.origin {
@@ -76,6 +88,7 @@ impl<'a> Run<'a> {
         RunOutcome {
             error: self.errors.iter().take(10).cloned().reduce(|earlier, next| earlier.then(&next)),
             imports: self.reports.iter().filter_map(|report| report.summary.id).collect(),
+            questions: self.questions.clone(),
             again_at: self.has_waiting_files.then(|| self.ledger.now() + folder::QUIET),
         }
     }
@@ -94,7 +107,9 @@ impl<'a> Run<'a> {
                     last_modified: fetched.last_modified,
                     ..SeenFile::default()
                 };
-                self.import(fetched.upload, seen).await?.error
+                let outcome = self.import(fetched.upload, seen).await?;
+                self.questions = outcome.questions;
+                outcome.error
             }
             Ok(None) => None,
             Err(error) => Some(error),
@@ -123,6 +138,9 @@ impl<'a> Run<'a> {
                 _ => self.known(&file).await?,
             };
             let Some(known) = known else { continue };
+            if self.questions.is_empty() {
+                self.questions.clone_from(&known.questions);
+            }
             self.errors.extend(
                 known.error.iter().map(|error| file.name.as_ref().map_or(error.clone(), |name| error.about(name))),
             );
@@ -151,9 +169,10 @@ impl<'a> Run<'a> {
             (Some(name), Some(_)) => format!("{}/{name}", self.source.name),
         };
         let revision = self.ledger.snapshot().await?.revision;
-        let upload = Upload { bytes, file_name: Some(file.path.to_string_lossy().into_owned()), content_type: None };
-        let FileOutcome { is_stuck, error } = self.import(upload, SeenFile { source, ..SeenFile::default() }).await?;
-        Ok(Some(KnownFile { stamp: file.stamp, stuck_at: is_stuck.then_some(revision), error }))
+        let upload = Upload { bytes, file_name: Some(file.path.to_string_lossy().into_owned()) };
+        let FileOutcome { is_stuck, error, questions } =
+            self.import(upload, SeenFile { source, ..SeenFile::default() }).await?;
+        Ok(Some(KnownFile { stamp: file.stamp, stuck_at: is_stuck.then_some(revision), error, questions }))
     }
 
     async fn import(&mut self, upload: Upload, mut seen: SeenFile) -> Result<FileOutcome> {
@@ -170,20 +189,29 @@ impl<'a> Run<'a> {
                 "teai has stopped several times while reading this file, so it is passed over until it changes. Split it, or save it as CSV.",
                 "このファイルの読み込み中に teai が何度も止まったため、内容が変わるまで読み込みません。分割するか、CSV で保存し直してください。"
             );
-            return Ok(FileOutcome { is_stuck: false, error: Some(error) });
+            return Ok(FileOutcome { error: Some(error), ..FileOutcome::default() });
         }
         let source = seen.source.clone();
-        let imported = self.importer.import_scheduled(self.caller, upload, &params, seen).await;
+        let mut imported = self.importer.import_scheduled(self.caller, upload.clone(), &params, seen.clone()).await;
+        let asks = imported.as_ref().is_err_and(|error| !asked_by(error).is_empty());
+        if let Some(Answers { past_games, new_event }) = self.answers.take_if(|_| asks) {
+            let answered = ImportParams {
+                past_games: past_games.or(params.past_games),
+                new_event: new_event.or(params.new_event),
+                ..params
+            };
+            imported = self.importer.import_scheduled(self.caller, upload, &answered, seen).await;
+        }
         schedules::end_attempt(self.ledger, &source).await?;
         match imported {
-            Ok(None) => Ok(FileOutcome { is_stuck: true, error: None }),
+            Ok(None) => Ok(FileOutcome { is_stuck: true, ..FileOutcome::default() }),
             Ok(Some(mut report)) => {
                 let refusal = report.refusal.take();
                 let is_stuck = refusal.is_some() || report.summary.counts.held > 0;
                 self.reports.push(report);
-                Ok(FileOutcome { is_stuck, error: refusal })
+                Ok(FileOutcome { is_stuck, error: refusal, questions: Vec::new() })
             }
-            Err(Error::Refused(refusal)) => Ok(FileOutcome { is_stuck: false, error: Some(refusal.detail) }),
+            Err(ref error @ Error::Refused(ref refusal)) => Ok(waiting_or_failed(asked_by(error), &refusal.detail)),
             Err(failure) => Err(failure),
         }
     }
@@ -191,5 +219,23 @@ impl<'a> Run<'a> {
     fn settings_digest(&self) -> String {
         let url = if let Origin::Url(url) = &self.source.origin { url.as_str() } else { "" };
         digest(&[url.as_bytes(), &serde_json::to_vec(&self.source.params).expect("plain data serializes")])
+    }
+}
+
+/// A question may also be answered by importing the file on the page, so any change to the club is a reason to try again.
+fn waiting_or_failed(asked: Vec<(Question, Text)>, detail: &Text) -> FileOutcome {
+    if asked.is_empty() {
+        return FileOutcome { error: Some(detail.clone()), ..FileOutcome::default() };
+    }
+    let (questions, causes): (Vec<Question>, Vec<Text>) = asked.into_iter().unzip();
+    let parameters = questions.iter().map(<&str>::from).collect::<Vec<_>>().join(", ");
+    let waiting = text!(
+        "The file waits for an answer ({parameters}). Give it on the page of imports, or when you run the source.",
+        "このファイルは、答えがあるまで取り込みません。「取り込み」の画面で答えてください。"
+    );
+    FileOutcome {
+        is_stuck: true,
+        error: Some(causes.iter().rev().fold(waiting, |rest, cause| cause.then(&rest))),
+        questions,
     }
 }

@@ -30,8 +30,13 @@ record! {
         reading: Option<Reading>,
         /// Of `source` as it was, once an erasure has taken a name out of that.
         source_hash: Option<i64>,
+        /// The [`READER`] of the release that made it.
+        reader: i64,
     }
 }
+
+/// Raised by a release that reads some files differently, so that their sources' rows are asked about once.
+pub const READER: i64 = 1;
 
 /// How a file was read, and what of it was not taken.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -46,6 +51,8 @@ pub struct Reading {
     pub points_not_taken: Vec<FilePoints>,
     /// The import that has since taken those points.
     pub points_taken_by: Option<ImportId>,
+    /// Whether it had a table of entrants with no dates, which a file of another name may continue.
+    pub is_an_undated_table: bool,
 }
 
 record! {
@@ -96,10 +103,9 @@ impl Connection {
         Ok(self.select(clause, args![file.to_owned(), format!("{file}#")]).await?.pop())
     }
 
-    /// A source's imports by release 0.1.0 that stand, oldest first.
-    pub async fn imports_by_the_first_release(&mut self, source: &str) -> Result<Vec<(ImportId, ImportKind)>> {
-        let sql =
-            "SELECT id, kind FROM imports WHERE source = $1 AND reading IS NULL AND undone_at IS NULL ORDER BY id";
+    /// A source's imports that stand, oldest first, each with its reader.
+    pub async fn readers_of(&mut self, source: &str) -> Result<Vec<(ImportId, (ImportKind, i64))>> {
+        let sql = "SELECT id, kind, reader FROM imports WHERE source = $1 AND undone_at IS NULL ORDER BY id";
         self.all(sql, args![source.to_owned()]).await
     }
 

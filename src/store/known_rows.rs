@@ -8,12 +8,10 @@ use crate::model::{GameId, ImportId, KnownRow, KnownRowId, KnownRowState};
 use std::collections::BTreeSet;
 
 record! {
-    impl KnownRow in "bindings" {
-        id: KnownRowId,
-        source_hash, key_hash, row_hash, content_hash, turn, day, round, first_id,
-        second_id, winner_id, outcome, moves_hash, game_id, member_id, detail_hashes, state, import_id,
-    }
-}
+impl KnownRow in "bindings" {
+    id: KnownRowId,
+    source_hash, key_hash, row_hash, content_hash, turn, day, round, first_id,
+    second_id, winner_id, outcome, moves_hash, game_id, member_id, detail_hashes, state, import_id, missed_by, closed_by, } }
 
 impl Connection {
     /// A source's rows of games, or else of members, oldest first.
@@ -30,8 +28,16 @@ impl Connection {
 
     /// Forgets the import's rulings, and marks the games that it added, but for those that are `kept` as they are.
     pub async fn undo_known_rows(&mut self, source_hash: i64, import: ImportId, kept: &BTreeSet<GameId>) -> Result<()> {
-        let sql = "DELETE FROM bindings WHERE source_hash = $1 AND import_id = $2 AND state IN ($3, $4)";
-        self.execute(sql, args![source_hash, import, KnownRowState::Shared, KnownRowState::Ignored]).await?;
+        let sql = "DELETE FROM bindings WHERE source_hash = $1 AND import_id = $2 AND (state = $3 OR (game_id IS NULL AND state IN ($4, $5)))";
+        self.execute(
+            sql,
+            args![source_hash, import, KnownRowState::Shared, KnownRowState::Ignored, KnownRowState::Withdrawn],
+        )
+        .await?;
+        for column in ["missed_by", "closed_by"] {
+            let sql = format!("UPDATE bindings SET {column} = NULL WHERE source_hash = $1 AND {column} = $2");
+            self.execute(&sql, args![source_hash, import]).await?;
+        }
         let mut untouched = Vec::new();
         if !kept.is_empty() {
             let sql = format!("SELECT {} FROM bindings WHERE source_hash = $1 AND import_id = $2", KnownRow::ALL);

@@ -18,7 +18,7 @@ record! {
         id: MemberId,
         number, number_key, name, reading, aliases, note, opening_points, points_as_of, ranks, newcomer,
         statuses, joined_on, merged_into, removed, erased, erased_on, created_at, import_id, carried, federation, details,
-        dues_paid, former_names, merged_members,
+        dues_paid, former_names, merged_members, undated_points,
     }
 }
 

@@ -19,6 +19,7 @@ macro_rules! files_in {
             ("phones", include_str!(concat!("../../migrations/", $folder, "/0010_phones.sql"))),
             ("features", include_str!(concat!("../../migrations/", $folder, "/0011_features.sql"))),
             ("past", include_str!(concat!("../../migrations/", $folder, "/0012_past.sql"))),
+            ("sheets", include_str!(concat!("../../migrations/", $folder, "/0013_sheets.sql"))),
         ]
     };
 }

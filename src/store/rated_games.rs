@@ -18,6 +18,7 @@ pub struct RatedGame {
     pub winner: Option<MemberId>,
     pub stones: Option<Stones>,
     pub komi: Option<Komi>,
+    pub even: Option<bool>,
     pub board: i64,
     /// The first player's points less the second's before the game, where something must be taken from the table.
     pub lead: Option<i64>,
@@ -33,6 +34,7 @@ impl FromRow for RatedGame {
             winner: fields.read()?,
             stones: fields.read()?,
             komi: fields.read()?,
+            even: fields.read()?,
             board: fields.read()?,
             lead: fields.read()?,
         })
@@ -49,7 +51,7 @@ impl Connection {
             format!("(SELECT points_before FROM card_lines line WHERE member_id = {seat} AND line.at = games.at AND line.seq = games.seq)")
         });
         let sql = format!(
-            "SELECT at, day, first_id, second_id, colors_known, winner_id, stones, komi, board,
+            "SELECT at, day, first_id, second_id, colors_known, winner_id, stones, komi, even, board,
                     CASE WHEN stones IS NULL OR komi IS NULL OR NOT colors_known THEN {first} - {second} END
              FROM games {clause}"
         );

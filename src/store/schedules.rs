@@ -1,6 +1,7 @@
 //! Where each schedule stands, and what it last made of each file.
 
 use crate::digest::digest;
+use crate::report::Question;
 use jiff::Timestamp;
 
 use super::record::record;
@@ -20,6 +21,8 @@ record! {
         last_import: Option<ImportId>,
         /// Of the last run that made any.
         last_imports: Vec<ImportId>,
+        /// What the first file that waits for a person asks.
+        questions: Vec<Question>,
     }
 }
 

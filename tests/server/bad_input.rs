@@ -192,7 +192,11 @@ fn no_input_gives_a_500() {
             }
             // Or the awkward values were all turned away for some other reason.
             let reply = send(&club, &query, &body);
-            assert!(reply.status < 300 || path.ends_with("/promotion"), "{method} {path}: {}", reply.text());
+            assert!(
+                reply.status < 300 || path.ends_with("/promotion") || path.ends_with("/points"),
+                "{method} {path}: {}",
+                reply.text()
+            );
         }
     }
 }

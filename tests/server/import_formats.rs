@@ -134,7 +134,7 @@ fn a_file_that_cannot_be_read_is_refused_with_its_cause() {
         (b"", "empty"),
         (b"\x89PNG\r\n\x1a\n\x00\x01\xfe", "OpenGotha XML"),
         (b"<html><body>Sign in</body></html>", "sign-in page"),
-        (b"\xd0\xcf\x11\xe0\xa1", "password-protected or damaged"),
+        (b"\xd0\xcf\x11\xe0\xa1", "damaged or cut short"),
         (b"n\0a\0m\0e\0,\0r\0a\0n\0k\0", "UTF-16 with no byte-order mark"),
         (b"date,black,white,score\n2026-01-10,101,102,B\n", "columns=result:Score"),
         (b"date,black,white,result,Result\n", "Two columns"),
@@ -157,9 +157,11 @@ fn a_file_that_cannot_be_read_is_refused_with_its_cause() {
 #[test]
 fn a_second_table_is_not_read_under_the_first_ones_headings() {
     let club = TestClub::with_members();
+    club.import("", "date,black,white,result\n2026-01-10,101,102,B\ndate,white,black,result\n2026-01-11,101,102,B\n");
+    assert_eq!(games_in_brief(&club), ["01-10 青木 一郎>井上 花 B", "01-11 井上 花>青木 一郎 B"]);
     let report = club
-        .import("", "date,black,white,result\n2026-01-10,101,102,B\ndate,white,black,result\n2026-01-11,101,102,B\n");
-    assert_eq!(rows(&report), ["3 invalid second_table", "4 invalid second_table"]);
+        .import("", "date,black,white,result\n2026-01-12,101,102,B\ndate,second,first,result\n2026-01-13,101,102,B\n");
+    assert_eq!(rows(&report), ["4 invalid second_table"]);
 }
 
 #[test]

@@ -120,6 +120,6 @@ fn an_alias_is_in_doubt_beside_a_namesake_whom_the_same_file_creates() {
 fn a_winners_surname_needs_only_to_tell_the_two_players_apart() {
     let club = club_with_namesakes(&["青木"]);
     let sheet = "date,black,white,winner\n2026-05-01,102,101,青木\n2026-05-02,青木 二郎,101,青木\n";
-    assert_eq!(rows(&club.import("", sheet)), ["3 invalid bad_winner"]);
+    assert_eq!(rows(&club.import("", sheet)), ["3 held unknown_winner"]);
     assert_eq!(club.points(), [172, 149, 205, 120, 100]);
 }

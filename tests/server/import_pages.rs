@@ -19,12 +19,12 @@ fn a_row_is_left_out_only_after_a_question_that_names_it() {
 }
 
 #[test]
-fn neighbouring_rows_with_one_partial_date_are_one_question() {
+fn neighbouring_rows_with_one_incomplete_date_are_one_question() {
     let club = TestClub::with_members();
     let admin = club.device("admin");
-    let file = "date,winner,loser\n6月1日,101,102\n6月1日,101,102\n6月1日,103,104\n6月2日,101,103\n6月1日,104,101\n";
+    let file = "date,winner,loser\n1日,101,102\n1日,101,102\n1日,103,104\n2日,101,103\n1日,104,101\n";
     club.import("source=s", file);
-    assert_says(&admin.words("/imports/1"), "and the next 2 with this date");
+    assert_says(&admin.words("/imports/1"), "and 2 more with this question");
     admin.form("/imports/1", "/imports/1/rows/1").send(&admin, &[("date", "2025-06-01")]).leads_to();
     assert_eq!(column(&club.list("/games"), "date"), json!(["2025-06-01", "2025-06-01", "2025-06-01"]));
     assert_eq!(club.points(), [173, 148, 206, 119]);

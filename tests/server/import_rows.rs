@@ -194,7 +194,7 @@ fn a_winners_surname_is_enough_where_it_fits_one_player_and_an_honorific_gets_a_
     club.add(json!({"name": "井上 進", "points": 100}));
     let file = "日付,黒番,白番,勝者\n2026/6/1,井上花,青木一郎,井上\n2026/6/2,井上花,井上進,井上\n2026/6/3,上田さん,青木一郎,黒\n";
     let report = club.import("lang=ja", file);
-    assert_eq!(counts(&report), "added 1, held 1, invalid 1");
+    assert_eq!(counts(&report), "added 1, held 2");
     assert_eq!(club.points()[..2], [170, 151]);
     assert_has(&report["rows"][1], json!({"candidates": [{"id": 3}]}));
     assert!(!report.to_string().contains("さんさん"));

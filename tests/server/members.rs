@@ -130,7 +130,7 @@ fn an_erased_person_is_nowhere_in_the_database_and_no_source_brings_them_back() 
     let roster = "number,name,reading,points,note\nZ-99,髙柳 秘子,たかやなぎ ひめこ,180,lives by the station\n";
     let games = "date,winner,loser,note\n2026-06-01,髙柳 秘子,青木 一郎,had a cough\n2026-06-02,高柳秘子,Zed,\n2026-06-02,高柳秘了,井上 花,\n";
     club.import("source=roster", roster);
-    club.import("source=games", games);
+    club.import("source=games&past_games=count", games);
     club.patch("/members/5", json!({"name": "旧姓 秘子", "aliases": ["Himeko"]})).ok();
     club.post("/members/5/adjustments", json!({"delta": 3, "reason": "eyesight"})).ok();
     club.patch("/members/1", json!({"note": "drives 旧姓秘子 home"})).ok();

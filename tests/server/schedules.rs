@@ -1,6 +1,6 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use axum::http::{HeaderMap, StatusCode};
 use teai::internal::{Options, Source};
@@ -23,19 +23,6 @@ fn club_with(sources: impl FnOnce(&Path) -> Vec<Source>) -> TestClub {
     club
 }
 
-/// Writes a file that was finished a while ago.
-fn put(club: &TestClub, name: &str, text: &str) {
-    let path = club.database.folder().join(name);
-    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-    std::fs::write(&path, text).unwrap();
-    std::fs::File::options()
-        .write(true)
-        .open(path)
-        .unwrap()
-        .set_modified(SystemTime::now() - Duration::from_secs(60))
-        .unwrap();
-}
-
 fn imports(club: &TestClub) -> Vec<String> {
     club.list("/imports")
         .as_array()
@@ -49,9 +36,9 @@ fn imports(club: &TestClub) -> Vec<String> {
 #[test]
 fn the_inbox_takes_each_file_once_and_tries_held_rows_again_when_they_can_go_in() {
     let club = club_with(|folder| vec![Source::inbox(folder)]);
-    put(&club, "inbox/june.csv", &format!("{ONE_GAME}2026-06-03,新田 始,102\n"));
-    put(&club, "inbox/photo.jpg", "\u{1}\u{2}");
-    put(&club, "inbox/~$june.xlsx", "lock");
+    club.put_file("inbox/june.csv", &format!("{ONE_GAME}2026-06-03,新田 始,102\n"));
+    club.put_file("inbox/photo.jpg", "\u{1}\u{2}");
+    club.put_file("inbox/~$june.xlsx", "lock");
     club.run_schedules();
     club.win(3, 4);
     club.run_schedules();
@@ -72,14 +59,14 @@ fn the_inbox_takes_each_file_once_and_tries_held_rows_again_when_they_can_go_in(
 #[test]
 fn runs_missed_while_off_happen_once_and_on_one_server() {
     let club = club_with(|folder| source("path = 'drop'", folder));
-    put(&club, "drop/a.csv", ONE_GAME);
+    club.put_file("drop/a.csv", ONE_GAME);
     club.run_schedules();
     assert_has(&club.list("/sources")[0], json!({"last_run_at": null, "next_run_at": "2026-06-10T13:00:00+09:00"}));
 
     club.set_time("2026-06-12T08:30+09:00");
     let restarted = club.second_server(source("path = 'drop'", club.database.folder()));
     restarted.run_schedules();
-    put(&club, "drop/b.csv", "date,winner,loser\n2026-06-05,103,104\n");
+    club.put_file("drop/b.csv", "date,winner,loser\n2026-06-05,103,104\n");
     club.run_schedules();
     restarted.run_schedules();
     assert_eq!(imports(&club), ["league/a.csv: added 1"]);
@@ -89,11 +76,11 @@ fn runs_missed_while_off_happen_once_and_on_one_server() {
 #[test]
 fn a_schedule_does_not_bring_back_what_was_undone() {
     let club = club_with(|folder| source("path = 'league.csv'\nmode = 'sync'", folder));
-    put(&club, "league.csv", ONE_GAME);
+    club.put_file("league.csv", ONE_GAME);
     let league = club.as_role("import");
     league.post("/sources/league/run", json!({})).ok();
     club.post("/imports/1/undo", json!({})).ok();
-    put(&club, "league.csv", TWO_GAMES);
+    club.put_file("league.csv", TWO_GAMES);
     assert_eq!(counts(&league.post("/sources/league/run", json!({})).ok()["imports"][0]), "added 1, unchanged 1");
     assert_eq!(club.points(), [172, 150, 204, 120]);
 }
@@ -113,7 +100,7 @@ fn a_file_that_is_still_being_written_waits() {
         }
         assert_eq!(run.join().unwrap()["imports"], json!([]));
     });
-    put(&club, "league.csv", TWO_GAMES);
+    club.put_file("league.csv", TWO_GAMES);
     club.set_time("2026-06-10T12:00:10+09:00");
     club.run_schedules();
     assert_eq!(imports(&club), ["league: added 2"]);
@@ -123,7 +110,7 @@ fn a_file_that_is_still_being_written_waits() {
 fn a_scheduled_run_and_a_manual_import_at_once_count_each_game_once() {
     for manual_source in ["league", "by-hand"] {
         let club = club_with(|folder| source("path = 'league.csv'", folder));
-        put(&club, "league.csv", TWO_GAMES);
+        club.put_file("league.csv", TWO_GAMES);
         let other = club.second_server(Vec::new());
         let (one, other_client) = (Client::clone(&club), Client::clone(&other));
         std::thread::scope(|scope| {
@@ -200,7 +187,7 @@ fn an_address_gives_its_file_a_name_and_may_answer_gzipped() {
 #[test]
 fn the_last_runs_warnings_are_shown_since_nobody_saw_a_preview() {
     let club = club_with(|folder| vec![Source::inbox(folder)]);
-    put(&club, "inbox/june.csv", "date,winner,loser,margin of error\n2026-06-01,101,102,3\n2026-06-02,101,Zed,\n");
+    club.put_file("inbox/june.csv", "date,winner,loser,margin of error\n2026-06-01,101,102,3\n2026-06-02,101,Zed,\n");
     club.run_schedules();
     assert_eq!(column(&club.list("/sources")[0]["warnings"], "code"), json!(["rows_not_in", "unread_column"]));
     assert!(club.device("admin").get("~/imports").text().contains("margin of error"));
@@ -209,7 +196,7 @@ fn the_last_runs_warnings_are_shown_since_nobody_saw_a_preview() {
 #[test]
 fn a_file_that_keeps_ending_the_process_is_passed_over_until_it_changes() {
     let club = club_with(|folder| vec![Source::inbox(folder)]);
-    put(&club, "inbox/june.csv", ONE_GAME);
+    club.put_file("inbox/june.csv", ONE_GAME);
     club.run_schedules();
     // As three starts that each died while reading it would have left the database.
     club.database.execute("INSERT INTO attempts SELECT source, digest, 3 FROM seen_files");
@@ -217,7 +204,7 @@ fn a_file_that_keeps_ending_the_process_is_passed_over_until_it_changes() {
     let restarted = club.second_server(vec![Source::inbox(club.database.folder())]);
     restarted.run_schedules();
     assert!(restarted.list("/sources")[0]["error"].as_str().unwrap().contains("stopped several times"));
-    put(&club, "inbox/june.csv", TWO_GAMES);
+    club.put_file("inbox/june.csv", TWO_GAMES);
     restarted.run_schedules();
     assert_eq!(imports(&club), ["june.csv: added 1", "june.csv: added 1, unchanged 1"]);
 }

@@ -17,7 +17,13 @@ pub fn read(bytes: &[u8], options: &ReadOptions, outline: &mut super::Outline) -
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     check_unpacked_size(&mut archive)?;
     let has = |name| archive.index_for_name(name).is_some();
-    let by_content = match (has("[Content_Types].xml"), has("mimetype") && has("content.xml")) {
+    if has("xl/workbook.bin") {
+        return Err(text!(
+            "This is an Excel binary workbook (xlsb). Open it, and save it as xlsx.",
+            "Excel バイナリブック（xlsb）は読み込めません。Excel で開き、xlsx で保存し直してください。"
+        ));
+    }
+    let by_content = match (has("[Content_Types].xml"), has("mimetype") && has("META-INF/manifest.xml")) {
         (true, _) => Format::Xlsx,
         (_, true) => Format::Ods,
         _ => Format::Zip,
@@ -73,7 +79,7 @@ fn read_records(archive: &mut Archive<'_>, options: &ReadOptions) -> Read<Conten
             let reject = if claims_to_be_sgf { Rejected::invalid } else { Rejected::skipped };
             let rejected =
                 reject("not_sgf", text!("This file holds no game record.", "棋譜（SGF）ではないファイルです。"));
-            drafts.add_game(Place { file, line: 1 }, Err(rejected))?;
+            drafts.add_game(Place { file, line: 1, table: 0 }, Err(rejected))?;
         }
     }
     let no_records =

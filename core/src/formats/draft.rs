@@ -1,5 +1,7 @@
 //! What every reader gives: rows as the file says them, with their lines.
 
+use crate::formats::cells;
+use crate::model::Federation;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -15,16 +17,55 @@ use crate::points::result::GameResult;
 use crate::report::{Hold, ImportKind, Notice, Status};
 use crate::text::{Text, excerpt, text};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Place {
     /// The file within a zip.
     pub file: Option<Arc<str>>,
     pub line: u32,
+    /// Which of its sheet's tables, from 0.
+    #[serde(default)]
+    pub table: u16,
+}
+
+impl Place {
+    /// Entry numbers mean the people of one table.
+    pub fn of_the_table(&self) -> Self {
+        Self { line: 0, ..self.clone() }
+    }
+}
+
+/// How a person crossed a row out, from the weakest sign to the surest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Crossing {
+    HiddenColumn,
+    /// A conditional format may strike it through, which only a spreadsheet can work out.
+    Conditional,
+    HiddenRow,
+    Struck,
+    Cancelled,
+}
+
+impl Crossing {
+    pub fn in_words(self) -> Text {
+        match self {
+            Self::HiddenColumn => text!("The mark is in a hidden column.", "非表示の列にある印です。"),
+            Self::Conditional => text!(
+                "A conditional format may strike this row through.",
+                "条件付き書式で、この行に取り消し線が引かれているかもしれません。"
+            ),
+            Self::HiddenRow => text!("The row is hidden.", "非表示になっている行です。"),
+            Self::Struck => text!("The row is struck through.", "取り消し線が引かれている行です。"),
+            Self::Cancelled => {
+                text!("A note calls the row off.", "備考などに「取消」「無効」といった言葉がある行です。")
+            }
+        }
+    }
 }
 
 impl From<u32> for Place {
     fn from(line: u32) -> Self {
-        Self { file: None, line }
+        Self { line, ..Self::default() }
     }
 }
 
@@ -43,6 +84,12 @@ impl Rejected {
 
     pub fn into_invalid(self) -> Self {
         Self(Status::Invalid, self.1)
+    }
+
+    /// What has been crossed out need not be readable.
+    pub fn unless_crossed_out(self, crossing: Option<Crossing>) -> Self {
+        let sure = crossing.filter(|&crossing| crossing > Crossing::Conditional && self.0 == Status::Invalid);
+        sure.map_or(self, |crossing| Self::skipped(Hold::CrossedOut.into(), crossing.in_words()))
     }
 
     pub fn total() -> Self {
@@ -111,9 +158,15 @@ pub struct GameRow {
     /// The winner's index in `players`, or `None` where only `winner_name` says who.
     pub result: GameResult<Option<u8>>,
     pub when: Option<When>,
+    /// A game in a table or a list that has no dates. It keeps the day on which it first came in.
+    #[serde(default)]
+    pub is_undated: bool,
     pub round: Option<u16>,
     pub stones: Option<i32>,
     pub komi: Option<Komi>,
+    /// Whether the terms are called an even game, or 先.
+    #[serde(default)]
+    pub even: Option<bool>,
     pub board: Option<i32>,
     pub rated: bool,
     /// With `None`, it is a teaching game if one of its players is a teacher.
@@ -138,6 +191,11 @@ pub struct Rare {
     pub has_few_moves: bool,
     /// Why a person must look at the row before it goes in.
     pub doubt: Option<Box<Notice>>,
+    /// A date that lacks its year or its order, until a person has supplied that.
+    #[serde(default)]
+    pub written_date: Option<String>,
+    #[serde(default)]
+    pub crossed_out: Option<Crossing>,
     pub warnings: Vec<Notice>,
 }
 
@@ -150,6 +208,8 @@ impl GameRow {
             owner_is_second: false,
             result,
             when: None,
+            is_undated: false,
+            even: None,
             round: None,
             stones: None,
             komi: None,
@@ -170,6 +230,8 @@ impl GameRow {
             moves_hash: None,
             has_few_moves: false,
             doubt: None,
+            written_date: None,
+            crossed_out: None,
             warnings: Vec::new(),
         };
         self.rare.as_deref().unwrap_or(&NONE)
@@ -181,6 +243,26 @@ impl GameRow {
 
     pub fn doubt(&mut self, hold: Hold, message: Text) {
         self.rare_mut().doubt = Some(Box::new(hold.because(message)));
+    }
+
+    /// Whether it has a date that may not be the one that was typed.
+    pub fn may_be_misdated(&self) -> bool {
+        self.when.is_some() && self.rare().written_date.is_some()
+    }
+
+    pub fn cross_out(&mut self, crossing: Option<Crossing>) {
+        if crossing > self.rare().crossed_out {
+            self.rare_mut().crossed_out = crossing;
+        }
+    }
+
+    /// Takes a tournament's handicap, in which 1 means that Black moves first and gives half a point.
+    pub(super) fn take_handicap(&mut self, handicap: Option<i32>, even_komi: Option<Komi>) {
+        (self.stones, self.komi) = match handicap {
+            Some(0) => (handicap, even_komi),
+            Some(1) => (Some(0), Some(Komi::from_halves(1))),
+            _ => (handicap, None),
+        };
     }
 
     pub fn warn(&mut self, code: &'static str, message: Text) {
@@ -245,6 +327,15 @@ pub struct MemberRow {
     pub left_on: Option<Date>,
     /// A day of joining or leaving that is not taken, as it was written.
     pub day_not_taken: Option<String>,
+    #[serde(default)]
+    pub diploma: bool,
+    /// The heading says that the points are from before all games.
+    #[serde(default)]
+    pub points_are_opening: bool,
+    #[serde(default)]
+    pub federation: Federation,
+    #[serde(default)]
+    pub crossed_out: Option<Crossing>,
 }
 
 #[derive(Debug, Default)]
@@ -259,8 +350,10 @@ pub struct Drafts {
     pub from_cards: bool,
     /// Whether some komi is a bare number, which does not say who gives it.
     pub has_bare_komi: bool,
-    /// Of a sheet's cells that were read.
-    pub(super) bytes_read: usize,
+    /// A sheet that a person keeps, and not a program's output.
+    pub is_typed: bool,
+    /// Whether a table of entrants has games still to be played.
+    pub has_open_games: bool,
     shared_texts: HashSet<Arc<str>>,
     /// The cells that have been seen to name someone.
     people: HashSet<Arc<str>>,
@@ -269,6 +362,7 @@ pub struct Drafts {
 impl Drafts {
     /// One copy of a name or event serves all its rows.
     pub(super) fn share(&mut self, text: &str) -> Arc<str> {
+        let text = &*cells::one_line(text);
         self.shared_texts.get(text).cloned().unwrap_or_else(|| {
             let shared = Arc::<str>::from(text);
             self.shared_texts.insert(shared.clone());
@@ -283,8 +377,7 @@ impl Drafts {
         }
         let nobody = person::nobody(cell);
         if nobody.is_none() {
-            let name = self.share(cell);
-            self.people.insert(name);
+            self.people.insert(cell.into());
         }
         nobody
     }
@@ -307,6 +400,15 @@ impl Drafts {
 
     pub(super) fn reject(&mut self, place: Place, rejected: Rejected) -> Read<()> {
         self.add_game(place, Err(rejected))
+    }
+
+    /// A game in a table of entrants that has no date of its own, or any game of a list that has none at all.
+    pub(super) fn mark_undated_games(&mut self) {
+        let lacks_a_date = |game: &GameRow| game.when.is_none() && game.rare().written_date.is_none();
+        let is_an_undated_list = self.is_typed && self.games.iter().all(lacks_a_date);
+        for game in &mut self.games {
+            game.is_undated = lacks_a_date(game) && (is_an_undated_list || game.players[0].entry.is_some());
+        }
     }
 
     pub fn rows(&self) -> usize {

@@ -1,5 +1,6 @@
 //! The European Go Database's tournament table, in which every game stands twice: once in each player's row.
 
+use crate::formats::cells::result;
 use std::collections::HashMap;
 
 use jiff::civil::Date;
@@ -17,6 +18,8 @@ use crate::text::{excerpt, text};
 
 const MOST_STONES: i32 = 9;
 
+const MOST_SCORES: usize = 12;
+
 #[derive(Default)]
 struct Tournament {
     event: Option<String>,
@@ -30,7 +33,7 @@ struct Entrant<'a> {
     line: u32,
     place: Option<usize>,
     player: Player,
-    /// All that follows the rank. The rounds are at its end.
+    /// All that follows the rank: the rounds, with scores before or after them.
     words: Vec<&'a str>,
 }
 
@@ -45,7 +48,7 @@ struct Cell {
 
 pub fn is_likely(text: &str) -> bool {
     let rows = lines(text).filter_map(|(line, text)| entrant(line, text)).take(2);
-    rows.filter(|row| row.words.last().is_some_and(|word| cell(word).is_some())).count() == 2
+    rows.filter(|row| row.words.iter().any(|word| cell(word).is_some())).count() == 2
 }
 
 pub fn read(text: &str, file_name: Option<&str>) -> Read<Drafts> {
@@ -58,13 +61,6 @@ pub fn read(text: &str, file_name: Option<&str>) -> Read<Drafts> {
         check_row_count(entrants.len())?;
     }
     tell_apart(entrants.iter_mut().map(|entrant| &mut entrant.player));
-    let rounds = count_rounds(&entrants);
-    if rounds == 0 {
-        return Err(
-            text!("The file has no rows of an EGD table.", "EGD の表の行が見つかりません。").then(&formats_read())
-        );
-    }
-
     let places: HashMap<usize, usize> =
         entrants.iter().enumerate().filter_map(|(index, row)| Some((row.place?, index))).collect();
     // Where places are shared or left out, a cell counts rows.
@@ -75,9 +71,15 @@ pub fn read(text: &str, file_name: Option<&str>) -> Read<Drafts> {
             place.checked_sub(1).filter(|&index| index < entrants.len())
         }
     };
+    let (rounds, scores) = find_rounds(&entrants, &index_of);
+    if rounds == 0 {
+        return Err(
+            text!("The file has no rows of an EGD table.", "EGD の表の行が見つかりません。").then(&formats_read())
+        );
+    }
     let tournament = Tournament::read(text, file_name)?;
     let word = |index: usize, round: usize| {
-        (entrants[index].words.len() + round).checked_sub(rounds).map(|at| entrants[index].words[at])
+        (entrants[index].words.len() + round).checked_sub(rounds + scores).map(|at| entrants[index].words[at])
     };
 
     for round in 0..rounds {
@@ -124,16 +126,26 @@ pub fn read(text: &str, file_name: Option<&str>) -> Read<Drafts> {
     Ok(drafts)
 }
 
-/// A score can look like a cell and a spoiled cell like none, so the rows vote on each column, from the right.
-fn count_rounds(entrants: &[Entrant<'_>]) -> usize {
+/// How many rounds there are, and how many columns of scores follow them. A score can look like a cell and a spoiled
+/// cell like none, so the rows vote on each column, from the right.
+fn find_rounds(entrants: &[Entrant<'_>], index_of: &dyn Fn(usize) -> Option<usize>) -> (usize, usize) {
     let is_a_round = |from_the_right: usize| {
-        let words = || entrants.iter().filter_map(|row| row.words.iter().rev().nth(from_the_right));
+        let cells: Vec<Option<Cell>> =
+            entrants.iter().map(|row| cell(row.words.iter().rev().nth(from_the_right)?)).collect();
+        let is_answered = |(index, own): (usize, &Option<Cell>)| match own {
+            Some(Cell { opponent: 0, .. }) => true,
+            Some(own) => index_of(own.opponent).is_some_and(|other| {
+                other != index && cells[other].and_then(|theirs| index_of(theirs.opponent)) == Some(index)
+            }),
+            None => false,
+        };
         // `1=` is also a score of 1½, and no other cell of a column of scores has a sign.
-        let has_a_sign = words().any(|word| cell(word).is_some() && !word.ends_with('='));
-        let cells = words().filter(|word| cell(word).is_some()).count();
-        cells > 0 && 2 * cells >= entrants.len() && (has_a_sign || from_the_right == 0)
+        let has_a_sign = cells.iter().flatten().any(|cell| cell.mark != '=');
+        let is_mostly_cells = 2 * cells.iter().flatten().count() >= entrants.len();
+        !cells.is_empty() && is_mostly_cells && (has_a_sign || cells.iter().enumerate().all(is_answered))
     };
-    (0..).take_while(|&column| is_a_round(column)).count()
+    let scores = (0..MOST_SCORES).find(|&column| is_a_round(column)).unwrap_or(0);
+    ((scores..).take_while(|&column| is_a_round(column)).count(), scores)
 }
 
 /// Numbers a table's players, and takes away a PIN that two of them have.
@@ -214,8 +226,7 @@ impl Tournament {
         if let Some(color) = color {
             game.give_black_to(u8::from(color == Color::White));
         }
-        game.stones = handicap;
-        game.komi = self.komi.filter(|_| handicap == Some(0));
+        game.take_handicap(handicap, self.komi);
         (game.when, game.event_ends) = self.days.map(|(first, last)| (When::Day(first), last)).unzip();
         game.event = self.event.as_deref().map(|event| drafts.share(event));
         Ok((game, agrees))
@@ -246,8 +257,11 @@ fn entrant(line: u32, text: &str) -> Option<Entrant<'_>> {
     let words: Vec<&str> = text.split_whitespace().collect();
     let place = words.first()?.trim_end_matches('.').parse().ok();
     let words = &words[usize::from(place.is_some())..];
+    let candidates = || words.iter().enumerate().take(8).skip(1);
+    // Some programs leave out the k.
+    let as_kyu = || candidates().find_map(|(at, word)| Some((at, Rank::kyu(word.parse().ok()?)?)));
     let (name_length, rank) =
-        words.iter().enumerate().take(8).skip(1).find_map(|(at, word)| Some((at, word.parse::<Rank>().ok()?)))?;
+        candidates().find_map(|(at, word)| Some((at, word.parse::<Rank>().ok()?))).or_else(as_kyu)?;
     let mut name = words[..name_length].join(" ").replace('_', " ");
     if name.chars().all(|c| c == '?' || c == ' ') {
         // Nameless players must still be told apart.
@@ -258,17 +272,19 @@ fn entrant(line: u32, text: &str) -> Option<Entrant<'_>> {
 }
 
 fn cell(word: &str) -> Option<Cell> {
-    let word = if matches!(word, "-" | "--") { "0-" } else { word };
-    let found = pattern!(r"^([0-9]{1,6})([-+=?])(?:([/!])([wbWB])?([0-9]{1,2})?)?$").captures(word)?;
+    let word = if matches!(word, "-" | "--" | "?") { "0-" } else { word };
+    let found = pattern!(r"^([0-9]{1,6})([-+=?])(!?)/?([wbWB?])?([0-9]{1,2})?(!?)$").captures(word)?;
+    let color = found.get(4).and_then(|color| result::color(color.as_str()));
     Some(Cell {
         opponent: found[1].parse().ok()?,
         mark: found[2].chars().next()?,
-        forfeit: found.get(3).is_some_and(|mark| mark.as_str() == "!"),
-        color: found
-            .get(4)
-            .map(|color| if color.as_str().eq_ignore_ascii_case("b") { Color::Black } else { Color::White }),
-        handicap: found.get(5).and_then(|stones| stones.as_str().parse().ok()),
+        forfeit: found[3] == *"!" || found[6] == *"!",
+        color,
+        // In the EGF's format `/w` is `/w0`.
+        handicap: found.get(5).and_then(|stones| stones.as_str().parse().ok()).or(color.map(|_| 0)),
     })
+    // A date, or a score such as `2-1`, is no cell.
+    .filter(|cell| cell.opponent == 0 || word.contains(['/', '!']) || found.get(5).is_none())
 }
 
 fn bad_row(text: &str) -> Rejected {

@@ -13,7 +13,7 @@ pub fn encoding_for(label: &str) -> Option<&'static Encoding> {
     Encoding::for_label_no_replacement(label.as_bytes())
 }
 
-/// What a file or its sender says of its encoding.
+/// What a file says of its encoding.
 #[derive(Default)]
 pub struct Declaration {
     pub encoding: Option<&'static Encoding>,

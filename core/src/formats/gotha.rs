@@ -77,7 +77,10 @@ pub fn read(text: &str) -> Read<Drafts> {
     let general = general.unwrap_or(Element { line: 1, attributes: Vec::new() });
     let whole_file = |rejected: Rejected| rejected.1.message;
     let days = general
-        .read("beginDate", |first| egd::days(&format!("{first},{}", general.get("endDate").unwrap_or(first))))
+        .read("beginDate", |first| {
+            // OpenGotha writes 1900-01-01 for an end that was never set.
+            egd::days(&format!("{first},{}", general.get("endDate").unwrap_or(first))).or_else(|| egd::days(first))
+        })
         .map_err(whole_file)?;
     let (komi, board) = (
         general.read("komi", terms::komi).map_err(whole_file)?,
@@ -88,7 +91,7 @@ pub fn read(text: &str) -> Read<Drafts> {
     for element in games {
         let game = draft(&element, &players).map(|mut game| {
             (game.when, game.event_ends) = days.map(|(first, last)| (When::Day(first), last)).unzip();
-            game.komi = komi.filter(|_| game.stones == Some(0)).map(|cell| cell.komi);
+            game.take_handicap(game.stones, komi.map(|cell| cell.komi));
             game.board = board;
             game.event = event.clone();
             game

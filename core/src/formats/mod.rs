@@ -20,7 +20,7 @@ use utoipa::ToSchema;
 use crate::text::Language;
 
 pub use self::cells::date::DateOrder;
-pub use self::draft::{Drafts, GameRow, MemberRow, Place, Player, Rejected};
+pub use self::draft::{Crossing, Drafts, GameRow, MemberRow, Place, Player, Rejected};
 use self::encoding::Declaration;
 pub use self::encoding::encoding_for;
 use self::lines::Lines;
@@ -51,8 +51,7 @@ pub enum KomiSign {
 pub struct ReadOptions {
     pub format: Option<Format>,
     pub encoding: Option<&'static Encoding>,
-    /// From a `Content-Type`. Unlike `encoding`, it yields to a byte-order mark and to valid UTF-8.
-    pub declared_encoding: Option<&'static Encoding>,
+
     pub date_order: Option<DateOrder>,
     pub komi_sign: Option<KomiSign>,
     pub sheet: Option<String>,
@@ -62,6 +61,8 @@ pub struct ReadOptions {
     pub file_name: Option<String>,
     /// The club's.
     pub language: Language,
+    /// The month in which the club's year begins, for a title such as 2025年度. With `None`, April.
+    pub year_starts_in: Option<i8>,
 }
 
 #[derive(Debug)]
@@ -73,6 +74,12 @@ pub struct Contents {
 
 /// Fills in the outline of a sheet, even of one that cannot be read.
 pub fn read(bytes: &[u8], options: &ReadOptions, outline: &mut Outline) -> Read<Contents> {
+    let mut contents = read_any_format(bytes, options, outline)?;
+    contents.drafts.mark_undated_games();
+    Ok(contents)
+}
+
+fn read_any_format(bytes: &[u8], options: &ReadOptions, outline: &mut Outline) -> Read<Contents> {
     if bytes.len() > LARGEST_FILE {
         return Err(too_large());
     }
@@ -107,10 +114,8 @@ fn decode<'a>(bytes: &'a [u8], options: &ReadOptions) -> (Cow<'a, str>, &'static
     encoding::decode(bytes, options.encoding, || {
         let ascii = String::from_utf8_lossy(bytes);
         let own = sgf::declaration(&ascii, options.language).unwrap_or_else(|| gotha::declaration(&ascii));
-        // It was just read as ASCII, so it is no UTF-16. And web servers say UTF-8 of anything.
-        let encoding = own.encoding.filter(|encoding| encoding.is_ascii_compatible());
-        let of_the_sender = options.declared_encoding.filter(|&declared| declared != encoding_rs::UTF_8);
-        Declaration { encoding: encoding.or(of_the_sender), ..own }
+        // It was just read as ASCII, so it is no UTF-16.
+        Declaration { encoding: own.encoding.filter(|encoding| encoding.is_ascii_compatible()), ..own }
     })
 }
 

@@ -82,6 +82,17 @@ pub struct Member {
     /// stand here, so a stored copy of the member has this list too.
     #[serde(default)]
     pub merged_members: Vec<MemberId>,
+    /// Until someone has said whether earlier games are in the opening points.
+    #[serde(default)]
+    pub undated_points: Option<UndatedPoints>,
+}
+
+/// Opening points that came with no date, and so may have been those of that day.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct UndatedPoints {
+    pub day: Date,
+    /// `None` if they were typed in on a page.
+    pub roster: Option<ImportId>,
 }
 
 /// Text by label, such as a telephone number.
@@ -241,4 +252,7 @@ pub struct FilePoints {
     pub as_of: Option<Moment>,
     /// The member had these points already. Taking them only keeps older games from moving them again.
     pub agreed: bool,
+    /// They have no date, and nobody has said that they are from before all games.
+    #[serde(default)]
+    pub may_be_todays: bool,
 }

@@ -28,7 +28,7 @@ pub use self::ids::{
     LinkId, MemberId, PairingId, RulesId, SeriesId, ShiftId, SlipId, TokenId, TournamentId,
 };
 pub use self::known_row::{KnownRow, KnownRowState};
-pub use self::member::{Details, Federation, FilePoints, Member, MemberWithCard, RankChange};
+pub use self::member::{Details, Federation, FilePoints, Member, MemberWithCard, RankChange, UndatedPoints};
 pub use self::member_ref::MemberRef;
 pub use self::places::shared_places;
 pub use self::role::{MemberResults, Role};

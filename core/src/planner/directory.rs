@@ -35,6 +35,8 @@ enum Key {
     /// The loose key of one word of several.
     Word,
     Resemblance,
+    /// As a federation's file has the member's name in Latin letters.
+    Latin,
     /// Of the European Go Database. A merged member keeps theirs, and it leads to whoever they have become.
     Pin,
 }
@@ -153,6 +155,9 @@ impl Directory {
         };
         // A card number such as A-07 is not all digits.
         people.extend(self.with_number(name).filter(|_| people.is_empty()));
+        if people.is_empty() {
+            people.extend(self.having(Key::Latin, latin_key(name)).take(MOST_CANDIDATES));
+        }
         people
     }
 
@@ -236,6 +241,7 @@ fn keys_of(member: &Member) -> Vec<(Key, String)> {
         return keys;
     }
     keys.push((Key::Resemblance, names::resemblance_key(&member.name)));
+    keys.extend(member.federation.latin_name.as_deref().map(|name| (Key::Latin, latin_key(name))));
     for spelling in member.spellings() {
         let loose = names::loose_key(spelling);
         if spelling.contains(char::is_whitespace) {
@@ -246,6 +252,10 @@ fn keys_of(member: &Member) -> Vec<(Key, String)> {
         keys.extend([(Key::Exact, names::key(spelling)), (Key::Loose, loose)]);
     }
     keys
+}
+
+fn latin_key(name: &str) -> String {
+    names::key(&names::in_ascii(name).unwrap_or(name.to_owned())).replace(',', "")
 }
 
 fn backwards(text: &str) -> String {

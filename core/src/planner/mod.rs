@@ -1,6 +1,7 @@
 //! What a file's rows would do to a club. It is pure: the caller loads what is known, and applies the plan.
 
 mod directory;
+mod earlier_release;
 pub mod games;
 mod policy;
 mod reason;
@@ -8,12 +9,14 @@ pub mod roster;
 #[cfg(test)]
 mod testing;
 
+use crate::model::Group;
 use std::collections::HashMap;
 
 use jiff::Timestamp;
 
 pub use self::directory::{Directory, Person, is_broken};
-pub use self::policy::{Duplicates, Mode, Policy, RulingAction};
+pub use self::earlier_release::{EarlierRelease, LastReport};
+pub use self::policy::{Duplicates, Mode, PastGames, Policy, RulingAction};
 pub use self::reason::Reason;
 pub use crate::digest::hash;
 use crate::model::{KnownRow, MemberId};
@@ -28,6 +31,7 @@ pub struct Known {
     pub directory: Directory,
     /// The source's earlier rows of this kind, oldest first.
     pub known_rows: Vec<KnownRow>,
+    pub earlier_release: EarlierRelease,
 }
 
 /// What no step of a plan changes.
@@ -41,8 +45,7 @@ pub struct Setting {
     pub points: HashMap<MemberId, i64>,
     /// The first new member gets the id after it.
     pub last_member: MemberId,
-    /// The names of the club's groups.
-    pub groups: Vec<String>,
+    pub groups: Vec<Group>,
 }
 
 /// `None` for no names.

@@ -28,6 +28,15 @@ pub enum Duplicates {
     Add,
 }
 
+/// Whether games from before a roster came in are in its points already, or are to move them.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum PastGames {
+    History,
+    Count,
+}
+
 /// The parameters that decide what happens to a row. They are stored with the import.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -40,6 +49,10 @@ pub struct Policy {
     pub points_as_of: Option<When>,
     pub date: Option<Date>,
     pub duplicates: Duplicates,
+    pub past_games: Option<PastGames>,
+    pub new_event: Option<bool>,
+    /// A person at the page can also be asked about members who were typed in.
+    pub is_from_a_page: bool,
     /// A schedule does not redo what a person undid.
     pub scheduled: bool,
 }

@@ -1,5 +1,6 @@
 //! Why a row does not go in.
 
+use crate::formats::Crossing;
 use jiff::civil::Date;
 
 use super::Person;
@@ -41,6 +42,12 @@ pub enum Reason {
     NoPoints(String),
     SamePlayer(String),
     NeitherWon(String),
+    /// The winner's name is nobody's, or may be either player's.
+    UnknownWinner(String),
+    /// With the game that the row was, before it was crossed out.
+    CrossedOut(Crossing, Option<GameId>),
+    /// This other sheet has the game too.
+    OnAnotherSheet(String),
     RepeatedId {
         id: String,
         line: u32,
@@ -57,7 +64,7 @@ pub enum Reason {
         game: GameId,
         day: Date,
     },
-    /// Release 0.1.0 saw the row, and made this game of it or none.
+    /// An earlier release saw the row, and made this game of it or none.
     ReadDifferently(Option<GameId>),
     NumberOfAnother {
         name: String,
@@ -118,7 +125,7 @@ impl Reason {
             Self::LikeAnotherGame { game, .. } | Self::Changed(game) | Self::LikeARowThatHasGone { game, .. } => {
                 Some(game)
             }
-            Self::ReadDifferently(game) => game,
+            Self::ReadDifferently(game) | Self::CrossedOut(_, game) => game,
             Self::Finished(game) => Some(game),
             _ => None,
         }
@@ -161,6 +168,26 @@ impl Reason {
                 "The winner, {name}, is neither player, or not the one that the result gives.",
                 "勝者「{name}」がどちらの対局者でもないか、結果と食い違っています。"
             )),
+            Self::UnknownWinner(name) => Hold::UnknownWinner.because(text!(
+                "The winner, {name}, is not plainly either player. Say who won.",
+                "勝者「{name}」が、どちらの対局者のことか分かりません。勝った方を指定してください。"
+            )),
+            Self::CrossedOut(crossing, None) => Hold::CrossedOut.because(crossing.in_words().then(&text!(
+                "Say whether it is to go in.",
+                "取り込むかどうかを指定してください。"
+            ))),
+            Self::CrossedOut(crossing, Some(game)) => Hold::CrossedOut
+                .because(crossing.in_words().then(&text!(
+                    "It went in earlier as game {game}. Say whether that game stands.",
+                    "以前に対局 {game} として取り込んでいます。その対局を残すかどうかを指定してください。"
+                )))
+                .doubting("game"),
+            Self::OnAnotherSheet(sheet) => Hold::PossibleDuplicate
+                .because(text!(
+                    "The sheet \"{sheet}\" has this game too. Say whether this row is another game.",
+                    "同じ対局がシート「{sheet}」にもあります。この行が別の対局かどうかを指定してください。"
+                ))
+                .doubting("sheet"),
             Self::RepeatedId { id, line } => Notice::new("duplicate_id", text!(
                 "Line {line} has the id {id} too. If that column does not tell games apart, say that it is not to be read.",
                 "ID {id} が{line}行目と重複しています。対局を区別する列でなければ、読み込まない列に指定してください。"
@@ -179,17 +206,17 @@ impl Reason {
                 "この行は、対局 {game} として取り込んだ後に変更されています。"
             )),
             Self::LikeARowThatHasGone { game, day } => correction(&text!(
-                "The row of game {game}, between this pair on {day}, has gone from the file.",
-                "同じ2人の {day} の対局（No. {game}）の行がファイルからなくなっています。"
+                "This row is like that of game {game} on {day}, which is no longer in the file as it was.",
+                "この行とよく似た {day} の対局（No. {game}）の行が、ファイルからなくなっています。"
             )),
             Self::ReadDifferently(Some(game)) => correction(&text!(
                 "An earlier release of teai may have read this row differently, as game {game}.",
                 "この行は、以前の版の teai が別の内容で対局 {game} として取り込んだものかもしれません。"
             )),
             Self::ReadDifferently(None) => Hold::PossibleCorrection.because(text!(
-                "An earlier release of teai did not take this game from the file. Add it, unless it was entered some other way.",
-                "以前の版の teai は、この対局をファイルから取り込みませんでした。別の方法で入力していなければ、追加してください。"
-            )),
+                "An earlier release of teai did not take this row from the file. Add it, unless it was entered some other way.",
+                "以前の版の teai は、この行をファイルから取り込みませんでした。別の方法で入力していなければ、追加してください。"
+            )).doubting("not taken"),
             Self::NumberOfAnother { name, holder, .. } => Hold::NumberConflict.because(text!(
                 "This row's card number belongs to {holder}, not to {name}.",
                 "この行の会員番号は、{name}さんではなく、{holder}さんのものです。"

@@ -25,11 +25,14 @@ pub struct Opening {
     pub carried: Carried,
 }
 
-/// What an exported card had besides its points.
+/// What a card starts with besides its points: what an exported one had, and what had counted before it got its date.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Carried {
     pub pending: Option<Unsettled>,
     pub rated_games: i64,
+    /// Entries up to this place in the order of entry count, though they are from before the opening's date.
+    #[serde(default)]
+    pub counted_through: i64,
 }
 
 impl Opening {
@@ -40,6 +43,10 @@ impl Opening {
         }
         balance
     }
+    fn has_already(&self, entry: &Entry) -> bool {
+        self.includes(entry.when) && !(1..=self.carried.counted_through).contains(&entry.seq)
+    }
+
     pub fn includes(&self, entry: Moment) -> bool {
         self.as_of.is_some_and(|as_of| match (as_of.timed, entry.timed) {
             (false, _) => entry.day < as_of.day,
@@ -170,8 +177,8 @@ impl Card {
         self.last_entry_at = Some(entry.when.at);
         self.balance.forget_settled(entry.when.day);
         let counted = match entry.kind {
-            EntryKind::Game(game) => self.play(&game, entry.when, opening, rules.at(entry.when.at)),
-            _ if opening.includes(entry.when) => Err(NotCounted::BeforeOpening),
+            EntryKind::Game(game) => self.play(&game, entry, opening, rules.at(entry.when.at)),
+            _ if opening.has_already(entry) => Err(NotCounted::BeforeOpening),
             EntryKind::Add(delta) => {
                 self.balance.add(delta, None);
                 Ok(())
@@ -184,7 +191,8 @@ impl Card {
         Line { points_before, after: self.balance.as_read_from(entry.when.day), not_counted: counted.err() }
     }
 
-    fn play(&mut self, game: &Played, when: Moment, opening: &Opening, rules: &Rules) -> Result<(), NotCounted> {
+    fn play(&mut self, game: &Played, entry: &Entry, opening: &Opening, rules: &Rules) -> Result<(), NotCounted> {
+        let when = entry.when;
         if game.teaching {
             return Err(NotCounted::Teaching);
         }
@@ -206,7 +214,7 @@ impl Card {
         if rules.max_games_per_pair_per_day.is_some_and(|limit| meetings > limit) {
             return Err(NotCounted::PairLimit);
         }
-        if opening.includes(when) {
+        if opening.has_already(entry) {
             return Err(NotCounted::BeforeOpening);
         }
 

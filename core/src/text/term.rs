@@ -43,6 +43,8 @@ super::named! {
 
     // Series and tournaments.
     SERIES = "Series", "番碁";
+    EVEN_GAME = "Even", "互先";
+    SEN = "Black first", "先";
     KADOBAN = "Kadoban", "カド番";
     ROUND_NUMBER = "Round {}", "{}回戦";
     CROSS_TABLE = "Cross-table", "星取表";

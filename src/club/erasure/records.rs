@@ -92,6 +92,7 @@ impl Scrub for Member {
             ranks: _,
             newcomer: _,
             carried: _,
+            undated_points: _,
             joined_on: _,
             dues_paid: _,
             created_at: _,

@@ -1,6 +1,8 @@
 //! Writing a plan.
 
+use super::questions::PointsInDoubt;
 use crate::club::game_changes;
+use crate::model::UndatedPoints;
 use std::collections::HashMap;
 
 use super::change::{Change, keep_for_undo};
@@ -42,17 +44,25 @@ impl KnownRowFiller {
         Self { import: import.id, source_hash: stored::source_hash(import) }
     }
 
+    fn or_this(&self, import: ImportId) -> ImportId {
+        if import == ImportId::default() { self.import } else { import }
+    }
+
     fn complete(&self, tx: &mut WriteTx, known_row: KnownRow) -> KnownRow {
         KnownRow {
             id: if known_row.id == KnownRowId::default() { tx.ids.next_id() } else { known_row.id },
-            import_id: if known_row.import_id == ImportId::default() { self.import } else { known_row.import_id },
+            import_id: self.or_this(known_row.import_id),
             source_hash: self.source_hash,
+            missed_by: known_row.missed_by.map(|import| self.or_this(import)),
+            closed_by: known_row.closed_by.map(|import| self.or_this(import)),
             ..known_row
         }
     }
 }
 
-pub async fn games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import) -> Result<Effects> {
+pub async fn games(tx: &mut WriteTx, plan: &GamesPlan, points: &PointsInDoubt, import: &Import) -> Result<Effects> {
+    let answered = points.keep_the_answer(tx).await?;
+    keep_for_undo(tx, import, answered).await?;
     enrol(tx, &plan.new_members, import).await?;
     for (id, pin) in &plan.new_pins {
         let was = tx.club.member(*id).clone();
@@ -110,6 +120,13 @@ async fn change_games(tx: &mut WriteTx, plan: &GamesPlan, import: &Import, posti
         changes.push(Change::Game { was: was.into(), became: became.into(), known_row: known_row.id });
         known_rows.push(known_row);
     }
+    if plan.is_ruled_on {
+        let by_id: HashMap<KnownRowId, &KnownRow> = known_rows.iter().map(|row| (row.id, row)).collect();
+        let were: Vec<KnownRow> = tx.db.get_many(&Vec::from_iter(by_id.keys().copied())).await?;
+        changes.extend(
+            were.into_iter().map(|was| Change::KnownRow { became: by_id[&was.id].clone().into(), was: was.into() }),
+        );
+    }
     tx.db.save(&known_rows).await?;
     tx.save_games(&games).await?;
     keep_for_undo(tx, import, changes).await
@@ -145,7 +162,10 @@ pub async fn roster(tx: &mut WriteTx, plan: &RosterPlan, import: &Import) -> Res
 async fn enrol(tx: &mut WriteTx, members: &[Member], import: &Import) -> Result<()> {
     let Some(last) = members.last() else { return Ok(()) };
     tx.ids.raise(Counter::Member, last.id.into());
-    let members: Vec<Member> =
-        members.iter().map(|member| Member { import_id: Some(import.id), ..member.clone() }).collect();
+    let of_the_import = |member: &Member| {
+        let undated_points = member.undated_points.map(|points| UndatedPoints { roster: Some(import.id), ..points });
+        Member { import_id: Some(import.id), undated_points, ..member.clone() }
+    };
+    let members: Vec<Member> = members.iter().map(of_the_import).collect();
     members::enrol(tx, &members).await
 }

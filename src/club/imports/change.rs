@@ -1,5 +1,6 @@
 //! What an import keeps so that it can be undone.
 
+use crate::model::KnownRow;
 use crate::store;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +26,11 @@ pub enum Change {
         known_row: Option<KnownRowId>,
     },
     Adjustment(AdjustmentId),
+    /// What a ruling made of a row that the source had before.
+    KnownRow {
+        was: Box<KnownRow>,
+        became: Box<KnownRow>,
+    },
 }
 
 impl Change {

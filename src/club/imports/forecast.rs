@@ -1,5 +1,6 @@
 //! What a plan would do to the cards, worked out without writing.
 
+use super::questions::PointsInDoubt;
 use std::collections::{BTreeMap, HashSet};
 
 use super::apply::{Effects, new_game};
@@ -26,7 +27,7 @@ struct CardChanges {
     dropped: HashSet<GameId>,
 }
 
-pub async fn of(tx: &mut Tx, plan: &GamesPlan) -> Result<Forecast> {
+pub async fn of(tx: &mut Tx, plan: &GamesPlan, points: &PointsInDoubt) -> Result<Forecast> {
     let mut cards: BTreeMap<MemberId, CardChanges> = BTreeMap::new();
     let added: Vec<usize> = plan.added().collect();
     let added = plan.in_order_of_play(&added, |row| *row);
@@ -51,7 +52,7 @@ pub async fn of(tx: &mut Tx, plan: &GamesPlan) -> Result<Forecast> {
         let stored = club.get(id);
         let member =
             stored.map_or_else(|| &plan.new_members[(id.0 - plan.new_members[0].id.0) as usize], |entry| &entry.member);
-        let (card, lines) = cards::foresee(tx, member, entries, &dropped).await?;
+        let (card, lines) = cards::foresee(tx, &points.answered(tx, member, FIRST_SEQ - 1), entries, &dropped).await?;
         for line in lines.iter().filter(|line| line.seq >= FIRST_SEQ) {
             forecast
                 .effects

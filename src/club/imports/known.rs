@@ -1,16 +1,23 @@
 //! Loading what a plan starts from.
 
 use super::stored;
+use crate::access::Permission;
+use crate::access::Thing;
 use crate::error::Result;
+use crate::formats::Drafts;
 use crate::ledger::Tx;
 use crate::model::{GameId, ImportRowId, MemberId};
-use crate::planner::games::{FirstRelease, LastReport, StoredGames, Wanted};
+use crate::planner::games::{self, StoredGames, Wanted};
 use crate::planner::{Directory, Known, Policy, Setting};
+use crate::planner::{EarlierRelease, LastReport};
 use crate::points::calendar::days_after;
+use crate::report::Settled;
 use crate::report::{Hold, ImportKind, Status};
 use crate::store::games::GameFilter;
 use crate::store::imports::Import;
+use crate::store::imports::{ImportRow, READER};
 use crate::store::period::Period;
+use std::collections::HashSet;
 
 /// A league's games carry its first day, and it is taken to last no longer than this.
 const LONGEST_EVENT_DAYS: i64 = 400;
@@ -18,8 +25,11 @@ const LONGEST_EVENT_DAYS: i64 = 400;
 /// Up to this many pairs are looked up one by one. For more, reading the period is quicker.
 const FEW_PAIRS: usize = 50;
 
+const RECENT_IMPORTS: i64 = 50;
+
 pub async fn of_the_club(tx: &mut Tx, import: &Import, policy: Policy) -> Result<Known> {
     let known_rows = tx.db.known_rows(stored::source_hash(import), import.kind == ImportKind::Games).await?;
+    let earlier_release = of_an_earlier_release(tx, &import.source).await?;
     let (club, today) = (&tx.club, tx.today());
     let points = club.everyone().map(|member| (member.id, club.with_card(member.id).card.balance.points(today)));
     let setting = Setting {
@@ -29,24 +39,56 @@ pub async fn of_the_club(tx: &mut Tx, import: &Import, policy: Policy) -> Result
         now: tx.now,
         points: points.collect(),
         last_member: club.everyone().last().map_or(MemberId(0), |member| member.id),
-        groups: club.settings.member_groups.iter().map(|group| group.name.clone()).collect(),
+        groups: club.settings.member_groups.clone(),
     };
-    Ok(Known { setting, directory: tokio::task::block_in_place(|| Directory::new(club.everyone())), known_rows })
+    Ok(Known {
+        setting,
+        directory: tokio::task::block_in_place(|| Directory::new(club.everyone())),
+        known_rows,
+        earlier_release,
+    })
 }
 
-pub async fn of_the_first_release(tx: &mut Tx, source: &str) -> Result<FirstRelease> {
-    let imports = tx.db.imports_by_the_first_release(source).await?;
-    let mut first_release = FirstRelease { imports: imports.iter().map(|(id, _)| *id).collect(), last_report: None };
-    let Some(&(last, kind)) = imports.last() else { return Ok(first_release) };
-    let later = tx.db.imports(Some(source.to_owned()), None, 100).await?;
-    let is_read_anew = later.iter().any(|import| import.reading.is_some() && import.undone_at.is_none());
-    if !is_read_anew || tx.db.has_open_row(source, Hold::PossibleCorrection).await? {
-        let invalid = tx.db.import_rows(last, Some(Status::Invalid), ImportRowId::default(), i64::MAX).await?;
-        let was_a_roster = kind == ImportKind::Roster;
-        let invalid_lines = invalid.iter().filter(|_| !was_a_roster).map(|row| row.line as u32).collect();
-        first_release.last_report = Some(LastReport { was_a_roster, invalid_lines });
+async fn of_an_earlier_release(tx: &mut Tx, source: &str) -> Result<EarlierRelease> {
+    let (earlier, later): (Vec<_>, Vec<_>) =
+        tx.db.readers_of(source).await?.into_iter().partition(|(_, (_, reader))| *reader < READER);
+    let mut release = EarlierRelease { imports: earlier.iter().map(|(id, _)| *id).collect(), last_report: None };
+    let Some(&(last, (kind, _))) = earlier.last() else { return Ok(release) };
+    if later.is_empty() || tx.db.has_open_row(source, Hold::PossibleCorrection).await? {
+        let was_not_read = |row: &ImportRow| match row.status {
+            Status::Invalid => true,
+            _ => {
+                row.notice.hold() == Some(Hold::PartialDate)
+                    && row.settled.is_none_or(|settled| settled == Settled::Superseded)
+            }
+        };
+        let rows = tx.db.import_rows(last, None, ImportRowId::default(), i64::MAX).await?;
+        let rows_not_read = rows.into_iter().filter(was_not_read).map(|row| (row.file, row.line as u32)).collect();
+        release.last_report = Some(LastReport { was_a_roster: kind == ImportKind::Roster, rows_not_read });
     }
-    Ok(first_release)
+    Ok(release)
+}
+
+/// The source of a recent undated table that this one has nearly all the games of, if this one's source has had none.
+pub async fn table_continued(tx: &mut Tx, source: &str, drafts: &Drafts) -> Result<Option<String>> {
+    if !tx.db.readers_of(source).await?.is_empty() {
+        return Ok(None);
+    }
+    let mut tried = HashSet::new();
+    for import in tx.db.imports(None, None, RECENT_IMPORTS).await? {
+        let is_a_table =
+            import.undone_at.is_none() && import.reading.as_ref().is_some_and(|reading| reading.is_an_undated_table);
+        let may_go_on =
+            import.source_hash.is_none() && tx.caller.actor.may(Permission::Import, Thing::Source(&import.source));
+        if is_a_table
+            && may_go_on
+            && tried.insert(import.source.clone())
+            && games::continues(drafts, &tx.db.known_rows(stored::source_hash(&import), true).await?)
+        {
+            return Ok(Some(import.source));
+        }
+    }
+    Ok(None)
 }
 
 pub async fn games(tx: &mut Tx, wanted: &Wanted) -> Result<StoredGames> {

@@ -9,6 +9,7 @@ mod params;
 mod plan;
 mod points;
 mod preview;
+mod questions;
 mod reading;
 mod report;
 mod run;
@@ -21,8 +22,9 @@ mod words;
 use std::sync::Arc;
 
 pub(super) use self::change::Change;
-pub use self::params::ImportParams;
+pub use self::params::{Answers, ImportParams};
 pub use self::points::take_points;
+pub use self::questions::asked_by;
 pub use self::reading::{Prepared, Upload};
 pub use self::settle::{Ruling, settle};
 pub use self::undo::{UndoReport, undo};

@@ -5,6 +5,7 @@ use utoipa::IntoParams;
 
 use crate::error::{Faults, Result};
 use crate::formats::{DateOrder, KomiSign, ReadOptions};
+use crate::planner::PastGames;
 use crate::planner::{Duplicates, Mode, Policy};
 use crate::points::calendar::parse_day;
 use crate::report::Format;
@@ -19,7 +20,7 @@ pub struct ImportParams {
     /// The name under which the rows are remembered. By default the file's name, else a hash of its bytes.
     #[arg(long)]
     pub source: Option<String>,
-    /// `append` adds what is new. `sync` also updates and withdraws, and needs a source.
+    /// `append` adds what is new. `sync` also updates and withdraws, and needs a source or a file's name.
     #[arg(long)]
     #[param(inline)]
     pub mode: Option<Mode>,
@@ -73,6 +74,29 @@ pub struct ImportParams {
     /// What some columns are, by heading or position, as in `black:First,white:#3`. The source remembers it.
     #[arg(long)]
     pub columns: Option<String>,
+    /// For games from before a roster came in: `history` if its points include them, or `count` to move the points.
+    #[arg(long)]
+    #[param(inline)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub past_games: Option<PastGames>,
+    /// For a table with no dates: true if it is of a new event, or false if it is the source's last table again.
+    #[arg(long)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_event: Option<bool>,
+    #[arg(skip)]
+    #[serde(skip)]
+    pub is_from_a_page: bool,
+}
+
+/// For work that has been waiting for them.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Answers {
+    /// As for an import.
+    #[param(inline)]
+    pub past_games: Option<PastGames>,
+    /// As for an import.
+    pub new_event: Option<bool>,
 }
 
 pub(super) fn policy_of(import: &Import) -> Result<Policy> {
@@ -85,10 +109,7 @@ impl ImportParams {
         let mut faults = Faults::default();
         let mode = self.mode.unwrap_or_default();
         faults.check("source", self.source.clone(), limits::title);
-        if mode == Mode::Sync && self.source.is_none() {
-            faults
-                .add("source", text!("sync needs a named source.", "sync には取り込み元の名前（source）が必要です。"));
-        }
+
         let policy = Policy {
             mode,
             strict: self.strict,
@@ -98,6 +119,9 @@ impl ImportParams {
             points_as_of: faults.check("points_as_of", self.points_as_of.as_deref(), str::parse),
             date: faults.check("date", self.date.as_deref(), parse_day),
             duplicates: self.duplicates.unwrap_or_default(),
+            past_games: self.past_games,
+            new_event: self.new_event,
+            is_from_a_page: self.is_from_a_page,
             scheduled: false,
         };
         let options = ReadOptions {

@@ -1,5 +1,6 @@
 //! What a file would do, whether it has games or a roster.
 
+use super::questions::PointsInDoubt;
 use std::collections::HashMap;
 
 use crate::digest::to_json;
@@ -10,14 +11,14 @@ use crate::planner::{Person, Reason};
 use crate::report::Status;
 
 pub enum Plan {
-    Games(Box<GamesPlan>),
+    Games(Box<GamesPlan>, PointsInDoubt),
     Roster(RosterPlan),
 }
 
 impl Plan {
     pub fn reason_of(&self, index: usize) -> &Reason {
         match self {
-            Self::Games(plan) if let games::Decision::LeaveOut(reason) = &plan.rows[index].decision => reason,
+            Self::Games(plan, _) if let games::Decision::LeaveOut(reason) = &plan.rows[index].decision => reason,
             Self::Roster(plan) if let roster::Decision::LeaveOut(reason) = &plan.rows[index].decision => reason,
             _ => unreachable!("only a row that is left out is asked for its reason"),
         }
@@ -25,7 +26,7 @@ impl Plan {
 
     pub fn id_of(&self, person: Person) -> Option<MemberId> {
         match self {
-            Self::Games(plan) => plan.id_of(person),
+            Self::Games(plan, _) => plan.id_of(person),
             Self::Roster(plan) => Some(plan.id_of(person)),
         }
     }
@@ -33,7 +34,7 @@ impl Plan {
     /// With the hash by which a later import knows it.
     pub fn draft_of(&self, index: usize) -> (i64, String) {
         match self {
-            Self::Games(plan) => (plan.rows[index].identity.id_or_row(), to_json(&plan.held(index))),
+            Self::Games(plan, _) => (plan.rows[index].identity.id_or_row(), to_json(&plan.held(index))),
             Self::Roster(plan) => (roster::row_hash(&plan.rows[index].read), to_json(&plan.rows[index].read)),
         }
     }
@@ -42,7 +43,7 @@ impl Plan {
     pub fn hashes(&self) -> HashMap<i64, bool> {
         let is_in = |status| matches!(status, Status::Added | Status::Updated | Status::Unchanged);
         match self {
-            Self::Games(plan) => {
+            Self::Games(plan, _) => {
                 let rows = plan.rows.iter().filter_map(|row| Some((row.identity, is_in(row.status()?))));
                 rows.flat_map(|(identity, is_in)| [(identity.row_hash, is_in), (identity.id_or_row(), is_in)]).collect()
             }

@@ -1,5 +1,11 @@
 //! Taking the points that a roster gave members who were already in. It is an import of its own, so it can be undone.
 
+use super::questions::{self, Asked};
+use crate::ledger::Tx;
+use crate::model::UndatedPoints;
+use crate::planner::PastGames;
+use crate::report::Question;
+use jiff::civil::Date;
 use serde_json::json;
 
 use super::change::{Change, keep_for_undo};
@@ -15,11 +21,16 @@ use crate::report::Counts;
 use crate::store::imports::{Import, Reading};
 use crate::text::text;
 
-pub async fn take_points(ledger: &Ledger, caller: &Caller, id: ImportId) -> Result<ImportReport> {
-    ledger.write_alone(caller, async |tx| take(tx, id).await).await
+pub async fn take_points(
+    ledger: &Ledger,
+    caller: &Caller,
+    id: ImportId,
+    past_games: Option<PastGames>,
+) -> Result<ImportReport> {
+    ledger.write_alone(caller, async |tx| take(tx, id, past_games).await).await
 }
 
-async fn take(tx: &mut WriteTx, id: ImportId) -> Result<ImportReport> {
+async fn take(tx: &mut WriteTx, id: ImportId, past_games: Option<PastGames>) -> Result<ImportReport> {
     let mut roster = stored::import(tx, id, Permission::ChangePoints).await?;
     let offers = offers::waiting(tx, &roster).await?;
     let (agreeing, differing): (Vec<&FilePoints>, Vec<_>) = offers.iter().partition(|offer| offer.agreed);
@@ -30,6 +41,10 @@ async fn take(tx: &mut WriteTx, id: ImportId) -> Result<ImportReport> {
         );
         return Err(Error::new(Code::NoPointsToTake, detail));
     };
+    let day = tx.club.calendar.day_of(roster.created_at);
+    if past_games.is_none() {
+        ask_about_earlier_games(tx, &differing, day).await?;
+    }
     let taker = Import {
         id: tx.ids.next_id(),
         counts: Counts { updated: differing.len() as i64, unchanged: agreeing.len() as i64, ..Counts::default() },
@@ -44,19 +59,44 @@ async fn take(tx: &mut WriteTx, id: ImportId) -> Result<ImportReport> {
     roster.reading = Some(Reading { points_taken_by: Some(taker.id), ..reading });
     tx.db.save(&[roster, taker.clone()]).await?;
     let mut changes = Vec::new();
-    for offer in offers {
-        changes.push(take_one(tx, offer).await?);
+    for mut offer in offers {
+        if offer.may_be_todays && past_games == Some(PastGames::History) {
+            offer.as_of = Some(questions::start_of(tx, day));
+        }
+        let undated = (offer.may_be_todays && past_games.is_none()).then_some(UndatedPoints { day, roster: Some(id) });
+        changes.push(take_one(tx, offer, undated).await?);
     }
     keep_for_undo(tx, &taker, changes).await?;
     tx.audit(Action::Create, taker.id, (), json!({"source": taker.source, "counts": taker.counts}));
     report_of(tx, taker).await
 }
 
+/// As opening points, the roster's would be moved by the games that are on the cards already.
+async fn ask_about_earlier_games(tx: &mut Tx, offers: &[&FilePoints], day: Date) -> Result<()> {
+    let start = questions::start_of(tx, day).at;
+    for offer in offers.iter().filter(|offer| offer.may_be_todays) {
+        if tx.db.lines_of(offer.member, None, 1).await?.first().is_some_and(|first| first.at < start) {
+            let name = &tx.club.member(offer.member).name;
+            let cause = text!(
+                "The roster's points have no date, and {name} has games from before it came in on {day}.",
+                "この名簿の持ち点には基準日がなく、{name}さんには、名簿を取り込んだ日（{day}）より前の対局があります。"
+            );
+            return questions::refuse_if_open(&[Asked { question: Question::PastGames, cause, is_open: true }]);
+        }
+    }
+    Ok(())
+}
+
 /// Points of a date are set then, which leaves the card before that as it was. Points of no date are opening points.
-async fn take_one(tx: &mut WriteTx, FilePoints { member, points, as_of, .. }: FilePoints) -> Result<Change> {
+async fn take_one(
+    tx: &mut WriteTx,
+    FilePoints { member, points, as_of, .. }: FilePoints,
+    undated_points: Option<UndatedPoints>,
+) -> Result<Change> {
     let Some(as_of) = as_of else {
         let was = tx.club.member(member).clone();
-        let became = Member { opening_points: points, points_as_of: None, carried: None, ..was.clone() };
+        let became =
+            Member { opening_points: points, points_as_of: None, carried: None, undated_points, ..was.clone() };
         members::update(tx, &was, &became).await?;
         return Ok(Change::Member { was: was.into(), became: became.into(), known_row: None });
     };

@@ -1,7 +1,6 @@
 //! Reading a file, before it is compared with the club.
 
 use bytes::Bytes;
-use mime::Mime;
 
 use super::params::ImportParams;
 use crate::access::{Caller, Permission, Thing};
@@ -10,6 +9,7 @@ use crate::error::{Code, Error, Refusal, Result};
 use crate::formats::{self, ALL_SHEETS, ColumnChoices, Contents, Outline, ReadOptions};
 use crate::ledger::Ledger;
 use crate::limits;
+use crate::planner::Mode;
 use crate::planner::Policy;
 use crate::report::Column;
 use crate::store::imports::Reading;
@@ -20,7 +20,6 @@ use crate::text::{Text, excerpt, text};
 pub struct Upload {
     pub bytes: Bytes,
     pub file_name: Option<String>,
-    pub content_type: Option<String>,
 }
 
 impl Upload {
@@ -61,17 +60,22 @@ pub(super) async fn read(
         _ => name,
     };
     let named = params.source.clone().or(upload.name().map(of_sheet)).and_then(|name| limits::title(name).ok());
+    if policy.mode == Mode::Sync && named.is_none() {
+        return Err(Error::invalid(
+            "source",
+            text!("sync needs a named source.", "sync には取り込み元の名前（source）が必要です。"),
+        ));
+    }
     let thing = named.as_deref().map_or(Thing::OfTheClub, Thing::Source);
     caller.actor.check(Permission::Import, thing).map_err(|refusal| refusal.at("source"))?;
     let source = named.unwrap_or_else(|| {
         of_sheet(format!("sha256:{}", &tokio::task::block_in_place(|| digest(&[&upload.bytes]))[..16]))
     });
 
-    let content_type = upload.content_type.as_deref().and_then(|kind| kind.parse::<Mime>().ok());
-    options.declared_encoding =
-        content_type.and_then(|kind| formats::encoding_for(kind.get_param(mime::CHARSET)?.as_str()));
     options.file_name = upload.name();
-    options.language = ledger.snapshot().await?.settings.language;
+    let settings = ledger.snapshot().await?.settings.clone();
+    (options.language, options.year_starts_in) =
+        (settings.language, settings.year_starts_in.and_then(|month| month.try_into().ok()));
     let remembered = if params.columns.is_none() { last_reading(ledger, caller, &source).await? } else { None };
 
     let reading = tokio::task::spawn_blocking(move || read_as_before(&upload.bytes, options, remembered));

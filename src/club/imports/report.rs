@@ -1,5 +1,8 @@
 //! Gathering the report of an import from its plan, and storing it.
 
+use super::questions::Asked;
+use crate::model::Game;
+use crate::report::ROW_GONE;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
@@ -31,6 +34,7 @@ pub struct Findings {
     pub import: Import,
     /// The plan is reported and not carried out.
     pub is_refused: bool,
+    pub asked: Vec<Asked>,
     remarks: Vec<(Place, Remark)>,
     warned_rows: usize,
 }
@@ -43,13 +47,13 @@ impl Findings {
         rejected: Vec<(Place, Rejected)>,
         is_strict: bool,
     ) -> Self {
-        let mut findings = Self { import, is_refused: false, remarks: Vec::new(), warned_rows: 0 };
+        let mut findings = Self { import, is_refused: false, asked: Vec::new(), remarks: Vec::new(), warned_rows: 0 };
         for (place, Rejected(status, notice)) in rejected {
             findings.count(status);
             findings.remarks.push((place, Remark::Other((status, notice, None).into())));
         }
         match plan {
-            Plan::Games(plan) => findings.take_games(context, plan),
+            Plan::Games(plan, _) => findings.take_games(context, plan),
             Plan::Roster(plan) => findings.take_roster(plan),
         }
         if is_strict && findings.import.counts.need_a_person() {
@@ -94,15 +98,13 @@ impl Findings {
                 _ => {}
             }
         }
+        for game in plan.gone() {
+            let message = has_gone(context, game).then(&text!("The game stands.", "対局はそのまま残しています。"));
+            self.mention(&Place::default(), Status::Unchanged, Notice::new(ROW_GONE, message), Some(game.id));
+        }
         for game in plan.withdrawn() {
-            let ([one, other], id, day) =
-                (game.players().map(|player| &context.club.member(player).name), game.id, game.day);
-            let message = text!(
-                "The row of game {id} ({one} and {other}, {day}) has gone from the file.",
-                "対局 {id}（{day}、{one}さん対{other}さん）の行がファイルからなくなりました。"
-            );
             self.count(Status::Withdrawn);
-            let remark = (Status::Withdrawn, Notice::new("withdrawn", message), Some(id));
+            let remark = (Status::Withdrawn, Notice::new("withdrawn", has_gone(context, game)), Some(game.id));
             self.remarks.push((Place::default(), Remark::Other(remark.into())));
         }
         self.import.members_created = plan.new_members.len() as i64;
@@ -174,6 +176,14 @@ impl Findings {
         }
         Ok(import)
     }
+}
+
+fn has_gone(context: &Context, game: &Game) -> Text {
+    let ([one, other], id, day) = (game.players().map(|player| &context.club.member(player).name), game.id, game.day);
+    text!(
+        "The row of game {id} ({one} and {other}, {day}) has gone from the file.",
+        "対局 {id}（{day}、{one}さん対{other}さん）の行がファイルからなくなりました。"
+    )
 }
 
 fn renamed(old: &str, new: &str) -> Text {

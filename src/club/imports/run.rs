@@ -1,6 +1,11 @@
 //! One file, from its drafts to its report. A preview and an import share the plan, and differ only in what follows it.
 
+use super::questions::{self, Asked, PointsInDoubt};
 use crate::club::game_changes;
+use crate::formats::Drafts;
+use crate::planner::Known;
+use crate::planner::games::GamesPlan;
+use crate::store::imports::READER;
 use serde_json::json;
 use tokio::task::block_in_place;
 
@@ -20,7 +25,8 @@ use crate::report::{Counts, ImportKind};
 use crate::store::imports::Import;
 
 pub async fn preview(tx: &mut Tx, prepared: Prepared) -> Result<ImportReport> {
-    let (plan, findings) = plan(tx, prepared).await?;
+    let (plan, mut findings) = plan(tx, prepared).await?;
+    findings.import.warnings.extend(findings.asked.iter().filter_map(Asked::as_a_warning));
     let mut report = without_writing(tx, &plan, findings).await?;
     report.summary.dry_run = true;
     Ok(report)
@@ -28,6 +34,7 @@ pub async fn preview(tx: &mut Tx, prepared: Prepared) -> Result<ImportReport> {
 
 pub async fn import(tx: &mut WriteTx, prepared: Prepared) -> Result<ImportReport> {
     let (plan, mut findings) = plan(tx, prepared).await?;
+    questions::refuse_if_open(&findings.asked)?;
     if findings.is_refused {
         tx.make_it_a_dry_run();
         return without_writing(tx, &plan, findings).await;
@@ -36,8 +43,8 @@ pub async fn import(tx: &mut WriteTx, prepared: Prepared) -> Result<ImportReport
     tx.db.save_one(&findings.import).await?;
     supersede(tx, &findings.import.source, &plan).await?;
     match &plan {
-        Plan::Games(plan) => {
-            let effects = apply::games(tx, plan, &findings.import).await?;
+        Plan::Games(plan, points) => {
+            let effects = apply::games(tx, plan, points, &findings.import).await?;
             findings.note_effects(plan, &effects);
         }
         Plan::Roster(plan) => apply::roster(tx, plan, &findings.import).await?,
@@ -49,8 +56,8 @@ pub async fn import(tx: &mut WriteTx, prepared: Prepared) -> Result<ImportReport
 
 async fn without_writing(tx: &mut Tx, plan: &Plan, mut findings: Findings) -> Result<ImportReport> {
     let preview = match plan {
-        Plan::Games(plan) => {
-            let forecast = forecast::of(tx, plan).await?;
+        Plan::Games(plan, points) => {
+            let forecast = forecast::of(tx, plan, points).await?;
             findings.note_effects(plan, &forecast.effects);
             Preview::of_games(tx, plan, forecast.point_changes)
         }
@@ -60,12 +67,20 @@ async fn without_writing(tx: &mut Tx, plan: &Plan, mut findings: Findings) -> Re
 }
 
 async fn plan(tx: &mut Tx, prepared: Prepared) -> Result<(Plan, Findings)> {
-    let Prepared { source, policy, contents, reading, .. } = prepared;
+    let Prepared { mut source, policy, contents, mut reading, .. } = prepared;
     tx.require_for("source", Permission::Import, Thing::Source(&source))?;
     if let Some(as_of) = policy.points_as_of {
         tx.since(as_of).map_err(|message| Error::invalid("points_as_of", message))?;
     }
-    let mut drafts = contents.drafts;
+    let (mut drafts, mut doubt_about_the_event) = (contents.drafts, None);
+
+    reading.is_an_undated_table = drafts.games.iter().any(|game| game.is_undated && game.players[0].entry.is_some());
+    if reading.is_an_undated_table
+        && let Some(earlier) = known::table_continued(tx, &source, &drafts).await?
+    {
+        doubt_about_the_event = Some(questions::has_the_games_of(&earlier));
+        source = if policy.new_event == Some(true) { source } else { earlier };
+    }
     let import = Import {
         id: ImportId::default(),
         source,
@@ -81,22 +96,33 @@ async fn plan(tx: &mut Tx, prepared: Prepared) -> Result<(Plan, Findings)> {
         undone_at: None,
         reading: Some(reading),
         source_hash: None,
+        reader: READER,
     };
-    let is_strict = policy.strict;
-    let known = known::of_the_club(tx, &import, policy).await?;
+    let known = known::of_the_club(tx, &import, policy.clone()).await?;
+    let mut asked = Vec::new();
     // A large file takes seconds, for which the runtime's other work moves to another thread.
     let plan = match drafts.kind {
         ImportKind::Roster => Plan::Roster(block_in_place(|| roster::plan(known, std::mem::take(&mut drafts.members)))),
         ImportKind::Games => {
-            let first_release = known::of_the_first_release(tx, &import.source).await?;
-            let matched = block_in_place(|| games::match_rows(known, first_release, &mut drafts));
-            let stored = known::games(tx, &games::Wanted::by(&matched)).await?;
-            let mut plan = block_in_place(|| games::plan(matched, stored));
-            let changes = plan.changes().into_iter().map(|change| (change.was, change.became));
-            plan.spare(&game_changes::those_refused(tx, changes).await?);
-            Plan::Games(plan.into())
+            let plan = plan_games(tx, known, &mut drafts).await?;
+            let (points, doubt) =
+                (PointsInDoubt::of(tx, &plan, &policy), doubt_about_the_event.or(plan.doubt_about_the_event.clone()));
+            asked.extend(
+                points.asked.iter().cloned().chain(doubt.map(|cause| questions::about_the_event(cause, &policy))),
+            );
+            Plan::Games(plan.into(), points)
         }
     };
-    let findings = Findings::new(tx, import, &plan, drafts.rejected, is_strict);
+    let mut findings = Findings::new(tx, import, &plan, drafts.rejected, policy.strict);
+    findings.asked = asked;
     Ok((plan, findings))
+}
+
+async fn plan_games(tx: &mut Tx, known: Known, drafts: &mut Drafts) -> Result<GamesPlan> {
+    let matched = block_in_place(|| games::match_rows(known, drafts));
+    let stored = known::games(tx, &games::Wanted::by(&matched)).await?;
+    let mut plan = block_in_place(|| games::plan(matched, stored));
+    let changes = plan.changes().into_iter().map(|change| (change.was, change.became));
+    plan.spare(&game_changes::those_refused(tx, changes).await?);
+    Ok(plan)
 }

@@ -1,6 +1,8 @@
 //! Undoing a whole import.
 
 use crate::club::game_changes;
+use crate::points::card::NotCounted;
+use crate::report::ImportKind;
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
@@ -56,6 +58,14 @@ async fn undo_import(tx: &mut WriteTx, id: ImportId) -> Result<UndoReport> {
     let mut undone = Undone::default();
     undo_games(tx, &import, &changes, &mut undone).await?;
     undo_members(tx, &import, &changes, &mut undone).await?;
+    // It can be undone once its members' games have been.
+    if import.kind == ImportKind::Roster
+        && undone.members_removed + undone.members_put_back == 0
+        && !undone.members_kept.is_empty()
+    {
+        tx.make_it_a_dry_run();
+        import.undone_at = None;
+    }
     tx.db.save_one(&import).await?;
     tx.audit(Action::Undo, id, (), &undone);
     Ok(UndoReport { import: summary_of(tx, import).await?, undone })
@@ -70,6 +80,16 @@ async fn undo_games(tx: &mut WriteTx, import: &Import, changes: &[Change], undon
             undone.games_put_back += 1;
         } else {
             undone.games_kept.push(was.id);
+        }
+    }
+    for change in changes {
+        let Change::KnownRow { was, became } = change else { continue };
+        let is_as_ruled = |row: KnownRow| {
+            (row.content_hash, row.game_id) == (became.content_hash, became.game_id)
+                && row.state != KnownRowState::AddUndone
+        };
+        if tx.db.get(was.id).await?.is_some_and(is_as_ruled) {
+            tx.db.save_one(&**was).await?;
         }
     }
     // One that was voided at the desk stays bound too, so that no import brings it back.
@@ -111,13 +131,36 @@ async fn undo_members(tx: &mut WriteTx, import: &Import, changes: &[Change], und
             undone.members_put_back += 1;
         }
         let Change::Member { was, became, known_row } = change else { continue };
-        if put_member_back(tx, was, became, *known_row).await? {
+        // What was said of the members' points is not theirs to be listed for. It holds while other games depend on it.
+        if was.undated_points.is_some()
+            && became.undated_points.is_none()
+            && was.opening_points == became.opening_points
+        {
+            ask_again_about_the_points(tx, was, became).await?;
+        } else if put_member_back(tx, was, became, *known_row).await? {
             undone.members_put_back += 1;
         } else {
             undone.members_kept.push(was.id);
         }
     }
     Ok(())
+}
+
+async fn ask_again_about_the_points(tx: &mut WriteTx, was: &Member, became: &Member) -> Result<()> {
+    let stored = tx.club.member(was.id).clone();
+    let lines = tx.db.lines_of(was.id, None, i64::MAX).await?;
+    if stored.opening() != became.opening()
+        || lines.iter().any(|line| line.not_counted == Some(NotCounted::BeforeOpening))
+    {
+        return Ok(());
+    }
+    let Member { points_as_of, carried, undated_points, .. } = *was;
+    let member = Member { points_as_of, carried, undated_points, ..stored.clone() };
+    if member.opening() == stored.opening() {
+        tx.save_member(&member).await
+    } else {
+        members::update(tx, &stored, &member).await
+    }
 }
 
 /// Does nothing, and says so, if the game has changed again or a finished tournament would feel it.
@@ -141,8 +184,8 @@ async fn put_game_back(tx: &mut WriteTx, was: &Game, became: &Game, known_row: K
     }
     tournaments::follow_change(tx, &stored, &mut game).await?;
     game_changes::admit(tx, Action::Undo, &stored, &mut game).await?;
+    mark_known_row(tx, known_row, state, Some(&game)).await?;
     tx.save_games(&[game]).await?;
-    mark_known_row(tx, known_row, state).await?;
     Ok(true)
 }
 
@@ -161,15 +204,17 @@ async fn put_member_back(
     }
     members::update(tx, &stored, was).await?;
     if let Some(known_row) = known_row {
-        mark_known_row(tx, known_row, KnownRowState::UpdateUndone).await?;
+        mark_known_row(tx, known_row, KnownRowState::UpdateUndone, None).await?;
     }
     Ok(true)
 }
 
-async fn mark_known_row(tx: &mut WriteTx, id: KnownRowId, state: KnownRowState) -> Result<()> {
-    if let Some(known_row) =
+/// The row keeps the words that were undone, and is known as the game that is back.
+async fn mark_known_row(tx: &mut WriteTx, id: KnownRowId, state: KnownRowState, game: Option<&Game>) -> Result<()> {
+    if let Some(mut known_row) =
         tx.db.get::<KnownRow>(id).await?.filter(|known_row| known_row.state != KnownRowState::Shared)
     {
+        game.into_iter().for_each(|game| known_row.describe(game));
         tx.db.save_one(&KnownRow { state, ..known_row }).await?;
     }
     Ok(())

@@ -1,5 +1,7 @@
 //! Imports and their rows as callers see them.
 
+use super::questions::Asked;
+use crate::formats::{GameRow, MemberRow};
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
@@ -78,6 +80,11 @@ pub struct ImportReport {
     /// Why the import was stopped, for a schedule to keep.
     #[serde(skip)]
     pub refusal: Option<Text>,
+    /// With the next: what a page asks under a preview.
+    #[serde(skip)]
+    pub asked: Vec<Asked>,
+    #[serde(skip)]
+    pub has_undated_points: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -92,7 +99,7 @@ pub struct RowView {
     pub status: Status,
     /// Stable, for programs. A row is held for `member_not_found`, `member_ambiguous`, `similar_name`, `broken_name`,
     /// `no_points`, `no_date`, `partial_date`, `ambiguous_date`, `possible_duplicate`, `possible_correction`,
-    /// `contradiction`, `number_conflict`, `duplicate_row` or `name_taken`.
+    /// `contradiction`, `crossed_out`, `unknown_winner`, `number_conflict`, `duplicate_row` or `name_taken`.
     pub code: String,
     pub message: String,
     /// While a game is held: its date, players and result, as the row has them.
@@ -105,6 +112,9 @@ pub struct RowView {
     /// See [`Notice::about`].
     #[serde(skip)]
     pub in_doubt: Option<i64>,
+    /// While a game is held.
+    #[serde(skip)]
+    pub held_game: Option<GameRow>,
 }
 
 impl RowView {
@@ -214,7 +224,15 @@ pub(super) async fn report_of(tx: &mut Tx, import: Import) -> Result<ImportRepor
     let rows = tx.db.import_rows(import.id, None, ImportRowId::default(), ROWS_IN_A_REPORT).await?;
     let rows_omitted = tx.db.count_import_rows(import.id).await? - rows.len() as i64;
     let rows = rows.into_iter().map(|row| row_view(tx, row)).collect();
-    Ok(ImportReport { summary: summary_of(tx, import).await?, rows, rows_omitted, preview: None, refusal: None })
+    Ok(ImportReport {
+        summary: summary_of(tx, import).await?,
+        rows,
+        rows_omitted,
+        preview: None,
+        refusal: None,
+        asked: Vec::new(),
+        has_undated_points: false,
+    })
 }
 
 pub(super) async fn unwritten_report(
@@ -225,11 +243,21 @@ pub(super) async fn unwritten_report(
 ) -> Result<ImportReport> {
     let refusal =
         findings.import.warnings.first().filter(|_| findings.is_refused).map(|warning| warning.message.clone());
+    let (asked, has_undated_points) =
+        (findings.asked.clone(), matches!(plan, Plan::Roster(plan) if plan.has_undated_points));
     let (import, mut rows) = findings.finish(plan);
     let shown =
         rows.by_ref().take(ROWS_IN_A_REPORT as usize).map(|row| RowView { id: None, ..row_view(tx, row) }).collect();
     let summary = ImportSummary { id: None, applied: false, ..summary_of(tx, import).await? };
-    Ok(ImportReport { summary, rows: shown, rows_omitted: rows.len() as i64, preview: Some(preview), refusal })
+    Ok(ImportReport {
+        summary,
+        rows: shown,
+        rows_omitted: rows.len() as i64,
+        preview: Some(preview),
+        refusal,
+        asked,
+        has_undated_points,
+    })
 }
 
 pub(super) async fn summary_of(tx: &mut Tx, import: Import) -> Result<ImportSummary> {
@@ -284,13 +312,20 @@ pub(super) fn row_view(context: &Context, row: ImportRow) -> RowView {
     let (club, language) = (&context.club, context.language());
     // A member whom the file would have created has no id.
     let candidates = row.member_ids.iter().filter_map(|&id| club.get(id)).map(|entry| Candidate::from(&entry.member));
+    let held = row.draft.as_ref().and_then(|_| draft_of::<HeldGame>(&row).ok());
+    let member = || {
+        row.draft
+            .as_ref()
+            .and_then(|_| draft_of::<MemberRow>(&row).ok())
+            .filter(|_| row.notice.hold() == Some(Hold::CrossedOut))
+    };
     RowView {
         id: Some(row.id),
-        summary: row
-            .draft
+        summary: held
             .as_ref()
-            .and_then(|_| draft_of::<HeldGame>(&row).ok())
-            .map(|held| words::game(context, &held.row, held.chosen)),
+            .map(|held| words::game(context, &held.row, held.chosen))
+            .or_else(|| Some(words::member(context, &member()?))),
+        held_game: held.map(|held| held.row),
         candidates: candidates.collect(),
         file: row.file,
         line: row.line,

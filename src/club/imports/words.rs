@@ -5,6 +5,7 @@ use crate::handicap::{Komi, Stones};
 use crate::ledger::Context;
 use crate::model::MemberId;
 use crate::names;
+use crate::text::term;
 use crate::text::{Language, excerpt, label, text};
 
 /// `1月10日 山田さんが佐藤さんに勝ち、三子`. `members` are its players, where those are known.
@@ -36,10 +37,17 @@ pub fn game(context: &Context, row: &GameRow, members: [Option<MemberId>; 2]) ->
             text!("{one} and {other}: {result}", "{one}と{other}、{result}").say(language)
         }
     };
-    let day = row.when.map(|when| {
-        club.calendar.beginning(when).day.strftime(text!("%-d %b %Y: ", "%Y年%-m月%-d日 ").get(language)).to_string()
-    });
-    let parts = [day.unwrap_or_default() + &result].into_iter().chain(terms(row, language));
+    let day = match (&row.rare().written_date, row.when) {
+        (Some(written), _) => text!("{written}: ", "{written} ").say(language),
+        (None, Some(when)) => club
+            .calendar
+            .beginning(when)
+            .day
+            .strftime(text!("%-d %b %Y: ", "%Y年%-m月%-d日 ").get(language))
+            .to_string(),
+        (None, None) => String::new(),
+    };
+    let parts = [day + &result].into_iter().chain(terms(row, language));
     parts.collect::<Vec<_>>().join(label::COMMA.get(language))
 }
 
@@ -53,9 +61,10 @@ fn terms(row: &GameRow, language: Language) -> impl Iterator<Item = String> {
         let (giver, kind) = if komi > Komi::ZERO { ("Black", "黒コミ") } else { ("White", "白から逆コミ") };
         text!("{giver} gives {points}", "{kind}{in_japanese}").say(language)
     });
+    let name = row.even.map(|even| if even { term::EVEN_GAME } else { term::SEN }.say(language));
     let board = row.board.filter(|&size| size != 19).map(|size| text!("{size}x{size}", "{size}路盤").say(language));
     let friendly = (!row.rated).then(|| text!("a friendly game", "親善対局").say(language));
-    [stones, komi, board, friendly].into_iter().flatten()
+    [stones.or(name), komi, board, friendly].into_iter().flatten()
 }
 
 /// `山田 太郎さん（やまだ たろう）、171点、3級、会員番号 12`.

@@ -33,6 +33,9 @@ pub struct NewMember {
     pub aliases: Option<Vec<String>>,
     /// A date or a time. Earlier games are history and move nothing.
     pub points_as_of: Option<String>,
+    /// On a page, which does not ask when the points stood.
+    #[serde(skip)]
+    pub is_typed_in: bool,
     pub guest: Option<bool>,
     /// Whether the provisional step applies. True by default.
     pub newcomer: Option<bool>,
@@ -164,7 +167,13 @@ impl MemberPatch {
 
         faults.set("details", &mut member.details, self.details.map(without_nulls), limits::details);
         faults.set("opening_points", &mut member.opening_points, self.opening_points, limits::points);
+        let as_of = member.points_as_of;
         faults.set("points_as_of", &mut member.points_as_of, self.points_as_of, nullable(since));
+        // A date that is set by hand says all that there is to say of what the points include.
+        if member.points_as_of != as_of {
+            member.undated_points = None;
+            member.carried.iter_mut().for_each(|carried| carried.counted_through = 0);
+        }
         if let Some(number) = faults.check("number", self.number, or_none(limits::number)) {
             member.set_number(number);
         }

@@ -12,6 +12,7 @@ use crate::error::{Code, Error, Faults, Result};
 use crate::handicap::Rank;
 use crate::ledger::Tx;
 use crate::ledger::{Context, WriteTx};
+use crate::model::UndatedPoints;
 use crate::model::{Action, Member, MemberRef};
 use crate::text::text;
 use crate::{limits, names};
@@ -29,6 +30,8 @@ pub async fn add(tx: &mut WriteTx, new: NewMember) -> Result<MemberView> {
         member.opening_points = tx.rules().bands().starting_points(rank);
     }
     faults.set("points", &mut member.opening_points, new.points, limits::points);
+    member.undated_points =
+        (new.is_typed_in && new.points.is_some()).then(|| UndatedPoints { day: tx.today(), roster: None });
     let details = MemberPatch {
         name: Some(new.name),
         number: Some(new.number),

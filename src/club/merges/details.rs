@@ -130,6 +130,7 @@ fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Ke
         points_as_of: _,
         newcomer: _,
         carried: _,
+        undated_points: _,
         // They are about this entry, and not about the person.
         id: _,
         created_at: _,

@@ -9,6 +9,7 @@ use jiff::civil::Date;
 use crate::club::chart::Chart;
 use crate::club::views::MemberName;
 use crate::error::Result;
+use crate::handicap::Terms;
 use crate::handicap::{Board, Color, Komi, Name, Rank, Stones};
 use crate::ledger::{Context, Snapshot, Tx};
 use crate::model::{Member, MemberId, MemberWithCard, Revision};
@@ -132,9 +133,12 @@ fn played_game(game: &RatedGame, sheet: &Scoresheet, club: &Snapshot) -> Option<
         let weaker_has_black = !game.colors_known || lead <= 0;
         let due = cycle.iter().find(|terms| (terms.weaker_plays == Color::Black) == weaker_has_black);
         let stones = game.stones.or(due.map(|due| due.stones)).unwrap_or_default();
-        let usual_komi = if stones == Stones::NONE { Komi::EVEN } else { Komi::ZERO };
-        let komi = game.komi.or(due.filter(|due| due.stones == stones).map(|due| due.komi)).unwrap_or(usual_komi);
-        let is_drawn = stones == Stones::NONE && due.is_none_or(|due| due.name == Name::EVEN);
+        let is_even = stones == Stones::NONE && game.even != Some(false);
+        let usual_komi = if is_even { Komi::EVEN } else { Komi::ZERO };
+        let is_as_played =
+            |due: &&Terms| due.stones == stones && game.even.is_none_or(|even| even == (due.name == Name::EVEN));
+        let komi = game.komi.or(due.filter(is_as_played).map(|due| due.komi)).unwrap_or(usual_komi);
+        let is_drawn = is_even && (game.even.is_some() || due.is_none_or(|due| due.name == Name::EVEN));
         terms = (game.colors_known || !is_drawn).then_some((stones, komi));
         if !game.colors_known && lead > 0 {
             players.reverse();

@@ -124,6 +124,7 @@ fn logged_member<'a>(context: &Context, member: &'a Member) -> LoggedMember<'a> 
         former_names: _,
         import_id: _,
         carried: _,
+        undated_points: _,
     } = member;
     let (facts, private) = (member::public_part(context, member), member::private_part(member));
     LoggedMember { facts, private, detail_labels: details.keys().collect(), dues_paid }

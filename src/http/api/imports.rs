@@ -1,7 +1,10 @@
 //! Imports.
 
+use crate::planner::PastGames;
 use axum::Json;
 use axum::extract::State;
+use serde::Deserialize;
+use utoipa::IntoParams;
 use utoipa::ToSchema;
 
 use super::extract;
@@ -123,21 +126,30 @@ async fn settle_import_row(
     imports::settle(&ledger, &caller, id, row, ruling).await.map(Json)
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct PointsQuery {
+    /// As for an import, if the points have no date and a member has earlier games.
+    #[param(inline)]
+    past_games: Option<PastGames>,
+}
+
 /// Take the points that a roster gave members who were already in
 ///
 /// The answer is an import of its own, which can be undone. Points with `points_as_of` are set as of then, and others
 /// become the members' opening points.
 #[utoipa::path(
     post, path = "/api/v1/imports/{id}/points", tag = "imports",
-    params(Id),
+    params(Id, PointsQuery),
     responses((status = 200, body = ImportReport)),
 )]
 async fn take_import_points(
     State(ledger): State<Ledger>,
     caller: Caller,
     Id(id): Id<ImportId>,
+    Params(query): Params<PointsQuery>,
 ) -> Result<Json<ImportReport>> {
-    imports::take_points(&ledger, &caller, id).await.map(Json)
+    imports::take_points(&ledger, &caller, id, query.past_games).await.map(Json)
 }
 
 /// Undo a whole import

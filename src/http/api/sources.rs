@@ -1,5 +1,6 @@
 //! Scheduled sources. They are set only in `teai.toml`, so no caller can make the server read a path or fetch an address.
 
+use crate::club::imports::Answers;
 use axum::Json;
 use axum::extract::State;
 
@@ -34,9 +35,14 @@ async fn list_sources(
 /// Run a source now
 #[utoipa::path(
     post, path = "/api/v1/sources/{name}/run", tag = "imports",
-    params(Name),
+    params(Name, Answers),
     responses((status = 200, body = RunReport)),
 )]
-async fn run_source(State(app): State<App>, caller: Caller, Name(name): Name) -> Result<Json<RunReport>> {
-    app.sources.run_now(&caller, &name).await.map(Json)
+async fn run_source(
+    State(app): State<App>,
+    caller: Caller,
+    Name(name): Name,
+    Params(answers): Params<Answers>,
+) -> Result<Json<RunReport>> {
+    app.sources.run_now(&caller, &name, answers).await.map(Json)
 }

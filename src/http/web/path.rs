@@ -120,6 +120,8 @@ pub const RUN_SOURCE: Path = Path::new("/imports/run");
 pub const IMPORT: Path<ImportId> = Path::new("/imports/{id}");
 pub const SETTLE_ROW: Path<ImportId, ImportRowId> = Path::new("/imports/{id}/rows/{row}");
 pub const TAKE_POINTS: Path<ImportId> = Path::new("/imports/{id}/points");
+
+pub const VOID_IMPORTED_GAME: Path<ImportId, GameId> = Path::new("/imports/{id}/games/{game}/void");
 pub const UNDO_IMPORT: Path<ImportId> = Path::new("/imports/{id}/undo");
 pub const EXPORTS: Path = Path::new("/exports");
 pub const EXPORT: Path<&str> = Path::new("/exports/{file}");

@@ -28,7 +28,7 @@ pub async fn read(parts: &Parts, body: Bytes) -> Result<(Fields, Option<Upload>)
         match file_name.as_deref() {
             None => pairs.push((name, String::from_utf8_lossy(&bytes).into_owned())),
             Some("") => {}
-            Some(_) => upload = Some(Upload { bytes, file_name, content_type: None }),
+            Some(_) => upload = Some(Upload { bytes, file_name }),
         }
     }
     Ok((Fields::of(pairs), upload))

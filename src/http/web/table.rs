@@ -102,7 +102,7 @@ fn recurring_komis(games: &[TermsAtDifference]) -> Vec<Komi> {
 
 fn stones_in_words(request: &PageRequest, game: &TermsAtDifference) -> String {
     match game.terms.stones {
-        _ if game.terms.nigiri => text!("Even", "互先").say(request.language),
+        _ if game.terms.nigiri => term::EVEN_GAME.say(request.language),
         Stones::NONE => text!("No stones", "先").say(request.language),
         stones => stones.in_words().say(request.language),
     }

@@ -73,6 +73,7 @@ fn what_may_happen_to(route: &str, action: &str) -> Vec<Elsewhere> {
             merge_of_player,
             removal(format!("/room/boards/{id}")),
         ],
+        "/imports/{id}/games/{game}/void" => vec![("PATCH", format!("/games/{}", ids[1]), json!({"outcome": "jigo"}))],
         _ if route.contains("/games/") => vec![
             ("PATCH", format!("/games/{id}"), json!({"outcome": "jigo"})),
             merge_of_player,

@@ -108,6 +108,15 @@ impl TestClub {
         self.microseconds.store(time.parse::<Timestamp>().unwrap().as_microsecond(), Ordering::SeqCst);
     }
 
+    /// Writes a file in the data folder that was finished a while ago.
+    pub fn put_file(&self, name: &str, text: &str) {
+        let path = self.database.folder().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, text).unwrap();
+        let a_while_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(60);
+        std::fs::File::options().write(true).open(path).unwrap().set_modified(a_while_ago).unwrap();
+    }
+
     /// What the server's own loop does whenever it wakes.
     pub fn run_schedules(&self) {
         block_on(self.app.sources.run_due()).unwrap();
@@ -270,4 +279,11 @@ pub fn seeded() -> Config {
         max_shrink_iters: 200,
         ..Config::default()
     }
+}
+
+/// The usual ones, unless `TEAI_SEEDS=100..200` names others.
+pub fn seeds(usual: impl IntoIterator<Item = u64>) -> Vec<u64> {
+    let Ok(given) = std::env::var("TEAI_SEEDS") else { return Vec::from_iter(usual) };
+    let (first, end) = given.split_once("..").unwrap();
+    Vec::from_iter(first.parse().unwrap()..end.parse().unwrap())
 }

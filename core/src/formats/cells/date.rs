@@ -185,13 +185,17 @@ fn read_day(text: &str, time: Option<SignedDuration>) -> Option<DateCell> {
     {
         return known(number(year)?, month(name)?, number(day)?);
     }
-    if pattern!(r"^[1-7][0-9]{4}(?:\.[0-9]+)?$").is_match(text) {
+    if is_a_serial(text) {
         return from_serial(text.parse().ok()?).map(DateCell::Known);
     }
     let partial = pattern!(
         r"^(?:[0-9]{4}(?:年|[-/.年][0-9]{1,2}月?)?|[0-9]{1,2}[-/月][0-9]{1,2}日?|[0-9]{1,2}[- ][a-z]{3}|[0-3]?[0-9](?:\.0|[日일])?|1900[-/]0?1[-/]0+)$"
     );
     partial.is_match(text).then_some(DateCell::Partial)
+}
+
+pub fn is_a_serial(cell: &str) -> bool {
+    pattern!(r"^[1-7][0-9]{4}(?:\.[0-9]+)?$").is_match(cell)
 }
 
 /// Excel counts days from the end of 1899.

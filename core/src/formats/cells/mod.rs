@@ -1,6 +1,7 @@
 //! Single values, in the many ways that people write them. Each reader gives `None` for what it cannot be sure of.
 
 pub mod date;
+pub mod partial_date;
 pub mod person;
 pub mod result;
 pub mod terms;
@@ -77,6 +78,28 @@ pub fn whole_number(cell: &str) -> Option<i32> {
     let number =
         decimal(text).filter(|number| number.fract() == 0.0 && (number.abs() >= 10.0 || !text.ends_with(".000")));
     number.map(|number| number as i32)
+}
+
+/// The number of a row in a table of entrants: `3`, `③`, `3番`, `No.3` or `(3)`.
+pub fn entry_number(cell: &str) -> Option<i32> {
+    let text = Some(cell).filter(|cell| cell.len() < 20).map(compact)?;
+    whole_number(text.trim_start_matches("no.").trim_start_matches('(').trim_end_matches([')', '番']))
+}
+
+/// With an ordinary space in place of a line break or a no-break space. A wide space stays, as names are written so.
+pub fn one_line(cell: &str) -> Cow<'_, str> {
+    let is_odd = |c: char| c.is_whitespace() && c != ' ' && c != '　';
+    if !cell.contains(is_odd) {
+        return cell.into();
+    }
+    cell.split(is_odd).map(str::trim).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ").into()
+}
+
+/// Whether a cell has only a word that calls its row off.
+pub fn is_a_cancellation(cell: &str) -> bool {
+    let words = "取消 取消し 取り消し 取りけし とりけし 取消済 取消済み 取り消し済み 無効 削除 抹消 誤記 誤入力 入力ミス 重複 中止 きゃんせる \
+                 cancel cancelled canceled void voided deleted invalid duplicate 作废 无效 취소 무효";
+    cell.len() <= 30 && is_among(names::key(cell).trim_matches(|c: char| !c.is_alphanumeric()), words)
 }
 
 /// A card number or an id, without the `.0` that a program adds when it takes the column for numbers.

@@ -27,7 +27,7 @@ pub fn nobody(cell: &str) -> Option<Nobody> {
     let word = text.trim_matches(|c| "()[]<>【】「」*-".contains(c));
     let absent = pattern!(
         "^(?:bye|byeplayer|absent|absence|noshow|freeround|forfeit|walkover|w/o|nobody|spielfrei|freilos|exempt\
-         |欠席者?|欠場|欠番|休み|お休み|休場|棄権|抜け?番|空き番?|空席|手空き|手すき|相手なし|対戦なし|対局なし|不戦.?.?\
+         |欠|休|欠席者?|欠場|欠番|休み|お休み|休場|棄権|抜け?番|空き番?|空席|手空き|手すき|相手なし|対戦なし|対局なし|不戦.?.?\
          |轮空|輪空|缺席|弃权|부전승?|결석|불참|기권)$"
     );
     match word {
@@ -37,14 +37,20 @@ pub fn nobody(cell: &str) -> Option<Nobody> {
     }
 }
 
-/// `合計`, `計 12名`, `Average`.
+/// `合計`, `計 12名`, `1月計`, `Average`.
 pub fn is_total(cell: &str) -> bool {
-    cell.len() <= LONGEST_WORD && !cell.starts_with(|c: char| c.is_ascii_digit()) && nobody(cell) == Some(Nobody::Total)
+    let is_a_date = cell.starts_with(|c: char| c.is_ascii_digit()) && !cell.ends_with('計');
+    cell.len() <= LONGEST_WORD && !is_a_date && nobody(cell) == Some(Nobody::Total)
+}
+
+/// A word in brackets, or a bare number. It may be a member's name or card, but nobody new is called so.
+pub fn is_no_new_name(cell: &str) -> bool {
+    pattern!(r"^(?:[(\[<【「〈《〔][^)\]>】」〉》〕]*[)\]>】」〉》〕]|[0-9]+)$").is_match(&compact(cell))
 }
 
 fn is_word_for_a_total(word: &str) -> bool {
     pattern!(
-        r"^(?:合計|計|小計|総計|累計|平均|以上|最高|最低|最大|最小|人数|会員数|合计|总计|합계|평균|총계|totals?|subtotal|grandtotal|sum|average|avg|mean|summe|gesamt)(?:点数?|値|人数|持ち?点|points)?[:.(]?(?:[0-9]+[名人局]?)?$"
+        r"^(?:[0-9一二三四五六七八九十]+[月年]度?分?の?|[月年]間?|[上下]半?期)?(?:合計|計|小計|総計|累計|平均|以上|最高|最低|最大|最小|人数|会員数|合计|总计|합계|평균|총계|totals?|subtotal|grandtotal|sum|average|avg|mean|summe|gesamt)(?:点数?|値|人数|持ち?点|points)?[:.(]?(?:[0-9]+[名人局]?)?$"
     )
     .is_match(word)
 }

@@ -125,13 +125,38 @@ pub fn is_bye(cell: &str) -> bool {
 }
 
 /// The marks of a cell such as `○●`, or else the whole cell.
-pub fn several(cell: &str) -> Vec<&str> {
+fn several(cell: &str) -> Vec<&str> {
     let is_marks = pattern!(r"^(?:[○〇◯●×△□■][\s,、・/]*){2,}$").is_match(cell);
     if is_marks {
         pattern!("[○〇◯●×△□■]").find_iter(cell).map(|mark| mark.as_str()).collect()
     } else {
         vec![cell]
     }
+}
+
+/// Whether a cell begins or ends with one of a table's marks.
+pub fn has_a_mark(cell: &str) -> bool {
+    const TABLE_MARKS: [char; 7] = ['○', '〇', '◯', '●', '×', '△', '□'];
+    cell.starts_with(TABLE_MARKS) || cell.ends_with(TABLE_MARKS)
+}
+
+fn date_among_marks() -> &'static regex::Regex {
+    pattern!(
+        r"[(（]?((?:(?:\d{4}|[RＲ]\d{1,2})[-/／.年]\d{1,2}[-/／.月]|\d{1,2}[/／月])\d{1,2}日?(?:[(（][月火水木金土日][)）])?)[)）]?"
+    )
+}
+
+pub fn dates_in(cell: &str) -> impl Iterator<Item = &str> {
+    date_among_marks().captures_iter(cell).filter_map(|found| Some(found.get(1)?.as_str()))
+}
+
+/// The results in a cross-table's cell, each with its date if it has one, as in `○ 1/10`. `None` if they do not pair off.
+pub fn with_dates(cell: &str) -> Option<Vec<(String, Option<&str>)>> {
+    let dates: Vec<&str> = if read(cell).is_some() { Vec::new() } else { dates_in(cell).collect() };
+    let rest = if dates.is_empty() { cell.into() } else { date_among_marks().replace_all(cell, " ") };
+    let marks: Vec<&str> = several(rest.trim()).into_iter().filter(|mark| !mark.is_empty()).collect();
+    let dated = marks.iter().enumerate().map(|(place, &mark)| (mark.to_owned(), dates.get(place).copied()));
+    (dates.is_empty() || marks.is_empty() || dates.len() == marks.len()).then(|| dated.collect())
 }
 
 /// The opponent and the result in a cell such as `3○`, `● 佐藤` or `12+`.
@@ -150,6 +175,20 @@ pub fn with_opponent(cell: &str) -> (Option<&str>, Option<&str>) {
         mark => mark,
     });
     (part(["after", "before", "number"]), result)
+}
+
+/// Whether a cell is plainly the result of one game, as a tick in a roster is not.
+pub fn is_of_a_game(cell: &str) -> bool {
+    let names_a_color =
+        matches!(read(cell), Some(ResultCell::ByColor(result)) if result.winner().is_some()) && color(cell).is_none();
+    names_a_color || has_an_opponent(cell) || pattern!(r"^[0-9]{1,3}[-+=][/!][a-z]?[0-9]*$").is_match(cell)
+}
+
+/// As `3○` has, and `○中押し` or `○1/10` has not.
+pub fn has_an_opponent(cell: &str) -> bool {
+    let (Some(opponent), Some(_)) = with_opponent(cell) else { return false };
+    super::entry_number(opponent).is_some()
+        || (read(cell).is_none() && opponent.chars().all(|c| c.is_alphabetic() || c.is_whitespace()))
 }
 
 /// The name in `青木さんの中押し勝ち` or `Ann won`, and that player's result.
@@ -209,7 +248,7 @@ fn read_manner(text: &str) -> Option<GameResult<()>> {
         _ if is_among(text, "f forfeit default walkover w/o wo noshow 不戦 不战 弃权 부전 기권") => {
             return Some(GameResult::Forfeit(()));
         }
-        _ if is_among(text, "r res resign resigned resignation 投了 中押し 中押 中盘 中盤 불계") => {
+        _ if is_among(text, "r res resign resigned resignation 投了 中押し 中押 中 中盘 中盤 불계") => {
             Some(Margin::Resignation)
         }
         _ if is_among(text, "t time timeout 時間切れ 時間切 時間 切れ 超时 시간") => Some(Margin::Time),

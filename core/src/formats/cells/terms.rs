@@ -40,6 +40,15 @@ pub fn handicap(cell: &str) -> Option<(i32, Option<KomiCell>)> {
     ))
 }
 
+/// Whether terms with no stones are called even, or Black's without a full komi. `None` if the cell does not say.
+pub fn is_even(cell: &str) -> Option<bool> {
+    let text = compact(cell);
+    let names = pattern!(
+        "^(?:(互先?|even|nigiri|ニギリ|握り|分先|호선)|[定常]先|先番?|sen|让先|정선)(?:$|[・,、/(コ逆黒白0-9])"
+    );
+    Some(names.captures(&text)?.get(1).is_some())
+}
+
 /// `6.5`, `6目半`, `黒6目半`, `逆コミ3`, `白3目`, `なし`.
 pub fn komi(cell: &str) -> Option<KomiCell> {
     let text = compact(cell);

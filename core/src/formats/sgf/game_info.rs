@@ -30,8 +30,9 @@ pub struct GameInfo<'a> {
 }
 
 impl<'a> GameInfo<'a> {
-    pub fn wants(name: &str) -> bool {
-        name == "AB" || PROPERTIES.contains(&name)
+    /// Stones that are placed once play has begun only mend the board.
+    pub fn wants(name: &str, has_begun: bool) -> bool {
+        if let "AB" | "AW" = name { !has_begun } else { PROPERTIES.contains(&name) }
     }
 
     /// Says whether this makes another game of the branch.
@@ -102,7 +103,10 @@ impl<'a> GameInfo<'a> {
         let mut game = GameRow::new(place, [black, white], true, result).unless_pair_go()?;
         game.rare_mut().moves_hash = moves.hash.map(u64::cast_signed);
         game.rare_mut().has_few_moves = moves.count < MOVES_THAT_TELL_A_GAME;
-        game.event = self.get(&["EV", "TE"]).map(|event| drafts.share(&event));
+        game.event = ["EV", "TE"]
+            .into_iter()
+            .find_map(|name| self.get(&[name]).filter(|event| event != "0"))
+            .map(|event| drafts.share(&event));
         game.board = self.read("SZ", "bad_board", terms::board)?;
         self.read_stones(&mut game, moves)?;
         self.read_komi(&mut game)?;
@@ -111,10 +115,12 @@ impl<'a> GameInfo<'a> {
     }
 
     fn read_stones(&self, game: &mut GameRow, moves: Moves) -> Result<(), Rejected> {
-        let placed = (moves.count > 0 && self.get(&["AW"]).is_none()).then_some(self.black_setup_stones);
+        let by_moves = Some(moves.opening_run).filter(|&run| run > 1 && moves.white_has_moved);
+        let placed = self.black_setup_stones.saturating_add(by_moves.unwrap_or(0));
+        let placed = (moves.count > 0 && self.get(&["AW"]).is_none()).then_some(placed);
         let said = self.read("HA", "bad_stones", terms::handicap)?.map(|(stones, _)| stones);
         game.stones = said.or(placed);
-        if let (Some(0 | 1), Some(placed @ 2..), true) = (said, placed, moves.white_began) {
+        if let (Some(0 | 1), Some(placed @ 2..), true) = (said, placed, moves.white_began || by_moves.is_some()) {
             game.stones = Some(placed);
             game.warn(
                 "stones_placed",
@@ -197,7 +203,9 @@ fn last_day(value: &str) -> Option<Option<Date>> {
         return day_of(&value);
     }
     let mut last: Option<Option<Date>> = None;
-    for part in pattern!(r",|、|~|〜|\.\.| - | to ").split(&value).map(str::trim) {
+    let parts = pattern!(r",|、|~|〜|\.\.| - | to ").split(&value).map(str::trim);
+    // Some servers put a comma between a date and its time.
+    for part in parts.filter(|part| !pattern!("^[0-9]{1,2}:[0-9:]+$").is_match(part)) {
         let numbers: Option<Vec<i8>> =
             part.trim_end_matches('日').split(['-', '/', '.', '月']).map(|number| number.parse().ok()).collect();
         last = Some(match (last, numbers.as_deref()) {

@@ -65,6 +65,9 @@ pub struct Moves {
     hash: Option<u64>,
     count: usize,
     white_began: bool,
+    /// How many moves Black made before White's first, which is one way to place a handicap.
+    opening_run: i32,
+    white_has_moved: bool,
 }
 
 impl Moves {
@@ -74,6 +77,8 @@ impl Moves {
         hasher.write(point.as_bytes());
         self.hash = Some(hasher.finish());
         self.white_began |= self.count == 0 && color == "W";
+        self.white_has_moved |= color == "W";
+        self.opening_run = self.opening_run.saturating_add((!self.white_has_moved).into());
         self.count += 1;
     }
 }
@@ -112,7 +117,7 @@ impl<'a> Walk<'a, '_> {
                 b')' => {
                     // The first leaf under a game's information ends its main line.
                     if !path.has_branched && drafted.insert(path.game_at.0) {
-                        let place = Place { file: self.file.clone(), line: path.game_at.1 };
+                        let place = Place { file: self.file.clone(), line: path.game_at.1, table: 0 };
                         let game = path.info.draft(place.clone(), path.moves, self.drafts);
                         self.drafts.add_game(place, game)?;
                     }
@@ -141,7 +146,7 @@ impl<'a> Walk<'a, '_> {
         }
         self.position = self.text.len();
         let cut_short = Rejected::invalid("cut_short", text!("The record is cut short.", "棋譜が途中で切れています。"));
-        self.drafts.add_game(Place { file: self.file.clone(), line: root.1 }, Err(cut_short))
+        self.drafts.add_game(Place { file: self.file.clone(), line: root.1, table: 0 }, Err(cut_short))
     }
 
     /// From after a `[` to its `]`, with the escapes left in.
@@ -166,7 +171,7 @@ impl<'a> Path<'a> {
             if !matches!(value.trim(), "" | "tt") {
                 self.moves.add(name, value.trim());
             }
-        } else if GameInfo::wants(name)
+        } else if GameInfo::wants(name, self.moves.count > 0)
             && !value.trim().is_empty()
             && Rc::make_mut(&mut self.info).set(name, value, branch_at.0)
         {

@@ -1,110 +1,142 @@
 //! Going through the rows under a header: once to learn what the columns mean, and once to read them.
 
-use std::ops::ControlFlow;
-
 use super::columns::Columns;
+use super::dates::Habits;
 use super::entrants::Entrants;
 use super::field::Field;
-use super::header::{Header, shortened};
-use super::headings::is_plain_heading;
+use super::grid::{Area, FORMULA_ZERO, LONGEST_CELL, Line, Origin};
+use super::header::Header;
+use super::headings::Sureness;
 use super::layout::Layout;
-use super::row::{Above, FORMULA_ZERO, LONGEST_CELL, Row, trimmed};
+use super::outline::{self, Outline};
+use super::row::{Above, Row};
 use super::survey::Survey;
-use super::{Grid, games, outline, roster};
+use super::years::Years;
+use super::{games, roster};
 use crate::formats::cells::{self, date, person};
-use crate::formats::draft::check_row_count;
-use crate::formats::{Drafts, LARGEST_FILE, Outline, Place, Read, ReadOptions, Rejected, too_large};
+use crate::formats::draft::{Drafts, Place, Rejected};
+use crate::formats::{Read, ReadOptions};
 use crate::report::{ImportKind, Notice};
 use crate::text::{Text, text};
 
-/// All that is known of a sheet before its rows are read.
-pub struct Sheet {
+/// With no layout, this many rows are enough to show what the columns hold.
+const ROWS_OF_A_GLANCE: usize = 20;
+
+/// All that is known of a table before its rows are read.
+pub struct Body<'a> {
     pub header: Header,
     pub layout: Layout,
     pub survey: Survey,
-    /// Where each row is one player of a table.
+    /// Where each row is one player.
     pub entrants: Option<Entrants>,
     /// Each column that is read, and as what.
     pub read_columns: Vec<(usize, Field)>,
+    origin: Origin,
+    years: &'a Years<'a>,
     rows: usize,
     /// The first line that looks like data and stands above the header.
     stray_line: Option<u32>,
 }
 
-impl Sheet {
-    /// Fills in the outline, also of a sheet that cannot be read.
-    pub fn survey(grid: &mut dyn Grid, mut header: Header, outline: &mut Outline) -> Read<Self> {
+impl<'a> Body<'a> {
+    /// Fills in the outline, also of a table that cannot be read. `rows_before` are those of the file's earlier tables.
+    pub fn survey(
+        area: &Area<'_>,
+        mut header: Header,
+        years: &'a Years<'a>,
+        rows_before: usize,
+        outline: &mut Outline,
+    ) -> Read<Self> {
         let by_headings = match header.cross_table {
             Some(table) => {
                 Some(Layout { kind: ImportKind::Games, sets: vec![Columns::new(&table.shared_columns(&header), &[])] })
             }
             None => Layout::of(&header),
         };
-        let FirstPass { survey, mut entrants, rows, stray_line } =
-            FirstPass::take(grid, &header, by_headings.as_ref())?;
+        let FirstPass { survey, mut entrants, rows, stray_line } = FirstPass::take(area, &header, by_headings.as_ref());
         let is_by_rounds = header.cross_table.is_none() && by_headings.as_ref().is_some_and(Layout::is_by_rounds);
         let numbering = entrants.settle_numbering(is_by_rounds);
         let is_a_table = header.cross_table.is_some() || is_by_rounds || entrants.is_numbered();
         survey.overrule(&mut header, is_a_table);
-        if is_a_table && !has_points(&header) {
+        if is_a_table && !header.known().any(|(_, meaning)| meaning.field == Field::Points) {
             entrants.forget_points();
         }
-
-        let layout = header.cross_table.map(|table| table.layout(&header, &entrants)).or_else(|| Layout::of(&header));
-        let layout = layout.filter(|layout| !layout.sets.is_empty());
-        let read_columns = match &layout {
+        if header.kind() != Some(ImportKind::Games) {
+            survey.find_card_numbers(&mut header, rows_before);
+        }
+        let cross_table = header.cross_table.map(|table| table.layout(area, &header, &entrants)).transpose();
+        let layout = cross_table
+            .clone()
+            .unwrap_or_default()
+            .or_else(|| Layout::of(&header))
+            .filter(|layout| !layout.sets.is_empty());
+        let mut read_columns = match &layout {
             Some(layout) => outline::read_columns(layout, is_a_table, numbering),
             None => header.known().map(|(index, meaning)| (index, meaning.field)).collect(),
         };
-        outline.columns = outline::of_columns(&header, &survey, &read_columns);
-        let layout = layout.ok_or_else(|| header.what_is_missing().unwrap_or_else(super::no_header))?;
-        for set in &layout.sets {
-            set.check(&header, layout.kind)?;
+        if let Some(table) = header.cross_table {
+            let numbers =
+                header.known().filter(|(index, meaning)| *index < table.name_column && meaning.field == Field::Entry);
+            read_columns.extend(numbers.map(|(index, meaning)| (index, meaning.field)));
         }
-        let unknown = survey.signs_of((0..header.meanings.len()).filter(|&index| header.meanings[index].is_none()));
-        if layout.kind == ImportKind::Roster && unknown.own_win && unknown.own_loss {
+        outline.columns = outline::of_columns(&header, &survey, &read_columns);
+        cross_table?;
+        // Places in the standings may be shared, and then the rows are counted.
+        if is_by_rounds
+            && header.known().any(|(_, meaning)| meaning.field == Field::Entry && meaning.sureness <= Sureness::Main)
+        {
+            entrants.check_numbers()?;
+        }
+        if layout.as_ref().is_none_or(|layout| layout.kind == ImportKind::Roster)
+            && has_only_a_name(&header)
+            && survey.has_unread_results(&header)
+        {
             return Err(results_without_opponents());
         }
-        Ok(Self { header, layout, survey, entrants: is_a_table.then_some(entrants), read_columns, rows, stray_line })
+        let layout = layout.ok_or_else(|| header.what_is_missing().unwrap_or_else(super::no_header))?;
+        layout.sets.iter().try_for_each(|set| set.check(&header, layout.kind))?;
+        outline.kind = Some(layout.kind);
+        let entrants = is_a_table.then_some(entrants);
+        Ok(Self { header, layout, survey, entrants, read_columns, origin: area.origin(), years, rows, stray_line })
     }
 
-    pub fn read(&self, grid: &mut dyn Grid, place: &Place, options: &ReadOptions, drafts: &mut Drafts) -> Read<()> {
+    pub fn habits(&self, options: &ReadOptions) -> Habits<'a> {
+        Habits {
+            given: options.date_order,
+            seen: self.survey.date_order(),
+            are_half_converted: self.survey.dates_are_half_converted(),
+            origin: self.origin,
+            years: self.years,
+        }
+    }
+
+    pub fn read(&self, area: &Area<'_>, place: &Place, options: &ReadOptions, drafts: &mut Drafts) -> Read<()> {
         drafts.kind = self.layout.kind;
         drafts.from_cards |= self.layout.sets.iter().any(|set| set.pairs().any(|[_, other]| other == Field::Opponent));
         drafts.warnings.extend(self.stray_line.map(above_header));
         // Growing by steps would leave as much again behind.
-        drafts.games.reserve_exact(if drafts.kind == ImportKind::Games { self.rows } else { 0 });
-        let mut games = games::Reader::new(self, options, grid.is_typed());
-        let (mut above, mut other_table, has_separators) = (Above::default(), None, grid.has_separators());
-        grid.rows(&mut |line, cells| {
-            if line < self.header.lines.end || !has_data(&self.header, cells) {
-                return Ok(ControlFlow::Continue(()));
-            }
-            let place = Place { file: place.file.clone(), line };
-            other_table = other_table.or_else(|| self.is_another_header(cells, options).then_some(line));
-            if let Err(rejected) = self.check_shape(cells, has_separators, other_table) {
+        drafts.games.reserve(if drafts.kind == ImportKind::Games { self.rows } else { 0 });
+        let (mut games, mut above) = (games::Reader::new(self, options), Above::default());
+        for line in lines_of_data(area, &self.header) {
+            let place = Place { line: line.number, ..place.clone() };
+            if let Err(rejected) = self.check_shape(&line.cells) {
                 above.forget();
                 games.forget_above();
                 drafts.reject(place, rejected)?;
-                return Ok(ControlFlow::Continue(()));
+                continue;
             }
-            self.charge_for(cells, drafts)?;
-            let rows = self.layout.sets.iter().map(|columns| Row {
-                line,
-                cells,
-                header: &self.header,
-                columns,
-                above: &above,
-            });
-            self.read_row(rows.collect(), &place, &mut games, options, drafts)?;
-            above.remember(cells, &self.read_columns);
-            Ok(ControlFlow::Continue(()))
-        })
+            let rows: Vec<Row<'_>> =
+                self.layout.sets.iter().map(|columns| Row::new(&line, &self.header, columns, &above)).collect();
+            self.read_row(&rows, &place, &mut games, options, drafts)?;
+            above.remember(&line.cells, &self.read_columns);
+        }
+        drafts.has_open_games |= games.has_open_games();
+        Ok(())
     }
 
     fn read_row(
         &self,
-        rows: Vec<Row<'_>>,
+        rows: &[Row<'_>],
         place: &Place,
         games: &mut games::Reader<'_>,
         options: &ReadOptions,
@@ -114,17 +146,25 @@ impl Sheet {
         if is_alone && is_total(&rows[0]) {
             return drafts.reject(place.clone(), Rejected::total());
         }
+        if rows.iter().all(Row::is_only_inherited) {
+            let message = text!(
+                "The row only continues the one above, with which it is merged.",
+                "セルが結合された、上の行の続きです。"
+            );
+            return drafts.reject(place.clone(), Rejected::skipped("merged_row", message));
+        }
         for (position, row) in rows.iter().enumerate() {
-            let checked = row.check(&self.read_columns);
-            match (self.layout.kind, checked) {
+            match (self.layout.kind, row.check(&self.read_columns)) {
                 (_, Err(rejected)) if is_alone || !row.is_empty() => drafts.reject(place.clone(), rejected)?,
-                (_, Err(_)) => {}
                 (ImportKind::Games, Ok(())) => games.read(row, position, place, drafts)?,
-                (ImportKind::Roster, Ok(())) if is_alone || !row.is_empty() => {
-                    drafts
-                        .add_member(place.clone(), roster::read(row, place, &self.survey, self.date_order(options)))?;
+                (ImportKind::Roster, Ok(())) if is_alone || !(row.is_empty() || row.is_only_inherited()) => {
+                    let member = roster::read(row, place, &self.survey, self.habits(options));
+                    drafts.add_member(
+                        place.clone(),
+                        member.map_err(|rejected| rejected.unless_crossed_out(row.crossing())),
+                    )?;
                 }
-                (ImportKind::Roster, Ok(())) => {}
+                _ => {}
             }
         }
         // In half a cross-table, the last row's games are all in the rows above.
@@ -136,43 +176,11 @@ impl Sheet {
         Ok(())
     }
 
-    pub fn date_order(&self, options: &ReadOptions) -> super::dates::Order {
-        super::dates::Order { given: options.date_order, seen: self.survey.date_order() }
-    }
-
-    /// A workbook's cells may all share one long text, so what is read counts against the limit on a file's size.
-    fn charge_for(&self, cells: &[&str], drafts: &mut Drafts) -> Read<()> {
-        let lengths = self.read_columns.iter().filter_map(|(index, _)| cells.get(*index)).map(|cell| cell.len());
-        drafts.bytes_read += lengths.filter(|&length| length <= LONGEST_CELL).sum::<usize>();
-        if drafts.bytes_read > LARGEST_FILE { Err(too_large()) } else { Ok(()) }
-    }
-
-    /// Whether a second table starts here, with other columns.
-    fn is_another_header(&self, cells: &[&str], options: &ReadOptions) -> bool {
-        // Nearly every row of data has a digit, which saves looking up its cells.
-        let is_words = filled(cells).all(|cell| !cell.starts_with(|c: char| c.is_ascii_digit()));
-        if !is_words || filled(cells).filter(|cell| is_plain_heading(cell)).nth(1).is_none() {
-            return false;
-        }
-        let other = Header::new(0..0, cells.iter().map(|cell| shortened(cell)).collect(), &options.columns, false);
-        let fields =
-            |header: &Header| header.known().map(|(index, meaning)| (index, meaning.field)).collect::<Vec<_>>();
-        other.kind().is_some() && fields(&other) != fields(&self.header)
-    }
-
     /// Refuses a row whose cells may not be under their headings.
-    fn check_shape(&self, cells: &[&str], has_separators: bool, other_table: Option<u32>) -> Result<(), Rejected> {
-        if let Some(line) = other_table {
-            return Err(Rejected::invalid(
-                "second_table",
-                text!(
-                    "Another table, with other columns, starts on line {line}. Import it as a file of its own.",
-                    "{line}行目から列の違う別の表が始まっています。別のファイルに分けて取り込んでください。"
-                ),
-            ));
-        }
+    fn check_shape(&self, cells: &[&str]) -> Result<(), Rejected> {
         let (expected, found) = (self.header.headings.len(), cells.len());
-        let is_too_long = has_separators && found > expected && filled(&cells[expected..]).next().is_some();
+        let is_too_long =
+            self.origin == Origin::Delimited && found > expected && filled(&cells[expected..]).next().is_some();
         if is_too_long && !filled(cells).next().is_some_and(person::is_total) {
             return Err(Rejected::invalid(
                 "extra_cells",
@@ -195,55 +203,61 @@ struct FirstPass {
 }
 
 impl FirstPass {
-    fn take(grid: &mut dyn Grid, header: &Header, layout: Option<&Layout>) -> Read<Self> {
+    fn take(area: &Area<'_>, header: &Header, layout: Option<&Layout>) -> Self {
         let (mut pass, above) = (Self::default(), Above::default());
         let sets = layout.map_or(&[][..], |layout| &layout.sets);
-        let is_roster = layout.is_some_and(|layout| layout.kind == ImportKind::Roster);
-        let has_entrants =
-            |set: &Columns| set.is_a_name() && !is_roster && (set.round().is_some() || set.has(Field::Entry));
-        let may_be_a_table = header.cross_table.is_some() || sets.first().is_some_and(has_entrants);
+        let watches_for_results =
+            header.cross_table.is_some() || layout.is_none_or(|layout| layout.kind == ImportKind::Roster);
+        let has_entrants = header.has_entrants();
         // Past the header's last column, a separator has shifted the row, which is then refused.
-        let width = if grid.has_separators() && layout.is_some() { header.headings.len() } else { usize::MAX };
-        grid.rows(&mut |line, cells| {
-            let rows = sets.iter().map(|columns| Row { line, cells, header, columns, above: &above });
-            if line < header.lines.start && rows.clone().any(|row| looks_like_data(&row)) {
-                pass.stray_line.get_or_insert(line);
-            } else if line >= header.lines.end && has_data(header, cells) {
-                pass.rows += 1;
-                if !filled(cells).next().is_some_and(person::is_total) {
-                    pass.survey.take(
-                        header,
-                        &cells[..cells.len().min(width)],
-                        is_roster || header.cross_table.is_some(),
-                    );
-                    if may_be_a_table {
-                        pass.entrants.take(rows);
-                    }
-                }
+        let width =
+            if area.origin() == Origin::Delimited && layout.is_some() { header.headings.len() } else { usize::MAX };
+        let mut titles = area.lines_from(0).take_while(|line| line.number < header.lines.start);
+        let is_data =
+            |line: &Line<'_>| sets.iter().any(|columns| looks_like_data(&Row::new(line, header, columns, &above)));
+        pass.stray_line = titles.find(is_data).map(|line| line.number);
+        for line in lines_of_data(area, header).take(if layout.is_some() { usize::MAX } else { ROWS_OF_A_GLANCE }) {
+            pass.rows += 1;
+            if filled(&line.cells).next().is_some_and(person::is_total) {
+                continue;
             }
-            check_row_count(pass.rows)?;
-            // With no layout, a few rows are enough to show what the columns hold.
-            Ok(if layout.is_none() && pass.rows > 20 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        })?;
-        Ok(pass)
+            pass.survey.take(header, &line.cells[..line.cells.len().min(width)], watches_for_results);
+            if has_entrants {
+                pass.entrants.take(sets.iter().map(|columns| Row::new(&line, header, columns, &above)));
+            }
+        }
+        pass
     }
 }
 
-fn has_points(header: &Header) -> bool {
-    header.known().any(|(_, meaning)| meaning.field == Field::Points)
+/// Whether the header has the members' names, and nothing that is only a game's.
+fn has_only_a_name(header: &Header) -> bool {
+    let has = |is_wanted: fn(Field) -> bool| header.known().any(|(_, meaning)| is_wanted(meaning.field));
+    has(|field| matches!(field, Field::Name | Field::Surname))
+        && !has(|field| matches!(field, Field::Opponent | Field::Black | Field::White))
 }
 
 fn filled<'a>(cells: &[&'a str]) -> impl Iterator<Item = &'a str> {
-    cells.iter().filter_map(|cell| trimmed(cell)).filter(|cell| *cell != FORMULA_ZERO)
+    cells.iter().copied().filter(|cell| !cell.is_empty() && *cell != FORMULA_ZERO)
 }
 
-/// Neither blank, nor a rule, nor the header again.
-fn has_data(header: &Header, cells: &[&str]) -> bool {
-    let is_heading = |(index, heading): (usize, &String)| {
-        cells.get(index).and_then(|cell| trimmed(cell)).unwrap_or_default().eq_ignore_ascii_case(heading)
-    };
-    let is_rule = |cell: &str| cell.len() <= LONGEST_CELL && cell.chars().all(|c| "-=_\u{1a}".contains(c));
-    !filled(cells).all(is_rule) && (header.lines.is_empty() || !header.headings.iter().enumerate().all(is_heading))
+/// Those under the header that are neither a rule nor the header again.
+fn lines_of_data<'g>(area: &Area<'g>, header: &Header) -> impl Iterator<Item = Line<'g>> {
+    let lines = area.lines_from(0).filter(|line| line.number >= header.lines.end).map(|mut line| {
+        // A heading may be merged down into the first row.
+        for (index, heading) in header.headings.iter().enumerate().take(line.cells.len()) {
+            if line.looks[index].is_inherited && line.cells[index] == heading {
+                line.cells[index] = "";
+            }
+        }
+        line
+    });
+    lines.filter(|line| {
+        let is_heading = |(index, heading): (usize, &String)| line.cell(index).eq_ignore_ascii_case(heading);
+        let is_rule = |cell: &str| cell.len() <= LONGEST_CELL && cell.chars().all(|c| "-=_\u{1a}".contains(c));
+        !filled(&line.cells).all(is_rule)
+            && (header.lines.is_empty() || !header.headings.iter().enumerate().all(is_heading))
+    })
 }
 
 /// A total has no date for its points, and an exported member who happens to be called so has.
@@ -269,8 +283,10 @@ fn above_header(line: u32) -> Notice {
 fn results_without_opponents() -> Text {
     text!(
         "The sheet has wins and losses, so it is no roster, but it does not show who each was against. \
-         Head those columns with the opponents' names, or say that they are not to be read.",
+         Head those columns with the opponents' names, or say that they are not to be read. \
+         In a cross-table headed 1, 2, 3 whose rows were sorted, give each row its number.",
         "勝敗の印があるため名簿ではないようですが、それぞれの相手が分かりません。\
-         その列の見出しを相手の氏名にするか、読み込まない列に指定してください。"
+         その列の見出しを相手の氏名にするか、読み込まない列に指定してください。\
+         見出しが 1、2、3 の星取表で行を並べ替えたときは、各行に元の番号を付けてください。"
     )
 }

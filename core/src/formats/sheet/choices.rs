@@ -46,6 +46,10 @@ impl ColumnChoices {
         self.0.extract_if(.., |(_, name)| position(name).is_some()).count() > 0
     }
 
+    pub(super) fn last_position(&self) -> Option<usize> {
+        self.0.iter().filter_map(|(_, name)| position(name)).max()
+    }
+
     pub(super) fn by_heading(&self, heading: &str) -> Option<Field> {
         let is_it = |name: &str| position(name).is_none() && heading_key(name) == heading_key(heading);
         self.0.iter().find(|(_, name)| is_it(name)).map(|(field, _)| *field)

@@ -1,7 +1,10 @@
 //! CSV and its kin.
 
+use super::MOST_TITLE_ROWS;
+use super::grid::{Grid, Origin, Room};
 use super::header::Header;
-use super::{Grid, MOST_COLUMNS, Outline, Visit, read_only_sheet};
+use super::page::Page;
+use super::{Outline, read_only_sheet};
 use crate::formats::export::unguard;
 use crate::formats::lines::Lines;
 use crate::formats::{Drafts, Read, ReadOptions, damaged};
@@ -19,14 +22,13 @@ impl<'a> Delimited<'a> {
     pub fn new(text: &'a str, options: &ReadOptions) -> Read<Self> {
         let mut ways = Vec::new();
         for separator in [b'|', b';', b'\t', b','] {
-            let mut grid = Self { text, separator, header: Header::default() };
-            grid.header = Header::find(&mut grid, &options.columns)?;
-            ways.push(grid);
+            let top = grid_of(text, separator, MOST_TITLE_ROWS)?;
+            ways.push(Self { text, separator, header: Header::find(&top.whole(), &options.columns) });
         }
-        let merit = |grid: &Self| {
-            let (_, known, is_whole) = grid.header.merit();
+        let merit = |way: &Self| {
+            let (_, known, is_whole) = way.header.merit();
             // A whole line is one heading under the wrong separator.
-            (is_whole && known > 1, known, is_whole, grid.header.headings.len())
+            (is_whole && known > 1, known, is_whole, way.header.headings.len())
         };
         Ok(ways.into_iter().max_by_key(merit).expect("there are separators"))
     }
@@ -35,13 +37,14 @@ impl<'a> Delimited<'a> {
         self.header.kind().is_some()
     }
 
-    pub fn read(mut self, options: &ReadOptions, outline: &mut Outline) -> Read<(Format, Drafts)> {
-        if self.has_a_header() {
+    pub fn read(self, options: &ReadOptions, outline: &mut Outline) -> Read<(Format, Drafts)> {
+        let grid = grid_of(self.text, self.separator, usize::MAX)?;
+        let page = Page::new("", &grid, options)?;
+        if page.kind().is_some() {
             self.check_quotes()?;
         }
         let format = if self.separator == b'\t' { Format::Tsv } else { Format::Csv };
-        let header = std::mem::take(&mut self.header);
-        Ok((format, read_only_sheet(&mut self, header, options, outline)?))
+        Ok((format, read_only_sheet(page, options, outline)?))
     }
 
     /// A quote that is never properly closed would silently swallow the rows below it into one cell. So would one
@@ -80,27 +83,17 @@ impl<'a> Delimited<'a> {
     }
 }
 
-impl Grid for Delimited<'_> {
-    fn has_separators(&self) -> bool {
-        true
-    }
+fn grid_of(text: &str, separator: u8, most_rows: usize) -> Read<Grid> {
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let (mut record, mut lines) = (csv::StringRecord::new(), Lines::of(text));
+    let (mut grid, mut room) = (Grid::new(Origin::Delimited), Room::default());
 
-    fn rows(&mut self, visit: &mut Visit<'_>) -> Read<()> {
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(self.separator)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(self.text.as_bytes());
-        let (mut record, mut lines) = (csv::StringRecord::new(), Lines::of(self.text));
-        while reader.read_record(&mut record).map_err(damaged)? {
-            // The reader's position is where the last record ended, before any blank lines.
-            let after_last = record.position().map_or(0, |position| position.byte() as usize);
-            let line_ends = self.text.as_bytes()[after_last..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
-            let cells: Vec<&str> = record.iter().take(MOST_COLUMNS).map(unguard).collect();
-            if visit(lines.at(after_last + line_ends), &cells)?.is_break() {
-                break;
-            }
-        }
-        Ok(())
+    while grid.row_count() < most_rows && reader.read_record(&mut record).map_err(damaged)? {
+        // The reader's position is where the last record ended, before any blank lines.
+        let after_last = record.position().map_or(0, |position| position.byte() as usize);
+        let line_ends = text.as_bytes()[after_last..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+        grid.add_plain_row(lines.at(after_last + line_ends), record.iter().map(unguard), &mut room)?;
     }
+    Ok(grid)
 }

@@ -1,5 +1,10 @@
 //! The players of a table in which each has one row, and by which other rows name them.
 
+use crate::formats::Read;
+use crate::formats::cells::result;
+use crate::formats::draft::Crossing;
+use crate::text::text;
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::field::Field;
@@ -17,6 +22,7 @@ pub struct Entrant {
     pub name: String,
     pub rank: Option<Rank>,
     pub points: Option<i32>,
+    pub crossing: Option<Crossing>,
     /// In the columns `entry` and `number`.
     numbers: [Option<u32>; 2],
     /// For each of the row's games, where the opponent is given by a number.
@@ -34,14 +40,18 @@ pub struct Entrants {
 }
 
 fn number_in(cell: &str) -> Option<u32> {
-    cells::whole_number(cell)?.try_into().ok()
+    cells::entry_number(cell)?.try_into().ok()
 }
 
 impl Entrants {
     /// Takes one row, seen through each of its sets of columns.
-    pub fn take<'a>(&mut self, mut games: impl Iterator<Item = Row<'a>> + Clone) {
+    pub fn take<'a>(&mut self, games: impl Iterator<Item = Row<'a>> + Clone) {
         let opponents = games.clone().map(|game| number_in(game.opponent_and_result().0?));
-        let Some((row, name)) = games.next().and_then(|row| Some((row, row.name()?))) else { return };
+        let Some(row) = games.clone().next().filter(|row| !row.look(Field::Name).is_inherited) else { return };
+        // A leaver whose name was blanked keeps their place, by which other rows may name them.
+        let has_games =
+            || row.cells.iter().any(|cell| result::has_a_mark(cell) || result::has_an_opponent(cell) || *cell == "＼");
+        let Some(name) = row.name().or_else(|| has_games().then(Cow::default)) else { return };
         self.has_overflowed |= self.all.len() == MOST_ENTRANTS;
         if self.has_overflowed || name.len() > LONGEST_NAME {
             return;
@@ -53,6 +63,7 @@ impl Entrants {
             name: name.into_owned(),
             rank: row.get(Field::Rank).and_then(|rank| rank.parse().ok()),
             points: row.get(Field::Points).and_then(cells::whole_number),
+            crossing: row.look(Field::Name).crossing.filter(|&crossing| crossing != Crossing::HiddenColumn),
             numbers: [Field::Entry, Field::Number].map(|field| number_in(row.get(field)?)),
             opponents: opponents.collect(),
         });
@@ -87,6 +98,23 @@ impl Entrants {
         field
     }
 
+    /// Two groups with no header between them have each number twice, and nobody can tell whom a cell means.
+    pub fn check_numbers(&self) -> Read<()> {
+        let mut holders = HashMap::new();
+        let names_by_number = self.all().iter().any(|entrant| entrant.opponents.iter().any(Option::is_some));
+        for entrant in self.all().iter().filter(|_| names_by_number) {
+            let Some(number) = entrant.numbers[0] else { continue };
+            if let Some(first) = holders.insert(number, entrant.line) {
+                let line = entrant.line;
+                return Err(text!(
+                    "Lines {first} and {line} both have the number {number}. Give a second group a header of its own.",
+                    "{first}行目と{line}行目が、どちらも{number}番です。別の組であれば、その上にも見出しの行を入れてください。"
+                ));
+            }
+        }
+        Ok(())
+    }
+
     fn are_answered(&self, by_number: &HashMap<u32, usize>) -> bool {
         let (mut named, mut answered) = (0, 0);
         for (place, entrant) in self.all.iter().enumerate() {
@@ -113,6 +141,14 @@ impl Entrants {
 
     pub fn on_line(&self, line: u32) -> Option<usize> {
         self.all().binary_search_by_key(&line, |entrant| entrant.line).ok()
+    }
+
+    /// The lower line of a merged name is the upper one's.
+    pub fn of(&self, row: &Row<'_>) -> Option<usize> {
+        if row.look(Field::Name).is_inherited {
+            return self.all().partition_point(|entrant| entrant.line <= row.line).checked_sub(1);
+        }
+        self.on_line(row.line)
     }
 
     pub fn with_number(&self, cell: &str) -> Option<usize> {

@@ -87,6 +87,10 @@ pub enum Field {
     Teacher,
     JoinedOn,
     LeftOn,
+    LatinName,
+    Country,
+    EgdPin,
+    AgaId,
     /// With `Detail`: a roster may have several.
     Group,
     /// Private text, under the column's heading.
@@ -163,6 +167,10 @@ impl Field {
                 | Teacher
                 | JoinedOn
                 | LeftOn
+                | LatinName
+                | Country
+                | EgdPin
+                | AgaId
                 | Group
                 | Detail
         )
@@ -227,6 +235,10 @@ impl Field {
             Self::Teacher => term::TEACHER,
             Self::JoinedOn => label::JOINED_ON,
             Self::LeftOn => label::LEFT_ON,
+            Self::LatinName => text!("Name in Latin letters", "ローマ字氏名"),
+            Self::Country => text!("Country code", "国コード"),
+            Self::EgdPin => text!("EGD PIN", "EGD PIN"),
+            Self::AgaId => text!("AGA id", "AGA ID"),
             Self::Group => text!("Group", "グループ"),
             Self::Detail => text!("Private detail", "連絡先など"),
             Self::Wins | Self::Ignore => text!("Not read", "読み込まない"),

@@ -1,8 +1,11 @@
 //! The games of a row.
 
+use super::body::Body;
+use super::cross_table;
+use super::dates::DateInDoubt;
 use std::borrow::Cow;
+use std::collections::HashSet;
 
-use super::body::Sheet;
 use super::dates::{self, GameDate, GameDates};
 use super::entrants::Entrants;
 use super::field::Field;
@@ -16,12 +19,13 @@ use crate::report::Hold;
 use crate::text::{excerpt, text};
 
 pub struct Reader<'a> {
-    sheet: &'a Sheet,
+    body: &'a Body<'a>,
     options: &'a ReadOptions,
     reading: Reading,
-    blank_date_repeats: bool,
     /// One for each set of columns.
     dates: Vec<GameDates>,
+    /// In a table of entrants: each pair that has met, or each entrant's round that has been played.
+    played: HashSet<(usize, usize)>,
 }
 
 /// One of a row's games.
@@ -34,9 +38,20 @@ struct Slot<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(sheet: &'a Sheet, options: &'a ReadOptions, blank_date_repeats: bool) -> Self {
-        let dates = vec![GameDates::default(); sheet.layout.sets.len()];
-        Self { sheet, options, reading: Reading::of(sheet), blank_date_repeats, dates }
+    pub fn new(body: &'a Body<'a>, options: &'a ReadOptions) -> Self {
+        let dates = vec![GameDates::default(); body.layout.sets.len()];
+        Self { body, options, reading: Reading::of(body), dates, played: HashSet::new() }
+    }
+
+    pub fn has_open_games(&self) -> bool {
+        let entrants = self.body.entrants.as_ref().map_or(0, |entrants| entrants.all().len());
+        let columns = self.body.layout.sets.len();
+        self.played.len()
+            < if self.body.header.cross_table.is_some() {
+                columns * columns.saturating_sub(1) / 2
+            } else {
+                entrants * columns
+            }
     }
 
     pub fn forget_above(&mut self) {
@@ -46,24 +61,53 @@ impl<'a> Reader<'a> {
     /// Drafts what the row has in one of its sets of columns.
     pub fn read(&mut self, row: &Row<'_>, position: usize, place: &Place, drafts: &mut Drafts) -> Read<()> {
         // First, because even a row that is no game may give the date of the rows below.
-        let date = self.dates[position].next(row, self.sheet.date_order(self.options), self.blank_date_repeats);
-        let own_entry = self.sheet.entrants.as_ref().and_then(|entrants| entrants.on_line(row.line));
-        let is_one_of_several = self.sheet.layout.sets.len() > 1 || self.sheet.entrants.is_some();
+        let date = self.dates[position].next(row, self.body.habits(self.options));
+        let own_entry = self.body.entrants.as_ref().and_then(|entrants| entrants.of(row));
+        let is_one_of_several = self.body.layout.sets.len() > 1 || self.body.entrants.is_some();
         let is_diagonal = row.columns.opponent.is_some() && (own_entry.is_none() || own_entry == row.columns.opponent);
-        if is_diagonal || (is_one_of_several && row.is_empty() && !self.reading.has_a_loss_by_formula(row)) {
+        let is_empty = (row.is_empty() && !self.reading.has_a_loss_by_formula(row)) || row.is_only_inherited();
+        if is_diagonal || (is_one_of_several && is_empty) {
             return Ok(());
         }
         let (opponent, result) = row.opponent_and_result();
-        let results = match result {
-            // A double round has both its results in one cell.
-            Some(cell) if row.columns.opponent.is_some() => result::several(cell).into_iter().map(Some).collect(),
-            result => vec![result],
+        let Some(cell) = result.filter(|_| row.columns.opponent.is_some()) else {
+            self.played.extend(own_entry.filter(|_| result.is_some()).map(|own| (own, position)));
+            return self.add(&Slot { row, position, opponent, result }, &date, place, drafts);
         };
-        for result in results {
-            let game = self.game(&Slot { row, position, opponent, result }, &date, place, drafts);
-            drafts.add_game(place.clone(), game)?;
+        // A double round has both its results in one cell, and each may have its date.
+        let results = result::with_dates(cell).unwrap_or_else(|| vec![(cell.to_owned(), None)]);
+        if !results.is_empty() {
+            self.played
+                .extend(own_entry.zip(row.columns.opponent).map(|(own, other)| (own.min(other), own.max(other))));
+        }
+        for (result, own_date) in results.iter().filter(|(result, _)| !cross_table::is_diagonal(result)) {
+            let read = |typed| dates::read_text(typed, Some((row.line, true)), self.body.habits(self.options));
+            let own_date = own_date.map(|typed| GameDate {
+                date: Some(read(typed).ok_or_else(|| row.unreadable(Field::Result))),
+                is_repeated: false,
+            });
+            self.add(
+                &Slot { row, position, opponent, result: Some(result) },
+                own_date.as_ref().unwrap_or(&date),
+                place,
+                drafts,
+            )?;
         }
         Ok(())
+    }
+
+    fn add(&self, slot: &Slot<'_>, date: &GameDate, place: &Place, drafts: &mut Drafts) -> Read<()> {
+        let entrants = self.body.entrants.as_ref();
+        let opponent = entrants.and_then(|entrants| Some(&entrants.all()[entrant_named(entrants, slot)?]));
+        let crossing = slot.row.crossing().max(opponent.and_then(|opponent| opponent.crossing));
+        let game = match self.game(slot, date, place, drafts) {
+            Ok(mut game) => {
+                game.cross_out(crossing);
+                Ok(game)
+            }
+            Err(rejected) => Err(rejected.unless_crossed_out(crossing)),
+        };
+        drafts.add_game(place.clone(), game)
     }
 
     fn game(&self, slot: &Slot<'_>, date: &GameDate, place: &Place, drafts: &mut Drafts) -> Result<GameRow, Rejected> {
@@ -89,7 +133,7 @@ impl<'a> Reader<'a> {
         if let Some(name) = winner_name {
             game.rare_mut().winner_name = Some(drafts.share(&name));
         }
-        if let (Some(entrants), [Some(own), Some(other)]) = (&self.sheet.entrants, entries)
+        if let (Some(entrants), [Some(own), Some(other)]) = (&self.body.entrants, entries)
             && entrants.names_another(other, slot.position, own)
         {
             let line = entrants.all()[other].line;
@@ -113,6 +157,7 @@ impl<'a> Reader<'a> {
         let terms = terms::read(row, self.options.komi_sign)?;
         game.stones = terms.stones;
         game.komi = terms.komi;
+        game.even = terms.even;
         drafts.has_bare_komi |= terms.is_bare;
         game.board = row.value(Field::Board, cells::terms::board)?;
         game.rated = row.value(Field::Rated, cells::flag)? != Some(false)
@@ -134,7 +179,7 @@ impl<'a> Reader<'a> {
 
     fn players(&self, slot: &Slot<'_>, pair: [Field; 2], drafts: &mut Drafts) -> Result<[Player; 2], Rejected> {
         let row = slot.row;
-        let entrants = self.sheet.entrants.as_ref();
+        let entrants = self.body.entrants.as_ref();
         let opponent = entrants.and_then(|entrants| entrant_named(entrants, slot));
         let cell = |field| match (field, entrants.zip(opponent)) {
             (Field::Name, _) => row.name(),
@@ -148,7 +193,7 @@ impl<'a> Reader<'a> {
         let Some(entrants) = entrants else {
             return Ok([player(row, pair[0], first, drafts), player(row, pair[1], second, drafts)]);
         };
-        if opponent.is_none() && entrants.is_numbered() && cells::whole_number(second).is_some() {
+        if opponent.is_none() && entrants.is_numbered() && cells::entry_number(second).is_some() {
             let number = excerpt(second);
             let message = text!("No other row has the number {number}.", "{number}番の参加者がほかの行にいません。");
             return Err(Rejected::invalid("missing_player", message));
@@ -163,14 +208,14 @@ impl<'a> Reader<'a> {
                 ..Player::default()
             }
         };
-        Ok([entrant(first, entrants.on_line(row.line)), entrant(second, opponent)])
+        Ok([entrant(first, entrants.of(row)), entrant(second, opponent)])
     }
 }
 
 fn entrant_named(entrants: &Entrants, slot: &Slot<'_>) -> Option<usize> {
     slot.row.columns.opponent.or_else(|| {
         let cell = slot.opponent?;
-        if cells::whole_number(cell).is_some() { entrants.with_number(cell) } else { entrants.called(cell) }
+        if cells::entry_number(cell).is_some() { entrants.with_number(cell) } else { entrants.called(cell) }
     })
 }
 
@@ -216,7 +261,16 @@ fn player(row: &Row<'_>, field: Field, name: &str, drafts: &mut Drafts) -> Playe
 fn take_date(game: &mut GameRow, row: &Row<'_>, GameDate { date, is_repeated }: &GameDate) -> Result<(), Rejected> {
     match date.clone().transpose()? {
         Some(Ok(when)) => game.when = Some(dates::with_time(when, row)?),
-        Some(Err(doubt)) => game.rare_mut().doubt = Some(Box::new(doubt)),
+        Some(Err(doubt)) => {
+            let DateInDoubt { mut notice, written, as_it_stands } = *doubt;
+            // Another sheet may be of another year.
+            if let Some(sheet) = game.place.file.as_deref().filter(|_| notice.hold() == Some(Hold::PartialDate)) {
+                notice = notice.clone().doubting(&format!("{sheet} {:?}", notice.about));
+            }
+            game.when = as_it_stands;
+            game.rare_mut().doubt = Some(Box::new(notice));
+            game.rare_mut().written_date = Some(written);
+        }
         None => {}
     }
     if *is_repeated && game.when.is_some() {

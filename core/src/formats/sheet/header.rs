@@ -1,21 +1,26 @@
 //! Finding the header among a sheet's first rows.
 
-use std::ops::ControlFlow;
+use super::grid::{Area, Line};
+use super::headings::GameNumber;
+use crate::formats::cells::result;
 
+use super::MOST_TITLE_ROWS;
 use super::choices::ColumnChoices;
 use super::cross_table::CrossTable;
 use super::field::Field;
 use super::headings::{Meaning, Sureness, is_plain_heading, meaning_of};
 use super::layout::Layout;
-use super::{Grid, MOST_TITLE_ROWS};
-use crate::formats::Read;
 use crate::formats::cells::{self, date};
 use crate::report::ImportKind;
 use crate::text::{Text, excerpt, text};
 
+const MOST_ROWS_ABOVE_A_CROSS_TABLE: usize = 10;
+const ROWS_THAT_SHOW_A_ROUND: usize = 6;
+
 /// One of the first rows, with its cells trimmed and cut short.
 pub struct TopRow {
     pub line: u32,
+    pub position: u32,
     pub cells: Vec<String>,
 }
 
@@ -52,27 +57,76 @@ impl Header {
         let mut header =
             Self { lines, meanings: headings.iter().enumerate().map(meaning).collect(), headings, cross_table: None };
         header.find_exported_details();
+        header.give_each_colour_its_result();
         header
     }
 
-    /// An exported roster has its details, under their own labels, after the count of rated games.
+    /// An exported roster has its record, which is worked out anew, and after the count of rated games its details.
     fn find_exported_details(&mut self) {
         let Some((last, _)) = self.known().find(|(_, meaning)| meaning.field == Field::RatedGames) else { return };
-        for (heading, meaning) in self.headings.iter().zip(&mut self.meanings).skip(last) {
-            if meaning.is_none() && !heading.is_empty() {
-                *meaning = Some(Meaning { field: Field::Detail, sureness: Sureness::Main, game: None });
+        for (index, (heading, meaning)) in self.headings.iter().zip(&mut self.meanings).enumerate() {
+            let field = match meaning {
+                _ if index < last && cells::is_among(heading, "wins losses jigo 勝数 負数 持碁数") => {
+                    Field::Ignore
+                }
+                None if index > last && !heading.is_empty() => Field::Detail,
+                _ => continue,
+            };
+            *meaning = Some(Meaning { field, sureness: Sureness::Main, game: None });
+        }
+    }
+
+    /// As in `黒番, 勝敗, 白番, 勝敗`.
+    fn give_each_colour_its_result(&mut self) {
+        let columns = |is_wanted: fn(Field) -> bool| {
+            let known = self.known().filter(|(_, meaning)| is_wanted(meaning.field) && meaning.game.is_none());
+            known.map(|(index, _)| index).collect::<Vec<_>>()
+        };
+        let players = columns(|field| matches!(field, Field::Black | Field::White));
+        let results = columns(|field| matches!(field, Field::Result | Field::BlackResult | Field::WhiteResult));
+        let (&[first, second], &[one, other]) = (&players[..], &results[..]) else { return };
+        // Two after both players could as well be two games.
+        if self.field_at(first) == self.field_at(second)
+            || self.headings[one] != self.headings[other]
+            || one > second
+            || other < first
+        {
+            return;
+        }
+        for (player, result) in [(first, one), (second, other)] {
+            let field =
+                if self.field_at(player) == Some(Field::Black) { Field::BlackResult } else { Field::WhiteResult };
+            if let Some(meaning) = self.meanings[result].as_mut().filter(|meaning| meaning.sureness != Sureness::Chosen)
+            {
+                meaning.field = field;
             }
         }
     }
 
     /// The row with the most known headings, and among those that are a whole header if any is. With none that is
     /// known, the first row that is about as wide as the table.
-    pub fn find(grid: &mut dyn Grid, choices: &ColumnChoices) -> Read<Self> {
-        let top = top_rows(grid)?;
+    pub fn find(area: &Area<'_>, choices: &ColumnChoices) -> Self {
+        Self::best_of(&top_rows(area, 0), MOST_TITLE_ROWS, choices)
+    }
+
+    /// Of an area that may have several tables, one below another.
+    pub fn first(area: &Area<'_>, choices: &ColumnChoices) -> Self {
+        let top = top_rows(area, 0);
+        let mut headers =
+            (0..top.len().min(MOST_ROWS_ABOVE_A_CROSS_TABLE)).map(|index| Self::best_of(&top[index..], 1, choices));
+        headers.find(|header| header.merit().0).unwrap_or_default()
+    }
+
+    pub fn on_row(area: &Area<'_>, index: usize, choices: &ColumnChoices) -> Self {
+        Self::best_of(&top_rows(area, index), 1, choices)
+    }
+
+    /// It is one of the first `reach` rows.
+    fn best_of(top: &[TopRow], reach: usize, choices: &ColumnChoices) -> Self {
         let widest = top.iter().map(TopRow::width).max().unwrap_or(0);
         let is_wide = |row: &TopRow| 3 * row.width() >= 2 * widest;
         let mut candidates = Vec::new();
-        for (index, row) in top.iter().enumerate() {
+        for (index, row) in top.iter().enumerate().take(reach) {
             candidates
                 .push((Self::new(row.line..row.line + 1, row.cells.clone(), choices, is_wide(row)), is_wide(row)));
             if let Some(lower) = top.get(index + 1).filter(|lower| is_lower_half(row, lower)) {
@@ -80,16 +134,56 @@ impl Header {
             }
         }
         let merit = |(header, is_wide): &(Self, bool)| (header.merit(), *is_wide);
-        let best = candidates.into_iter().rev().max_by_key(merit).map(|(header, _)| header).unwrap_or_default();
-        if best.kind() != Some(ImportKind::Games)
-            && let Some((row, table)) = CrossTable::find(&top)
-        {
-            return Ok(Self {
-                cross_table: Some(table),
-                ..Self::new(row.line..row.line + 1, row.cells.clone(), choices, true)
-            });
+        let mut best = candidates.into_iter().rev().max_by_key(merit).map(|(header, _)| header).unwrap_or_default();
+        if best.kind() == Some(ImportKind::Games) {
+            return best.unless_it_is_data();
         }
-        Ok(best.unless_it_is_data())
+        for (index, row) in top.iter().enumerate().take(reach.min(MOST_ROWS_ABOVE_A_CROSS_TABLE)) {
+            let Some(table) = CrossTable::under(row, &top[index + 1..]) else { continue };
+            let header = Self::new(row.line..row.line + 1, row.cells.clone(), choices, true);
+            if (table.name_column + 1..=table.last_column).any(|column| !header.is_chosen(column)) {
+                return Self { cross_table: Some(table), ..header };
+            }
+        }
+        best.find_numbered_rounds(top);
+        best.unless_it_is_data()
+    }
+
+    /// Columns that are headed just `1, 2, 3` are rounds if they hold cells such as `3+`.
+    fn find_numbered_rounds(&mut self, top: &[TopRow]) {
+        let rows = top.iter().filter(|row| row.line >= self.lines.end).take(ROWS_THAT_SHOW_A_ROUND);
+        let round_of = |index: usize| {
+            u16::try_from(cells::entry_number(&self.headings[index])?).ok().filter(|_| self.meanings[index].is_none())
+        };
+        let rounds: Vec<(usize, u16)> =
+            (0..self.headings.len()).filter_map(|index| Some((index, round_of(index)?))).collect();
+        let has_games = |&(index, _): &(usize, u16)| {
+            rows.clone().filter(|row| result::has_an_opponent(row.cell(index))).nth(1).is_some()
+        };
+        if rounds.iter().any(has_games) {
+            for (index, round) in rounds {
+                self.meanings[index] = Some(Meaning {
+                    field: Field::Game,
+                    sureness: Sureness::Main,
+                    game: Some(GameNumber::Round(round)),
+                });
+            }
+        }
+    }
+
+    /// Whether each row is one player, by whom the other rows may name them.
+    pub fn has_entrants(&self) -> bool {
+        let has_them = |layout: Layout| {
+            let set = &layout.sets[0];
+            layout.kind == ImportKind::Games && set.is_a_name() && (set.round().is_some() || set.has(Field::Entry))
+        };
+        self.cross_table.is_some() || Layout::of(self).is_some_and(has_them)
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        let (mine, theirs) = (self.headings.iter(), other.headings.iter());
+        let filled = |(_, heading): &(usize, &String)| !heading.is_empty();
+        mine.enumerate().filter(filled).eq(theirs.enumerate().filter(filled))
     }
 
     /// A file with no header can be read once a person has said what its columns are.
@@ -156,16 +250,13 @@ impl Header {
     }
 }
 
-fn top_rows(grid: &mut dyn Grid) -> Read<Vec<TopRow>> {
-    let mut top = Vec::new();
-    grid.rows(&mut |line, cells| {
-        let row = TopRow { line, cells: cells.iter().map(|cell| shortened(cell)).collect() };
-        if row.width() > 0 {
-            top.push(row);
-        }
-        Ok(if top.len() < MOST_TITLE_ROWS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-    })?;
-    Ok(top)
+fn top_rows(area: &Area<'_>, first: usize) -> Vec<TopRow> {
+    let top_row = |line: Line<'_>| TopRow {
+        line: line.number,
+        position: line.position,
+        cells: (0..line.cells.len()).map(|index| shortened(line.own_cell(index))).collect(),
+    };
+    area.lines_from(first).take(MOST_TITLE_ROWS).map(top_row).collect()
 }
 
 /// Long enough to be too long for a heading.
@@ -177,7 +268,7 @@ pub fn shortened(cell: &str) -> String {
 fn is_lower_half(upper: &TopRow, lower: &TopRow) -> bool {
     let filled = lower.cells.iter().filter(|cell| !cell.is_empty());
     let is_a_game = |heading: &String| meaning_of(heading).is_some_and(|meaning| meaning.field == Field::Game);
-    lower.line == upper.line + 1
+    lower.position.checked_sub(upper.position) == Some(1)
         && filled.filter(|cell| is_plain_heading(cell)).count() > 1
         && upper.cells.iter().any(is_a_game)
 }

@@ -11,6 +11,8 @@ use crate::text::Language;
 
 const LONGEST_HEADING: usize = 100;
 
+const OPENING: &str = "opening starting initial 期首 期初 年初 年度初め 開始時 初期";
+
 /// Each field's headings. Those after the `|` serve only where none before it is present.
 const HEADINGS: &[(Field, &str)] = &[
     (Field::Id, "game_id 対局id 対局番号 | id"),
@@ -80,7 +82,7 @@ const HEADINGS: &[(Field, &str)] = &[
     (Field::Reading, "reading kana furigana ふりがな よみがな 読み よみ 読み仮名 振り仮名 かな 氏名かな 氏名ふりがな"),
     (Field::Aliases, "aliases alias 別名 | nickname 通称"),
     (Field::Rank, "rank 段級位 段級 段位 段位級位 | grade strength 棋力 級位 기력 단급 段级位 级别"),
-    (Field::Points, "points 持ち点 持点 持ち点数 | point pts opening_points 点数 点 ポイント 积分 점수"),
+    (Field::Points, "points 持ち点 持点 持ち点数 | point pts 期首 開始時 点数 点 ポイント 积分 점수"),
     (Field::PointsAsOf, "points_as_of as_of 基準日 基準日時"),
     (Field::Pending, "pending 未精算"),
     (Field::RatedGames, "rated_games 点数対象局数"),
@@ -91,6 +93,10 @@ const HEADINGS: &[(Field, &str)] = &[
     (Field::JoinedOn, "joined_on date_joined join_date 入会日 入会年月日 | joined member_since"),
     (Field::LeftOn, "left_on date_left 退会日 退会年月日"),
     (Field::Group, "groups 所属グループ"),
+    (Field::LatinName, "latin_name ローマ字氏名"),
+    (Field::Country, "country 国コード"),
+    (Field::EgdPin, "egd_pin"),
+    (Field::AgaId, "aga_id"),
     (Field::Wins, "wins won 勝 勝数 勝ち数 勝ち星 胜 승"),
 ];
 
@@ -147,9 +153,19 @@ pub fn heading_key(heading: &str) -> String {
     names::key(heading).replace(|c: char| !c.is_alphanumeric(), "")
 }
 
-/// Whether a cell is a known heading just as it stands.
+/// Of a cell that is a known heading just as it stands.
+pub fn plain_meaning(cell: &str) -> Option<Meaning> {
+    (cell.len() <= LONGEST_HEADING).then(|| listed(&heading_key(cell)))?
+}
+
 pub fn is_plain_heading(cell: &str) -> bool {
-    cell.len() <= LONGEST_HEADING && listed(&heading_key(cell)).is_some()
+    plain_meaning(cell).is_some()
+}
+
+/// Whether a column's points are from before all the games.
+pub fn is_of_opening_points(heading: &str) -> bool {
+    let key = heading_key(heading);
+    OPENING.split(' ').any(|word| key.contains(word))
 }
 
 /// The label of an exported detail that could be taken for something else has one of these before it.
@@ -232,6 +248,7 @@ fn qualified(meaning: Meaning, word: &str) -> Option<Meaning> {
         Points | Rank if is_among(word, "現在 現 今 今月 最新 新 current new now latest 当前 현재") => {
             return Some(Meaning { sureness: Sureness::Current, ..meaning });
         }
+        Points if is_among(word, OPENING) => return Some(Meaning { sureness: Sureness::Lesser, ..meaning }),
         Points => by_colour(BlackPoints, WhitePoints)?,
         Rank => by_colour(BlackRank, WhiteRank)?,
         Result | Color | Name if is_own => meaning.field,

@@ -1,5 +1,7 @@
 //! JSON and JSON Lines, read as a sheet whose headings are the keys. A value is parsed only if it could be a cell.
 
+use super::grid::{Grid, LONGEST_CELL, MOST_COLUMNS, Origin, Room};
+use super::page::Page;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
@@ -10,8 +12,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::header::{Header, shortened};
-use super::row::LONGEST_CELL;
-use super::{Grid, MOST_COLUMNS, Outline, Visit, read_only_sheet};
+use super::{Outline, read_only_sheet};
 use crate::formats::cells::pattern;
 use crate::formats::draft::check_row_count;
 use crate::formats::lines::Lines;
@@ -30,32 +31,31 @@ pub fn read(text: &str, options: &ReadOptions, outline: &mut Outline) -> Read<(F
     if records.is_empty() {
         return Ok((format, Drafts::default()));
     }
+    let (mut grid, mut room) = (Grid::new(Origin::Json), Room::default());
     if records[0].starts_with('[') {
         // The header is told from the rows by its line, and a compact file has just one, so rows are counted instead.
-        let mut table = Table { records: (1..).zip(records).collect(), columns: None };
-        let header = Header::find(&mut table, &options.columns)?;
-        return Ok((format, read_only_sheet(&mut table, header, options, outline)?));
+        for (line, record) in (1..).zip(records) {
+            let cells: Vec<_> = members(record)
+                .map_err(|cause| not_json(&cause))?
+                .into_iter()
+                .map(|(_, value)| as_cell(value))
+                .collect();
+            grid.add_plain_row(line, cells.iter().map(|cell| &**cell), &mut room)?;
+        }
+        let header = Header::find(&grid.whole(), &options.columns);
+        return Ok((format, read_only_sheet(Page::of_one_table(&grid, header), options, outline)?));
     }
-
     let mut lines = Lines::of(text);
-    let with_line = |record: &str| lines.at(record.as_ptr() as usize - text.as_ptr() as usize);
-    let records: Vec<(u32, &str)> = records.iter().copied().map(with_line).zip(records.iter().copied()).collect();
-    let (mut headings, mut columns, mut unreadable) = (Vec::new(), HashMap::new(), Vec::new());
-    for &(line, record) in &records {
+    let (mut columns, mut unreadable) = (Keys::default(), Vec::new());
+    for record in records {
+        let line = lines.at(record.as_ptr() as usize - text.as_ptr() as usize);
         match fields(record) {
-            Ok(fields) => {
-                for (key, _) in fields {
-                    if headings.len() < MOST_COLUMNS && !columns.contains_key(&key) {
-                        headings.push(shortened(&key));
-                        columns.insert(key, columns.len());
-                    }
-                }
-            }
+            Ok(fields) => grid.add_plain_row(line, columns.place(fields).iter().map(|cell| &**cell), &mut room)?,
             Err(cause) => unreadable.push((line.into(), Rejected::invalid("bad_json", not_json(&cause)))),
         }
     }
-    let header = Header::new(0..0, headings, &options.columns, true);
-    let mut drafts = read_only_sheet(&mut Table { records, columns: Some(columns) }, header, options, outline)?;
+    let header = Header::new(0..0, columns.headings, &options.columns, true);
+    let mut drafts = read_only_sheet(Page::of_one_table(&grid, header), options, outline)?;
     drafts.rejected.extend(unreadable);
     Ok((format, drafts))
 }
@@ -182,36 +182,26 @@ fn text_of(value: &Value) -> String {
     }
 }
 
-struct Table<'a> {
-    records: Vec<(u32, &'a str)>,
-    /// By key. `None` where the records are arrays, with a header among them.
-    columns: Option<HashMap<String, usize>>,
+/// The columns of a list of objects, in the order in which their keys first appear.
+#[derive(Default)]
+struct Keys {
+    headings: Vec<String>,
+    columns: HashMap<String, usize>,
 }
 
-impl Grid for Table<'_> {
-    fn is_typed(&self) -> bool {
-        false
-    }
-
-    fn rows(&mut self, visit: &mut Visit<'_>) -> Read<()> {
-        for &(line, record) in &self.records {
-            let mut cells: Vec<Cow<'_, str>> = Vec::new();
-            if let Some(columns) = &self.columns {
-                for (key, cell) in fields(record).unwrap_or_default() {
-                    let Some(&index) = columns.get(&key) else { continue };
-                    cells.resize(cells.len().max(index + 1), "".into());
-                    cells[index] = cell;
-                }
-            } else {
-                cells.extend(
-                    members(record).map_err(|cause| not_json(&cause))?.into_iter().map(|(_, value)| as_cell(value)),
-                );
+impl Keys {
+    fn place<'a>(&mut self, fields: Vec<(String, Cow<'a, str>)>) -> Vec<Cow<'a, str>> {
+        let mut cells: Vec<Cow<'_, str>> = Vec::new();
+        for (key, cell) in fields {
+            if self.headings.len() < MOST_COLUMNS && !self.columns.contains_key(&key) {
+                self.columns.insert(key.clone(), self.headings.len());
+                self.headings.push(shortened(&key));
             }
-            if visit(line, &cells.iter().map(|cell| &**cell).collect::<Vec<_>>())?.is_break() {
-                break;
-            }
+            let Some(&index) = self.columns.get(&key) else { continue };
+            cells.resize(cells.len().max(index + 1), "".into());
+            cells[index] = cell;
         }
-        Ok(())
+        cells
     }
 }
 

@@ -1,5 +1,7 @@
 //! Accounting for every column: as what it was read, or that it was not.
 
+use crate::report::Notice;
+use crate::text::text;
 use std::collections::{BTreeMap, HashMap};
 
 use super::field::Field;
@@ -18,6 +20,8 @@ pub struct Outline {
     /// The one whose columns these are.
     pub sheet: Option<String>,
     pub columns: Vec<ColumnOutline>,
+    /// `None` until the columns make sense.
+    pub kind: Option<ImportKind>,
 }
 
 #[derive(Debug, Clone)]
@@ -31,6 +35,8 @@ pub struct ColumnOutline {
     /// What a person said that it is.
     pub chosen: Option<Field>,
     pub has_data: bool,
+    /// It is not read, and is meant not to be.
+    is_left_out: bool,
     pub samples: Vec<String>,
 }
 
@@ -90,6 +96,7 @@ pub fn of_columns(header: &Header, survey: &Survey, read: &[(usize, Field)]) -> 
             field: read.get(&index).copied(),
             chosen: header.field_at(index).filter(|_| header.is_chosen(index)),
             has_data: survey.has_data(index),
+            is_left_out: header.field_at(index) == Some(Field::Ignore),
             samples: survey
                 .columns
                 .get(index)
@@ -99,4 +106,27 @@ pub fn of_columns(header: &Header, survey: &Survey, read: &[(usize, Field)]) -> 
     };
     let columns = (0..header.headings.len().max(survey.columns.len())).map(column);
     columns.filter(|column| column.has_data || column.field.is_some() || !column.heading.is_empty()).collect()
+}
+
+pub(super) fn unread_columns(columns: &[ColumnOutline]) -> Option<Notice> {
+    let unread = columns.iter().filter(|column| column.has_data && column.field.is_none() && !column.is_left_out);
+    let name = |column: &ColumnOutline| match (column.heading.as_str(), column.position) {
+        ("", position) => (format!("column {position}"), format!("{position}列目")),
+        (heading, _) => (format!("\"{heading}\""), format!("「{heading}」")),
+    };
+    let (english, japanese): (Vec<String>, Vec<String>) = unread.map(name).unzip();
+    let (english, japanese) = (english.join(", "), japanese.join("、"));
+    let message = text!("These columns were not read: {english}.", "次の列は読み込んでいません：{japanese}");
+    (!english.is_empty()).then(|| Notice::new("unread_column", message))
+}
+
+impl ColumnOutline {
+    /// Whether it is unread and has a telephone number or an address, which is kept only if a person says so.
+    pub fn may_be_a_detail(&self) -> bool {
+        let words = "電話 携帯 住所 郵便 〒 連絡先 めーる phone tel mobile address mail fax";
+        let key = crate::names::key(&self.heading);
+        let is_named =
+            |word: &str| if word.len() == 3 && word.is_ascii() { key.starts_with(word) } else { key.contains(word) };
+        self.has_data && self.field.is_none() && self.chosen.is_none() && words.split(' ').any(is_named)
+    }
 }

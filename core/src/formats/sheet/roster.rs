@@ -1,8 +1,14 @@
 //! A row of a roster.
 
+use super::dates::Habits;
+use super::headings::is_of_opening_points;
+use crate::formats::cells::pattern;
+use crate::handicap::Rank;
+use crate::model::Federation;
 use std::borrow::Cow;
+use unicode_normalization::UnicodeNormalization;
 
-use super::dates::{self, Order};
+use super::dates::{self};
 use super::field::Field;
 use super::headings::marked_label;
 use super::row::Row;
@@ -16,24 +22,32 @@ use crate::text::excerpt;
 use crate::text::text;
 use jiff::civil::Date;
 
-pub fn read(row: &Row<'_>, place: &Place, survey: &Survey, order: Order) -> Result<MemberRow, Rejected> {
-    let name = name(row)?;
+pub fn read(row: &Row<'_>, place: &Place, survey: &Survey, habits: Habits<'_>) -> Result<MemberRow, Rejected> {
+    let name = cells::one_line(&name(row)?).into_owned();
+
     let detail = |field| row.get(field).filter(|cell| !cells::is_error(cell));
     let is_unranked =
         row.get(Field::Rank).is_some_and(|rank| is_among(&compact(rank), "なし 無 無級 未定 不明 ? none unranked"));
-    let as_of = dates::read(row, Field::PointsAsOf, order)?.transpose();
+    let as_of = dates::read(row, Field::PointsAsOf, habits)?.transpose();
     let number = detail(if row.columns.has(Field::Number) { Field::Number } else { Field::Id });
     let (groups, crossed_groups) = groups(row, survey)?;
-    let [joined_on, left_on] = [Field::JoinedOn, Field::LeftOn].map(|field| day(row, field, order));
+    let (rank, diploma) = if is_unranked { None } else { row.value(Field::Rank, rank_and_diploma)? }.unzip();
+    let [latin_name, country, egd_pin, aga_id] = [Field::LatinName, Field::Country, Field::EgdPin, Field::AgaId]
+        .map(|field| detail(field).map(|cell| cells::label(cell).to_owned()));
+    let [joined_on, left_on] = [Field::JoinedOn, Field::LeftOn].map(|field| day(row, field, habits));
     Ok(MemberRow {
         place: place.clone(),
         name,
-        number: number.map(|number| cells::label(number).to_owned()),
-        reading: detail(Field::Reading).map(str::to_owned),
+        number: number.map(|number| cells::label(number).nfkc().collect()),
+        reading: detail(Field::Reading).map(|reading| cells::one_line(reading).into_owned()),
         aliases: detail(Field::Aliases).map(cells::list).unwrap_or_default(),
-        rank: if is_unranked { None } else { row.value(Field::Rank, |rank| rank.parse().ok())? },
+        rank,
+        diploma: diploma == Some(true),
+        points_are_opening: is_of_opening_points(&row.heading(Field::Points)),
+        federation: Federation { latin_name, country, egd_pin, aga_id },
+        crossed_out: row.crossing(),
         points: row.value(Field::Points, cells::whole_number)?,
-        points_as_of: as_of.map_err(|doubt| Rejected(Status::Invalid, doubt))?,
+        points_as_of: as_of.map_err(|doubt| Rejected(Status::Invalid, doubt.notice))?,
         pending: row.value(Field::Pending, cells::whole_number)?,
         rated_games: row.value(Field::RatedGames, |games| cells::whole_number(games).filter(|&games| games >= 0))?,
         note: row.words(Field::Note).map(str::to_owned),
@@ -50,9 +64,16 @@ pub fn read(row: &Row<'_>, place: &Place, survey: &Survey, order: Order) -> Resu
     })
 }
 
+/// `五段`, or `五段(免状)`.
+fn rank_and_diploma(cell: &str) -> Option<(Rank, bool)> {
+    let remark = pattern!(r"\s*[(（](免状?|認定|自己申告|申告)[)）]$").captures(cell);
+    let rank = cell[..remark.as_ref().map_or(cell.len(), |found| found.get_match().start())].parse().ok()?;
+    Some((rank, remark.is_some_and(|found| found[1].starts_with('免'))))
+}
+
 /// An old roster often has only the year, which is no reason to keep its member out. The error is the cell.
-fn day<'a>(row: &Row<'a>, field: Field, order: Order) -> Result<Option<Date>, &'a str> {
-    match dates::read(row, field, order) {
+fn day<'a>(row: &Row<'a>, field: Field, habits: Habits<'_>) -> Result<Option<Date>, &'a str> {
+    match dates::read(row, field, habits) {
         Ok(None) => Ok(None),
         Ok(Some(Ok(when))) => Ok(Some(when.date())),
         Ok(Some(Err(_))) | Err(_) => Err(row.text(field).unwrap_or_default()),
@@ -116,6 +137,15 @@ fn name(row: &Row<'_>) -> Result<String, Rejected> {
     }
     let nobody = if row.is_ditto(Field::Name) { Some(Nobody::Blank) } else { person::nobody(&name) };
     match nobody.filter(|_| !is_exported) {
+        None if person::is_no_new_name(&name) && !is_exported => {
+            let name = excerpt(&name);
+            let reject = if row.get(Field::Points).or(row.get(Field::Rank)).is_some() {
+                Rejected::invalid
+            } else {
+                Rejected::skipped
+            };
+            Err(reject("bad_name", text!("\"{name}\" is not a name.", "「{name}」は氏名ではないようです。")))
+        }
         None => Ok(name.into_owned()),
         Some(Nobody::Total) => Err(Rejected::total()),
         Some(nobody) => {

@@ -1,5 +1,7 @@
 //! One row, seen through one set of its columns.
 
+use super::grid::{FORMULA_ZERO, LONGEST_CELL, Line, Look, trimmed};
+use crate::formats::draft::Crossing;
 use std::borrow::Cow;
 
 use super::columns::Columns;
@@ -8,20 +10,6 @@ use super::header::Header;
 use crate::formats::Rejected;
 use crate::formats::cells::{self, result};
 use crate::text::{excerpt, text};
-
-/// Stands for a formula that gave 0, as one that points at an empty cell does.
-pub const FORMULA_ZERO: &str = "=0";
-
-/// In bytes. The longest that any field allows is a list of aliases.
-pub const LONGEST_CELL: usize = 20_000;
-
-/// A cell without the space around it, unless it is empty.
-pub fn trimmed(cell: &str) -> Option<&str> {
-    if cell.len() > LONGEST_CELL {
-        return Some(cell);
-    }
-    Some(cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')).filter(|cell| !cell.is_empty())
-}
 
 /// What a ditto mark in each column refers to. `None` at the top, and below a row whose cells may have shifted.
 #[derive(Default)]
@@ -53,12 +41,55 @@ impl Above {
 pub struct Row<'a> {
     pub line: u32,
     pub cells: &'a [&'a str],
+    looks: &'a [Look],
     pub header: &'a Header,
     pub columns: &'a Columns,
     pub above: &'a Above,
 }
 
 impl<'a> Row<'a> {
+    pub fn new(line: &'a Line<'a>, header: &'a Header, columns: &'a Columns, above: &'a Above) -> Self {
+        Self { line: line.number, cells: &line.cells, looks: &line.looks, header, columns, above }
+    }
+
+    pub fn look(&self, field: Field) -> Look {
+        self.columns.index(field).and_then(|index| self.looks.get(index)).copied().unwrap_or_default()
+    }
+
+    /// The looks of the filled cells that say who played and who won, or who the member is.
+    fn telling_looks(&self) -> impl Iterator<Item = Look> {
+        let is_telling = |field: Field| field.names_a_person() || field.tells_who_won() || field == Field::GivenName;
+        let telling = self
+            .columns
+            .fields()
+            .filter(move |&(index, field)| is_telling(field) && self.text_at(Some(index)).is_some());
+        telling.map(|(_, field)| self.look(field))
+    }
+
+    /// Whether the row is only the lower part of merged cells, with a second line of notes or an address.
+    pub fn is_only_inherited(&self) -> bool {
+        self.looks.iter().any(|look| look.is_inherited)
+            && self.telling_looks().map(|look| look.is_inherited).min() == Some(true)
+    }
+
+    /// Only in a cross-table is a hidden column someone's games. Elsewhere it is hidden to save room.
+    pub fn crossing(&self) -> Option<Crossing> {
+        let counts = |crossing: &Crossing| *crossing != Crossing::HiddenColumn || self.columns.opponent.is_some();
+        let is_marked = self.looks.iter().any(|look| look.crossing.is_some());
+        let by_look = is_marked.then(|| self.telling_looks().filter_map(|look| look.crossing).max()).flatten();
+        let is_a_note = |&(index, _): &(usize, &&str)| match self.header.field_at(index) {
+            Some(Field::Note) => self.columns.every(Field::Note).any(|own| own == index),
+            Some(_) => false,
+            None => self.header.cross_table.is_none(),
+        };
+        let is_cancelled = self
+            .cells
+            .iter()
+            .enumerate()
+            .filter(is_a_note)
+            .any(|(_, cell)| !cell.is_empty() && cells::is_a_cancellation(cell));
+        is_cancelled.then_some(Crossing::Cancelled).or(by_look.filter(counts))
+    }
     /// The cell as it was typed, unless it is empty.
     pub fn typed(&self, field: Field) -> Option<&'a str> {
         trimmed(self.cells.get(self.columns.index(field)?)?)

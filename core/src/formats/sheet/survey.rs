@@ -1,13 +1,15 @@
 //! What all of a column's cells together say of its meaning.
 
 use super::field::Field;
+use super::grid::{FORMULA_ZERO, trimmed};
 use super::header::{Header, shortened};
 use super::headings::heading_key;
-use super::row::{FORMULA_ZERO, trimmed};
 use crate::formats::cells::date::{self, DateCell, DateOrder};
 use crate::formats::cells::{self, compact, is_among, result};
 
 const SAMPLES: usize = 3;
+
+const CELLS_THAT_SHOW_RESULTS: usize = 20;
 /// No longer cell says anything of its column.
 const LONGEST_TELLING: usize = 100;
 /// Club points this low are rare, and a tournament's scores are never much higher.
@@ -21,6 +23,9 @@ pub struct Column {
     /// Those that suit its heading, where that is in question.
     fitting: usize,
     pub signs: Signs,
+    /// Of an unknown column's first cells: how many were looked at, and how many are the result of a game.
+    looked_at: usize,
+    games: usize,
 }
 
 /// What has been seen in a column of results, or of names.
@@ -47,6 +52,12 @@ pub struct Survey {
     pub columns: Vec<Column>,
     day_first: bool,
     month_first: bool,
+    /// Dates with the year first, in which day and month could be exchanged.
+    has_exchangeable_dates: bool,
+    /// A date that would not be there if Excel had converted just those that it could.
+    rules_out_half_converting: bool,
+    /// Those in a roster's columns `No.`, each with its column.
+    numbers: Vec<(usize, i32)>,
     /// Rows whose points could not be a score for their wins.
     points_beyond_a_score: usize,
 }
@@ -77,14 +88,27 @@ impl Survey {
                     | Field::JoinedOn
                     | Field::LeftOn,
                 ) => {
-                    let evidence = date::read(cell).and_then(DateCell::evidence);
+                    let date = date::read(cell);
+                    let evidence = date.and_then(DateCell::evidence);
+                    match date.filter(|_| matches!(field, Some(Field::Date | Field::PlayedAt))) {
+                        Some(DateCell::Known(when)) => {
+                            let day = when.date();
+                            self.has_exchangeable_dates |= day.day() != day.month();
+                            self.rules_out_half_converting |= day.day() > 12 || cell.contains(char::is_alphabetic);
+                        }
+                        Some(DateCell::Unordered(..)) => self.rules_out_half_converting |= evidence.is_none(),
+                        _ => {}
+                    }
                     self.day_first |= evidence == Some(DateOrder::Dmy);
                     self.month_first |= evidence == Some(DateOrder::Mdy);
                 }
                 Some(Field::Points) if watches_for_results => points = cells::decimal(cell),
                 Some(Field::Wins) => wins = cells::decimal(cell),
+                Some(Field::Entry) if watches_for_results => {
+                    self.numbers.extend(cells::whole_number(cell).map(|number| (index, number)))
+                }
                 Some(field) => column.take(field, cell),
-                None if watches_for_results => column.signs.take(cell),
+                None if watches_for_results => column.take_unknown(cell),
                 None => {}
             }
         }
@@ -107,6 +131,40 @@ impl Survey {
             (true, false) => Some(DateOrder::Dmy),
             (false, true) => Some(DateOrder::Mdy),
             _ => None,
+        }
+    }
+
+    pub fn dates_are_half_converted(&self) -> bool {
+        self.has_exchangeable_dates && !self.rules_out_half_converting && self.date_order().is_some()
+    }
+
+    /// Whether an unknown column is plainly of results, which no roster has.
+    pub fn has_unread_results(&self, header: &Header) -> bool {
+        let unknown = || (0..self.columns.len()).filter(|&index| header.field_at(index).is_none());
+        let signs = self.signs_of(unknown());
+        (signs.own_win && signs.own_loss)
+            || unknown().any(|index| 2 * self.columns[index].games > self.columns[index].looked_at)
+    }
+
+    /// A roster's `No.` has the card numbers, unless it just counts the rows, perhaps on from an earlier table's.
+    pub fn find_card_numbers(&self, header: &mut Header, rows_before: usize) {
+        let mut columns = self.numbers.clone();
+        columns.sort_by_key(|&(column, _)| column);
+        let counts_rows = |numbers: &[(usize, i32)]| {
+            let starts = |number: i32| number == 1 || usize::try_from(number) == Ok(rows_before + 1);
+            numbers.first().is_none_or(|first| starts(first.1))
+                && numbers.windows(2).all(|pair| pair[1].1 == 1 || Some(pair[1].1) == pair[0].1.checked_add(1))
+        };
+        let has_numbers = header.known().any(|(_, meaning)| matches!(meaning.field, Field::Number | Field::Id));
+        if has_numbers || counts_rows(&self.numbers) || counts_rows(&columns) {
+            return;
+        }
+        for (heading, meaning) in header.headings.iter().zip(&mut header.meanings) {
+            if let Some(meaning) =
+                meaning.as_mut().filter(|meaning| meaning.field == Field::Entry && heading_key(heading) == "no")
+            {
+                meaning.field = Field::Number;
+            }
         }
     }
 
@@ -133,6 +191,8 @@ impl Survey {
                 }
                 // In a school's roster it holds the teacher's name.
                 Some(Field::Teacher) => column.fitting < column.filled,
+                // Another sheet's country may be a name, which is no reason to keep its member out.
+                Some(Field::Country) => column.fitting < column.filled,
                 Some(Field::Points) if is_a_table => !heading_key(&header.headings[index]).contains('持'),
                 Some(Field::Points) => {
                     is_of_standings && self.has_data(index) && has(header, Field::Name) && !has(header, Field::Opponent)
@@ -147,6 +207,13 @@ impl Survey {
 }
 
 impl Column {
+    fn take_unknown(&mut self, cell: &str) {
+        self.signs.take(cell);
+        if self.looked_at < CELLS_THAT_SHOW_RESULTS && !cells::is_blank(cell) {
+            self.looked_at += 1;
+            self.games += usize::from(result::is_of_a_game(cell));
+        }
+    }
     fn take(&mut self, field: Field, cell: &str) {
         let fits = match field {
             Field::Board if cell.chars().all(char::is_numeric) => {
@@ -159,6 +226,7 @@ impl Column {
                 cell.chars().any(char::is_alphabetic) && !cells::pattern!("^(?i)[0-9]+(?:st|nd|rd|th)$").is_match(cell)
             }
             Field::Manner => result::manner(cell).is_some(),
+            Field::Country => cell.len() == 2,
             Field::Teacher | Field::Group => cells::flag(cell).is_some(),
             Field::Draw | Field::Forfeit | Field::Unrated | Field::Teaching => cells::tick(cell).is_some(),
             _ if field.tells_who_won() || field.names_a_person() => return self.signs.take(cell),

@@ -12,6 +12,7 @@ pub struct Terms {
     pub komi: Option<Komi>,
     /// Whether the komi is a number that does not say who gives it.
     pub is_bare: bool,
+    pub even: Option<bool>,
 }
 
 pub fn read(row: &Row<'_>, sign: Option<KomiSign>) -> Result<Terms, Rejected> {
@@ -35,7 +36,11 @@ pub fn read(row: &Row<'_>, sign: Option<KomiSign>) -> Result<Terms, Rejected> {
             (cell.map(signed), cell.is_some_and(|cell| cell.is_bare))
         }
     };
-    Ok(Terms { stones: stones.map(|(stones, _)| stones), komi, is_bare })
+    let stones = stones.map(|(stones, _)| stones);
+    let even = [Field::Stones, Field::Handicap]
+        .into_iter()
+        .find_map(|field| terms::is_even(row.get(field).filter(|cell| cell.len() > 1)?));
+    Ok(Terms { stones, komi, is_bare, even: even.filter(|_| stones == Some(0)) })
 }
 
 /// Under a heading that says White gives it, a minus sign could be meant either way.

@@ -1,8 +1,9 @@
 //! Who won a row's game. A sheet may say so in several columns, and they must agree.
 
-use super::body::Sheet;
+use super::body::Body;
 use super::field::Field;
-use super::row::{FORMULA_ZERO, Row};
+use super::grid::FORMULA_ZERO;
+use super::row::Row;
 use super::survey::Signs;
 use crate::formats::cells::result::{self, ResultCell};
 use crate::formats::{Player, Rejected, cells};
@@ -32,11 +33,10 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn of(sheet: &Sheet) -> Self {
+    pub fn of(body: &Body<'_>) -> Self {
         let signs = |is_wanted: fn(Field) -> bool| {
-            sheet
-                .survey
-                .signs_of(sheet.read_columns.iter().filter(|(_, field)| is_wanted(*field)).map(|(index, _)| *index))
+            body.survey
+                .signs_of(body.read_columns.iter().filter(|(_, field)| is_wanted(*field)).map(|(index, _)| *index))
         };
         Self {
             results: signs(|field| field.is_a_result() && field != Field::Game),

@@ -55,7 +55,12 @@ pub(super) fn hold_duplicates(Matched { rows, earlier, setting, in_doubt, .. }: 
         return;
     }
     let shared = rows.iter().filter(|row| matches!(row.decision, Decision::Remember(..))).filter_map(Row::game);
-    let own: HashSet<GameId> = earlier.iter().filter_map(|earlier| earlier.known_row.game_id).chain(shared).collect();
+    let own: HashSet<GameId> = earlier
+        .iter()
+        .filter(|earlier| earlier.is_present || earlier.known_row.closed_by.is_none())
+        .filter_map(|earlier| earlier.known_row.game_id)
+        .chain(shared)
+        .collect();
     let is_rival = |id| in_doubt.contains(&id) || (setting.policy.duplicates == Duplicates::Hold && !own.contains(&id));
     let mut rivals: HashMap<[MemberId; 2], Vec<Rival>> = HashMap::new();
     for rival in stored.rivals.iter().filter(|rival| is_rival(rival.id)) {

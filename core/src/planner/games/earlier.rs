@@ -1,9 +1,10 @@
 //! A row that the source has had before, and pairing rows off with those.
 
+use crate::planner::Reason;
 use std::cmp::Ordering;
 
 use super::row::{GameFacts, Row};
-use crate::model::{KnownRow, KnownRowState, unordered};
+use crate::model::{KnownRow, unordered};
 use crate::planner::Directory;
 
 pub(super) struct Earlier {
@@ -13,6 +14,8 @@ pub(super) struct Earlier {
     pub is_present: bool,
     /// Whether the plan changes the known row, other than for a row of the file.
     pub is_changed: bool,
+    /// For the step in hand, no row may be paired with it.
+    pub is_passed_over: bool,
 }
 
 impl Earlier {
@@ -27,16 +30,24 @@ impl Earlier {
                 moves_hash: known_row.moves_hash,
             })
         };
-        Self { facts: facts(), known_row, is_present: false, is_changed: false }
+        Self { facts: facts(), known_row, is_present: false, is_changed: false, is_passed_over: false }
     }
 
     /// Whether it has gone from the file, and its game has not gone with it.
     pub fn is_missed(&self) -> bool {
-        !self.is_present
-            && matches!(
-                self.known_row.state,
-                KnownRowState::Owned | KnownRowState::Shared | KnownRowState::UpdateUndone
-            )
+        !self.is_present && self.known_row.stands()
+    }
+
+    /// Whether the source's last file still had it.
+    pub fn is_newly_missed(&self) -> bool {
+        self.is_missed() && self.known_row.missed_by.is_none()
+    }
+
+    pub fn as_a_row_that_has_gone(&self) -> Reason {
+        Reason::LikeARowThatHasGone {
+            game: self.known_row.game_id.unwrap_or_default(),
+            day: self.known_row.day.unwrap_or_default(),
+        }
     }
 }
 
@@ -68,7 +79,7 @@ pub(super) fn pair_off<K: Ord>(
     of_row: impl Fn(&Row) -> Option<K>,
     of_earlier: impl Fn(&Earlier) -> Option<K>,
 ) -> Vec<(usize, usize)> {
-    let absent = earlier.iter().enumerate().filter(|(_, earlier)| !earlier.is_present);
+    let absent = earlier.iter().enumerate().filter(|(_, earlier)| !earlier.is_present && !earlier.is_passed_over);
     let mut those: Vec<_> = absent.filter_map(|(index, earlier)| Some((of_earlier(earlier)?, index))).collect();
     if those.is_empty() {
         return Vec::new();
@@ -88,6 +99,14 @@ pub(super) fn pair_off<K: Ord>(
         that += usize::from(order != Ordering::Less);
     }
     pairs
+}
+
+/// Leaves just some of the earlier rows for the next step to pair off. Says whether any of them is still free.
+pub(super) fn look_only_at(earlier: &mut [Earlier], is_wanted: impl Fn(&KnownRow) -> bool) -> bool {
+    for one in &mut *earlier {
+        one.is_passed_over = !is_wanted(&one.known_row);
+    }
+    earlier.iter().any(|one| !one.is_passed_over && !one.is_present)
 }
 
 pub(super) fn bind(rows: &mut [Row], earlier: &mut [Earlier], pairs: &[(usize, usize)]) {

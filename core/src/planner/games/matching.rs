@@ -1,5 +1,6 @@
 //! Which of a file's rows the source has had before.
 
+use super::undated;
 use std::collections::HashMap;
 
 use super::earlier::{Earlier, Moves, bind, pair_off};
@@ -11,7 +12,8 @@ pub(super) fn match_earlier_rows(rows: &mut [Row], earlier: &mut [Earlier], mode
     let by_id = pair_off(rows, earlier, |row| row.identity.key_hash, |earlier| earlier.known_row.key_hash);
     bind(rows, earlier, &by_id);
 
-    let round = move |round: Option<i32>| round.filter(|_| mode == Mode::Sync);
+    let has_undated_rows = rows.iter().any(|row| row.read.is_undated);
+    let round = move |round: Option<i32>| round.filter(|_| mode == Mode::Sync || has_undated_rows);
     match_by_words(rows, earlier, round, |row| !has_a_shared_name(row));
     let by_moves = |facts: GameFacts| Some((facts.pair, facts.moves_hash?));
     match_by(
@@ -29,6 +31,9 @@ pub(super) fn match_earlier_rows(rows: &mut [Row], earlier: &mut [Earlier], mode
     if mode == Mode::Sync {
         match_by_facts(rows, earlier, |facts| (facts.day, facts.round, facts.pair));
         match_by_facts(rows, earlier, |facts| (facts.day.filter(|_| facts.round.is_none()), facts.round, facts.pair));
+    }
+    if has_undated_rows {
+        undated::match_earlier_rows(rows, earlier, mode);
     }
 }
 
@@ -61,7 +66,12 @@ fn match_by<K: Ord>(
 fn match_by_facts<K: Ord>(rows: &mut [Row], earlier: &mut [Earlier], key: impl Fn(GameFacts) -> K) {
     for moves in Moves::ALL {
         let key = |facts: GameFacts, is_earlier| Some((key(facts), moves.key(facts, is_earlier)?));
-        match_by(rows, earlier, |row| key(row.facts()?, false), |earlier| key(earlier.facts?, true));
+        match_by(
+            rows,
+            earlier,
+            |row| key(row.facts().filter(|_| !row.read.is_undated)?, false),
+            |earlier| key(earlier.facts?, true),
+        );
     }
 }
 
@@ -96,7 +106,10 @@ fn forget_words_in_doubt(rows: &[Row], earlier: &mut [Earlier]) {
     {
         alike.entry(row.identity.row_hash).or_default().0 += 1;
     }
-    for absent in earlier.iter_mut().filter(|earlier| !earlier.is_present && earlier.known_row.key_hash.is_none()) {
+    for absent in earlier
+        .iter_mut()
+        .filter(|earlier| !earlier.is_present && !earlier.is_passed_over && earlier.known_row.key_hash.is_none())
+    {
         if let Some((_, like_it)) = alike.get_mut(&absent.known_row.row_hash) {
             like_it.push(absent);
         }

@@ -1,5 +1,6 @@
 //! The first step: who each row's players are, and whether its values are within bounds.
 
+use crate::formats::cells::person;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -75,7 +76,11 @@ pub fn find_players(rows: &mut [Row], chosen: &[Chosen], directory: &mut Directo
 
 /// A date that is there but in doubt is not a missing one.
 fn takes_default_date(row: &GameRow) -> bool {
-    !matches!(row.rare().doubt.as_ref().and_then(|doubt| doubt.hold()), Some(Hold::AmbiguousDate | Hold::PartialDate))
+    row.rare().written_date.is_none()
+        && !matches!(
+            row.rare().doubt.as_ref().and_then(|doubt| doubt.hold()),
+            Some(Hold::AmbiguousDate | Hold::PartialDate)
+        )
 }
 
 fn answer_each_name<'a>(
@@ -126,7 +131,10 @@ fn find_or_create(
     if let Some(doubt) = directory.doubt_about(&player.name) {
         return Err(doubt);
     }
-    if !setting.policy.create_members || matches!(MemberRef::from_person(&player.name), MemberRef::Number(_)) {
+    if !setting.policy.create_members
+        || matches!(MemberRef::from_person(&player.name), MemberRef::Number(_))
+        || person::is_no_new_name(&player.name)
+    {
         return Ok(None);
     }
     let name = limits::name(player.name.to_string()).map_err(Reason::beyond_limit("name"))?;
@@ -150,7 +158,7 @@ fn answer_for(player: &Player, answers: &Answers) -> Result<Person, Arc<Reason>>
 fn mark_doubles(rows: &mut [Row], answers: &Answers) {
     let taken_for = |row: &GameRow, player: &Player| {
         let answer = answers.get(&(player.name.clone(), player.pin)).filter(|_| player.entry.is_some())?;
-        Some((row.place.file.clone(), answer.clone().map_err(|_| (names::loose_key(&player.name), player.pin))))
+        Some((row.place.of_the_table(), answer.clone().map_err(|_| (names::loose_key(&player.name), player.pin))))
     };
     let mut entries: HashMap<_, HashSet<Option<u16>>> = HashMap::new();
     for (row, player) in rows.iter().flat_map(|row| row.read.players.iter().map(move |player| (&row.read, player))) {
@@ -174,13 +182,18 @@ fn check(
     directory: &Directory,
     setting: &Setting,
 ) -> Result<(), Arc<Reason>> {
+    if let Some(crossing) = row.read.rare().crossed_out {
+        return Err(Reason::CrossedOut(crossing, None).into());
+    }
     check_values(row, setting)?;
     let players = players?;
     if players[0] == players[1] {
         return Err(Reason::SamePlayer(directory.get(players[0]).name.clone()).into());
     }
     seat_the_winner(&mut row.read, players, directory)?;
-    let is_answered = |hold: Option<Hold>| hold.is_some_and(Hold::asks_when) && row.read.when.is_some();
+    let is_answered = |hold: Option<Hold>| {
+        hold.is_some_and(Hold::asks_when) && row.read.when.is_some() && !row.read.may_be_misdated()
+    };
     match row.read.rare().doubt.as_deref().filter(|doubt| !is_answered(doubt.hold())) {
         Some(doubt) => Err(Reason::Doubt(doubt.clone()).into()),
         None if row.read.when.is_none() => Err(Reason::NoDate.into()),
@@ -216,6 +229,11 @@ fn seat_the_winner(row: &mut GameRow, players: [Person; 2], directory: &Director
         },
         _ => None,
     };
+    let is_another_member =
+        !meant.is_empty() && players.iter().all(|player| !meant.contains(player) && !may_mean(*player));
+    if seat.is_none() && !is_another_member && row.result.winner() == Some(None) {
+        return Err(Reason::UnknownWinner(excerpt(&name)));
+    }
     if seat.is_none() || row.result.winner().flatten().is_some_and(|told| Some(told) != seat) {
         return Err(Reason::NeitherWon(excerpt(&name)));
     }

@@ -1,7 +1,10 @@
 //! A finished plan, as the members, games and known rows that it would write.
 
 use crate::planner::Reason;
+use crate::points::calendar::When;
+use crate::text::Text;
 use crate::text::text;
+use jiff::civil::Date;
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
@@ -24,6 +27,12 @@ pub struct GamesPlan {
     pub warnings: Vec<Notice>,
     /// Why nothing may be written.
     pub refusal: Option<Notice>,
+    /// Whether its rows are held ones that a person is settling.
+    pub is_ruled_on: bool,
+    /// Why the file may be of a new event, whether or not that has been answered.
+    pub doubt_about_the_event: Option<Text>,
+    /// The games whose rows have gone from the file, and that stand.
+    gone: Vec<GameId>,
     ids_of_new_people: HashMap<Person, MemberId>,
     setting: Setting,
     earlier: Vec<Earlier>,
@@ -47,7 +56,18 @@ impl GamesPlan {
         withdrawals: Withdrawals,
         mut warnings: Vec<Notice>,
     ) -> Self {
-        let Matched { setting, directory, mut rows, earlier, new_pins, started_by_rank, file, .. } = matched;
+        let Matched {
+            setting,
+            directory,
+            mut rows,
+            earlier,
+            new_pins,
+            started_by_rank,
+            file,
+            doubt_about_the_event,
+            ruled_import,
+            ..
+        } = matched;
         let goes_in = |row: &&Row| row.is_incoming() || matches!(row.decision, Decision::Rewrite(..));
         let needed: BTreeSet<Person> = rows
             .iter()
@@ -80,6 +100,9 @@ impl GamesPlan {
             new_pins,
             warnings,
             refusal: withdrawals.refusal,
+            is_ruled_on: ruled_import.is_some(),
+            doubt_about_the_event,
+            gone: withdrawals.listed,
             ids_of_new_people,
             setting,
             earlier,
@@ -122,18 +145,33 @@ impl GamesPlan {
         self.withdrawn.iter().map(|(_, game)| &self.stored.games[game])
     }
 
+    pub fn gone(&self) -> impl Iterator<Item = &Game> {
+        self.gone.iter().filter_map(|game| self.stored.games.get(game))
+    }
+
+    /// The day and the players of each game that the plan puts on the cards.
+    pub fn incoming(&self) -> impl Iterator<Item = (Date, [Person; 2])> {
+        let goes_in = |row: &&Row| row.is_incoming() || matches!(row.decision, Decision::Rewrite(..));
+        self.rows.iter().filter(goes_in).filter_map(|row| row.day.zip(row.players))
+    }
+
     pub fn changes(&self) -> Vec<GameChange> {
         let mut changes = Vec::new();
         for (index, row) in self.rows.iter().enumerate() {
             let (action, state, id) = match row.decision {
                 Decision::Rewrite(state, id) => (Action::Update, state, id),
                 Decision::BringBack(id) => (Action::Restore, KnownRowState::Owned, id),
+                Decision::Withdraw(id) => (Action::Void, KnownRowState::Withdrawn, id),
                 _ => continue,
             };
             let was = self.stored.games[&id].clone();
-            let mut became =
-                row.rewriting(&was, state, &self.setting).expect("a row with no players or no date has a problem");
-            became.voided &= action != Action::Restore;
+            let became = if action == Action::Void {
+                Game { voided: true, ..was.clone() }
+            } else {
+                let became =
+                    row.rewriting(&was, state, &self.setting).expect("a row with no players or no date has a problem");
+                Game { voided: was.voided && action != Action::Restore, ..became }
+            };
             changes.push(GameChange { action, was, became, known_row: self.known_row(index, state, Some(id)) });
         }
         for (&(index, _), was) in self.withdrawn.iter().zip(self.withdrawn()) {
@@ -151,7 +189,7 @@ impl GamesPlan {
     /// Takes the changes to these games out of the plan, since a finished tournament would feel them.
     pub fn spare(&mut self, games: &BTreeSet<GameId>) {
         for row in &mut self.rows {
-            if let Decision::Rewrite(_, game) | Decision::BringBack(game) = row.decision
+            if let Decision::Rewrite(_, game) | Decision::BringBack(game) | Decision::Withdraw(game) = row.decision
                 && games.contains(&game)
             {
                 row.decision = Decision::LeaveOut(Reason::Finished(game).into());
@@ -175,6 +213,9 @@ impl GamesPlan {
         for (index, row) in self.rows.iter().enumerate() {
             if let Decision::Remember(state, game) = row.decision {
                 known_rows.push(self.known_row(index, state, game));
+            } else if let (Decision::Unchanged, Some(index)) = (&row.decision, row.earlier) {
+                let known_row = &self.earlier[index].known_row;
+                known_rows.extend(known_row.missed_by.map(|_| KnownRow { missed_by: None, ..known_row.clone() }));
             }
         }
         known_rows
@@ -203,13 +244,25 @@ impl GamesPlan {
             moves_hash: row.read.rare().moves_hash,
             game_id,
             state,
+            closed_by: earlier.filter(|earlier| earlier.game_id == game_id).and_then(|earlier| earlier.closed_by),
             ..KnownRow::default()
         }
     }
 
     pub fn held(&self, row: usize) -> HeldGame {
-        let Row { read, identity, earlier, .. } = &self.rows[row];
-        let known_row = earlier.map(|index| self.earlier[index].known_row.id);
-        HeldGame { row: read.clone(), identity: *identity, chosen: [None; 2], known_row, from_cards: self.from_cards }
+        let Row { read, identity, earlier, is_only_like, .. } = &self.rows[row];
+        let (known_row, mut row) = (earlier.map(|index| &self.earlier[index].known_row), read.clone());
+        // As another game, it has the date that was supplied and not the earlier game's.
+        if row.is_undated {
+            row.when = self.setting.policy.date.map(When::Day);
+        }
+        HeldGame {
+            row,
+            identity: *identity,
+            chosen: [None; 2],
+            known_row: known_row.map(|known_row| known_row.id),
+            from_cards: self.from_cards,
+            like: known_row.filter(|_| *is_only_like).map(KnownRow::hash_of_its_facts),
+        }
     }
 }

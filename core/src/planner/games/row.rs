@@ -1,5 +1,8 @@
 //! One row of a file of games, as the plan comes to know it.
 
+use super::earlier::Earlier;
+use crate::planner::Directory;
+use crate::points::calendar::When;
 use std::sync::Arc;
 
 use jiff::civil::Date;
@@ -27,6 +30,8 @@ pub enum Decision {
     Rewrite(KnownRowState, GameId),
     /// The row is back, and so is the game that was withdrawn with it.
     BringBack(GameId),
+    /// The row has been crossed out, and a person said that its game goes with it.
+    Withdraw(GameId),
     LeaveOut(Arc<Reason>),
 }
 
@@ -46,6 +51,8 @@ pub struct Row {
     pub(super) problem: Option<Arc<Reason>>,
     /// The index of the source's earlier row that this one is, or may correct.
     pub(super) earlier: Option<usize>,
+    /// It is not known to be that row.
+    pub(super) is_only_like: bool,
     pub decision: Decision,
 }
 
@@ -71,6 +78,9 @@ pub struct HeldGame {
     pub known_row: Option<KnownRowId>,
     /// Whether the row's mirror, from the opponent's card, may have gone in without it.
     pub from_cards: bool,
+    /// What the known row said, if this one is only like it: see [`crate::model::KnownRow::hash_of_its_facts`].
+    #[serde(default)]
+    pub like: Option<i64>,
 }
 
 impl Row {
@@ -82,6 +92,7 @@ impl Row {
             day: None,
             problem: None,
             earlier: None,
+            is_only_like: false,
             decision: Decision::Add,
         }
     }
@@ -92,7 +103,8 @@ impl Row {
             Decision::Mirror => return None,
             Decision::Add | Decision::BringBack(_) => Status::Added,
             Decision::Rewrite(..) => Status::Updated,
-            Decision::Remember(KnownRowState::Ignored, _) => Status::Skipped,
+            Decision::Withdraw(_) => Status::Withdrawn,
+            Decision::Remember(KnownRowState::Ignored | KnownRowState::Withdrawn, _) => Status::Skipped,
             Decision::Unchanged | Decision::Remember(..) => Status::Unchanged,
             Decision::LeaveOut(reason) => reason.status(),
         })
@@ -102,7 +114,7 @@ impl Row {
     pub fn game(&self) -> Option<GameId> {
         match self.decision {
             Decision::Remember(_, game) => game,
-            Decision::Rewrite(_, game) | Decision::BringBack(game) => Some(game),
+            Decision::Rewrite(_, game) | Decision::BringBack(game) | Decision::Withdraw(game) => Some(game),
             _ => None,
         }
     }
@@ -117,8 +129,39 @@ impl Row {
         matches!(self.decision, Decision::Add | Decision::BringBack(_))
     }
 
+    /// A row that is crossed out, or that repeats another sheet's, corrects nothing.
+    pub(super) fn may_correct(&self) -> bool {
+        !matches!(self.problem.as_deref(), Some(Reason::CrossedOut(..) | Reason::OnAnotherSheet(_)))
+    }
+
+    /// Also where the other one is not known.
+    pub(super) fn player(&self, seat: usize, directory: &Directory) -> Option<Person> {
+        let written = &self.read.players[seat];
+        self.players.map(|players| players[seat]).or_else(|| directory.find(&written.name, written.pin).ok()?)
+    }
+
+    pub(super) fn has_the_result_of(&self, earlier: &Earlier) -> bool {
+        let key = |facts: GameFacts| (facts.day.filter(|_| !self.read.is_undated), facts.pair, facts.result);
+        earlier.known_row.row_hash == self.identity.row_hash
+            || (self.facts().is_some() && self.facts().map(key) == earlier.facts.map(key))
+    }
+
+    /// An undated row that is, or corrects, a stored game has that game's day and needs no other.
+    pub(super) fn take_the_day(&mut self, day: Date) {
+        if self.read.is_undated {
+            (self.read.when, self.day) = (Some(When::Day(day)), Some(day));
+            self.problem.take_if(|problem| **problem == Reason::NoDate);
+        }
+    }
+
     pub(super) fn or_its_problem(&self, decision: impl Into<Decision>) -> Decision {
         self.problem.clone().map_or_else(|| decision.into(), Decision::LeaveOut)
+    }
+
+    /// For a question about an earlier game. An undated row needs a date only if it proves to be another game.
+    pub(super) fn unless_it_has_a_problem_but_its_date(&self, question: Reason) -> Decision {
+        let lacks_only_a_date = self.read.is_undated && self.problem.as_deref() == Some(&Reason::NoDate);
+        if lacks_only_a_date { question.into() } else { self.or_its_problem(question) }
     }
 
     pub(super) fn facts(&self) -> Option<GameFacts> {
@@ -160,6 +203,7 @@ impl Row {
         Some(Game {
             stones: read.stones.map(|stones| Stones::new(stones.unsigned_abs())),
             komi: read.komi,
+            even: read.even,
             board: read.board.map_or(19, i64::from),
             rated: read.rated,
             event: read.event.as_deref().map(str::to_owned),
@@ -179,6 +223,7 @@ impl Row {
         let mut game = Game {
             stones: new.stones,
             komi: new.komi,
+            even: new.even.or(was.even.filter(|_| (new.stones, new.komi) == (was.stones, was.komi))),
             board: new.board,
             rated: new.rated && !teaching,
             teaching,
@@ -200,7 +245,7 @@ impl Row {
             game.rated &= was.rated;
         }
         game.set_contest(contest);
-        if state != KnownRowState::Shared || new.timed || new.day != was.day {
+        if !self.read.is_undated && (state != KnownRowState::Shared || new.timed || new.day != was.day) {
             game.move_to(self.read.when?, &setting.calendar);
         }
         // A league's last day moves as it runs on, and that alone is no change to its games.

@@ -58,6 +58,11 @@ impl StoredGames {
         }
     }
 
+    /// One that was not asked for is taken to stand.
+    pub(super) fn is_voided(&self, game: GameId) -> bool {
+        self.games.get(&game).is_some_and(|game| game.voided)
+    }
+
     /// Whether no source answers for the game: it was withdrawn, or undone and this import is by hand.
     pub(super) fn has_lapsed(&self, game: GameId, policy: &Policy) -> bool {
         let state = self.given_up.get(&game).filter(|_| self.games[&game].voided);
@@ -84,7 +89,7 @@ impl Wanted {
         let looks_for_duplicates = policy.duplicates == Duplicates::Hold || !matched.in_doubt.is_empty();
         for row in &matched.rows {
             // A row that a person rules on is never taken as unchanged.
-            if !matched.is_ruled_on && is_plainly_unchanged(row, &matched.earlier) {
+            if matched.ruled_import.is_none() && is_plainly_unchanged(row, &matched.earlier) {
                 continue;
             }
             wanted.games.extend(row.earlier.and_then(|index| matched.earlier[index].known_row.game_id));
@@ -94,12 +99,22 @@ impl Wanted {
                 wanted.days = Some(wanted.days.map_or((first, last), |days| (days.0.min(first), days.1.max(last))));
             }
         }
-        if policy.mode == Mode::Sync && !matched.is_ruled_on {
+        if policy.mode == Mode::Sync && matched.ruled_import.is_none() {
             let absent = matched
                 .earlier
                 .iter()
                 .filter(|earlier| !earlier.is_present && super::withdrawals::owns(&earlier.known_row, policy));
             wanted.games.extend(absent.filter_map(|earlier| earlier.known_row.game_id));
+        }
+        if policy.mode == Mode::Append && matched.ruled_import.is_none() {
+            let is_of_these_days = |day| wanted.days.is_some_and(|(first, last)| (first..=last).contains(&day));
+            let may_matter = |earlier: &&Earlier| {
+                earlier.is_newly_missed()
+                    || (earlier.is_missed() && earlier.known_row.day.is_some_and(is_of_these_days))
+            };
+            let games: Vec<GameId> =
+                matched.earlier.iter().filter(may_matter).filter_map(|earlier| earlier.known_row.game_id).collect();
+            wanted.games.extend(games);
         }
         wanted.pairs.sort_unstable();
         wanted.pairs.dedup();

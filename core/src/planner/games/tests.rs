@@ -1,5 +1,6 @@
 use super::*;
 use crate::model::{Game, ImportId, KnownRow, KnownRowId, KnownRowState, MemberId};
+use crate::planner::LastReport;
 use crate::planner::testing::{drafts, known};
 use crate::planner::{Mode, Policy};
 
@@ -24,11 +25,11 @@ impl Source {
 
     fn plan(&self, rows: &str, policy: Policy) -> GamesPlan {
         let mut drafts = drafts(&format!("date,name,opponent,result,komi\n{}", rows.replace("06-", "2026-06-")));
-        let first_release = FirstRelease {
+        let earlier_release = EarlierRelease {
             imports: self.is_of_the_first_release.then_some(ImportId(1)).into_iter().collect(),
             last_report: self.is_of_the_first_release.then(LastReport::default),
         };
-        let matched = match_rows(known(policy, self.known_rows.clone()), first_release, &mut drafts);
+        let matched = match_rows(Known { earlier_release, ..known(policy, self.known_rows.clone()) }, &mut drafts);
         let (wanted, mut stored) = (Wanted::by(&matched), StoredGames::default());
         for game in &self.games {
             stored.consider(game, &wanted);

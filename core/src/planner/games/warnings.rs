@@ -1,5 +1,7 @@
 //! What a person should know of the rows that go in.
 
+use crate::report::REPEATED_ROW;
+use std::collections::HashMap;
 use std::collections::HashSet;
 
 use super::Matched;
@@ -38,18 +40,23 @@ pub(super) fn of_komi_sign(Matched { rows, directory, setting, file, .. }: &Matc
     (other_way >= 2 && other_way > 2 * as_written).then(|| Notice::new("komi_sign", message))
 }
 
-/// A pair may well play twice in a day, but a row may also have been pasted twice.
-pub(super) fn of_repeated_rows(rows: &[Row]) -> Option<Notice> {
+/// A pair may well play twice in a day, but a row may also have been pasted twice. Each is mentioned with its game.
+pub(super) fn of_repeated_rows(rows: &mut [Row]) -> Option<Notice> {
     let repeated: HashSet<i64> =
         rows.iter().filter(|row| row.identity.turn > 0).map(|row| row.identity.row_hash).collect();
-    let (mut seen, mut lines) = (HashSet::new(), Vec::new());
+    let (mut first_lines, mut lines) = (HashMap::new(), Vec::new());
     for row in
-        rows.iter().filter(|row| repeated.contains(&row.identity.row_hash) && row.read.players[0].entry.is_none())
+        rows.iter_mut().filter(|row| repeated.contains(&row.identity.row_hash) && row.read.players[0].entry.is_none())
     {
-        let is_first = seen.insert((row.identity.content_hash, row.identity.key_hash, row.read.round));
-        if !is_first && row.decision == Decision::Add {
-            lines.push(row.read.place.line.to_string());
-        }
+        let (place, is_added) = (row.read.place.clone(), row.decision == Decision::Add);
+        let before = first_lines.insert((row.identity.content_hash, row.identity.key_hash, row.read.round), place.line);
+        let Some(before) = before.filter(|_| is_added) else { continue };
+        lines.push(place.file.map_or_else(|| place.line.to_string(), |sheet| format!("{sheet} {}", place.line)));
+        let message = text!(
+            "The row is the same as line {before}, and counts as a second game.",
+            "{before}行目とまったく同じ内容ですが、2局目として数えます。"
+        );
+        row.read.warn(REPEATED_ROW, message);
     }
     let count = Some(lines.len()).filter(|&count| count > 0)?;
     let lines = lines[..count.min(LINES_LISTED)].join(", ") + if count > LINES_LISTED { ", …" } else { "" };
@@ -57,5 +64,5 @@ pub(super) fn of_repeated_rows(rows: &[Row]) -> Option<Notice> {
         "{count} row(s) repeat an earlier row exactly, and count as games of their own: line {lines}.",
         "前の行とまったく同じ行が{count}行あり、それぞれ別の対局として数えます（{lines}行目）。"
     );
-    Some(Notice::new("repeated_row", message))
+    Some(Notice::new(REPEATED_ROW, message))
 }

@@ -17,6 +17,8 @@ const CHANGES_ALWAYS_ALLOWED: usize = 10;
 pub(super) struct Withdrawals {
     /// The index of each earlier row, with its game.
     pub gone: Vec<(usize, GameId)>,
+    /// In `append`: the games whose rows have gone, and that stand all the same.
+    pub listed: Vec<GameId>,
     pub warning: Option<Notice>,
     /// Why nothing of the file may be written.
     pub refusal: Option<Notice>,
@@ -25,6 +27,7 @@ pub(super) struct Withdrawals {
 /// Whether the source may withdraw the game.
 pub(super) fn owns(known_row: &KnownRow, policy: &Policy) -> bool {
     match known_row.state {
+        _ if known_row.closed_by.is_some() => false,
         KnownRowState::Owned | KnownRowState::UpdateUndone => true,
         KnownRowState::WithdrawalUndone => !policy.scheduled,
         _ => false,

@@ -7,10 +7,14 @@ use crate::model::BEGINNING;
 use crate::model::Member;
 use crate::model::MemberStatus;
 use crate::model::RankChange;
+use crate::model::{Federation, UndatedPoints};
 use crate::planner::{Directory, Person, Reason, Setting};
+use crate::planner::{PastGames, Policy};
 use crate::points::balance::Unsettled;
 use crate::points::calendar::Moment;
+use crate::points::calendar::When;
 use crate::points::card::Carried;
+use crate::text::Text;
 use crate::text::excerpt;
 use crate::{limits, names};
 use jiff::civil::Date;
@@ -20,9 +24,23 @@ pub fn points_as_of(
     row: &MemberRow,
     Setting { policy, calendar, now, .. }: &Setting,
 ) -> Result<Option<Moment>, Reason> {
-    let as_of =
-        row.points_as_of.or(policy.points_as_of).map(|when| calendar.check_not_ahead(calendar.beginning(when), *now));
+    let of_today = policy.past_games == Some(PastGames::History) && may_be_todays(row);
+    let as_of = row
+        .points_as_of
+        .or(policy.points_as_of)
+        .or_else(|| of_today.then(|| When::Day(calendar.day_of(*now))))
+        .map(|when| calendar.check_not_ahead(calendar.beginning(when), *now));
     as_of.transpose().map_err(Reason::beyond_limit("points_as_of"))
+}
+
+/// Whether nothing in the row says when its points stood.
+pub fn may_be_todays(row: &MemberRow) -> bool {
+    row.points.is_some() && row.points_as_of.is_none() && !row.points_are_opening
+}
+
+/// Whether a person has yet to say if earlier games are in the row's points.
+pub fn has_undated_points(row: &MemberRow, policy: &Policy) -> bool {
+    may_be_todays(row) && policy.points_as_of.is_none() && policy.past_games.is_none()
 }
 
 pub fn new_member(
@@ -39,18 +57,20 @@ pub fn new_member(
     // In a club that settles every game, nothing is pending.
     let unsettled =
         setting.rules.settlement.due(day).filter(|_| pending != 0).map(|due| Unsettled { due, net: pending });
-    let carried = Carried { pending: unsettled, rated_games: row.rated_games.unwrap_or(0).into() };
+    let carried = Carried { pending: unsettled, rated_games: row.rated_games.unwrap_or(0).into(), counted_through: 0 };
     let mut member = Member {
         name: limits::name(row.name.clone()).map_err(Reason::beyond_limit("name"))?,
         opening_points: limits::points(if unsettled.is_some() { points } else { points + pending })
             .map_err(Reason::beyond_limit("points"))?,
         points_as_of: as_of,
         newcomer: row.newcomer == Some(true),
+        // The import gives it its own id.
+        undated_points: has_undated_points(row, &setting.policy).then_some(UndatedPoints { day, roster: None }),
         carried: (carried != Carried::default()).then_some(carried),
         ..Member::blank(setting.now)
     };
     if let Some(rank) = row.rank {
-        member.set_first_rank(rank, false);
+        member.set_first_rank(rank, row.diploma);
     }
     set_statuses(&mut member, row, groups, BEGINNING)?;
     with_details(member, None, row, directory)
@@ -70,7 +90,13 @@ pub fn updated(
     }
     if row.rank.is_some() && row.rank != member.rank() {
         let since = Some(setting.calendar.moment(setting.now));
-        member.add_rank(RankChange { rank: row.rank, since, correction: true, ..RankChange::default() });
+        member.add_rank(RankChange {
+            rank: row.rank,
+            since,
+            diploma: row.diploma,
+            correction: true,
+            ..RankChange::default()
+        });
     }
     set_statuses(&mut member, row, groups, setting.calendar.day_of(setting.now))?;
     with_details(member, Some(person), row, directory)
@@ -121,10 +147,26 @@ fn with_details(
         }
     }
 
+    take_federation(&mut member.federation, &row.federation)?;
     if !row.details.is_empty() {
         member.details.extend(row.details.clone());
         member.details = limits::details(member.details).map_err(Reason::beyond_limit("details"))?;
     }
 
     Ok(member)
+}
+
+fn take_federation(
+    own: &mut Federation,
+    Federation { latin_name, country, egd_pin, aga_id }: &Federation,
+) -> Result<(), Reason> {
+    let take =
+        |own: &mut Option<String>, given: &Option<String>, field, check: &dyn Fn(String) -> Result<String, Text>| {
+            *own = given.clone().map(check).transpose().map_err(Reason::beyond_limit(field))?.or(own.take());
+            Ok(())
+        };
+    take(&mut own.latin_name, latin_name, "latin_name", &limits::latin_name)?;
+    take(&mut own.country, country, "country", &limits::country)?;
+    take(&mut own.egd_pin, egd_pin, "egd_pin", &limits::digits(8))?;
+    take(&mut own.aga_id, aga_id, "aga_id", &limits::digits(6))
 }

@@ -1,5 +1,7 @@
 //! What a source's earlier roster said of each member. The hashes are stored, so what goes into them must never change.
 
+use crate::model::Federation;
+use std::collections::HashSet;
 use std::collections::{HashMap, VecDeque};
 
 use crate::digest::to_json;
@@ -37,6 +39,12 @@ impl EarlierRows {
             rows.known_rows.push(Some(known_row));
         }
         rows
+    }
+
+    /// Whether one of them has a name that no row of the file has.
+    pub fn has_lost_a_name(&self, rows: &[MemberRow]) -> bool {
+        let in_the_file: HashSet<i64> = rows.iter().map(row_hash).collect();
+        self.left_by_name.keys().any(|name| !in_the_file.contains(name))
     }
 
     fn first_left(&mut self, row_hash: i64, sign: Sign) -> Option<usize> {
@@ -78,7 +86,10 @@ pub fn content_hash(row: &MemberRow) -> i64 {
     if row.joined_on.or(row.left_on).is_some() {
         content += &to_json(&(row.joined_on, row.left_on));
     }
-    hash(&content)
+    if row.federation != Federation::default() {
+        content += &to_json(&row.federation);
+    }
+    hash(&content) ^ i64::from(row.crossed_out.is_some())
 }
 
 fn detail_hashes(row: &MemberRow) -> [i64; 9] {
@@ -104,6 +115,10 @@ fn hash_of_days(row: &MemberRow) -> i64 {
     hash(&format!("days {}", to_json(&(row.joined_on, row.left_on))))
 }
 
+fn hash_of_federation(row: &MemberRow) -> i64 {
+    hash(&to_json(&row.federation))
+}
+
 pub fn hash_of_group(name: &str) -> i64 {
     hash(&format!("group {}", names::key(name)))
 }
@@ -111,7 +126,12 @@ pub fn hash_of_group(name: &str) -> i64 {
 pub fn remember(row: &MemberRow, known_row: KnownRow) -> KnownRow {
     let labelled = row.details.iter().map(|(label, value)| hash_of_labelled(label, value));
     let groups = row.groups.iter().map(|name| hash_of_group(name));
-    let hashes = detail_hashes(row).into_iter().chain(labelled).chain(groups).chain([hash_of_days(row)]).collect();
+    let hashes = detail_hashes(row)
+        .into_iter()
+        .chain(labelled)
+        .chain(groups)
+        .chain([hash_of_days(row), hash_of_federation(row)])
+        .collect();
     KnownRow { content_hash: content_hash(row), detail_hashes: Some(hashes), ..known_row }
 }
 
@@ -120,11 +140,12 @@ pub fn news(row: &MemberRow, earlier: &KnownRow, current_name: &str) -> MemberRo
     let (now, then, row) = (detail_hashes(row), earlier.detail_hashes.as_deref().unwrap_or_default(), row.clone());
     let [number, reading, aliases, rank, note, active, guest, groups, teacher] =
         std::array::from_fn(|index| then.get(index) != Some(&now[index]));
-    let days = !then.contains(&hash_of_days(&row));
+    let [days, federation] = [hash_of_days(&row), hash_of_federation(&row)].map(|hash| !then.contains(&hash));
     MemberRow {
         joined_on: row.joined_on.filter(|_| days),
         left_on: row.left_on.filter(|_| days),
         name: current_name.to_owned(),
+        federation: if federation { row.federation } else { Federation::default() },
         number: row.number.filter(|_| number),
         reading: row.reading.filter(|_| reading),
         aliases: if aliases { row.aliases } else { Vec::new() },

@@ -13,10 +13,11 @@ use self::groups::Groups;
 pub use self::identity::row_hash;
 use self::identity::{EarlierRows, content_hash, news, remember};
 use self::matching::Candidates;
-pub use self::ruling::{MemberRuling, follow_ruling};
+pub use self::ruling::{MemberRuling, follow_rulings};
 use super::{Directory, Known, Person, Reason, Setting, points_from_rank};
 use crate::formats::MemberRow;
 use crate::model::{FilePoints, KnownRow, KnownRowState, Member, MemberId};
+use crate::planner::LastReport;
 use crate::report::{Notice, Status};
 use jiff::civil::Date;
 
@@ -28,6 +29,8 @@ pub struct RosterPlan {
     pub new_members: Vec<Member>,
     pub points_not_taken: Vec<FilePoints>,
     pub warnings: Vec<Notice>,
+    /// Whether some row's points have no date, so that a page should ask for one.
+    pub has_undated_points: bool,
     last_member: MemberId,
 }
 
@@ -78,6 +81,10 @@ struct Planner {
     earlier: EarlierRows,
     candidates: Candidates,
     groups: Groups,
+    /// What an earlier release made of the source, while that is still to be asked about.
+    last_report: Option<LastReport>,
+    /// That release may have read a name otherwise, so that its member now looks new.
+    may_have_misread_a_name: bool,
     plan: RosterPlan,
 }
 
@@ -102,15 +109,19 @@ pub fn plan(known: Known, mut rows: Vec<MemberRow>) -> RosterPlan {
 }
 
 impl Planner {
-    fn new(Known { setting, directory, known_rows }: Known, rows: &[MemberRow]) -> Self {
-        let plan = RosterPlan { last_member: setting.last_member, ..RosterPlan::default() };
+    fn new(Known { setting, directory, known_rows, earlier_release }: Known, rows: &[MemberRow]) -> Self {
+        let has_undated_points = rows.iter().any(details::may_be_todays);
+        let groups = Groups::new(&setting.groups, rows, &known_rows);
+        let (earlier, last_report) = (EarlierRows::new(known_rows), earlier_release.last_report);
         Self {
-            groups: Groups::new(&setting.groups, rows, &known_rows),
-            earlier: EarlierRows::new(known_rows),
+            plan: RosterPlan { last_member: setting.last_member, has_undated_points, ..RosterPlan::default() },
+            may_have_misread_a_name: last_report.is_some() && earlier.has_lost_a_name(rows),
             candidates: Candidates::new(rows, &directory),
+            groups,
+            earlier,
+            last_report,
             setting,
             directory,
-            plan,
         }
     }
 
@@ -132,6 +143,7 @@ impl Planner {
         plan.warnings.extend(warnings::new_groups(&self.setting.groups, &written));
         plan.warnings.extend(warnings::lost_zeros(&written));
         plan.warnings.extend(warnings::days_not_taken(&plan.rows));
+        plan.warnings.extend(warnings::pending_points_settled(&plan.rows, &self.setting.rules));
         plan
     }
 
@@ -142,6 +154,14 @@ impl Planner {
         let known = known_row.member_id.map(|id| self.directory.current(id));
         let person = match known.map(|person| (person, self.directory.get(person))) {
             None if known_row.state == KnownRowState::Ignored && is_same_row => return Err(Reason::SetAside),
+            None if let Some(crossing) = row.crossed_out => return Err(Reason::CrossedOut(crossing, None)),
+            // Crossing a member out changes nothing of theirs. Whether they have left is for the desk to say.
+            Some((_, member)) if row.crossed_out.is_some() && !is_same_row && !member.removed => {
+                return Ok(Decision::Unchanged(None));
+            }
+            Some((_, member)) if let Some(crossing) = row.crossed_out.filter(|_| member.removed && !member.erased) => {
+                return Err(Reason::CrossedOut(crossing, None));
+            }
             None => self.candidates.find(row, &self.directory)?,
             Some((_, member)) if member.removed && !member.erased && !self.setting.policy.scheduled => {
                 self.candidates.find(row, &self.directory)?
@@ -164,6 +184,13 @@ impl Planner {
         let known_row = remember(row, known_row);
         match person {
             Some(person) => self.update(person, row, known_row),
+            None if self
+                .last_report
+                .as_ref()
+                .is_some_and(|report| self.may_have_misread_a_name || report.passed_over(&row.place)) =>
+            {
+                Err(Reason::ReadDifferently(None))
+            }
             None => self.directory.doubt_about(&row.name).map_or_else(|| self.create(row, known_row), Err),
         }
     }
@@ -212,7 +239,13 @@ impl Planner {
         let are_outdated = as_of.is_some_and(|as_of| member.opening().includes(as_of));
         let agreed = self.setting.points[&member.id] == points;
         if (!agreed || as_of.is_some()) && !were_taken && !are_outdated {
-            self.plan.points_not_taken.push(FilePoints { member: member.id, points, as_of, agreed });
+            self.plan.points_not_taken.push(FilePoints {
+                member: member.id,
+                points,
+                as_of,
+                agreed,
+                may_be_todays: details::has_undated_points(row, &self.setting.policy),
+            });
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The plan for a held row of a roster that a person has ruled on.
+//! The plan for the held rows of a roster that a person has ruled on.
 
 use super::groups::Groups;
 use super::identity::remember;
@@ -11,9 +11,9 @@ use crate::text::excerpt;
 
 #[derive(Clone, Copy)]
 pub enum MemberRuling {
-    /// A new member. One who only lacked points may have come in another way since, and is then asked about.
+    /// A new member. Unless the question was who they are, a member of that name is asked about first.
     Add {
-        only_lacked_points: bool,
+        may_be_in: bool,
     },
     /// This member, who keeps their own name and number.
     Same(MemberId),
@@ -22,13 +22,16 @@ pub enum MemberRuling {
     Ignore,
 }
 
-/// `as_held` is the row as the file had it, and `row` has what the person added.
-pub fn follow_ruling(known: Known, as_held: &MemberRow, row: MemberRow, ruling: MemberRuling) -> RosterPlan {
-    let groups = Groups::new(&known.setting.groups, std::slice::from_ref(&row), &known.known_rows);
+/// Each row as the file had it, and with what the person added.
+pub fn follow_rulings(known: Known, rows: Vec<(MemberRow, MemberRow)>, ruling: MemberRuling) -> RosterPlan {
+    let answered: Vec<MemberRow> = rows.iter().map(|(_, row)| row.clone()).collect();
+    let groups = Groups::new(&known.setting.groups, &answered, &known.known_rows);
     let mut planner = Planner { groups, ..Planner::new(known, &[]) };
-    let known_row = remember(as_held, planner.earlier.take(as_held));
-    let decision = decide(&mut planner, row.clone(), known_row, ruling).unwrap_or_else(Decision::LeaveOut);
-    planner.plan.rows.push(RosterRow { read: row, decision });
+    for (as_held, row) in rows {
+        let known_row = remember(&as_held, planner.earlier.take(&as_held));
+        let decision = decide(&mut planner, row.clone(), known_row, ruling).unwrap_or_else(Decision::LeaveOut);
+        planner.plan.rows.push(RosterRow { read: row, decision });
+    }
     planner.finish()
 }
 
@@ -45,9 +48,9 @@ fn decide(
             let state = if known_row.member_id.is_some() { known_row.state } else { KnownRowState::Ignored };
             Ok(Decision::SetAside(KnownRow { state, ..known_row }))
         }
-        MemberRuling::Add { only_lacked_points } => {
+        MemberRuling::Add { may_be_in } => {
             let people: Vec<Person> = directory.called(&row.name).take(MOST_CANDIDATES).collect();
-            if only_lacked_points && !people.is_empty() {
+            if may_be_in && !people.is_empty() {
                 return Err(Reason::NameTaken { name: excerpt(&row.name), people });
             }
             row.number.take_if(|_| holder.is_some());

@@ -28,7 +28,10 @@ fn namesakes_need_something_that_tells_them_apart() {
 #[test]
 fn an_existing_members_points_are_offered_and_not_taken() {
     let plan = plan_of("1,Ann Lee,160,\n2,Ben Ito,150,", Policy::default());
-    assert_eq!(plan.points_not_taken, [FilePoints { member: MemberId(1), points: 160, as_of: None, agreed: false }]);
+    assert_eq!(
+        plan.points_not_taken,
+        [FilePoints { member: MemberId(1), points: 160, as_of: None, agreed: false, may_be_todays: true }]
+    );
     assert!(plan.rows.iter().all(|row| row.decision.status() == Status::Unchanged));
 }
 

@@ -1,6 +1,9 @@
 //! What a person should check in a roster's groups, details and days.
 
+use super::Decision;
 use super::RosterRow;
+use crate::model::Group;
+use crate::points::rules::{Rules, Settlement};
 use std::collections::BTreeSet;
 
 use crate::model::Member;
@@ -8,8 +11,11 @@ use crate::report::Notice;
 use crate::text::{excerpt, text};
 
 /// A group's name is public, and a slip in one cell makes one.
-pub fn new_groups(of_the_club: &[String], members: &[&Member]) -> Option<Notice> {
-    let named = members.iter().flat_map(|member| member.statuses.groups()).filter(|name| !of_the_club.contains(name));
+pub fn new_groups(of_the_club: &[Group], members: &[&Member]) -> Option<Notice> {
+    let named = members
+        .iter()
+        .flat_map(|member| member.statuses.groups())
+        .filter(|name| of_the_club.iter().all(|group| group.name != **name));
     let names = Vec::from_iter(BTreeSet::from_iter(named.map(String::as_str)));
     let (count, english, japanese) = (names.len(), excerpt(&names.join(", ")), excerpt(&names.join("、")));
     let message =
@@ -17,7 +23,7 @@ pub fn new_groups(of_the_club: &[String], members: &[&Member]) -> Option<Notice>
     (count > 0).then(|| Notice::new("new_groups", message))
 }
 
-/// A spreadsheet keeps 090… as the number 90…, even where its format shows the zero.
+/// A spreadsheet turns 090… into the number 90….
 pub fn lost_zeros(members: &[&Member]) -> Option<Notice> {
     let mut details = members.iter().flat_map(|member| &member.details);
     let label = excerpt(details.find(|(label, value)| lacks_its_zero(label, value))?.0);
@@ -36,6 +42,19 @@ pub fn days_not_taken(rows: &[RosterRow]) -> Option<Notice> {
         "入会日または退会日を取り込んでいない行が{count}行あります（{line}行目の「{cell}」など）。年月日がそろっていない日付、まだ来ていない日付、入会日より前の退会日は取り込みません。"
     );
     Some(Notice::new("days_not_taken", message))
+}
+
+/// A club that settles every game has nowhere to keep them.
+pub fn pending_points_settled(rows: &[RosterRow], rules: &Rules) -> Option<Notice> {
+    let has_pending = |row: &&RosterRow| {
+        matches!(row.decision, Decision::Add(_)) && row.read.pending.is_some_and(|pending| pending != 0)
+    };
+    let count = rows.iter().filter(has_pending).count();
+    let message = text!(
+        "{count} member(s) have pending points in the file. This club settles every game, so those were added to their points. To keep them pending, undo this and set the settlement first.",
+        "ファイルに未精算の点数がある方が{count}人います。このクラブは1局ごとに精算するため、持ち点に加えました。未精算のまま残すときは、この取り込みを取り消し、先に精算の時期を設定してください。"
+    );
+    (count > 0 && rules.settlement == Settlement::Game).then(|| Notice::new("pending_settled", message))
 }
 
 /// Every Japanese telephone number begins with 0, and every postcode has seven digits.

@@ -1,9 +1,13 @@
 //! Carrying out a ruling on a held game.
 
+use super::answers;
 use super::name::{self, Answer};
+use super::ruling::alike;
 use super::ruling::{Ruling, close, require_to_replace, restate};
 use crate::club::games;
+use crate::club::imports::apply::Effects;
 use crate::club::imports::params::policy_of;
+use crate::club::imports::questions::{self, PointsInDoubt};
 use crate::club::imports::report::count_not_counted;
 use crate::club::imports::stored::draft_of;
 use crate::club::imports::{apply, known};
@@ -11,68 +15,56 @@ use crate::digest::to_json;
 use crate::error::{Error, Result};
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{GameId, ImportRowId};
+use crate::planner::games::GamesPlan;
 use crate::planner::games::{
-    Decision, GameRuling, HeldGame, Wanted, are_opposite_sides, follow_ruling, match_held_rows,
+    Decision, GameRuling, HeldGame, Wanted, are_opposite_sides, follow_rulings, match_held_rows,
 };
 use crate::planner::{Directory, Reason, RulingAction};
-use crate::points::calendar::{When, parse_day};
 use crate::report::{Hold, Status};
 use crate::store::imports::{Import, ImportRow};
 use crate::text::text;
 
 /// The ruled row comes first in what is given back.
 pub async fn settle(tx: &mut WriteTx, import: &mut Import, row: ImportRow, ruling: &Ruling) -> Result<Vec<ImportRow>> {
-    let mut held = held_game(tx, &row)?;
-    let date = ruling.date.as_deref().and_then(|date| parse_day(date).ok()).map(When::Day);
-    held.row.when = date.or(held.row.when);
-    let disputed = (row.notice.hold() == Some(Hold::Contradiction)).then(|| row.clone());
-    if disputed.is_some() {
-        held.row.rare_mut().doubt = None;
-    }
-    let needs_a_game = matches!(ruling.action, RulingAction::Same | RulingAction::Replace);
-    if let Some(game) = ruling.game.filter(|_| needs_a_game) {
+    let named = ruling.game.filter(|_| matches!(ruling.action, RulingAction::Same | RulingAction::Replace));
+    if let Some(game) = named {
         games::stored(tx, game).await?;
     }
-    let game_ruling = GameRuling {
-        action: ruling.action,
-        game: ruling.game.filter(|_| needs_a_game).or(row.game_id),
-        was_asked_whether: row.notice.hold().is_some_and(Hold::asks_whether),
-    };
-    let answer =
-        if ruling.action == RulingAction::Ignore { None } else { name::answer(tx, import, &mut held, ruling).await? };
-    let others = match (answer, date.zip(ruling.dated_through)) {
-        (Some(answer), _) => waiting_for(tx, &row, &answer).await?,
-        (None, Some((date, last))) => dated_alike(tx, &row, last, date).await?,
-        (None, None) => Vec::new(),
-    };
-    let waiting: Vec<(ImportRow, HeldGame)> = [(row, held)].into_iter().chain(others).collect();
-
-    let known = known::of_the_club(tx, import, policy_of(import)?).await?;
-    let matched = match_held_rows(known, import.id, &waiting.iter().map(|(_, held)| held).collect::<Vec<_>>());
-    let mut wanted = Wanted::by(&matched);
-    wanted.games.extend(game_ruling.game);
-    let plan = follow_ruling(matched, known::games(tx, &wanted).await?, game_ruling).ok_or_else(|| {
-        Error::invalid("game", text!("Say which game this row is.", "この行がどの対局に当たるかを指定してください。"))
-    })?;
-    for change in plan.changes() {
-        require_to_replace(tx, "game", change.was.import_id).await?;
+    let disputed = (row.notice.hold() == Some(Hold::Contradiction)).then(|| row.clone());
+    let others = alike(tx, &row, ruling).await?;
+    let (mut waiting, mut rulings, mut first_written_date) = (Vec::new(), Vec::new(), None);
+    for row in [row].into_iter().chain(others) {
+        let (mut held, question) = (held_game(tx, &row)?, row.notice.hold());
+        // One date is not for rows that name other days.
+        let written_date = held.row.rare().written_date.clone();
+        if ruling.date.is_some() && *first_written_date.get_or_insert(written_date.clone()) != written_date {
+            continue;
+        }
+        answers::take(tx, &mut held, question, ruling)?;
+        rulings.push(GameRuling { action: ruling.action, named, pointed_to: row.game_id, question });
+        waiting.push((row, held));
     }
-    let effects = apply::games(tx, &plan, import).await?;
-    import.members_created += plan.new_members.len() as i64;
-    count_not_counted(import, effects.not_counted.values().copied());
 
+    let (row, held) = &mut waiting[0];
+    if ruling.action != RulingAction::Ignore
+        && row.notice.hold() != Some(Hold::UnknownWinner)
+        && let Some(answer) = name::answer(tx, import, held, ruling).await?
+    {
+        let others = waiting_for(tx, row, &answer).await?;
+        waiting.extend(others);
+        rulings.resize(waiting.len(), GameRuling::WAITED);
+    }
+
+    let (plan, effects) = follow(tx, import, &waiting, &rulings, ruling).await?;
     let mut rows = Vec::new();
     for (index, ((mut row, held), planned)) in waiting.into_iter().zip(&plan.rows).enumerate() {
         if let Decision::LeaveOut(reason) = &planned.decision {
             let members = reason.people().iter().filter_map(|&person| plan.id_of(person)).collect();
-            restate(&mut row, reason, members, to_json(&held));
+            let HeldGame { known_row, like, .. } = plan.held(index);
+            restate(&mut row, reason, members, to_json(&HeldGame { known_row, like, ..held }));
         } else {
             row.game_id = planned.game().or(effects.game_of(index));
-            close(
-                &mut row,
-                planned.status().unwrap_or(Status::Skipped),
-                if index == 0 { ruling.action } else { RulingAction::Add },
-            );
+            close(&mut row, planned.status().unwrap_or(Status::Skipped), rulings[index].action);
         }
         rows.push(row);
     }
@@ -80,6 +72,37 @@ pub async fn settle(tx: &mut WriteTx, import: &mut Import, row: ImportRow, rulin
         rows.extend(ask_the_other_side(tx, &disputed, game).await?);
     }
     Ok(rows)
+}
+
+async fn follow(
+    tx: &mut WriteTx,
+    import: &mut Import,
+    waiting: &[(ImportRow, HeldGame)],
+    rulings: &[GameRuling],
+    Ruling { past_games, .. }: &Ruling,
+) -> Result<(GamesPlan, Effects)> {
+    let mut policy = policy_of(import)?;
+    policy.past_games = past_games.or(policy.past_games);
+    let known = known::of_the_club(tx, import, policy.clone()).await?;
+    let matched = match_held_rows(known, import.id, &waiting.iter().map(|(_, held)| held).collect::<Vec<_>>());
+    let mut wanted = Wanted::by(&matched);
+    wanted.games.extend(rulings.iter().filter_map(|ruling| ruling.named.or(ruling.pointed_to)));
+    let plan = follow_rulings(matched, known::games(tx, &wanted).await?, rulings).ok_or_else(|| {
+        let message = text!(
+            "This row points to no game, or to one that another row has corrected since. Say which game it is, or add it as another.",
+            "この行に当たる対局がないか、その対局は別の行で訂正済みです。別の対局として取り込むか、取り込まないかを選んでください。"
+        );
+        Error::invalid("game", message)
+    })?;
+    for change in plan.changes() {
+        require_to_replace(tx, "game", change.was.import_id).await?;
+    }
+    let points = PointsInDoubt::of(tx, &plan, &policy);
+    questions::refuse_if_open(points.asked.as_slice())?;
+    let effects = apply::games(tx, &plan, &points, import).await?;
+    import.members_created += plan.new_members.len() as i64;
+    count_not_counted(import, effects.not_counted.values().copied());
+    Ok((plan, effects))
 }
 
 /// Once one side of a dispute is in, the other must not go in too unless someone says that it is another game.
@@ -121,22 +144,4 @@ async fn waiting_for(tx: &mut Tx, ruled: &ImportRow, answer: &Answer) -> Result<
         }
     }
     Ok(waiting)
-}
-
-/// The held rows after the ruled one, up to `last`, that have its doubt about the date. They get this one.
-async fn dated_alike(
-    tx: &mut Tx,
-    ruled: &ImportRow,
-    last: ImportRowId,
-    date: When,
-) -> Result<Vec<(ImportRow, HeldGame)>> {
-    let mut dated = Vec::new();
-    for row in tx.db.import_rows(ruled.import_id, Some(Status::Held), ruled.id, i64::MAX).await? {
-        if row.id <= last && row.draft.is_some() && row.notice.asks_the_same_as(&ruled.notice) {
-            let mut held = held_game(tx, &row)?;
-            held.row.when = Some(date);
-            dated.push((row, held));
-        }
-    }
-    Ok(dated)
 }

@@ -1,5 +1,6 @@
 //! Settling a held row. The ruling is remembered, so the source's next import does not ask again.
 
+mod answers;
 mod game;
 mod member;
 mod name;
@@ -46,7 +47,7 @@ async fn settle_row(tx: &mut WriteTx, import: ImportId, row: ImportRowId, ruling
     tx.audit(Action::Settle, import.id, (), json!({"line": row.line, "action": ruling.action}));
     let mut rows = match import.kind {
         ImportKind::Games => game::settle(tx, &mut import, row, ruling).await?,
-        ImportKind::Roster => vec![member::settle(tx, &mut import, row, ruling).await?],
+        ImportKind::Roster => member::settle(tx, &mut import, row, ruling).await?,
     };
     for row in &rows {
         import.counts.settle(row.status);

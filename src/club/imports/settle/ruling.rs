@@ -1,5 +1,10 @@
 //! What a person decides about a held row, and what that does to the row.
 
+use crate::error::Error;
+use crate::formats::DateOrder;
+use crate::planner::PastGames;
+use crate::report::Hold;
+use crate::text::text;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -12,13 +17,13 @@ use crate::planner::{Reason, RulingAction};
 use crate::report::{Settled, Status};
 use crate::store::imports::{Import, ImportRow};
 
-#[derive(Debug, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = RowRuling)]
 pub struct Ruling {
     pub action: RulingAction,
     /// Who the row's unknown or ambiguous name is. An unknown name is saved as that member's alias,
-    /// unless it could mean another member too.
+    /// unless it could mean another member too. For `unknown_winner`, the player who won.
     pub member: Option<MemberRef>,
     /// Make a new member of the row's unknown name.
     #[serde(default)]
@@ -34,9 +39,33 @@ pub struct Ruling {
     pub date: Option<String>,
     /// For `same` and `replace`: the game, if not the one that the row points to.
     pub game: Option<GameId>,
-    /// The date also holds for the later rows up to this one that are held for the same reason.
-    #[serde(skip)]
-    pub dated_through: Option<ImportRowId>,
+    /// The year of a date that has only its month and day.
+    pub year: Option<i16>,
+    /// The order of a date in doubt.
+    #[schema(inline)]
+    pub date_order: Option<DateOrder>,
+    /// As for an import.
+    #[schema(inline)]
+    pub past_games: Option<PastGames>,
+    /// The ruling is also for the import's other rows that are held with the same question.
+    #[serde(default)]
+    pub all: bool,
+}
+
+/// The import's other rows that a ruling for all is about.
+pub async fn alike(tx: &mut Tx, ruled: &ImportRow, ruling: &Ruling) -> Result<Vec<ImportRow>> {
+    if !ruling.all {
+        return Ok(Vec::new());
+    }
+    if ruling.game.is_some() || !ruled.notice.hold().is_some_and(Hold::may_be_answered_for_all) {
+        return Err(Error::invalid(
+            "all",
+            text!("This question is settled a row at a time.", "この確認は、1行ずつ処理してください。"),
+        ));
+    }
+    let mut rows = tx.db.import_rows(ruled.import_id, Some(Status::Held), ImportRowId::default(), i64::MAX).await?;
+    rows.retain(|row| row.id != ruled.id && row.draft.is_some() && row.notice.asks_the_same_as(&ruled.notice));
+    Ok(rows)
 }
 
 pub fn close(row: &mut ImportRow, status: Status, action: RulingAction) {

@@ -19,12 +19,10 @@ impl<S: Send + Sync> FromRequest<S> for Upload {
     type Rejection = Error;
 
     async fn from_request(request: Request, state: &S) -> Result<Self> {
-        let [content_type, disposition] = [header::CONTENT_TYPE, header::CONTENT_DISPOSITION].map(|name| {
-            request.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
-        });
         if !is_multipart(request.headers()) {
-            let file_name = disposition.and_then(|value| file_name_in(&value));
-            return Ok(Self { bytes: buffered(request).await, file_name, content_type });
+            let disposition = request.headers().get(header::CONTENT_DISPOSITION);
+            let file_name = disposition.and_then(|value| file_name_in(&String::from_utf8_lossy(value.as_bytes())));
+            return Ok(Self { bytes: buffered(request).await, file_name });
         }
 
         let malformed = |cause: String| {
@@ -41,13 +39,8 @@ impl<S: Send + Sync> FromRequest<S> for Upload {
                 );
                 return Err(Error::invalid(&excerpt(part.name().unwrap_or("file")), message));
             }
-            let (file_name, content_type) =
-                (part.file_name().map(str::to_owned), part.content_type().map(str::to_owned));
-            upload = Some(Self {
-                bytes: part.bytes().await.map_err(|cause| malformed(cause.body_text()))?,
-                file_name,
-                content_type,
-            });
+            let file_name = part.file_name().map(str::to_owned);
+            upload = Some(Self { bytes: part.bytes().await.map_err(|cause| malformed(cause.body_text()))?, file_name });
         }
         upload.ok_or_else(|| Error::invalid("file", text!("The form has no file.", "フォームにファイルがありません。")))
     }

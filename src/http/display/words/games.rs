@@ -25,6 +25,8 @@ pub fn terms(language: Language, stones: &Option<Stones>, komi: &Option<Komi>, e
             };
             return terms.summary(language);
         }
+        (Some(Stones::NONE), None) if *even == Some(true) => term::EVEN_GAME,
+        (Some(Stones::NONE), None) if *even == Some(false) => term::SEN,
         (Some(Stones::NONE), None) => text!("No stones", "置石なし"),
         (Some(stones), None) => stones.in_words(),
         (None, Some(komi)) if komi < Komi::ZERO => text!("White gives {}", "逆コミ{}", komi.abs()),

@@ -1,5 +1,6 @@
 //! The drop-downs that say which sheet is read and what each column is.
 
+use crate::report::ImportKind;
 use serde::Deserialize;
 use strum::VariantArray;
 
@@ -67,7 +68,30 @@ pub fn any_would_be_unseen(outline: &Outline, request: &PageRequest) -> bool {
     })
 }
 
-pub fn for_column(column: &ColumnOutline, language: Language) -> Vec<Choice> {
+/// What has been chosen, and a roster's telephone numbers and addresses as private details. `None` if it has none.
+pub fn with_proposed_details(outline: &Outline) -> Option<String> {
+    let proposed = |column: &ColumnOutline| column.may_be_a_detail().then_some(Field::Detail);
+    let choices = outline
+        .columns
+        .iter()
+        .filter_map(|column| Some((column.chosen.or(proposed(column))?.to_string(), &column.name)));
+    let has_any =
+        outline.kind == Some(ImportKind::Roster) && outline.columns.iter().any(ColumnOutline::may_be_a_detail);
+    has_any.then(|| to_json(&choices.collect::<Vec<_>>()))
+}
+
+/// Choosing one of the other kind's usual fields makes the sheet's kind unknown, and then all are offered.
+fn suits(field: Field, kind: Option<ImportKind>) -> bool {
+    match kind {
+        Some(ImportKind::Roster) => {
+            (field.is_of_a_roster() && field != Field::Id) || matches!(field, Field::Opponent | Field::Result)
+        }
+        Some(ImportKind::Games) => !field.is_only_of_a_roster(),
+        None => true,
+    }
+}
+
+pub fn for_column(column: &ColumnOutline, kind: &Option<ImportKind>, language: Language) -> Vec<Choice> {
     let current = column.chosen.or(column.field).unwrap_or(Field::Ignore);
     let is_unusual = |field: &Field| !USUAL_FIELDS.contains(field) && !matches!(field, Field::Wins | Field::Ignore);
     let fields =
@@ -77,7 +101,11 @@ pub fn for_column(column: &ColumnOutline, language: Language) -> Vec<Choice> {
         label: field.label().say(language),
         is_selected: field == current,
     };
-    fields.map(choice).chain(column.chosen.map(|_| Choice::automatic(language))).collect()
+    fields
+        .filter(|&field| field == Field::Ignore || field == current || suits(field, *kind))
+        .map(choice)
+        .chain(column.chosen.map(|_| Choice::automatic(language)))
+        .collect()
 }
 
 pub fn for_sheet(outline: &Outline, chosen: Option<&str>, language: Language) -> Vec<Choice> {

@@ -2,6 +2,7 @@
 
 mod choices;
 mod notices;
+mod questions;
 mod report;
 mod upload;
 
@@ -18,6 +19,7 @@ pub fn add_to(pages: &mut Pages) {
         .upload(Permission::Import, path::IMPORTS, upload::import)
         .get(Permission::ReadImports, path::IMPORT, report::page)
         .post(Permission::Import, path::SETTLE_ROW, report::settle)
+        .post(Permission::OverruleImports, path::VOID_IMPORTED_GAME, report::void_game)
         .post(Permission::ChangePoints, path::TAKE_POINTS, report::take_points)
         .post(Permission::OverruleImports, path::UNDO_IMPORT, report::undo)
         .post(Permission::Import, path::RUN_SOURCE, run_source);
@@ -29,6 +31,6 @@ struct SourceToRun {
 }
 
 async fn run_source(request: PageRequest) -> Reply {
-    request.app.sources.run_now(request.caller(), &request.form::<SourceToRun>()?.name).await?;
+    request.app.sources.run_now(request.caller(), &request.form::<SourceToRun>()?.name, request.form()?).await?;
     go_to(path::IMPORTS)
 }

@@ -13,7 +13,7 @@ impl<'a> LikeRows<'a> {
         self.rows[0]
     }
 
-    pub fn last(&self) -> &'a RowView {
+    fn last(&self) -> &'a RowView {
         self.rows[self.rows.len() - 1]
     }
 
@@ -30,18 +30,19 @@ pub fn by_code(rows: &[RowView]) -> Vec<LikeRows<'_>> {
     groups
 }
 
-/// The rows that wait for one unknown name are settled together, so they are one question. So are those under one date.
+/// The rows that wait for one unknown name are settled together, so they are one question. So are those that lack one year.
 pub fn by_question(held: &[RowView]) -> Vec<LikeRows<'_>> {
     let is_about_a_name =
         |row: &RowView| matches!(row.hold(), Some(Hold::MemberNotFound | Hold::SimilarName | Hold::NoPoints));
-    let is_about_a_date = |row: &RowView| matches!(row.hold(), Some(Hold::PartialDate | Hold::AmbiguousDate));
-    // Further down a sheet, the same day and month may be of another year.
-    let are_neighbours = |one: &RowView, next: &RowView| one.file == next.file && one.line + 1 == next.line;
     let open = held.iter().filter(|row| row.settled.is_none());
     gather(open, |one, next| {
-        let share_an_answer = is_about_a_name(one) || (is_about_a_date(one) && are_neighbours(one, next));
-        share_an_answer && one.code == next.code && one.in_doubt.is_some() && one.in_doubt == next.in_doubt
+        let share_an_answer = is_about_a_name(one) || one.hold().is_some_and(Hold::asks_when);
+        share_an_answer && one.in_doubt.is_some() && asks_the_same(one, next)
     })
+}
+
+pub fn asks_the_same(one: &RowView, other: &RowView) -> bool {
+    (&one.code, one.in_doubt) == (&other.code, other.in_doubt)
 }
 
 fn gather<'a>(

@@ -1,6 +1,9 @@
 //! The page that takes a file, and its preview. The file comes again with each change and to be applied, so nothing
 //! is kept in between.
 
+use super::questions;
+use crate::error::Code;
+use crate::planner::PastGames;
 use askama::Template;
 use serde::Deserialize;
 
@@ -37,6 +40,8 @@ struct Preview {
     digest: String,
     chosen_sheet: Option<String>,
     outline: Outline,
+    /// Whether the form's answers were given for this file.
+    has_answers: bool,
     /// Or why the file cannot be read.
     report: Result<ImportReport, Text>,
 }
@@ -81,15 +86,31 @@ pub async fn import(mut request: PageRequest) -> Reply {
     let digest = tokio::task::block_in_place(|| digest(&[&upload.bytes]));
     let mut params = params(&request)?;
     let chosen: Chosen = request.form()?;
-    if chosen.shown_file.as_ref() == Some(&digest) {
+    let is_the_shown_file = chosen.shown_file.as_ref() == Some(&digest);
+    if is_the_shown_file {
         params.columns = chosen.columns();
         params.sheet.clone_from(&chosen.sheet);
     } else {
         // Another file was chosen after the preview, so it gets one of its own.
-        params.dry_run |= chosen.shown_file.is_some();
+        if chosen.shown_file.is_some() {
+            (params.dry_run, params.past_games, params.new_event) = (true, None, None);
+        }
         params.sheet = request.app.importer.remembered_sheet(request.caller(), &upload).await?;
     }
-    let (outline, report) = read(&request, upload, &mut params, &chosen).await?;
+    let (mut outline, mut report) = read(&request, upload.clone(), &mut params, &chosen).await?;
+    if params.dry_run
+        && !is_the_shown_file
+        && let Some(columns) = choices::with_proposed_details(&outline)
+    {
+        params.columns = Some(columns);
+        (outline, report) = read(&request, upload, &mut params, &chosen).await?;
+    }
+    if let Ok(report) = &mut report {
+        // The page asks these itself.
+        let is_asked =
+            |code: &str| [Code::PointsMayIncludeGames, Code::MayBeANewEvent].map(<&str>::from).contains(&code);
+        report.summary.warnings.retain(|warning| !is_asked(&warning.code));
+    }
     if let Ok(ImportReport { summary: ImportSummary { id: Some(id), .. }, .. }) = report {
         return go_to(path::IMPORT.of(id));
     }
@@ -98,7 +119,11 @@ pub async fn import(mut request: PageRequest) -> Reply {
         let cause = report.map_or_else(Some, |report| report.refusal);
         return Err(Error::invalid(FILE, cause.expect("an import that wrote nothing says why")));
     }
-    page_with(request, Some(Preview { digest, chosen_sheet: params.sheet, outline, report })).await
+    page_with(
+        request,
+        Some(Preview { digest, chosen_sheet: params.sheet, outline, has_answers: is_the_shown_file, report }),
+    )
+    .await
 }
 
 /// A remembered sheet that the workbook no longer has is forgotten. So are one sheet's columns that the others lack.
@@ -157,5 +182,14 @@ fn params(request: &PageRequest) -> Result<ImportParams> {
         Some(PointsAre::AfterToday) => Some(request.app.ledger.now().to_string()),
         Some(PointsAre::Opening | PointsAre::Dated) | None => None,
     };
-    Ok(ImportParams { dry_run: !form.apply, points_as_of, sheet: None, columns: None, ..request.form()? })
+    let params = ImportParams {
+        dry_run: !form.apply,
+        points_as_of,
+        sheet: None,
+        columns: None,
+        is_from_a_page: true,
+        ..request.form()?
+    };
+    let of_the_roster = matches!(form.points_are, Some(PointsAre::Opening)).then_some(PastGames::Count);
+    Ok(ImportParams { past_games: params.past_games.or(of_the_roster), ..params })
 }

@@ -36,6 +36,7 @@ pub fn new_member(request: &PageRequest) -> Result<NewMember> {
         rank,
         points,
         guest: Some(guest),
+        is_typed_in: true,
         groups: Some(groups::names_of(request.context(), &groups)?),
         allow_same_name: Some(request.answers().confirmed),
         ..NewMember::default()

@@ -7,6 +7,7 @@ mod events;
 mod people;
 mod results;
 
+use crate::support::seeds;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
@@ -50,10 +51,7 @@ const KINDS_OF_STEP: [(&str, usize, Step); 22] = [
 
 #[test]
 fn the_past_stays_as_it_was_and_an_erasure_leaves_nothing() {
-    let seeds = std::env::var("TEAI_SEEDS").map_or(USUAL_SEEDS.into(), |range| {
-        let (first, end) = range.split_once("..").unwrap();
-        Vec::from_iter(first.parse().unwrap()..end.parse().unwrap())
-    });
+    let seeds = seeds(USUAL_SEEDS);
     let (mut taken, mut formats_finished) = (BTreeSet::new(), BTreeSet::new());
     let steps: Vec<_> = KINDS_OF_STEP.iter().flat_map(|kind| vec![kind; kind.1]).collect();
     for seed in seeds {
