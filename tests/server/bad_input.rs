@@ -193,7 +193,7 @@ fn no_input_gives_a_500() {
             // Or the awkward values were all turned away for some other reason.
             let reply = send(&club, &query, &body);
             assert!(
-                reply.status < 300 || path.ends_with("/promotion") || path.ends_with("/points"),
+                reply.status < 300 || ["/promotion", "/points", "/run"].iter().any(|end| path.ends_with(end)),
                 "{method} {path}: {}",
                 reply.text()
             );

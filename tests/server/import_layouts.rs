@@ -217,7 +217,8 @@ fn every_layout_gives_exactly_its_games_and_names_what_it_did_not_read() {
         let mut expected: Vec<String> = rounds.concat().iter().map(brief).collect();
         expected.sort();
         let found = games_in_brief(&club);
-        assert_eq!(counts(&report), format!("added {}", expected.len()), "{report}");
+        // The shorter of two tables may have a last row with only a remark, which is skipped.
+        assert_has(&report["counts"], json!({"added": expected.len(), "held": 0, "invalid": 0}));
         assert!(found.iter().zip(&expected).all(|(found, expected)| found.starts_with(expected)), "{found:?}");
         for heading in &writer.unknown {
             assert!(report["warnings"].to_string().contains(heading), "{heading} is not in {report}");

@@ -68,8 +68,8 @@ pub struct KnownRow {
 impl KnownRow {
     /// Whether it has a game in the event that the source is now at.
     pub fn stands(&self) -> bool {
-        self.closed_by.is_none()
-            && matches!(self.state, KnownRowState::Owned | KnownRowState::Shared | KnownRowState::UpdateUndone)
+        use KnownRowState::*;
+        self.closed_by.is_none() && matches!(self.state, Owned | Shared | UpdateUndone | WithdrawalUndone)
     }
 
     pub fn hash_of_its_facts(&self) -> i64 {

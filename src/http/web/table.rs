@@ -4,6 +4,7 @@ use super::request::PageRequest;
 use crate::club::chart::TermsAtDifference;
 use crate::handicap::{Komi, Stones};
 use crate::http::display::words;
+use crate::text::term;
 use crate::text::text;
 
 /// More would not fit across a sheet of A4.

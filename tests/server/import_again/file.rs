@@ -60,7 +60,7 @@ impl File {
             has_lost_a_row: false,
             earlier_events,
             is_a_new_event: false,
-            has_changed: false,
+            has_changed: true,
             year,
         }
     }

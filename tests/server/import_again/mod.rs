@@ -59,7 +59,9 @@ impl Secretary<'_> {
         let mut reply = self.send("");
         if reply.status == 409 {
             session.questions.push(reply.refused(409, "may_be_a_new_event")["code"].to_string());
-            reply = self.send(&format!("new_event={}", self.file.is_a_new_event && session.imports.is_empty()));
+            // The first table may by chance have the games of another case's.
+            let is_new = session.imports.is_empty() && (self.file.is_a_new_event || self.standing().is_empty());
+            reply = self.send(&format!("new_event={is_new}"));
         }
         let report = reply.ok();
         self.story += &format!("{}{} {:?} {:?}\n", self.file.text(), counts(&report), session.questions, rows(&report));

@@ -112,7 +112,13 @@ impl OdsStyles {
 impl Declared {
     fn take(&mut self, name: &str, tag: &BytesStart<'_>) {
         match name {
-            "text-properties" => self.is_struck = attribute(tag, "text-line-through-style").map(|line| line != "none"),
+            "text-properties" => {
+                // LibreOffice writes only the type for some of a cell's letters.
+                let lines = ["text-line-through-style", "text-line-through-type"]
+                    .into_iter()
+                    .filter_map(|name| attribute(tag, name));
+                self.is_struck = lines.map(|line| line != "none").min();
+            }
             "table-properties" => self.is_hidden = flag(tag, "display") == Some(false),
             "map" => self.conditional.extend(owned(tag, "apply-style-name")),
             _ => {}
