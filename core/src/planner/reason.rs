@@ -64,6 +64,8 @@ pub enum Reason {
         game: GameId,
         day: Date,
     },
+    /// Its game was voided while the row was not in the file.
+    IsBack(GameId),
     /// An earlier release saw the row, and made this game of it or none.
     ReadDifferently(Option<GameId>),
     NumberOfAnother {
@@ -208,6 +210,10 @@ impl Reason {
             Self::LikeARowThatHasGone { game, day } => correction(&text!(
                 "This row is like that of game {game} on {day}, which is no longer in the file as it was.",
                 "この行とよく似た {day} の対局（No. {game}）の行が、ファイルからなくなっています。"
+            )),
+            Self::IsBack(game) => Hold::PossibleCorrection.because(text!(
+                "This row had gone from the file, and its game {game} was voided. Add it if the game counts after all.",
+                "この行は一度ファイルからなくなり、その対局（No. {game}）は取り消されています。有効な対局であれば、取り込んでください。"
             )),
             Self::ReadDifferently(Some(game)) => correction(&text!(
                 "An earlier release of teai may have read this row differently, as game {game}.",

@@ -35,10 +35,10 @@ pub(super) fn hold_corrections(Matched { rows, earlier, setting, directory, .. }
     }
     let open = || earlier.iter().filter(|earlier| earlier.known_row.stands());
     let has_most_earlier_rows = 2 * open().filter(|earlier| earlier.is_present).count() > open().count();
-    hold_by(rows, earlier, |facts| (facts.day, facts.pair));
+    hold_by(rows, earlier, Earlier::is_missed, |facts| (facts.day, facts.pair));
     // A file that is replaced each week has lost all its rows, and corrected none.
     if has_most_earlier_rows {
-        hold_by(rows, earlier, |facts| (facts.pair, facts.result));
+        hold_by(rows, earlier, Earlier::is_newly_missed, |facts| (facts.pair, facts.result));
     }
     hold_by_one_player(rows, earlier, directory);
     for (row, index) in undone {
@@ -55,12 +55,17 @@ pub(super) fn games_in_the_file(rows: &[Row], earlier: &[Earlier]) -> HashSet<Ga
     present.chain(rows.iter().filter_map(Row::game)).collect()
 }
 
-fn hold_by<K: Ord>(rows: &mut [Row], earlier: &mut [Earlier], key: impl Fn(GameFacts) -> K) {
+fn hold_by<K: Ord>(
+    rows: &mut [Row],
+    earlier: &mut [Earlier],
+    has_gone: fn(&Earlier) -> bool,
+    key: impl Fn(GameFacts) -> K,
+) {
     for moves in Moves::ALL {
         let key = |facts: GameFacts, is_earlier| Some((key(facts), moves.key(facts, is_earlier)?));
         let of_row = |row: &Row| key(row.facts().filter(|_| row.may_correct())?, false);
         for (row, index) in
-            pair_off(rows, earlier, of_row, |earlier| key(earlier.facts.filter(|_| earlier.is_missed())?, true))
+            pair_off(rows, earlier, of_row, |earlier| key(earlier.facts.filter(|_| has_gone(earlier))?, true))
         {
             hold(&mut rows[row], earlier, index);
         }

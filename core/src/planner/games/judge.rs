@@ -27,6 +27,7 @@ pub(super) fn judge_earlier_rows(
         row.decision = match known_row.game_id.map(|id| &stored.games[&id]) {
             // The source that had the game has given it up, so this one adds it.
             Some(_) if known_row.state == KnownRowState::Shared && has_lapsed => Decision::Add,
+            Some(game) if stored.has_gone_with_its_row(known_row) => row.or_its_problem(Reason::IsBack(game.id)),
             Some(game) => judge(row, earlier, game, earlier_release.made(known_row), setting),
             // It was crossed out, and is no longer.
             None if known_row.state == KnownRowState::Withdrawn && row.read.rare().crossed_out.is_none() => {

@@ -142,7 +142,8 @@ impl Row {
 
     pub(super) fn has_the_result_of(&self, earlier: &Earlier) -> bool {
         let key = |facts: GameFacts| (facts.day.filter(|_| !self.read.is_undated), facts.pair, facts.result);
-        earlier.known_row.row_hash == self.identity.row_hash
+        // After an undo, the hash is still that of the row that was undone.
+        (earlier.known_row.row_hash == self.identity.row_hash && earlier.known_row.state != KnownRowState::UpdateUndone)
             || (self.facts().is_some() && self.facts().map(key) == earlier.facts.map(key))
     }
 

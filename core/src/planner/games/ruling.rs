@@ -115,8 +115,10 @@ fn next_question(
 
 /// A row whose earlier game no longer stands is a new one, which takes over the known row.
 fn standing_game(matched: &Matched, row: usize, stored: &StoredGames) -> Option<GameId> {
-    let game = matched.earlier[matched.rows[row].earlier?].known_row.game_id?;
-    (!stored.has_lapsed(game, &matched.setting.policy)).then_some(game)
+    let known_row = &matched.earlier[matched.rows[row].earlier?].known_row;
+    let has_ended =
+        |&game: &GameId| stored.has_lapsed(game, &matched.setting.policy) || stored.has_gone_with_its_row(known_row);
+    known_row.game_id.filter(|game| !has_ended(game))
 }
 
 fn decide(matched: &mut Matched, index: usize, stored: &StoredGames, ruling: GameRuling) -> Option<Decision> {

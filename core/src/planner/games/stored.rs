@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use super::Matched;
 use super::earlier::Earlier;
 use super::row::Row;
-use crate::model::{Game, GameId, KnownRowState, MemberId, unordered};
+use crate::model::{Game, GameId, KnownRow, KnownRowState, MemberId, unordered};
 use crate::planner::{Duplicates, Mode, Person, Policy};
 
 #[derive(Default)]
@@ -63,6 +63,13 @@ impl StoredGames {
         self.games.get(&game).is_some_and(|game| game.voided)
     }
 
+    /// Whether the row had gone from the file, and its game has been voided.
+    pub(super) fn has_gone_with_its_row(&self, known_row: &KnownRow) -> bool {
+        known_row.stands()
+            && known_row.missed_by.is_some()
+            && known_row.game_id.is_some_and(|game| self.is_voided(game))
+    }
+
     /// Whether no source answers for the game: it was withdrawn, or undone and this import is by hand.
     pub(super) fn has_lapsed(&self, game: GameId, policy: &Policy) -> bool {
         let state = self.given_up.get(&game).filter(|_| self.games[&game].voided);
@@ -74,7 +81,9 @@ impl StoredGames {
 /// Most rows of a file that is imported again are, and need no look at their games.
 pub(super) fn is_plainly_unchanged(row: &Row, earlier: &[Earlier]) -> bool {
     row.earlier.map(|index| &earlier[index].known_row).is_some_and(|known_row| {
-        known_row.state == KnownRowState::Owned && known_row.content_hash == row.identity.content_hash
+        known_row.state == KnownRowState::Owned
+            && known_row.content_hash == row.identity.content_hash
+            && known_row.missed_by.is_none()
     })
 }
 
