@@ -114,3 +114,52 @@ test("a slow second tap on a held row does not answer the one that moves up", as
   await answered(page);
   assert.equal((await server.api(`/imports/${id}`)).counts.held, 2);
 });
+
+test("a league's table comes in week after week, and each question has its button", async () => {
+  const names = ["春田 花", "夏川 進", "秋山 実"];
+  const ids = [];
+  for (const name of names) ids.push((await server.api("/members", { name, points: 100 })).id);
+  const points = () => Promise.all(ids.map(async (id) => (await server.api(`/members/${id}`)).points));
+  const bringIn = async (rows, date, counts) => {
+    const table = `春季リーグ\n氏名,${names}\n${rows.map((marks, row) => `${names[row]},${marks}\n`).join("")}`;
+    await choose({ name: "リーグ.csv", mimeType: "text/csv", buffer: Buffer.from(table) });
+    await page.locator("input[name=date]").fill(date);
+    await page.locator(".counts").getByText(counts).waitFor();
+  };
+
+  await bringIn(["＼,○,", "●,＼,", ",,＼"], "2021-04-03", "追加 1");
+  await press(page, "取り込む");
+  await bringIn(["＼,●,○", "○,＼,", "●,,＼"], "2021-04-10", "追加 1");
+  await check("week-2");
+  await press(page, "取り込む");
+  await check("week-2-held");
+  await press(page, "同じ対局で、この行が正しい");
+  assert.deepEqual(await points(), [100, 101, 99]);
+
+  await bringIn(["＼,,", ",＼,○", ",●,＼"], "2021-10-02", "追加 1");
+  await see("前回と同じ大会・期の表ですか？");
+  await check("new-event");
+  await tap(page.getByLabel("新しい表です"));
+  await press(page, "取り込む");
+  const { items } = await server.api("/games?from=2021-01-01&to=2021-12-31");
+  assert.deepEqual(items.map((game) => game.date), ["2021-10-02", "2021-04-10", "2021-04-03"]);
+  assert.deepEqual(await points(), [100, 102, 98]);
+});
+
+test("past games, rows that are called off and dates with no year each take one answer", async () => {
+  await server.api("/imports?source=roster", "氏名,持ち点\n冬木 誠,90\n森 茂,80\n");
+  const game = (date, note) => `${date},冬木 誠,森 茂,${note}\n`;
+  const games = game("2018/3/3", "") + game("2018/3/10", "取消") + game("2018/3/17", "取消") + game("4月7日", "") + game("4月14日", "");
+  await choose({ name: "昨年.csv", mimeType: "text/csv", buffer: Buffer.from(`日付,勝者,敗者,備考\n${games}`) });
+  await see("いまの持ち点に計算済みですか？");
+  await check("past-games");
+  await tap(page.getByLabel("計算済みです"));
+  await press(page, "取り込む");
+  await check("crossed-out");
+  await press(page, "すべて取り込まない");
+  await page.getByLabel("ほかの年").fill("2018");
+  await press(page, "決定");
+  const { items } = await server.api("/games?from=2018-01-01&to=2018-12-31");
+  assert.deepEqual(items.map((game) => game.date), ["2018-04-14", "2018-04-07", "2018-03-03"]);
+  assert.deepEqual((await server.points()).slice(-2), [90, 80]);
+});
