@@ -32,7 +32,7 @@ impl Fields {
     ///
     /// | a field that is | takes |
     /// |---|---|
-    /// | a `bool` | whether the box is ticked, or has anything in it |
+    /// | a `bool` | whether the box is ticked, or has anything in it but `false` |
     /// | a `String` | the text, even if it is blank |
     /// | a number, an enum, or a type such as [`Day`](super::Day) | the text as people type it, which must not be blank |
     /// | an `Option` | `None` if it is blank |

@@ -86,7 +86,7 @@ impl Input {
         match self {
             Self::Flag(flag) => Ok(*flag),
             Self::Parameter(text) if let Ok(flag) = text.parse() => Ok(flag),
-            Self::Form(boxes) => Ok(!boxes.text().is_empty()),
+            Self::Form(boxes) => Ok(!matches!(boxes.text(), "" | "false")),
             _ => Err(self.is_not(text!("true or false", "true か false "))),
         }
     }

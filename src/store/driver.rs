@@ -5,7 +5,7 @@ use std::fmt::Write;
 use futures_util::TryStreamExt;
 use futures_util::future::BoxFuture;
 use sqlx::query::Query;
-use sqlx::{AssertSqlSafe, Encode, Sqlite, Transaction, Type};
+use sqlx::{Arguments, AssertSqlSafe, Encode, IntoArguments, Sqlite, Transaction, Type};
 
 use super::Result;
 use super::column::Value;
@@ -52,19 +52,22 @@ pub enum Driver {
 /// The text is made of the store's literals alone. Whatever a user gave is an argument.
 pub fn bound<D: sqlx::Database>(sql: &str, arguments: Vec<Value>) -> Query<'static, D, D::Arguments>
 where
+    D::Arguments: IntoArguments<D>,
     for<'q> Option<i64>: Encode<'q, D> + Type<D>,
     for<'q> Option<bool>: Encode<'q, D> + Type<D>,
     for<'q> Option<String>: Encode<'q, D> + Type<D>,
 {
-    let mut query = sqlx::query(AssertSqlSafe(sql));
+    let mut all = D::Arguments::default();
+    all.reserve(arguments.len(), 0);
     for argument in arguments {
-        query = match argument {
-            Value::Int(number) => query.bind(number),
-            Value::Bool(flag) => query.bind(flag),
-            Value::Text(text) => query.bind(text),
+        let added = match argument {
+            Value::Int(number) => all.add(number),
+            Value::Bool(flag) => all.add(flag),
+            Value::Text(text) => all.add(text),
         };
+        added.expect("a number or a text can be encoded");
     }
-    query
+    sqlx::query_with(AssertSqlSafe(sql), all)
 }
 
 impl Driver {
@@ -111,15 +114,16 @@ impl Driver {
 
     /// `($1, $2), ($3, $4)`. SQLite gets `?`, as it finds a numbered one by linear search.
     pub fn placeholders(&self, rows: usize, columns: usize) -> String {
+        if let Self::Sqlite(_) = self {
+            let row = format!("({})", vec!["?"; columns].join(", "));
+            return vec![row.as_str(); rows.max(1)].join(", ");
+        }
         let mut list = String::from("(");
         for position in 0..rows * columns {
             if position > 0 {
                 list.push_str(if position % columns == 0 { "), (" } else { ", " });
             }
-            match self {
-                Self::Sqlite(_) => list.push('?'),
-                Self::Postgres(_) => write!(list, "${}", position + 1).expect("a string takes any text"),
-            }
+            write!(list, "${}", position + 1).expect("a string takes any text");
         }
         list + ")"
     }

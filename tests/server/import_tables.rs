@@ -83,3 +83,57 @@ fn an_undated_list_that_is_replaced_goes_in_and_one_that_may_have_grown_is_asked
         "added 1, unchanged 1"
     );
 }
+
+#[test]
+fn a_table_of_one_game_is_asked_about_under_a_new_name_too() {
+    let club = TestClub::with_members();
+    club.import(&on(1), table(["○", "", ""]));
+    club.send("POST", "/imports?source=next&date=2026-06-08", table(["○", "○", ""])).refused(409, "may_be_a_new_event");
+}
+
+#[test]
+fn the_pages_answer_that_the_event_is_the_same_adds_only_what_is_new() {
+    let club = TestClub::with_members();
+    club.import(&on(1), table(["○", "○", ""]));
+    let answers = [("source", "league"), ("date", "2026-06-08"), ("new_event", "false"), ("apply", "1")];
+    let answers = answers.map(|(name, value)| (name.to_owned(), value.to_owned()));
+    club.device("admin").submit_file("/imports", &answers, table(["○", "", ""]).as_bytes()).leads_to();
+    assert_eq!(games_in_brief(&club).len(), 2);
+}
+
+#[test]
+fn a_sheet_that_is_chosen_another_way_is_asked_about() {
+    let club = TestClub::with_members();
+    let named = club.with_header("content-disposition", "attachment; filename=league.xlsx");
+    let file = xlsx(&[("A", &table(["○", "○", ""])), ("B", "氏名,上田,江藤\n上田 実,＼,○\n江藤 望,●,＼")]);
+    named.import("date=2026-06-01", &file);
+    named.import("date=2026-06-01&sheet=B", &file);
+    let report = named.import("date=2026-06-08&sheet=all", &file);
+    assert_eq!(counts(&report), "unchanged 2, held 1");
+    club.settle(&report, 2, json!({"action": "same"})).ok();
+    assert_eq!(counts(&named.import("date=2026-06-09&sheet=all", &file)), "unchanged 3");
+}
+
+#[test]
+fn a_date_that_is_written_in_later_or_a_mended_handicap_is_a_correction() {
+    let club = TestClub::with_members();
+    club.import(&on(8), table(["○", "○", "○"]));
+    let report = club.import(&format!("{}&new_event=false", on(9)), table(["○2026/6/1", "○2026/6/8", "○(2子)"]));
+    assert_eq!(counts(&report), "unchanged 1, held 2");
+    club.settle(&report, 2, json!({"action": "replace", "all": true})).ok();
+    assert_eq!(
+        games_in_brief(&club),
+        ["06-01 青木 一郎>井上 花", "06-08 井上 花>上田 実 H2", "06-08 青木 一郎>上田 実"]
+    );
+}
+
+#[test]
+fn a_mark_that_is_back_after_its_game_was_voided_is_asked_about() {
+    let club = TestClub::with_members();
+    club.import(&on(1), table(["○", "○", ""]));
+    club.import(&format!("{}&new_event=false", on(2)), table(["○", "", ""]));
+    club.delete("/games/2").ok();
+    let report = club.import(&on(3), table(["○", "○", ""]));
+    club.settle(&report, 2, json!({"action": "add"})).ok();
+    assert_eq!(games_in_brief(&club), ["06-01 青木 一郎>井上 花", "06-03 青木 一郎>上田 実"]);
+}

@@ -354,6 +354,7 @@ pub struct Drafts {
     pub is_typed: bool,
     /// Whether a table of entrants has games still to be played.
     pub has_open_games: bool,
+    pub(super) day_titles: super::sheet::DayTitles,
     shared_texts: HashSet<Arc<str>>,
     /// The cells that have been seen to name someone.
     people: HashSet<Arc<str>>,
@@ -404,6 +405,7 @@ impl Drafts {
 
     /// A game in a table of entrants that has no date of its own, or any game of a list that has none at all.
     pub(super) fn mark_undated_games(&mut self) {
+        self.day_titles.date(&mut self.games);
         let lacks_a_date = |game: &GameRow| game.when.is_none() && game.rare().written_date.is_none();
         let is_an_undated_list = self.is_typed && self.games.iter().all(lacks_a_date);
         for game in &mut self.games {

@@ -32,6 +32,8 @@ pub struct Known {
     /// The source's earlier rows of this kind, oldest first.
     pub known_rows: Vec<KnownRow>,
     pub earlier_release: EarlierRelease,
+    /// The rows of each source that may have read this one's sheet of the same workbook.
+    pub of_the_same_workbook: Vec<Vec<KnownRow>>,
 }
 
 /// What no step of a plan changes.

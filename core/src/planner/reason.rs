@@ -201,7 +201,7 @@ impl Reason {
             )),
             Self::LikeAnotherGame { game, day } => Hold::PossibleDuplicate.because(text!(
                 "This pair already has game {game} on {day}. Say whether this row is the same game.",
-                "同じ2人の {day} の対局（No. {game}）がすでに登録されています。同じ対局かどうかを指定してください。"
+                "同じ2人の {day} の対局 {game} がすでに登録されています。同じ対局かどうかを指定してください。"
             )),
             Self::Changed(game) => correction(&text!(
                 "This row has changed since it went in as game {game}.",
@@ -209,11 +209,11 @@ impl Reason {
             )),
             Self::LikeARowThatHasGone { game, day } => correction(&text!(
                 "This row is like that of game {game} on {day}, which is no longer in the file as it was.",
-                "この行とよく似た {day} の対局（No. {game}）の行が、ファイルからなくなっています。"
+                "この行とよく似た {day} の対局 {game} の行が、ファイルからなくなっています。"
             )),
             Self::IsBack(game) => Hold::PossibleCorrection.because(text!(
                 "This row had gone from the file, and its game {game} was voided. Add it if the game counts after all.",
-                "この行は一度ファイルからなくなり、その対局（No. {game}）は取り消されています。有効な対局であれば、取り込んでください。"
+                "この行は一度ファイルからなくなり、その対局 {game} は取り消されています。有効な対局であれば、取り込んでください。"
             )),
             Self::ReadDifferently(Some(game)) => correction(&text!(
                 "An earlier release of teai may have read this row differently, as game {game}.",
@@ -246,6 +246,6 @@ impl Reason {
 fn correction(cause: &Text) -> Notice {
     Hold::PossibleCorrection.because(cause.then(&text!(
         "If this row corrects it, replace the game. If it is another game, add it.",
-        "この行がその訂正であれば置き換え、別の対局であれば追加してください。"
+        "同じ対局の訂正か、別の対局かを指定してください。"
     )))
 }

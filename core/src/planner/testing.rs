@@ -27,7 +27,13 @@ pub fn known(policy: Policy, known_rows: Vec<KnownRow>) -> Known {
         last_member: MemberId(3),
         groups: Vec::new(),
     };
-    Known { setting, directory: Directory::new(&members), known_rows, earlier_release: Default::default() }
+    Known {
+        setting,
+        directory: Directory::new(&members),
+        known_rows,
+        earlier_release: Default::default(),
+        of_the_same_workbook: Vec::new(),
+    }
 }
 
 pub fn drafts(file: &str) -> Drafts {

@@ -135,7 +135,11 @@ impl Fill for str {
 /// Someone's input, made short and printable so that a message can repeat it.
 pub fn excerpt(input: &str) -> String {
     const LONGEST: usize = 100;
-    let printable = |c: char| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c };
+    let printable = |c: char| match c {
+        '\n' | '\r' | '\t' => ' ',
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
     let mut shown: String = input.chars().take(LONGEST).map(printable).collect();
     if input.chars().nth(LONGEST).is_some() {
         shown.push('…');

@@ -32,7 +32,13 @@ fn known() -> Known {
         last_member: MemberId(8),
         groups: Vec::new(),
     };
-    Known { setting, directory: Directory::new(&members), known_rows: Vec::new(), earlier_release: Default::default() }
+    Known {
+        setting,
+        directory: Directory::new(&members),
+        known_rows: Vec::new(),
+        earlier_release: Default::default(),
+        of_the_same_workbook: Vec::new(),
+    }
 }
 
 pub fn in_brief(day: Date, winner: &str, loser: &str, komi: Option<f64>) -> String {

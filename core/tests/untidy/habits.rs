@@ -111,6 +111,11 @@ impl Secretary {
             let gap = self.rng.u32(u32::from(is_side_by_side && !is_crowded)..3);
             sheet.paste(band, (sheet.end().0 + gap, left));
         }
+        if self.one_in(4) {
+            let (row, legend) =
+                (sheet.end().0 + self.rng.u32(..2), self.any("凡例,○,勝ち,●,負け|○勝ち,●負け|※ ○＝勝 ●＝負"));
+            (left..).zip(legend.split(',')).for_each(|(column, cell)| sheet.put(row, column, Value::text(cell)));
+        }
         sheet
     }
 }

@@ -110,7 +110,10 @@ impl Secretary {
 
     pub fn cross_table(&mut self) -> Drawing {
         let (players, is_numbered, is_half) = (self.players(), self.rng.bool(), self.rng.bool());
-        let (diagonal, has_numbers, dates) = (self.any("＼|-|"), self.rng.bool(), self.any("||in|under"));
+        let (diagonal, has_numbers, dates) =
+            (self.any("＼|-|"), self.rng.bool(), self.any("||in|under|opposite|beside"));
+        let dates = if (dates == "opposite" && !is_half) || (dates == "beside" && is_numbered) { "in" } else { dates };
+        let width = if dates == "beside" { 2 } else { 1 };
         // Each row's player, by the order of the columns.
         let mut order: Vec<usize> = (0..players.len()).collect();
         if (!is_numbered || has_numbers || diagonal == "＼") && self.one_in(3) {
@@ -118,12 +121,13 @@ impl Secretary {
         }
         let (name, height) = (u16::from(has_numbers), if dates == "under" { 2 } else { 1 });
         let row_of = |player: usize| 1 + height * order.iter().position(|&own| own == player).unwrap() as u32;
-        let column_of = |player: usize| name + 1 + player as u16;
+        let column_of = |player: usize| name + 1 + width * player as u16;
         let (mut table, merges_names) = (Drawing::default(), height == 2 && self.rng.bool());
         table.put(0, 0, Value::text("No"));
         table.put(0, name, Value::text("氏名"));
         for (own, player) in players.iter().enumerate() {
             table.put(0, column_of(own), if is_numbered { Value::count(own + 1) } else { Value::text(*player) });
+            table.merges.extend((width == 2).then_some(((0, column_of(own)), (0, column_of(own) + 1))));
             table.put(row_of(own), 0, Value::count(own + 1));
             table.put(row_of(own), name, Value::text(*player));
             table.put(row_of(own), column_of(own), Value::text(diagonal));
@@ -142,6 +146,8 @@ impl Secretary {
                 match dates {
                     _ if side == 1 && self.rng.bool() => {}
                     "in" => mark += &format!("{}{}", self.any(" |\n"), self.day_in_words(day)),
+                    "opposite" => table.put(row_of(other), column_of(own), Value::Day(day)),
+                    "beside" => table.put(position.0, position.1 + 1, Value::Day(day)),
                     "under" => table.put(position.0 + 1, position.1, Value::Day(day)),
                     _ => {}
                 }
@@ -155,15 +161,19 @@ impl Secretary {
 
     pub fn round_table(&mut self) -> Drawing {
         let (players, by_number, heading) = (self.players(), self.rng.bool(), self.any("#回戦|R#|#"));
-        let mut table = Drawing::default();
+        let (mut table, has_dates) = (Drawing::default(), heading != "#" && self.one_in(3));
+        let height = if heading != "#" && self.one_in(3) { 2 } else { 1 };
+        let row_of = |player: usize| 1 + u32::from(has_dates) + height * player as u32;
         table.put(0, 0, Value::text("No"));
         table.put(0, 1, Value::text("氏名"));
-        for (row, player) in (1..).zip(&players) {
-            table.put(row, 0, Value::count(row as usize));
-            table.put(row, 1, Value::text(*player));
+        for (own, player) in players.iter().enumerate() {
+            table.put(row_of(own), 0, Value::count(own + 1));
+            table.put(row_of(own), 1, Value::text(*player));
         }
         for round in 1..=self.rng.u16(2..=3) {
             table.put(0, 1 + round, Value::text(heading.replace('#', &round.to_string())));
+            let day = if has_dates { self.day() } else { SUPPLIED_DAY };
+            table.cells.extend(has_dates.then_some(((1, 1 + round), Value::Day(day))));
             let mut seats: Vec<usize> = (0..players.len()).collect();
             self.rng.shuffle(&mut seats);
             for &[one, other] in seats.as_chunks().0 {
@@ -171,19 +181,24 @@ impl Secretary {
                 for (own, other) in [(one, other), (other, one)] {
                     let opponent = if by_number { (other + 1).to_string() } else { players[other].to_owned() };
                     let mark = if game.winner == players[own] { "○" } else { "●" };
-                    table.put(1 + own as u32, 1 + round, Value::text(opponent + mark));
+                    table.put(row_of(own) + height - 1, 1 + round, Value::text(mark));
+                    table.put(
+                        row_of(own),
+                        1 + round,
+                        Value::text(if height == 1 { opponent + mark } else { opponent }),
+                    );
                 }
-                self.expect(game, SUPPLIED_DAY, None, false);
+                self.expect(game, day, None, false);
             }
         }
-        self.add_scores(table, 1..=players.len() as u32)
+        self.add_scores(table, (0..players.len()).map(row_of))
     }
 
     /// Small numbers at the right, which could be taken for marks or for entry numbers.
     fn add_scores(&mut self, mut table: Drawing, rows: impl Iterator<Item = u32>) -> Drawing {
         let column = table.end().1;
         if self.rng.bool() {
-            table.put(0, column, Value::text(self.any("勝|順位|点数")));
+            table.put(0, column, Value::text(self.any("勝|勝ち|順位|点数")));
             rows.for_each(|row| table.put(row, column, Value::count(self.rng.usize(..4))));
         }
         table

@@ -6,6 +6,7 @@ use crate::access::Thing;
 use crate::error::Result;
 use crate::formats::Drafts;
 use crate::ledger::Tx;
+use crate::model::KnownRow;
 use crate::model::{GameId, ImportRowId, MemberId};
 use crate::planner::games::{self, StoredGames, Wanted};
 use crate::planner::{Directory, Known, Policy, Setting};
@@ -30,6 +31,8 @@ const RECENT_IMPORTS: i64 = 50;
 pub async fn of_the_club(tx: &mut Tx, import: &Import, policy: Policy) -> Result<Known> {
     let known_rows = tx.db.known_rows(stored::source_hash(import), import.kind == ImportKind::Games).await?;
     let earlier_release = of_an_earlier_release(tx, &import.source).await?;
+    let is_a_table = import.reading.as_ref().is_some_and(|reading| reading.is_an_undated_table);
+    let of_the_same_workbook = if is_a_table { of_the_same_workbook(tx, &import.source).await? } else { Vec::new() };
     let (club, today) = (&tx.club, tx.today());
     let points = club.everyone().map(|member| (member.id, club.with_card(member.id).card.balance.points(today)));
     let setting = Setting {
@@ -46,7 +49,21 @@ pub async fn of_the_club(tx: &mut Tx, import: &Import, policy: Policy) -> Result
         directory: tokio::task::block_in_place(|| Directory::new(club.everyone())),
         known_rows,
         earlier_release,
+        of_the_same_workbook,
     })
+}
+
+/// A sheet that is chosen by name is the source `file#sheet`, and the file's own source may have read it too.
+async fn of_the_same_workbook(tx: &mut Tx, source: &str) -> Result<Vec<Vec<KnownRow>>> {
+    let is_a_sheet_of = |sheet: &str, file: &str| sheet.strip_prefix(file).is_some_and(|rest| rest.starts_with('#'));
+    let (mut known_rows, mut tried) = (Vec::new(), HashSet::new());
+    for import in tx.db.imports(None, None, RECENT_IMPORTS).await? {
+        let is_related = is_a_sheet_of(source, &import.source) || is_a_sheet_of(&import.source, source);
+        if is_related && tried.insert(import.source.clone()) {
+            known_rows.push(tx.db.known_rows(stored::source_hash(&import), true).await?);
+        }
+    }
+    Ok(known_rows)
 }
 
 async fn of_an_earlier_release(tx: &mut Tx, source: &str) -> Result<EarlierRelease> {

@@ -9,7 +9,7 @@ use super::words;
 use crate::formats::Place;
 use crate::ledger::Context;
 use crate::model::MemberId;
-use crate::planner::games::GamesPlan;
+use crate::planner::games::{GamesPlan, Row};
 use crate::planner::roster::RosterPlan;
 use crate::report::Status;
 
@@ -19,7 +19,7 @@ const MOST_POINT_CHANGES: usize = 1000;
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = ImportPreview)]
 pub struct Preview {
-    /// As they were read.
+    /// As they were read. Games that are in already come last.
     pub first_rows: Vec<RowAsRead>,
     /// The 1,000 largest.
     pub point_changes: Vec<PointChange>,
@@ -52,7 +52,9 @@ fn as_read(place: &Place, status: Status, text: String) -> RowAsRead {
 
 impl Preview {
     pub(super) fn of_games(context: &Context, plan: &GamesPlan, mut point_changes: Vec<PointChange>) -> Self {
-        let rows = plan.rows.iter().filter_map(|row| {
+        let has_news = |row: &&Row| row.status() != Some(Status::Unchanged);
+        let rows = plan.rows.iter().filter(has_news).chain(plan.rows.iter().filter(|row| !has_news(row)));
+        let rows = rows.filter_map(|row| {
             let members = [0, 1].map(|seat| row.players?[seat].id());
             Some(as_read(&row.read.place, row.status()?, words::game(context, &row.read, members)))
         });

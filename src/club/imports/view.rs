@@ -312,7 +312,9 @@ pub(super) fn row_view(context: &Context, row: ImportRow) -> RowView {
     let (club, language) = (&context.club, context.language());
     // A member whom the file would have created has no id.
     let candidates = row.member_ids.iter().filter_map(|&id| club.get(id)).map(|entry| Candidate::from(&entry.member));
-    let held = row.draft.as_ref().and_then(|_| draft_of::<HeldGame>(&row).ok());
+    let mut held = row.draft.as_ref().and_then(|_| draft_of::<HeldGame>(&row).ok());
+    // The date that was supplied is the row's only if it proves to be another game.
+    held.iter_mut().filter(|held| held.row.is_undated && row.game_id.is_some()).for_each(|held| held.row.when = None);
     let member = || {
         row.draft
             .as_ref()

@@ -1,6 +1,7 @@
 //! Single values, in the many ways that people write them. Each reader gives `None` for what it cannot be sure of.
 
 pub mod date;
+pub mod marks;
 pub mod partial_date;
 pub mod person;
 pub mod result;
@@ -98,7 +99,9 @@ pub fn one_line(cell: &str) -> Cow<'_, str> {
 /// Whether a cell has only a word that calls its row off.
 pub fn is_a_cancellation(cell: &str) -> bool {
     let words = "取消 取消し 取り消し 取りけし とりけし 取消済 取消済み 取り消し済み 無効 削除 抹消 誤記 誤入力 入力ミス 重複 中止 きゃんせる \
-                 cancel cancelled canceled void voided deleted invalid duplicate 作废 无效 취소 무효";
+                 記入例 入力例 見本 さんぷる cancel cancelled canceled void voided deleted invalid duplicate example sample 作废 无效 취소 무효";
+    // The reason may follow in brackets.
+    let cell = cell.trim_start_matches(['(', '（']).split(['(', '（']).next().unwrap_or_default();
     cell.len() <= 30 && is_among(names::key(cell).trim_matches(|c: char| !c.is_alphanumeric()), words)
 }
 

@@ -124,39 +124,10 @@ pub fn is_bye(cell: &str) -> bool {
     )
 }
 
-/// The marks of a cell such as `○●`, or else the whole cell.
-fn several(cell: &str) -> Vec<&str> {
-    let is_marks = pattern!(r"^(?:[○〇◯●×△□■][\s,、・/]*){2,}$").is_match(cell);
-    if is_marks {
-        pattern!("[○〇◯●×△□■]").find_iter(cell).map(|mark| mark.as_str()).collect()
-    } else {
-        vec![cell]
-    }
-}
-
 /// Whether a cell begins or ends with one of a table's marks.
 pub fn has_a_mark(cell: &str) -> bool {
     const TABLE_MARKS: [char; 7] = ['○', '〇', '◯', '●', '×', '△', '□'];
     cell.starts_with(TABLE_MARKS) || cell.ends_with(TABLE_MARKS)
-}
-
-fn date_among_marks() -> &'static regex::Regex {
-    pattern!(
-        r"[(（]?((?:(?:\d{4}|[RＲ]\d{1,2})[-/／.年]\d{1,2}[-/／.月]|\d{1,2}[/／月])\d{1,2}日?(?:[(（][月火水木金土日][)）])?)[)）]?"
-    )
-}
-
-pub fn dates_in(cell: &str) -> impl Iterator<Item = &str> {
-    date_among_marks().captures_iter(cell).filter_map(|found| Some(found.get(1)?.as_str()))
-}
-
-/// The results in a cross-table's cell, each with its date if it has one, as in `○ 1/10`. `None` if they do not pair off.
-pub fn with_dates(cell: &str) -> Option<Vec<(String, Option<&str>)>> {
-    let dates: Vec<&str> = if read(cell).is_some() { Vec::new() } else { dates_in(cell).collect() };
-    let rest = if dates.is_empty() { cell.into() } else { date_among_marks().replace_all(cell, " ") };
-    let marks: Vec<&str> = several(rest.trim()).into_iter().filter(|mark| !mark.is_empty()).collect();
-    let dated = marks.iter().enumerate().map(|(place, &mark)| (mark.to_owned(), dates.get(place).copied()));
-    (dates.is_empty() || marks.is_empty() || dates.len() == marks.len()).then(|| dated.collect())
 }
 
 /// The opponent and the result in a cell such as `3○`, `● 佐藤` or `12+`.

@@ -1,5 +1,6 @@
 //! Finding the headers that stand one below another.
 
+use crate::formats::cells::marks;
 use crate::handicap::Rank;
 use std::collections::HashSet;
 
@@ -66,7 +67,11 @@ fn cut<'g>(area: &Area<'g>, choices: &ColumnChoices, needs_a_gap: bool) -> Bands
         let is_a_title = |&row: &usize| open.as_ref().is_none_or(|table| !table.may_have(area, row));
         let own_titles = (index - titles.unwrap_or(0)..index).rev().take_while(is_a_title).count();
         let own_titles = rows.split_off(rows.partition_point(|&row| row < index - own_titles));
-        if !open.as_ref().is_some_and(|table| table.is_alone && table.goes_on_under(&header, area, below)) {
+        let is_of_another_day =
+            own_titles.iter().flat_map(|&row| area.filled(row)).any(|(_, cell)| marks::dates_in(cell).next().is_some());
+        if (is_of_another_day && !header.has_entrants())
+            || !open.as_ref().is_some_and(|table| table.is_alone && table.goes_on_under(&header, area, below))
+        {
             if open.is_some_and(|table| table.has_rows) {
                 bands.push(area.with_rows(std::mem::take(&mut rows)));
             }
@@ -107,6 +112,7 @@ fn stands_beside_data(area: &Area<'_>, index: usize) -> bool {
 fn is_a_date(cell: &str) -> bool {
     cell.starts_with(|c: char| c.is_ascii_digit())
         && cell.contains(['/', '-', '日'])
+        && !cell.contains(['回', '局'])
         && cell.ends_with(|c: char| c.is_ascii_digit() || "日)）".contains(c))
 }
 
@@ -138,8 +144,13 @@ impl Finder<'_, '_> {
         if is_in_a_list || filled().nth(1).is_none() {
             return None;
         }
+
         let telling: Vec<(usize, &str, Field)> =
             filled().filter_map(|(column, cell)| Some((column, cell, self.telling(cell)?))).collect();
+        // An entrant may have two rows, which are labelled 相手 and 勝敗.
+        if matches!(telling[..], [(.., Field::Opponent)]) && cells::whole_number(filled().next()?.1).is_some() {
+            return None;
+        }
         let is_as_above = |&(column, cell, _): &(usize, &str, Field)| {
             above.is_some_and(|above| above.headings.get(column).is_some_and(|heading| heading == cell))
         };

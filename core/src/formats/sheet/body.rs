@@ -110,6 +110,10 @@ impl<'a> Body<'a> {
         }
     }
 
+    pub fn has_dates(&self) -> bool {
+        self.read_columns.iter().any(|(_, field)| field.tells_when())
+    }
+
     pub fn read(&self, area: &Area<'_>, place: &Place, options: &ReadOptions, drafts: &mut Drafts) -> Read<()> {
         drafts.kind = self.layout.kind;
         drafts.from_cards |= self.layout.sets.iter().any(|set| set.pairs().any(|[_, other]| other == Field::Opponent));
@@ -117,8 +121,17 @@ impl<'a> Body<'a> {
         // Growing by steps would leave as much again behind.
         drafts.games.reserve(if drafts.kind == ImportKind::Games { self.rows } else { 0 });
         let (mut games, mut above) = (games::Reader::new(self, options), Above::default());
+        let may_have_day_titles = self.layout.kind == ImportKind::Games && self.entrants.is_none() && !self.has_dates();
+        if self.header.cross_table.is_some() {
+            lines_of_data(area, &self.header).for_each(|line| games.note_dates_without_marks(&line));
+        }
         for line in lines_of_data(area, &self.header) {
             let place = Place { line: line.number, ..place.clone() };
+            let is_short = || filled(&line.cells).nth(2).is_none();
+            if may_have_day_titles && is_short() && drafts.day_titles.take(&line.cells, &place, self.habits(options)) {
+                drafts.reject(place, Rejected::no_players())?;
+                continue;
+            }
             if let Err(rejected) = self.check_shape(&line.cells) {
                 above.forget();
                 games.forget_above();

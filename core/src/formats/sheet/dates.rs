@@ -1,5 +1,6 @@
 //! A row's date, from whichever columns have it.
 
+use crate::formats::GameRow;
 use jiff::civil::Date;
 
 use super::field::Field;
@@ -19,7 +20,7 @@ const DAYS_TO_1904: i64 = 1462;
 /// A date, or why a person must supply it.
 pub type Dated = Result<When, Box<DateInDoubt>>;
 
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub struct DateInDoubt {
     pub notice: Notice,
     /// In a form that [`partial_date::completed`] takes, once the year or the order is known.
@@ -165,6 +166,24 @@ fn with_year_and_month(row: &Row<'_>, typed: &str) -> Option<String> {
         (year, None) if day.contains('月') || !row.heading(Field::Date).is_ascii() => format!("{}年{day}", year?),
         (_, None) => return None,
     })
+}
+
+/// The game takes the date, or the question about it.
+pub fn give(game: &mut GameRow, date: Dated) {
+    let DateInDoubt { mut notice, written, as_it_stands } = match date {
+        Ok(when) => {
+            game.when = Some(when);
+            return;
+        }
+        Err(doubt) => *doubt,
+    };
+    // Another sheet may be of another year.
+    if let Some(sheet) = game.place.file.as_deref().filter(|_| notice.hold() == Some(Hold::PartialDate)) {
+        notice = notice.clone().doubting(&format!("{sheet} {:?}", notice.about));
+    }
+    game.when = as_it_stands;
+    game.rare_mut().doubt = Some(Box::new(notice));
+    game.rare_mut().written_date = Some(written);
 }
 
 /// Keeps the date of the row above, for one set of columns.

@@ -2,9 +2,11 @@
 
 use super::body::Body;
 use super::cross_table;
-use super::dates::DateInDoubt;
+use super::grid::Line;
+use crate::formats::cells::marks::{self, Mark};
+use crate::handicap::Color;
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::dates::{self, GameDate, GameDates};
 use super::entrants::Entrants;
@@ -26,6 +28,8 @@ pub struct Reader<'a> {
     dates: Vec<GameDates>,
     /// In a table of entrants: each pair that has met, or each entrant's round that has been played.
     played: HashSet<(usize, usize)>,
+    /// Half a cross-table may have the marks, and the other half their dates: by row and column.
+    dates_without_marks: HashMap<(usize, usize), String>,
 }
 
 /// One of a row's games.
@@ -35,12 +39,21 @@ struct Slot<'a> {
     position: usize,
     opponent: Option<&'a str>,
     result: Option<&'a str>,
+    /// In a cross-table.
+    mark: Option<&'a Mark>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(body: &'a Body<'a>, options: &'a ReadOptions) -> Self {
         let dates = vec![GameDates::default(); body.layout.sets.len()];
-        Self { body, options, reading: Reading::of(body), dates, played: HashSet::new() }
+        Self {
+            body,
+            options,
+            reading: Reading::of(body),
+            dates,
+            played: HashSet::new(),
+            dates_without_marks: HashMap::new(),
+        }
     }
 
     pub fn has_open_games(&self) -> bool {
@@ -52,6 +65,21 @@ impl<'a> Reader<'a> {
             } else {
                 entrants * columns
             }
+    }
+
+    pub fn note_dates_without_marks(&mut self, line: &Line<'_>) {
+        let Some(own) = self.body.entrants.as_ref().and_then(|entrants| entrants.on_line(line.number)) else { return };
+        for set in &self.body.layout.sets {
+            let cell = set.index(Field::Result).map(|column| line.cell(column));
+            let dates = cell.filter(|cell| !result::has_a_mark(cell) && marks::has_only_dates(cell));
+            self.dates_without_marks
+                .extend(set.opponent.zip(dates).map(|(other, dates)| ((own, other), dates.to_owned())));
+        }
+    }
+
+    fn own_date(&self, typed: &str, row: &Row<'_>) -> GameDate {
+        let date = dates::read_text(typed, Some((row.line, true)), self.body.habits(self.options));
+        GameDate { date: Some(date.ok_or_else(|| row.unreadable(Field::Result))), is_repeated: false }
     }
 
     pub fn forget_above(&mut self) {
@@ -72,26 +100,29 @@ impl<'a> Reader<'a> {
         let (opponent, result) = row.opponent_and_result();
         let Some(cell) = result.filter(|_| row.columns.opponent.is_some()) else {
             self.played.extend(own_entry.filter(|_| result.is_some()).map(|own| (own, position)));
-            return self.add(&Slot { row, position, opponent, result }, &date, place, drafts);
+            let headings = row
+                .columns
+                .own
+                .iter()
+                .map(|&column| &row.header.headings[column])
+                .take_while(|_| row.columns.game.is_some());
+            let of_the_round =
+                headings.flat_map(|heading| marks::dates_in(heading)).next().map(|typed| self.own_date(typed, row));
+            let slot = Slot { row, position, opponent, result, mark: None };
+            return self.add(&slot, of_the_round.as_ref().unwrap_or(&date), place, drafts);
         };
         // A double round has both its results in one cell, and each may have its date.
-        let results = result::with_dates(cell).unwrap_or_else(|| vec![(cell.to_owned(), None)]);
+        let opposite = row.columns.opponent.zip(own_entry).and_then(|place| self.dates_without_marks.get(&place));
+        let cell = opposite.map_or_else(|| cell.to_owned(), |dates| format!("{cell} {dates}"));
+        let results = marks::read(&cell).unwrap_or_else(|| vec![Mark { result: cell, ..Mark::default() }]);
         if !results.is_empty() {
             self.played
                 .extend(own_entry.zip(row.columns.opponent).map(|(own, other)| (own.min(other), own.max(other))));
         }
-        for (result, own_date) in results.iter().filter(|(result, _)| !cross_table::is_diagonal(result)) {
-            let read = |typed| dates::read_text(typed, Some((row.line, true)), self.body.habits(self.options));
-            let own_date = own_date.map(|typed| GameDate {
-                date: Some(read(typed).ok_or_else(|| row.unreadable(Field::Result))),
-                is_repeated: false,
-            });
-            self.add(
-                &Slot { row, position, opponent, result: Some(result) },
-                own_date.as_ref().unwrap_or(&date),
-                place,
-                drafts,
-            )?;
+        for mark in results.iter().filter(|mark| !cross_table::is_diagonal(&mark.result)) {
+            let own_date = mark.date.as_ref().map(|typed| self.own_date(typed, row));
+            let slot = Slot { row, position, opponent, result: Some(&mark.result), mark: Some(mark) };
+            self.add(&slot, own_date.as_ref().unwrap_or(&date), place, drafts)?;
         }
         Ok(())
     }
@@ -125,7 +156,8 @@ impl<'a> Reader<'a> {
         let entries = players.each_ref().map(|player| player.entry.map(usize::from));
         let Verdict { result, black, winner_name } = verdict::read(row, slot.result, pair, &players, self.reading)?;
         let mut game = GameRow::new(place.clone(), players, false, result).unless_pair_go()?;
-        if let Some(black) = black {
+        let by_its_mark = slot.mark.and_then(|mark| mark.color).map(|color| u8::from(color == Color::White));
+        if let Some(black) = black.or(by_its_mark) {
             game.give_black_to(black);
         }
         take_date(&mut game, row, date)?;
@@ -151,13 +183,17 @@ impl<'a> Reader<'a> {
     fn take_details(
         &self,
         game: &mut GameRow,
-        Slot { row, position, .. }: &Slot<'_>,
+        Slot { row, position, mark, .. }: &Slot<'_>,
         drafts: &mut Drafts,
     ) -> Result<(), Rejected> {
         let terms = terms::read(row, self.options.komi_sign)?;
         game.stones = terms.stones;
         game.komi = terms.komi;
         game.even = terms.even;
+        if let Some(handicap) = mark.and_then(|mark| mark.handicap.as_deref()) {
+            (game.stones, game.even) =
+                (cells::terms::handicap(handicap).map(|(stones, _)| stones), cells::terms::is_even(handicap));
+        }
         drafts.has_bare_komi |= terms.is_bare;
         game.board = row.value(Field::Board, cells::terms::board)?;
         game.rated = row.value(Field::Rated, cells::flag)? != Some(false)
@@ -261,16 +297,7 @@ fn player(row: &Row<'_>, field: Field, name: &str, drafts: &mut Drafts) -> Playe
 fn take_date(game: &mut GameRow, row: &Row<'_>, GameDate { date, is_repeated }: &GameDate) -> Result<(), Rejected> {
     match date.clone().transpose()? {
         Some(Ok(when)) => game.when = Some(dates::with_time(when, row)?),
-        Some(Err(doubt)) => {
-            let DateInDoubt { mut notice, written, as_it_stands } = *doubt;
-            // Another sheet may be of another year.
-            if let Some(sheet) = game.place.file.as_deref().filter(|_| notice.hold() == Some(Hold::PartialDate)) {
-                notice = notice.clone().doubting(&format!("{sheet} {:?}", notice.about));
-            }
-            game.when = as_it_stands;
-            game.rare_mut().doubt = Some(Box::new(notice));
-            game.rare_mut().written_date = Some(written);
-        }
+        Some(doubt) => dates::give(game, doubt),
         None => {}
     }
     if *is_repeated && game.when.is_some() {

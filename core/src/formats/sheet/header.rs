@@ -10,7 +10,7 @@ use super::cross_table::CrossTable;
 use super::field::Field;
 use super::headings::{Meaning, Sureness, is_plain_heading, meaning_of};
 use super::layout::Layout;
-use crate::formats::cells::{self, date};
+use crate::formats::cells::{self, date, marks};
 use crate::report::ImportKind;
 use crate::text::{Text, excerpt, text};
 
@@ -58,6 +58,8 @@ impl Header {
             Self { lines, meanings: headings.iter().enumerate().map(meaning).collect(), headings, cross_table: None };
         header.find_exported_details();
         header.give_each_colour_its_result();
+        header.tell_two_players_apart();
+        header.forget_tallies();
         header
     }
 
@@ -73,6 +75,30 @@ impl Header {
                 _ => continue,
             };
             *meaning = Some(Meaning { field, sureness: Sureness::Main, game: None });
+        }
+    }
+
+    /// As in `対局者, 対局者, 勝者`.
+    fn tell_two_players_apart(&mut self) {
+        let columns =
+            |field| Vec::from_iter(self.known().filter(|(_, meaning)| meaning.field == field).map(|(index, _)| index));
+        if let (&[first, second], [_], []) =
+            (&columns(Field::Name)[..], &columns(Field::Winner)[..], &columns(Field::Loser)[..])
+            && self.headings[first] == self.headings[second]
+        {
+            for (index, field) in [(first, Field::Player1), (second, Field::Player2)] {
+                self.meanings[index].iter_mut().for_each(|meaning| meaning.field = field);
+            }
+        }
+    }
+
+    /// Beside the entrants' names, or a legend's marks, 勝ち and 負け name nobody.
+    fn forget_tallies(&mut self) {
+        let has = |field| self.known().any(|(_, meaning)| meaning.field == field);
+        let are_tallies = self.headings.iter().any(|heading| result::has_a_mark(heading))
+            || (has(Field::Name) && !has(Field::Opponent));
+        for meaning in self.meanings.iter_mut().filter(|_| are_tallies) {
+            meaning.take_if(|meaning| may_be_a_tally(*meaning));
         }
     }
 
@@ -129,13 +155,19 @@ impl Header {
         for (index, row) in top.iter().enumerate().take(reach) {
             candidates
                 .push((Self::new(row.line..row.line + 1, row.cells.clone(), choices, is_wide(row)), is_wide(row)));
-            if let Some(lower) = top.get(index + 1).filter(|lower| is_lower_half(row, lower)) {
+            let with_dates = with_dates_of_rounds(top, index);
+            let (row, last) = with_dates.as_ref().map_or((row, index), |(row, last)| (row, *last));
+            if with_dates.is_some() {
+                candidates.pop();
+                candidates.push((Self::new(row.line..top[last].line + 1, row.cells.clone(), choices, true), true));
+            }
+            if let Some(lower) = top.get(last + 1).filter(|lower| is_lower_half(row, lower)) {
                 candidates.push((Self::new(row.line..lower.line + 1, joined(row, lower), choices, true), true));
             }
         }
         let merit = |(header, is_wide): &(Self, bool)| (header.merit(), *is_wide);
         let mut best = candidates.into_iter().rev().max_by_key(merit).map(|(header, _)| header).unwrap_or_default();
-        if best.kind() == Some(ImportKind::Games) {
+        if best.kind() == Some(ImportKind::Games) && !best.known().any(|(_, meaning)| may_be_a_tally(meaning)) {
             return best.unless_it_is_data();
         }
         for (index, row) in top.iter().enumerate().take(reach.min(MOST_ROWS_ABOVE_A_CROSS_TABLE)) {
@@ -250,6 +282,31 @@ impl Header {
     }
 }
 
+fn may_be_a_tally(meaning: Meaning) -> bool {
+    matches!(meaning.field, Field::Winner | Field::Loser) && meaning.sureness == Sureness::Lesser
+}
+
+/// A row of headings, in which each round has the date that stands just below or above it. With the last row that it takes.
+fn with_dates_of_rounds(top: &[TopRow], index: usize) -> Option<(TopRow, usize)> {
+    let row = &top[index];
+    let has_their_dates = |&other: &usize| {
+        let filled = || top[other].cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
+        let is_a_round = |column: usize| meaning_of(row.cell(column)).is_some_and(|meaning| meaning.game.is_some());
+        let mut dates = filled().filter(|(_, cell)| !is_plain_heading(cell)).peekable();
+        top[other].position.abs_diff(row.position) == 1
+            && dates.peek().is_some()
+            && dates.all(|(column, cell)| marks::has_only_dates(cell) && is_a_round(column))
+    };
+    let other =
+        [index + 1, index.wrapping_sub(1)].into_iter().filter(|&other| other < top.len()).find(has_their_dates)?;
+    let with_its_date = |(column, heading): (usize, &String)| match top[other].cell(column) {
+        date if marks::has_only_dates(date) => format!("{heading} {date}"),
+        _ => heading.clone(),
+    };
+    let (cells, last) = (row.cells.iter().enumerate().map(with_its_date).collect(), other.max(index));
+    Some((TopRow { line: row.line, position: top[last].position, cells }, last))
+}
+
 fn top_rows(area: &Area<'_>, first: usize) -> Vec<TopRow> {
     let top_row = |line: Line<'_>| TopRow {
         line: line.number,
@@ -269,6 +326,7 @@ fn is_lower_half(upper: &TopRow, lower: &TopRow) -> bool {
     let filled = lower.cells.iter().filter(|cell| !cell.is_empty());
     let is_a_game = |heading: &String| meaning_of(heading).is_some_and(|meaning| meaning.field == Field::Game);
     lower.position.checked_sub(upper.position) == Some(1)
+        && !filled.clone().any(|cell| result::has_an_opponent(cell))
         && filled.filter(|cell| is_plain_heading(cell)).count() > 1
         && upper.cells.iter().any(is_a_game)
 }

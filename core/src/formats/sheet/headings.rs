@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::field::Field;
-use crate::formats::cells::{is_among, pattern, plain};
+use crate::formats::cells::{is_among, marks, pattern, plain};
 use crate::handicap::numerals;
 use crate::names;
 use crate::text::Language;
@@ -188,14 +188,22 @@ pub fn meaning_of(heading: &str) -> Option<Meaning> {
     if heading.len() > LONGEST_HEADING {
         return None;
     }
-    meaning_of_key(&heading_key(heading)).or_else(|| {
-        let heading = plain(heading);
-        let (_, [name, remark]) = pattern!(r"^([^(\[【]+)[(\[【](.*)$").captures(&heading)?.extract();
-        let (meaning, remark) = (meaning_of_key(&heading_key(name))?, heading_key(remark));
-        let harmless =
-            || is_harmless(&remark, meaning.field).then_some(Meaning { sureness: Sureness::WithARemark, ..meaning });
-        qualified(meaning, &remark).or_else(harmless)
-    })
+    // A round may have its date in its heading.
+    let of_a_round =
+        || meaning_of_key(&heading_key(&marks::without_dates(heading))).filter(|meaning| meaning.game.is_some());
+    marks::dates_in(heading)
+        .next()
+        .and_then(|_| of_a_round())
+        .or_else(|| meaning_of_key(&heading_key(heading)))
+        .or_else(|| {
+            let heading = plain(heading);
+            let (_, [name, remark]) = pattern!(r"^([^(\[【]+)[(\[【](.*)$").captures(&heading)?.extract();
+            let (meaning, remark) = (meaning_of_key(&heading_key(name))?, heading_key(remark));
+            let harmless = || {
+                is_harmless(&remark, meaning.field).then_some(Meaning { sureness: Sureness::WithARemark, ..meaning })
+            };
+            qualified(meaning, &remark).or_else(harmless)
+        })
 }
 
 fn listed(key: &str) -> Option<Meaning> {

@@ -1,5 +1,8 @@
 //! One sheet, and which of its tables are read.
 
+use super::folding;
+use super::grid::Line;
+use super::legend;
 use std::sync::Arc;
 
 use super::body::Body;
@@ -23,7 +26,7 @@ pub struct Page<'g> {
 
 impl<'g> Page<'g> {
     pub fn new(name: &'g str, grid: &'g Grid, options: &ReadOptions) -> Read<Self> {
-        Ok(Self { name, whole: grid.whole(), tables: tables::of(grid.whole(), &options.columns)? })
+        Ok(Self { name, whole: grid.whole(), tables: tables::of(legend::leave_out(grid.whole())?, &options.columns)? })
     }
 
     pub fn of_one_table(grid: &'g Grid, header: Header) -> Self {
@@ -67,7 +70,9 @@ impl<'g> Page<'g> {
             }
             let mut later_outline = Outline::default();
             let outline = outline.take().unwrap_or(&mut later_outline);
-            let folded = header.cross_table.map(|table| table.fold(&area, &header)).transpose()?;
+            let folded = folding::folded(&area, &header)?;
+            let titles: Vec<Line<'_>> =
+                area.lines_from(0).take_while(|line| line.number < header.lines.start).collect();
             let area = folded.as_ref().map_or(area, Grid::whole);
             let about_the_table = |cause| {
                 let line = place.line;
@@ -77,6 +82,17 @@ impl<'g> Page<'g> {
             let body = Body::survey(&area, header, &years, drafts.rows(), outline).map_err(about_the_table)?;
             let unread = outline::unread_columns(&outline.columns).filter(|warning| !drafts.warnings.contains(warning));
             drafts.warnings.extend(unread);
+            if kind == Some(ImportKind::Games) && !body.has_dates() {
+                let of_the_sheet = Place { line: 0, ..place.clone() };
+                drafts.day_titles.take(&[self.name], &of_the_sheet, body.habits(options));
+                for title in titles {
+                    drafts.day_titles.take(
+                        &title.cells,
+                        &Place { line: title.number, ..place.clone() },
+                        body.habits(options),
+                    );
+                }
+            }
             body.read(&area, &place, options, drafts)?;
         }
         if is_the_first_sheet {

@@ -19,7 +19,7 @@ impl Above {
     pub fn remember(&mut self, cells: &[&str], columns: &[(usize, Field)]) {
         for &(index, field) in columns {
             self.0.resize(self.0.len().max(index + 1), None);
-            let cell = cells.get(index).and_then(|cell| trimmed(cell)).unwrap_or_default();
+            let cell = cells.get(index).copied().unwrap_or_default();
             // A year or a month is written only where it changes.
             let holds_on = cells::is_ditto(cell) || (cell.is_empty() && matches!(field, Field::Year | Field::Month));
             if !holds_on {
@@ -92,7 +92,7 @@ impl<'a> Row<'a> {
     }
     /// The cell as it was typed, unless it is empty.
     pub fn typed(&self, field: Field) -> Option<&'a str> {
-        trimmed(self.cells.get(self.columns.index(field)?)?)
+        self.cells.get(self.columns.index(field)?).copied().filter(|cell| !cell.is_empty())
     }
 
     pub fn is_ditto(&self, field: Field) -> bool {
@@ -119,7 +119,7 @@ impl<'a> Row<'a> {
     }
 
     pub fn text_at(&self, index: Option<usize>) -> Option<&'a str> {
-        trimmed(self.cells.get(index?)?).filter(|cell| cell.len() <= LONGEST_CELL && *cell != FORMULA_ZERO)
+        self.cells.get(index?).copied().filter(|cell| (1..=LONGEST_CELL).contains(&cell.len()) && *cell != FORMULA_ZERO)
     }
 
     /// Each column of a field that may have several, with its text unless that says nothing.
@@ -208,7 +208,7 @@ impl<'a> Row<'a> {
                 text!("The cell in the column {heading} is too long.", "「{heading}」の列の内容が長すぎます。");
             return Err(Rejected::invalid("bad_value", message));
         }
-        if field != Field::Note && trimmed(cell).is_some_and(cells::is_ditto) && self.above.get(index).is_none() {
+        if field != Field::Note && cells::is_ditto(cell) && self.above.get(index).is_none() {
             let heading = heading();
             return Err(Rejected::invalid(
                 "bad_ditto",

@@ -256,6 +256,9 @@ impl Signs {
             Some(_) => self.other_number = true,
             None => self.words = true,
         }
+        if cell.starts_with(|c: char| c.is_ascii_digit()) {
+            return;
+        }
         self.letter_l |= cell == "l";
         self.letter_w |= cell == "w";
         self.own_win |= is_among(&cell, "○ 〇 ◯ 勝 勝ち win won 胜 승");

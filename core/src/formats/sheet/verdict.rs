@@ -84,6 +84,12 @@ pub fn read(
     statements.extend(row.value(Field::Draw, cells::tick)?.filter(|&is_drawn| is_drawn).map(|_| GameResult::Jigo));
     statements
         .extend(row.value(Field::Forfeit, cells::tick)?.filter(|&is_so| is_so).map(|_| GameResult::Forfeit(None)));
+    let is_a_forfeit =
+        |note: &&str| matches!(*note, "不戦勝" | "不戦敗" | "不戦" | "不戦勝ち" | "forfeit" | "walkover");
+    let has_a_winner = pair[0] == Field::Winner || !statements.is_empty();
+    statements.extend(
+        row.typed(Field::Note).filter(is_a_forfeit).filter(|_| has_a_winner).map(|_| GameResult::Forfeit(None)),
+    );
     // With the players under winner and loser, a result can add to that or say that neither won.
     if pair[0] == Field::Winner && statements.iter().all(|result| result.winner().is_some()) {
         statements.push(GameResult::Win(Some(0), None));

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 
 use super::grid::Area;
 use crate::formats::ReadOptions;
-use crate::formats::cells::{self, partial_date, pattern, person, result};
+use crate::formats::cells::{self, marks, partial_date, pattern, person};
 
 const MOST_CELLS_OF_A_TITLE: usize = 3;
 const LONGEST_TITLE: usize = 300;
@@ -95,7 +95,7 @@ impl Titles {
                 sheet.filled(index).map(|(_, cell)| cell).filter(|cell| cell.len() <= LONGEST_TITLE).collect();
             let months: Vec<i8> = cells
                 .iter()
-                .flat_map(|cell| result::dates_in(cell))
+                .flat_map(|cell| marks::dates_in(cell))
                 .filter_map(partial_date::month_without_a_year)
                 .collect();
             if months.is_empty() && cells.len() <= MOST_CELLS_OF_A_TITLE {
@@ -159,9 +159,14 @@ impl Year {
     }
 }
 
-/// A whole date, as of the day on which the sheet was printed, is no title. Two years, or two months, are none.
+/// A whole date, as of the day on which the sheet was printed, is no title. Nor is the year of the club's founding.
+/// Two years, or two months, are none.
 fn title_in(cells: &[&str]) -> Option<Title> {
-    let cells = cells.iter().filter(|cell| !person::is_total(cell)).map(|cell| cells::plain(cell));
+    let cells = cells
+        .iter()
+        .filter(|cell| !person::is_total(cell))
+        .filter(|cell| !pattern!("(?i)創立|創設|設立|発足|結成|開設|since|founded|est\\.").is_match(cell))
+        .map(|cell| cells::plain(cell));
     let text = cells
         .filter(|cell| !pattern!(r"[0-9][月/.-] ?[0-9]{1,2}(?:日|[/.-][0-9])").is_match(cell))
         .collect::<Vec<_>>()

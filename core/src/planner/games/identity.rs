@@ -110,6 +110,11 @@ pub(super) fn hash_of_the_words(row: &GameRow) -> i64 {
     hashes(row, &Wording::of(row), plain_key).0
 }
 
+/// What the row's hash was, if it once had no date.
+pub(super) fn hash_without_its_date(row: &GameRow) -> i64 {
+    hashes(row, &Wording { when: None, written_date: None, even: row.even }, plain_key).0
+}
+
 /// Releases 0.1.0 and 0.2.0 hashed a supplied date with the row, and neither a date in doubt nor the name of the terms.
 /// This gives their rows the hashes that the same words have now.
 pub(super) fn translate_earlier_hashes(rows: &[Row], earlier: &mut [Earlier], release: &EarlierRelease) {

@@ -14,6 +14,10 @@ pub(super) fn judge_earlier_rows(
 ) {
     for row in rows {
         if is_plainly_unchanged(row, earlier) {
+            row.earlier
+                .and_then(|index| earlier[index].known_row.day)
+                .into_iter()
+                .for_each(|day| row.take_the_day(day));
             row.decision = Decision::Unchanged;
             continue;
         }
@@ -28,7 +32,13 @@ pub(super) fn judge_earlier_rows(
             // The source that had the game has given it up, so this one adds it.
             Some(_) if known_row.state == KnownRowState::Shared && has_lapsed => Decision::Add,
             Some(game) if stored.has_gone_with_its_row(known_row) => row.or_its_problem(Reason::IsBack(game.id)),
-            Some(game) => judge(row, earlier, game, earlier_release.made(known_row), setting),
+            Some(game) => judge(
+                row,
+                earlier,
+                game,
+                earlier_release.made(known_row) && earlier_release.last_report.is_some(),
+                setting,
+            ),
             // It was crossed out, and is no longer.
             None if known_row.state == KnownRowState::Withdrawn && row.read.rare().crossed_out.is_none() => {
                 Decision::Add
@@ -63,19 +73,20 @@ fn judge(row: &Row, earlier: &Earlier, game: &Game, is_of_an_earlier_release: bo
     if !has_changed || says_nothing_new {
         return Decision::Remember(state, Some(game.id));
     }
+    let terms =
+        |game: &Game| (game.stones.unwrap_or_default(), game.komi, game.board, game.rated, game.contest().black());
+    let has_other_terms = !is_shared && rewritten.is_some_and(|rewritten| terms(&rewritten) != terms(game));
+    let was_misread = is_of_an_earlier_release && has_other_terms && row.has_the_result_of(earlier);
     match crossing {
         Some(_) if game.voided => return Decision::Unchanged,
         Some(crossing) => return Reason::CrossedOut(crossing, Some(game.id)).into(),
         None if row.read.may_be_misdated() => return row.or_its_problem(Decision::Unchanged),
+        None if was_misread => return Reason::ReadDifferently(Some(game.id)).into(),
         None if may_rewrite => return rewrite(),
         None => {}
     }
-    let terms = |game: &Game| (game.stones, game.komi, game.board, game.rated, game.contest().black());
-    if is_of_an_earlier_release && !is_shared && rewritten.is_some_and(|rewritten| terms(&rewritten) != terms(game)) {
-        return Reason::ReadDifferently(Some(game.id)).into();
-    }
     let is_known_by_id = row.identity.key_hash.is_some() && known_row.key_hash.is_some();
-    if row.has_the_result_of(earlier) && (!is_known_by_id || is_shared) {
+    if row.has_the_result_of(earlier) && !has_other_terms && (!is_known_by_id || is_shared) {
         return Decision::Unchanged;
     }
     row.or_its_problem(Reason::Changed(game.id))

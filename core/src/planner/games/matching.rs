@@ -1,5 +1,6 @@
 //! Which of a file's rows the source has had before.
 
+use super::identity::hash_without_its_date;
 use super::undated;
 use std::collections::HashMap;
 
@@ -32,6 +33,12 @@ pub(super) fn match_earlier_rows(rows: &mut [Row], earlier: &mut [Earlier], mode
         match_by_facts(rows, earlier, |facts| (facts.day, facts.round, facts.pair));
         match_by_facts(rows, earlier, |facts| (facts.day.filter(|_| facts.round.is_none()), facts.round, facts.pair));
     }
+    // A game's date may have been written in since.
+    let without_its_date =
+        |row: &Row| (!row.read.is_undated).then(|| (hash_without_its_date(&row.read), row.read.round.map(i32::from)));
+    match_by(rows, earlier, without_its_date, |earlier| {
+        earlier.is_missed().then_some((earlier.known_row.row_hash, earlier.known_row.round))
+    });
     if has_undated_rows {
         undated::match_earlier_rows(rows, earlier, mode);
     }

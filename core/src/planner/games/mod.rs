@@ -56,6 +56,7 @@ pub struct Matched {
     /// The source's own games that a new row may be, all the same.
     in_doubt: HashSet<GameId>,
     earlier_release: EarlierRelease,
+    of_the_same_workbook: Vec<Vec<KnownRow>>,
     file: File,
     /// The rows of a dispute, each with one of the other side.
     disputed: Vec<(usize, usize)>,
@@ -123,7 +124,7 @@ fn find_earlier_selves(matched: &mut Matched) {
 }
 
 fn with_people(
-    Known { setting, mut directory, known_rows, earlier_release }: Known,
+    Known { setting, mut directory, known_rows, earlier_release, of_the_same_workbook }: Known,
     mut rows: Vec<Row>,
     chosen: &[people::Chosen],
 ) -> Matched {
@@ -137,6 +138,7 @@ fn with_people(
         started_by_rank,
         in_doubt: HashSet::new(),
         earlier_release,
+        of_the_same_workbook,
         disputed: Vec::new(),
         doubt_about_the_event: None,
         file: File::default(),
@@ -151,6 +153,7 @@ pub fn plan(mut matched: Matched, stored: StoredGames) -> GamesPlan {
     corrections::hold_corrections(&mut matched, &stored);
     misread::hold_rows_read_differently(&mut matched);
     duplicates::hold_duplicates(&mut matched, &stored);
+    undated::hold_games_of_the_same_workbook(&mut matched);
     row::leave_out_problems(&mut matched.rows);
     let withdrawals = withdrawals::plan(&matched, &stored);
     let mut warnings = Vec::from_iter(warnings::of_komi_sign(&matched));

@@ -1,5 +1,7 @@
 //! A table or a list with no dates that comes again: is it the same event, grown or mended, or the next one?
 
+use crate::model::GameId;
+use crate::planner::{Duplicates, Reason};
 use std::collections::HashSet;
 
 use super::Matched;
@@ -12,15 +14,12 @@ use crate::model::{ImportId, KnownRow};
 use crate::planner::Mode;
 use crate::text::{Text, text};
 
-/// With fewer games than this, two events may well have the same results.
-const GAMES_THAT_TELL_AN_EVENT: usize = 3;
-
 /// Whether a table has nearly all the games of another source, as it has if it was saved under a new name.
 pub fn continues(drafts: &Drafts, known_rows: &[KnownRow]) -> bool {
     let in_the_file: HashSet<i64> = drafts.games.iter().filter(|game| game.is_undated).map(hash_of_the_words).collect();
     let standing = || known_rows.iter().filter(|row| row.stands() && row.missed_by.is_none());
     let kept = standing().filter(|row| in_the_file.contains(&row.row_hash)).count();
-    kept >= GAMES_THAT_TELL_AN_EVENT && 4 * kept >= 3 * standing().count()
+    kept > 0 && 4 * kept >= 3 * standing().count()
 }
 
 /// An undated game is known by its pair and its round. In a table, so is one whose result has changed.
@@ -36,6 +35,41 @@ pub(super) fn match_earlier_rows(rows: &mut [Row], earlier: &mut [Earlier], mode
         |earlier: &Earlier| earlier.facts.filter(|_| earlier.is_newly_missed()).map(|facts| (facts.round, facts.pair));
     let changed = pair_off(rows, earlier, of_row, of_earlier);
     bind(rows, earlier, &changed);
+}
+
+/// A sheet is a source of its own when it is chosen by name, so its games may be in already under another day. Where most
+/// of the pairs that both sources have agree in their results, it is taken to be one table, and its games are asked about.
+pub(super) fn hold_games_of_the_same_workbook(matched: &mut Matched) {
+    let Matched { rows, earlier, setting, directory, of_the_same_workbook, .. } = matched;
+    if of_the_same_workbook.is_empty() || setting.policy.duplicates == Duplicates::Add {
+        return;
+    }
+    let own: HashSet<GameId> = earlier.iter().filter_map(|earlier| earlier.known_row.game_id).collect();
+    let is_open = |row: &KnownRow| row.stands() && row.game_id.is_some_and(|game| !own.contains(&game));
+    let facts = |row: &Row| row.facts().filter(|_| row.read.is_undated);
+    let place = |facts: GameFacts| (facts.round, facts.pair);
+    let with_result = |facts: GameFacts| (place(facts), facts.result);
+    for known_rows in std::mem::take(of_the_same_workbook) {
+        let mut theirs: Vec<Earlier> =
+            known_rows.into_iter().filter(is_open).map(|row| Earlier::new(row, directory)).collect();
+        let in_both = pair_off(rows, &theirs, |row| facts(row).map(place), |other| other.facts.map(place)).len();
+        let same = pair_off(rows, &theirs, |row| facts(row).map(with_result), |other| other.facts.map(with_result));
+        if 4 * same.len() < 3 * in_both {
+            continue;
+        }
+        hold_as_theirs(rows, &mut theirs, &same);
+        let changed = pair_off(rows, &theirs, |row| facts(row).map(place), |other| other.facts.map(place));
+        hold_as_theirs(rows, &mut theirs, &changed);
+    }
+}
+
+fn hold_as_theirs(rows: &mut [Row], theirs: &mut [Earlier], pairs: &[(usize, usize)]) {
+    for &(row, index) in pairs {
+        let KnownRow { game_id, day, .. } = theirs[index].known_row;
+        theirs[index].is_present = true;
+        let question = Reason::LikeAnotherGame { game: game_id.unwrap_or_default(), day: day.unwrap_or_default() };
+        rows[row].decision = rows[row].unless_it_has_a_problem_but_its_date(question);
+    }
 }
 
 /// How the file stands to the source's last one.

@@ -109,7 +109,7 @@ pub fn plan(known: Known, mut rows: Vec<MemberRow>) -> RosterPlan {
 }
 
 impl Planner {
-    fn new(Known { setting, directory, known_rows, earlier_release }: Known, rows: &[MemberRow]) -> Self {
+    fn new(Known { setting, directory, known_rows, earlier_release, .. }: Known, rows: &[MemberRow]) -> Self {
         let has_undated_points = rows.iter().any(details::may_be_todays);
         let groups = Groups::new(&setting.groups, rows, &known_rows);
         let (earlier, last_report) = (EarlierRows::new(known_rows), earlier_release.last_report);

@@ -13,6 +13,7 @@ use crate::report::{REPEATED_ROW, ROW_GONE};
 use crate::text::Text;
 use askama::Template;
 use serde::Deserialize;
+use std::collections::HashMap;
 
 use super::notices;
 use crate::club::games;
@@ -47,6 +48,8 @@ struct Report {
     all_held: Vec<RowView>,
     /// The rows that are about a game which a person may want to void, with whether it has been.
     voidable: Vec<(RowView, bool)>,
+    /// Those that the held rows on this page point to.
+    pointed_to: HashMap<GameId, GameView>,
 }
 
 /// A button that says which date a row means.
@@ -67,6 +70,10 @@ impl Report {
 
     fn lapsed_rows(&self) -> usize {
         self.held.items.iter().filter(|row| row.settled.is_some()).count()
+    }
+
+    fn game_of(&self, row: &RowView) -> Option<&GameView> {
+        self.pointed_to.get(&row.game?)
     }
 
     fn players_of<'a>(&self, row: &'a RowView) -> &'a [Player] {
@@ -151,7 +158,11 @@ pub async fn page(request: PageRequest, Ids(id): Ids<ImportId>) -> Reply {
             voidable.push((row, is_voided));
         }
     }
-    show(&Report { request, import, rows, held, all_held, voidable })
+    let mut pointed_to = HashMap::new();
+    for game in held.items.iter().filter_map(|row| row.game) {
+        pointed_to.insert(game, games::get(&mut tx, game).await?);
+    }
+    show(&Report { request, import, rows, held, all_held, voidable, pointed_to })
 }
 
 #[derive(Deserialize)]

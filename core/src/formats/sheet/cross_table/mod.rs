@@ -8,18 +8,19 @@ use self::numbered::position_in;
 use super::columns::Columns;
 use super::entrants::Entrants;
 use super::field::Field;
-use super::grid::{Area, Grid, Line, Look, Room};
+use super::grid::{Area, Line};
 use super::header::{Header, TopRow};
 use super::headings::{Meaning, Sureness, is_plain_heading, meaning_of};
 use super::layout::Layout;
 use crate::formats::Read;
-use crate::formats::cells::{self, person, result};
+use crate::formats::cells::{self, marks, person, result};
 use crate::names;
 use crate::report::ImportKind;
 use crate::text::{excerpt, text};
 
 /// How far into a row its corner is looked for, unless it is blank or headed as the names.
 const MOST_COLUMNS_BEFORE: usize = 6;
+const MOST_COLUMNS_OF_A_PLAYER: usize = 4;
 const MOST_CORNERS: usize = 12;
 /// How many of its rows and columns are looked at.
 const SAMPLED: usize = 32;
@@ -51,7 +52,12 @@ impl CrossTable {
             };
             let rows = below.iter().take_while(|row| !is_a_header(row, header, name_column));
             let rows: Vec<&TopRow> = rows.filter(|row| is_a_name(row.cell(name_column))).take(SAMPLED).collect();
-            Self::by_names(header, &rows, name_column).or_else(|| numbered::find(header, below, &rows, name_column))
+            let table = Self::by_names(header, &rows, name_column)
+                .or_else(|| numbered::find(header, below, &rows, name_column))?;
+            // A column of anything else may stand before the names.
+            let is_of_names =
+                |column: usize| meaning_of(header.cell(column)).is_some_and(|meaning| meaning.field == Field::Name);
+            (is_of_names(name_column) || !(name_column..table.first_column).any(is_of_names)).then_some(table)
         })
     }
 
@@ -73,49 +79,27 @@ impl CrossTable {
         (results >= others).then_some(Self { name_column, first_column, last_column, is_numbered: false })
     }
 
-    /// Gives each player one row. A second line may have the dates of the marks, or the marks of a second meeting.
-    pub fn fold(self, area: &Area<'_>, header: &Header) -> Read<Grid> {
-        let (mut grid, mut room) = (Grid::new(area.origin()), Room::default());
-        let mut lines =
-            area.lines_from(0).filter(|line| line.number >= header.lines.end && !self.is_of_totals(line)).peekable();
-        while let Some(line) = lines.next() {
-            let mut cells: Vec<(String, Look)> =
-                line.cells.iter().map(|&cell| cell.to_owned()).zip(line.looks).collect();
-            let mut last = line.position;
-            while let Some(next) =
-                lines.next_if(|next| next.position.checked_sub(last) == Some(1) && self.is_a_second_line(next))
-            {
-                cells.resize(cells.len().max(next.cells.len()), Default::default());
-                for column in (self.first_column..next.cells.len()).filter(|&column| !next.own_cell(column).is_empty())
-                {
-                    let (text, look) = &mut cells[column];
-                    text.extend(["\n", next.cell(column)].into_iter().filter(|_| header.field_at(column).is_none()));
-                    look.crossing =
-                        look.crossing.max(next.look(column).crossing.filter(|_| result::has_a_mark(next.cell(column))));
-                }
-                last = next.position;
-            }
-            grid.add_row(
-                line.number,
-                line.position,
-                cells.iter().map(|(text, look)| (text.as_str(), *look)),
-                &mut room,
-            )?;
-        }
-        Ok(grid)
+    /// Each player may have several columns, for two meetings or for a mark and its date. Only the first has a heading.
+    pub fn home_of(self, header: &Header, column: usize) -> Option<usize> {
+        let has_a_heading = |column: usize| header.headings.get(column).is_some_and(|heading| !heading.is_empty());
+        let width = (1..=MOST_COLUMNS_OF_A_PLAYER).find(|width| has_a_heading(self.first_column + width)).unwrap_or(1);
+        let first = column - column.checked_sub(self.first_column)? % width;
+        let home = if has_a_heading(column) || !has_a_heading(first) { column } else { first };
+        header.field_at(home).is_none().then_some(home)
     }
 
     fn has_marks(self, line: &Line<'_>) -> bool {
         line.cells.iter().skip(self.first_column).any(|cell| result::has_a_mark(cell) || is_diagonal(cell))
     }
 
-    fn is_a_second_line(self, line: &Line<'_>) -> bool {
+    /// It may have the dates of the marks, or the marks of a second meeting.
+    pub fn is_a_second_line(self, line: &Line<'_>) -> bool {
         let is_unlabelled = (0..=self.name_column).all(|column| line.own_cell(column).is_empty());
         let has_scores = line.cells.iter().skip(self.first_column).any(|cell| result::score(cell).is_some());
         line.look(self.name_column).is_inherited || (is_unlabelled && !self.has_marks(line) && !has_scores)
     }
 
-    fn is_of_totals(self, line: &Line<'_>) -> bool {
+    pub fn is_of_totals(self, line: &Line<'_>) -> bool {
         let is_a_label =
             |cell: &&str| person::is_total(cell) || cells::is_among(cell, "勝 敗 負 勝数 敗数 負数 順位 wins losses");
         line.cells.iter().take(self.name_column + 1).any(is_a_label) && !self.has_marks(line)
@@ -204,8 +188,7 @@ fn is_plainly_a_result(cell: &str) -> bool {
 }
 
 fn is_result(cell: &str) -> bool {
-    cell == "1"
-        || result::with_dates(cell).is_some_and(|games| games.iter().all(|(mark, _)| result::read(mark).is_some()))
+    cell == "1" || marks::read(cell).is_some_and(|marks| marks.iter().all(|mark| result::read(&mark.result).is_some()))
 }
 
 /// How many cells are results, and how many have something else.

@@ -1,0 +1,47 @@
+//! Lists and tables with no dates of their own, each under a title such as 1月10日 例会.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use super::dates::{self, Dated, Habits};
+
+use crate::formats::cells::{marks, pattern};
+use crate::formats::{GameRow, Place};
+
+const MOST_CELLS: usize = 3;
+const LONGEST: usize = 300;
+
+/// By sheet, table and line.
+#[derive(Debug, Default)]
+pub struct DayTitles(BTreeMap<(Option<Arc<str>>, u16, u32), Dated>);
+
+impl DayTitles {
+    /// Says whether the row is such a title.
+    pub(super) fn take(&mut self, cells: &[&str], place: &Place, habits: Habits<'_>) -> bool {
+        let filled = || cells.iter().copied().filter(|cell| !cell.is_empty());
+        let is_of_another_day = |cell: &str| {
+            cell.len() > LONGEST || pattern!("現在|時点|更新|作成|改訂|印刷|開始|から|より|まで|[〜～~]").is_match(cell)
+        };
+        if filled().nth(MOST_CELLS).is_some() || filled().any(is_of_another_day) {
+            return false;
+        }
+        let [typed] = filled().flat_map(marks::dates_in).collect::<Vec<_>>()[..] else { return false };
+        let Some(date) = dates::read_text(typed, Some((place.line, true)), habits) else { return false };
+        self.0.insert((place.file.clone(), place.table, place.line), date);
+        true
+    }
+
+    /// A file's only such date may be the day on which it was saved, so the games take theirs only if there are several.
+    pub fn date(&self, games: &mut [GameRow]) {
+        let day = |date: &Dated| date.as_ref().map(|when| when.date()).map_err(|doubt| doubt.written.clone());
+        if self.0.values().map(day).collect::<HashSet<_>>().len() < 2 {
+            return;
+        }
+        for game in games.iter_mut().filter(|game| game.when.is_none() && game.rare().written_date.is_none()) {
+            let Place { file, table, line } = game.place.clone();
+            if let Some((_, date)) = self.0.range((file.clone(), table, 0)..=(file, table, line)).next_back() {
+                dates::give(game, date.clone());
+            }
+        }
+    }
+}
