@@ -13,7 +13,7 @@ use super::headings::{Sureness, is_plain_heading, plain_meaning};
 use crate::formats::cells::{self, result};
 
 /// A longer sheet is a list, in which a row with a date is not looked at.
-const MOST_ROWS_OF_A_DRAWN_SHEET: usize = 5000;
+pub const MOST_ROWS_OF_A_DRAWN_SHEET: usize = 5000;
 /// Looking for a cross-table under a row is slow.
 const MOST_ROWS_TRIED: usize = 5000;
 const MOST_TITLES: usize = 3;
@@ -141,16 +141,14 @@ impl Finder<'_, '_> {
         let filled = || self.area.filled(index);
         let is_in_a_list =
             self.area.row_count() > MOST_ROWS_OF_A_DRAWN_SHEET && filled().any(|(_, cell)| is_a_date(cell));
+
         if is_in_a_list || filled().nth(1).is_none() {
             return None;
         }
 
         let telling: Vec<(usize, &str, Field)> =
             filled().filter_map(|(column, cell)| Some((column, cell, self.telling(cell)?))).collect();
-        // An entrant may have two rows, which are labelled 相手 and 勝敗.
-        if matches!(telling[..], [(.., Field::Opponent)]) && cells::whole_number(filled().next()?.1).is_some() {
-            return None;
-        }
+
         let is_as_above = |&(column, cell, _): &(usize, &str, Field)| {
             above.is_some_and(|above| above.headings.get(column).is_some_and(|heading| heading == cell))
         };
@@ -205,7 +203,10 @@ impl<'g> OpenTable<'g> {
     fn may_have(&self, area: &Area<'_>, row: usize) -> bool {
         let is_in_the_table = |(column, cell): (usize, &str)| {
             let is_a_name = self.header.cross_table.is_some_and(|table| table.name_column == column);
-            is_a_name || cells::whole_number(cell).is_some() || is_data(cell) || cell.parse::<Rank>().is_ok()
+            (is_a_name && area.filled(row).nth(1).is_none())
+                || cells::whole_number(cell).is_some()
+                || is_data(cell)
+                || cell.parse::<Rank>().is_ok()
         };
         area.filled(row).any(is_in_the_table)
     }

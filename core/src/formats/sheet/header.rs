@@ -290,21 +290,31 @@ fn may_be_a_tally(meaning: Meaning) -> bool {
 fn with_dates_of_rounds(top: &[TopRow], index: usize) -> Option<(TopRow, usize)> {
     let row = &top[index];
     let has_their_dates = |&other: &usize| {
-        let filled = || top[other].cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
         let is_a_round = |column: usize| meaning_of(row.cell(column)).is_some_and(|meaning| meaning.game.is_some());
-        let mut dates = filled().filter(|(_, cell)| !is_plain_heading(cell)).peekable();
+        let cells = top[other].cells.iter().enumerate();
+        let mut of_rounds = cells.clone().filter(|(column, cell)| !cell.is_empty() && is_a_round(*column)).peekable();
         top[other].position.abs_diff(row.position) == 1
-            && dates.peek().is_some()
-            && dates.all(|(column, cell)| marks::has_only_dates(cell) && is_a_round(column))
+            && cells.clone().any(|(_, cell)| marks::dates_in(cell).next().is_some())
+            && of_rounds.peek().is_some()
+            && of_rounds.all(|(_, cell)| marks::has_only_dates(cell))
     };
     let other =
         [index + 1, index.wrapping_sub(1)].into_iter().filter(|&other| other < top.len()).find(has_their_dates)?;
     let with_its_date = |(column, heading): (usize, &String)| match top[other].cell(column) {
-        date if marks::has_only_dates(date) => format!("{heading} {date}"),
+        date if marks::has_only_dates(date) && meaning_of(heading).is_some_and(|meaning| meaning.game.is_some()) => {
+            format!("{heading} {date}")
+        }
         _ => heading.clone(),
     };
     let (cells, last) = (row.cells.iter().enumerate().map(with_its_date).collect(), other.max(index));
     Some((TopRow { line: row.line, position: top[last].position, cells }, last))
+}
+
+/// Whether a cross-table's first player has this column, whatever else the row has.
+pub fn begins_a_cross_table(area: &Area<'_>, index: usize, column: usize) -> bool {
+    let top = top_rows(area, index);
+    let mut tables = (column.saturating_sub(3)..column).filter_map(|corner| CrossTable::at(&top[0], &top[1..], corner));
+    tables.any(|table| table.first_column == column)
 }
 
 fn top_rows(area: &Area<'_>, first: usize) -> Vec<TopRow> {

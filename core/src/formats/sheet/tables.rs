@@ -1,14 +1,20 @@
 //! Cutting a sheet into its tables. A second header begins a second table, below or beside.
 
+use super::bands::MOST_ROWS_OF_A_DRAWN_SHEET;
 use super::bands::{self, Bands};
 use super::choices::ColumnChoices;
+use super::cross_table::MOST_COLUMNS_OF_A_PLAYER;
 use super::field::Field;
 use super::grid::{Area, MOST_COLUMNS};
+use super::header;
 use super::header::Header;
+use super::headings::is_plain_heading;
 use super::layout::Layout;
 use crate::formats::Read;
+use crate::formats::cells::result;
 use crate::report::ImportKind;
 use crate::text::{Text, text};
+use std::ops::Range;
 
 const MOST_TABLES: usize = 1000;
 /// Each cut goes through all that is left of the sheet.
@@ -85,6 +91,9 @@ impl<'g> Cutter<'g, '_> {
         // A title may stand anywhere.
         for index in (0..area.row_count()).filter(|&index| area.filled(index).nth(2).is_some()) {
             area.filled(index).for_each(|(column, _)| is_used[column] = true);
+            if area.row_count() <= MOST_ROWS_OF_A_DRAWN_SHEET {
+                columns_under_wide_names(area, index).into_iter().for_each(|columns| is_used[columns].fill(true));
+            }
         }
         let first = is_used.iter().position(|&is_used| is_used)?.max(self.choices.last_position().unwrap_or(0));
         let gaps = (first + 1..MOST_COLUMNS).filter(|&column| is_used[column] && !is_used[column - 1]);
@@ -122,6 +131,23 @@ impl<'g> Cutter<'g, '_> {
         let has_numbers = matches!(header.field_at(second_name - 1), Some(Field::Entry | Field::Number));
         Some(area.split_at(second_name - usize::from(has_numbers))).filter(|halves| self.are_two_tables(halves))
     }
+}
+
+/// In a cross-table each name may head several columns, of which some are still empty.
+fn columns_under_wide_names(area: &Area<'_>, index: usize) -> Vec<Range<usize>> {
+    let is_a_name = |cell: &str| cell.starts_with(char::is_alphabetic) && !result::has_a_mark(cell);
+    let cells: Vec<(usize, &str)> = area.filled(index).collect();
+    let width_of = |run: &[(usize, &str)]| {
+        let width = run[1].0 - run[0].0;
+        let is_even = (2..=MOST_COLUMNS_OF_A_PLAYER).contains(&width) && run[2].0 - run[1].0 == width;
+        (is_even && run.iter().all(|(_, cell)| is_a_name(cell) && !is_plain_heading(cell))).then_some(width)
+    };
+    let (mut columns, mut runs) = (Vec::new(), cells.windows(3));
+    while let Some((first, end)) = runs.find_map(|run| Some((run[0].0, run[2].0 + width_of(run)?))) {
+        let end = runs.by_ref().map_while(|run| Some(run[2].0 + width_of(run)?)).last().unwrap_or(end);
+        columns.extend(header::begins_a_cross_table(area, index, first).then(|| first..end.min(MOST_COLUMNS)));
+    }
+    columns
 }
 
 fn too_many_tables() -> Text {

@@ -20,7 +20,7 @@ use crate::text::{excerpt, text};
 
 /// How far into a row its corner is looked for, unless it is blank or headed as the names.
 const MOST_COLUMNS_BEFORE: usize = 6;
-const MOST_COLUMNS_OF_A_PLAYER: usize = 4;
+pub const MOST_COLUMNS_OF_A_PLAYER: usize = 4;
 const MOST_CORNERS: usize = 12;
 /// How many of its rows and columns are looked at.
 const SAMPLED: usize = 32;
@@ -29,7 +29,7 @@ const SAMPLED: usize = 32;
 pub struct CrossTable {
     pub name_column: usize,
     /// With the next: the players' columns, as far as they follow each other.
-    first_column: usize,
+    pub first_column: usize,
     pub last_column: usize,
     /// Whether the columns are headed `1, 2, 3` or `A, B, C`, and not by name.
     pub is_numbered: bool,
@@ -43,22 +43,35 @@ impl CrossTable {
                 column < MOST_COLUMNS_BEFORE || (header.cell(column).is_empty() && !header.cell(column + 1).is_empty())
             }
         };
-        (0..header.cells.len()).filter(is_a_corner).take(MOST_CORNERS).find_map(|name_column| {
-            let is_a_name = |cell: &str| {
-                position_in(cell).is_none()
-                    && cell.chars().any(char::is_alphabetic)
-                    && !result::has_a_mark(cell)
-                    && !is_plainly_a_result(cell)
-            };
-            let rows = below.iter().take_while(|row| !is_a_header(row, header, name_column));
-            let rows: Vec<&TopRow> = rows.filter(|row| is_a_name(row.cell(name_column))).take(SAMPLED).collect();
-            let table = Self::by_names(header, &rows, name_column)
-                .or_else(|| numbered::find(header, below, &rows, name_column))?;
-            // A column of anything else may stand before the names.
-            let is_of_names =
-                |column: usize| meaning_of(header.cell(column)).is_some_and(|meaning| meaning.field == Field::Name);
-            (is_of_names(name_column) || !(name_column..table.first_column).any(is_of_names)).then_some(table)
-        })
+        (0..header.cells.len())
+            .filter(is_a_corner)
+            .take(MOST_CORNERS)
+            .find_map(|name_column| Self::at(header, below, name_column))
+    }
+
+    pub fn at(header: &TopRow, below: &[TopRow], name_column: usize) -> Option<Self> {
+        // An entrant's row may have the opponents' numbers, over a row of marks.
+        let (corner, before) = (header.cell(name_column), name_column.checked_sub(1).map(|column| header.cell(column)));
+        if !corner.is_empty()
+            && !is_plain_heading(corner)
+            && before.and_then(cells::entry_number).is_some_and(|number| number < 1000)
+        {
+            return None;
+        }
+        let is_a_name = |cell: &str| {
+            position_in(cell).is_none()
+                && cell.chars().any(char::is_alphabetic)
+                && !result::has_a_mark(cell)
+                && !is_plainly_a_result(cell)
+        };
+        let rows = below.iter().take_while(|row| !is_a_header(row, header, name_column));
+        let rows: Vec<&TopRow> = rows.filter(|row| is_a_name(row.cell(name_column))).take(SAMPLED).collect();
+        let table =
+            Self::by_names(header, &rows, name_column).or_else(|| numbered::find(header, below, &rows, name_column))?;
+        // A column of anything else may stand before the names.
+        let is_of_names =
+            |column: usize| meaning_of(header.cell(column)).is_some_and(|meaning| meaning.field == Field::Name);
+        (is_of_names(name_column) || !(name_column..table.first_column).any(is_of_names)).then_some(table)
     }
 
     fn by_names(header: &TopRow, rows: &[&TopRow], name_column: usize) -> Option<Self> {
@@ -72,7 +85,7 @@ impl CrossTable {
         };
         let (columns, own_rows): (Vec<usize>, Vec<usize>) =
             (name_column + 1..header.cells.len()).take(SAMPLED).filter_map(row_of).unzip();
-        let first_column = *columns.first().filter(|_| columns.len() > 1)?;
+        let first_column = *columns.first().filter(|_| own_rows.iter().any(|&row| row != own_rows[0]))?;
         let last_column = (first_column..).take_while(|column| columns.contains(column)).last()?;
         let cells = columns.iter().flat_map(|&column| own_rows.iter().map(move |&row| rows[row].cell(column)));
         let (results, others) = results_and_others(cells);
