@@ -136,7 +136,13 @@ test("a league's table comes in week after week, and each question has its butto
   await press(page, "同じ対局で、この行が正しい");
   assert.deepEqual(await points(), [100, 101, 99]);
 
-  await bringIn(["＼,,", ",＼,○", ",●,＼"], "2021-10-02", "追加 1");
+  await bringIn(["＼,●,", "○,＼,", ",,＼"], "2021-04-17", "変更なし 1");
+  await tap(page.getByLabel("同じです"));
+  await press(page, "取り込む");
+  await check("row-gone");
+  assert.deepEqual(await points(), [100, 101, 99]);
+
+  await bringIn(["＼,,", ",＼,○", ",●,＼"], "2021-10-02", /追加 1|保留 1/);
   await see("前回と同じ大会・期の表ですか？");
   await check("new-event");
   await tap(page.getByLabel("新しい表です"));

@@ -50,12 +50,7 @@ impl CrossTable {
     }
 
     pub fn at(header: &TopRow, below: &[TopRow], name_column: usize) -> Option<Self> {
-        // An entrant's row may have the opponents' numbers, over a row of marks.
-        let (corner, before) = (header.cell(name_column), name_column.checked_sub(1).map(|column| header.cell(column)));
-        if !corner.is_empty()
-            && !is_plain_heading(corner)
-            && before.and_then(cells::entry_number).is_some_and(|number| number < 1000)
-        {
+        if is_an_entrants(header) && !is_plain_heading(header.cell(name_column)) {
             return None;
         }
         let is_a_name = |cell: &str| {
@@ -175,6 +170,13 @@ impl CrossTable {
             }
         }
     }
+}
+
+/// Such a row may have the opponents' numbers over a row of marks, and so look like the top of a cross-table.
+fn is_an_entrants(row: &TopRow) -> bool {
+    let mut filled = row.cells.iter().filter(|cell| !cell.is_empty());
+    filled.next().and_then(|cell| cells::entry_number(cell)).is_some_and(|number| number < 1000)
+        && filled.next().is_some_and(|cell| cell.starts_with(char::is_alphabetic) && !is_plain_heading(cell))
 }
 
 /// Whether a row begins the next table.
