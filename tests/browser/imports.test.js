@@ -100,11 +100,11 @@ test("rows that wait for one name are one question, and a visitor goes in as a g
 
 test("a slow second tap on a held row does not answer the one that moves up", async () => {
   const game = (day) => `2019-03-0${day},青木 一郎,井上 花\n`;
-  const games = `date,winner,loser\n${game(1)}${game(2)}${game(3)}`;
+  const games = `date,winner,loser\n${[1, 2, 3, 4, 5].map(game).join("")}`;
   await server.api("/imports?source=first", games);
   const { id } = await server.api("/imports?source=second", games);
   await page.goto(`/imports/${id}`);
-  const [x, y] = await centreOf(page.getByRole("button", { name: "別の対局です" }).first());
+  const [x, y] = await centreOf(page.getByRole("button", { name: "別の対局です", exact: true }).first());
   await letTimePass(page, 1100);
   await page.mouse.click(x, y);
   await answered(page);
@@ -112,7 +112,7 @@ test("a slow second tap on a held row does not answer the one that moves up", as
   assert.equal(await page.evaluate(([x, y]) => document.elementFromPoint(x, y).textContent, [x, y]), "別の対局です");
   await page.mouse.click(x, y);
   await answered(page);
-  assert.equal((await server.api(`/imports/${id}`)).counts.held, 2);
+  assert.equal((await server.api(`/imports/${id}`)).counts.held, 4);
 });
 
 test("a league's table comes in week after week, and each question has its button", async () => {
@@ -123,7 +123,7 @@ test("a league's table comes in week after week, and each question has its butto
   const bringIn = async (rows, date, counts) => {
     const table = `春季リーグ\n氏名,${names}\n${rows.map((marks, row) => `${names[row]},${marks}\n`).join("")}`;
     await choose({ name: "リーグ.csv", mimeType: "text/csv", buffer: Buffer.from(table) });
-    await page.locator("input[name=date]").fill(date);
+    if (date) await page.locator("input[name=date]").fill(date);
     await page.locator(".counts").getByText(counts).waitFor();
   };
 
@@ -136,16 +136,18 @@ test("a league's table comes in week after week, and each question has its butto
   await press(page, "同じ対局で、この行が正しい");
   assert.deepEqual(await points(), [100, 101, 99]);
 
-  await bringIn(["＼,●,", "○,＼,", ",,＼"], "2021-04-17", "変更なし 1");
+  await bringIn(["＼,●,", "○,＼,", ",,＼"], null, "変更なし 1");
   await tap(page.getByLabel("同じです"));
   await press(page, "取り込む");
   await check("row-gone");
   assert.deepEqual(await points(), [100, 101, 99]);
 
-  await bringIn(["＼,,", ",＼,○", ",●,＼"], "2021-10-02", /追加 1|保留 1/);
+  await bringIn(["＼,,", ",＼,○", ",●,＼"], null, "保留 1");
   await see("前回と同じ大会・期の表ですか？");
   await check("new-event");
   await tap(page.getByLabel("新しい表です"));
+  await page.locator("input[name=date]").fill("2021-10-02");
+  await page.locator(".counts").getByText("追加 1").waitFor();
   await press(page, "取り込む");
   const { items } = await server.api("/games?from=2021-01-01&to=2021-12-31");
   assert.deepEqual(items.map((game) => game.date), ["2021-10-02", "2021-04-10", "2021-04-03"]);

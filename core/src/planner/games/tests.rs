@@ -102,9 +102,10 @@ fn a_new_member_is_made_only_for_a_row_that_goes_in() {
 }
 
 #[test]
-fn terms_that_the_first_release_did_not_read_are_a_possible_correction() {
+fn other_terms_are_a_possible_correction_and_in_sync_only_if_an_earlier_release_read_the_row() {
     let mut source = Source::after("06-01,1,2,win");
-    assert_eq!(fates(&source.plan("06-01,1,2,win,-3", Policy::default())), "unchanged");
-    source.is_of_the_first_release = true;
     assert_eq!(fates(&source.plan("06-01,1,2,win,-3", Policy::default())), "possible_correction");
+    assert_eq!(fates(&source.plan("06-01,1,2,win,-3", sync())), "updated");
+    source.is_of_the_first_release = true;
+    assert_eq!(fates(&source.plan("06-01,1,2,win,-3", sync())), "possible_correction");
 }
