@@ -137,3 +137,15 @@ fn a_mark_that_is_back_after_its_game_was_voided_is_asked_about() {
     club.settle(&report, 2, json!({"action": "add"})).ok();
     assert_eq!(games_in_brief(&club), ["06-01 青木 一郎>井上 花", "06-03 青木 一郎>上田 実"]);
 }
+
+#[test]
+fn a_table_whose_title_has_a_later_day_may_be_a_new_event() {
+    let club = TestClub::with_members();
+    club.import(&on(1), format!("2026年6月1日 例会\n{}", table(["○", "", ""])));
+    assert_eq!(
+        counts(&club.import(&on(2), format!("2026年6月1日 例会\n{}", table(["○", "○", ""])))),
+        "added 1, unchanged 1"
+    );
+    let next = format!("2026年6月8日 例会\n{}", table(["○", "○", "●"]));
+    club.send("POST", &format!("/imports?{}", on(8)), next).refused(409, "may_be_a_new_event");
+}

@@ -413,6 +413,11 @@ impl Drafts {
         }
     }
 
+    /// The day that a table with no dates has in its title.
+    pub fn day_in_the_title(&self) -> Option<Date> {
+        self.day_titles.last_day()
+    }
+
     pub fn rows(&self) -> usize {
         self.games.len() + self.members.len() + self.rejected.len()
     }

@@ -34,6 +34,10 @@ pub fn has_only_dates(cell: &str) -> bool {
 /// Of `○●`, `○ 1/10` or `黒○(2子)`. `None` if its marks and its dates do not pair off.
 pub fn read(cell: &str) -> Option<Vec<Mark>> {
     let dates: Vec<&str> = if result::read(cell).is_some() { Vec::new() } else { dates_in(cell).collect() };
+    // It may as well be half a point.
+    if cell.contains("(1/2)") || cell.contains("（1/2）") {
+        return None;
+    }
     let rest = if dates.is_empty() { cell.to_owned() } else { without_dates(cell) };
     let mut marks: Vec<Mark> = several(&rest).into_iter().filter(|mark| !mark.is_empty()).map(with_its_terms).collect();
     let pair_off = dates.is_empty() || marks.is_empty() || dates.len() == marks.len();

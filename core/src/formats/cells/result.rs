@@ -130,11 +130,16 @@ pub fn has_a_mark(cell: &str) -> bool {
     cell.starts_with(TABLE_MARKS) || cell.ends_with(TABLE_MARKS)
 }
 
-/// The opponent and the result in a cell such as `3○`, `● 佐藤` or `12+`.
+/// The opponent and the result in a cell such as `3○`, `3黒○中押し`, `● 佐藤` or `12+`.
 pub fn with_opponent(cell: &str) -> (Option<&str>, Option<&str>) {
     let forms = pattern!(
         r"^(?:(?<mark>[○〇◯●×△□■])\s*(?<after>.+)|(?<before>.+?)\s*(?<last>[○〇◯●×△□■])|(?<number>\d+)\s*(?<sign>[-+=＋－＝]|[WLDwld]|勝ち?|負け?))$"
     );
+    let with_more = pattern!(r"(?s)^(?:([\d①-⑳]+)\s*([黒白]?番?[○〇◯●×△□■].*)|([^○〇◯●×△□■]+?)\s*([○〇◯●×△□■].+))$");
+    let halves = with_more.captures(cell).map(|found| found.extract().1);
+    if let Some([opponent, result]) = halves.filter(|[opponent, _]| color(opponent).is_none()) {
+        return (Some(opponent), Some(result));
+    }
     let Some(found) = forms.captures(cell) else {
         return if read(cell).is_some() && score(cell).is_none() { (None, Some(cell)) } else { (Some(cell), None) };
     };

@@ -1,7 +1,7 @@
 //! Finding the headers that stand one below another.
 
-use crate::formats::cells::marks;
 use crate::handicap::Rank;
+use crate::report::ImportKind;
 use std::collections::HashSet;
 
 use super::MOST_TITLE_ROWS;
@@ -67,9 +67,12 @@ fn cut<'g>(area: &Area<'g>, choices: &ColumnChoices, needs_a_gap: bool) -> Bands
         let is_a_title = |&row: &usize| open.as_ref().is_none_or(|table| !table.may_have(area, row));
         let own_titles = (index - titles.unwrap_or(0)..index).rev().take_while(is_a_title).count();
         let own_titles = rows.split_off(rows.partition_point(|&row| row < index - own_titles));
-        let is_of_another_day =
-            own_titles.iter().flat_map(|&row| area.filled(row)).any(|(_, cell)| marks::dates_in(cell).next().is_some());
-        if (is_of_another_day && !header.has_entrants())
+        // Under a title of its own, a list with no dates may be another day's.
+        let is_of_another_day = !own_titles.is_empty()
+            && header.kind() == Some(ImportKind::Games)
+            && !header.has_entrants()
+            && !header.known().any(|(_, meaning)| meaning.field.tells_when());
+        if is_of_another_day
             || !open.as_ref().is_some_and(|table| table.is_alone && table.goes_on_under(&header, area, below))
         {
             if open.is_some_and(|table| table.has_rows) {

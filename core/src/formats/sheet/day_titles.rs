@@ -1,5 +1,6 @@
 //! Lists and tables with no dates of their own, each under a title such as 1月10日 例会.
 
+use jiff::civil::Date;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
@@ -11,9 +12,9 @@ use crate::formats::{GameRow, Place};
 const MOST_CELLS: usize = 3;
 const LONGEST: usize = 300;
 
-/// By sheet, table and line.
+/// By sheet, table and line. `None` for a title that names several days.
 #[derive(Debug, Default)]
-pub struct DayTitles(BTreeMap<(Option<Arc<str>>, u16, u32), Dated>);
+pub struct DayTitles(BTreeMap<(Option<Arc<str>>, u16, u32), Option<Dated>>);
 
 impl DayTitles {
     /// Says whether the row is such a title.
@@ -25,21 +26,28 @@ impl DayTitles {
         if filled().nth(MOST_CELLS).is_some() || filled().any(is_of_another_day) {
             return false;
         }
-        let [typed] = filled().flat_map(marks::dates_in).collect::<Vec<_>>()[..] else { return false };
-        let Some(date) = dates::read_text(typed, Some((place.line, true)), habits) else { return false };
+        let date = match filled().flat_map(marks::dates_in).collect::<Vec<_>>()[..] {
+            [] => return false,
+            [typed] => dates::read_text(typed, Some((place.line, true)), habits),
+            _ => None,
+        };
         self.0.insert((place.file.clone(), place.table, place.line), date);
         true
+    }
+
+    pub fn last_day(&self) -> Option<Date> {
+        self.0.values().flatten().filter_map(|date| Some(date.as_ref().ok()?.date())).max()
     }
 
     /// A file's only such date may be the day on which it was saved, so the games take theirs only if there are several.
     pub fn date(&self, games: &mut [GameRow]) {
         let day = |date: &Dated| date.as_ref().map(|when| when.date()).map_err(|doubt| doubt.written.clone());
-        if self.0.values().map(day).collect::<HashSet<_>>().len() < 2 {
+        if self.0.values().map(|date| date.as_ref().map(day)).collect::<HashSet<_>>().len() < 2 {
             return;
         }
         for game in games.iter_mut().filter(|game| game.when.is_none() && game.rare().written_date.is_none()) {
             let Place { file, table, line } = game.place.clone();
-            if let Some((_, date)) = self.0.range((file.clone(), table, 0)..=(file, table, line)).next_back() {
+            if let Some((_, Some(date))) = self.0.range((file.clone(), table, 0)..=(file, table, line)).next_back() {
                 dates::give(game, date.clone());
             }
         }

@@ -34,7 +34,7 @@ pub fn folded(area: &Area<'_>, header: &Header) -> Read<Option<Grid>> {
 
 /// Whether one has just an opponent, and the other just a mark.
 fn are_halves(cells: [&str; 2]) -> bool {
-    let is_a_mark = |cell: &str| cell.chars().count() == 1 && result::has_a_mark(cell);
+    let is_a_mark = |cell: &str| result::has_a_mark(cell) && !result::has_an_opponent(cell);
     let is_an_opponent = |cell: &str| !cell.is_empty() && result::with_opponent(cell).1.is_none();
     cells.into_iter().any(is_a_mark) && cells.into_iter().any(is_an_opponent)
 }

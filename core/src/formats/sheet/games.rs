@@ -39,7 +39,7 @@ struct Slot<'a> {
     position: usize,
     opponent: Option<&'a str>,
     result: Option<&'a str>,
-    /// In a cross-table.
+    /// In a table of entrants.
     mark: Option<&'a Mark>,
 }
 
@@ -108,8 +108,12 @@ impl<'a> Reader<'a> {
                 .take_while(|_| row.columns.game.is_some());
             let of_the_round =
                 headings.flat_map(|heading| marks::dates_in(heading)).next().map(|typed| self.own_date(typed, row));
-            let slot = Slot { row, position, opponent, result, mark: None };
-            return self.add(&slot, of_the_round.as_ref().unwrap_or(&date), place, drafts);
+            let marks = result.filter(|result| result.len() > 3 && row.columns.has(Field::Game)).and_then(marks::read);
+            let mark = marks.and_then(|marks| <[Mark; 1]>::try_from(marks).ok()).map(|[mark]| mark);
+            let own_date = mark.as_ref().and_then(|mark| Some(self.own_date(mark.date.as_ref()?, row)));
+            let result = mark.as_ref().map(|mark| mark.result.as_str()).or(result);
+            let slot = Slot { row, position, opponent, result, mark: mark.as_ref() };
+            return self.add(&slot, own_date.or(of_the_round).as_ref().unwrap_or(&date), place, drafts);
         };
         // A double round has both its results in one cell, and each may have its date.
         let opposite = row.columns.opponent.zip(own_entry).and_then(|place| self.dates_without_marks.get(&place));

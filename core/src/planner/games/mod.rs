@@ -73,6 +73,7 @@ struct File {
     has_bare_komi: bool,
     has_invalid_rows: bool,
     has_open_games: bool,
+    day_in_the_title: Option<jiff::civil::Date>,
 }
 
 /// It takes the drafts' games, and leaves the rest of them.
@@ -82,6 +83,7 @@ pub fn match_rows(known: Known, drafts: &mut Drafts) -> Matched {
         has_bare_komi: drafts.has_bare_komi,
         has_invalid_rows: drafts.rejected.iter().any(|(_, rejected)| rejected.0 == Status::Invalid),
         has_open_games: drafts.has_open_games,
+        day_in_the_title: drafts.day_in_the_title(),
     };
 
     let rows = std::mem::take(&mut drafts.games).into_iter().map(Row::new).collect();

@@ -80,10 +80,12 @@ struct Comparison {
     new: usize,
     /// A date was supplied, and no game of the source has it.
     has_another_date: bool,
+    /// The title names a day after all the source's games.
+    has_a_later_title: bool,
 }
 
 impl Comparison {
-    fn of(Matched { rows, earlier, setting, .. }: &Matched) -> Self {
+    fn of(Matched { rows, earlier, setting, file, .. }: &Matched) -> Self {
         let in_the_file = games_in_the_file(rows, earlier);
         let has_gone = |earlier: &&Earlier| {
             earlier.is_newly_missed() && !earlier.known_row.game_id.is_some_and(|game| in_the_file.contains(&game))
@@ -96,6 +98,12 @@ impl Comparison {
             gone: earlier.iter().filter(has_gone).count(),
             new: 0,
             has_another_date: setting.policy.date.is_some_and(|date| !is_its_day(date)),
+            has_a_later_title: file.day_in_the_title
+                > earlier
+                    .iter()
+                    .filter(|earlier| earlier.known_row.stands())
+                    .filter_map(|earlier| earlier.known_row.day)
+                    .max(),
         };
         for row in rows.iter().filter(|row| row.read.is_undated && row.status().is_some()) {
             match row.earlier.map(|index| &earlier[index]) {
@@ -109,7 +117,7 @@ impl Comparison {
     }
 
     fn doubt_about_a_table(&self, has_open_games: bool, has_a_date: bool) -> Option<Text> {
-        let Self { kept, changed, gone, new, has_another_date } = *self;
+        let Self { kept, changed, gone, new, has_another_date, has_a_later_title } = *self;
         let was_complete = !has_open_games && new == 0 && kept + changed > 0;
         if gone > 0 {
             Some(text!(
@@ -120,6 +128,11 @@ impl Comparison {
             Some(text!(
                 "{changed} result(s) differ from the earlier table's.",
                 "前回の表と勝敗の違う対局が{changed}局あります。"
+            ))
+        } else if has_a_later_title && has_another_date {
+            Some(text!(
+                "The table's title has a later date than the earlier table's games.",
+                "表の題の日付が、前回の表の対局日より後になっています。"
             ))
         } else {
             (was_complete && has_another_date).then(|| {
@@ -147,7 +160,7 @@ pub(super) fn is_of_an_earlier_event(Matched { earlier, setting, .. }: &Matched)
 
 /// Closes the earlier event if this is a new one. Gives the reason to ask which it is, if there is one.
 pub(super) fn settle_the_event(matched: &mut Matched) -> Option<Text> {
-    let comparison @ Comparison { kept, changed, gone, new, has_another_date } = Comparison::of(matched);
+    let comparison @ Comparison { kept, changed, gone, new, has_another_date, .. } = Comparison::of(matched);
     let policy = &matched.setting.policy;
     if kept + changed + gone == 0 {
         return None;
