@@ -106,7 +106,8 @@ fn stands_beside_data(area: &Area<'_>, index: usize) -> bool {
     let marks: Vec<&str> =
         area.filled(index).map(|(_, cell)| cell).filter(|cell| cell.len() <= 3 && result::has_a_mark(cell)).collect();
     let is_one_run = columns.iter().filter(|column| !columns.contains(&(**column + 1))).count() == 1;
-    let has_marks = !marks.is_empty() && !(is_one_run && matches!(marks[..], [one, other] if one != other));
+    let are_headings = is_one_run && matches!(marks[..], [one, other] if one != other);
+    let has_marks = !marks.is_empty() && !are_headings;
     has_marks
         || area.filled(index).any(|(_, cell)| is_data(cell))
         || next.chunk_by(|one, next| one + 1 == *next).any(is_another_tables)

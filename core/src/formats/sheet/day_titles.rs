@@ -12,9 +12,12 @@ use crate::formats::{GameRow, Place};
 const MOST_CELLS: usize = 3;
 const LONGEST: usize = 300;
 
-/// By sheet, table and line. `None` for a title that names several days.
+/// A sheet, a table and a line.
+type Position = (Option<Arc<str>>, u16, u32);
+
+/// `None` for a title that names several days.
 #[derive(Debug, Default)]
-pub struct DayTitles(BTreeMap<(Option<Arc<str>>, u16, u32), Option<Dated>>);
+pub struct DayTitles(BTreeMap<Position, Option<Dated>>);
 
 impl DayTitles {
     /// Says whether the row is such a title.

@@ -9,7 +9,7 @@ use super::earlier::{Earlier, Moves, pair_off};
 use super::row::{Decision, GameFacts, Row};
 use super::stored::StoredGames;
 use crate::model::{GameId, ImportId};
-use crate::planner::{Directory, Mode, Person};
+use crate::planner::{Directory, Mode, Person, Reason};
 
 /// One player has only so many games in a day.
 const REACH: usize = 100;
@@ -21,7 +21,7 @@ pub(super) fn hold_corrections(Matched { rows, earlier, setting, directory, .. }
     if setting.policy.mode == Mode::Sync || !earlier.iter().any(Earlier::is_missed) {
         return;
     }
-    // A row that was undone is a new one again, and is asked what it was asked the first time.
+    // A row that was undone, or is back, is a new one again, and is asked what it was asked the first time.
     let undone: Vec<(usize, usize)> = rows
         .iter_mut()
         .enumerate()
@@ -42,7 +42,20 @@ pub(super) fn hold_corrections(Matched { rows, earlier, setting, directory, .. }
     }
     hold_by_one_player(rows, earlier, directory);
     for (row, index) in undone {
-        rows[row].earlier.get_or_insert(index);
+        if *rows[row].earlier.get_or_insert(index) != index && stored.has_gone_with_its_row(&earlier[index].known_row) {
+            earlier[index].forget();
+        }
+    }
+}
+
+/// Those that correct no other row.
+pub(super) fn hold_rows_that_are_back(Matched { rows, earlier, .. }: &mut Matched, stored: &StoredGames) {
+    for row in rows.iter_mut().filter(|row| row.decision == Decision::Add) {
+        let known_row =
+            row.earlier.map(|index| &earlier[index].known_row).filter(|row| stored.has_gone_with_its_row(row));
+        if let Some(game) = known_row.and_then(|known_row| known_row.game_id) {
+            row.decision = row.or_its_problem(Reason::IsBack(game));
+        }
     }
 }
 
@@ -104,9 +117,8 @@ fn hold_by_one_player(rows: &mut [Row], earlier: &mut [Earlier], directory: &Dir
                 gone.get(&appearance)?.iter().take(REACH).copied().find(|&index| {
                     let (other, had_won) =
                         (&earlier[index], earlier[index].facts.is_some_and(|facts| facts.result.1 == Some(player)));
-                    !(needs_a_free_one && other.is_present)
-                        && !(needs_the_same_fate && has_won != had_won)
-                        && !is_told_apart(row, other)
+                    let is_taken = needs_a_free_one && other.is_present;
+                    !is_taken && (!needs_the_same_fate || has_won == had_won) && !is_told_apart(row, other)
                 })
             });
             like.into_iter().for_each(|index| hold(row, earlier, index));

@@ -4,7 +4,7 @@ use crate::planner::Reason;
 use std::cmp::Ordering;
 
 use super::row::{GameFacts, Row};
-use crate::model::{KnownRow, unordered};
+use crate::model::{KnownRow, KnownRowState, unordered};
 use crate::planner::Directory;
 
 pub(super) struct Earlier {
@@ -41,6 +41,13 @@ impl Earlier {
     /// Whether the source's last file still had it.
     pub fn is_newly_missed(&self) -> bool {
         self.is_missed() && self.known_row.missed_by.is_none()
+    }
+
+    /// No row is taken for it again.
+    pub fn forget(&mut self) {
+        let known_row = &mut self.known_row;
+        (known_row.row_hash, known_row.content_hash, known_row.key_hash, known_row.outcome) = (0, 0, None, None);
+        (known_row.state, self.is_changed, self.is_present) = (KnownRowState::Left, true, false);
     }
 
     pub fn as_a_row_that_has_gone(&self) -> Reason {

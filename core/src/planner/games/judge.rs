@@ -24,14 +24,15 @@ pub(super) fn judge_earlier_rows(
         let Some(earlier) = row.earlier.map(|index| &earlier[index]) else { continue };
         let known_row = &earlier.known_row;
         let has_lapsed = known_row.game_id.is_some_and(|game| stored.has_lapsed(game, &setting.policy));
-        let is_added_anew = has_lapsed && known_row.state != KnownRowState::Withdrawn;
+        let is_back = stored.has_gone_with_its_row(known_row);
+        let is_added_anew = is_back || (has_lapsed && known_row.state != KnownRowState::Withdrawn);
         if let Some(game) = known_row.game_id.filter(|_| !is_added_anew) {
             row.take_the_day(known_row.day.unwrap_or(stored.games[&game].day));
         }
         row.decision = match known_row.game_id.map(|id| &stored.games[&id]) {
             // The source that had the game has given it up, so this one adds it.
             Some(_) if known_row.state == KnownRowState::Shared && has_lapsed => Decision::Add,
-            Some(game) if stored.has_gone_with_its_row(known_row) => row.or_its_problem(Reason::IsBack(game.id)),
+            Some(_) if is_back => Decision::Add,
             Some(game) => judge(
                 row,
                 earlier,

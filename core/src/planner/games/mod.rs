@@ -153,6 +153,7 @@ pub fn plan(mut matched: Matched, stored: StoredGames) -> GamesPlan {
     duplicates::find_known_records(&mut matched, &stored);
     mirror::point_disputes_to_their_games(&mut matched.rows, &matched.earlier, &matched.disputed);
     corrections::hold_corrections(&mut matched, &stored);
+    corrections::hold_rows_that_are_back(&mut matched, &stored);
     misread::hold_rows_read_differently(&mut matched);
     duplicates::hold_duplicates(&mut matched, &stored);
     undated::hold_games_of_the_same_workbook(&mut matched);

@@ -122,6 +122,9 @@ fn standing_game(matched: &Matched, row: usize, stored: &StoredGames) -> Option<
 }
 
 fn decide(matched: &mut Matched, index: usize, stored: &StoredGames, ruling: GameRuling) -> Option<Decision> {
+    if ruling.action == RulingAction::Add {
+        forget_a_voided_game(matched, index, stored);
+    }
     let earlier_game = standing_game(matched, index, stored);
     let (row, is_crossed_out) = (&mut matched.rows[index], ruling.question == Some(Hold::CrossedOut));
     let pointed_to = ruling.pointed_to.filter(|_| row.earlier.is_some() || !row.is_only_like);
@@ -156,6 +159,13 @@ fn decide(matched: &mut Matched, index: usize, stored: &StoredGames, ruling: Gam
         RulingAction::Same => Decision::Remember(state, Some(game?)),
         RulingAction::Replace => row.or_its_problem(Decision::Rewrite(state, game?)),
     })
+}
+
+/// A row that is back gets a game and a known row of its own, so that an undo can give it the voided game again.
+fn forget_a_voided_game(Matched { rows, earlier, .. }: &mut Matched, row: usize, stored: &StoredGames) {
+    if let Some(index) = rows[row].earlier.take_if(|index| stored.has_gone_with_its_row(&earlier[*index].known_row)) {
+        earlier[index].forget();
+    }
 }
 
 /// Gives the state in which the row is to be remembered, and the earlier row's game if it is that row.
