@@ -142,7 +142,7 @@ const MISREAD: [(&str, usize, &str); 42] = [
     ("error-cell-becomes-member.xlsx", 0, "bad_name"),
     ("form-timestamp-beats-date.csv", 1, "01-17"),
     ("formulas-in-games.xlsx", 1, "01-10"),
-    ("formulas-in-roster.xlsx", 3, "山田 150; 佐藤 121"),
+    ("formulas-in-roster.xlsx", 4, "佐藤 121; 鈴木 140 3k"),
     ("fox-damaged-title-garbles-names.sgf", 1, ">山中小溪 W+R"),
     ("google-forms-download.csv", 1, "01-10"),
     ("ha0-with-placed-stones.sgf", 1, "H3"),
@@ -332,8 +332,9 @@ fn a_real_mcmahon_gives_its_published_scores_and_exports_its_games() {
     let exported = club.get("/tournaments/1/export.h9").bytes;
     assert_eq!(counts(&other_club.import("create_members", exported)), "added 36");
     let in_ascii = games_of(&club).join("\n").replace(['é', 'è', 'ê'], "e").replace('É', "E").replace(['î', 'ï'], "i");
-    // The format has no komi for a handicap game.
-    let mut games: Vec<String> = in_ascii.lines().map(|game| game.replace(",0.5]", ",null]")).collect();
+    // The format has no komi for a game with stones.
+    let as_exported = |game: &str| game.replace(",0.5]", if game.ends_with(",0,0.5]") { ",0.5]" } else { ",null]" });
+    let mut games: Vec<String> = in_ascii.lines().map(as_exported).collect();
     games.sort_unstable();
     assert_eq!(games_of(&other_club), games);
 }

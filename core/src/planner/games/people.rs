@@ -203,7 +203,11 @@ fn check(
 
 fn check_values(row: &Row, setting: &Setting) -> Result<(), Reason> {
     let read = &row.read;
-    let ahead = row.moment(setting).map(|moment| setting.calendar.check_not_ahead(moment, setting.now));
+    // With its day and month exchanged, a date may well lie ahead.
+    let ahead = row
+        .moment(setting)
+        .filter(|_| !read.may_be_misdated())
+        .map(|moment| setting.calendar.check_not_ahead(moment, setting.now));
     ahead.transpose().map_err(Reason::DateAhead)?;
     read.stones.map(|stones| limits::stones(stones.into())).transpose().map_err(Reason::beyond_limit("stones"))?;
     read.komi.map(|komi| limits::komi(komi.points())).transpose().map_err(Reason::beyond_limit("komi"))?;
