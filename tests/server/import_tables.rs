@@ -149,3 +149,14 @@ fn a_table_whose_title_has_a_later_day_may_be_a_new_event() {
     let next = format!("2026年6月8日 例会\n{}", table(["○", "○", "●"]));
     club.send("POST", &format!("/imports?{}", on(8)), next).refused(409, "may_be_a_new_event");
 }
+
+#[test]
+fn a_result_that_was_undone_and_then_withdrawn_and_undone_goes_in_again() {
+    let club = TestClub::with_members();
+    let sync = format!("{}&mode=sync&new_event=false", on(1));
+    club.import(&sync, table(["○", "○", ""]));
+    for marks in [["○", "●", ""], ["○", "", ""]] {
+        club.post(&format!("/imports/{}/undo", club.import(&sync, table(marks))["id"]), json!({})).ok();
+    }
+    assert_eq!(counts(&club.import(&sync, table(["○", "●", ""]))), "updated 1, unchanged 1");
+}

@@ -58,9 +58,11 @@ impl Secretary<'_> {
     fn import(&mut self, session: &mut Session) {
         let mut reply = self.send("");
         if reply.status == 409 {
-            session.questions.push(reply.refused(409, "may_be_a_new_event")["code"].to_string());
+            let question = reply.refused(409, "may_be_a_new_event")["code"].to_string();
             // The first table may by chance have the games of another case's.
-            let is_new = session.imports.is_empty() && (self.file.is_a_new_event || self.standing().is_empty());
+            let is_the_first = self.standing().is_empty();
+            session.questions.extend((!is_the_first).then_some(question));
+            let is_new = session.imports.is_empty() && (self.file.is_a_new_event || is_the_first);
             reply = self.send(&format!("new_event={is_new}"));
         }
         let report = reply.ok();

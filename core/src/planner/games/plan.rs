@@ -175,7 +175,12 @@ impl GamesPlan {
             changes.push(GameChange { action, was, became, known_row: self.known_row(index, state, Some(id)) });
         }
         for (&(index, _), was) in self.withdrawn.iter().zip(self.withdrawn()) {
-            let known_row = KnownRow { state: KnownRowState::Withdrawn, ..self.earlier[index].known_row.clone() };
+            let mut known_row = self.earlier[index].known_row.clone();
+            // Its hashes are those of the row that was undone, which its game is not.
+            if known_row.state == KnownRowState::UpdateUndone {
+                (known_row.row_hash, known_row.content_hash) = (0, 0);
+            }
+            known_row.state = KnownRowState::Withdrawn;
             changes.push(GameChange {
                 action: Action::Void,
                 was: was.clone(),
