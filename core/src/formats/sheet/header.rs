@@ -153,14 +153,11 @@ impl Header {
         let is_wide = |row: &TopRow| 3 * row.width() >= 2 * widest;
         let mut candidates = Vec::new();
         for (index, row) in top.iter().enumerate().take(reach) {
-            candidates
-                .push((Self::new(row.line..row.line + 1, row.cells.clone(), choices, is_wide(row)), is_wide(row)));
             let with_dates = with_dates_of_rounds(top, index);
+            let may_be_chosen = with_dates.is_some() || is_wide(row);
             let (row, last) = with_dates.as_ref().map_or((row, index), |(row, last)| (row, *last));
-            if with_dates.is_some() {
-                candidates.pop();
-                candidates.push((Self::new(row.line..top[last].line + 1, row.cells.clone(), choices, true), true));
-            }
+            let header = Self::new(row.line..top[last].line + 1, row.cells.clone(), choices, may_be_chosen);
+            candidates.push((header, may_be_chosen));
             if let Some(lower) = top.get(last + 1).filter(|lower| is_lower_half(row, lower)) {
                 candidates.push((Self::new(row.line..lower.line + 1, joined(row, lower), choices, true), true));
             }
@@ -289,8 +286,8 @@ fn may_be_a_tally(meaning: Meaning) -> bool {
 /// A row of headings, in which each round has the date that stands just below or above it. With the last row that it takes.
 fn with_dates_of_rounds(top: &[TopRow], index: usize) -> Option<(TopRow, usize)> {
     let row = &top[index];
+    let is_a_round = |column: usize| meaning_of(row.cell(column)).is_some_and(|meaning| meaning.game.is_some());
     let has_their_dates = |&other: &usize| {
-        let is_a_round = |column: usize| meaning_of(row.cell(column)).is_some_and(|meaning| meaning.game.is_some());
         let cells = top[other].cells.iter().enumerate();
         let mut of_rounds = cells.clone().filter(|(column, cell)| !cell.is_empty() && is_a_round(*column)).peekable();
         top[other].position.abs_diff(row.position) == 1
@@ -301,7 +298,7 @@ fn with_dates_of_rounds(top: &[TopRow], index: usize) -> Option<(TopRow, usize)>
     let other =
         [index + 1, index.wrapping_sub(1)].into_iter().filter(|&other| other < top.len()).find(has_their_dates)?;
     let with_its_date = |(column, heading): (usize, &String)| match top[other].cell(column) {
-        date if marks::has_only_dates(date) && meaning_of(heading).is_some_and(|meaning| meaning.game.is_some()) => {
+        date if marks::has_only_dates(date) && is_a_round(column) => {
             format!("{heading} {date}")
         }
         _ => heading.clone(),
