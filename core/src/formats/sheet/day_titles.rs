@@ -1,7 +1,7 @@
 //! Lists and tables with no dates of their own, each under a title such as 1月10日 例会.
 
 use jiff::civil::Date;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::dates::{self, Dated, Habits};
@@ -48,9 +48,18 @@ impl DayTitles {
         if self.0.values().map(|date| date.as_ref().map(day)).collect::<HashSet<_>>().len() < 2 {
             return;
         }
+        let mut spans = HashMap::new();
+        for Place { file, table, line } in games.iter().map(|game| game.place.clone()) {
+            spans.entry((file, table)).or_insert((line, line)).1 = line;
+        }
         for game in games.iter_mut().filter(|game| game.when.is_none() && game.rare().written_date.is_none()) {
             let Place { file, table, line } = game.place.clone();
-            if let Some((_, Some(date))) = self.0.range((file.clone(), table, 0)..=(file, table, line)).next_back() {
+            let (first, last) = spans[&(file.clone(), table)];
+            let between = |from, to| self.0.range((file.clone(), table, from)..=(file.clone(), table, to));
+            // Each day may be written under its games.
+            let are_below = between(0, first).next().is_none() && between(last, u32::MAX).next().is_some();
+            let title = if are_below { between(line, u32::MAX).next() } else { between(0, line).next_back() };
+            if let Some((_, Some(date))) = title {
                 dates::give(game, date.clone());
             }
         }
