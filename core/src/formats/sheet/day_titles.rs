@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::dates::{self, Dated, Habits};
+use super::grid::{Area, Line};
 
-use crate::formats::cells::{marks, pattern};
+use crate::formats::cells::{marks, pattern, result};
 use crate::formats::{GameRow, Place};
 
 const MOST_CELLS: usize = 3;
 const LONGEST: usize = 300;
+const MOST_FOOTERS: usize = 3;
 
 /// A sheet, a table and a line.
 type Position = (Option<Arc<str>>, u16, u32);
@@ -64,4 +66,14 @@ impl DayTitles {
             }
         }
     }
+}
+
+/// The last lines of a table of entrants that have only a day. One with a name may have the date of that entrant's game.
+pub(super) fn under<'g>(area: &Area<'g>) -> impl Iterator<Item = Line<'g>> {
+    let is_about_a_day = |cell: &&str| {
+        let is_a_label = pattern!("^(?:(?:実施|開催|対局|例会)日|日付|(?i:date))[:：]?$").is_match(cell);
+        cell.is_empty() || is_a_label || (marks::dates_in(cell).next().is_some() && !result::has_a_mark(cell))
+    };
+    area.lines_from(area.row_count().saturating_sub(MOST_FOOTERS))
+        .filter(move |line| line.cells.iter().all(is_about_a_day))
 }

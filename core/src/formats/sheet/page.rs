@@ -1,5 +1,6 @@
 //! One sheet, and which of its tables are read.
 
+use super::day_titles;
 use super::folding;
 use super::grid::Line;
 use super::legend;
@@ -61,7 +62,7 @@ impl<'g> Page<'g> {
         let headings: Vec<String> = self.tables.iter().flat_map(|table| table.header.headings.clone()).collect();
         let (games_before, members_before, is_the_first_sheet) =
             (drafts.games.len(), drafts.members.len(), drafts.rows() == 0);
-        let mut outline = Some(outline);
+        let (mut outline, mut has_days_above) = (Some(outline), false);
         for (table, Table { area, header, .. }) in (0..).zip(self.tables) {
             let place = Place { file: file.clone(), line: header.lines.start, table };
             if header.kind() != kind {
@@ -83,14 +84,18 @@ impl<'g> Page<'g> {
             let unread = outline::unread_columns(&outline.columns).filter(|warning| !drafts.warnings.contains(warning));
             drafts.warnings.extend(unread);
             if kind == Some(ImportKind::Games) && !body.has_dates() {
-                let of_the_sheet = Place { line: 0, ..place.clone() };
-                drafts.day_titles.take(&[self.name], &of_the_sheet, body.habits(options));
+                let mut take = |cells: &[&str], line| {
+                    drafts.day_titles.take(cells, &Place { line, ..place.clone() }, body.habits(options))
+                };
+                has_days_above |= take(&[self.name], 0);
                 for title in titles {
-                    drafts.day_titles.take(
-                        &title.cells,
-                        &Place { line: title.number, ..place.clone() },
-                        body.habits(options),
-                    );
+                    has_days_above |= take(&title.cells, title.number);
+                }
+                // Otherwise, a date under a table is that of the printing, or the next table's.
+                if body.entrants.is_some() && !has_days_above {
+                    for footer in day_titles::under(&area) {
+                        take(&footer.cells, footer.number);
+                    }
                 }
             }
             body.read(&area, &place, options, drafts)?;

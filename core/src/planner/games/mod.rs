@@ -100,7 +100,7 @@ pub fn match_rows(known: Known, drafts: &mut Drafts) -> Matched {
     matched
 }
 
-/// Among the rows that stand first, then among those that were undone, and last among those of earlier events.
+/// Among the rows that stand first, then among those that have lapsed, and last among those of earlier events.
 fn find_earlier_selves(matched: &mut Matched) {
     let (mode, date) = (matched.setting.policy.mode, matched.setting.policy.date);
     let match_among = |matched: &mut Matched, is_wanted: &dyn Fn(&KnownRow) -> bool| {
@@ -108,19 +108,22 @@ fn find_earlier_selves(matched: &mut Matched) {
             matching::match_earlier_rows(&mut matched.rows, &mut matched.earlier, mode);
         }
     };
-    let is_undone = |row: &KnownRow| row.state == KnownRowState::AddUndone;
     let has_undated_rows = matched.rows.iter().any(|row| row.read.is_undated);
+    // With no date to tell them apart, a changed mark corrects the game that stands, and not one that was withdrawn.
+    let has_lapsed = |row: &KnownRow| {
+        row.state == KnownRowState::AddUndone || (has_undated_rows && row.state == KnownRowState::Withdrawn)
+    };
     if has_undated_rows && undated::is_of_an_earlier_event(matched) {
         match_among(matched, &|row| row.closed_by.is_some() && row.day == date);
         // The file says nothing of the event that the source is now at.
         matched.earlier.iter_mut().for_each(|earlier| earlier.is_present |= earlier.known_row.closed_by.is_none());
         return;
     }
-    match_among(matched, &|row| row.closed_by.is_none() && !is_undone(row));
+    match_among(matched, &|row| row.closed_by.is_none() && !has_lapsed(row));
     if has_undated_rows {
         matched.doubt_about_the_event = undated::settle_the_event(matched);
     }
-    match_among(matched, &|row| row.closed_by.is_none() && is_undone(row));
+    match_among(matched, &|row| row.closed_by.is_none() && has_lapsed(row));
     match_among(matched, &|row| row.closed_by.is_some() && !has_undated_rows);
     look_only_at(&mut matched.earlier, |row| row.closed_by.is_none());
 }

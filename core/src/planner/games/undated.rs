@@ -107,7 +107,7 @@ impl Comparison {
         };
         for row in rows.iter().filter(|row| row.read.is_undated && row.status().is_some()) {
             match row.earlier.map(|index| &earlier[index]) {
-                None => comparison.new += 1,
+                None => comparison.new += usize::from(row.read.rare().crossed_out.is_none()),
                 Some(other) if !other.known_row.stands() => {}
                 Some(other) if row.has_the_result_of(other) => comparison.kept += 1,
                 Some(_) => comparison.changed += 1,
