@@ -1,5 +1,6 @@
 //! A sheet's cells as text, whatever its format, and the parts of it that a table may fill.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::formats::draft::{Crossing, check_row_count};
@@ -13,6 +14,8 @@ pub const LONGEST_CELL: usize = 20_000;
 /// Stands for a formula that gave 0, as one that points at an empty cell does.
 pub const FORMULA_ZERO: &str = "=0";
 const MOST_CELLS: usize = 40_000_000;
+/// A workbook can put one text in any number of cells, so a longer one is kept only once.
+const LONGEST_COPIED: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Origin {
@@ -65,6 +68,8 @@ pub struct Grid {
     text: String,
     cells: Vec<Cell>,
     rows: Vec<StoredRow>,
+    /// Where each long text of a workbook starts.
+    long_texts: HashMap<Box<str>, u32>,
     /// The line breaks within the cells so far, in a text file.
     inner_breaks: u32,
 }
@@ -72,7 +77,7 @@ pub struct Grid {
 struct Cell {
     column: u16,
     look: Look,
-    text_ends_at: u32,
+    text: Range<u32>,
 }
 
 struct StoredRow {
@@ -94,7 +99,14 @@ pub fn trimmed(cell: &str) -> Option<&str> {
 
 impl Grid {
     pub fn new(origin: Origin) -> Self {
-        Self { origin, text: String::new(), cells: Vec::new(), rows: Vec::new(), inner_breaks: 0 }
+        Self {
+            origin,
+            text: String::new(),
+            cells: Vec::new(),
+            rows: Vec::new(),
+            long_texts: HashMap::new(),
+            inner_breaks: 0,
+        }
     }
 
     /// Takes a row's cells from the first column on. See [`Line`] for its two numbers.
@@ -109,8 +121,8 @@ impl Grid {
         for (text, look) in cells.take(MOST_COLUMNS) {
             if let Some(text) = trimmed(text) {
                 room.take(1, text.len())?;
-                self.text.push_str(text);
-                self.cells.push(Cell { column: width, look, text_ends_at: self.text.len() as u32 });
+                let start = self.keep(text);
+                self.cells.push(Cell { column: width, look, text: start..start + text.len() as u32 });
             }
             width += 1;
         }
@@ -118,6 +130,19 @@ impl Grid {
         self.rows.extend((!cells.is_empty()).then_some(StoredRow { line, position, cells, width }));
         // A title and a header are no rows of data.
         check_row_count(self.rows.len().saturating_sub(super::MOST_TITLE_ROWS))
+    }
+
+    /// Gives where the text starts.
+    fn keep(&mut self, text: &str) -> u32 {
+        let start = self.text.len() as u32;
+        if text.len() > LONGEST_COPIED && matches!(self.origin, Origin::Workbook { .. }) {
+            if let Some(&earlier) = self.long_texts.get(text) {
+                return earlier;
+            }
+            self.long_texts.insert(text.into(), start);
+        }
+        self.text.push_str(text);
+        start
     }
 
     pub fn add_plain_row<'a>(&mut self, line: u32, cells: impl Iterator<Item = &'a str>, room: &mut Room) -> Read<()> {
@@ -137,9 +162,8 @@ impl Grid {
 
     fn cells_of(&self, row: u32) -> impl Iterator<Item = (usize, &str, Look)> {
         self.rows[row as usize].cells.clone().map(|index| {
-            let start = index.checked_sub(1).map_or(0, |before| self.cells[before as usize].text_ends_at);
             let cell = &self.cells[index as usize];
-            (cell.column.into(), &self.text[start as usize..cell.text_ends_at as usize], cell.look)
+            (cell.column.into(), &self.text[cell.text.start as usize..cell.text.end as usize], cell.look)
         })
     }
 }
@@ -237,5 +261,19 @@ impl<'g> Line<'g> {
     /// Empty if it only has the text of the cell above.
     pub fn own_cell(&self, column: usize) -> &'g str {
         if self.look(column).is_inherited { "" } else { self.cell(column) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_text_that_a_workbook_repeats_is_kept_once() {
+        let (mut grid, long) = (Grid::new(Origin::Workbook { counts_from_1904: false }), "x".repeat(1000));
+        for line in 1..=3 {
+            grid.add_plain_row(line, ["a", &long].into_iter(), &mut Room::default()).unwrap();
+        }
+        assert_eq!((grid.text.len(), grid.whole().line(2).cells), (1003, vec!["a", &long]));
     }
 }
