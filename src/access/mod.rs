@@ -35,6 +35,7 @@ pub struct Membership {
     /// Whom they have become through merges.
     pub member: MemberId,
     pub setting: MemberResults,
+    pub club_uses_ratings: bool,
 }
 
 /// What a permission is wanted for.
@@ -61,7 +62,11 @@ impl Actor {
         if permission == Permission::ReadPublic && self.under_public_read {
             return Reach::Everything;
         }
-        if self.membership.is_some_and(|own| permission.is_withheld_under(own.setting)) {
+        let is_withheld = |own: Membership| {
+            permission.is_withheld_under(own.setting)
+                || (permission == Permission::ReadRatings && !own.club_uses_ratings)
+        };
+        if self.membership.is_some_and(is_withheld) {
             return Reach::Nothing;
         }
         permission.reach(self.role)

@@ -10,8 +10,10 @@ pub enum Permission {
     Anyone,
     /// Handicaps, members, games, standings and series, as far as their public types show them.
     ReadPublic,
-    /// Notes, aliases and reasons; the room, the rules, ratings and exports.
+    /// Notes, aliases and reasons; the room, the rules, advice and exports.
     ReadPrivate,
+    /// A member has it in a club that uses them.
+    ReadRatings,
     /// A member's own details, and who has paid.
     ReadDetails,
     /// Naming a member by an alias, which shows that they have it.
@@ -68,6 +70,7 @@ impl Permission {
         match (self, role) {
             (Self::ReadOwnPage | Self::ReportOwnGames | Self::ReadPublic, Some(Member)) => Reach::Everything,
             (Self::ReadOwnPage | Self::ReportOwnGames, _) => Reach::Nothing,
+            (Self::ReadRatings, Some(Desk | Read | Member)) => Reach::Everything,
             (Self::CheckIn | Self::ReadSlips | Self::SettleSlips, Some(Member)) => Reach::OwnThings,
             (Self::Anyone, _) | (_, Some(Admin)) | (Self::ReadPublic, Some(Wall)) => Reach::Everything,
             (Self::UseAliases | Self::ReadMetrics, Some(Desk | Import | Read)) => Reach::Everything,

@@ -29,11 +29,13 @@ pub struct SavedBackup {
 impl SavedBackup {
     /// The day that a daily backup is named for.
     pub fn day(&self) -> Option<Date> {
-        let day = match self.name.split_once('_') {
-            Some((day, number)) => number.parse::<u32>().ok().map(|_| day)?,
-            None => &self.name,
-        };
-        Date::strptime("%Y-%m-%d", day).ok()
+        Date::strptime("%Y-%m-%d", self.name_and_number().0).ok()
+    }
+
+    /// See [`paths_named`].
+    pub fn name_and_number(&self) -> (&str, u32) {
+        let numbered = self.name.split_once('_').and_then(|(name, number)| Some((name, number.parse().ok()?)));
+        numbered.unwrap_or((&self.name, 1))
     }
 
     pub fn is_of_an_empty_club(&self) -> bool {

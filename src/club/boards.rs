@@ -1,5 +1,7 @@
 //! Which boards are under way, and who is on them. The room starts and finishes them.
 
+use jiff::SignedDuration;
+
 use super::check_ins;
 use super::views::{BoardView, board_view};
 use crate::error::{Code, Error, Result};
@@ -9,11 +11,12 @@ use crate::points::calendar::{CLOCK_SLACK, EARLIEST_CLOCK};
 use crate::store::room::BoardRow;
 use crate::text::text;
 
+const LONGEST_GAME: SignedDuration = SignedDuration::from_hours(6);
+
 /// Gives the board its own number again if that is free, or else the lowest that is.
 pub async fn open(tx: &mut WriteTx, mut board: BoardRow) -> Result<BoardView> {
     let under_way = tx.db.open_boards().await?;
-    let is_free =
-        |number: &i64| *number > 0 && under_way.iter().all(|other| (other.day, other.number) != (board.day, *number));
+    let is_free = |number: &i64| *number > 0 && under_way.iter().all(|other| other.number != *number);
     board.number = [board.number].into_iter().chain(1..).find(is_free).expect("some number is free");
     tx.db.save_one(&board).await?;
     check_ins::touch(tx, board.pair());
@@ -103,4 +106,9 @@ pub async fn was_left_overnight(tx: &mut Tx, board: &BoardRow) -> Result<bool> {
     }
     let latest = tx.db.latest_start_before(board.id, tx.now).await?;
     Ok(latest.is_none_or(|latest| latest < board.started_at + CLOCK_SLACK))
+}
+
+/// Whether a game that ends now can be the one that was begun on it. Play may go on past the turn of the day.
+pub async fn is_of_this_sitting(tx: &mut Tx, board: &BoardRow) -> Result<bool> {
+    Ok(tx.now < board.started_at + LONGEST_GAME || !was_left_overnight(tx, board).await?)
 }

@@ -1,5 +1,7 @@
 //! A member's own page. Of others it has only what the public may see, and who is here.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -7,7 +9,7 @@ use super::handicap::HandicapView;
 use super::history::HistoryLine;
 use super::page::Paging;
 use super::room::Presence;
-use super::slips::{SlipQuery, SlipView};
+use super::slips::SlipView;
 use super::tournaments::NextTable;
 use super::views::{BoardView, MemberName, MemberView, PublicMember, board_view, member_view};
 use super::{boards, handicap, history, room, slips, tournaments};
@@ -16,9 +18,11 @@ use crate::error::Result;
 use crate::handicap::Rank;
 use crate::ledger::Tx;
 use crate::model::{MemberId, MemberResults, Subject, Target};
+use crate::store::slips::SlipFilter;
 
 const CARD_LINES: usize = 10;
 const MOST_SLIPS: i64 = 100;
+const MOST_TO_QUESTION: i64 = 20;
 
 /// A phone that has missed more changes than this draws its page again, which costs less than looking through them.
 const MOST_CHANGES_LOOKED_AT: i64 = 10_000;
@@ -42,9 +46,9 @@ pub struct MeView {
     /// Today's games under way. Only a teacher has several.
     pub boards: Vec<BoardView>,
     pub tables: Vec<NextTable>,
-    /// Today's, and any others that are still open. Newest first.
+    /// Today's, any others that are still open, and the last twenty that count on one word alone. Newest first.
     pub slips: Vec<SlipView>,
-    /// Everyone else who is checked in, by id.
+    /// Every other active member who is checked in, by id.
     pub present: Vec<Opponent>,
     /// The last ten lines, oldest first.
     pub card: Vec<HistoryLine>,
@@ -64,7 +68,7 @@ pub async fn get(tx: &mut Tx) -> Result<MeView> {
     for attendee in room::as_it_is(tx).await?.present {
         if attendee.member.id == own {
             state = Some(attendee.state);
-        } else {
+        } else if attendee.active {
             let handicap = handicap::between(tx, own.into(), attendee.member.id.into(), None).await?;
             present.push(Opponent { member: attendee.member, state: attendee.state, handicap });
         }
@@ -83,7 +87,7 @@ pub async fn get(tx: &mut Tx) -> Result<MeView> {
         state,
         boards: own_boards(tx).await?,
         tables: tournaments::next_tables(tx, own).await?,
-        slips: current_slips(tx).await?,
+        slips: current_slips(tx, own).await?,
         present,
         card: history::latest(tx, &own.into(), CARD_LINES).await?,
     })
@@ -96,14 +100,17 @@ pub async fn own_boards(tx: &mut Tx) -> Result<Vec<BoardView>> {
     Ok(under_way.iter().filter(|board| board.day == tx.today()).map(|board| board_view(tx, board)).collect())
 }
 
-async fn current_slips(tx: &mut Tx) -> Result<Vec<SlipView>> {
-    let (todays, open) = (
-        SlipQuery { date: Some(tx.today()), ..SlipQuery::default() },
-        SlipQuery { open: Some(true), ..SlipQuery::default() },
-    );
-    let mut current = slips::list(tx, todays, Paging::first(MOST_SLIPS)).await?.items;
-    let open = slips::list(tx, open, Paging::first(MOST_SLIPS)).await?.items;
-    current.extend(open.into_iter().filter(|slip| slip.date != tx.today()));
+async fn current_slips(tx: &mut Tx, own: MemberId) -> Result<Vec<SlipView>> {
+    let mut current = Vec::new();
+    for (filter, most) in [
+        (SlipFilter { day: Some(tx.today()), ..SlipFilter::of(own) }, MOST_SLIPS),
+        (SlipFilter { is_open: Some(true), ..SlipFilter::of(own) }, MOST_SLIPS),
+        (SlipFilter { rests_on_one_word: true, ..SlipFilter::of(own) }, MOST_TO_QUESTION),
+    ] {
+        current.extend(slips::page_of(tx, &filter, Paging::first(most)).await?.items);
+    }
+    current.sort_by_key(|slip| Reverse(slip.id));
+    current.dedup_by_key(|slip| slip.id);
     Ok(current)
 }
 
@@ -118,4 +125,11 @@ pub async fn is_touched_since(tx: &mut Tx, seq: i64, opponent: Option<MemberId>)
     targets.extend(opponent.map(Target::card));
     targets.extend(tx.db.entries_of(own).await?.iter().map(|entry| Target::from(entry.id)));
     Ok(tx.db.has_any_changed_since(seq, &targets).await? || tx.db.has_changed_since(seq, Subject::Rules, None).await?)
+}
+
+/// Whether the list of who has come may read differently.
+pub async fn has_the_room_changed_since(tx: &mut Tx, seq: i64) -> Result<bool> {
+    tx.require_a_member(Permission::ReadOwnPage)?;
+    Ok(tx.db.has_changed_since(seq, Subject::Attendance, None).await?
+        || tx.db.has_changed_since(seq, Subject::Member, None).await?)
 }

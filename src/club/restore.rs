@@ -148,6 +148,12 @@ async fn devices_to_keep(tx: &mut Tx, backup: &Backup) -> Result<Vec<Device>> {
 /// A token that has been revoked since the backup must not come back to life, nor a newer one be lost.
 async fn keep_devices(tx: &mut WriteTx, devices: Vec<Device>) -> Result<()> {
     let restored: Vec<Token> = tx.db.every().await?;
+    // A phone that this computer has never known was signed in at another.
+    for phone in restored.iter().filter(|token| token.member_id.is_some() && token.revoked_at.is_none()) {
+        if !devices.iter().any(|device| device.token.hash == phone.hash) {
+            tx.save_token(&Token { is_stranded: true, ..phone.clone() }).await?;
+        }
+    }
     for Device { token, is_the_callers, is_newer_than_the_backup, member_created_at } in devices {
         if token.member_id.and_then(|id| tx.club.get(id)).map(|entry| entry.member.created_at) != member_created_at {
             continue;

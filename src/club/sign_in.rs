@@ -5,7 +5,7 @@ use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::tokens::{self, NewToken};
+use super::tokens;
 use crate::access::{Caller, Permission, Routine, hash_of, new_code, new_secret};
 use crate::error::{Code, Error, Faults, Result};
 use crate::ledger::{Context, Ledger, Tx, WriteTx};
@@ -169,13 +169,26 @@ pub async fn use_link(ledger: &Ledger, secret: &str) -> Result<String> {
     ledger.write_unkeyed(&Caller::operator(Routine::SignInLink.name()), issue).await
 }
 
-/// Like [`use_link`]. A wrong code counts against every code that is waiting.
+/// Like [`look_at_link`]. A wrong code counts against every code that is waiting.
+pub async fn look_at_code(ledger: &Ledger, code: &str) -> Result<LinkView> {
+    with_code(ledger, code, async |tx, link| Ok(view(tx, link))).await
+}
+
+/// Like [`use_link`].
 pub async fn use_code(ledger: &Ledger, code: &str) -> Result<String> {
+    with_code(ledger, code, token_for).await
+}
+
+async fn with_code<T>(
+    ledger: &Ledger,
+    code: &str,
+    work: impl AsyncFnOnce(&mut WriteTx, SignInLink) -> Result<T>,
+) -> Result<T> {
     let caller = Caller::operator(Routine::SignInLink.name());
-    let issue = async |tx: &mut WriteTx| {
+    let attempt = async |tx: &mut WriteTx| {
         let (hash, mut links) = (Some(hash_of(code)), links_with_codes(tx).await?);
         if let Some(link) = links.iter().find(|link| link.code_hash == hash) {
-            return token_for(tx, link.clone()).await.map(Some);
+            return work(tx, link.clone()).await.map(Some);
         }
         for link in &mut links {
             link.wrong_codes += 1;
@@ -186,8 +199,8 @@ pub async fn use_code(ledger: &Ledger, code: &str) -> Result<String> {
     };
     // Looked at first, so that a stranger cannot keep the writer busy.
     let is_any_waiting = !links_with_codes(&mut ledger.read(&caller).await?).await?.is_empty();
-    let token = if is_any_waiting { ledger.write_unkeyed(&caller, issue).await? } else { None };
-    token.ok_or_else(|| {
+    let answer = if is_any_waiting { ledger.write_unkeyed(&caller, attempt).await? } else { None };
+    answer.ok_or_else(|| {
         let minutes = CODE_LIFETIME.as_mins();
         let detail = text!(
             "This code is wrong, or no longer works. A code works once, for {minutes} minutes, and not after {WRONG_CODES} wrong tries. An administrator can make another.",
@@ -195,6 +208,26 @@ pub async fn use_code(ledger: &Ledger, code: &str) -> Result<String> {
         );
         Error::new(Code::WrongCode, detail)
     })
+}
+
+/// What has become of a link that a page shows.
+pub enum Fate {
+    Waiting,
+    /// With the name of the device or the member.
+    Used(String),
+    Ended,
+}
+
+pub async fn fate_of(tx: &mut Tx, id: LinkId) -> Result<Fate> {
+    tx.require(Permission::KeepPhones)?;
+    if live_links(tx).await?.iter().any(|link| link.id == id) {
+        return Ok(Fate::Waiting);
+    }
+    let mut tokens =
+        tx.club.live_tokens().filter(|token| token.member_id.is_some() || tx.may(Permission::ManageAccess));
+    Ok(tokens.find(|token| token.link_id == Some(id)).map_or(Fate::Ended, |token| {
+        Fate::Used(token.member_id.map_or(&token.name, |member| &tx.club.member(member).name).clone())
+    }))
 }
 
 /// For an administrator who has opened a link and has no need of it. One that was meant for another device stays.
@@ -209,9 +242,7 @@ pub async fn pass_up_link(tx: &mut WriteTx, secret: &str) -> Result<()> {
 
 async fn token_for(tx: &mut WriteTx, link: SignInLink) -> Result<String> {
     use_up(tx, link.id).await?;
-    let member = link.member_id.map(MemberRef::Id);
-    let new = NewToken { name: Some(link.name), role: link.role, sources: Vec::new(), member };
-    Ok(tokens::create(tx, new).await?.token.unwrap_or_default())
+    Ok(tokens::create_by(tx, &link).await?.token.unwrap_or_default())
 }
 
 async fn use_up(tx: &mut WriteTx, id: LinkId) -> Result<()> {

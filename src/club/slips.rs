@@ -72,8 +72,14 @@ pub async fn list(tx: &mut Tx, query: SlipQuery, paging: Paging) -> Result<Page<
         status: query.status,
         is_open: query.open,
         before: paging.cursor()?,
+        rests_on_one_word: false,
     };
-    let slips = tx.db.slips(&filter, paging.rows()?).await?;
+    page_of(tx, &filter, paging).await
+}
+
+/// For whoever may read them.
+pub(super) async fn page_of(tx: &mut Tx, filter: &SlipFilter, paging: Paging) -> Result<Page<SlipView>> {
+    let slips = tx.db.slips(filter, paging.rows()?).await?;
     let page = paging.page(slips, |slip| slip.id)?;
     let games: Vec<Game> = tx.db.get_many(&Vec::from_iter(page.items.iter().filter_map(|slip| slip.game_id))).await?;
     Ok(page.map(|slip| view(tx, &slip, games.iter().find(|game| Some(game.id) == slip.game_id))))
@@ -116,6 +122,23 @@ pub(super) async fn save(tx: &mut WriteTx, was: Option<&Slip>, slip: &Slip) -> R
         tx.audit(if was.is_some() { Action::Update } else { Action::Create }, slip.id, before, &became);
     }
     Ok(became)
+}
+
+/// A dispute is over once the desk has corrected the result to what a player said, or away from what one denied.
+pub(super) async fn follow_correction(tx: &mut WriteTx, was: &Game, game: &Game) -> Result<()> {
+    if (was.outcome, was.winner_id) == (game.outcome, game.winner_id) {
+        return Ok(());
+    }
+    for id in tx.db.slips_of_games(&[game.id]).await? {
+        let Some(slip) = tx.db.get::<Slip>(id).await? else { continue };
+        let is_what_one_said = OwnResult::of(slip.member_id, game) == Some(slip.result)
+            || slip.opponent_result.is_some_and(|said| OwnResult::of(slip.opponent_id, game) == Some(said));
+        if status(&slip, Some(game)) == SlipStatus::Disputed && (is_what_one_said || slip.rejected_by.is_some()) {
+            save(tx, Some(&slip), &Slip { desk_has_reported: true, status: SlipStatus::Confirmed, ..slip.clone() })
+                .await?;
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn status(slip: &Slip, game: Option<&Game>) -> SlipStatus {
@@ -211,6 +234,13 @@ pub(super) async fn known_games(tx: &mut Tx, pair: [MemberId; 2], day: Date) -> 
     known.extend(uncounted.map(KnownGame::Reported));
     known.sort_by_key(KnownGame::at);
     Ok(known)
+}
+
+/// Which of its pair's games of its day a slip is, from 1. `None` if they have had no other.
+pub async fn place_in_its_day(tx: &mut Tx, slip: &SlipView) -> Result<Option<usize>> {
+    let known = known_games(tx, [slip.member.id, slip.opponent.id], slip.date).await?;
+    let is_it = |known: &KnownGame| known.slip().is_some_and(|own| own.id == slip.id);
+    Ok(known.iter().position(is_it).filter(|_| known.len() > 1).map(|index| index + 1))
 }
 
 /// The one that a report joins: the earliest, though one of the tournament that it names comes first.

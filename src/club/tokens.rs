@@ -49,6 +49,22 @@ pub struct IssuedToken {
 }
 
 pub async fn create(tx: &mut WriteTx, new: NewToken) -> Result<IssuedToken> {
+    issue(tx, new, None).await
+}
+
+/// The club's own computer has one token. If it needs another, its browser has lost the last.
+pub(super) async fn create_by(tx: &mut WriteTx, link: &SignInLink) -> Result<IssuedToken> {
+    let club = tx.club.clone();
+    for lost in club.live_tokens().filter(|token| token.for_this_computer && link.for_this_computer) {
+        let_members_codes_outlast(tx, lost.id).await?;
+        end(tx, lost.id).await?;
+    }
+    let member = link.member_id.map(MemberRef::Id);
+    issue(tx, NewToken { name: Some(link.name.clone()), role: link.role, sources: Vec::new(), member }, Some(link))
+        .await
+}
+
+async fn issue(tx: &mut WriteTx, new: NewToken, link: Option<&SignInLink>) -> Result<IssuedToken> {
     tx.require(Permission::ManageAccess)?;
     let NewToken { name, role, sources, member } = new;
     let member_id = owner(tx, role, member.as_ref())?;
@@ -70,8 +86,19 @@ pub async fn create(tx: &mut WriteTx, new: NewToken) -> Result<IssuedToken> {
 
     let secret = new_secret();
     let id = tx.ids.next_id();
-    let token =
-        Token { id, name, role, sources, hash: hash_of(&secret), created_at: tx.now, revoked_at: None, member_id };
+    let token = Token {
+        id,
+        name,
+        role,
+        sources,
+        hash: hash_of(&secret),
+        created_at: tx.now,
+        revoked_at: None,
+        member_id,
+        link_id: link.map(|link| link.id),
+        for_this_computer: link.is_some_and(|link| link.for_this_computer),
+        is_stranded: false,
+    };
     tx.save_token(&token).await?;
     let details = view(tx, token);
     tx.audit(Action::Create, id, (), &details);
@@ -125,6 +152,25 @@ pub async fn sign_out(tx: &mut WriteTx) -> Result<()> {
     if let Some(id) = tx.caller.actor.token_id {
         tx.require_for("token", Permission::SignOut, Thing::Token(id))?;
         end(tx, id).await?;
+    }
+    Ok(())
+}
+
+/// The unused links that would end with a token.
+pub async fn links_made_by(tx: &mut Tx, id: TokenId) -> Result<Vec<Role>> {
+    tx.require_for("token", Permission::SignOut, Thing::Token(id))?;
+    let links = tx.db.live_links(tx.now).await?;
+    Ok(links.iter().filter(|link| link.made_by == Some(id)).map(|link| link.role).collect())
+}
+
+/// They may have been printed and handed out. Any other link still ends with the token that made it.
+pub async fn let_members_codes_outlast(tx: &mut WriteTx, id: TokenId) -> Result<()> {
+    tx.require_for("token", Permission::SignOut, Thing::Token(id))?;
+    for link in tx.db.every::<SignInLink>().await? {
+        if link.made_by == Some(id) && link.role == Role::Member {
+            tx.log_change(Action::Update, link.id);
+            tx.db.save_one(&SignInLink { made_by: None, ..link }).await?;
+        }
     }
     Ok(())
 }

@@ -129,7 +129,11 @@ impl Snapshot {
             role: Some(token.role),
             sources: token.sources.clone(),
             under_public_read: false,
-            membership: member.map(|member| Membership { member: member.id, setting: self.settings.member_results }),
+            membership: member.map(|member| Membership {
+                member: member.id,
+                setting: self.settings.member_results,
+                club_uses_ratings: self.settings.uses(crate::model::Feature::Ratings),
+            }),
         })
     }
 

@@ -20,6 +20,7 @@ macro_rules! files_in {
             ("features", include_str!(concat!("../../migrations/", $folder, "/0011_features.sql"))),
             ("past", include_str!(concat!("../../migrations/", $folder, "/0012_past.sql"))),
             ("sheets", include_str!(concat!("../../migrations/", $folder, "/0013_sheets.sql"))),
+            ("devices", include_str!(concat!("../../migrations/", $folder, "/0014_devices.sql"))),
         ]
     };
 }

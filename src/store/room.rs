@@ -90,6 +90,11 @@ impl Connection {
         Ok(self.optional(sql, args![board, now]).await?.flatten())
     }
 
+    /// The latest first.
+    pub async fn last_finished_boards(&mut self, limit: i64) -> Result<Vec<BoardRow>> {
+        self.select("WHERE game_id IS NOT NULL ORDER BY game_id DESC LIMIT $1", args![limit]).await
+    }
+
     pub async fn board_of_game(&mut self, game: GameId) -> Result<Option<BoardRow>> {
         Ok(self.select("WHERE game_id = $1", args![game]).await?.pop())
     }

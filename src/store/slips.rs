@@ -28,6 +28,8 @@ pub struct SlipFilter {
     pub day: Option<Date>,
     pub status: Option<SlipStatus>,
     pub is_open: Option<bool>,
+    /// Only those that count on one player's word alone.
+    pub rests_on_one_word: bool,
     pub before: Option<SlipId>,
 }
 
@@ -47,6 +49,11 @@ impl Connection {
         match filter.status {
             Some(SlipStatus::Voided) => conditions.add(IS_VOIDED),
             status => conditions.when(&format!("status = ? AND NOT {IS_VOIDED}"), &status),
+        }
+        if filter.rests_on_one_word {
+            conditions.add(format!(
+                "status = 'confirmed' AND opponent_result IS NULL AND NOT desk_has_reported AND NOT {IS_VOIDED}"
+            ));
         }
         let is_open = format!("status IN ('waiting', 'disputed') AND NOT {IS_VOIDED}");
         match filter.is_open {

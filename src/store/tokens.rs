@@ -18,6 +18,12 @@ record! {
         revoked_at: Option<Timestamp>,
         /// Of a `member` token. It stays with a member who is merged away, and is read as the other's.
         member_id: Option<MemberId>,
+        /// The link that signed it in.
+        link_id: Option<LinkId>,
+        /// Whether it is of the browser that a double click opens.
+        for_this_computer: bool,
+        /// Of a phone that was signed in at another computer or address, and has not been heard from since.
+        is_stranded: bool,
     }
 }
 

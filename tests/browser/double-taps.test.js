@@ -1,137 +1,219 @@
-// Taps one of every kind of control of the desk twice, also while another device changes the room, and compares the
-// outcome with that of one tap.
+// Touches one of every kind of control of the desk, a round's page and a member's phone, and then touches it again:
+// while the answer is on its way, and after it, a little to one side. No further touch may change anything.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 
-import { ABSENT, fillTheRoom, resetTheRoom } from "./full-room.js";
-import { answered, launch, letTimePass, open, Server, signIn, SIZES } from "./support.js";
+import { fillTheRoom, resetTheRoom } from "./full-room.js";
+import { answered, launch, letTimePass, open, Server, signIn, SIZES, touch } from "./support.js";
 
-const GAPS_MS = [100, 900, 300, 700, 500];
-/** Whom the other device checks in, and whom it sends home. */
-const [COMES, GOES] = [ABSENT.at(-1), 27];
+/** The longest comes first, so that no touch between can be what keeps it harmless. */
+const GAPS_MS = [5000, 100, 1250, 2600];
+const OFFSETS = [[0, 15], [-15, 0], [0, -15], [15, 0], [11, 10], [-10, -11], [0, 8]];
 
 const boardId = async (server) => (await server.api("/room")).boards.find(({ number }) => number === 3).id;
+const finishABoard = async (server) => (await server.api(`/room/boards/${await boardId(server)}/finish`, { outcome: "jigo" })).id;
+const ask = (name) => (page) => page.getByRole("button", { name }).first().press("Enter").then(() => page.locator(".problem").waitFor());
+const nameTheNewcomer = (name) => (page) => page.locator("[name=name]").fill(name).then(() => page.locator("[name=points]").fill("150"));
 
-/** Each state of the desk: the part whose controls are tried, and what brings it about and gives its address. */
-const STATES = [
+/** Of six who wait. Gives its address. */
+async function holdAnEvent(server, format = "swiss") {
+  const { id } = await server.api("/tournaments", { name: "月例会", format, system: "even" });
+  for (let member = 25; member <= 30; member += 1) await server.api(`/tournaments/${id}/entrants/${member}`, {}, "PUT");
+  if (format === "swiss") await server.api(`/tournaments/${id}/rounds`, { pairings: [25, 27, 29].map((black) => ({ black, white: black + 1 })) });
+  return `/tournaments/${id}`;
+}
+
+async function report(server, member, opponent, result) {
+  const { token } = await server.api("/tokens", { role: "member", member });
+  return Object.assign(Object.create(server), { token }).api("/slips", { opponent, result });
+}
+
+const follow = (selector) => (page) => page.locator(selector).first().press("Enter").then(() => answered(page));
+
+/** Each state: the part whose controls are tried, what brings it about and gives its address, and what is then done there. */
+const DESK = [
   [".people, .turn", () => "/"],
-  [".boards", () => "/?view=boards"],
+  [".boards", (server) => finishABoard(server).then(() => "/?view=boards")],
   ["#people, #strip", () => "/?a=25"],
   ["#strip form", (server) => server.api("/room/present/26", { resting: true }, "PUT").then(() => "/?a=26")],
   ["#people", () => "/?list=た"],
-  [".people", () => "/?q=高瀬", (page) => page.locator("#q").fill("58").then(() => page.locator("#found li:only-child #found-58").waitFor())],
+  [".people", () => "/?q=58"],
   ["#strip", () => "/?arrived=25"],
   ["#strip", async (server) => `/?started=${await boardId(server)}`],
-  ["#strip", async (server) => `/?game=${(await server.api(`/room/boards/${await boardId(server)}/finish`, { outcome: "jigo" })).id}`],
+  ["#strip", async (server) => `/?game=${await finishABoard(server)}`],
   [".sheet", () => "/?a=25&b=30"],
+  [".occasions, .sheet .primary", (server) => holdAnEvent(server, "league").then(() => "/?a=25&b=30")],
   [".sheet", async (server) => `/?playing=${await boardId(server)}`],
-  [".sheet", () => "/?newcomer=1", (page) => page.locator("[name=name]").fill("新井 新").then(() => page.locator("[name=points]").fill("150"))],
-  [".problem", async (server) => `/?playing=${await boardId(server)}`, (page) => ask(page, "対局を取りやめる")],
+  [".sheet", () => "/?newcomer=1", nameTheNewcomer("新井 新")],
+  [".problem", () => "/?newcomer=1", (page) => nameTheNewcomer("柳 巌")(page).then(() => ask("登録して")(page))],
+  [".problem", async (server) => `/?playing=${await boardId(server)}`, ask("対局を取りやめる")],
+  [".problem", (server) => server.api("/games", { winner: 1, loser: 23 }).then(() => "/"), ask("青柳 宗一")],
+  [".slip", (server) => report(server, 40, 41, "won").then(() => report(server, 42, 43, "won")).then(() => "/games/slips")],
 ];
 
-async function ask(page, name) {
-  await page.getByRole("button", { name }).press("Enter");
-  await page.locator(".problem").waitFor();
-}
+const ROUND = [
+  ["#play", holdAnEvent],
+  [".sheet", holdAnEvent, follow(".board .button")],
+  ["#strip", holdAnEvent, follow("button.winner")],
+  [".round, .notice", async (server) => `${await holdAnEvent(server)}?swap=1`, follow("a.winner")],
+  [".problem", holdAnEvent, ask("この組み合わせを取り消す")],
+  [".stars", (server) => holdAnEvent(server, "league")],
+];
+
+/** Each is another member's, since one may send only so many reports. */
+const PHONE = [
+  ["main", () => "/me", null, 57],
+  ["#presence", () => "/me", null, 25],
+  ["#own", () => "/me", null, 1],
+  [".slip", (server) => report(server, 44, 26, "won").then(() => "/me"), null, 26],
+  [".problem", (server) => report(server, 45, 27, "won").then(() => "/me"), ask("違います"), 27],
+  [".slip", (server) => report(server, 28, 46, "won").then(() => "/me"), null, 28],
+  ["main", () => "/me/opponents", null, 29],
+  ["main", () => "/me/opponents/47", null, 30],
+  ["#which", (server) => report(server, 48, 31, "won").then(() => "/me/opponents/48?result=won&reported=0"), null, 31],
+];
 
 /** In the page: the kinds of control that a part shows. Given a kind, where one of it is, from the middle of its list. */
 function lookAt([part, wanted]) {
-  const controls = [...document.querySelectorAll(part)].flatMap((part) => [...part.querySelectorAll("a, button, summary, label.check")]);
+  const CONTROLS = "a, button:enabled, summary, label.check";
+  const controls = [...document.querySelectorAll(part)].flatMap((part) => (part.matches(CONTROLS) ? part : [...part.querySelectorAll(CONTROLS)]));
   const shown = controls.filter((control) => control.checkVisibility());
   const kindOf = (control) => {
-    const facts = [control.id, ...["href", "formaction", "name", "value"].map((name) => control.getAttribute(name))];
+    const box = control.querySelector("input") ?? control;
+    const facts = [control.id, ...["href", "formaction", "name", "value"].map((name) => box.getAttribute(name))];
     return [control.tagName, control.form?.getAttribute("action"), ...facts].join(" ").replace(/\d+|(%\w\w)+/g, "N");
   };
   if (!wanted) return [...new Set(shown.map(kindOf))];
   const ofKind = shown.filter((control) => kindOf(control) === wanted);
   const control = ofKind[Math.floor(ofKind.length / 2)];
   control.scrollIntoView({ block: "center" });
-  const { x, y, width, height } = control.getBoundingClientRect();
-  return [x + width / 2, y + height / 2];
+  const { x, y, width, height } = control.getClientRects()[0];
+  return { spot: [x + width / 2, y + height / 2], leadsAway: control.matches("a:not([data-swap], [data-dismiss], [href^='#'])") };
 }
 
-/** All that a tap may have changed, apart from what the other device does. */
-async function outcome(page, server, firstEntry) {
-  const entries = (await server.api("/audit?limit=20")).items.filter((entry) => entry.id > firstEntry);
-  const present = (await server.api("/room")).present.filter(({ member }) => ![COMES, GOES].includes(member.id));
-  const games = (await server.api("/games")).items;
-  return {
-    log: entries.map((entry) => `${entry.subject} ${entry.action}`),
-    room: ["waiting", "resting", "playing"].map((wanted) => present.filter(({ state }) => state === wanted).length),
-    games: games.map((game) => [game.result, game.rated]),
-    page: page.url().replace(/\d+|(%\w\w)+/g, "N"),
-    shown: await page.locator(":checked, details[open], .problem").count(),
+/** In the page: all that a touch may have changed there. */
+function whatItShows() {
+  const chosen = [...document.querySelectorAll(":checked, details[open], .problem, .sheet")];
+  const focus = document.activeElement.matches("a, button, input, select") && document.activeElement.outerHTML.slice(0, 60);
+  return { address: location.href, chosen: chosen.map((part) => `${part.tagName} ${part.name} ${part.value}`), focus };
+}
+
+class Tester {
+  /** The last change to the club, when it was last put back. */
+  clean = "";
+  touches = { made: 0, clicked: 0 };
+
+  constructor(server, page) {
+    Object.assign(this, { server, page });
+  }
+
+  async revision() {
+    return (await this.page.request.get("/revision")).text();
+  }
+
+  async bringAbout([, addressOf, prepare]) {
+    const { server, page } = this;
+    if (this.clean !== (await this.revision())) {
+      for (const { id } of (await server.api("/slips?open")).items) await server.api(`/slips/${id}/reject`, {});
+      await resetTheRoom(server);
+      for (const { id } of (await server.api("/tournaments")).items) await server.api(`/tournaments/${id}`, undefined, "DELETE");
+      this.clean = await this.revision();
+    }
+    await letTimePass(page);
+    await page.goto(await addressOf(server));
+    await prepare?.(page);
+    await letTimePass(page);
+  }
+
+  async touchBeside([x, y]) {
+    const [right, down] = OFFSETS[this.touches.made++ % OFFSETS.length];
+    this.touches.clicked += Number(await touch(this.page, [x + right, y + down]));
+  }
+
+  /** Says whether the control changes the club. */
+  async touchAgainAndAgain(state, kind) {
+    const { page } = this;
+    await this.bringAbout(state);
+    const [before, { spot, leadsAway }] = [await this.revision(), await page.evaluate(lookAt, [state[0], kind])];
+    await page.evaluate(holdAnswersBack);
+    const loaded = leadsAway && page.waitForEvent("load");
+    await touch(page, spot);
+    if (loaded) {
+      await loaded;
+    } else {
+      assert.ok(await page.evaluate(() => window.clicks.taken > 0), `${kind} did not take its first touch`);
+      await this.touchBeside(spot);
+      assert.ok((await page.evaluate(() => window.letAnswersThrough())) <= 1, `${kind} was sent twice`);
+      await answered(page);
+    }
+    const outcome = async () => ({ ...(await page.evaluate(whatItShows)), revision: await this.revision() });
+    const once = await outcome();
+    let clock = 0;
+    for (const gap of GAPS_MS) {
+      await letTimePass(page, gap - clock);
+      clock = gap;
+      await this.touchBeside(spot);
+    }
+    await answered(page);
+    assert.deepEqual(await outcome(), once, `${state[0]}: ${kind}`);
+    return once.revision !== before;
+  }
+}
+
+/** In the page: what a tap sends waits. `letAnswersThrough` sends it, and gives how many requests that has come to. */
+function holdAnswersBack() {
+  const [realFetch, waiting] = [window.fetch, []];
+  let [isOpen, sent] = [false, 0];
+  window.fetch = async (address, options) => {
+    const isOfATap = document.body.matches("[aria-busy]") && !address.includes("revision");
+    sent += Number(isOfATap);
+    if (isOfATap && !isOpen) await new Promise((resolve) => waiting.push(resolve));
+    return realFetch(address, options);
+  };
+  window.letAnswersThrough = async () => {
+    isOpen = true;
+    for (const resolve of waiting) resolve();
+    while (document.body.matches("[aria-busy]")) await new Promise((resolve) => setTimeout(resolve, 10));
+    return sent;
   };
 }
-
-/** It carries its own time, so that a busy machine does not stretch the gap between two. */
-async function clickAt(page, x, y, milliseconds) {
-  await sleep(Math.max(0, milliseconds - Date.now()));
-  const event = { x, y, button: "left", clickCount: 1, timestamp: milliseconds / 1000 };
-  await Promise.all(["mousePressed", "mouseReleased"].map((type) => page.input.send("Input.dispatchMouseEvent", { type, ...event })));
-}
-
-async function tapAndSee(page, server, [part, addressOf, prepare], kind, gap, meanwhile = () => {}) {
-  await resetTheRoom(server);
-  await page.evaluate(() => sessionStorage.clear());
-  await page.goto(await addressOf(server));
-  await prepare?.(page);
-  await letTimePass(page, prepare ? 1050 : 350);
-  if (!kind) return page.evaluate(lookAt, [part]);
-
-  const firstEntry = (await server.api("/audit?limit=1")).items[0].id;
-  const [x, y] = await page.evaluate(lookAt, [part, kind]);
-  const start = Date.now();
-  await clickAt(page, x, y, start);
-  if (gap) await Promise.all([meanwhile(), clickAt(page, x + 4, y - 3, start + gap)]);
-  if (kind.includes("/members/")) await page.waitForURL(/members/);
-  await answered(page);
-  return outcome(page, server, firstEntry);
-}
-
-/** What one tap does, which is the same at every size. */
-const singleTaps = new Map();
 
 let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
 
-describe("two taps do what one does", { concurrency: 4 }, () => {
-  for (const [turn, [size, viewport]] of Object.entries(SIZES).entries()) {
-    test(size, async (context) => {
+const RUNS = [
+  ["the desk and a round on a tablet", { width: 1024, height: 700 }, [...DESK, ...ROUND], 25],
+  ["the desk and a round on an upright tablet", SIZES.upright, [...DESK, ...ROUND], 25],
+  ["a member's phone, and the desk on one", SIZES.phone, [...DESK.slice(0, 3), ...PHONE], 15],
+];
+
+describe("two touches do what one does", { concurrency: 3 }, () => {
+  for (const [name, viewport, states, fewestThatRecord] of RUNS) {
+    test(name, async (context) => {
       const server = await new Server().start([], "Admin token");
       context.after(() => server.remove());
       await fillTheRoom(server);
-      const page = await open(browser, server, { viewport, locale: "ja" });
-      await signIn(page, server, "desk");
-      await page.goto("/");
-      page.input = await page.context().newCDPSession(page);
-      const changeTheRoom = async () => {
-        await server.api(`/room/present/${COMES}`, {}, "PUT");
-        await server.api(`/room/present/${GOES}`, undefined, "DELETE");
-      };
-
-      let [tried, recorded] = [0, 0];
-      // Each size starts at another state, so that they share the work of the single taps.
-      for (const state of [...STATES.slice(3 * turn), ...STATES.slice(0, 3 * turn)]) {
-        for (const [index, kind] of (await tapAndSee(page, server, state)).entries()) {
-          const name = `${STATES.indexOf(state)} ${kind}`;
-          if (!singleTaps.has(name)) singleTaps.set(name, tapAndSee(page, server, state, kind));
-          const once = await singleTaps.get(name);
-          // A control that records is tried both ways at each size, and any other each way at two sizes.
-          const ways = once.log.length > 0 ? [undefined, changeTheRoom] : [(turn + index) % 2 ? changeTheRoom : undefined];
-          for (const meanwhile of ways) {
-            const gap = GAPS_MS[(turn + tried + Number(Boolean(meanwhile))) % GAPS_MS.length];
-            const twice = await tapAndSee(page, server, state, kind, gap, meanwhile);
-            assert.deepEqual(twice, once, `${kind}, ${gap} ms apart${meanwhile ? ", with another device" : ""}`);
-          }
-          tried += 1;
-          recorded += Number(once.log.length > 0);
+      await server.api("/club", { member_results: "confirmed", uses_tournaments: true, uses_dues: true, table_fee: 300 }, "PATCH");
+      const page = await open(browser, server, { viewport, locale: "ja", hasTouch: true, stopsTheClock: true });
+      await page.goto("/join");
+      const tester = new Tester(server, page);
+      let [tried, recorded, signedIn] = [0, 0, null];
+      for (const state of states) {
+        const member = state[3];
+        if (member !== signedIn) {
+          await page.context().clearCookies();
+          await signIn(page, server, member ? "member" : "desk", (signedIn = member));
         }
+        await tester.bringAbout(state);
+        const kinds = await page.evaluate(lookAt, [state[0]]);
+        assert.ok(kinds.length > 0, `${state[0]} shows no control`);
+        for (const kind of kinds) recorded += Number(await tester.touchAgainAndAgain(state, kind));
+        tried += kinds.length;
       }
-      context.diagnostic(`${tried} kinds of control, of which ${recorded} record`);
-      assert.ok(recorded >= 10);
+      const { made, clicked } = tester.touches;
+      context.diagnostic(`${tried} kinds of control, of which ${recorded} record; ${clicked} of ${made} further touches made a click`);
+      assert.ok(recorded >= fewestThatRecord && clicked > 0.9 * made);
       assert.deepEqual(page.faults, []);
       await page.close();
     });

@@ -77,29 +77,35 @@ export class Server {
   }
 }
 
-/** In the page: its date runs ahead by what `letTimePass` has skipped in this window. */
-function addTheSkippedTime() {
-  const now = Date.now;
+/** In the page: its date runs ahead by what `letTimePass` has skipped in this window, from `stoppedAt` if that is given. */
+function addTheSkippedTime(stoppedAt) {
+  const now = stoppedAt ? () => stoppedAt : Date.now;
   if (location.host) Date.now = () => now() + Number(sessionStorage.getItem("skipped"));
 }
 
-/** Longer than any tap is held back for. */
-const CALM_MS = 2600;
+/** In the page: counts the clicks that come, and those that the page takes. */
+function countClicks() {
+  window.clicks = { came: 0, taken: 0 };
+  addEventListener("click", () => (window.clicks.came += 1), true);
+  document.addEventListener("click", () => (window.clicks.taken += 1), true);
+}
+
+/** Longer than any spot is held for. */
+const CALM_MS = 16_000;
 
 /** Moves the page's clock on, as if the person had paused. By default every control then takes a tap. */
 export function letTimePass(page, milliseconds = CALM_MS) {
-  return page.evaluate((milliseconds) => {
-    // The page looks at where its controls are, as it would have meanwhile.
-    dispatchEvent(new Event("resize"));
-    for (const control of document.querySelectorAll("[data-ignored]")) control.removeAttribute("data-ignored");
-    sessionStorage.setItem("skipped", Number(sessionStorage.getItem("skipped")) + milliseconds);
-  }, milliseconds);
+  return page.evaluate((by) => sessionStorage.setItem("skipped", Number(sessionStorage.getItem("skipped")) + by), milliseconds);
 }
 
-/** A window of its own, with its own cookies. Script errors, and what the security policy refuses, go to `faults`. */
-export async function open(browser, server, options = {}) {
+/**
+ * A window of its own, with its own cookies. Script errors, and what the security policy refuses, go to `faults`.
+ * With `stopsTheClock`, no time passes in it but by `letTimePass`.
+ */
+export async function open(browser, server, { stopsTheClock, ...options } = {}) {
   const context = await browser.newContext({ baseURL: server.address, viewport: DESK, locale: "en", ...options });
-  await context.addInitScript(addTheSkippedTime);
+  await context.addInitScript(addTheSkippedTime, stopsTheClock && Date.now());
+  await context.addInitScript(countClicks);
   const page = await context.newPage();
   page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 15_000));
   page.faults = [];
@@ -109,21 +115,35 @@ export async function open(browser, server, options = {}) {
   return page;
 }
 
-export async function signIn(page, server, role) {
-  const { path } = await server.api("/sign-in-links", { role });
+export async function signIn(page, server, role, member) {
+  const { path } = await server.api("/sign-in-links", { role, member });
   await page.request.post(path, { maxRedirects: 0 });
 }
 
-/** Taps as a person does, who tries again when the page shows that a tap came too soon. Then waits for the answer. */
+/** Taps as a person does, who waits and tries again if the page did not take it. Then waits for the answer. */
 export async function tap(target) {
   const page = target.page();
   for (let isIgnored = true; isIgnored; ) {
-    await page.evaluate(() => addEventListener("pointerdown", (event) => (window.tapped = event.target))).catch(() => {});
+    await page.evaluate(() => Object.assign(window.clicks, { came: 0, taken: 0 })).catch(() => {});
     await target.click();
-    isIgnored = await page.evaluate(() => Boolean(window.tapped?.closest("[data-ignored]"))).catch(() => false);
+    isIgnored = await page.evaluate(() => window.clicks.came > 0 && window.clicks.taken === 0).catch(() => false);
     if (isIgnored) await letTimePass(page);
   }
   await answered(page);
+}
+
+/** One touch of a finger's width, which the browser may move to the nearest button. Says whether it made a click. */
+export async function touch(page, [x, y]) {
+  page.screen ??= await page.context().newCDPSession(page);
+  await page.evaluate(() => Object.assign(window.clicks, { came: 0, taken: 0 }));
+  await page.screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y, radiusX: 20, radiusY: 20 }] });
+  await page.screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  const untilItHasCome = async () => {
+    for (let turn = 0; turn < 30 && window.clicks.came === 0; turn += 1) await new Promise((resolve) => setTimeout(resolve, 10));
+    return window.clicks.came > 0;
+  };
+  // A link takes the page away.
+  return page.evaluate(untilItHasCome).catch(() => true);
 }
 
 export function answered(page) {

@@ -11,6 +11,7 @@ mod conventions;
 mod daily_backups;
 mod damage;
 mod desk;
+mod desk_shows;
 mod erasure;
 mod exports;
 mod faults;

@@ -76,6 +76,28 @@ fn the_club_is_in_the_users_own_folder_wherever_it_is_started_and_is_quit_from_t
 }
 
 #[test]
+fn a_lost_sign_in_replaces_the_computers_device_and_keeps_the_codes_that_it_printed() {
+    let computer = Computer::new();
+    let (served, lost) = computer.start();
+    add_member(&lost, "Ann");
+    assert_says(&lost.submit("/members/phones", &[]).words(), "Ann");
+    assert!(computer.command(&[]).status().unwrap().success());
+    let admin = served.client(None).signed_in_by(path_of(&computer.opened()[0]));
+    assert_eq!(admin.words("/settings/devices").matches("Administrator ·").count(), 1);
+    assert_eq!(lost.get("~/settings").status, 401);
+    assert_says(&admin.words("/members/phones"), "Has a QR code");
+}
+
+#[test]
+fn only_the_clubs_own_computer_is_told_to_double_click() {
+    let computer = Computer::new();
+    let (served, _) = computer.start();
+    let is_told = |device: Client| device.get("~/").text().contains("double-click");
+    assert!(is_told(served.client(None)));
+    assert!(!is_told(served.client(None).with_header("host", "192.168.1.20:8080")));
+}
+
+#[test]
 fn three_double_clicks_at_once_start_one_server_and_an_administrator_gets_no_new_device() {
     let computer = Computer::new();
     let start = |_| computer.command(&["--listen=127.0.0.1:0"]).stdout(Stdio::null()).spawn().unwrap();

@@ -20,7 +20,7 @@ fn a_new_computer_takes_an_uploaded_backup_after_a_preview_and_its_browser_stays
     assert_says(&preview.words(), "Club Willow &#60;b&#62; Members 4 Games 1 Last game 10 Jun 2026");
     assert!(new.points().is_empty());
 
-    assert_eq!(admin.submit_file(RESTORE, &admin.preview_upload(&backup), &backup).leads_to(), RESTORED);
+    assert!(admin.submit_file(RESTORE, &admin.preview_upload(&backup), &backup).leads_to().starts_with(RESTORED));
     assert_says(&admin.words(RESTORED), "4 members · 1 game");
     assert_eq!(new.points(), [172, 149, 205, 120]);
     Client::new(&new.address, Some(&bot)).get("/members").ok();
@@ -39,11 +39,11 @@ fn what_a_restore_replaces_is_backed_up_and_can_be_gone_back_to() {
 
     let form = admin.preview_restore("backup", "2026-06-10");
     for _tap in 0..2 {
-        assert_eq!(form.send(&admin, &[("apply", "1")]).leads_to(), RESTORED);
+        assert!(form.send(&admin, &[("apply", "1")]).leads_to().starts_with(RESTORED));
     }
     assert_eq!(club.points(), [171, 150, 205, 120]);
     assert_eq!(names_in(&club.database.folder().join("backups")), ["2026-06-10", "before-restore-2026-06-10"]);
-    assert_says(&admin.words("/settings/backup"), "Just before a restore 4 members · 2 games");
+    assert_says(&admin.words("/settings/backup"), "Just before a restore, 10 Jun 2026 4 members · 2 games");
 
     admin.restore("backup", "before-restore-2026-06-10");
     assert_eq!(club.points(), [173, 149, 204, 120]);

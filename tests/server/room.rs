@@ -105,7 +105,7 @@ fn a_board_can_be_a_game_of_a_series_and_keeps_its_result_if_the_series_has_ende
     club.post("/room/boards", json!({"a": 1, "b": 3, "series": 1})).refused(422, "series_of_others");
     club.patch("/club", json!({"uses_series": true})).ok();
     let desk = club.device("desk");
-    assert!(desk.get("~/?a=1&b=2").text().contains("Start game 1 of the series"));
+    assert!(desk.get("~/?a=1&b=2").text().contains("Game 1 of their series"));
     let form = [("a", "2"), ("b", "1"), ("stones", "3"), ("komi", "1"), ("board", "13"), ("series", "1")];
     desk.submit("/desk/boards", &form).leads_to();
     assert_has(&club.get("/room").ok()["boards"], json!([{"black": {"id": 1}, "stones": 2, "komi": 0, "series": 1}]));

@@ -172,7 +172,7 @@ impl Slip {
 
     /// Once the desk has recorded this game for it.
     pub fn status_against(&self, game: &Game) -> SlipStatus {
-        if self.agrees_with(game) { SlipStatus::Confirmed } else { SlipStatus::Disputed }
+        if self.agrees_with(game) && self.rejected_by.is_none() { SlipStatus::Confirmed } else { SlipStatus::Disputed }
     }
 
     /// The game that it stands for, with this result for its member.

@@ -5,7 +5,7 @@ use super::draft::Checked;
 use crate::access::Permission;
 use crate::club::game_changes;
 use crate::club::views::{GameView, game_view};
-use crate::club::{cards, references, series, teaching, tournaments};
+use crate::club::{cards, references, series, slips, teaching, tournaments};
 use crate::error::{Error, Result};
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, Game, GameId};
@@ -37,7 +37,9 @@ pub async fn correct(tx: &mut WriteTx, id: GameId, draft: GameDraft) -> Result<G
             series::terms_due(tx, &series, game.at).await?;
         }
     }
-    change(tx, Action::Update, was, game).await
+    let view = change(tx, Action::Update, was.clone(), game.clone()).await?;
+    slips::follow_correction(tx, &was, &game).await?;
+    Ok(view)
 }
 
 pub async fn void(tx: &mut WriteTx, id: GameId) -> Result<GameView> {

@@ -13,7 +13,8 @@ use utoipa::IntoParams;
 
 use crate::error::Code;
 
-pub(super) use self::continuing::{draft_of_board, prepare_slip, terms_in_series};
+pub use self::continuing::terms_in_series;
+pub(super) use self::continuing::{draft_of_board, prepare_slip};
 pub use self::correct::{correct, restore, undo, void};
 pub use self::draft::GameDraft;
 pub(super) use self::overtaken::tie_to_a_recorded_game;

@@ -11,7 +11,7 @@ use crate::handicap::Komi;
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{Counter, Game, GameId, MemberRef, OwnResult, Slip};
 use crate::store::room::BoardRow;
-use crate::text::text;
+use crate::text::{Text, text};
 
 /// `None` if there is no slip to join, and the draft is a new game.
 pub async fn join_a_slip(tx: &mut WriteTx, draft: &GameDraft) -> Result<Option<GameView>> {
@@ -32,7 +32,7 @@ async fn join_the_first(tx: &mut WriteTx, draft: GameDraft) -> Result<Option<Gam
         // A person is asked about the likeliest, for they may be entering only the pair's last game.
         unreported.sort_by_key(|known| !known.slip().is_some_and(|slip| slip.agrees_with(&desks)));
     }
-    let known = slips::first_to_join(unreported, draft.tournament.flatten());
+    let known = slips::first_to_join(unreported.clone(), draft.tournament.flatten());
     let Some((slip, known)) = known.as_ref().and_then(KnownGame::slip).zip(known.as_ref()) else {
         return if draft.is_reported { Err(stale()) } else { Ok(None) };
     };
@@ -40,7 +40,7 @@ async fn join_the_first(tx: &mut WriteTx, draft: GameDraft) -> Result<Option<Gam
     let is_the_same_pairing =
         known.game().is_none() && known.tournament().is_some_and(|id| draft.tournament == Some(Some(id)));
     if draft.ask_if_repeated && !(is_the_same_pairing && slip.agrees_with(&desks)) {
-        return Err(reported_already(tx, slip));
+        return Err(reported_already(tx, &unreported));
     }
     let correction = with_its_own_terms_if_need_be(tx, as_a_correction(draft, &desks), slip, &desks).await?;
     let game = match known {
@@ -113,7 +113,19 @@ pub async fn note_desks_result(tx: &mut WriteTx, was: &Slip, game: GameId) -> Re
     Ok(())
 }
 
-fn reported_already(context: &Context, slip: &Slip) -> Error {
+/// It names them all, or the answer might be "another" for a game that has been reported too.
+fn reported_already(context: &Context, unreported: &[KnownGame]) -> Error {
+    let mut slips: Vec<&Slip> = unreported.iter().filter_map(KnownGame::slip).collect();
+    slips.sort_by_key(|slip| slip.reported_at);
+    let question = match slips.len() {
+        1 => text!("Is this that game, or another?", "それと同じ対局ですか、別の対局ですか？"),
+        _ => text!("Is this one of those games, or another?", "そのどれかと同じ対局ですか、別の対局ですか？"),
+    };
+    let detail = slips.iter().rev().fold(question, |rest, slip| in_words(context, slip).then(&rest));
+    Error::new(Code::ReportedAlready, detail)
+}
+
+fn in_words(context: &Context, slip: &Slip) -> Text {
     let [member, opponent] = slip.pair().map(|id| &context.club.member(id).name);
     let time = context.club.calendar.show(slip.reported_at).on_the_clock().strftime("%H:%M");
     let (english, japanese) = match slip.result {
@@ -121,9 +133,8 @@ fn reported_already(context: &Context, slip: &Slip) -> Error {
         OwnResult::Lost => ("a loss", "負け"),
         OwnResult::Jigo => ("a jigo", "持碁"),
     };
-    let detail = text!(
-        "At {time}, {member} reported {english} against {opponent}. Is this that game, or another?",
-        "{time} に、{member}さんがスマホから「{opponent}さんに{japanese}」と報告しています。それと同じ対局ですか、別の対局ですか？"
-    );
-    Error::new(Code::ReportedAlready, detail)
+    text!(
+        "At {time}, {member} reported {english} against {opponent}.",
+        "{time} に、{member}さんがスマホから「{opponent}さんに{japanese}」と報告しています。"
+    )
 }

@@ -100,7 +100,7 @@ async fn current_sheet(
 
 /// The active members, strongest first.
 pub async fn list(ratings: &Ratings, context: &Context, system: RatingSystem) -> Result<Vec<RatingView>> {
-    context.require(Permission::ReadPrivate)?;
+    context.require(Permission::ReadRatings)?;
     let read = move |sheet: &Scoresheet| {
         let mut rated: Vec<_> = sheet.active().map(|index| rating(sheet, system, index)).collect();
         rated.sort_by(|one, other| other.rating.total_cmp(&one.rating));
@@ -111,7 +111,7 @@ pub async fn list(ratings: &Ratings, context: &Context, system: RatingSystem) ->
 
 /// Under each system.
 pub async fn of_member(ratings: &Ratings, context: &Context, id: MemberId) -> Result<Vec<(RatingSystem, RatingView)>> {
-    context.require(Permission::ReadPrivate)?;
+    context.require(Permission::ReadRatings)?;
     let read = move |sheet: &Scoresheet| {
         let rated = |system| Some((system, rating(sheet, system, sheet.index_of(id)?)));
         RatingSystem::ALL.into_iter().filter_map(rated).collect()

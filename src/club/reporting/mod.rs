@@ -2,8 +2,8 @@
 
 mod settling;
 
-use jiff::SignedDuration;
-use jiff::civil::Date;
+use crate::points::calendar::days_after;
+use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -27,6 +27,8 @@ use crate::tournament::Format;
 const MOST_WAITING: usize = 10;
 const MOST_IN_A_BURST: i64 = 20;
 const BURST: SignedDuration = SignedDuration::from_mins(5);
+/// Two who report the same result within this time mean one game.
+const SIDE_BY_SIDE: SignedDuration = SignedDuration::from_mins(10);
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -59,6 +61,8 @@ struct Report {
     pair: [MemberId; 2],
     result: OwnResult,
     tournament: Option<TournamentId>,
+    /// It is called a new game, though the club has one like it that the sender has not reported.
+    may_be_a_repeat: bool,
 }
 
 /// It joins the pair's earliest game of the day that the sender has not reported, or else is a new one.
@@ -75,9 +79,8 @@ pub async fn report_as_meant(tx: &mut WriteTx, new: NewSlip, meant: Meant) -> Re
     let report = Report::read(tx, &new)?;
     let mut known = games_to_choose_from(tx, report.pair[1]).await?.into_iter();
     let joined = match meant {
-        Meant::Another(shown) if shown == known.len() => None,
-        // The opponent may just have said the same of it.
-        Meant::Another(_) | Meant::Unknown => report.plainly_about(known.collect(), tx.today())?,
+        Meant::Another(shown) => return take_as_new(tx, report, known.collect(), shown).await,
+        Meant::Unknown => report.plainly_about(known.collect(), tx.now)?,
         Meant::Game(id) => Some(known.find(|known| known.game().is_some_and(|game| game.id == id)).ok_or_else(stale)?),
         Meant::Slip(id) => Some(known.find(|known| known.slip().is_some_and(|slip| slip.id == id)).ok_or_else(stale)?),
     };
@@ -87,13 +90,39 @@ pub async fn report_as_meant(tx: &mut WriteTx, new: NewSlip, meant: Meant) -> Re
     take(tx, report, joined).await
 }
 
-/// The caller's games of today against one opponent, after any that the opponent reported earlier and that still wait.
+/// A rematch is "a new game" to both its players, so the second to say so may mean the one that the first has reported.
+async fn take_as_new(tx: &mut WriteTx, report: Report, known: Vec<KnownGame>, shown: usize) -> Result<SlipView> {
+    if let Some(same) = known.iter().rfind(|known| report.has_just_been_told(known, tx.now)) {
+        return take(tx, report, Some(same.clone())).await;
+    }
+    if shown != known.len() {
+        return Err(which_game());
+    }
+    let is_of_today = |known: &&KnownGame| known.slip().is_none_or(|slip| slip.day == tx.today());
+    let may_be_a_repeat = known.iter().filter(is_of_today).any(|known| report.could_confirm(known));
+    begin(tx, Report { may_be_a_repeat, ..report }).await
+}
+
+fn which_game() -> Error {
+    let detail = text!(
+        "You two have a game today already. Say which game this is.",
+        "この方との本日の対局は、すでに入っています。どの対局のことか選んでください。"
+    );
+    Error::new(Code::WhichGame, detail)
+}
+
+/// The caller's games of today against one opponent. Before them come the opponent's earlier reports that the caller has
+/// not answered: any that still wait, and yesterday's that have counted.
 pub async fn games_to_choose_from(tx: &mut Tx, opponent: MemberId) -> Result<Vec<KnownGame>> {
     let (own, today) = (tx.require_a_member(Permission::ReadOwnPage)?, tx.today());
-    let mut earlier = slips::open_ones_of(tx, own).await?;
-    earlier.retain(|slip| slip.day != today && slip.member_id == opponent && slip.status == SlipStatus::Waiting);
-    let earlier = earlier.into_iter().rev().map(KnownGame::Reported);
-    Ok(earlier.chain(slips::known_games(tx, [own, opponent], today).await?).collect())
+    let mut waiting = slips::open_ones_of(tx, own).await?;
+    waiting.retain(|slip| slip.day != today && slip.member_id == opponent && slip.status == SlipStatus::Waiting);
+    let mut known = slips::known_games(tx, [own, opponent], days_after(today, -1)).await?;
+    known.retain(|known| matches!(known, KnownGame::Both(..)) && !known.has_been_reported_by(own));
+    known.extend(waiting.into_iter().map(KnownGame::Reported));
+    known.sort_by_key(KnownGame::at);
+    known.extend(slips::known_games(tx, [own, opponent], today).await?);
+    Ok(known)
 }
 
 impl Report {
@@ -103,27 +132,27 @@ impl Report {
         if opponent == own {
             return Err(lookup::same_member().at("opponent").into());
         }
-        Ok(Self { pair: [own, opponent], result: new.result, tournament: new.tournament })
+        Ok(Self { pair: [own, opponent], result: new.result, tournament: new.tournament, may_be_a_repeat: false })
+    }
+
+    fn could_confirm(self, known: &KnownGame) -> bool {
+        !known.has_been_reported_by(self.pair[0]) && known.result_for(self.pair[0]) == Some(self.result)
+    }
+
+    /// Whether the opponent has just said the same.
+    fn has_just_been_told(self, known: &KnownGame, now: Timestamp) -> bool {
+        self.could_confirm(known) && known.slip().is_some_and(|slip| now < slip.reported_at + SIDE_BY_SIDE)
     }
 
     /// It is plain for the day's first game, and for the one game that the opponent has just reported alike.
-    fn plainly_about(self, mut known: Vec<KnownGame>, today: Date) -> Result<Option<KnownGame>> {
+    fn plainly_about(self, mut known: Vec<KnownGame>, now: Timestamp) -> Result<Option<KnownGame>> {
         if known.is_empty() {
             return Ok(None);
         }
-        let own = self.pair[0];
-        known.retain(|known| !known.has_been_reported_by(own));
+        known.retain(|known| !known.has_been_reported_by(self.pair[0]));
         match known.as_slice() {
-            [KnownGame::Reported(only)] if only.day == today && only.result.for_the_opponent() == self.result => {
-                Ok(known.pop())
-            }
-            _ => {
-                let detail = text!(
-                    "You two have a game today already. Say which game this is.",
-                    "この方との本日の対局は、すでに入っています。どの対局のことか選んでください。"
-                );
-                Err(Error::new(Code::WhichGame, detail))
-            }
+            [only] if self.has_just_been_told(only, now) => Ok(known.pop()),
+            _ => Err(which_game()),
         }
     }
 
@@ -167,7 +196,7 @@ async fn add_to_the_desks(tx: &mut WriteTx, report: Report, game: &Game) -> Resu
 }
 
 async fn begin(tx: &mut WriteTx, report: Report) -> Result<SlipView> {
-    let is_trusted = tx.club.settings.member_results == MemberResults::Trusted;
+    let is_trusted = tx.club.settings.member_results == MemberResults::Trusted && !report.may_be_a_repeat;
     let mut waiting = slips::open_ones_of(tx, report.pair[0]).await?;
     waiting.retain(|slip| slip.game_id.is_none());
     if !is_trusted {
@@ -188,10 +217,15 @@ async fn begin(tx: &mut WriteTx, report: Report) -> Result<SlipView> {
 /// `waiting` slips will finish is not this game's.
 async fn game_as_due(tx: &mut Tx, report: Report, waiting: &[Slip]) -> Result<(Game, Option<BoardId>)> {
     let [own, opponent] = report.pair;
-    let board = boards::under_way_for(tx, own).await?.into_iter().rfind(|board| {
+    let mut board = boards::under_way_for(tx, own).await?.into_iter().rfind(|board| {
         let is_taken = waiting.iter().any(|slip| slip.board_id == Some(board.id));
         board.pair().contains(&opponent) && !is_taken
     });
+    if let Some(latest) = &board
+        && !boards::is_of_this_sitting(tx, latest).await?
+    {
+        board = None;
+    }
     let mut draft = match &board {
         Some(board) => GameDraft { played_at: None, ..games::draft_of_board(tx, board).await? },
         None => {

@@ -105,14 +105,15 @@ async fn count(tx: &mut WriteTx, slip: &Slip, result: OwnResult) -> Result<GameI
     games::post_slip(tx, slip, game).await
 }
 
-/// A slip that does not count yet never will. Once it counts, a player can only ask the desk to look at it, and the
-/// desk's rejection voids the game unless the desk has reported that too.
+/// Whoever began a slip can take it back while it waits. Otherwise a player can only ask the desk to look at it. The
+/// desk's rejection drops it, and voids its game unless the desk has reported that too.
 pub async fn reject(tx: &mut WriteTx, id: SlipId) -> Result<SlipView> {
     let (was, game) = slips::find(tx, id, Permission::SettleSlips).await?;
     let reporter = caller_in(tx, &was);
     let rests_on_one_word = was.opponent_result.is_none() && !was.desk_has_reported;
     let status = match (slips::status(&was, game.as_ref()), reporter) {
         (SlipStatus::Rejected | SlipStatus::Voided, _) => return slips::save(tx, Some(&was), &was).await,
+        (SlipStatus::Waiting, Reporter::Opponent) => SlipStatus::Disputed,
         (SlipStatus::Waiting, _) | (SlipStatus::Disputed, Reporter::Desk) => SlipStatus::Rejected,
         (SlipStatus::Disputed, _) => return slips::save(tx, Some(&was), &was).await,
         (SlipStatus::Confirmed, Reporter::Member | Reporter::Opponent) if rests_on_one_word => SlipStatus::Disputed,

@@ -12,7 +12,9 @@ use utoipa::ToSchema;
 use crate::error::Code;
 
 pub use self::apart::{ApartView, NewApart, keep_apart, pairs_kept_apart, stop_keeping_apart};
-pub use self::play::{BoardResult, NewBoard, cancel_board, finish_board, record_in_tournament, start_board};
+pub use self::play::{
+    BoardResult, FinishedBoard, NewBoard, cancel_board, finish_board, just_finished, record_in_tournament, start_board,
+};
 use super::handicap::HandicapView;
 use super::members::NewMember;
 use super::views::{BoardView, MemberName, MemberView, board_view, member_name};

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use crate::access::Permission;
 use crate::club::games::{self, GameDraft};
-use crate::club::views::{BoardView, GameView};
+use crate::club::views::{BoardView, GameView, board_view};
 use crate::club::{boards, check_ins, handicap, lookup, slips, teaching, tournaments};
 use crate::error::{Code, Error, Faults, Result};
 use crate::handicap::Terms;
@@ -22,6 +22,9 @@ use crate::text::text;
 
 /// A board that is finished sooner than this may only be the desk's way of entering a game that was over already.
 const SHORTEST_GAME: SignedDuration = SignedDuration::from_mins(10);
+/// How long a finished board keeps its place at the desk.
+const RESULT_STAYS: SignedDuration = SignedDuration::from_mins(5);
+const MOST_JUST_FINISHED: i64 = 50;
 
 /// What is left out comes from the tournament or the series, or else from the club's table.
 #[derive(Debug, Deserialize, ToSchema)]
@@ -110,6 +113,25 @@ pub async fn finish_board(tx: &mut WriteTx, id: BoardId, result: BoardResult) ->
         games::note_desks_result(tx, &slip, view.facts.id).await?;
     }
     Ok(view)
+}
+
+pub struct FinishedBoard {
+    pub board: BoardView,
+    pub game: Game,
+}
+
+/// The latest first.
+pub async fn just_finished(tx: &mut Tx) -> Result<Vec<FinishedBoard>> {
+    tx.require(Permission::ReadPrivate)?;
+    let boards = tx.db.last_finished_boards(MOST_JUST_FINISHED).await?;
+    let mut games: Vec<Game> = tx.db.get_many(&Vec::from_iter(boards.iter().filter_map(|board| board.game_id))).await?;
+    games.retain(|game| !game.voided && tx.now.duration_since(game.entered_at).abs() < RESULT_STAYS);
+    let with_its_game = |board: &BoardRow| {
+        let is_its_own =
+            |game: &&Game| Some(game.id) == board.game_id && unordered(game.players()) == unordered(board.pair());
+        games.iter().find(is_its_own).map(|game| FinishedBoard { board: board_view(tx, board), game: game.clone() })
+    };
+    Ok(boards.iter().filter_map(with_its_game).collect())
 }
 
 /// Only where a person can be asked, or has been. The game keeps its own terms, for the board has those of the next.

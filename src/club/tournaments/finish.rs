@@ -11,7 +11,7 @@ use crate::ledger::Context;
 use crate::ledger::WriteTx;
 use crate::model::Counter;
 use crate::model::GameId;
-use crate::model::{Slip, TournamentId};
+use crate::model::{Game, Slip, TournamentId};
 use crate::text::text;
 use crate::tournament::Event;
 use crate::tournament::{Format, Tournament, standings};
@@ -37,11 +37,15 @@ pub async fn finish(tx: &mut WriteTx, id: TournamentId) -> Result<TournamentView
         settings.ends_on = settings.ends_on.or(today).min(today);
     }
     let event = loading::event(tx, tournament).await?;
-    if event.format() == Format::Season {
-        let is_between_entrants = |slip: &Slip| slip.pair().iter().all(|&player| event.entrant_of(player).is_some());
-        let would_count = |slip: &Slip| event.tournament.season_takes(&slip.game(slip.result, slip.reported_at));
-        refuse_while_a_slip_waits(tx, |slip| is_between_entrants(slip) && would_count(slip)).await?;
-    }
+    let is_its_own = |slip: &Slip, counted: Option<&Game>| {
+        let game = counted.cloned().unwrap_or_else(|| slip.game(slip.result, slip.reported_at));
+        let is_between_entrants = slip.pair().iter().all(|&player| event.entrant_of(player).is_some());
+        match event.format() {
+            Format::Season => is_between_entrants && event.tournament.season_takes(&game),
+            _ => game.tournament_id == Some(id),
+        }
+    };
+    refuse_while_a_slip_waits(tx, is_its_own).await?;
     let prizes_at = time_of_the_prizes(tx, &event);
     let mut prizes_given = Vec::new();
     for standing in standings(&event).iter().filter(|standing| event.may_be_honoured(standing.entrant)) {

@@ -72,7 +72,10 @@ pub(super) async fn refuse_while_under_way(
     id: TournamentId,
     loses_its_place: impl Fn([MemberId; 2]) -> bool,
 ) -> Result<()> {
-    refuse_while_a_slip_waits(tx, |slip| slip.terms.tournament == Some(id) && loses_its_place(slip.pair())).await?;
+    let would_be_lost = |slip: &Slip, game: Option<&Game>| {
+        game.is_none() && slip.terms.tournament == Some(id) && loses_its_place(slip.pair())
+    };
+    refuse_while_a_slip_waits(tx, would_be_lost).await?;
     let boards = tx.db.open_boards().await?;
     let Some(board) = boards.iter().find(|board| board.tournament_id == Some(id) && loses_its_place(board.pair()))
     else {
@@ -86,9 +89,15 @@ pub(super) async fn refuse_while_under_way(
     Err(Error::new(Code::AlreadyPlaying, detail))
 }
 
-pub(super) async fn refuse_while_a_slip_waits(tx: &mut Tx, would_be_lost: impl Fn(&Slip) -> bool) -> Result<()> {
+/// `matters` gets each open slip, with its game if it has counted.
+pub(super) async fn refuse_while_a_slip_waits(
+    tx: &mut Tx,
+    matters: impl Fn(&Slip, Option<&Game>) -> bool,
+) -> Result<()> {
     let open = tx.db.every_slip(&SlipFilter { is_open: Some(true), ..SlipFilter::default() }).await?;
-    let Some(slip) = open.iter().find(|slip| slip.game_id.is_none() && would_be_lost(slip)) else { return Ok(()) };
+    let games: Vec<Game> = tx.db.get_many(&Vec::from_iter(open.iter().filter_map(|slip| slip.game_id))).await?;
+    let game_of = |slip: &Slip| games.iter().find(|game| Some(game.id) == slip.game_id);
+    let Some(slip) = open.iter().find(|slip| matters(slip, game_of(slip))) else { return Ok(()) };
     let [one, other] = slip.pair().map(|member| member_name(tx, member).name);
     let detail = text!(
         "The result that was reported for {one} and {other} is still waiting. At the desk, confirm or reject it first.",

@@ -19,7 +19,7 @@ pub fn add_to(routes: &mut Routes) {
     routes
         .add(Permission::ReadPrivate, described!(list_advice))
         .add(Permission::ReadPrivate, described!(get_fairness))
-        .add(Permission::ReadPrivate, described!(list_ratings));
+        .add(Permission::ReadRatings, described!(list_ratings));
 }
 
 path_segment! {

@@ -2,13 +2,15 @@
 import { all, boxes, byId, focusedId, keepWhatIsBegun } from "./dom.js";
 import { isPressing } from "./pressing.js";
 import { load, loadRevision, state } from "./server.js";
-import { AFTER_OTHER_CHANGE_MS, survey } from "./taps.js";
+import { changeThePage } from "./shifting.js";
 
 /** Waiting times and the turn of the day change with no event. */
 const CLOCK_MS = 30000;
 const ASK_MS = 500;
 /** A room may have hundreds of phones, and only a few desks. */
 const ASK_FROM_A_PHONE_MS = 2000;
+/** The more there are in the room, the less often each phone renews its list of them. */
+const LIST_MS_PER_PERSON = 100;
 const WALL_TURN_MS = 10000;
 
 /** Of the club, when it was last asked for. Empty if no answer came. */
@@ -17,6 +19,8 @@ let askedAt = 0;
 let isAsking = false;
 let isRefreshing = false;
 let isStale = false;
+let isListStale = false;
+let refreshedAt = 0;
 
 /** Not a stream of events: a browser allows six connections to a server, and a seventh window would never load. */
 async function askForChanges() {
@@ -29,10 +33,16 @@ async function askForChanges() {
   askedAt = Date.now();
   const answer = await loadRevision(ownPage ? `${ownPage.dataset.follows}since=${revision}` : "/revision");
   isAsking = false;
-  const [latest, touched] = answer.split(" ");
-  const hasChanged = ownPage ? Boolean(touched) : latest !== revision;
+  const [latest, what] = answer.split(" ");
+  const hasChanged = ownPage ? what === "touched" : latest !== revision;
   revision = latest;
-  if (hasChanged || latest === "" || !byId("offline").hidden) refresh();
+  isListStale = isListStale || what === "room";
+  if (hasChanged || isListDue() || latest === "" || !byId("offline").hidden) refresh();
+}
+
+function isListDue() {
+  const [list] = all("[data-people]");
+  return isListStale && list && Math.abs(Date.now() - refreshedAt) >= LIST_MS_PER_PERSON * Number(list.dataset.people);
 }
 
 async function refresh() {
@@ -40,16 +50,28 @@ async function refresh() {
   if (isStale || !state.isOwnAddress) return;
   const started = state.generation;
   isRefreshing = true;
+  isListStale = false;
+  refreshedAt = Date.now();
   const answer = await load(location.href);
   isRefreshing = false;
   if (started !== state.generation || isPressing()) {
     isStale = true;
   } else if (answer && answer.response.status === 401) {
     location.reload();
+  } else if (answer && answer.response.redirected) {
+    // What the address named is gone, as after a restore.
+    location.replace(answer.response.url);
   } else if (answer) {
-    for (const part of all("[data-live]")) renew(part, answer.html);
-    survey(AFTER_OTHER_CHANGE_MS);
+    changeThePage(() => follow(answer.html));
   }
+}
+
+/** @param {Document} html */
+function follow(html) {
+  const [reason] = all("#problem p", html);
+  byId("lost").hidden = !reason;
+  all("span", byId("lost"))[0].textContent = reason ? reason.textContent : "";
+  for (const part of all("[data-live]")) renew(part, html);
 }
 
 /**

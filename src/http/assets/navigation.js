@@ -4,7 +4,8 @@ import { entries, isUntouchedSince, setEntries } from "./entries.js";
 import { whenReleased } from "./pressing.js";
 import { showProblem, showProblemOfALine, showUnanswered } from "./problem.js";
 import { load, state } from "./server.js";
-import { AFTER_OWN_CHANGE_MS, keepClearOfLastTap, survey } from "./taps.js";
+import { changeThePage } from "./shifting.js";
+import { keepClearOfLastTap, renewTheHold } from "./taps.js";
 import { searchAgain, showChosenKind, stopFollowing } from "./typing.js";
 
 /**
@@ -22,7 +23,7 @@ const unanswered = new Map();
 
 /** @param {Request} request */
 export function send(request) {
-  const left = entries();
+  const [left, askedAt] = [entries(), Date.now()];
   stopFollowing();
   state.underWay += 1;
   state.generation += 1;
@@ -32,7 +33,7 @@ export function send(request) {
     state.generation += 1;
     if (state.underWay === 0) document.body.removeAttribute("aria-busy");
   };
-  const turn = queue.then(() => exchange(request, left));
+  const turn = queue.then(() => exchange(request, left, askedAt));
   queue = turn.then(finish, finish);
   return turn;
 }
@@ -40,12 +41,22 @@ export function send(request) {
 /**
  * @param {Request} request
  * @param {string[]} left What the entry boxes held when it was made.
+ * @param {number} askedAt
  */
-async function exchange(request, left) {
-  const { body, form = null } = request;
-  const address = request.address();
-  const answer = await load(address, body);
+async function exchange(request, left, askedAt) {
+  const answer = await load(request.address(), request.body);
   await whenReleased();
+  renewTheHold();
+  changeThePage(() => show(request, left, answer), askedAt);
+}
+
+/**
+ * @param {Request} request
+ * @param {string[]} left
+ * @param {Awaited<ReturnType<typeof load>>} answer
+ */
+function show(request, left, answer) {
+  const { body, form = null } = request;
   // When the database is away, the server does not know either whether the change was saved.
   const isInDoubt = !answer || (body && answer.response.status === 503);
   if (body) noteWhetherAnswered(request, !isInDoubt);
@@ -59,8 +70,11 @@ async function exchange(request, left) {
     return;
   }
   const isElsewhere = new URL(response.url).pathname !== location.pathname;
-  state.isOwnAddress = !body || response.redirected;
-  if (state.isOwnAddress && response.url !== location.href) history.pushState(null, "", response.url);
+  // An answer in place may name an address that goes on from it.
+  const [ownAddress] = !body || response.redirected ? [response.url] : all("[data-address]", html).map((part) => part.dataset.address);
+  state.isOwnAddress = Boolean(ownAddress);
+  if (ownAddress && ownAddress !== location.href) history.pushState(null, "", ownAddress);
+  byId("lost").hidden = true;
   document.title = html.title;
   const focused = focusedId();
   // The desk's address may have shown the way to sign in.
@@ -114,5 +128,4 @@ export function prepare(focused) {
   if (focus && !byId("alerts").contains(document.activeElement)) focus.focus();
   if (sheet) keepClearOfLastTap(sheet);
   showChosenKind();
-  survey(AFTER_OWN_CHANGE_MS);
 }

@@ -1,20 +1,23 @@
 // A button that is replaced between the press and the release would lose the tap.
 
 /** Some controls keep the release to themselves, as a drop-down does. */
-const LONGEST_PRESS_MS = 1000;
+const LONGEST_PRESS_MS = 3000;
 
 let isDown = false;
+let pressedAt = 0;
 
 export function isPressing() {
-  return isDown;
+  return isDown && performance.now() < pressedAt + LONGEST_PRESS_MS;
 }
 
 export async function whenReleased() {
-  const deadline = performance.now() + LONGEST_PRESS_MS;
-  while (isDown && performance.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 20));
+  while (isPressing()) await new Promise((resolve) => setTimeout(resolve, 20));
 }
 
-addEventListener("pointerdown", () => (isDown = true));
+addEventListener("pointerdown", () => {
+  isDown = true;
+  pressedAt = performance.now();
+});
 addEventListener("pointerup", () => setTimeout(() => (isDown = false)));
 addEventListener("pointercancel", () => (isDown = false));
 addEventListener("contextmenu", () => (isDown = false));

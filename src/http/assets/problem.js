@@ -1,6 +1,6 @@
 // Showing a refusal, a question or a missing answer over the page.
 import { all, byId } from "./dom.js";
-import { AFTER_OWN_CHANGE_MS, keepClearOfLastTap, survey } from "./taps.js";
+import { keepClearOfLastTap } from "./taps.js";
 
 /** @type {WeakMap<Element, HTMLFormElement>} The form that each problem is about. */
 const origins = new WeakMap();
@@ -18,7 +18,6 @@ export function originOf(part) {
 function show(alert) {
   byId("alerts").append(alert);
   keepClearOfLastTap(alert);
-  survey(AFTER_OWN_CHANGE_MS);
 }
 
 /**

@@ -1,123 +1,141 @@
-// A tap acts only on what the person saw and meant. This passes over the second half of a double tap, and a tap on
-// a control that has only just appeared or moved. The keyboard is never held up.
-import { all, targetOf } from "./dom.js";
+// The layout keeps most second taps harmless. This covers the rest: whatever a tap uncovers, and a neighbour that an
+// unsteady finger reaches. The spot of a tap is held until the person goes on to something else, or some seconds pass.
+// No event's own clock is read, for Safari 13 gives wrong times.
+import { all, byId, targetOf } from "./dom.js";
+import { state } from "./server.js";
+import { hasJustMoved } from "./shifting.js";
 
-const WATCHED = "button, summary, label.check, a.name, a.button";
+const CONTROLS = "a, button, summary, label.check";
+/** These are tapped again on purpose, and record nothing. */
+const REPEATING = "[data-repeats], form:not(.sheet) label.check";
+/** A tap on one of these is for it or for nothing, though a browser moves a tap to the nearest button. */
+const PLACES = ".board, .name";
 
+/** How far an unsteady finger strays between two taps. Two boards are further apart. */
+const REACH_PX = 32;
+const HOLD_MS = 6000;
 const DOUBLE_TAP_MS = 1100;
-/** For when another control has come under the finger, so that a second tap would do something else. */
-const SLOW_DOUBLE_TAP_MS = 2500;
-/** How far an unsteady finger strays between two taps. */
-const STRAY_PX = 30;
-/** Nobody reads and aims faster than this, even at a change that they asked for. */
-export const AFTER_OWN_CHANGE_MS = 300;
-/** A finger may already be on its way when something else changes the page. */
-export const AFTER_OTHER_CHANGE_MS = 1000;
+const LONGEST_LOAD_MS = 15000;
+const NOTICE_MS = 3000;
 
-/** @typedef {{ x: number, y: number, at: number, control: string }} Tap */
+/** @typedef {{ x: number, y: number }} Spot */
 
-/** @type {Map<string, { since: number, wait: number }>} By what each control is, and where. */
-let controls = new Map();
-/** @type {Tap} It outlasts the page, because the second tap on a link lands on the next one. */
-let lastTap = JSON.parse(sessionStorage.getItem("tap") || '{"x":0,"y":0,"at":0,"control":""}');
-let lastInputAt = 0;
+/** @type {Spot & { since: number, repeats: boolean } | null} It outlasts the page, as a link's second tap does. */
+let held = JSON.parse(sessionStorage.getItem("tap") || "null");
+/** @type {Spot | null} Where it really fell. A click has the place to which the browser moved it. */
+let finger = null;
 let isPassingOn = false;
+let noticeTimer = 0;
 
-/** @param {HTMLElement} control */
-function identity(control) {
-  const form = control.closest("form");
-  const attributes = ["href", "formaction", "name", "value"].map((name) => control.getAttribute(name));
-  return control.id || [form && form.getAttribute("action"), ...attributes, control.textContent].join(" ");
+/** @param {typeof held} tap */
+function hold(tap) {
+  held = tap;
+  sessionStorage.setItem("tap", JSON.stringify(tap));
+}
+
+/** The clock may have been set back. */
+function heldFor() {
+  return held ? Math.abs(Date.now() - held.since) : Infinity;
+}
+
+/** The seconds count from when the answer shows, however slow it was. */
+export function renewTheHold() {
+  if (held && heldFor() < LONGEST_LOAD_MS) hold({ ...held, since: Date.now() });
+}
+
+/** @param {Spot} spot */
+function isWithinReach(spot) {
+  return held !== null && Math.hypot(spot.x - held.x, spot.y - held.y) <= REACH_PX;
 }
 
 /**
- * Scrolling is the person's own doing, and changes none of this.
+ * @param {Spot} spot
+ * @param {HTMLElement | null} control
+ */
+function isHeld(spot, control) {
+  const isRepeated = held && held.repeats && control && control.matches(REPEATING);
+  return isWithinReach(spot) && (state.underWay > 0 || heldFor() < (isRepeated ? DOUBLE_TAP_MS : HOLD_MS));
+}
+
+/**
+ * @param {Spot} spot
  * @param {HTMLElement} control
  */
-function identityAndPlace(control) {
-  let left = 0;
-  let top = 0;
-  for (let box = /** @type {Element | null} */ (control); box instanceof HTMLElement; box = box.offsetParent) {
-    left += box.offsetLeft;
-    top += box.offsetTop;
+function wasAimedElsewhere(spot, control) {
+  const touched = document.elementFromPoint(spot.x, spot.y);
+  const place = touched && touched.closest(PLACES);
+  return Boolean(place && !place.contains(control));
+}
+
+/**
+ * `null` if the tap is taken. Otherwise the id of the notice that says why not, which is empty if none is needed.
+ * @param {Spot} spot
+ * @param {HTMLElement | null} control
+ */
+function objectionTo(spot, control) {
+  if (isHeld(spot, control)) {
+    const isPlainlyDone = !control || control.matches("[aria-current], [aria-pressed=true], .finished");
+    return isPlainlyDone || heldFor() < DOUBLE_TAP_MS ? "" : "tapped-twice";
   }
-  return `${identity(control)} ${left} ${top}`;
+  if (control && wasAimedElsewhere(spot, control)) return "";
+  return control && hasJustMoved(control) ? "tapped-too-soon" : null;
 }
 
-/**
- * Notes when each control came to be where it is. One that a sheet covers appears when the sheet goes.
- * @param {number} wait How long those that are new ignore a tap.
- */
-export function survey(wait) {
-  const sheet = all(".veil")[0];
-  const shown = sheet ? [...all(WATCHED, sheet), ...all("#alerts button, #alerts a")] : all(WATCHED);
-  const places = shown.filter((control) => control.offsetParent).map(identityAndPlace);
-  const now = Date.now();
-  controls = new Map(places.map((place) => [place, controls.get(place) || { since: now, wait }]));
-}
-
-/** For whatever nobody announced: a fold that opens, a window that turns, a font that arrives. */
-function surveyUnasked() {
-  survey(Date.now() - lastInputAt < AFTER_OWN_CHANGE_MS ? AFTER_OWN_CHANGE_MS : AFTER_OTHER_CHANGE_MS);
-}
-
-/**
- * @param {Tap} tap
- * @param {HTMLElement} control
- */
-function isMeant(tap, control) {
-  const isAtTheSameSpot = Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < STRAY_PX;
-  const isAgain = isAtTheSameSpot || tap.control === lastTap.control;
-  if (isAgain && Math.abs(tap.at - lastTap.at) < DOUBLE_TAP_MS) return false;
-
-  const seen = controls.get(identityAndPlace(control));
-  if (!seen) return true;
-  const cameUnderTheFinger = isAtTheSameSpot && seen.since > lastTap.at;
-  const onlyLeadsToAPage = control.matches("a:not([data-swap])");
-  if (cameUnderTheFinger && !onlyLeadsToAPage && Math.abs(tap.at - lastTap.at) < SLOW_DOUBLE_TAP_MS) return false;
-
-  // The answer may have been slow, and the finger is tapping again out of impatience.
-  const wait = cameUnderTheFinger ? AFTER_OTHER_CHANGE_MS : seen.wait;
-  const wasClockSetBack = seen.since > Date.now();
-  return wasClockSetBack || tap.at - seen.since >= wait;
+/** @param {string} id */
+function showNotice(id) {
+  clearTimeout(noticeTimer);
+  for (const notice of all("p", byId("passed-over"))) notice.hidden = notice.id !== id;
+  if (id) noticeTimer = setTimeout(() => showNotice(""), NOTICE_MS);
 }
 
 /** @param {MouseEvent} event */
-function guard(event) {
-  const control = targetOf(event, `${WATCHED}, a`);
+function spotOf(event) {
+  return finger || { x: event.clientX, y: event.clientY };
+}
+
+/** @param {MouseEvent} event */
+function click(event) {
   // A label passes its tap on to its box, and the keyboard counts no clicks.
-  if (!control || isPassingOn || event.detail === 0) return;
-  surveyUnasked();
-  // When the finger fell, which on a busy tablet is a while before this runs.
-  const at = Date.now() - (performance.now() - event.timeStamp);
-  const tap = { x: event.clientX, y: event.clientY, at, control: identity(control) };
-  if (!isMeant(tap, control)) {
+  if (isPassingOn || event.detail === 0) return;
+  const [spot, control] = [spotOf(event), targetOf(event, CONTROLS)];
+  const objection = objectionTo(spot, control);
+  finger = null;
+  showNotice(objection || "");
+  if (objection !== null) {
     event.preventDefault();
     event.stopImmediatePropagation();
-    control.setAttribute("data-ignored", "");
-    setTimeout(() => control.removeAttribute("data-ignored"), AFTER_OWN_CHANGE_MS);
-    return;
+  } else if (control) {
+    hold({ ...spot, since: Date.now(), repeats: control.matches(REPEATING) });
+    isPassingOn = control.matches("label") && !(event.target instanceof HTMLInputElement);
+    setTimeout(() => (isPassingOn = false));
   }
-  lastTap = tap;
-  lastInputAt = tap.at;
-  sessionStorage.setItem("tap", JSON.stringify(tap));
-  isPassingOn = control.matches("label") && !(event.target instanceof HTMLInputElement);
-  setTimeout(() => {
-    isPassingOn = false;
-    surveyUnasked();
-  });
 }
 
 /**
- * Moves a sheet or a question as little as will leave none of its buttons under the last tap.
+ * This is when a control takes the focus, and when a list or a keyboard opens.
+ * @param {MouseEvent} event
+ */
+function mouseDown(event) {
+  if (objectionTo(spotOf(event), targetOf(event, CONTROLS)) !== null) event.preventDefault();
+}
+
+/** @param {PointerEvent} event */
+function pointerDown(event) {
+  finger = { x: event.clientX, y: event.clientY };
+  isPassingOn = false;
+  if (held && !isWithinReach(finger)) hold(null);
+}
+
+/**
+ * Moves a sheet or a question as little as will leave none of its buttons on the spot that is held, so that a quick
+ * clerk can go straight on.
  * @param {HTMLElement} dialog
  */
 export function keepClearOfLastTap(dialog) {
+  if (!held) return;
+  const { x, y } = held;
   const isUnderIt = (/** @type {DOMRect} */ box, /** @type {number} */ shift) =>
-    lastTap.x > box.left - STRAY_PX &&
-    lastTap.x < box.right + STRAY_PX &&
-    lastTap.y > box.top + shift - STRAY_PX &&
-    lastTap.y < box.bottom + shift + STRAY_PX;
+    x > box.left - REACH_PX && x < box.right + REACH_PX && y > box.top + shift - REACH_PX && y < box.bottom + shift + REACH_PX;
   const buttons = all("button", dialog).filter((button) => button.offsetParent);
   const places = buttons.map((button) => button.getBoundingClientRect());
   const { top, bottom } = dialog.getBoundingClientRect();
@@ -133,9 +151,8 @@ export function keepClearOfLastTap(dialog) {
   }
 }
 
-addEventListener("click", guard, true);
-addEventListener("keydown", () => (lastInputAt = Date.now()), true);
-addEventListener("input", () => (lastInputAt = Date.now()), true);
-addEventListener("resize", surveyUnasked);
-setInterval(() => document.hidden || surveyUnasked(), 250);
-survey(AFTER_OWN_CHANGE_MS);
+addEventListener("pointerdown", pointerDown, true);
+addEventListener("mousedown", mouseDown, true);
+addEventListener("click", click, true);
+for (const goingOn of ["keydown", "wheel"]) addEventListener(goingOn, () => held && hold(null), { capture: true, passive: true });
+renewTheHold();

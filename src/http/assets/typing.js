@@ -2,7 +2,7 @@
 import { all, boxes, byId, contentsOf, focusedId, setChildren } from "./dom.js";
 import { nameFields } from "./problem.js";
 import { load } from "./server.js";
-import { AFTER_OWN_CHANGE_MS, survey } from "./taps.js";
+import { changeThePage } from "./shifting.js";
 
 const TYPING_PAUSE_MS = 150;
 
@@ -34,16 +34,34 @@ function childrenOf(html, id) {
  */
 async function fill(id, address, form, body) {
   turn += 1;
-  const ownTurn = turn;
+  const [ownTurn, askedAt] = [turn, Date.now()];
   const answer = await load(address, body);
-  if (!answer || ownTurn !== turn || !form.isConnected) return;
-  const problem = answer.html.getElementById("problem");
+  if (answer && ownTurn === turn && form.isConnected) changeThePage(() => showPart(id, form, answer.html), askedAt);
+}
+
+/**
+ * @param {string} id
+ * @param {HTMLFormElement} form
+ * @param {Document} html
+ */
+function showPart(id, form, html) {
+  const problem = html.getElementById("problem");
   for (const field of all("[aria-invalid]", form)) field.removeAttribute("aria-invalid");
   if (problem) nameFields(problem, form);
-  setChildren(byId(id), problem ? all(":scope > p", problem) : childrenOf(answer.html, id));
+  setChildren(byId(id), problem ? all(":scope > p", problem) : childrenOf(html, id));
   byId(id).className = problem ? "notice bad" : "";
-  if (!problem) followPreview(form, answer.html);
-  survey(AFTER_OWN_CHANGE_MS);
+  if (!problem) followPreview(form, html);
+  if (form.matches("[data-takes-over]")) takeOver(form, !problem);
+}
+
+/**
+ * Once a backup is chosen, the way on is to restore it. Another form's button would drop it.
+ * @param {HTMLFormElement} form
+ * @param {boolean} isChosen
+ */
+function takeOver(form, isChosen) {
+  for (const other of all("[data-gives-way]")) other.hidden = isChosen;
+  if (form.getBoundingClientRect().bottom > innerHeight) form.scrollIntoView(false);
 }
 
 /**

@@ -40,20 +40,22 @@ pub fn menu(request: &PageRequest) -> Vec<Entry> {
     )
 }
 
-/// For those who are signed in.
+/// None for a visitor who may see only the standings.
 pub fn standings_tabs(request: &PageRequest) -> Vec<Entry> {
+    let is_signed_in = request.is_signed_in();
+    let shows_ratings = request.uses(Feature::Ratings) && request.may(Permission::ReadRatings);
     let mut tabs = offered(
         request,
         [
-            (true, path::STANDINGS, label::STANDINGS),
-            (request.club().settings.promotion.is_some(), path::DUE_FOR_PROMOTION, term::PROMOTION),
-            (request.uses(Feature::Awards), path::AWARDS, text!("Awards", "表彰")),
-            (request.uses(Feature::Sharing), path::SHARE, label::SHARE_THE_RESULTS),
-            (true, path::ADVICE, text!("Advice on points", "持ち点の見直し")),
-            (true, path::FAIRNESS, text!("Is the table fair?", "手合割の検証")),
+            (is_signed_in || shows_ratings, path::STANDINGS, label::STANDINGS),
+            (is_signed_in && request.club().settings.promotion.is_some(), path::DUE_FOR_PROMOTION, term::PROMOTION),
+            (is_signed_in && request.uses(Feature::Awards), path::AWARDS, text!("Awards", "表彰")),
+            (is_signed_in && request.uses(Feature::Sharing), path::SHARE, label::SHARE_THE_RESULTS),
+            (is_signed_in, path::ADVICE, text!("Advice on points", "持ち点の見直し")),
+            (is_signed_in, path::FAIRNESS, text!("Is the table fair?", "手合割の検証")),
         ],
     );
-    if request.uses(Feature::Ratings) {
+    if shows_ratings {
         tabs.extend(
             [RatingSystem::Egf, RatingSystem::Ogs]
                 .map(|system| (path::RATINGS.of(system), system.to_string().to_uppercase())),

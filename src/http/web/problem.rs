@@ -25,8 +25,8 @@ struct Problem<'a> {
     code: Option<Code>,
     detail: Text,
     faults: Vec<Fault>,
-    /// A newcomer at the desk may be a guest who has been here before.
-    returning_guests: Vec<Candidate>,
+    /// Those who have the name of a new member.
+    namesakes: Vec<Candidate>,
     /// None unless it is a question.
     answers: Vec<Answer>,
 }
@@ -70,8 +70,7 @@ pub fn ask_first(request: &PageRequest, question: Text, yes: Text) -> Reply {
 /// Like [`ask_first`], for a question with several answers: each is a field of the form, with its button's label.
 pub fn ask_which(request: &PageRequest, question: Text, answers: Vec<(&'static str, Text)>) -> Reply {
     let answers = answers.into_iter().map(|(field, label)| Answer { field, label }).collect();
-    let page =
-        Problem { request, code: None, detail: question, faults: Vec::new(), returning_guests: Vec::new(), answers };
+    let page = Problem { request, code: None, detail: question, faults: Vec::new(), namesakes: Vec::new(), answers };
     Ok((StatusCode::CONFLICT, show(&page)).into_response())
 }
 
@@ -85,9 +84,8 @@ pub fn page(request: &PageRequest, Failure { status, mut refusal }: Failure) -> 
         refusal.detail = detail;
     }
     let Refusal { code, detail, faults, members } = refusal;
-    let returning_guests =
-        if code == Code::NameTaken && request.is_at(path::DESK_NEWCOMER) { members } else { Vec::new() };
-    let page = Problem { request, code: Some(code), detail, faults, returning_guests, answers: answers_to(code) };
+    let namesakes = if code == Code::NameTaken { members } else { Vec::new() };
+    let page = Problem { request, code: Some(code), detail, faults, namesakes, answers: answers_to(code) };
     (status, show(&page)).into_response()
 }
 

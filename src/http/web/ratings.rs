@@ -23,7 +23,7 @@ pub fn add_to(pages: &mut Pages) {
         .get(Permission::ReadPrivate, path::ADVICE, advice)
         .post(Permission::ChangePoints, path::ACCEPT_ADVICE, accept)
         .get(Permission::ReadPrivate, path::FAIRNESS, fairness)
-        .get(Permission::ReadPrivate, path::RATINGS, ranking);
+        .get(Permission::ReadRatings, path::RATINGS, ranking);
 }
 
 #[derive(Template)]

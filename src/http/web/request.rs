@@ -1,5 +1,6 @@
 //! One request for a page: who asks, in which language, and with which fields.
 
+use super::invitation::is_local;
 use std::convert::Infallible;
 use std::fmt::Display;
 use std::sync::Arc;
@@ -143,6 +144,11 @@ impl PageRequest {
         self.context.as_ref().is_some_and(|context| context.caller.actor.member().is_some())
     }
 
+    /// Only there is there an icon to double-click.
+    pub fn is_at_the_clubs_computer(&self) -> bool {
+        self.app.desktop.is_some() && is_local(&self.origin) && !self.is_a_member()
+    }
+
     pub fn uses(&self, feature: Feature) -> bool {
         self.context.as_ref().is_some_and(|context| context.club.settings.uses(feature))
     }
@@ -174,4 +180,12 @@ pub fn show(page: &impl Template) -> Reply {
 /// After a change, so that a reload only reads.
 pub fn go_to(address: impl Into<Address>) -> Reply {
     Ok(Redirect::to(&address.into().to_string()).into_response())
+}
+
+/// For a page that stays open, while its address names a game or a member that a restore may take away.
+pub fn back_if_it_is_gone(error: Error, page: Address) -> Reply {
+    match &error {
+        Error::Refused(refusal) if matches!(refusal.code, Code::GameNotFound | Code::MemberNotFound) => go_to(page),
+        _ => Err(error),
+    }
 }

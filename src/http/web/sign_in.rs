@@ -1,10 +1,11 @@
 //! Signing a device in and out.
 
 use askama::Template;
+use axum::response::Response;
 use serde::Deserialize;
 
 use super::cookies::{self, TokenCookie};
-use super::problem::ask_first;
+use super::problem::{Answers, ask_first, ask_which};
 use super::request::{Ids, PageRequest, go_to, show};
 use super::{Pages, Reply};
 use crate::club::sign_in::{self, LinkView};
@@ -12,8 +13,9 @@ use crate::club::tokens;
 use crate::error::Result;
 use crate::formats::cells;
 use crate::http::web::prelude::*;
-use crate::input::Filled;
-use crate::model::Role;
+use crate::input::{Filled, field};
+use crate::ledger::WriteTx;
+use crate::model::{Role, TokenId};
 use crate::text::{Text, text};
 
 in_the_requests_language!(SignIn, Join);
@@ -75,8 +77,8 @@ fn what_would_be_lost(request: &PageRequest, link: &LinkView) -> Option<(Text, T
     let held = actor.role.filter(|&held| held != link.role && link.role != Role::Admin)?;
     let (held, offered) = (held.label().say(request.language), link.role.label().say(request.language));
     let question = text!(
-        "This browser has the role \"{held}\". It would lose that, and have only \"{offered}\". If the link is for another device, open it there.",
-        "このブラウザーは「{held}」の権限でサインインしています。続けるとその権限はなくなり、「{offered}」になります。ほかの端末のためのリンクなら、その端末で開いてください。"
+        "This browser has the role \"{held}\". It would lose that, and have only \"{offered}\". If this is meant for another device, use it there.",
+        "このブラウザーは「{held}」の権限でサインインしています。続けるとその権限はなくなり、「{offered}」になります。ほかの端末のための QR コードや番号なら、その端末で使ってください。"
     );
     Some((question, text!("Change this browser's role", "このブラウザーの権限を変える")))
 }
@@ -106,22 +108,68 @@ struct CodeForm {
 
 async fn use_code(request: PageRequest) -> Reply {
     let code = cells::compact(&request.form::<CodeForm>()?.code.0).replace(['-', 'ー', '−'], "");
-    if request.may(Permission::ManageAccess) && !request.answers().sure {
-        let question = text!(
-            "This browser is an administrator's, and would lose that. If the code is for another device, type it there.",
-            "このブラウザーは管理者としてサインインしています。続けるとその権限はなくなります。ほかの端末のための番号なら、その端末で入力してください。"
-        );
-        return ask_first(&request, question, text!("Change this browser's role", "このブラウザーの権限を変える"));
+    if request.caller().actor.role.is_some()
+        && !request.answers().sure
+        && let Some((question, yes)) =
+            what_would_be_lost(&request, &sign_in::look_at_code(&request.app.ledger, &code).await?)
+    {
+        return ask_first(&request, question, yes);
     }
     let token = sign_in::use_code(&request.app.ledger, &code).await?;
     go_home_with(&request, Some(TokenCookie::new(token)))
 }
 
 async fn sign_out(request: PageRequest) -> Reply {
-    if request.caller().actor.token_id.is_some() {
-        request.write(async |tx| tokens::sign_out(tx).await).await?;
+    if let Some(own) = request.caller().actor.token_id {
+        let question = text!("Sign this device out?", "この端末をサインアウトしますか？");
+        if let Some(question) = ask_about_its_codes(&request, own, question).await? {
+            return Ok(question);
+        }
+        let sign_out = async |tx: &mut WriteTx| {
+            keep_codes_if_asked(&request, tx, own).await?;
+            tokens::sign_out(tx).await
+        };
+        request.write(sign_out).await?;
     }
     go_home_with(&request, None)
+}
+
+#[derive(Deserialize)]
+pub struct SigningOut {
+    /// Yes, and the codes that the device made for members go on working.
+    pub keep_codes: bool,
+}
+
+/// `None` if that has been answered, or no member has an unused code from this device.
+pub async fn ask_about_its_codes(request: &PageRequest, device: TokenId, question: Text) -> Result<Option<Response>> {
+    let links = tokens::links_made_by(&mut request.read().await?, device).await?;
+    let codes = links.iter().filter(|&&role| role == Role::Member).count();
+    if codes == 0 || request.answers().sure || request.form::<SigningOut>()?.keep_codes {
+        return Ok(None);
+    }
+    let mut question = question.then(&text!(
+        "{} QR code that it made for a member is not used yet, and stops working unless you keep it.|{} QR codes that it made for members are not used yet, and stop working unless you keep them.",
+        "その端末で出した会員用の QR コードのうち、{}枚がまだ使われていません。残さなければ、使えなくなります。",
+        codes
+    ));
+    if links.len() > codes {
+        question = question.then(&text!(
+            "Those that it made for other devices stop working either way.",
+            "タブレットなどのために出した QR コードは、どちらの場合も使えなくなります。"
+        ));
+    }
+    let answers = vec![
+        (
+            field!(SigningOut.keep_codes),
+            text!("Sign out, and keep the members' codes", "会員用の QR コードを残してサインアウト"),
+        ),
+        (field!(Answers.sure), text!("Sign out, and end the codes too", "QR コードも無効にしてサインアウト")),
+    ];
+    ask_which(request, question, answers).map(Some)
+}
+
+pub async fn keep_codes_if_asked(request: &PageRequest, tx: &mut WriteTx, device: TokenId) -> Result<()> {
+    if request.form::<SigningOut>()?.keep_codes { tokens::let_members_codes_outlast(tx, device).await } else { Ok(()) }
 }
 
 fn go_home_with(request: &PageRequest, new: Option<TokenCookie>) -> Reply {

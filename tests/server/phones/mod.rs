@@ -1,8 +1,12 @@
 //! Members' own phones, and the results that they report.
 
+mod codes;
+mod disputes;
 mod meanwhile;
+mod own_page;
 mod pages;
 mod reporters;
+mod side_by_side;
 mod slips;
 mod tokens;
 

@@ -42,7 +42,7 @@ fn the_page_asks_which_game_is_meant_unless_that_is_plain() {
     let question = press(&second, "/me/opponents/1", "lost").leads_to().to_owned();
     assert_says(
         &second.words(&question),
-        "(you: Won, recorded): that one The game of 13:00 (you: Lost, waiting): that one",
+        "(you: Won, recorded): that one Game 3 of the day The game of 13:00 (you: Lost, waiting): that one",
     );
     let [form, in_another_tab] = [(); 2].map(|()| second.form(&question, "/me/opponents/1"));
     assert_eq!(form.send(&second, &[("slip", "2")]).leads_to(), "/me?slip=2");
@@ -106,7 +106,8 @@ fn the_desk_hands_out_qr_codes_and_signs_a_lost_phone_out() {
     let printed = desk.submit("/members/phones", &[]).words();
     assert!(printed.contains("江藤 望") && !printed.contains("青木 一郎"), "{printed}");
 
-    let link = desk.form("/members/phones", "/members/1/phone").send(&desk, &[]).text_of("sign-in-link").unwrap();
+    let link =
+        desk.form("/members/phones", "/members/1/phone").send(&desk, &[("sure", "1")]).text_of("sign-in-link").unwrap();
     let second_phone = club.anonymous().signed_in_by(link.trim_start_matches(&club.address));
     assert_says(&second_phone.words("/me"), "青木 一郎");
     desk.form("/members/phones", "/members/1/phone/sign-out").send(&desk, &[("sure", "1")]).leads_to();
@@ -148,22 +149,23 @@ fn a_rematch_counts_once_when_both_say_at_once_that_it_is_a_new_game() {
             phone.submit(page, &[("result", result), ("none_of", "1"), ("sure", "1")]).leads_to().to_owned()
         };
         assert_eq!(say_that_it_is_new(&first, AGAINST_2, "won"), "/me?slip=2");
-        let expected = if setting == "confirmed" { "/me?slip=2" } else { "/me/opponents/1?result=lost&reported=1" };
-        assert_eq!(say_that_it_is_new(&second, "/me/opponents/1", "lost"), expected);
+        assert_eq!(say_that_it_is_new(&second, "/me/opponents/1", "lost"), "/me?slip=2");
         assert_eq!(winners(&club), [1, 1]);
     }
 }
 
 #[test]
 fn a_slip_from_before_midnight_is_offered_to_whoever_reports_after_it() {
-    let (club, [first, second, _]) = club_with_phones("confirmed");
-    club.set_time("2026-06-10T23:59+09:00");
-    first.report(2, "won").ok();
-    club.set_time("2026-06-11T00:01+09:00");
-    let question = press(&second, "/me/opponents/1", "lost").leads_to().to_owned();
-    assert_says(&second.words(&question), "The game of 10 Jun 2026 23:59");
-    second.form(&question, "/me/opponents/1").send(&second, &[("slip", "1")]).leads_to();
-    assert_has(&club.list("/games"), json!([{"date": "2026-06-10"}]));
+    for setting in ["confirmed", "trusted"] {
+        let (club, [first, second, _]) = club_with_phones(setting);
+        club.set_time("2026-06-10T23:59+09:00");
+        first.report(2, "won").ok();
+        club.set_time("2026-06-11T00:20+09:00");
+        let question = press(&second, "/me/opponents/1", "lost").leads_to().to_owned();
+        assert_says(&second.words(&question), "The game of 10 Jun 2026 23:59");
+        second.form(&question, "/me/opponents/1").send(&second, &[("slip", "1")]).leads_to();
+        assert_has(&club.list("/games"), json!([{"date": "2026-06-10"}]));
+    }
 }
 
 #[test]

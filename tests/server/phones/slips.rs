@@ -27,16 +27,16 @@ fn a_slip_waits_for_the_opponent_and_keeps_the_time_and_terms_of_its_report() {
 }
 
 #[test]
-fn a_rejected_slip_never_counts_and_is_not_joined() {
+fn a_slip_that_is_taken_back_or_that_the_desk_rejects_never_counts_and_is_not_joined() {
     let (club, [first, second, _]) = club_with_phones("confirmed");
-    for (id, rejecter, by) in [(1, &first, "member"), (2, &second, "opponent"), (3, &club, "desk")] {
+    for (id, rejecter, by) in [(1, &first, "member"), (2, &club, "desk")] {
         first.report(2, "won").ok();
         for _tap in 0..2 {
             assert_has(&reject(rejecter, id).ok(), json!({"status": "rejected", "rejected_by": by}));
         }
         confirm(&club, id).refused(409, "slip_settled");
     }
-    assert_has(&second.report(1, "lost").ok(), json!({"id": 4, "status": "waiting"}));
+    assert_has(&second.report(1, "lost").ok(), json!({"id": 3, "status": "waiting"}));
     assert!(winners(&club).is_empty());
 }
 

@@ -69,7 +69,7 @@ impl Client {
 
     #[track_caller]
     pub fn restore(&self, field: &str, value: &str) {
-        assert_eq!(self.preview_restore(field, value).send(self, &[("apply", "1")]).leads_to(), RESTORED);
+        assert!(self.preview_restore(field, value).send(self, &[("apply", "1")]).leads_to().starts_with(RESTORED));
     }
 
     /// Looks at an uploaded backup. Gives the fields with which it is sent again to be restored.

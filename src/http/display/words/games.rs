@@ -2,7 +2,10 @@
 
 use crate::club::views::{GameView, MemberName};
 use crate::handicap::{Color, Komi, Stones, Terms};
+use crate::ledger::Context;
+use crate::model::MemberId;
 use crate::model::{OwnResult, SlipStatus};
+use crate::points::result::GameResult;
 use crate::points::result::Outcome;
 use crate::text::{Fill, Language, term, text};
 
@@ -69,6 +72,14 @@ pub fn result(language: Language, GameView { facts, players, .. }: &GameView) ->
     match players.iter().find(|player| Some(player.id) == facts.winner) {
         Some(winner) => facts.game_result().won_by(&winner.name, language),
         None => facts.game_result().in_words(language),
+    }
+}
+
+/// The same, for where two may have one name.
+pub fn result_told_apart(context: &Context, result: &GameResult<MemberId>) -> String {
+    match result.winner() {
+        Some(winner) => result.won_by(&super::told_apart(context, &winner), context.language()),
+        None => result.in_words(context.language()),
     }
 }
 

@@ -10,7 +10,8 @@ use crate::club::standings::Standing;
 use crate::club::views::GameView;
 use crate::handicap::Rank;
 use crate::ledger::Context;
-use crate::model::{Feature, MemberId, MemberWithCard};
+use crate::model::{Feature, Member, MemberId, MemberWithCard};
+use crate::names::loose_key;
 use crate::points::rules::Settlement;
 use crate::text::{Language, text};
 
@@ -23,6 +24,45 @@ pub fn ranks(language: Language) -> Vec<(String, String)> {
     let (dan, kyu) = ((1..=9).rev().filter_map(Rank::dan), (1..=30).filter_map(Rank::kyu));
     let ranks = dan.chain(kyu).chain((1..=9).rev().filter_map(Rank::professional));
     ranks.map(|rank| (rank.to_string(), rank.label(language))).collect()
+}
+
+/// With the card number, or else the id, if another member has that name too.
+pub fn told_apart(context: &Context, id: &MemberId) -> String {
+    let member = context.club.member(*id);
+    let is_a_namesake = |other: &&Member| other.id != *id && loose_key(&other.name) == loose_key(&member.name);
+    if !context.club.called(&member.name).iter().any(is_a_namesake) {
+        return member.name.clone();
+    }
+    format!("{} ({})", member.name, member.number.clone().unwrap_or_else(|| format!("#{id}")))
+}
+
+/// The class that makes a long name's type smaller, so that it is seldom broken and never cut.
+pub fn length_class(name: &str) -> &'static str {
+    let tenths_of_a_kanji = |letter: char| match letter {
+        ' ' | '(' | ')' => 3,
+        ..'\u{1100}' => 6,
+        _ => 10,
+    };
+    match name.chars().map(tenths_of_a_kanji).sum::<usize>() {
+        ..=54 => "",
+        55..=65 => "long",
+        _ => "longest",
+    }
+}
+
+/// What the desk may know a member by.
+pub fn particulars(context: &Context, id: &MemberId) -> String {
+    let (MemberWithCard { member, card }, language) = (&**context.club.with_card(*id), context.language());
+    let last_entry = card.last_entry_at.map(|at| super::short_date(language, &context.club.calendar.day_of(at)));
+    let facts = [
+        member.reading.clone(),
+        member.number.as_ref().map(|number| format!("No. {number}")),
+        Some(strength(context, id, &card.balance.points(context.today()))),
+        last_entry.map(|day| text!("last entry {day}", "最後の記録 {day}").say(language)),
+        member.is_a_guest().then(|| text!("guest", "ゲスト").say(language)),
+        (!member.is_active()).then(|| text!("retired", "退会").say(language)),
+    ];
+    facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
 pub fn points(language: Language, points: impl Display) -> String {

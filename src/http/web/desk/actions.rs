@@ -1,5 +1,6 @@
 //! What the desk's buttons do.
 
+use crate::http::display::words;
 use serde::Deserialize;
 
 use super::DeskQuery;
@@ -118,7 +119,7 @@ async fn start(request: PageRequest) -> Reply {
     let (board, rated) = (board.filter(|_| tournament.is_none()), Some(!friendly));
     let mut new =
         NewBoard { a: a.into(), b: b.into(), black: None, stones: None, komi: None, board, rated, series, tournament };
-    // A series or a tournament has its own terms, and the boxes hold the table's.
+    // A series or a tournament has its own terms.
     if series.is_none() && tournament.is_none() {
         let (stones, komi) = terms(&request)?;
         new.stones = Some(stones);
@@ -147,7 +148,7 @@ async fn cancel(request: PageRequest, Ids(id): Ids<BoardId>) -> Reply {
         && let RoomView { boards, .. } = room::get(&mut request.read().await?).await?
         && let Some(BoardView { number, black, white, .. }) = boards.iter().find(|board| board.id == id)
     {
-        let (black, white) = (&black.name, &white.name);
+        let [black, white] = [black, white].map(|player| words::told_apart(request.context(), &player.id));
         let question = text!(
             "Cancel the game of {black} and {white} on board {number}? No result is recorded.",
             "{number}番の盤、{black}さんと{white}さんの対局を取りやめますか？結果は記録されません。"
@@ -166,10 +167,13 @@ async fn record(request: PageRequest) -> Reply {
         winner: form.winner.map(MemberRef::Id),
         outcome: form.outcome.or(Some(Outcome::Win)),
         rated: Some(!form.friendly),
+        series: pairing.series.map(Some),
+        tournament: pairing.tournament.map(Some),
+        board: pairing.board.filter(|_| pairing.series.is_some()),
         ..request.answers().new_game()
     };
     // A game that a player has reported keeps its own, for the page may be showing those of the pair's next.
-    if !draft.is_reported {
+    if !draft.is_reported && pairing.series.is_none() && pairing.tournament.is_none() {
         let (stones, komi) = terms(&request)?;
         draft.black = form.black.map(MemberRef::Id);
         draft.stones = Some(Some(stones));

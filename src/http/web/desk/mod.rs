@@ -3,29 +3,32 @@
 mod actions;
 mod directory;
 mod pairing;
+mod places;
 
 pub use self::actions::{NewPresence, PresenceForm};
+pub use self::pairing::in_a_tournament;
 
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
 use self::directory::Directory;
-use self::pairing::Pairing;
-use super::games::open_slips;
-use super::request::{PageRequest, go_to, show};
+use self::pairing::{Occasion, Pairing};
+use self::places::Place;
+use super::games::count_to_settle;
+use super::request::{PageRequest, back_if_it_is_gone, go_to, show};
 use super::troubles::{self, Trouble};
 use super::{Pages, Reply, payments};
 use crate::club::games;
 use crate::club::members::{self, MemberQuery};
 use crate::club::page::{Page, Paging};
 use crate::club::payments::FeesView;
-use crate::club::room::{self, Attendee, Presence, RoomView};
+use crate::club::room::{self, Attendee, FinishedBoard, Presence, RoomView};
 use crate::club::views::{BoardView, GameView, MemberView};
 use crate::error::Result;
 use crate::http::web::address::Address;
 use crate::http::web::prelude::*;
 use crate::ledger::Tx;
-use crate::model::{BoardId, GameId, MemberId, Role};
+use crate::model::{BoardId, GameId, MemberId, Role, SeriesId, TournamentId};
 
 in_the_requests_language!(Desk);
 
@@ -47,6 +50,10 @@ pub struct DeskQuery {
     b: Option<MemberId>,
     /// The size for which their terms are shown.
     board: Option<i64>,
+    /// With `series` and `ordinary`: which of their games is shown.
+    tournament: Option<TournamentId>,
+    series: Option<SeriesId>,
+    ordinary: bool,
     /// The board whose sheet is open.
     playing: Option<BoardId>,
     /// The sheet for a newcomer is open.
@@ -76,6 +83,7 @@ struct Desk {
     request: PageRequest,
     query: DeskQuery,
     room: RoomView,
+    finished: Vec<FinishedBoard>,
     found: Option<Page<MemberView>>,
     directory: Option<Directory>,
     pairing: Option<Pairing>,
@@ -107,22 +115,26 @@ async fn desk(request: PageRequest) -> Reply {
     if request.may(Permission::SetUpClub) && !request.club().has_members() {
         return go_to(path::WELCOME);
     }
+    as_addressed(request).await.or_else(|error| back_if_it_is_gone(error, path::DESK.into()))
+}
+
+async fn as_addressed(request: PageRequest) -> Reply {
     let (mut tx, query) = (request.read().await?, request.form::<DeskQuery>()?);
-    let room = room::get(&mut tx).await?;
+    let (room, finished) = (room::get(&mut tx).await?, room::just_finished(&mut tx).await?);
     let status = Status::read(&mut tx, &query).await?;
     let troubles = troubles::all(&request, &mut tx).await?;
     let fees = payments::fees_if_taken(&mut tx, room.date).await?;
-    let open_slips = open_slips(&mut tx).await?.len();
+    let open_slips = count_to_settle(&mut tx).await?;
     let search =
         |q| members::list(&tx, MemberQuery { q: Some(q), ..MemberQuery::default() }, Paging::first(SEARCH_RESULTS));
     let found = query.q.clone().map(search).transpose()?;
     let directory =
         query.list.as_ref().filter(|_| request.may(Permission::KeepRoom)).map(|part| Directory::new(&tx, part));
     let pairing = match query.a.zip(query.b) {
-        Some((a, b)) => Some(Pairing::new(&mut tx, a.into(), b.into(), query.board).await?),
+        Some((a, b)) => Some(Pairing::new(&mut tx, [a, b], &query).await?),
         None => None,
     };
-    show(&Desk { request, query, room, found, directory, pairing, status, troubles, fees, open_slips })
+    show(&Desk { request, query, room, finished, found, directory, pairing, status, troubles, fees, open_slips })
 }
 
 impl Status {
@@ -158,16 +170,6 @@ impl Desk {
         self.room.boards.iter().filter(|board| [board.black.id, board.white.id].contains(id)).count()
     }
 
-    /// A board keeps its place when one above it ends, or a finger on its way would hit another game's winner.
-    fn places(&self) -> Vec<(i64, Option<&BoardView>)> {
-        let (todays, earlier): (Vec<_>, Vec<_>) =
-            self.room.boards.iter().partition(|board| board.date == self.room.date);
-        let last = todays.iter().map(|board| board.number).max().unwrap_or(0);
-        let places = (1..=last).map(|number| (number, todays.iter().find(|board| board.number == number).copied()));
-        // Those left from earlier days come first, where a new game cannot push them down.
-        earlier.into_iter().map(|board| (board.number, Some(board))).chain(places).collect()
-    }
-
     /// While it is under way.
     fn board(&self, id: &Option<BoardId>) -> Option<&BoardView> {
         self.room.boards.iter().find(|board| Some(board.id) == *id)
@@ -185,12 +187,11 @@ impl Desk {
         if let Status::Chosen(chosen) = &self.status { Some(chosen.facts.id) } else { None }
     }
 
-    /// Where a tap on this name leads.
+    /// Where a tap on this name leads. One that is chosen stays so.
     fn tap(&self, id: &MemberId) -> Address {
         let (a, b) = match self.chosen() {
-            Some(chosen) if chosen == *id => (None, None),
-            Some(chosen) => (Some(chosen), Some(*id)),
-            None => (Some(*id), None),
+            Some(chosen) if chosen != *id => (Some(chosen), Some(*id)),
+            _ => (Some(*id), None),
         };
         DeskQuery { a, b, ..DeskQuery::default() }.address()
     }

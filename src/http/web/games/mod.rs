@@ -12,7 +12,7 @@ use crate::http::web::prelude::*;
 use crate::input::TypedMember;
 use crate::model::ImportId;
 
-pub use self::slips::open_slips;
+pub use self::slips::count_to_settle;
 pub use self::terms::{ShownTerms, TypedTerms};
 use super::changes::Change;
 use super::request::{Ids, PageRequest, go_to, show};

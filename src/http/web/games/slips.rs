@@ -1,12 +1,13 @@
 //! The results that members have reported, for the desk to settle.
 
 use askama::Template;
+use serde::{Deserialize, Serialize};
 
 use crate::club::games::{self, GameQuery};
 use crate::club::page::Paging;
 use crate::club::reporting::{self, Confirmation};
 use crate::club::slips::{self, SlipQuery, SlipView};
-use crate::club::views::GameView;
+use crate::club::views::{GameView, MemberName};
 use crate::error::Result;
 use crate::http::web::prelude::*;
 use crate::http::web::problem::ask_first;
@@ -32,21 +33,55 @@ pub fn add_to(pages: &mut Pages) {
 #[template(path = "games/slips.html")]
 struct Slips {
     request: PageRequest,
-    /// Oldest first, each with what is recorded of its pair on its day.
-    open: Vec<(SlipView, Vec<GameView>)>,
+    /// Oldest first.
+    cards: Vec<Card>,
+    done: JustSettled,
     /// Today's, newest first.
     settled: Vec<SlipView>,
 }
 
+/// A slip that is open, or has just been settled.
+struct Card {
+    slip: SlipView,
+    /// Which of its pair's games of its day it is.
+    place: Option<usize>,
+    /// What is recorded of them.
+    games: Vec<GameView>,
+}
+
+/// These keep their places, so that the next slip's buttons do not come under the finger.
+#[derive(Serialize, Deserialize)]
+struct JustSettled {
+    done: Vec<SlipId>,
+}
+
 /// Newest first.
-pub async fn open_slips(tx: &mut Tx) -> Result<Vec<SlipView>> {
+async fn open_slips(tx: &mut Tx) -> Result<Vec<SlipView>> {
     Ok(slips::list(tx, SlipQuery { open: Some(true), ..SlipQuery::default() }, Paging::first(MOST_SHOWN)).await?.items)
+}
+
+/// None for whoever may not settle them.
+pub async fn count_to_settle(tx: &mut Tx) -> Result<usize> {
+    Ok(if tx.may(Permission::KeepGames) { open_slips(tx).await?.len() } else { 0 })
+}
+
+impl Slips {
+    fn players_of(&self, slip: &SlipView) -> [MemberName; 2] {
+        let told_apart = |id| MemberName { id, name: words::told_apart(self.request.context(), &id) };
+        [slip.member.id, slip.opponent.id].map(told_apart)
+    }
 }
 
 async fn page(request: PageRequest) -> Reply {
     let mut tx = request.read().await?;
-    let mut open = Vec::new();
-    for slip in open_slips(&mut tx).await?.into_iter().rev() {
+    let (done, mut shown, mut cards) = (request.form::<JustSettled>()?, open_slips(&mut tx).await?, Vec::new());
+    for &id in done.done.iter().take(MOST_SHOWN as usize) {
+        // A restore may have taken it away.
+        shown.extend(slips::get(&mut tx, id).await.ok());
+    }
+    shown.sort_by_key(|slip| slip.id);
+    shown.dedup_by_key(|slip| slip.id);
+    for slip in shown {
         let of_the_pair = GameQuery {
             member: Some(slip.member.id.into()),
             opponent: Some(slip.opponent.id.into()),
@@ -54,24 +89,34 @@ async fn page(request: PageRequest) -> Reply {
             to: Some(slip.date.to_string()),
             ..GameQuery::default()
         };
-        open.push((slip, games::list(&mut tx, of_the_pair, Paging::default()).await?.items));
+        let games = games::list(&mut tx, of_the_pair, Paging::default()).await?.items;
+        cards.push(Card { place: slips::place_in_its_day(&mut tx, &slip).await?, slip, games });
     }
     let todays = SlipQuery { date: Some(request.context().today()), ..SlipQuery::default() };
     let mut settled = slips::list(&mut tx, todays, Paging::first(MOST_SHOWN)).await?.items;
     settled.retain(|slip| !slip.status.is_open());
-    show(&Slips { request, open, settled })
+    show(&Slips { request, cards, done, settled })
+}
+
+fn show_as_settled(request: &PageRequest, id: SlipId) -> Reply {
+    let mut settled: JustSettled = request.form()?;
+    settled.done.push(id);
+    go_to(path::SLIPS.showing(&settled))
 }
 
 async fn confirm(request: PageRequest, Ids(id): Ids<SlipId>) -> Reply {
     let confirmation: Confirmation = request.form()?;
     request.write(async |tx| reporting::confirm(tx, id, confirmation).await).await?;
-    go_to(path::SLIPS)
+    show_as_settled(&request, id)
 }
 
 async fn reject(request: PageRequest, Ids(id): Ids<SlipId>) -> Reply {
     if !request.answers().sure {
         let slip = slips::get(&mut request.read().await?, id).await?;
-        let (member, opponent) = (&slip.member.name, &slip.opponent.name);
+        let (member, opponent) = (
+            words::told_apart(request.context(), &slip.member.id),
+            words::told_apart(request.context(), &slip.opponent.id),
+        );
         let question = text!(
             "Reject this report of {member} and {opponent}? The game will not count.",
             "{member}さんと{opponent}さんの対局の報告を却下しますか？この対局は記録に数えません。"
@@ -79,5 +124,5 @@ async fn reject(request: PageRequest, Ids(id): Ids<SlipId>) -> Reply {
         return ask_first(&request, question, text!("Yes, reject it", "却下する"));
     }
     request.write(async |tx| reporting::reject(tx, id).await).await?;
-    go_to(path::SLIPS)
+    show_as_settled(&request, id)
 }

@@ -9,13 +9,13 @@ use super::members::{CardRow, with_ranks};
 use super::problem::ask_first;
 use super::request::{Ids, PageRequest, go_to, show};
 use super::{Pages, Reply};
-use crate::club::games;
 use crate::club::history::HistoryEntry;
 use crate::club::me::{self, MeView};
 use crate::club::reporting::{self, Confirmation};
 use crate::club::room::{self, CheckIn, Presence};
 use crate::club::slips::{self, SlipView};
 use crate::club::views::{BoardView, GameView, MemberName};
+use crate::club::{games, phones};
 use crate::error::Result;
 use crate::http::web::desk::{NewPresence, PresenceForm};
 use crate::http::web::prelude::*;
@@ -64,9 +64,13 @@ struct OwnSlip {
     slip: SlipView,
     game: Option<GameView>,
     side: Reporter,
+    /// Which of the pair's games of its day it is.
+    place: Option<usize>,
 }
 
 async fn page(request: PageRequest) -> Reply {
+    // A full disk must not keep them from their page.
+    let _ = phones::note_contact(&request.app.ledger, request.context()).await;
     let mut tx = request.read().await?;
     let mut me = me::get(&mut tx).await?;
     me.present.sort_by_cached_key(|opponent| sorting::by_name(request.club(), opponent.member.id));
@@ -77,7 +81,7 @@ async fn page(request: PageRequest) -> Reply {
             None => None,
         };
         let side = if slip.member.id == me.facts.id { Reporter::Member } else { Reporter::Opponent };
-        slips.push(OwnSlip { slip, game, side });
+        slips.push(OwnSlip { place: slips::place_in_its_day(&mut tx, &slip).await?, slip, game, side });
     }
     let mut card = with_ranks(&request, &me.facts, std::mem::take(&mut me.card));
     card.reverse();
@@ -99,16 +103,29 @@ impl Me {
 
     /// Its buttons are then left off, so that the game is not reported twice.
     fn has_a_slip_waiting_with(&self, opponent: &MemberId) -> bool {
-        self.slips.iter().any(|own| own.opponent().id == *opponent && own.game.is_none() && own.slip.status.is_open())
+        let mut todays = self.slips.iter().filter(|own| self.is_of_today(own));
+        todays.any(|own| own.opponent().id == *opponent && own.game.is_none() && own.slip.status.is_open())
     }
 
     fn is_on_a_board_with(&self, opponent: &MemberId) -> bool {
         self.me.boards.iter().any(|board| self.opponent_on(board).id == *opponent)
     }
 
-    /// Those that are open, and the latest. The others are further down.
+    fn is_of_today(&self, own: &OwnSlip) -> bool {
+        own.slip.date == self.request.context().today()
+    }
+
+    /// Those that are open, and the latest unless it is the member's own from an earlier day.
     fn is_news(&self, own: &OwnSlip) -> bool {
-        own.slip.status.is_open() || self.is_just_sent(own) || self.slips[0].slip.id == own.slip.id
+        let is_the_latest = self.slips[0].slip.id == own.slip.id;
+        own.slip.status.is_open()
+            || self.is_just_sent(own)
+            || (is_the_latest && (self.is_of_today(own) || own.side == Reporter::Opponent))
+    }
+
+    /// Those that are further down, because the card does not say all about them.
+    fn other_slips(&self) -> Vec<&OwnSlip> {
+        self.slips.iter().filter(|own| !self.is_news(own) && (own.can_be_questioned() || own.game.is_none())).collect()
     }
 
     fn is_just_sent(&self, own: &OwnSlip) -> bool {
@@ -165,16 +182,23 @@ struct Following {
     opponent: Option<MemberId>,
 }
 
-/// The club's place in its log, with `touched` after it if the page that asks has to be drawn again.
+/// The club's place in its log. After it comes `touched` if the page that asks has to be drawn again, or `room` if only
+/// its list of who has come may have changed.
 async fn revision(request: PageRequest) -> Result<String> {
     let latest = request.club().revision.seq;
     let Following { since, opponent } = request.form()?;
-    let is_touched = match since.parse() {
-        Ok(since) if since == latest => false,
-        Ok(since) => me::is_touched_since(&mut request.read().await?, since, opponent).await?,
-        Err(_) => true,
-    };
-    Ok(if is_touched { format!("{latest} touched") } else { latest.to_string() })
+    let Ok(since) = since.parse() else { return Ok(format!("{latest} touched")) };
+    if since == latest {
+        return Ok(latest.to_string());
+    }
+    let mut tx = request.read().await?;
+    Ok(if me::is_touched_since(&mut tx, since, opponent).await? {
+        format!("{latest} touched")
+    } else if opponent.is_none() && me::has_the_room_changed_since(&mut tx, since).await? {
+        format!("{latest} room")
+    } else {
+        latest.to_string()
+    })
 }
 
 async fn set_presence(request: PageRequest) -> Reply {
@@ -198,12 +222,14 @@ async fn confirm(request: PageRequest, Ids(id): Ids<SlipId>) -> Reply {
 async fn reject(request: PageRequest, Ids(id): Ids<SlipId>) -> Reply {
     if !request.answers().sure {
         let slip = slips::get(&mut request.read().await?, id).await?;
-        let question = match slip.game {
-            Some(_) => text!("Ask the desk to look at this result?", "この結果が違うことを、受付に知らせますか？"),
-            None => text!(
+        let is_own = request.caller().actor.member() == Some(slip.member.id);
+        let question = if is_own && slip.game.is_none() {
+            text!(
                 "Drop this report? The game is then not recorded until someone reports it again.",
                 "この報告をなかったことにしますか？報告し直すまで、この対局は記録されません。"
-            ),
+            )
+        } else {
+            text!("Ask the desk to look at this result?", "この結果が違うことを、受付に知らせますか？")
         };
         return ask_first(&request, question, text!("Yes", "はい"));
     }

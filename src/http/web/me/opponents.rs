@@ -1,5 +1,6 @@
 //! A member's terms against one opponent, and reporting a game with them.
 
+use crate::http::web::desk::in_a_tournament;
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
@@ -66,6 +67,10 @@ struct Opponent {
 struct GameOfToday {
     /// `None` if only its day is known.
     at: Option<ClubTime>,
+    /// A slip that still waits may be of an earlier day.
+    is_of_today: bool,
+    /// Among today's, from 1.
+    place: usize,
     result: Option<OwnResult>,
     counts: bool,
     is_reported: bool,
@@ -86,11 +91,18 @@ async fn page(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
     let mut tx = request.read().await?;
     let own = tx.require_a_member(Permission::ReadOwnPage)?;
     let opponent = members::get(&tx, &id.into())?.facts;
-    let opponent = MemberName { id: opponent.id, name: opponent.name };
-    let due = handicap::between(&mut tx, own.into(), opponent.id.into(), None).await?;
-    let owed = tournaments::games_due(&mut tx, [own, opponent.id]).await?;
+    let opponent = MemberName { id: opponent.id, name: words::told_apart(&tx, &opponent.id) };
+    let mut due = handicap::between(&mut tx, own.into(), opponent.id.into(), None).await?;
+    let mut owed = tournaments::games_due(&mut tx, [own, opponent.id]).await?;
+    // A report is for the pair's table in a round, without being asked.
+    if let Some(paired) = owed.iter().position(|game| game.format != Format::League) {
+        due = in_a_tournament(&tx, due, &owed.remove(paired));
+    }
     let known = reporting::games_to_choose_from(&mut tx, opponent.id).await?;
-    let today = known.iter().map(|known| GameOfToday::new(&request, known, own)).collect();
+    let mut today: Vec<_> = known.iter().map(|known| GameOfToday::new(&request, known, own)).collect();
+    for (place, game) in (1..).zip(today.iter_mut().filter(|game| game.is_of_today)) {
+        game.place = place;
+    }
     let mut boards = me::own_boards(&mut tx).await?.into_iter();
     let board = boards.find(|board| [board.black.id, board.white.id].contains(&opponent.id));
     // The browser's Back button must not put a question again that has been answered.
@@ -104,6 +116,10 @@ fn count_reported(known: &[KnownGame], own: MemberId) -> usize {
 }
 
 impl Opponent {
+    fn place_of_a_new_game(&self) -> usize {
+        self.today.iter().filter(|game| game.is_of_today).count() + 1
+    }
+
     /// Those to choose from, unless the pair's board is for a tournament already.
     fn leagues(&self) -> Vec<&GameDue> {
         let is_settled = self.board.as_ref().is_some_and(|board| board.tournament.is_some());
@@ -116,6 +132,8 @@ impl GameOfToday {
         let is_timed = known.game().is_none_or(|game| game.timed);
         Self {
             at: is_timed.then(|| request.club().calendar.show(known.at())),
+            is_of_today: known.slip().is_none_or(|slip| slip.day == request.context().today()),
+            place: 0,
             result: known.result_for(own),
             counts: known.game().is_some(),
             is_reported: known.has_been_reported_by(own),
@@ -151,8 +169,8 @@ impl Report {
 async fn report(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
     let report @ Report { result, tournament, .. } = request.form()?;
     if would_count_unasked(&request, id).await? {
-        let (name, words) =
-            (members::get(request.context(), &id.into())?.facts.name, words::own_report(request.language, &result));
+        let name = words::told_apart(request.context(), &members::get(request.context(), &id.into())?.facts.id);
+        let words = words::own_report(request.language, &result);
         let question = text!(
             "Record your game with {name} as \"{words}\"?",
             "{name}さんとの対局を、あなたの「{words}」で記録しますか？"

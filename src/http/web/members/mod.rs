@@ -120,7 +120,7 @@ async fn member(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
     // The ratings may need a connection of their own.
     drop(tx);
     let mut ratings = Vec::new();
-    if request.is_signed_in() && request.uses(Feature::Ratings) {
+    if request.may(Permission::ReadRatings) && request.uses(Feature::Ratings) {
         let rated = ratings::of_member(&request.app.ratings, &context, member.facts.id);
         ratings = tokio::time::timeout(RATINGS_PATIENCE, rated).await.unwrap_or(Ok(Vec::new()))?;
     }

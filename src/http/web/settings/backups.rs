@@ -43,15 +43,22 @@ struct Backups {
     drives: Vec<Drive>,
 }
 
+/// No two in a folder have the same, but for those from before two upgrades.
 pub fn name_of_backup(language: Language, backup: &SavedBackup) -> String {
-    let occasion = match backup.day() {
-        Some(day) => return words::date(language, &day),
-        None if backup.name.starts_with(BEFORE_RESTORE) => text!("Just before a restore", "復元の直前"),
-        None if backup.name.starts_with(BEFORE_UPGRADE) => text!("Just before an upgrade", "バージョンアップの直前"),
-        None if backup.name.starts_with(RESCUED) => text!("Rescued from a damaged file", "壊れたファイルから救出"),
-        None => return backup.name.clone(),
+    let (name, number) = backup.name_and_number();
+    let day_after = |prefix| name.strip_prefix(prefix)?.parse().ok().map(|day| words::short_date(language, &day));
+    let name = if let Some(day) = backup.day() {
+        words::date(language, &day)
+    } else if let Some(day) = day_after(BEFORE_RESTORE) {
+        text!("Just before a restore, {day}", "復元の直前 {day}").say(language)
+    } else if let Some(day) = day_after(RESCUED) {
+        text!("Rescued from a damaged file, {day}", "壊れたファイルから救出 {day}").say(language)
+    } else if name.starts_with(BEFORE_UPGRADE) {
+        text!("Just before an upgrade", "バージョンアップの直前").say(language)
+    } else {
+        return backup.name.clone();
     };
-    occasion.say(language)
+    if number == 1 { name } else { text!("{name} ({number})", "{name}（{number}つ目）").say(language) }
 }
 
 pub fn contents_of_backup(context: &Context, summary: &Summary) -> String {

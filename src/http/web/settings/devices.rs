@@ -6,17 +6,18 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::club::page::Page;
-use crate::club::sign_in::{self, LinkView, NewSignInLink};
+use crate::club::sign_in::{self, Fate, LinkView, NewSignInLink};
 use crate::club::tokens::{self, IssuedToken, NewToken, TokenView};
 use crate::desktop::Desktop;
 use crate::error::{Code, Error, Result};
 use crate::http::network;
-use crate::http::web::invitation::{Invitation, remember_the_address};
+use crate::http::web::invitation::{Invitation, fate_of_the_link, remember_the_address};
 use crate::http::web::prelude::*;
 use crate::http::web::problem::ask_first;
 use crate::http::web::request::{Ids, PageRequest, go_to, show};
+use crate::http::web::sign_in::{SigningOut, ask_about_its_codes, keep_codes_if_asked};
 use crate::http::web::{Pages, Reply};
-use crate::ledger::Context;
+use crate::ledger::{Context, WriteTx};
 use crate::model::{LinkId, Role, TokenId};
 use crate::text::text;
 
@@ -42,6 +43,7 @@ struct Devices {
     /// Those that have not been used yet.
     links: Vec<LinkView>,
     made: Made,
+    fate: Fate,
     /// Only under `teai open`.
     network: Option<Network>,
 }
@@ -96,7 +98,7 @@ async fn devices(mut request: PageRequest, made: Made) -> Reply {
     let mut links = sign_in::list_links(&mut tx).await?;
     links.retain(|link| link.member.is_none());
     let network = request.app.desktop.as_ref().map(|desktop| Network::of(&request, desktop));
-    show(&Devices { request, page, links, made, network })
+    show(&Devices { fate: fate_of_the_link(&request, &mut tx).await?, request, page, links, made, network })
 }
 
 #[derive(Deserialize)]
@@ -112,7 +114,7 @@ async fn create_link(request: PageRequest) -> Reply {
     let new = NewSignInLink { name, role, member: None };
     let create = async |tx: &mut _| sign_in::create_link_and_code(tx, new).await;
     let (link, code) = request.app.ledger.write_unkeyed(request.caller(), create).await?;
-    remember_the_address(&request)?;
+    remember_the_address(&request).await?;
     let invitation = Invitation::new(&request, link, code);
     devices(request, Made::Link(invitation)).await
 }
@@ -180,14 +182,21 @@ struct Revocation {
 }
 
 async fn revoke(request: PageRequest, Ids(id): Ids<TokenId>) -> Reply {
-    if !request.answers().sure {
+    if !request.answers().sure && !request.form::<SigningOut>()?.keep_codes {
         let Revocation { name } = request.form()?;
         let question = text!(
             "Sign {name} out? It will need a new link to sign in again.",
             "「{name}」をサインアウトさせますか？もう一度使うには、新しいリンクが必要になります。"
         );
-        return ask_first(&request, question, text!("Sign it out", "サインアウトさせる"));
+        return match ask_about_its_codes(&request, id, question.clone()).await? {
+            Some(question) => Ok(question),
+            None => ask_first(&request, question, text!("Sign it out", "サインアウトさせる")),
+        };
     }
-    request.write(async |tx| tokens::revoke(tx, id).await).await?;
+    let revoke = async |tx: &mut WriteTx| {
+        keep_codes_if_asked(&request, tx, id).await?;
+        tokens::revoke(tx, id).await
+    };
+    request.write(revoke).await?;
     go_to(path::DEVICES.saved())
 }

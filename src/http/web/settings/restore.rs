@@ -4,9 +4,10 @@
 use std::path::PathBuf;
 
 use askama::Template;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::club::backup::{self, SavedBackup, Summary};
+use crate::club::backup::{self, BEFORE_RESTORE, SavedBackup, Summary};
+use crate::club::phones;
 use crate::club::restore::{self, Backup};
 use crate::desktop::earlier;
 use crate::digest::digest;
@@ -69,6 +70,8 @@ struct Preview {
     replaced: Option<Summary>,
     is_of_a_file: bool,
     brings_settings: bool,
+    /// How many members have a QR code that the restore will end.
+    unused_codes: usize,
 }
 
 impl Preview {
@@ -83,6 +86,14 @@ impl Preview {
 struct Restored {
     request: PageRequest,
     club: Summary,
+    /// What the backup of the club that was replaced is called, if one was made.
+    way_back: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Replaced {
+    /// The name of its backup.
+    kept_as: Option<String>,
 }
 
 async fn other_ways(request: PageRequest) -> Reply {
@@ -124,24 +135,31 @@ async fn preview(request: PageRequest, restored: Summary, digest: String, earlie
         Some(folder) => earlier::has_settings_to_bring(&folder, &request.desktop()?.data_dir),
         None => false,
     };
-    show(&Preview { digest, restored, replaced, is_of_a_file: request.upload.is_some(), brings_settings, request })
+    let unused_codes = phones::list(&mut request.read().await?).await.map_or(0, |phones| phones.invited.len());
+    let is_of_a_file = request.upload.is_some();
+    show(&Preview { digest, restored, replaced, is_of_a_file, brings_settings, unused_codes, request })
 }
 
 async fn apply(request: &PageRequest, backup: &Backup, earlier_folder: Option<PathBuf>) -> Reply {
     let (ledger, backups) = (&request.app.ledger, &request.app.backups);
+    let names = || backups.saved().into_iter().map(|saved| saved.name).filter(|name| name.starts_with(BEFORE_RESTORE));
+    let earlier: Vec<String> = names().collect();
     backups.restore(ledger, request.caller(), backup).await?;
+    let kept_as = names().find(|name| !earlier.contains(name));
     if let Some(folder) = earlier_folder
         && let Err(error) = earlier::bring_the_rest(&folder, &request.desktop()?.data_dir, &backups.folder)
     {
         tracing::warn!(%error, "the earlier folder's backups and settings were not all copied");
     }
     backups.take_if_due(ledger).await;
-    go_to(path::RESTORED)
+    go_to(path::RESTORED.showing(&Replaced { kept_as }))
 }
 
 async fn restored(request: PageRequest) -> Reply {
     let club = backup::summary(&mut request.read().await?).await?;
-    show(&Restored { request, club })
+    let Replaced { kept_as } = request.form()?;
+    let kept = request.app.backups.saved().into_iter().find(|saved| Some(&saved.name) == kept_as.as_ref());
+    show(&Restored { way_back: kept.map(|kept| super::name_of_backup(request.language, &kept)), request, club })
 }
 
 fn earlier_folder(request: &PageRequest, Folder(folder): &Folder) -> Result<PathBuf> {

@@ -9,8 +9,9 @@ use crate::club::views::GameView;
 use crate::error::Result;
 use crate::http::display::tournament::{Overview, Table};
 use crate::http::web::address::Address;
+use crate::http::web::games::count_to_settle;
 use crate::http::web::prelude::*;
-use crate::http::web::request::{Ids, PageRequest, go_to, show};
+use crate::http::web::request::{Ids, PageRequest, back_if_it_is_gone, go_to, show};
 use crate::http::web::{Pages, Reply};
 use crate::input::field;
 use crate::ledger::Tx;
@@ -55,6 +56,7 @@ struct Play {
     round: i64,
     sheet: Option<PairSheet>,
     last_result: Option<GameView>,
+    open_slips: usize,
     query: PlayQuery,
 }
 
@@ -83,10 +85,14 @@ async fn page(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
         _ => None,
     };
     let last_result = match query.game {
-        Some(game) => Some(games::get(&mut tx, game).await?),
+        Some(game) => match games::get(&mut tx, game).await {
+            Ok(game) => Some(game),
+            Err(error) => return back_if_it_is_gone(error, way_back(&request, id, None)),
+        },
         None => None,
     };
-    show(&Play { overview, round, sheet, last_result, query, request })
+    let open_slips = count_to_settle(&mut tx).await?;
+    show(&Play { overview, round, sheet, last_result, open_slips, query, request })
 }
 
 impl PairSheet {
