@@ -10,9 +10,10 @@ use crate::support::*;
 const PHONES: u32 = 200;
 const GAMES: i64 = 80;
 const BETWEEN_GAMES: Duration = Duration::from_millis(500);
-/// With the next, as in `live.js`.
+/// With the next two, as in `live.js`.
 const BETWEEN_QUESTIONS: Duration = Duration::from_secs(2);
 const QUESTIONS_TO_A_TICK_OF_THE_CLOCK: u32 = 15;
+const QUESTIONS_TO_A_NEW_LIST: u32 = PHONES / 20;
 
 pub fn run() {
     let bench = Bench::new(2_000, 20_000);
@@ -41,15 +42,16 @@ pub fn run() {
     println!("  pages drawn again for each game: {:.1}", redrawn.load(Ordering::Relaxed) as f64 / GAMES as f64);
 }
 
-/// `redrawn` counts the pages that a commit touched, and not those that the clock renews.
+/// `redrawn` counts the pages that a commit touched, and not those that the clock or the list of who has come renews.
 fn follow(phone: &Client, number: u32, mut since: String, is_over: &AtomicBool, redrawn: &AtomicUsize) {
     sleep(BETWEEN_QUESTIONS * number / PHONES);
     for question in (number..).take_while(|_| !is_over.load(Ordering::Relaxed)) {
         let answer = phone.get(&format!("~/me/revision?since={since}")).text();
         let is_touched = answer.ends_with("touched");
-        since = answer.trim_end_matches(" touched").to_owned();
+        since = answer.split(' ').next().unwrap().to_owned();
+        let is_list_due = answer.ends_with("room") && question % QUESTIONS_TO_A_NEW_LIST == 0;
         redrawn.fetch_add(is_touched.into(), Ordering::Relaxed);
-        if is_touched || question % QUESTIONS_TO_A_TICK_OF_THE_CLOCK == 0 {
+        if is_touched || is_list_due || question % QUESTIONS_TO_A_TICK_OF_THE_CLOCK == 0 {
             phone.get("~/me").ok();
         }
         sleep(BETWEEN_QUESTIONS);

@@ -166,7 +166,7 @@ async fn keep_devices(tx: &mut WriteTx, devices: Vec<Device>) -> Result<()> {
         if is_the_callers {
             tx.renumber_caller(id);
         }
-        tx.save_token(&Token { id, ..token }).await?;
+        tx.save_token(&Token { id, link_id: None, ..token }).await?;
     }
     // They may have been used or withdrawn since.
     let links: Vec<_> = tx.db.every::<SignInLink>().await?.into_iter().map(|link| link.id).collect();

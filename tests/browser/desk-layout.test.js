@@ -69,6 +69,7 @@ test("a touch on a free board is not moved to the game beside it", async () => {
   await server.api(`/room/boards/${(await server.api("/room")).boards[2].id}`, undefined, "DELETE");
   const page = await desk();
   const [[x], [, y]] = [await centreOf(page.locator(".winner").first()), await centreOf(page.locator(".vacant"))];
+  await letTimePass(page);
   await touchAndWait(page, [x, y + 15]);
   assert.deepEqual(await games(), []);
 });
@@ -176,7 +177,7 @@ test("with 4, 16 or 40 present, at every size, no name or terms are cut and the 
     await look(`${count}-waiting`);
     if (count === 32) continue;
     const boards = [await club.api("/room/boards", { a: 1, b: 2, board: 13, rated: false, stones: 3, komi: -10.5 })];
-    for (let a = 3; a < 0.6 * count; a += 2) boards.push(await club.api("/room/boards", { a, b: count - a + 2 }));
+    for (let a = 3; a < 0.6 * count; a += 2) boards.push(await club.api("/room/boards", { a, b: a + 1 }));
     await look(`${count}-playing`);
     for (const { id } of boards) await club.api(`/room/boards/${id}`, undefined, "DELETE");
   }

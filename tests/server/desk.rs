@@ -203,7 +203,7 @@ fn the_list_for_checking_in_goes_by_the_reading_and_begins_with_the_regulars() {
     club.win(1, 3);
     let desk = club.device("desk");
     assert_says(&desk.words("/?list=regulars"), "Regulars か U 他 Close list 後藤 一 Check in 渡 三 Check in Playing");
-    assert_says(&desk.words("/?list=か"), "他 加藤 二 Check in 後藤 一 Check in Playing");
+    assert_says(&desk.words("/?list=か"), "他 Close list 加藤 二 Check in 後藤 一 Check in Playing");
 }
 
 #[test]

@@ -59,6 +59,7 @@ fn the_large_terms_are_those_of_the_game_that_the_main_button_starts() {
     for member in [1, 2] {
         club.put(&format!("/tournaments/1/entrants/{member}"), json!({})).ok();
     }
+    club.patch("/club", json!({"uses_series": true})).ok();
     club.post("/series", json!({"a": 1, "b": 2, "step": 1})).ok();
     let mut summaries = Vec::new();
     for (query, tournament, series) in

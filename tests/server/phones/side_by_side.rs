@@ -111,7 +111,8 @@ impl Day<'_> {
     fn read_the_question(&mut self, phone: &Client, member: usize, game: usize, address: &str) -> Screen {
         let page = phone.get(&format!("~{address}"));
         let text = page.text();
-        let choices: Vec<&str> = text.split("choice\"").skip(1).collect();
+        let choices: Vec<&str> =
+            text.split("choice\"").skip(1).filter(|choice| choice.contains("of the day")).collect();
         let has_come_from_the_opponent = self.told_by.get(game) == Some(&(1 - member));
         let own = choices[game.min(choices.len() - 1)];
         if !own.starts_with(" name=") {
