@@ -35,7 +35,7 @@ fn import(what: &str, files: &[Vec<u8>]) -> f64 {
         admin.import("", file);
     }
     let started = Instant::now();
-    let reply = admin.send("POST", "/imports", last.clone());
+    let reply = admin.send("POST", "/imports?past_games=count", last.clone());
     let seconds = started.elapsed().as_secs_f64();
     let outcome = if reply.status == 422 { "refused".to_owned() } else { counts(&reply.ok()) };
     println!("  {what}: {outcome}, {seconds:.2} s, peak memory {}", memory_of(&served, "VmHWM"));

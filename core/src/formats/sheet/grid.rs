@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::formats::draft::{Crossing, check_row_count};
 use crate::formats::{LARGEST_FILE, Read};
-use crate::text::text;
+use crate::text::{Text, text};
 
 /// Columns past this are not read.
 pub const MOST_COLUMNS: usize = 1000;
@@ -16,6 +16,8 @@ pub const FORMULA_ZERO: &str = "=0";
 const MOST_CELLS: usize = 40_000_000;
 /// A workbook can put one text in any number of cells, so a longer one is kept only once.
 const LONGEST_COPIED: usize = 200;
+/// In bytes. Each repeat is still read, and may be stored.
+const MOST_REPEATED: usize = 32 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Origin {
@@ -40,26 +42,35 @@ pub struct Look {
 pub struct Room {
     bytes: usize,
     cells: usize,
+    repeated_bytes: usize,
 }
 
 impl Default for Room {
     fn default() -> Self {
-        Self { bytes: 2 * LARGEST_FILE, cells: MOST_CELLS }
+        Self { bytes: 2 * LARGEST_FILE, cells: MOST_CELLS, repeated_bytes: MOST_REPEATED }
     }
 }
 
 impl Room {
     pub fn take(&mut self, cells: usize, bytes: usize) -> Read<()> {
-        let too_large = || {
-            text!(
-                "The file has too many cells, or too much text. Split it.",
-                "セルか文字が多すぎます。ファイルを分割してください。"
-            )
-        };
         (self.cells, self.bytes) =
             self.cells.checked_sub(cells).zip(self.bytes.checked_sub(bytes)).ok_or_else(too_large)?;
         Ok(())
     }
+
+    /// A text that is too long for any field is never read, and so costs little.
+    fn take_repeated(&mut self, text: &str) -> Read<()> {
+        let bytes = if text.len() > LONGEST_CELL { LONGEST_COPIED } else { text.len() };
+        self.repeated_bytes = self.repeated_bytes.checked_sub(bytes).ok_or_else(too_large)?;
+        self.take(1, 0)
+    }
+}
+
+fn too_large() -> Text {
+    text!(
+        "The file has too many cells, or too much text. Split it.",
+        "セルか文字が多すぎます。ファイルを分割してください。"
+    )
 }
 
 /// It keeps only the cells that have text, and all that text in one string.
@@ -120,8 +131,7 @@ impl Grid {
         let (first, mut width) = (self.cells.len() as u32, 0);
         for (text, look) in cells.take(MOST_COLUMNS) {
             if let Some(text) = trimmed(text) {
-                room.take(1, text.len())?;
-                let start = self.keep(text);
+                let start = self.keep(text, room)?;
                 self.cells.push(Cell { column: width, look, text: start..start + text.len() as u32 });
             }
             width += 1;
@@ -133,16 +143,17 @@ impl Grid {
     }
 
     /// Gives where the text starts.
-    fn keep(&mut self, text: &str) -> u32 {
+    fn keep(&mut self, text: &str, room: &mut Room) -> Read<u32> {
         let start = self.text.len() as u32;
         if text.len() > LONGEST_COPIED && matches!(self.origin, Origin::Workbook { .. }) {
             if let Some(&earlier) = self.long_texts.get(text) {
-                return earlier;
+                return room.take_repeated(text).map(|()| earlier);
             }
             self.long_texts.insert(text.into(), start);
         }
+        room.take(1, text.len())?;
         self.text.push_str(text);
-        start
+        Ok(start)
     }
 
     pub fn add_plain_row<'a>(&mut self, line: u32, cells: impl Iterator<Item = &'a str>, room: &mut Room) -> Read<()> {
@@ -275,5 +286,7 @@ mod tests {
             grid.add_plain_row(line, ["a", &long].into_iter(), &mut Room::default()).unwrap();
         }
         assert_eq!((grid.text.len(), grid.whole().line(2).cells), (1003, vec!["a", &long]));
+        let mut room = Room { repeated_bytes: 1999, ..Room::default() };
+        assert!(grid.add_plain_row(4, [long.as_str(); 2].into_iter(), &mut room).is_err());
     }
 }
