@@ -226,7 +226,7 @@ pub async fn fate_of(tx: &mut Tx, id: LinkId) -> Result<Fate> {
     let mut tokens =
         tx.club.live_tokens().filter(|token| token.member_id.is_some() || tx.may(Permission::ManageAccess));
     Ok(tokens.find(|token| token.link_id == Some(id)).map_or(Fate::Ended, |token| {
-        Fate::Used(token.member_id.map_or(&token.name, |member| &tx.club.member(member).name).clone())
+        Fate::Used(token.member_id.map_or_else(|| token.name.clone(), |member| tx.club.name_told_apart(member)))
     }))
 }
 
@@ -268,7 +268,7 @@ async fn link_with(tx: &mut Tx, secret: &str) -> Result<SignInLink> {
     live_links(tx).await?.into_iter().find(|link| link.hash == hash).ok_or_else(|| {
         let detail = text!(
             "This link has been used or withdrawn, or has run out. Ask for a new one.",
-            "このリンクは使用済みか、取り消されたか、有効期限が切れています。新しいリンクを作ってもらってください。"
+            "このリンクは使用済みか、取り消されたか、有効期限が切れています。受付か管理者に、新しい QR コードを出してもらってください。"
         );
         Error::new(Code::LinkNotFound, detail)
     })

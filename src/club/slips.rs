@@ -101,6 +101,17 @@ pub(super) async fn find(tx: &mut Tx, id: SlipId, permission: Permission) -> Res
     Ok((slip, game))
 }
 
+/// The slip that a game stands on, unless the desk has rejected it.
+pub async fn of_game(tx: &mut Tx, game: GameId) -> Result<Option<SlipView>> {
+    for id in tx.db.slips_of_games(&[game]).await? {
+        let slip = get(tx, id).await?;
+        if !matches!(slip.status, SlipStatus::Rejected | SlipStatus::Voided) {
+            return Ok(Some(slip));
+        }
+    }
+    Ok(None)
+}
+
 pub(super) async fn open_ones_of(tx: &mut Tx, member: MemberId) -> Result<Vec<Slip>> {
     Ok(tx.db.every_slip(&SlipFilter { is_open: Some(true), ..SlipFilter::of(member) }).await?)
 }

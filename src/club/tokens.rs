@@ -142,6 +142,15 @@ pub async fn list(tx: &mut Tx, paging: Paging) -> Result<Page<TokenView>> {
     Ok(paging.page(tokens, |token| token.id)?.map(|token| view(tx, token)))
 }
 
+/// Those in force that are no member's phone, oldest first.
+pub fn devices(context: &Context) -> Result<Vec<TokenView>> {
+    context.require(Permission::ManageAccess)?;
+    let devices = context.club.live_tokens().filter(|token| token.member_id.is_none());
+    let mut devices: Vec<TokenView> = devices.map(|token| view(context, token.clone())).collect();
+    devices.sort_by_key(|device| device.id);
+    Ok(devices)
+}
+
 pub async fn revoke(tx: &mut WriteTx, id: TokenId) -> Result<TokenView> {
     tx.require(Permission::ManageAccess)?;
     end(tx, id).await

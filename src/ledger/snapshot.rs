@@ -107,6 +107,16 @@ impl Snapshot {
         entries.map(|&(_, id)| self.member(id)).collect()
     }
 
+    /// With the card number, or else the id, if another member has that name too.
+    pub fn name_told_apart(&self, id: MemberId) -> String {
+        let Member { name, number, .. } = self.member(id);
+        let is_a_namesake = |other: &&Member| other.id != id && names::loose_key(&other.name) == names::loose_key(name);
+        if !self.called(name).iter().any(is_a_namesake) {
+            return name.clone();
+        }
+        format!("{name} ({})", number.clone().unwrap_or_else(|| format!("#{id}")))
+    }
+
     /// The listed members who have this loose key somewhere in a spelling.
     pub fn having_in_a_name(&self, part: &str) -> BTreeSet<MemberId> {
         self.by_name.iter().filter(|(key, _)| key.contains(part)).map(|&(_, id)| id).collect()

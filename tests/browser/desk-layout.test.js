@@ -86,6 +86,31 @@ test("a name and a friendly game stay chosen, however late the second touch", as
   }
 });
 
+test("the sheet keeps a friendly game when the board's size changes, and shows the terms that are typed", async () => {
+  const page = await desk(TABLET, "/?a=25&b=30");
+  for (const control of ["label:has-text('親善対局')", "#size-13", "#size-19", ".sheet summary"]) await tap(page.locator(control));
+  await page.locator("[name=stones]").fill("7");
+  await page.locator("#terms", { hasText: "七子" }).waitFor();
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/typed-terms.png` });
+  const [shown, stones] = [await page.locator("#terms").innerText(), await page.locator(".placed").count()];
+  await press(page, "対局を始める");
+  const board = (await server.api("/room")).boards.at(-1);
+  assert.deepEqual([board.rated, board.stones, board.stones], [false, 7, stones]);
+  assert.match(await page.locator(".strip").innerText(), new RegExp(shown));
+});
+
+test("scrolling from the spot of a tap is going on", async () => {
+  const page = await desk();
+  const spot = await centreOf(page.locator("#person-40"));
+  await touchAndWait(page, spot);
+  const events = [["touchStart", 0], ["touchMove", -40], ["touchMove", -80], ["touchCancel"]];
+  for (const [type, down] of events) {
+    await page.screen.send("Input.dispatchTouchEvent", { type, touchPoints: down === undefined ? [] : [{ x: spot[0], y: spot[1] + down }] });
+  }
+  await touchAndWait(page, spot);
+  assert.equal(await page.locator(".sheet").count(), 1);
+});
+
 test("a quick clerk who moves on is never held up, though no time passes and events have no clock", async () => {
   const page = await desk();
   await page.evaluate(() => Object.defineProperty(Event.prototype, "timeStamp", { value: 0 }));

@@ -95,7 +95,7 @@ test("a second game is asked about, and the desk settles one on which they diffe
   await press(first, "新しい対局です");
   await report(second, 1, "勝ち");
   await look(second, "which-of-two");
-  await press(second, "確認待ち）と同じ対局です");
+  await press(second, /確認待ち）\s*これと同じ対局です/);
   await second.getByText("受付が確認します").waitFor();
   await look(second, "disputed");
 

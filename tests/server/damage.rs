@@ -58,7 +58,8 @@ fn where_only_an_index_is_damaged_every_game_is_rescued() {
     let served = start(&database, &[]);
     let admin = served.client(None).with_header("cookie", &cookie);
     wait_until("a rescue is listed", || {
-        admin.words("/settings/backup").contains("Rescued from a damaged file 4 members · 2 games")
+        let words = admin.words("/settings/backup");
+        words.split_once("Rescued from a damaged file, ").is_some_and(|(_, rest)| rest.contains("4 members · 2 games"))
     });
 
     let names = names_in(&database.folder().join("backups"));

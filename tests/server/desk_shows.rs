@@ -38,6 +38,13 @@ fn namesakes_are_told_apart_wherever_the_desk_names_them() {
     assert_eq!(count("/?a=2&b=5"), [5, 5]);
     start(&club, 2, 5);
     assert_eq!(count("/?started=1"), [2, 2]);
+    club.post("/room/boards/1/finish", json!({"winner": 2})).ok();
+    assert_eq!(count("/games"), [2, 1]);
+    club.post("/tournaments", json!({"name": "League", "format": "league"})).ok();
+    for member in [2, 5] {
+        club.put(&format!("/tournaments/1/entrants/{member}"), json!({})).ok();
+    }
+    assert!(count("/tournaments/1").iter().all(|&times| times >= 2));
 }
 
 #[test]

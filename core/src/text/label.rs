@@ -59,6 +59,6 @@ super::named! {
     COMMA = ", ", "、";
     SO_MANY_PEOPLE = "{}", "{}人";
     ORDINARY_GAME = "An ordinary game", "ふだんの対局";
-    GAME_OF_THE_DAY = "Game {} of the day", "この日の{}局目";
+    GAME_OF_THE_DAY = "Game {} of the day", "{}局目";
     SO_MANY_GAMES = "{} game|{} games", "{}局";
 }

@@ -136,7 +136,7 @@ async fn refuse_repeat_on_its_day(tx: &mut Tx, game: &Game) -> Result<()> {
     if !tx.db.games(&filter).await?.iter().any(|earlier| has_the_same_result(earlier, game)) {
         return Ok(());
     }
-    let [one, other] = game.players().map(|id| &tx.club.member(id).name);
+    let [one, other] = game.players().map(|id| tx.club.name_told_apart(id));
     let detail = text!(
         "That day already has this result for {one} and {other}, perhaps from the other's card.",
         "この日の{one}さんと{other}さんの同じ結果が、すでに入っています。相手のカードから入力した対局かもしれません。"
@@ -155,7 +155,7 @@ pub async fn refuse_repeat(tx: &mut Tx, game: &Game) -> Result<()> {
     if !recent.iter().any(is_repeat) {
         return Ok(());
     }
-    let [one, other] = game.players().map(|id| &tx.club.member(id).name);
+    let [one, other] = game.players().map(|id| tx.club.name_told_apart(id));
     let detail = text!(
         "The same result for {one} and {other} was entered within the last ten minutes.",
         "10分以内に、{one}さんと{other}さんの同じ結果が入力されています。"

@@ -9,7 +9,7 @@ use crate::club::views::GameView;
 use crate::error::{Code, Error, Result};
 use crate::handicap::Komi;
 use crate::ledger::{Context, Tx, WriteTx};
-use crate::model::{Counter, Game, GameId, MemberRef, OwnResult, Slip};
+use crate::model::{Counter, Game, GameId, MemberRef, OwnResult, Slip, SlipStatus};
 use crate::store::room::BoardRow;
 use crate::text::{Text, text};
 
@@ -29,6 +29,9 @@ async fn join_the_first(tx: &mut WriteTx, draft: GameDraft) -> Result<Option<Gam
     let mut unreported = slips::known_games(tx, desks.players(), when.day).await?;
     unreported.retain(|known| known.slip().is_some_and(|slip| !slip.desk_has_reported));
     if draft.ask_if_repeated || draft.is_reported {
+        if details.when.flatten().is_none() {
+            unreported.extend(still_waiting_from_earlier_days(tx, &desks).await?);
+        }
         // A person is asked about the likeliest, for they may be entering only the pair's last game.
         unreported.sort_by_key(|known| !known.slip().is_some_and(|slip| slip.agrees_with(&desks)));
     }
@@ -40,7 +43,7 @@ async fn join_the_first(tx: &mut WriteTx, draft: GameDraft) -> Result<Option<Gam
     let is_the_same_pairing =
         known.game().is_none() && known.tournament().is_some_and(|id| draft.tournament == Some(Some(id)));
     if draft.ask_if_repeated && !(is_the_same_pairing && slip.agrees_with(&desks)) {
-        return Err(reported_already(tx, &unreported));
+        return Err(reported_already(tx, &unreported, !slip.agrees_with(&desks)));
     }
     let correction = with_its_own_terms_if_need_be(tx, as_a_correction(draft, &desks), slip, &desks).await?;
     let game = match known {
@@ -54,6 +57,13 @@ async fn join_the_first(tx: &mut WriteTx, draft: GameDraft) -> Result<Option<Gam
     let view = correct(tx, game, correction).await?;
     note_desks_result(tx, slip, game).await?;
     Ok(Some(view))
+}
+
+/// The desk may hear of a game only at the next meeting.
+async fn still_waiting_from_earlier_days(tx: &mut Tx, desks: &Game) -> Result<Vec<KnownGame>> {
+    let mut open = slips::open_ones_of(tx, desks.first_id).await?;
+    open.retain(|slip| slip.day < desks.day && slip.game_id.is_none() && slip.pair().contains(&desks.second_id));
+    Ok(open.into_iter().map(KnownGame::Reported).collect())
 }
 
 /// Terms that the slip only assumed do not hold in a series or a tournament, or with the colours the other way round.
@@ -114,27 +124,40 @@ pub async fn note_desks_result(tx: &mut WriteTx, was: &Slip, game: GameId) -> Re
 }
 
 /// It names them all, or the answer might be "another" for a game that has been reported too.
-fn reported_already(context: &Context, unreported: &[KnownGame]) -> Error {
+fn reported_already(context: &Context, unreported: &[KnownGame], differs: bool) -> Error {
     let mut slips: Vec<&Slip> = unreported.iter().filter_map(KnownGame::slip).collect();
     slips.sort_by_key(|slip| slip.reported_at);
-    let question = match slips.len() {
+    let mut question = match slips.len() {
         1 => text!("Is this that game, or another?", "それと同じ対局ですか、別の対局ですか？"),
         _ => text!("Is this one of those games, or another?", "そのどれかと同じ対局ですか、別の対局ですか？"),
     };
+    if differs {
+        let warning = text!(
+            "Your result differs, and for the same game it would take the place of theirs.",
+            "いま押した結果は報告と違います。同じ対局なら、いま押した結果のほうを記録します。"
+        );
+        question = warning.then(&question);
+    }
     let detail = slips.iter().rev().fold(question, |rest, slip| in_words(context, slip).then(&rest));
     Error::new(Code::ReportedAlready, detail)
 }
 
 fn in_words(context: &Context, slip: &Slip) -> Text {
-    let [member, opponent] = slip.pair().map(|id| &context.club.member(id).name);
-    let time = context.club.calendar.show(slip.reported_at).on_the_clock().strftime("%H:%M");
+    let [member, opponent] = slip.pair().map(|id| context.club.name_told_apart(id));
+    let format = if slip.day == context.today() { "%H:%M" } else { "%Y-%m-%d %H:%M" };
+    let time = context.club.calendar.show(slip.reported_at).on_the_clock().strftime(format);
     let (english, japanese) = match slip.result {
         OwnResult::Won => ("a win", "勝ち"),
         OwnResult::Lost => ("a loss", "負け"),
         OwnResult::Jigo => ("a jigo", "持碁"),
     };
-    text!(
+    let report = text!(
         "At {time}, {member} reported {english} against {opponent}.",
         "{time} に、{member}さんがスマホから「{opponent}さんに{japanese}」と報告しています。"
-    )
+    );
+    match slip.status {
+        SlipStatus::Confirmed => report.then(&text!("It is recorded.", "この対局は記録済みです。")),
+        SlipStatus::Disputed => report.then(&text!("That is disputed.", "この報告には食い違いがあります。")),
+        _ => report,
+    }
 }

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 
 use crate::error::Code;
 
-pub use self::settling::{Confirmation, confirm, reject};
+pub use self::settling::{Confirmation, confirm, reject, take_back_the_desks_word};
 use super::games::GameDraft;
 use super::slips::{KnownGame, SlipView};
 use super::{boards, games, lookup, slips, tournaments};

@@ -89,9 +89,7 @@ async fn confirm_at_the_desk(
                 if !was.status.is_open() {
                     return Err(settled());
                 }
-                let result = result.between(was.pair());
-                let (winner, outcome) = (result.winner().map(MemberRef::Id), Some(result.outcome()));
-                games::correct(tx, game.id, GameDraft { winner, outcome, ..GameDraft::default() }).await?;
+                correct_the_result(tx, was, game.id, result).await?;
             }
             game.id
         }
@@ -123,6 +121,32 @@ pub async fn reject(tx: &mut WriteTx, id: SlipId) -> Result<SlipView> {
         games::void(tx, game.id).await?;
     }
     slips::save(tx, Some(&was), &Slip { status, rejected_by: Some(reporter), ..was.clone() }).await
+}
+
+/// The slip and its game are then what the players' own reports make them.
+pub async fn take_back_the_desks_word(tx: &mut WriteTx, id: SlipId) -> Result<()> {
+    tx.require(Permission::KeepGames)?;
+    let (was, game) = slips::find(tx, id, Permission::SettleSlips).await?;
+    let game = game.filter(|game| was.desk_has_reported && !game.voided).ok_or_else(settled)?;
+    let is_contested = !was.players_agree() && (was.opponent_result.is_some() || was.rejected_by.is_some());
+    let has_counted_at_once = game.entered_at == was.reported_at;
+    let mut slip = Slip { desk_has_reported: false, status: SlipStatus::Confirmed, ..was.clone() };
+    if !(was.players_agree() || has_counted_at_once) {
+        games::undo(tx, game.id).await?;
+        (slip.game_id, slip.status) = (None, SlipStatus::Waiting);
+    } else if OwnResult::of(was.member_id, &game) != Some(was.result) {
+        correct_the_result(tx, &was, game.id, was.result).await?;
+    }
+    if is_contested {
+        slip.status = SlipStatus::Disputed;
+    }
+    slips::save(tx, Some(&was), &slip).await.map(drop)
+}
+
+async fn correct_the_result(tx: &mut WriteTx, slip: &Slip, game: GameId, result: OwnResult) -> Result<()> {
+    let result = result.between(slip.pair());
+    let (winner, outcome) = (result.winner().map(MemberRef::Id), Some(result.outcome()));
+    games::correct(tx, game, GameDraft { winner, outcome, ..GameDraft::default() }).await.map(drop)
 }
 
 fn caller_in(context: &Context, slip: &Slip) -> Reporter {

@@ -13,6 +13,7 @@ import { searchAgain, showChosenKind, stopFollowing } from "./typing.js";
  * @property {() => string} address Read when its turn comes, since where a name leads depends on the tap before.
  * @property {FormData | URLSearchParams} [body]
  * @property {HTMLFormElement | null} [form]
+ * @property {HTMLElement | null} [control] What was tapped.
  * @property {string} [what] The request in the person's own words.
  * @property {boolean} [isALine] One of many that are typed without waiting for the answers.
  */
@@ -28,7 +29,9 @@ export function send(request) {
   state.underWay += 1;
   state.generation += 1;
   document.body.setAttribute("aria-busy", "true");
+  if (request.control) request.control.toggleAttribute("data-sending", true);
   const finish = () => {
+    if (request.control) request.control.removeAttribute("data-sending");
     state.underWay -= 1;
     state.generation += 1;
     if (state.underWay === 0) document.body.removeAttribute("aria-busy");
@@ -104,6 +107,10 @@ function noteWhetherAnswered(request, isAnswered) {
  */
 function replaceParts(html, left) {
   const [search] = boxes("[data-entry][data-search]", html);
+  // A sheet that is drawn again, for another size of board, keeps what was chosen on it.
+  for (const { name, value } of boxes("[data-carried] :checked")) {
+    for (const box of boxes("[data-carried] input", html)) if (box.name === name) box.checked = box.value === value;
+  }
   for (const part of all("[data-part]")) part.replaceWith(html.getElementById(part.id) || part);
   if (search && isUntouchedSince(left)) setEntries([search.value]);
   else searchAgain();

@@ -30,7 +30,7 @@ function submit(event) {
 async function sendForm(form, button) {
   const action = (button && button.getAttribute("formaction")) || form.getAttribute("action") || "";
   const contents = contentsOf(form, button);
-  const request = { address: () => action, body: contents, form: originOf(form) || form, what: button ? button.innerText : "" };
+  const request = { address: () => action, body: contents, form: originOf(form) || form, control: button, what: button ? button.innerText : "" };
   const question = /** @type {HTMLElement | null} */ (form.closest("#alerts .problem"));
   if (question) dismiss([question]);
   else dismissRefusals(form);
@@ -62,7 +62,7 @@ function click(event) {
   } else if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     dismissRefusals();
-    send({ address: () => (document.getElementById(link.id) || link).getAttribute("href") || "" });
+    send({ address: () => (document.getElementById(link.id) || link).getAttribute("href") || "", control: link });
   }
 }
 

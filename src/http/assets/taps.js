@@ -101,6 +101,7 @@ function click(event) {
   const objection = objectionTo(spot, control);
   finger = null;
   showNotice(objection || "");
+  byId("passed-over").style.top = `${spot.y + (spot.y < 4 * REACH_PX ? 2 : -4) * REACH_PX}px`;
   if (objection !== null) {
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -123,7 +124,12 @@ function mouseDown(event) {
 function pointerDown(event) {
   finger = { x: event.clientX, y: event.clientY };
   isPassingOn = false;
-  if (held && !isWithinReach(finger)) hold(null);
+  leaveFor(finger);
+}
+
+/** @param {Spot} spot */
+function leaveFor(spot) {
+  if (held && !isWithinReach(spot)) hold(null);
 }
 
 /**
@@ -154,5 +160,7 @@ export function keepClearOfLastTap(dialog) {
 addEventListener("pointerdown", pointerDown, true);
 addEventListener("mousedown", mouseDown, true);
 addEventListener("click", click, true);
-for (const goingOn of ["keydown", "wheel"]) addEventListener(goingOn, () => held && hold(null), { capture: true, passive: true });
+for (const goingOn of ["keydown", "beforeinput", "wheel"]) addEventListener(goingOn, () => held && hold(null), { capture: true, passive: true });
+// Scrolling is going on too, once the finger has left the spot.
+addEventListener("touchmove", ({ touches: [touch] }) => touch && leaveFor({ x: touch.clientX, y: touch.clientY }), { passive: true });
 renewTheHold();

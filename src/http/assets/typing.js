@@ -111,12 +111,14 @@ function follow(event) {
   // An input method's half-made text is not a name yet.
   if (!form || isComposing) return;
   form.dataset.touched = "";
-  if (box.closest("[data-other-terms]")) all(".pairing")[0].classList.add("outdated");
+  const terms = /** @type {HTMLElement | null} */ (box.closest("[data-other-terms]"));
+  if (terms) byId("due").className = "outdated";
   showChosenKind();
-  if (!box.matches("[data-search], [data-member]") && !form.dataset.preview) return;
+  if (!box.matches("[data-search], [data-member]") && !form.dataset.preview && !terms) return;
   stopFollowing();
   typingTimer = setTimeout(() => {
     if (box.dataset.search) search(box);
+    else if (terms) fill("due", `${terms.dataset.otherTerms}${contentsOf(form)}`, form);
     else if (box.matches("[data-member]")) suggestMembers(box);
     else if (!box.closest("[data-no-preview]")) preview(form);
   }, TYPING_PAUSE_MS);

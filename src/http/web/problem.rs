@@ -83,6 +83,9 @@ pub fn page(request: &PageRequest, Failure { status, mut refusal }: Failure) -> 
         }
         refusal.detail = detail;
     }
+    if refusal.code == Code::PossibleRepeat {
+        refusal.detail = refusal.detail.then(&text!("Is this another game?", "別の対局として記録しますか？"));
+    }
     let Refusal { code, detail, faults, members } = refusal;
     let namesakes = if code == Code::NameTaken { members } else { Vec::new() };
     let page = Problem { request, code: Some(code), detail, faults, namesakes, answers: answers_to(code) };

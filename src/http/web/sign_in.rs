@@ -67,7 +67,7 @@ fn what_would_be_lost(request: &PageRequest, link: &LinkView) -> Option<(Text, T
     if let (Some(held), Some(offered)) = (actor.member(), link.member)
         && held != offered
     {
-        let (held, offered) = (&request.club().member(held).name, words::holder_of(request.context(), link));
+        let (held, offered) = (words::told_apart(request.context(), &held), words::holder_of(request.context(), link));
         let question = text!(
             "This phone is signed in as {held}. It holds one member at a time, and would become that of {offered}.",
             "このスマホは{held}さんでサインインしています。1台で使えるのは1人だけなので、続けると{offered}さんに切り替わります。"
@@ -80,7 +80,7 @@ fn what_would_be_lost(request: &PageRequest, link: &LinkView) -> Option<(Text, T
         "This browser has the role \"{held}\". It would lose that, and have only \"{offered}\". If this is meant for another device, use it there.",
         "このブラウザーは「{held}」の権限でサインインしています。続けるとその権限はなくなり、「{offered}」になります。ほかの端末のための QR コードや番号なら、その端末で使ってください。"
     );
-    Some((question, text!("Change this browser's role", "このブラウザーの権限を変える")))
+    Some((question, text!("Change this browser's role", "この端末を切り替える")))
 }
 
 /// `None` if the link has nothing for this browser, which is signed in already.
@@ -149,7 +149,7 @@ pub async fn ask_about_its_codes(request: &PageRequest, device: TokenId, questio
     }
     let mut question = question.then(&text!(
         "{} QR code that it made for a member is not used yet, and stops working unless you keep it.|{} QR codes that it made for members are not used yet, and stop working unless you keep them.",
-        "その端末で出した会員用の QR コードのうち、{}枚がまだ使われていません。残さなければ、使えなくなります。",
+        "まだ使われていない会員用の QR コードが{}枚あり、残さなければ、一緒に使えなくなります。",
         codes
     ));
     if links.len() > codes {

@@ -61,7 +61,7 @@ async fn wall(request: PageRequest) -> Reply {
         }
     }
     let tournament = match screens[turn as usize % screens.len()] {
-        Some(id) => Some(Overview::read(&mut tx, id).await?),
+        Some(id) => Some(Overview::read(&mut tx, id).await?.telling_namesakes_apart()),
         None => None,
     };
     show(&Wall { boards, period, turn, screens: screens.len() as u32, tournament, request })

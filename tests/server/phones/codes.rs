@@ -76,3 +76,11 @@ fn a_members_code_asks_before_it_takes_a_desks_tablet() {
     assert_says(&question.words(), "It would lose that");
     question.form("/join").send(&desk, &[("sure", "1")]).cookie();
 }
+
+#[test]
+fn the_printed_codes_of_namesakes_are_told_apart() {
+    let (club, _) = club_with_phones("confirmed");
+    club.add(json!({"name": "江藤 望", "number": "205", "points": 150, "allow_same_name": true}));
+    let printed = print_codes(&club.device("desk"));
+    assert!(printed.contains("江藤 望 (104)") && printed.contains("江藤 望 (205)"), "{printed}");
+}

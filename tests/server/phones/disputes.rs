@@ -77,6 +77,7 @@ fn a_rounds_page_shows_that_a_report_waits() {
     hold(&club, "swiss");
     club.post("/tournaments/1/rounds", json!({"pairings": [{"black": 1, "white": 2}, {"black": 3, "white": 4}]})).ok();
     first.report(2, "won").ok();
+    first.report(3, "won").ok();
     assert_says(&club.device("desk").words("/tournaments/1"), "1 reported result to confirm");
     assert!(!first.words("/tournaments/1").contains("to confirm"));
 }
@@ -106,4 +107,53 @@ fn a_game_that_is_corrected_to_agree_is_disputed_no_longer() {
         club.patch(&format!("/games/{game}"), json!({"winner": 2, "loser": 1})).ok();
     }
     assert_eq!(column(&club.list("/slips"), "status"), json!(["confirmed", "confirmed"]));
+}
+
+#[test]
+fn the_desks_undo_asks_and_can_leave_the_members_reports_as_they_were() {
+    let (waits, denied) = (json!({"status": "waiting", "game": null}), json!({"status": "disputed", "game": null}));
+    let counts = json!({"status": "confirmed", "game": 1, "desk_has_reported": false});
+    for (setting, answer, slip, left) in [
+        ("confirmed", "", &waits, vec![]),
+        ("confirmed", "reject", &denied, vec![]),
+        ("confirmed", "confirm", &counts, vec![1]),
+        ("trusted", "", &counts, vec![1]),
+    ] {
+        let (club, [first, second, _]) = club_with_phones(setting);
+        let desk = club.device("desk");
+        first.report(2, "won").ok();
+        if !answer.is_empty() {
+            second.post(&format!("/slips/1/{answer}"), json!({})).ok();
+        }
+        let question = desk.form("/?a=1&b=2", "/desk/games").send(&desk, &[("winner", "2")]);
+        assert_says(&question.words(), "Your result differs");
+        question.form("/desk/games").send(&desk, &[("same", "1")]).leads_to();
+        let question = desk.form("/?game=1", "/desk/games/1/undo").send(&desk, &[]);
+        assert_says(&question.words(), "青木 一郎 has reported this game from a phone: 青木 一郎 won.");
+        question.form("/desk/games/1/undo").send(&desk, &[("keep_report", "1")]).leads_to();
+        assert_has(&club.get("/slips/1").ok(), slip.clone());
+        assert_eq!(winners(&club), left);
+    }
+}
+
+#[test]
+fn the_desk_is_asked_about_a_report_that_still_waits_from_an_earlier_day() {
+    let (club, [first, ..]) = club_with_phones("confirmed");
+    let desk = club.device("desk");
+    first.report(2, "won").ok();
+    club.set_time("2026-06-17T12:00+09:00");
+    let question = desk.form("/?a=1&b=2", "/desk/games").send(&desk, &[("winner", "1")]);
+    assert_says(&question.words(), "At 2026-06-10 12:00");
+    question.form("/desk/games").send(&desk, &[("same", "1")]).leads_to();
+    assert_has(&club.list("/games"), json!([{"date": "2026-06-10"}]));
+    assert_eq!(club.list("/slips?open"), json!([]));
+}
+
+#[test]
+fn a_board_shows_whose_win_has_been_reported() {
+    let (club, [first, ..]) = club_with_phones("confirmed");
+    club.post("/room/boards", json!({"a": 1, "b": 2})).ok();
+    first.report(2, "lost").ok();
+    let words = club.device("desk").words("/");
+    assert_eq!((words.matches("reported 井上 花").count(), words.matches("reported 青木").count()), (1, 0));
 }

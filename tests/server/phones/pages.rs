@@ -42,7 +42,7 @@ fn the_page_asks_which_game_is_meant_unless_that_is_plain() {
     let question = press(&second, "/me/opponents/1", "lost").leads_to().to_owned();
     assert_says(
         &second.words(&question),
-        "(you: Won, recorded): that one Game 3 of the day The game of 13:00 (you: Lost, waiting): that one",
+        "(you: Won, recorded) That one Game 3 of the day 13:00 (you: Lost, waiting) That one",
     );
     let [form, in_another_tab] = [(); 2].map(|()| second.form(&question, "/me/opponents/1"));
     assert_eq!(form.send(&second, &[("slip", "2")]).leads_to(), "/me?slip=2");
@@ -162,7 +162,7 @@ fn a_slip_from_before_midnight_is_offered_to_whoever_reports_after_it() {
         first.report(2, "won").ok();
         club.set_time("2026-06-11T00:20+09:00");
         let question = press(&second, "/me/opponents/1", "lost").leads_to().to_owned();
-        assert_says(&second.words(&question), "The game of 10 Jun 2026 23:59");
+        assert_says(&second.words(&question), "10 Jun 2026 23:59 (you: Lost");
         second.form(&question, "/me/opponents/1").send(&second, &[("slip", "1")]).leads_to();
         assert_has(&club.list("/games"), json!([{"date": "2026-06-10"}]));
     }

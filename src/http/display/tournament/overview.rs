@@ -17,6 +17,7 @@ pub struct Overview {
     pub standings: Vec<Standing>,
     /// Of whoever asked for it.
     pub context: Context,
+    told_apart: HashMap<EntrantId, String>,
 }
 
 pub struct Table<'a> {
@@ -52,7 +53,13 @@ impl Table<'_> {
 impl Overview {
     pub async fn read(tx: &mut Tx, id: TournamentId) -> Result<Self> {
         let event = tournaments::read(tx, id).await?;
-        Ok(Self { standings: standings(&event), event, context: Context::clone(tx) })
+        Ok(Self { standings: standings(&event), event, context: Context::clone(tx), told_apart: HashMap::new() })
+    }
+
+    /// For the pages at which results are entered and read. A certificate or a federation's file has plain names.
+    pub fn telling_namesakes_apart(self) -> Self {
+        let name = |entrant: &EntrantId| (*entrant, self.context.club.name_told_apart(self.member(entrant)));
+        Self { told_apart: self.event.players.keys().map(name).collect(), ..self }
     }
 
     pub fn language(&self) -> Language {
@@ -80,7 +87,7 @@ impl Overview {
     }
 
     pub fn name(&self, entrant: &EntrantId) -> &str {
-        &self.context.club.member(self.member(entrant)).name
+        self.told_apart.get(entrant).unwrap_or(&self.context.club.member(self.member(entrant)).name)
     }
 
     /// For a narrow cell: the first word, or the whole name where another entrant shares that.

@@ -10,8 +10,7 @@ use crate::club::standings::Standing;
 use crate::club::views::GameView;
 use crate::handicap::Rank;
 use crate::ledger::Context;
-use crate::model::{Feature, Member, MemberId, MemberWithCard};
-use crate::names::loose_key;
+use crate::model::{Feature, MemberId, MemberWithCard};
 use crate::points::rules::Settlement;
 use crate::text::{Language, text};
 
@@ -26,14 +25,15 @@ pub fn ranks(language: Language) -> Vec<(String, String)> {
     ranks.map(|rank| (rank.to_string(), rank.label(language))).collect()
 }
 
-/// With the card number, or else the id, if another member has that name too.
+/// See `Snapshot::name_told_apart`.
 pub fn told_apart(context: &Context, id: &MemberId) -> String {
-    let member = context.club.member(*id);
-    let is_a_namesake = |other: &&Member| other.id != *id && loose_key(&other.name) == loose_key(&member.name);
-    if !context.club.called(&member.name).iter().any(is_a_namesake) {
-        return member.name.clone();
-    }
-    format!("{} ({})", member.name, member.number.clone().unwrap_or_else(|| format!("#{id}")))
+    context.club.name_told_apart(*id)
+}
+
+/// The same for someone who may be no member, as in a preview.
+pub fn told_apart_if_known(context: &Context, id: &MemberId, name: &str) -> String {
+    let is_known = context.club.get(*id).is_some_and(|entry| entry.member.name == name);
+    if is_known { told_apart(context, id) } else { name.to_owned() }
 }
 
 /// The class that makes a long name's type smaller, so that it is seldom broken and never cut.
@@ -100,8 +100,10 @@ pub fn has_unsettled_points(context: &Context, game: &GameView) -> bool {
 }
 
 /// The member whose phone a link signs in, or else the device.
-pub fn holder_of<'a>(context: &'a Context, link: &'a LinkView) -> &'a str {
-    link.member.and_then(|id| context.club.get(id)).map_or(&link.name, |entry| &entry.member.name)
+pub fn holder_of(context: &Context, link: &LinkView) -> String {
+    link.member
+        .filter(|id| context.club.get(*id).is_some())
+        .map_or_else(|| link.name.clone(), |id| told_apart(context, &id))
 }
 
 /// As in `2026/4/1 指導者になった`.

@@ -10,7 +10,7 @@ use crate::club::members;
 use crate::club::room::{self, BoardResult, CheckIn, NewBoard, RoomView};
 use crate::club::views::BoardView;
 use crate::error::Result;
-use crate::http::web::games::TypedTerms;
+use crate::http::web::games::{TypedTerms, undo_or_ask};
 use crate::http::web::members::{ask_about_odd_points, new_member};
 use crate::http::web::problem::ask_first;
 use crate::http::web::request::{Ids, PageRequest, go_to};
@@ -108,7 +108,7 @@ struct GameBoxes {
 }
 
 /// The boxes start out filled, so one that has been emptied means none.
-fn terms(request: &PageRequest) -> Result<(i64, f64)> {
+pub(super) fn terms(request: &PageRequest) -> Result<(i64, f64)> {
     let terms: TypedTerms = request.form()?;
     Ok((terms.stones().unwrap_or(0), terms.komi()?.unwrap_or(0.0)))
 }
@@ -185,8 +185,7 @@ async fn record(request: PageRequest) -> Reply {
 }
 
 async fn undo(request: PageRequest, Ids(id): Ids<GameId>) -> Reply {
-    request.write(async |tx| games::undo(tx, id).await).await?;
-    show_result(id)
+    undo_or_ask(&request, id).await?.map_or_else(|| show_result(id), Ok)
 }
 
 fn show_result(game: GameId) -> Reply {

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use self::directory::Directory;
 use self::pairing::{Occasion, Pairing};
 use self::places::Place;
-use super::games::count_to_settle;
+use super::games::ToSettle;
 use super::request::{PageRequest, back_if_it_is_gone, go_to, show};
 use super::troubles::{self, Trouble};
 use super::{Pages, Reply, payments};
@@ -54,6 +54,9 @@ pub struct DeskQuery {
     tournament: Option<TournamentId>,
     series: Option<SeriesId>,
     ordinary: bool,
+    /// The sheet's boxes for other terms come with the address, and those are the terms to show.
+    typed: bool,
+    black: Option<MemberId>,
     /// The board whose sheet is open.
     playing: Option<BoardId>,
     /// The sheet for a newcomer is open.
@@ -90,8 +93,7 @@ struct Desk {
     status: Status,
     troubles: Vec<Trouble>,
     fees: Option<FeesView>,
-    /// How many reported results wait, or are disputed.
-    open_slips: usize,
+    to_settle: ToSettle,
 }
 
 /// What the strip at the foot of the desk says.
@@ -124,17 +126,18 @@ async fn as_addressed(request: PageRequest) -> Reply {
     let status = Status::read(&mut tx, &query).await?;
     let troubles = troubles::all(&request, &mut tx).await?;
     let fees = payments::fees_if_taken(&mut tx, room.date).await?;
-    let open_slips = count_to_settle(&mut tx).await?;
+    let to_settle = ToSettle::read(&mut tx).await?;
     let search =
         |q| members::list(&tx, MemberQuery { q: Some(q), ..MemberQuery::default() }, Paging::first(SEARCH_RESULTS));
     let found = query.q.clone().map(search).transpose()?;
     let directory =
         query.list.as_ref().filter(|_| request.may(Permission::KeepRoom)).map(|part| Directory::new(&tx, part));
-    let pairing = match query.a.zip(query.b) {
-        Some((a, b)) => Some(Pairing::new(&mut tx, [a, b], &query).await?),
-        None => None,
-    };
-    show(&Desk { request, query, room, finished, found, directory, pairing, status, troubles, fees, open_slips })
+    let mut pairing = None;
+    if let Some((a, b)) = query.a.zip(query.b) {
+        let sheet = Pairing::new(&mut tx, [a, b], &query).await?;
+        pairing = Some(if query.typed { sheet.as_typed(&tx, query.black, actions::terms(&request)?)? } else { sheet });
+    }
+    show(&Desk { request, query, room, finished, found, directory, pairing, status, troubles, fees, to_settle })
 }
 
 impl Status {

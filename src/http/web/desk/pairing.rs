@@ -5,15 +5,17 @@ use crate::club::chart::TermsView;
 use crate::club::handicap::{self, HandicapView};
 use crate::club::tournaments::{self, GameDue};
 use crate::club::{games, teaching};
-use crate::error::Result;
+use crate::error::{Faults, Result};
 use crate::handicap::{Board, Terms};
 use crate::http::web::address::Address;
-use crate::http::web::games::ShownTerms;
+use crate::http::web::games::{ShownTerms, TypedTerms};
 use crate::http::web::series::series_between;
-use crate::input::Fields;
+use crate::input::{Fields, field};
 use crate::ledger::{Context, Tx};
+use crate::limits;
 use crate::model::{Feature, MemberId, PRESENT, SeriesId, TournamentId};
-use crate::text::{label, text};
+use crate::points::card::NotCounted;
+use crate::text::{Text, label, text};
 
 pub struct Pairing {
     /// Of the game that the sheet is for.
@@ -21,7 +23,7 @@ pub struct Pairing {
     pub occasion: Occasion,
     /// Empty unless the two have a game to play in a tournament or a series.
     pub choices: Vec<Choice>,
-    pub is_teaching: bool,
+    is_teaching: bool,
     /// The terms, as the form starts out.
     pub form: Fields,
     /// Proposed when the terms pass nine stones.
@@ -99,6 +101,36 @@ impl Pairing {
             smaller_board,
             owed,
         })
+    }
+
+    pub fn as_typed(self, context: &Context, black: Option<MemberId>, (stones, komi): (i64, f64)) -> Result<Self> {
+        let mut faults = Faults::default();
+        let stones = faults.check(field!(TypedTerms.stones), Some(stones), limits::stones);
+        let komi = faults.check(field!(TypedTerms.komi), Some(komi), limits::komi);
+        let ((stones, komi), due) = (faults.finish_with(stones.zip(komi))?, &self.due);
+        let (black, size) = (black.unwrap_or(due.black.id), due.terms.board.into());
+        if (stones, komi, black) == (due.terms.stones, due.terms.komi, due.black.id) {
+            return Ok(self);
+        }
+        let summary = &due.terms.summary;
+        let text = text!("Changed by hand. The table gives: {summary}.", "手合を変えています（規定は{summary}）。")
+            .say(context.language());
+        let due = on_other_terms(context, self.due, black, &Terms::of_a_game(stones, komi), size);
+        Ok(Self { due: HandicapView { text, ..due }, ..self })
+    }
+
+    /// Why the game moves no points, friendly or not.
+    pub fn why_it_will_not_count(&self, context: &Context) -> Option<Text> {
+        let size = self.due.terms.board;
+        if self.is_teaching {
+            Some(NotCounted::Teaching.reason())
+        } else if self.owed.iter().any(|game| self.occasion == Occasion::Tournament(game.tournament) && !game.rated) {
+            Some(text!("This tournament's games move no points.", "この大会の対局では、持ち点は動きません。"))
+        } else {
+            let reason =
+                text!("A game on {size}×{size} moves no points.", "{size}路盤の対局では、持ち点は動きません。");
+            (!context.rules().rated_boards.contains(&i64::from(size))).then_some(reason)
+        }
     }
 
     /// All that the terms depend on, and the pair's reports.

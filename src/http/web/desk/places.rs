@@ -3,8 +3,10 @@
 use crate::club::room::{FinishedBoard, RoomView};
 use crate::club::views::BoardView;
 
-const FEW: usize = 8;
-const SOME: usize = 16;
+const FEW_PEOPLE: usize = 8;
+const SOME_PEOPLE: usize = 16;
+const FEW_BOARDS: usize = 4;
+const SOME_BOARDS: usize = 8;
 
 pub enum Place<'a> {
     Playing(&'a BoardView),
@@ -28,11 +30,17 @@ pub fn of<'a>(room: &'a RoomView, finished: &'a [FinishedBoard]) -> Vec<Place<'a
     places
 }
 
-/// The class that sets the size of the buttons. It goes by all who are present, so no result changes it.
-pub fn crowd(room: &RoomView, places: &[Place<'_>]) -> &'static str {
-    match room.present.len().max(2 * places.len()) {
-        ..=FEW => "few",
-        ..=SOME => "some",
+/// The classes that set the size of the buttons. They go by all who are present and by all places, so no result changes them.
+pub fn sizes(room: &RoomView, places: &[Place<'_>]) -> String {
+    let people = match room.present.len() {
+        ..=FEW_PEOPLE => "few",
+        ..=SOME_PEOPLE => "some",
         _ => "many",
-    }
+    };
+    let boards = match places.len() {
+        ..=FEW_BOARDS => "few",
+        ..=SOME_BOARDS => "some",
+        _ => "many",
+    };
+    format!("{people}-people {boards}-boards")
 }

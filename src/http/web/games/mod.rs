@@ -4,6 +4,7 @@ mod day;
 mod form;
 mod slips;
 mod terms;
+mod undoing;
 
 use askama::Template;
 use serde::Deserialize;
@@ -12,8 +13,9 @@ use crate::http::web::prelude::*;
 use crate::input::TypedMember;
 use crate::model::ImportId;
 
-pub use self::slips::count_to_settle;
+pub use self::slips::ToSettle;
 pub use self::terms::{ShownTerms, TypedTerms};
+pub use self::undoing::undo_or_ask;
 use super::changes::Change;
 use super::request::{Ids, PageRequest, go_to, show};
 use super::series::series_between;

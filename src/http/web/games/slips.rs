@@ -14,7 +14,7 @@ use crate::http::web::problem::ask_first;
 use crate::http::web::request::{Ids, PageRequest, go_to, show};
 use crate::http::web::{Pages, Reply};
 use crate::ledger::Tx;
-use crate::model::{Reporter, SlipId, SlipStatus};
+use crate::model::{MemberId, Reporter, SlipId, SlipStatus, TournamentId};
 use crate::text::text;
 
 in_the_requests_language!(Slips);
@@ -60,9 +60,30 @@ async fn open_slips(tx: &mut Tx) -> Result<Vec<SlipView>> {
     Ok(slips::list(tx, SlipQuery { open: Some(true), ..SlipQuery::default() }, Paging::first(MOST_SHOWN)).await?.items)
 }
 
-/// None for whoever may not settle them.
-pub async fn count_to_settle(tx: &mut Tx) -> Result<usize> {
-    Ok(if tx.may(Permission::KeepGames) { open_slips(tx).await?.len() } else { 0 })
+/// The open slips, for the pages that point to them. There are none for whoever may not settle them.
+pub struct ToSettle(Vec<SlipView>);
+
+impl ToSettle {
+    pub async fn read(tx: &mut Tx) -> Result<Self> {
+        Ok(Self(if tx.may(Permission::KeepGames) { open_slips(tx).await? } else { Vec::new() }))
+    }
+
+    pub fn in_tournament(mut self, id: TournamentId) -> Self {
+        self.0.retain(|slip| slip.tournament == Some(id));
+        self
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether a report that does not count yet has one beating the other.
+    pub fn has_a_win(&self, winner: &MemberId, loser: &MemberId) -> bool {
+        self.0.iter().filter(|slip| slip.game.is_none()).any(|slip| {
+            let pair = [slip.member.id, slip.opponent.id];
+            pair.contains(loser) && winner != loser && slip.result.between(pair).winner() == Some(*winner)
+        })
+    }
 }
 
 impl Slips {

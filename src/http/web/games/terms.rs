@@ -24,8 +24,8 @@ impl ShownTerms {
 
 #[derive(Deserialize)]
 pub struct TypedTerms {
-    stones: Option<TypedStones>,
-    komi: Option<f64>,
+    pub stones: Option<TypedStones>,
+    pub komi: Option<f64>,
     komi_by: Option<Color>,
 }
 

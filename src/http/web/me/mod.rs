@@ -231,7 +231,10 @@ async fn reject(request: PageRequest, Ids(id): Ids<SlipId>) -> Reply {
         } else {
             text!("Ask the desk to look at this result?", "この結果が違うことを、受付に知らせますか？")
         };
-        return ask_first(&request, question, text!("Yes", "はい"));
+        let name = words::told_apart(request.context(), if is_own { &slip.opponent.id } else { &slip.member.id });
+        let time = words::time_if_today(request.context(), &slip.date, &slip.reported_at);
+        let which = text!("This is your game with {name}, of {time}.", "{name}さんとの対局（{time}）です。");
+        return ask_first(&request, which.then(&question), text!("Yes", "はい"));
     }
     request.write(async |tx| reporting::reject(tx, id).await).await?;
     show_slip(id, false)

@@ -5,7 +5,6 @@ use std::net::SocketAddr;
 use askama::Template;
 use serde::Deserialize;
 
-use crate::club::page::Page;
 use crate::club::sign_in::{self, Fate, LinkView, NewSignInLink};
 use crate::club::tokens::{self, IssuedToken, NewToken, TokenView};
 use crate::desktop::Desktop;
@@ -39,7 +38,7 @@ pub fn add_to(pages: &mut Pages) {
 #[template(path = "settings/devices.html")]
 struct Devices {
     request: PageRequest,
-    page: Page<TokenView>,
+    tokens: Vec<TokenView>,
     /// Those that have not been used yet.
     links: Vec<LinkView>,
     made: Made,
@@ -92,13 +91,11 @@ async fn devices(mut request: PageRequest, made: Made) -> Reply {
     let mut tx = request.read().await?;
     // The page may show a link that this very request has made.
     request.context = Some(Context::clone(&tx));
-    let mut page = tokens::list(&mut tx, request.paging(200)).await?;
-    // Members' phones have a page of their own.
-    page.items.retain(|token| token.revoked_at.is_none() && token.member.is_none());
+    let tokens = tokens::devices(&tx)?;
     let mut links = sign_in::list_links(&mut tx).await?;
     links.retain(|link| link.member.is_none());
     let network = request.app.desktop.as_ref().map(|desktop| Network::of(&request, desktop));
-    show(&Devices { fate: fate_of_the_link(&request, &mut tx).await?, request, page, links, made, network })
+    show(&Devices { fate: fate_of_the_link(&request, &mut tx).await?, request, tokens, links, made, network })
 }
 
 #[derive(Deserialize)]

@@ -62,7 +62,7 @@ struct EntrantForm {
 
 async fn page(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
     let mut tx = request.read().await?;
-    let overview = Overview::read(&mut tx, id).await?;
+    let overview = Overview::read(&mut tx, id).await?.telling_namesakes_apart();
     let (mut present, mut others) = (0, Vec::new());
     if overview.may_be_run() {
         others = members::all(&tx, &MemberQuery::of_the_active())?;

@@ -125,6 +125,6 @@ struct Standings {
 }
 
 async fn standings(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
-    let overview = Overview::read(&mut request.read().await?, id).await?;
+    let overview = Overview::read(&mut request.read().await?, id).await?.telling_namesakes_apart();
     show(&Standings { request, overview })
 }

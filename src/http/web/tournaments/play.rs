@@ -9,7 +9,7 @@ use crate::club::views::GameView;
 use crate::error::Result;
 use crate::http::display::tournament::{Overview, Table};
 use crate::http::web::address::Address;
-use crate::http::web::games::count_to_settle;
+use crate::http::web::games::ToSettle;
 use crate::http::web::prelude::*;
 use crate::http::web::request::{Ids, PageRequest, back_if_it_is_gone, go_to, show};
 use crate::http::web::{Pages, Reply};
@@ -56,7 +56,7 @@ struct Play {
     round: i64,
     sheet: Option<PairSheet>,
     last_result: Option<GameView>,
-    open_slips: usize,
+    to_settle: ToSettle,
     query: PlayQuery,
 }
 
@@ -72,7 +72,7 @@ struct PairSheet {
 
 async fn page(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
     let (mut tx, query) = (request.read().await?, request.form::<PlayQuery>()?);
-    let overview = Overview::read(&mut tx, id).await?;
+    let overview = Overview::read(&mut tx, id).await?.telling_namesakes_apart();
     if overview.is(Format::Season) {
         return go_to(path::TOURNAMENT_STANDINGS.of(id));
     }
@@ -91,8 +91,8 @@ async fn page(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
         },
         None => None,
     };
-    let open_slips = count_to_settle(&mut tx).await?;
-    show(&Play { overview, round, sheet, last_result, open_slips, query, request })
+    let to_settle = ToSettle::read(&mut tx).await?.in_tournament(id);
+    show(&Play { overview, round, sheet, last_result, to_settle, query, request })
 }
 
 impl PairSheet {

@@ -4,8 +4,8 @@ use serde::Deserialize;
 
 use super::play::way_back;
 use crate::access::Permission;
-use crate::club::games::{self};
 use crate::club::room::{self, BoardResult};
+use crate::http::web::games::undo_or_ask;
 use crate::http::web::request::{Ids, PageRequest, go_to};
 use crate::http::web::{Pages, Reply, path};
 use crate::model::{GameId, MemberId, MemberRef, TournamentId};
@@ -46,6 +46,5 @@ async fn record(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
 }
 
 async fn undo(request: PageRequest, Ids((id, game)): Ids<(TournamentId, GameId)>) -> Reply {
-    request.write(async |tx| games::undo(tx, game).await).await?;
-    go_to(way_back(&request, id, Some(game)))
+    undo_or_ask(&request, game).await?.map_or_else(|| go_to(way_back(&request, id, Some(game))), Ok)
 }
