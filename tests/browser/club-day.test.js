@@ -113,7 +113,7 @@ test("a double tap on the winner records once, as do a reload and the back butto
   await see(desk, "150 → 151");
   await see(desk, "171 → 170");
   await assertAccessible(desk);
-  await office.locator(".board").waitFor({ state: "detached" });
+  await office.locator(".board.finished").waitFor();
   await desk.reload();
   await desk.goBack();
   await desk.locator(".strip.idle").waitFor();

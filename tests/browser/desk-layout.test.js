@@ -103,12 +103,12 @@ test("scrolling from the spot of a tap is going on", async () => {
   const page = await desk();
   const spot = await centreOf(page.locator("#person-40"));
   await touchAndWait(page, spot);
-  const events = [["touchStart", 0], ["touchMove", -40], ["touchMove", -80], ["touchCancel"]];
+  const events = [["touchStart", 0], ["touchMove", 40], ["touchMove", 80], ["touchCancel"]];
   for (const [type, down] of events) {
     await page.screen.send("Input.dispatchTouchEvent", { type, touchPoints: down === undefined ? [] : [{ x: spot[0], y: spot[1] + down }] });
   }
   await touchAndWait(page, spot);
-  assert.equal(await page.locator(".sheet").count(), 1);
+  assert.equal(await page.evaluate(() => window.clicks.taken), 1);
 });
 
 test("a quick clerk who moves on is never held up, though no time passes and events have no clock", async () => {

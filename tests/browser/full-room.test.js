@@ -184,7 +184,7 @@ test("a result that got no answer says so until it is sent again, and then gives
   const page = await desk();
   await page.route(/finish$/, (route) => route.fetch({ maxRedirects: 0 }).then(() => route.abort()), { times: 1 });
   await tap(page.locator(".winner").first());
-  await page.locator(".vacant").waitFor();
+  await page.locator(".finished").waitFor();
   await page.getByRole("button", { name: "もう一度送る" }).waitFor();
   // The notice must outlast a renewal of the page.
   await page.waitForResponse(/\/revision/);

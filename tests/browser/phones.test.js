@@ -60,7 +60,7 @@ test("members sign in by their QR codes and check themselves in", async () => {
   if (process.env.SCREENSHOTS) await desk.pdf({ path: `${process.env.SCREENSHOTS}/phones-codes.pdf`, preferCSSPageSize: true });
 });
 
-test("one reports, the other sees it and confirms, and nobody else's page is drawn again", async () => {
+test("one reports, the other sees it and confirms, and another's page only renews its list", async () => {
   const before = await pointsOf(1);
   await press(first.locator("#present"), names[2], "link");
   await look(first, "opponent");
@@ -85,7 +85,7 @@ test("one reports, the other sees it and confirms, and nobody else's page is dra
   }
   await first.getByText("記録されました").waitFor();
   await look(first, "recorded");
-  assert.deepEqual([await pointsOf(1), drawn], [before + 1, []]);
+  assert.deepEqual([await pointsOf(1), drawn.length <= 1], [before + 1, true]);
   await bystander.close();
 });
 

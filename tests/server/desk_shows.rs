@@ -12,7 +12,7 @@ fn a_finished_board_stays_for_a_while_with_its_result() {
     let desk = club.device("desk");
     start(&club, 1, 2);
     club.post("/room/boards/1/finish", json!({"winner": 2})).ok();
-    assert_says(&desk.get("~/").text(), "aria-label=\"Board 1 is over: 井上 花 won\"");
+    assert_says(&desk.words("/"), "Board 1 is over: 井上 花 won");
     club.set_time("2026-06-10T12:06+09:00");
     assert!(!desk.get("~/").text().contains("is over"));
 }

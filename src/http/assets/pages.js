@@ -82,7 +82,7 @@ function keydown(event) {
     const innermost = all("[data-escape], #alerts [data-dismiss]").pop();
     if (innermost) innermost.click();
   } else if (event.key === "Tab" && targetOf(event, "[data-entry]") && !entries().some(Boolean)) {
-    const [answer] = all("#alerts button, #alerts a");
+    const [answer] = all("#alerts .problem button, #alerts .problem a");
     if (!answer) return;
     event.preventDefault();
     answer.focus();
