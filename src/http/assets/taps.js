@@ -19,15 +19,16 @@ const LONGEST_LOAD_MS = 15000;
 const NOTICE_MS = 3000;
 
 /** @typedef {{ x: number, y: number }} Spot */
+/** @typedef {Spot & { since: number, repeats: boolean }} Tap */
 
-/** @type {Spot & { since: number, repeats: boolean } | null} It outlasts the page, as a link's second tap does. */
+/** @type {Tap | null} It outlasts the page, as a link's second tap does. */
 let held = JSON.parse(sessionStorage.getItem("tap") || "null");
 /** @type {Spot | null} Where it really fell. A click has the place to which the browser moved it. */
 let finger = null;
 let isPassingOn = false;
 let noticeTimer = 0;
 
-/** @param {typeof held} tap */
+/** @param {Tap | null} tap */
 function hold(tap) {
   held = tap;
   sessionStorage.setItem("tap", JSON.stringify(tap));

@@ -135,7 +135,11 @@ async fn as_addressed(request: PageRequest) -> Reply {
     let mut pairing = None;
     if let Some((a, b)) = query.a.zip(query.b) {
         let sheet = Pairing::new(&mut tx, [a, b], &query).await?;
-        pairing = Some(if query.typed { sheet.as_typed(&tx, query.black, actions::terms(&request)?)? } else { sheet });
+        pairing = Some(if query.typed {
+            sheet.with_typed_terms(&tx, query.black, actions::terms(&request)?)?
+        } else {
+            sheet
+        });
     }
     show(&Desk { request, query, room, finished, found, directory, pairing, status, troubles, fees, to_settle })
 }

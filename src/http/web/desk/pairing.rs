@@ -103,7 +103,12 @@ impl Pairing {
         })
     }
 
-    pub fn as_typed(self, context: &Context, black: Option<MemberId>, (stones, komi): (i64, f64)) -> Result<Self> {
+    pub fn with_typed_terms(
+        self,
+        context: &Context,
+        black: Option<MemberId>,
+        (stones, komi): (i64, f64),
+    ) -> Result<Self> {
         let mut faults = Faults::default();
         let stones = faults.check(field!(TypedTerms.stones), Some(stones), limits::stones);
         let komi = faults.check(field!(TypedTerms.komi), Some(komi), limits::komi);

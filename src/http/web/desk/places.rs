@@ -3,10 +3,9 @@
 use crate::club::room::{FinishedBoard, RoomView};
 use crate::club::views::BoardView;
 
-const FEW_PEOPLE: usize = 8;
-const SOME_PEOPLE: usize = 16;
-const FEW_BOARDS: usize = 4;
-const SOME_BOARDS: usize = 8;
+/// The most that are few, and the most that are some.
+const PEOPLE: [usize; 2] = [8, 16];
+const BOARDS: [usize; 2] = [4, 8];
 
 pub enum Place<'a> {
     Playing(&'a BoardView),
@@ -32,15 +31,15 @@ pub fn of<'a>(room: &'a RoomView, finished: &'a [FinishedBoard]) -> Vec<Place<'a
 
 /// The classes that set the size of the buttons. They go by all who are present and by all places, so no result changes them.
 pub fn sizes(room: &RoomView, places: &[Place<'_>]) -> String {
-    let people = match room.present.len() {
-        ..=FEW_PEOPLE => "few",
-        ..=SOME_PEOPLE => "some",
-        _ => "many",
-    };
-    let boards = match places.len() {
-        ..=FEW_BOARDS => "few",
-        ..=SOME_BOARDS => "some",
-        _ => "many",
-    };
-    format!("{people}-people {boards}-boards")
+    format!("{}-people {}-boards", how_many(room.present.len(), PEOPLE), how_many(places.len(), BOARDS))
+}
+
+fn how_many(count: usize, [few, some]: [usize; 2]) -> &'static str {
+    if count <= few {
+        "few"
+    } else if count <= some {
+        "some"
+    } else {
+        "many"
+    }
 }
