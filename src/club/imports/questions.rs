@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
 
-use super::change::Change;
-use crate::club::members;
+use super::change::{Change, PointsDate};
+use crate::club::views::audit_member;
 use crate::error::{Code, Error, Fault, Refusal, Result};
 use crate::ledger::{Context, WriteTx};
-use crate::model::{ImportId, Member, MemberId};
+use crate::model::{Action, ImportId, Member, MemberId};
 use crate::planner::games::GamesPlan;
 use crate::planner::{PastGames, Policy};
 use crate::points::calendar::When;
@@ -18,6 +18,8 @@ use crate::points::card::Carried;
 use crate::report::{Notice, Question};
 
 use crate::text::{Text, excerpt, text};
+
+const MEMBERS_IN_HAND: usize = 500;
 
 #[derive(Debug, Clone)]
 pub struct Asked {
@@ -134,19 +136,26 @@ impl PointsInDoubt {
         member
     }
 
+    /// No card changes, as what is on it goes on counting.
     pub async fn keep_the_answer(&self, tx: &mut WriteTx) -> Result<Vec<Change>> {
-        let (mut changes, mut only_noted) = (Vec::new(), Vec::new());
-        for &id in &self.members {
-            let was = tx.club.member(id).clone();
-            let became = self.answered(tx, &was, tx.ids.last(Counter::Entry));
-            if became.opening() == was.opening() {
-                only_noted.push(became.clone());
-            } else {
-                members::update(tx, &was, &became).await?;
+        let mut changes = Vec::new();
+        for ids in self.members.chunks(MEMBERS_IN_HAND) {
+            let mut members = Vec::new();
+            for &id in ids {
+                let was = tx.club.member(id).clone();
+                let became = self.answered(tx, &was, tx.ids.last(Counter::Entry));
+                if became.opening() != was.opening() {
+                    audit_member(tx, Action::Update, Some(&was), &became);
+                }
+                changes.push(Change::PointsDated {
+                    member: id,
+                    was: PointsDate::of(&was),
+                    became: PointsDate::of(&became),
+                });
+                members.push(became);
             }
-            changes.push(Change::Member { was: was.into(), became: became.into(), known_row: None });
+            tx.save_members(&members).await?;
         }
-        tx.save_members(&only_noted).await?;
         Ok(changes)
     }
 }

@@ -1,5 +1,6 @@
 //! Undoing a whole import.
 
+use super::change::PointsDate;
 use crate::club::game_changes;
 use crate::points::card::NotCounted;
 use crate::report::ImportKind;
@@ -130,14 +131,11 @@ async fn undo_members(tx: &mut WriteTx, import: &Import, changes: &[Change], und
             adjustments::void(tx, *id).await?;
             undone.members_put_back += 1;
         }
+        if let Change::PointsDated { member, was, became } = change {
+            ask_again_about_the_points(tx, *member, *was, *became).await?;
+        }
         let Change::Member { was, became, known_row } = change else { continue };
-        // What was said of the members' points is not theirs to be listed for. It holds while other games depend on it.
-        if was.undated_points.is_some()
-            && became.undated_points.is_none()
-            && was.opening_points == became.opening_points
-        {
-            ask_again_about_the_points(tx, was, became).await?;
-        } else if put_member_back(tx, was, became, *known_row).await? {
+        if put_member_back(tx, was, became, *known_row).await? {
             undone.members_put_back += 1;
         } else {
             undone.members_kept.push(was.id);
@@ -146,21 +144,21 @@ async fn undo_members(tx: &mut WriteTx, import: &Import, changes: &[Change], und
     Ok(())
 }
 
-async fn ask_again_about_the_points(tx: &mut WriteTx, was: &Member, became: &Member) -> Result<()> {
-    let stored = tx.club.member(was.id).clone();
-    let lines = tx.db.lines_of(was.id, None, i64::MAX).await?;
-    if stored.opening() != became.opening()
-        || lines.iter().any(|line| line.not_counted == Some(NotCounted::BeforeOpening))
-    {
+/// The answer holds while other games depend on it.
+async fn ask_again_about_the_points(tx: &mut WriteTx, id: MemberId, was: PointsDate, became: PointsDate) -> Result<()> {
+    let stored = tx.club.member(id).clone();
+    let member = was.given_to(&stored);
+    if PointsDate::of(&stored) != became {
         return Ok(());
     }
-    let Member { points_as_of, carried, undated_points, .. } = *was;
-    let member = Member { points_as_of, carried, undated_points, ..stored.clone() };
     if member.opening() == stored.opening() {
-        tx.save_member(&member).await
-    } else {
-        members::update(tx, &stored, &member).await
+        return tx.save_member(&member).await;
     }
+    let lines = tx.db.lines_of(id, None, i64::MAX).await?;
+    if lines.iter().all(|line| line.not_counted != Some(NotCounted::BeforeOpening)) {
+        members::update(tx, &stored, &member).await?;
+    }
+    Ok(())
 }
 
 /// Does nothing, and says so, if the game has changed again or a finished tournament would feel it.

@@ -58,10 +58,8 @@ impl Room {
         Ok(())
     }
 
-    /// A text that is too long for any field is never read, and so costs little.
     fn take_repeated(&mut self, text: &str) -> Read<()> {
-        let bytes = if text.len() > LONGEST_CELL { LONGEST_COPIED } else { text.len() };
-        self.repeated_bytes = self.repeated_bytes.checked_sub(bytes).ok_or_else(too_large)?;
+        self.repeated_bytes = self.repeated_bytes.checked_sub(text.len()).ok_or_else(too_large)?;
         self.take(1, 0)
     }
 }
