@@ -110,7 +110,7 @@ proptest! {
         assert_near(black + white, 1.0, 1e-12);
         // OGS looks at a handicap from each side, so its two need not sum to one.
         prop_assert!(ogs::expected_scores(glicko, &game).iter().all(|score| (0.0..=1.0).contains(score)));
-        let members = levels.map(|level| Entrant { placed_at: 1000.0 * level as f64, points: 0.0, advised: 0.0, is_active: true });
+        let members = levels.map(|level| Entrant { placed_at: 1000.0 * level as f64, points: 0.0, advised: 0.0, is_active: true, is_guessed: false });
         for estimate in adviser::advise(&members, &played_games, &Worth::under(&Rules::default()), 0) {
             prop_assert!(estimate.low < estimate.high && estimate.strength.is_finite() && estimate.confidence.is_finite());
         }

@@ -9,9 +9,11 @@ use crate::cli::Cause;
 use crate::club::chart::{Chart, DifferenceQuery, TermsView, Variation};
 use crate::club::handicap::{self, HandicapQuery};
 use crate::club::ratings::Ratings;
-use crate::handicap::{Color, Rank};
+use crate::handicap::Color;
 use crate::limits::MOST_POINTS;
 use crate::model::MemberRef;
+use crate::points::ranks::ClubRank;
+use crate::points::ranks::Strength;
 use crate::points::rules::{CLUB_SYSTEM, DEFAULT_SYSTEM, Rules};
 use crate::text::{Language, text};
 
@@ -25,9 +27,9 @@ pub struct HandicapArgs {
     #[arg(long, group = "pair", num_args = 2, value_names = ["A", "B"], allow_negative_numbers = true, action = clap::ArgAction::Set)]
     #[arg(value_parser = clap::value_parser!(i64).range(-MOST_POINTS..=MOST_POINTS))]
     points: Vec<i64>,
-    /// Two ranks, with no database
+    /// Two ranks, with no database unless the system is club
     #[arg(long, group = "pair", num_args = 2, value_names = ["A", "B"], action = clap::ArgAction::Set)]
-    ranks: Vec<Rank>,
+    ranks: Vec<String>,
     /// By default the club's own for members, ryokuseikai for points and amateur for ranks
     #[arg(long)]
     system: Option<String>,
@@ -64,20 +66,22 @@ pub async fn run(config: &Config, args: HandicapArgs) -> Result<()> {
 
     let name = args.system.as_deref().unwrap_or(if args.ranks.is_empty() { DEFAULT_SYSTEM } else { "amateur" });
     let (rules, language) = (rules_for(config, name).await?, config.language.unwrap_or_default());
-    let (chart, bands) = (Chart::new(&rules, Some(name), args.variation)?, rules.bands());
+    let (chart, ranks) = (Chart::new(&rules, Some(name), args.variation)?, rules.ranks());
     let (strengths, labels) = match (args.points.as_slice(), args.ranks.as_slice()) {
         (&[a, b], _) => {
-            ([a, b].map(|points| (points, bands.rank(points))), [a, b].map(|points| points_label(points, language)))
+            ([a, b].map(|points| ranks.strength(None, points)), [a, b].map(|points| points_label(points, language)))
         }
-        (_, &[a, b]) => {
-            ([a, b].map(|rank| (bands.starting_points(rank), rank)), [a, b].map(|rank| rank_label(rank, language)))
+        (_, [a, b]) => {
+            let pair = [ranks.read(a).map_err(Cause::new)?, ranks.read(b).map_err(Cause::new)?];
+            let strength = |rank| Strength { points: ranks.starting_points(rank), rank };
+            (pair.map(strength), pair.map(|rank| rank_label(rank, language)))
         }
         _ => bail!(Cause::new(text!(
             "give two members, --points or --ranks",
             "会員2人か、--points または --ranks を指定してください。"
         ))),
     };
-    let lead = chart.lead(strengths);
+    let lead = chart.handicaps.lead(strengths);
     let view = chart.terms_at(&DifferenceQuery { difference: lead.abs(), game: args.game }, language)?;
     if args.json {
         return Ok(say!("{}", serde_json::to_string_pretty(&view)?)?);
@@ -93,7 +97,7 @@ fn points_label(points: i64, language: Language) -> String {
     text!("The player with {points} points", "{points}点の方").say(language)
 }
 
-fn rank_label(rank: Rank, language: Language) -> String {
+fn rank_label(rank: ClubRank, language: Language) -> String {
     let label = rank.label(language);
     text!("The {rank}", "{label}の方").say(language)
 }

@@ -27,11 +27,12 @@ pub struct TableArgs {
 pub async fn table(config: &Config, args: TableArgs) -> Result<()> {
     let name = args.name.unwrap_or_else(|| DEFAULT_SYSTEM.to_owned());
     let language = config.language.unwrap_or_default();
-    let chart = Chart::new(&rules_for(config, &name).await?, Some(&name), args.variation)?;
+    let rules = rules_for(config, &name).await?;
+    let chart = Chart::new(&rules, Some(&name), args.variation)?;
     let rows = chart.table(&TableQuery { max_difference: args.max_difference }, language)?;
 
     say!("{name}: {}\n", describe(&name).get(language))?;
-    if chart.system.uses_ranks() {
+    if chart.handicaps.uses_ranks() {
         say!("{}", text!(" gap  the weaker player's games, and their name", "段級差  下手の手番と手合").say(language))?;
         for cycle in rows.chunk_by(|one, other| one.difference == other.difference) {
             let (games, terms) = (cycle.iter().map(game_letter).collect::<Vec<_>>().join(" "), &cycle[0].terms);
@@ -46,6 +47,12 @@ pub async fn table(config: &Config, args: TableArgs) -> Result<()> {
         say!("{}", text!("difference  stones    komi", "    点数差    置石    コミ").say(language))?;
         for TermsAtDifference { difference, terms, .. } in &rows {
             say!("{difference:>10}  {:>6}  {:>6}  {}", terms.stones, terms.komi, terms.summary)?;
+        }
+    }
+    if let Some(table) = &rules.rank_table {
+        say!("\n{}", text!("  from  newcomer  rank", "  点数    入会時  段級位").say(language))?;
+        for (index, row) in table.rows().iter().enumerate().rev() {
+            say!("{:>6}  {:>8}  {}", row.from, table.starting_points(index), row.name.label(language))?;
         }
     }
     Ok(())

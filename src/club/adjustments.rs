@@ -1,6 +1,8 @@
 //! Changing one member's points by hand.
 
+use crate::access::Thing;
 use crate::club::finished;
+use crate::points::ranks::ClubRank;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -65,6 +67,23 @@ pub async fn add(tx: &mut WriteTx, member: &MemberRef, new: NewAdjustment) -> Re
     let reason = faults.finish_with(reason)?;
 
     let made = Adjustment { delta, points, advised: new.advised, ..blank(tx, member.id, when, reason) };
+    make(tx, made).await
+}
+
+/// Where ranks follow the points, this is what gives a member another rank.
+pub async fn move_to_rank(tx: &mut WriteTx, member: MemberId, rank: ClubRank) -> Result<()> {
+    let ranks = tx.ranks();
+    if !tx.rules().rank_follows_points || tx.strength_of(member).rank == rank {
+        return Ok(());
+    }
+    tx.require_for("rank", Permission::ChangePoints, Thing::OfTheClub)?;
+    let (language, when) = (tx.club.settings.language, tx.this_moment());
+    let reason = text!("Moved to {}", "{}に変更", rank.label(language)).say(language);
+    let made = Adjustment { points: Some(ranks.starting_points(rank)), ..blank(tx, member, when, reason) };
+    make(tx, made).await.map(drop)
+}
+
+async fn make(tx: &mut WriteTx, made: Adjustment) -> Result<AdjustmentView> {
     save(tx, std::slice::from_ref(&made)).await?;
     let view = view(tx, made).await?;
     tx.audit(Action::Create, view.id, (), &view);

@@ -13,11 +13,11 @@ use super::views::{MemberName, member_name};
 use super::{period, visits};
 use crate::access::Permission;
 use crate::error::{Error, Result};
-use crate::handicap::Rank;
 use crate::ledger::{Context, Tx};
 use crate::limits;
 use crate::model::MemberStatus;
 use crate::model::{Game, Member, MemberId};
+use crate::points::ranks::ClubRank;
 use crate::points::result::Outcome;
 use crate::store::games::GameFilter;
 use crate::store::period::Period;
@@ -50,9 +50,9 @@ pub struct Award {
 #[derive(Debug, Serialize, ToSchema)]
 pub struct RankRise {
     #[schema(value_type = String)]
-    pub from: Rank,
+    pub from: ClubRank,
     #[schema(value_type = String)]
-    pub to: Rank,
+    pub to: ClubRank,
 }
 
 #[derive(Debug, Default, Deserialize, IntoParams)]
@@ -150,7 +150,7 @@ fn rise(context: &Context, member: &Member, period: Period) -> Option<RankRise> 
     let calendar = &context.club.calendar;
     let start = period.from.map(|from| period::first_instant(calendar, from));
     let end = period.to.map_or(context.now, |to| period::last_instant(calendar, to));
-    member.rise_within(start, end).map(|(from, to)| RankRise { from, to })
+    member.rise_within(start, end, &context.club.rules.at(end).ranks()).map(|(from, to)| RankRise { from, to })
 }
 
 /// A loss or a jigo ends a run. A game that was not played out leaves it as it is.

@@ -1,11 +1,12 @@
 //! One handicap system on one board, with no members involved.
 
+use crate::points::handicaps::Handicaps;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::schemas::ColorSchema;
 use crate::error::{Error, Faults, Result};
-use crate::handicap::{Board, Color, Komi, Order, Rank, SmallBoards, Stones, System, Terms};
+use crate::handicap::{Board, Color, Komi, Order, Stones, System, Terms};
 use crate::limits;
 use crate::points::rules::{CLUB_SYSTEM, Rules};
 use crate::rating::RatingSystem;
@@ -107,9 +108,8 @@ pub struct TableQuery {
 #[derive(Debug, Clone)]
 pub struct Chart {
     pub name: String,
-    pub system: System,
+    pub handicaps: Handicaps,
     pub board: Board,
-    small_boards: SmallBoards,
     /// The ratings that the gap is taken from, if not from points or ranks.
     pub ratings: Option<RatingSystem>,
 }
@@ -117,13 +117,7 @@ pub struct Chart {
 impl Chart {
     /// The system that a club plays under these rules.
     pub fn own(rules: &Rules, board: Board) -> Self {
-        Self {
-            name: rules.system.clone(),
-            system: rules.own_system(),
-            board,
-            small_boards: rules.small_boards(),
-            ratings: None,
-        }
+        Self { name: rules.system.clone(), handicaps: Handicaps::own(rules), board, ratings: None }
     }
 
     /// A built-in system or `club`. With no name, the club's own.
@@ -134,27 +128,24 @@ impl Chart {
             chart.name = name.to_owned();
             chart.ratings = name.parse().ok();
             let preset = rules.preset(if chart.ratings.is_some() { "amateur" } else { name });
-            let own =
-                (name == CLUB_SYSTEM || (name == rules.system && rules.rows.is_some())).then(|| chart.system.clone());
-            faults.set("system", &mut chart.system, Some(name), |name| {
-                own.or(preset).ok_or_else(|| unknown_system(name, OTHER_SYSTEMS))
-            });
+            if name != CLUB_SYSTEM && (name != rules.system || rules.rows.is_none()) {
+                faults.set("system", &mut chart.handicaps, Some(name), |name| {
+                    preset
+                        .map(|system| Handicaps::other(rules, system))
+                        .ok_or_else(|| unknown_system(name, OTHER_SYSTEMS))
+                });
+            }
         }
         if let (Some(order), System::Ranks(ranks)) =
-            (faults.check("order", variation.order, |order| order.parse::<Order>()), &mut chart.system)
+            (faults.check("order", variation.order, |order| order.parse::<Order>()), &mut chart.handicaps.system)
         {
             ranks.order = order;
         }
         faults.finish().map(|()| chart)
     }
 
-    /// How far the first is ahead of the second, in this system's steps. Each has points and a rank.
-    pub fn lead(&self, [(points, rank), (other_points, other_rank)]: [(i64, Rank); 2]) -> i64 {
-        if self.system.uses_ranks() { rank.steps_above(other_rank).into() } else { points - other_points }
-    }
-
     pub fn cycle(&self, difference: u32) -> Vec<Terms> {
-        let mut cycle = self.system.cycle(self.small_boards.scale(difference, self.board));
+        let mut cycle = self.handicaps.cycle(difference, self.board);
         if self.ratings == Some(RatingSystem::Ogs) {
             for terms in cycle.iter_mut().filter(|terms| !terms.nigiri) {
                 terms.komi = Komi::from_halves(1);
@@ -173,10 +164,21 @@ impl Chart {
 
     /// A row for each difference, and under a cycle for each of its games.
     pub fn table(&self, query: &TableQuery, language: Language) -> Result<Vec<TermsAtDifference>> {
-        let last = query.max_difference.unwrap_or(if self.system.uses_ranks() { 9 } else { 100 });
+        let last = query.max_difference.unwrap_or(self.usual_last_gap());
         let last =
             limits::within(0..=LONGEST_TABLE)(last).map_err(|message| Error::invalid("max_difference", message))?;
         Ok((0..=last as u32).flat_map(|difference| self.games_at(difference, language)).collect())
+    }
+
+    /// A club's own table by ranks is shown to its last row.
+    pub fn usual_last_gap(&self) -> i64 {
+        let usual = if self.handicaps.uses_ranks() { 9 } else { 100 };
+        match &self.handicaps.system {
+            System::Table(table) if self.handicaps.uses_ranks() => {
+                table.rows().last().map_or(usual, |row| i64::from(row.from).clamp(usual, LONGEST_TABLE))
+            }
+            _ => usual,
+        }
     }
 
     fn games_at(&self, difference: u32, language: Language) -> Vec<TermsAtDifference> {

@@ -149,6 +149,8 @@ fn labels(club: &Snapshot) -> HashMap<MemberId, String> {
 struct Extras {
     has_groups: bool,
     has_teachers: bool,
+    has_runs: bool,
+    has_guesses: bool,
     has_days: bool,
     has_federations: bool,
     /// Empty for a caller who may not read details.
@@ -162,6 +164,8 @@ impl Extras {
         Self {
             has_groups: members().any(|member| !member.statuses.groups().is_empty()),
             has_teachers: members().any(Member::is_a_teacher),
+            has_runs: context.rules().run.is_some(),
+            has_guesses: context.club.listed().any(|entry| entry.is_finding_their_level()),
             has_days: members().any(|member| member.joined_on.or(member.statuses.left_on()).is_some()),
             has_federations: members().any(|member| member.federation != Federation::default()),
             detail_labels: if context.may(Permission::ReadDetails) {
@@ -180,6 +184,12 @@ impl Extras {
         if self.has_teachers {
             headings.push(text!("teacher", "指導者").say(language).into());
         }
+        if self.has_runs {
+            headings.push(text!("run_so_far", "進行中の連勝連敗").say(language).into());
+        }
+        if self.has_guesses {
+            headings.push(text!("guessed", "持ち点は仮").say(language).into());
+        }
         if self.has_days {
             let days = [text!("joined_on", "入会日"), text!("left_on", "退会日")];
             headings.extend(days.map(|heading| Cell::from(heading.say(language))));
@@ -192,9 +202,10 @@ impl Extras {
         headings
     }
 
-    fn cells(&self, member: &Member, language: Language) -> Vec<Cell> {
+    fn cells(&self, MemberWithCard { member, card }: &MemberWithCard, language: Language) -> Vec<Cell> {
         // Every field is named, so that a new one is not forgotten.
         let Member {
+            guessed,
             statuses,
             joined_on,
             federation: Federation { latin_name, country, egd_pin, aga_id },
@@ -234,6 +245,12 @@ impl Extras {
         if self.has_teachers {
             row.push(yes_or_no(member.is_a_teacher(), language));
         }
+        if self.has_runs {
+            row.push(card.run.into());
+        }
+        if self.has_guesses {
+            row.push(yes_or_no(*guessed, language));
+        }
         if self.has_days {
             row.extend([*joined_on, statuses.left_on()].map(|day| Cell::from(day.map(Cell::Date))));
         }
@@ -256,12 +273,13 @@ async fn member_rows(tx: &mut Tx, labels: &HashMap<MemberId, String>, extras: &E
         let aliases: Vec<&str> = member.aliases.iter().chain(label).map(String::as_str).collect();
         let total = points_as_of(tx, entry, as_of).await?;
         let pending = if card.balance.unsettled.is_empty() { 0 } else { total - card.balance.points(as_of.day) };
+        let rank = if tx.rules().rank_follows_points { Some(tx.strength_of(member.id).rank) } else { member.rank() };
         let mut row = vec![
             member.number.as_deref().into(),
             member.name.as_str().into(),
             member.reading.as_deref().into(),
             Some(cells::join_list(&aliases)).filter(|aliases| !aliases.is_empty()).into(),
-            member.rank().map(|rank| rank.label(language)).into(),
+            rank.map(|rank| rank.label(language)).into(),
             (total - pending).into(),
             club.calendar.show(as_of.at).to_string().into(),
             card.wins.into(),
@@ -274,7 +292,7 @@ async fn member_rows(tx: &mut Tx, labels: &HashMap<MemberId, String>, extras: &E
             yes_or_no(member.newcomer, language),
             card.rated_games.into(),
         ];
-        row.extend(extras.cells(member, language));
+        row.extend(extras.cells(entry, language));
         rows.push(row);
     }
     Ok(rows)

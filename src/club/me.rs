@@ -15,9 +15,9 @@ use super::views::{BoardView, MemberName, MemberView, PublicMember, board_view, 
 use super::{boards, handicap, history, room, slips, tournaments};
 use crate::access::Permission;
 use crate::error::Result;
-use crate::handicap::Rank;
 use crate::ledger::Tx;
 use crate::model::{MemberId, MemberResults, Subject, Target};
+use crate::points::ranks::ClubRank;
 use crate::store::slips::SlipFilter;
 
 const CARD_LINES: usize = 10;
@@ -36,7 +36,7 @@ pub struct MeView {
     pub points: i64,
     pub pending: i64,
     #[schema(value_type = String)]
-    pub points_rank: Rank,
+    pub points_rank: ClubRank,
     pub wins: i64,
     pub losses: i64,
     pub jigo: i64,

@@ -4,25 +4,26 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use crate::error::Result;
-use crate::handicap::Rank;
-use crate::ledger::{Context, Tx};
-use crate::model::{MemberId, MemberWithCard};
+use crate::ledger::Tx;
+use crate::model::MemberId;
 use crate::points::calendar::TICK;
+use crate::points::ranks::ClubRank;
+use crate::points::rules::Rules;
 
 pub struct RankTimeline {
-    first: Rank,
+    first: ClubRank,
     /// Each rank with the first instant at which it held, oldest first.
-    changes: Vec<(Timestamp, Rank)>,
+    changes: Vec<(Timestamp, ClubRank)>,
 }
 
 impl RankTimeline {
     /// The rank with which a game at this instant was played.
-    pub fn at(&self, at: Timestamp) -> Rank {
+    pub fn at(&self, at: Timestamp) -> ClubRank {
         let past = self.changes.partition_point(|(since, _)| *since <= at);
         self.changes[..past].last().map_or(self.first, |(_, rank)| *rank)
     }
 
-    pub fn before(&self, at: Timestamp) -> Rank {
+    pub fn before(&self, at: Timestamp) -> ClubRank {
         self.at(at - TICK)
     }
 
@@ -35,25 +36,22 @@ impl RankTimeline {
     }
 }
 
-/// The rank held now.
-pub fn rank_now(context: &Context, id: MemberId) -> Rank {
-    let MemberWithCard { member, card } = &**context.club.with_card(id);
-    member.rank().unwrap_or_else(|| context.rules().bands().rank(card.balance.points(context.today())))
-}
-
 pub async fn of(tx: &mut Tx, id: MemberId) -> Result<RankTimeline> {
     let club = tx.club.clone();
     let (member, calendar, rules) = (club.member(id), &club.calendar, &club.rules);
-    let always_declared =
-        member.rank_at(Timestamp::MIN).is_some() && member.ranks.iter().all(|change| change.rank.is_some());
+    let holds_under = |rules: &Rules| member.ranks.iter().all(|step| rules.ranks().own_that_holds(step.rank).is_some());
+    let always_declared = member.rank_at(Timestamp::MIN).is_some()
+        && holds_under(rules.at(Timestamp::MIN))
+        && rules.versions().iter().all(|version| holds_under(&version.rules));
     let lines = if always_declared { Vec::new() } else { tx.db.lines_of(id, None, i64::MAX).await? };
     let rank_at = |at: Timestamp| {
-        member.rank_at(at).unwrap_or_else(|| {
+        let ranks = rules.at(at).ranks();
+        ranks.own_that_holds(member.rank_at(at)).unwrap_or_else(|| {
             let earlier = &lines[..lines.partition_point(|line| line.at < at)];
             let balance = earlier.last().map_or(member.opening().balance(), |line| line.balance());
             // The beginning of time is on no day of the calendar.
             let day = if at == Timestamp::MIN { Date::MIN } else { calendar.day_of(at) };
-            rules.at(at).bands().rank(balance.points(day))
+            ranks.of_points(balance.points(day))
         })
     };
 

@@ -7,6 +7,7 @@ use super::chart::{Chart, OTHER_SYSTEMS, Variation, unknown_system};
 use crate::error::{Code, Refusal, Result};
 use crate::handicap::System;
 use crate::ledger::Context;
+use crate::points::handicaps::Handicaps;
 use crate::points::rules::{CLUB_SYSTEM, Rules};
 use crate::rating::RatingSystem;
 use crate::text::{Text, text};
@@ -38,7 +39,7 @@ pub fn list(context: &Context) -> Vec<SystemSummary> {
         description: describe(name).get(context.language()).to_owned(),
     };
     let presets = System::presets().map(|(name, system)| (name, system.uses_ranks()));
-    let own = (CLUB_SYSTEM, context.rules().own_system().uses_ranks());
+    let own = (CLUB_SYSTEM, Handicaps::own(context.rules()).uses_ranks());
     presets.chain([("egf", true), ("ogs", true), own]).map(summary).collect()
 }
 

@@ -45,7 +45,7 @@ codes! {
     413: [TooLarge],
     422: [
         IdempotencyKeyReused, Invalid, LatinNameMissing, NoOpenPairing, NotEntered, PairedTwice, SameMember,
-        SeriesFinished, SeriesOfOthers, UnreadableFile, WrongCode,
+        SeriesFinished, SeriesOfOthers, UnreadableFile, UsualRankMissing, WrongCode,
     ],
     429: [TooFast, TooManySlips],
     500: [DatabaseDamaged, Internal],

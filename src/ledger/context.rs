@@ -1,5 +1,6 @@
 //! Who is asking, when, and how the club stands.
 
+use crate::points::ranks::{Ranks, Strength};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -68,6 +69,15 @@ impl Context {
     /// The rules in force now.
     pub fn rules(&self) -> &Rules {
         self.club.rules.at(self.now)
+    }
+
+    pub fn ranks(&self) -> Ranks {
+        self.rules().ranks()
+    }
+
+    /// What a member's terms go by now.
+    pub fn strength_of(&self, member: MemberId) -> Strength {
+        self.club.with_card(member).strength(&self.ranks(), self.today())
     }
 
     /// Where a game or an adjustment that is entered now stands.

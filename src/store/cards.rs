@@ -22,6 +22,7 @@ record! {
         losses: i64,
         jigo: i64,
         rated_games: i64,
+        run: i64,
         recent_meetings: Vec<Meeting>,
         last_entry_at: Option<Timestamp>,
     }
@@ -35,17 +36,28 @@ impl CardRow {
             losses,
             jigo,
             rated_games,
+            run,
             recent_meetings,
             last_entry_at,
         } = card;
-        Self { member_id, total, unsettled, wins, losses, jigo, rated_games, recent_meetings, last_entry_at }
+        Self { member_id, total, unsettled, wins, losses, jigo, rated_games, run, recent_meetings, last_entry_at }
     }
 }
 
 impl From<CardRow> for Card {
     fn from(row: CardRow) -> Self {
-        let CardRow { total, unsettled, wins, losses, jigo, rated_games, recent_meetings, last_entry_at, .. } = row;
-        Self { balance: Balance { total, unsettled }, wins, losses, jigo, rated_games, recent_meetings, last_entry_at }
+        let CardRow { total, unsettled, wins, losses, jigo, rated_games, run, recent_meetings, last_entry_at, .. } =
+            row;
+        Self {
+            balance: Balance { total, unsettled },
+            wins,
+            losses,
+            jigo,
+            rated_games,
+            run,
+            recent_meetings,
+            last_entry_at,
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use crate::model::Statuses;
 use crate::model::TokenId;
 use crate::model::TournamentId;
 use crate::model::UndatedPoints;
+use crate::points::ranks::ClubRank;
 use crate::report::Question;
 use std::collections::BTreeSet;
 use std::fmt::Debug;
@@ -20,7 +21,7 @@ use jiff::civil::{Date, Time};
 
 use super::imports::Reading;
 use super::{Error, Result};
-use crate::handicap::{Komi, Order, Rank, Stones};
+use crate::handicap::{Komi, Order, Stones};
 use crate::model::{
     Action, AdjustmentId, BoardId, Counter, Details, EntrantId, Features, Federation, GameId, Group, ImportId,
     KeptApartId, KnownRowState, MemberId, MemberResults, OwnResult, RankChange, Reporter, Role, SeriesId, SlipId,
@@ -138,7 +139,7 @@ columns!([Score] as Int, |score| score.quarters(), |quarters| as_is(Score::from_
 
 // As they print.
 columns!(
-    [Date, Time, Language, Order, Margin, Rank, tournament::Format] as Text,
+    [Date, Time, Language, Order, Margin, ClubRank, tournament::Format] as Text,
     ToString::to_string,
     |text: String| text.parse()
 );

@@ -16,7 +16,7 @@ use crate::points::card::Card;
 record! {
     impl Member in "members" {
         id: MemberId,
-        number, number_key, name, reading, aliases, note, opening_points, points_as_of, ranks, newcomer,
+        number, number_key, name, reading, aliases, note, opening_points, points_as_of, ranks, newcomer, guessed,
         statuses, joined_on, merged_into, removed, erased, erased_on, created_at, import_id, carried, federation, details,
         dues_paid, former_names, merged_members, undated_points,
     }

@@ -20,8 +20,8 @@ pub struct RatedGame {
     pub komi: Option<Komi>,
     pub even: Option<bool>,
     pub board: i64,
-    /// The first player's points less the second's before the game, where something must be taken from the table.
-    pub lead: Option<i64>,
+    /// The players' points before the game, where something must be taken from the table.
+    pub points: Option<[i64; 2]>,
 }
 
 impl FromRow for RatedGame {
@@ -36,7 +36,7 @@ impl FromRow for RatedGame {
             komi: fields.read()?,
             even: fields.read()?,
             board: fields.read()?,
-            lead: fields.read()?,
+            points: fields.read::<Option<i64>>()?.zip(fields.read()?).map(<[i64; 2]>::from),
         })
     }
 }
@@ -48,11 +48,13 @@ impl Connection {
         conditions.add("rated AND outcome IN ('win', 'jigo')");
         let (clause, arguments) = conditions.finish("ORDER BY at, seq");
         let [first, second] = ["first_id", "second_id"].map(|seat| {
-            format!("(SELECT points_before FROM card_lines line WHERE member_id = {seat} AND line.at = games.at AND line.seq = games.seq)")
+            format!(
+                "CASE WHEN stones IS NULL OR komi IS NULL OR NOT colors_known THEN
+                 (SELECT points_before FROM card_lines line WHERE member_id = {seat} AND line.at = games.at AND line.seq = games.seq) END"
+            )
         });
         let sql = format!(
-            "SELECT at, day, first_id, second_id, colors_known, winner_id, stones, komi, even, board,
-                    CASE WHEN stones IS NULL OR komi IS NULL OR NOT colors_known THEN {first} - {second} END
+            "SELECT at, day, first_id, second_id, colors_known, winner_id, stones, komi, even, board, {first}, {second}
              FROM games {clause}"
         );
         self.each(&sql, arguments, visit).await

@@ -51,6 +51,7 @@ mod past;
 mod phones;
 mod printing;
 mod promotion;
+mod ranks;
 mod ratings;
 mod records;
 mod references;

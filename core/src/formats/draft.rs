@@ -2,6 +2,7 @@
 
 use crate::formats::cells;
 use crate::model::Federation;
+use crate::points::ranks::ClubRank;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cells::person::{self, Nobody};
 use super::{MOST_ROWS, Read};
-use crate::handicap::{Komi, Rank};
+use crate::handicap::Komi;
 use crate::model::Details;
 use crate::points::calendar::When;
 use crate::points::result::GameResult;
@@ -137,7 +138,8 @@ pub struct Player {
     pub name: Arc<str>,
     /// The European Go Database's number for the player.
     pub pin: Option<u32>,
-    pub rank: Option<Rank>,
+    /// Boxed, since few of a long file's rows have one.
+    pub rank: Option<Box<ClubRank>>,
     pub points: Option<i32>,
     /// Which row of a tournament's table this is. Two rows are two people, whatever their names.
     #[serde(default)]
@@ -145,6 +147,16 @@ pub struct Player {
     /// Whether another row of that table would be taken for the same person.
     #[serde(default)]
     pub has_a_double: bool,
+}
+
+impl Player {
+    pub fn rank(&self) -> Option<ClubRank> {
+        self.rank.as_deref().copied()
+    }
+
+    pub(super) fn with_rank(self, rank: Option<impl Into<ClubRank>>) -> Self {
+        Self { rank: rank.map(|rank| Box::new(rank.into())), ..self }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -302,14 +314,18 @@ pub struct MemberRow {
     pub number: Option<String>,
     pub reading: Option<String>,
     pub aliases: Vec<String>,
-    pub rank: Option<Rank>,
+    pub rank: Option<ClubRank>,
     pub points: Option<i32>,
     pub points_as_of: Option<When>,
-    /// With `rated_games`: what an exported card had besides its points.
+    /// With `rated_games` and `run`: what an exported card had besides its points.
     #[serde(default)]
     pub pending: Option<i32>,
     #[serde(default)]
     pub rated_games: Option<i32>,
+    #[serde(default)]
+    pub run: Option<i32>,
+    #[serde(default)]
+    pub guessed: Option<bool>,
     pub note: Option<String>,
     pub active: Option<bool>,
     pub guest: Option<bool>,

@@ -214,7 +214,8 @@ impl Tournament {
         if players.iter().any(|player| person::nobody(&player.name).is_some()) {
             return Err(Rejected::bye());
         }
-        let gap = players[0].rank.zip(players[1].rank).map_or(0, |(mine, theirs)| mine.steps_above(theirs));
+        let [own_rank, their_rank] = players.each_ref().map(|player| player.rank()?.as_usual());
+        let gap = own_rank.zip(their_rank).map_or(0, |(mine, theirs)| mine.steps_above(theirs));
         let implied =
             self.reduction.map(|less| if less >= MOST_STONES { 0 } else { (gap.abs() - less).clamp(0, MOST_STONES) });
         let handicap = own.handicap.or(theirs.and_then(|theirs| theirs.handicap)).or(implied);
@@ -259,7 +260,10 @@ fn entrant(line: u32, text: &str) -> Option<Entrant<'_>> {
     let words = &words[usize::from(place.is_some())..];
     let candidates = || words.iter().enumerate().take(8).skip(1);
     // Some programs leave out the k.
-    let as_kyu = || candidates().find_map(|(at, word)| Some((at, Rank::kyu(word.parse().ok()?)?)));
+    let as_kyu = || {
+        candidates()
+            .find_map(|(at, word)| Some((at, word.parse().ok().filter(|&number| number <= 30).and_then(Rank::kyu)?)))
+    };
     let (name_length, rank) =
         candidates().find_map(|(at, word)| Some((at, word.parse::<Rank>().ok()?))).or_else(as_kyu)?;
     let mut name = words[..name_length].join(" ").replace('_', " ");
@@ -267,7 +271,7 @@ fn entrant(line: u32, text: &str) -> Option<Entrant<'_>> {
         // Nameless players must still be told apart.
         name = format!("{name} ({})", place.unwrap_or(line as usize));
     }
-    let player = Player { name: name.into(), pin: pin(number), rank: Some(rank), ..Player::default() };
+    let player = Player { name: name.into(), pin: pin(number), ..Player::default() }.with_rank(Some(rank));
     Some(Entrant { line, place, player, words: words[name_length + 1..].to_vec() })
 }
 

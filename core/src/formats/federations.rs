@@ -1,5 +1,7 @@
 //! A tournament's report to the European Go Database or the American Go Association, laid out as OpenGotha does.
 
+use crate::handicap::Rank;
+use crate::text::or_blank;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
@@ -26,6 +28,7 @@ pub struct Person {
     pub entrant: EntrantId,
     /// In ASCII, the surname first.
     pub name: Option<String>,
+    pub rank: Option<Rank>,
     pub country: Option<String>,
     pub egd_pin: Option<u32>,
     pub aga_id: Option<String>,
@@ -63,7 +66,7 @@ pub fn egd(report: &Report<'_>) -> String {
         let club = player.entrant.club.as_deref().and_then(names::in_ascii).unwrap_or_default();
         let club: String = club.chars().filter(char::is_ascii_alphanumeric).take(4).collect();
         let club = if club.is_empty() { "xxxx" } else { &club };
-        let (rank, country) = (player.on_entry.rank.to_string(), person.country.as_deref().unwrap_or("XX"));
+        let (rank, country) = (or_blank(person.rank), person.country.as_deref().unwrap_or("XX"));
         let mut line = format!("{row:>4} {name:<30} {rank:>3} {country} {club:<4}");
         for cell in &cells[&person.entrant] {
             let _ = write!(line, " {cell:>8}");
@@ -90,7 +93,7 @@ pub fn aga(report: &Report<'_>) -> String {
     for person in &report.people {
         let id = person.aga_id.clone().or_else(|| stand_ins.next()).unwrap_or_default();
         let (surname, given) = person.surname_and_given_names();
-        lines.push(format!("{id} {surname}, {given} {}", report.event.players[&person.entrant].on_entry.rank));
+        lines.push(format!("{id} {surname}, {given} {}", or_blank(person.rank)));
         ids.insert(person.entrant, id);
     }
     lines.extend([String::new(), "GAMES".to_owned()]);

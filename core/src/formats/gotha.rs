@@ -1,5 +1,6 @@
 //! OpenGotha's tournament file.
 
+use crate::handicap::Rank;
 use std::collections::BTreeMap;
 
 use quick_xml::events::{BytesStart, Event};
@@ -135,8 +136,8 @@ fn parse(text: &str) -> Read<Tournament> {
 
 fn player(element: &Element) -> Player {
     let name = ["name", "firstName"].into_iter().filter_map(|part| element.get(part)).collect::<Vec<_>>().join(" ");
-    let rank = element.get("rank").or(element.get("grade")).and_then(|rank| rank.parse().ok());
-    Player { name: name.into(), pin: element.get("egfPin").and_then(egd::pin), rank, ..Player::default() }
+    let rank = element.get("rank").or(element.get("grade")).and_then(|rank| rank.parse::<Rank>().ok());
+    Player { name: name.into(), pin: element.get("egfPin").and_then(egd::pin), ..Player::default() }.with_rank(rank)
 }
 
 /// Games name players in capitals, made in the writer's locale: in Turkey `i` becomes `İ`.

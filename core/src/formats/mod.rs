@@ -12,6 +12,7 @@ mod lines;
 mod sgf;
 mod sheet;
 
+use crate::points::ranks::Ranks;
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 use strum::EnumString;
@@ -59,8 +60,9 @@ pub struct ReadOptions {
     /// From an earlier file of the source, so a heading that this one lacks is no mistake.
     pub columns_are_remembered: bool,
     pub file_name: Option<String>,
-    /// The club's.
+    /// With `ranks`: the club's.
     pub language: Language,
+    pub ranks: Ranks,
     /// The month in which the club's year begins, for a title such as 2025年度. With `None`, April.
     pub year_starts_in: Option<i8>,
 }

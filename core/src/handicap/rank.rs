@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::numerals;
 use crate::text::{InvalidValue, Language, excerpt, serde_as_string, text};
 
-/// A rank: 30k to 1k, 1d to 9d, or a professional's 1p to 9p.
+/// A rank: 50k to 1k, 1d to 9d, or a professional's 1p to 9p.
 ///
 /// It reads English, Japanese, Chinese and Korean spellings, and prints the short one.
 ///
@@ -29,13 +29,15 @@ enum Grade {
     Professional(i32),
 }
 
-const LOWEST: i32 = -30;
+const LOWEST: i32 = -50;
+/// A rank that is worked out stops here. The lower ones are only ever given.
+const LOWEST_EARNED: i32 = -30;
 const HIGHEST: i32 = 8;
 
 impl Rank {
-    /// 30k to 1k.
+    /// 50k to 1k.
     pub fn kyu(number: u32) -> Option<Self> {
-        (1..=30).contains(&number).then(|| Self(Grade::Amateur(-(number as i32))))
+        (1..=LOWEST.unsigned_abs()).contains(&number).then(|| Self(Grade::Amateur(-(number as i32))))
     }
 
     /// 1d to 9d.
@@ -50,7 +52,12 @@ impl Rank {
 
     /// The amateur rank this many steps above 1d, kept within 30k to 9d.
     pub fn from_level(level: i64) -> Self {
-        Self(Grade::Amateur(level.clamp(LOWEST.into(), HIGHEST.into()) as i32))
+        Self(Grade::Amateur(level.clamp(LOWEST_EARNED.into(), HIGHEST.into()) as i32))
+    }
+
+    /// Like [`Self::from_level`], down to 50k.
+    pub(crate) fn at_level(level: i32) -> Self {
+        Self(Grade::Amateur(level.clamp(LOWEST, HIGHEST)))
     }
 
     /// Steps above 1d on the amateur scale, where a professional counts as 9d.
@@ -77,10 +84,10 @@ impl Rank {
         }
     }
 
-    /// The rank this many steps up or down its own ladder, stopping at the ends.
+    /// The rank this many steps up or down its own ladder, stopping at the ends. It goes down no further than 30k.
     pub fn moved(self, steps: i32) -> Self {
         match self.0 {
-            Grade::Amateur(level) => Self::from_level(i64::from(level) + i64::from(steps)),
+            Grade::Amateur(level) => Self::at_level(level.saturating_add(steps).max(level.min(LOWEST_EARNED))),
             Grade::Professional(number) => Self(Grade::Professional(number.saturating_add(steps).clamp(1, 9))),
         }
     }
@@ -127,8 +134,8 @@ impl FromStr for Rank {
         Self::read(input).ok_or_else(|| {
             let input = excerpt(input);
             InvalidValue(text!(
-                "\"{input}\" is not a rank. Ranks run from 30k to 1k, 1d to 9d and 1p to 9p.",
-                "「{input}」を段級位として読めません。30級〜1級、初段〜九段、1p〜9p で指定してください。"
+                "\"{input}\" is not a rank. Ranks run from 50k to 1k, 1d to 9d and 1p to 9p.",
+                "「{input}」を段級位として読めません。50級〜1級、初段〜九段、1p〜9p で指定してください。"
             ))
         })
     }
@@ -174,7 +181,7 @@ mod tests {
 
     #[test]
     fn what_is_no_rank_is_refused() {
-        for input in ["", "3", "0k", "31k", "10d", "0p", "-3k", "3.5k", "初級", "k", "99999999999k"] {
+        for input in ["", "3", "0k", "51k", "10d", "0p", "-3k", "3.5k", "初級", "k", "99999999999k"] {
             assert!(input.parse::<Rank>().is_err(), "{input}");
         }
     }

@@ -176,6 +176,7 @@ impl Game {
             outcome: self.outcome,
             won: self.winner_id == Some(member),
             board: self.board,
+            stones: self.stones,
             rated: self.rated,
             teaching: self.teaching,
         };

@@ -2,6 +2,7 @@
 
 use super::{MemberStatus, PRESENT, Statuses};
 use crate::points::calendar::days_after;
+use crate::points::ranks::Strength;
 use jiff::civil::Date;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,16 +12,18 @@ use utoipa::ToSchema;
 
 use super::group::Group;
 use super::ids::{ImportId, MemberId};
-use crate::handicap::Rank;
 use crate::names;
 use crate::points::calendar::Moment;
 use crate::points::card::{Card, Carried, Opening};
+use crate::points::ranks::{ClubRank, Ranks};
+
+const GAMES_TO_FIND_A_LEVEL: i64 = 30;
 
 /// A step in a member's history of ranks.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct RankChange {
     pub id: i64,
-    pub rank: Option<Rank>,
+    pub rank: Option<ClubRank>,
     /// `None` for the rank that the member joined with.
     pub since: Option<Moment>,
     pub diploma: bool,
@@ -29,7 +32,10 @@ pub struct RankChange {
     pub correction: bool,
     /// The rank of the points just before, if the member had none of their own.
     #[serde(default)]
-    pub points_rank: Option<Rank>,
+    pub points_rank: Option<ClubRank>,
+    /// The first and the last day of the period whose results earned it, under the method `period`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earned_in: Option<(Date, Date)>,
 }
 
 impl RankChange {
@@ -53,6 +59,9 @@ pub struct Member {
     /// Oldest first.
     pub ranks: Vec<RankChange>,
     pub newcomer: bool,
+    /// The opening points were only a guess, so the adviser is quick to correct them.
+    #[serde(default)]
+    pub guessed: bool,
     #[serde(flatten)]
     pub statuses: Statuses,
     /// `None` if it is not known.
@@ -130,11 +139,11 @@ impl Member {
         Opening { points: self.opening_points, as_of: self.points_as_of, newcomer: self.newcomer, carried }
     }
 
-    pub fn rank(&self) -> Option<Rank> {
+    pub fn rank(&self) -> Option<ClubRank> {
         self.ranks.last()?.rank
     }
 
-    pub fn rank_at(&self, at: Timestamp) -> Option<Rank> {
+    pub fn rank_at(&self, at: Timestamp) -> Option<ClubRank> {
         self.ranks.iter().rfind(|change| change.starts_at() <= Some(at))?.rank
     }
 
@@ -143,7 +152,7 @@ impl Member {
         self.ranks.iter().rev().take_while(|change| change.rank == self.rank()).last()?.starts_at()
     }
 
-    pub fn set_first_rank(&mut self, rank: Rank, diploma: bool) {
+    pub fn set_first_rank(&mut self, rank: ClubRank, diploma: bool) {
         self.add_rank(RankChange { rank: Some(rank), diploma, ..RankChange::default() });
     }
 
@@ -156,19 +165,20 @@ impl Member {
     }
 
     /// What the step at this index changed: the member's own rank, or else that of their points.
-    pub fn rank_before(&self, index: usize) -> Option<Rank> {
+    pub fn rank_before(&self, index: usize) -> Option<ClubRank> {
         self.ranks[..index].last().and_then(|earlier| earlier.rank).or(self.ranks[index].points_rank)
     }
 
     /// From which rank to which the member rose in that time. A correction can lessen that, and never adds to it.
-    pub fn rise_within(&self, start: Option<Timestamp>, end: Timestamp) -> Option<(Rank, Rank)> {
+    pub fn rise_within(&self, start: Option<Timestamp>, end: Timestamp, ranks: &Ranks) -> Option<(ClubRank, ClubRank)> {
         let is_within = |at: Timestamp| start <= Some(at) && at <= end;
         let is_earned = |step: &RankChange| !step.correction && step.starts_at().is_some_and(is_within);
         let from = (0..self.ranks.len())
             .filter(|&index| is_earned(&self.ranks[index]))
             .find_map(|index| self.rank_before(index))?;
-        let to = self.ranks.iter().rfind(|step| is_earned(step))?.rank?.min(self.rank_at(end)?);
-        (to > from).then_some((from, to))
+        let earned = self.ranks.iter().rfind(|step| is_earned(step))?.rank?;
+        let to = std::cmp::min_by_key(earned, self.rank_at(end)?, |&rank| ranks.order(rank));
+        ranks.is_above(to, from).then_some((from, to))
     }
 
     pub fn set_number(&mut self, number: Option<String>) {
@@ -241,6 +251,18 @@ impl Member {
 pub struct MemberWithCard {
     pub member: Member,
     pub card: Card,
+}
+
+impl MemberWithCard {
+    /// With the points that are settled on that day.
+    pub fn strength(&self, ranks: &Ranks, day: Date) -> Strength {
+        ranks.strength(self.member.rank(), self.card.balance.points(day))
+    }
+
+    /// Whether the points are still mostly a guess.
+    pub fn is_finding_their_level(&self) -> bool {
+        self.member.guessed && self.card.rated_games < GAMES_TO_FIND_A_LEVEL
+    }
 }
 
 /// The points that a roster gave a member who was already in.

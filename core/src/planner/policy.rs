@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use strum::EnumString;
 use utoipa::ToSchema;
 
-use crate::handicap::Rank;
 use crate::points::calendar::When;
+use crate::points::ranks::ClubRank;
 use crate::points::rules::Rules;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema, EnumString)]
@@ -59,8 +59,12 @@ pub struct Policy {
 
 impl Policy {
     /// Where a new member starts: at the file's points, else in the band of the file's rank, else at the default.
-    pub fn starting_points(&self, points: Option<i64>, rank: Option<Rank>, rules: &Rules) -> Option<i64> {
-        points.or(rank.map(|rank| rules.bands().starting_points(rank))).or(self.default_points)
+    pub fn starting_points(&self, points: Option<i64>, rank: Option<ClubRank>, rules: &Rules) -> Option<i64> {
+        let ranks = rules.ranks();
+        // A game record's 3k says nothing in a club whose ranks are all its own.
+        points
+            .or(rank.filter(|&rank| ranks.can_place(rank)).map(|rank| ranks.starting_points(rank)))
+            .or(self.default_points)
     }
 }
 

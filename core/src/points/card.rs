@@ -12,7 +12,7 @@ use super::balance::{Balance, Unsettled, long_before};
 use super::calendar::Moment;
 use super::result::Outcome;
 use super::rules::{JigoRule, Rules, RulesHistory};
-use crate::handicap::Color;
+use crate::handicap::{Color, Stones};
 use crate::text::{Text, text};
 
 /// How a card starts.
@@ -33,6 +33,9 @@ pub struct Carried {
     /// Entries up to this place in the order of entry count, though they are from before the opening's date.
     #[serde(default)]
     pub counted_through: i64,
+    /// See [`Card::run`].
+    #[serde(default)]
+    pub run: i64,
 }
 
 impl Opening {
@@ -86,6 +89,8 @@ pub struct Played {
     pub outcome: Outcome,
     pub won: bool,
     pub board: i64,
+    /// If they are on record.
+    pub stones: Option<Stones>,
     pub rated: bool,
     pub teaching: bool,
 }
@@ -104,6 +109,7 @@ pub enum NotCounted {
     BeforeOpening,
     Jigo,
     Teaching,
+    Stones,
 }
 
 impl NotCounted {
@@ -125,6 +131,9 @@ impl NotCounted {
                 "持ち点の基準日より前の対局のため、その会員の持ち点は動きません。"
             ),
             Self::Teaching => text!("A teaching game moves no points.", "指導碁のため、持ち点は動きません。"),
+            Self::Stones => {
+                text!("A game with so many stones moves no points.", "置石が多い対局のため、持ち点は動きません。")
+            }
             Self::Jigo => text!("Jigo moves no points.", "持碁のため、持ち点は動きません。"),
         }
     }
@@ -162,13 +171,16 @@ pub struct Card {
     pub losses: i64,
     pub jigo: i64,
     pub rated_games: i64,
+    /// The wins in a row that count towards the rules' `run`, or if negative the losses.
+    pub run: i64,
     pub recent_meetings: Vec<Meeting>,
     pub last_entry_at: Option<Timestamp>,
 }
 
 impl Card {
     pub fn open(opening: &Opening) -> Self {
-        Self { balance: opening.balance(), rated_games: opening.carried.rated_games, ..Self::default() }
+        let Carried { rated_games, run, .. } = opening.carried;
+        Self { balance: opening.balance(), rated_games, run, ..Self::default() }
     }
 
     /// Takes the next entry. Entries must come in their [`Entry::order`].
@@ -209,6 +221,9 @@ impl Card {
         if !rules.rated_boards.contains(&game.board) {
             return Err(NotCounted::Board);
         }
+        if rules.unrated_from_stones.zip(game.stones).is_some_and(|(least, stones)| stones.count() >= least) {
+            return Err(NotCounted::Stones);
+        }
         // Before the opening is looked at, so that both players reach the limit at the same game.
         let meetings = self.meet(game.opponent, when.day);
         if rules.max_games_per_pair_per_day.is_some_and(|limit| meetings > limit) {
@@ -218,7 +233,7 @@ impl Card {
             return Err(NotCounted::BeforeOpening);
         }
 
-        let step = self.step(when.day, opening, rules);
+        let step = self.step(when.day, opening, rules) + self.extend_run(game, rules);
         self.rated_games += 1;
         let won = match (game.outcome, rules.jigo, game.color) {
             (Outcome::Win, ..) => game.won,
@@ -226,7 +241,8 @@ impl Card {
             (_, JigoRule::BlackWins, Some(color)) => color == Color::Black,
             _ => return Err(NotCounted::Jigo),
         };
-        self.balance.add(if won { step } else { -step }, rules.settlement.due(when.day));
+        let room_below = rules.lowest_points.map_or(step, |lowest| (self.balance.total - lowest).max(0));
+        self.balance.add(if won { step } else { -step.min(room_below) }, rules.settlement.due(when.day));
         Ok(())
     }
 
@@ -234,6 +250,20 @@ impl Card {
         let provisional = rules.provisional.filter(|first| opening.newcomer && self.rated_games < first.games);
         let below = rules.step_below.filter(|below| self.balance.points(day) < below.points);
         provisional.map(|first| first.step).or(below.map(|below| below.step)).unwrap_or(rules.step)
+    }
+
+    /// Gives the further step, if this game completes a run.
+    fn extend_run(&mut self, game: &Played, rules: &Rules) -> i64 {
+        let Some(run) = rules.run.filter(|_| game.outcome == Outcome::Win) else {
+            self.run = 0;
+            return 0;
+        };
+        self.run = if game.won { self.run.max(0) + 1 } else { self.run.min(0) - 1 };
+        if self.run.abs() < run.games {
+            return 0;
+        }
+        self.run = 0;
+        run.step
     }
 
     /// Counts a game against this opponent, and says which of the day it is.

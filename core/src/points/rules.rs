@@ -1,5 +1,8 @@
 //! A club's rules, and which version of them holds at a given time.
 
+use super::handicaps::Handicaps;
+use super::promotion::period::PeriodRule;
+use super::ranks::{KnownTables, RankRow, RankTable, Ranks};
 use std::num::NonZeroU32;
 
 use jiff::Timestamp;
@@ -55,6 +58,45 @@ pub struct Rules {
     pub max_games_per_pair_per_day: Option<i64>,
     pub rated_boards: Vec<i64>,
     pub promotion_window: Vec<WindowBand>,
+    #[serde(default)]
+    pub promotion_period: Option<PeriodRule>,
+    /// The club's own ranks, weakest first. With null, the usual ones.
+    #[serde(default)]
+    #[schema(value_type = Option<Vec<RankRow>>)]
+    pub rank_table: Option<RankTable>,
+    #[serde(default)]
+    #[schema(required = true)]
+    pub rank_follows_points: bool,
+    /// What `rows` go by.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub gap_in: GapIn,
+    #[serde(default)]
+    pub lowest_points: Option<i64>,
+    #[serde(default)]
+    pub run: Option<Run>,
+    #[serde(default)]
+    pub no_komi_from_stones: Option<u32>,
+    #[serde(default)]
+    pub unrated_from_stones: Option<u32>,
+    #[serde(skip)]
+    pub known_tables: KnownTables,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum GapIn {
+    #[default]
+    Points,
+    Ranks,
+}
+
+/// So many wins in a row move a card a further `step` up, and as many losses down. The count then starts again.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Run {
+    pub games: i64,
+    pub step: i64,
 }
 
 /// A row of a club's own table, before it is checked. It holds until the next row.
@@ -145,6 +187,15 @@ impl Rules {
             max_games_per_pair_per_day: None,
             rated_boards: vec![19],
             promotion_window: window::default_bands(),
+            promotion_period: None,
+            rank_table: None,
+            rank_follows_points: false,
+            gap_in: GapIn::Points,
+            lowest_points: None,
+            run: None,
+            no_komi_from_stones: None,
+            unrated_from_stones: None,
+            known_tables: KnownTables::default(),
         }
     }
 
@@ -171,8 +222,23 @@ impl Rules {
         Some(system)
     }
 
-    pub fn bands(&self) -> RankBands {
-        RankBands { shodan_points: self.shodan_points, points_per_rank: self.points_per_rank }
+    pub fn ranks(&self) -> Ranks {
+        Ranks {
+            bands: RankBands { shodan_points: self.shodan_points, points_per_rank: self.points_per_rank },
+            table: self.rank_table.clone(),
+            known_tables: self.known_tables.clone(),
+            follow_the_points: self.rank_follows_points,
+            are_set_by_hand: !self.games_move_points(),
+        }
+    }
+
+    pub fn games_move_points(&self) -> bool {
+        self.step > 0 || self.run.is_some() || self.step_below.is_some() || self.provisional.is_some()
+    }
+
+    /// Then a point is worth more in one rank than in another.
+    pub fn plays_by_its_own_ranks(&self) -> bool {
+        self.rank_table.is_some() && Handicaps::own(self).uses_ranks()
     }
 
     pub fn small_boards(&self) -> SmallBoards {
@@ -204,7 +270,14 @@ pub struct RulesHistory {
 impl RulesHistory {
     pub fn new(mut versions: Vec<RulesVersion>) -> Self {
         versions.sort_by_key(|version| (version.effective_at, version.id));
-        Self { versions, defaults: Rules::default() }
+        let mut tables: Vec<RankTable> =
+            versions.iter().rev().filter_map(|version| version.rules.rank_table.clone()).collect();
+        tables.dedup();
+        let known_tables = KnownTables(tables.into());
+        for version in &mut versions {
+            version.rules.known_tables = known_tables.clone();
+        }
+        Self { versions, defaults: Rules { known_tables, ..Rules::default() } }
     }
 
     /// Oldest first. Of two with the same start, the one made later holds.

@@ -9,7 +9,9 @@ use super::{PlayedGame, Worth, logistic};
 /// What a stone's advantage is worth in log-odds, among club players.
 const LOG_ODDS_PER_STONE: f64 = 0.55;
 /// Most starting points are about right, and a few are far off. Weights, and deviations in stones.
-const PRIOR: [(f64, f64); 2] = [(0.65, 0.3), (0.35, 3.0)];
+const PRIOR: [(f64, f64); 2] = [(0.78, 0.3), (0.22, 4.5)];
+/// For points that were guessed, or that advice has already found to be off.
+const WIDE_PRIOR: [(f64, f64); 1] = [(1.0, 2.5)];
 /// The variance of a year's drift, in stones squared: for most members, and for one whose points are racing.
 const SLOWEST_DRIFT: f64 = 0.25;
 const FASTEST_DRIFT: f64 = 4.0;
@@ -23,7 +25,8 @@ const SPELL_DAYS: i32 = 120;
 const SPELL_GAMES: usize = 20;
 const ROUNDS: usize = 3;
 /// A change is suggested when the points are this surely more than this far off.
-const SURE_ENOUGH: f64 = 0.65;
+const SURE_ENOUGH: f64 = 0.82;
+const SURE_ENOUGH_OF_A_GUESS: f64 = 0.5;
 const FAR_ENOUGH: f64 = 5.0;
 
 #[derive(Debug, Clone, Copy)]
@@ -35,6 +38,8 @@ pub struct Entrant {
     pub points: f64,
     /// Whether the member helps to fix the club's scale.
     pub is_active: bool,
+    /// Whether `placed_at` is only a guess.
+    pub is_guessed: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -64,10 +69,10 @@ pub fn advise(members: &[Entrant], played_games: &[PlayedGame], worth: &Worth, t
     }
     let outlooks: Vec<Outlook> =
         members.iter().zip(&cards).map(|(member, card)| Outlook::new(member, card, played_games, stone)).collect();
-    let doubt = Belief::mixture(0.0, &PRIOR).mean_and_variance().1;
+    let doubts: Vec<f64> = outlooks.iter().map(|outlook| outlook.prior.mean_and_variance().1).collect();
     let guesses = played_games
         .iter()
-        .map(|played_game| played_game.players.map(|member| (members[member].placed_at / stone, doubt)))
+        .map(|played_game| played_game.players.map(|member| (members[member].placed_at / stone, doubts[member])))
         .collect();
     let mut field = Field { played_games, worth, today, guesses };
     let mut beliefs = Vec::new();
@@ -92,7 +97,8 @@ pub fn advise(members: &[Entrant], played_games: &[PlayedGame], worth: &Worth, t
             below(member.points - FAR_ENOUGH)
         };
         let [low, high] = [0.05, 0.95].map(|chance| zero + stone * belief.quantile(chance));
-        let suggested_change = if confidence >= SURE_ENOUGH { (strength - member.points).round() as i64 } else { 0 };
+        let sure_enough = if member.is_guessed { SURE_ENOUGH_OF_A_GUESS } else { SURE_ENOUGH };
+        let suggested_change = if confidence >= sure_enough { (strength - member.points).round() as i64 } else { 0 };
         Estimate { strength, low, high, confidence, suggested_change, games: card.len(), variance }
     };
     (0..members.len()).map(estimate).collect()
@@ -136,9 +142,10 @@ impl Outlook {
         let beyond_luck = won * won - card.len() as f64 / (stone * stone);
         let drift =
             (beyond_luck / (f64::from(days) / 365.0).max(SHORTEST_TREND_YEARS)).clamp(SLOWEST_DRIFT, FASTEST_DRIFT);
+        let is_in_doubt = member.is_guessed || member.advised != 0.0;
         Self {
             centre: member.points / stone - half,
-            prior: Belief::mixture(half - gained, &PRIOR),
+            prior: Belief::mixture(half - gained, if is_in_doubt { &WIDE_PRIOR } else { &PRIOR }),
             drift_per_day: drift / 365.0,
         }
     }

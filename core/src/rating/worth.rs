@@ -2,7 +2,7 @@
 
 use super::PlayedGame;
 use crate::handicap::{Board, SmallBoards, System, Table, Tradition};
-use crate::points::rules::Rules;
+use crate::points::rules::{GapIn, Rules};
 
 /// Twice the fair komi.
 const KOMI_PER_STONE: f64 = 13.0;
@@ -20,6 +20,9 @@ impl Worth {
         let per_rank = f64::from(rules.points_per_rank.get());
         let (points_per_stone, komi_per_stone) = match rules.own_system() {
             System::Formula(formula) => [f64::from(formula.points_per_stone.get()); 2].into(),
+            System::Table(table) if rules.gap_in == GapIn::Ranks => {
+                (slope(&table).unwrap_or(1.0) * per_rank, KOMI_PER_STONE)
+            }
             System::Table(table) => (slope(&table).unwrap_or(per_rank), KOMI_PER_STONE),
             System::Ranks(ranks) if ranks.tradition == Tradition::Oteai => (3.0 * per_rank, KOMI_PER_STONE),
             System::Ranks(ranks) if ranks.tradition == Tradition::Edo => (2.0 * per_rank, KOMI_PER_STONE),

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use jiff::civil::Date;
 
 use super::{Entrant, Format, Handicaps, Jigo, Pairing, Score, Settings, Strength, Tournament};
-use crate::handicap::{Color, Komi, Rank, Stones};
+use crate::handicap::{Color, Komi, Stones};
 use crate::model::{ByColor, EntrantId, GameId, MemberId, unordered};
+use crate::points::ranks::ClubRank;
 use crate::points::result::{GameResult, Outcome};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -199,8 +200,14 @@ impl Event {
             return Score::ZERO;
         }
         let (player, settings) = (&self.players[&id], self.settings());
-        let by_rank = player.on_entry.rank.max(settings.floor).min(settings.bar);
-        player.entrant.start_score.unwrap_or(Score::whole(steps_above_30k(by_rank)))
+        let [own, floor, bar] =
+            [player.on_entry.rank, settings.floor, settings.bar].map(|rank| self.steps_above_30k(rank));
+        player.entrant.start_score.unwrap_or(Score::whole(own.max(floor).min(bar)))
+    }
+
+    /// McMahon's scale, on which 1 dan is 30.
+    pub(super) fn steps_above_30k(&self, rank: ClubRank) -> i64 {
+        i64::from(self.handicaps.ranks.usual(rank).level()) + 30
     }
 
     /// Everyone's score as it stood once a round had been played. Games outside any round count.
@@ -258,9 +265,4 @@ impl Event {
     pub(super) fn lot(&self, round: i64) -> fastrand::Rng {
         fastrand::Rng::with_seed((self.tournament.seed as u64).wrapping_add(round as u64))
     }
-}
-
-/// McMahon's scale, on which 1 dan is 30.
-pub(super) fn steps_above_30k(rank: Rank) -> i64 {
-    i64::from(rank.level()) + 30
 }

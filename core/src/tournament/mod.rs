@@ -19,4 +19,6 @@ pub use self::rows::{Entrant, Pairing, Tournament};
 pub use self::score::Score;
 pub use self::settings::{Band, Format, Jigo, PointsBasis, Settings, Tiebreak};
 pub use self::standings::{Standing, standings};
-pub use self::terms::{Handicaps, Meeting, Strength};
+pub use self::terms::Meeting;
+use crate::points::handicaps::Handicaps;
+use crate::points::ranks::Strength;

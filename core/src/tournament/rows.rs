@@ -1,11 +1,12 @@
 //! What is stored of a tournament.
 
 use super::Jigo;
+use crate::points::ranks::ClubRank;
 use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::{Format, Meeting, Score, Settings, Strength};
-use crate::handicap::{Komi, Rank, Stones};
+use crate::handicap::{Komi, Stones};
 use crate::model::{AdjustmentId, ByColor, EntrantId, Game, GameId, MemberId, PairingId, TournamentId};
 use crate::points::result::Outcome;
 
@@ -54,7 +55,7 @@ pub struct Entrant {
     pub withdrawn: bool,
     /// With `rank`: as they were when play began, or at an entry after that.
     pub points: i64,
-    pub rank: Rank,
+    pub rank: ClubRank,
 }
 
 impl Entrant {

@@ -1,5 +1,6 @@
 //! What an organiser may choose, and what holds where they have not.
 
+use crate::points::ranks::{ClubRank, Ranks};
 use jiff::civil::Date;
 use serde::{Deserialize, Deserializer, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
@@ -94,13 +95,14 @@ pub enum PointsBasis {
 pub struct Band {
     pub name: String,
     #[schema(value_type = Option<String>, example = "1d")]
-    pub from_rank: Option<Rank>,
+    pub from_rank: Option<ClubRank>,
     pub from_points: Option<i64>,
 }
 
 impl Band {
-    fn takes(&self, strength: Strength) -> bool {
-        self.from_rank <= Some(strength.rank) && self.from_points <= Some(strength.points)
+    fn takes(&self, strength: Strength, ranks: &Ranks) -> bool {
+        self.from_rank.is_none_or(|least| !ranks.is_above(least, strength.rank))
+            && self.from_points <= Some(strength.points)
     }
 }
 
@@ -146,12 +148,12 @@ pub struct Settings {
     pub prizes: Vec<i64>,
     /// With `floor`: McMahon's starting scores are held between these ranks.
     #[schema(value_type = String)]
-    pub bar: Rank,
+    pub bar: ClubRank,
     #[schema(value_type = String)]
-    pub floor: Rank,
+    pub floor: ClubRank,
     /// McMahon counts a score above this rank as no more than it.
     #[schema(value_type = String)]
-    pub no_handicap_from: Rank,
+    pub no_handicap_from: ClubRank,
     /// McMahon's handicap is the gap in score less this.
     pub handicap_less: i64,
     /// With `city` and `thinking_minutes`, which each player has: for the EGD file.
@@ -179,9 +181,9 @@ impl Default for Settings {
             points: PointsBasis::Frozen,
             rated: true,
             prizes: Vec::new(),
-            bar: Rank::from_level(0),
-            floor: Rank::from_level(-20),
-            no_handicap_from: Rank::from_level(0),
+            bar: Rank::from_level(0).into(),
+            floor: Rank::from_level(-20).into(),
+            no_handicap_from: Rank::from_level(0).into(),
             handicap_less: 1,
             country: None,
             city: None,
@@ -239,8 +241,8 @@ impl Settings {
         }
     }
 
-    pub fn class_for(&self, strength: Strength) -> Option<&str> {
-        let band = self.classes.iter().find(|band| band.takes(strength)).or(self.classes.last())?;
+    pub fn class_for(&self, strength: Strength, ranks: &Ranks) -> Option<&str> {
+        let band = self.classes.iter().find(|band| band.takes(strength, ranks)).or(self.classes.last())?;
         Some(&band.name)
     }
 }

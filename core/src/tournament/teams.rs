@@ -46,7 +46,7 @@ pub fn line_ups<'a>(event: &'a Event, class: &[EntrantId]) -> BTreeMap<Option<&'
     for line_up in teams.values_mut() {
         line_up.sort_by_key(|id| {
             let player = &event.players[id];
-            let rank = event.handicaps.system.uses_ranks().then_some(player.on_entry.rank);
+            let rank = event.handicaps.uses_ranks().then(|| event.handicaps.ranks.order(player.on_entry.rank));
             (player.entrant.seed.unwrap_or(i64::MAX), Reverse((rank, player.on_entry.points)))
         });
     }

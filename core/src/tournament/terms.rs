@@ -1,28 +1,15 @@
 //! Who takes Black in a tournament's game, and on what terms.
 
+use crate::points::handicaps::Handicaps;
 use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroU32;
 
-use super::event::steps_above_30k;
 use super::{Event, Format, Score};
-use crate::handicap::{Board, Color, Formula, Komi, Name, Rank, SmallBoards, Stones, System, Terms, Tradition};
+use crate::handicap::{Board, Color, Formula, Komi, Name, Stones, System, Terms, Tradition};
 use crate::model::{ByColor, EntrantId, unordered};
 use crate::points::rules::CLUB_SYSTEM;
 
 const HALF_A_POINT: Komi = Komi::from_halves(1);
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Strength {
-    pub points: i64,
-    pub rank: Rank,
-}
-
-/// The system that a tournament names, as the club's rules have it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Handicaps {
-    pub system: System,
-    pub small_boards: SmallBoards,
-}
 
 /// Two players, with their colours and terms.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -43,7 +30,7 @@ impl Meeting {
 /// All that the terms of a round depend on, worked out once for its many pairs.
 pub struct Referee<'a> {
     event: &'a Event,
-    system: System,
+    handicaps: Handicaps,
     scores: BTreeMap<EntrantId, Score>,
     /// Even games as White, less those as Black.
     color_balance: HashMap<EntrantId, i64>,
@@ -65,7 +52,13 @@ impl Event {
                 *color_balance.entry(encounter.players.white).or_default() += 1;
             }
         }
-        Referee { event: self, system: self.system(), scores: self.scores_after(round - 1), color_balance, earlier }
+        Referee {
+            event: self,
+            handicaps: self.own_handicaps(),
+            scores: self.scores_after(round - 1),
+            color_balance,
+            earlier,
+        }
     }
 
     /// What a pair would play next: their open pairing, or else a game outside any round.
@@ -75,9 +68,9 @@ impl Event {
     }
 
     /// With the tournament's komi and its cap on the stones.
-    fn system(&self) -> System {
-        let mut system = self.handicaps.system.clone();
-        match &mut system {
+    fn own_handicaps(&self) -> Handicaps {
+        let mut handicaps = self.handicaps.clone();
+        match &mut handicaps.system {
             System::Ranks(ranks) => ranks.even_komi = self.settings().komi,
             // What a formula may not give in stones, it gives in komi.
             System::Formula(Formula { max_stones, .. }) => {
@@ -86,7 +79,7 @@ impl Event {
             }
             System::Table(_) => {}
         }
-        system
+        handicaps
     }
 }
 
@@ -153,25 +146,21 @@ impl Referee<'_> {
 
     /// By how much the first is the stronger, in whatever the handicap goes by.
     fn lead(&self, pair: [EntrantId; 2]) -> i64 {
-        let [one, other] = pair.map(|id| self.event.players[&id].strength);
-        if self.event.format() == Format::Mcmahon {
-            let cap = steps_above_30k(self.event.settings().no_handicap_from);
-            let [one, other] = pair.map(|id| self.score(id).rounded_down().min(cap));
-            one - other
-        } else if self.system.uses_ranks() {
-            one.rank.steps_above(other.rank).into()
-        } else {
-            one.points - other.points
+        if self.event.format() != Format::Mcmahon {
+            return self.handicaps.lead(pair.map(|id| self.event.players[&id].strength));
         }
+        let cap = self.event.steps_above_30k(self.event.settings().no_handicap_from);
+        let [one, other] = pair.map(|id| self.score(id).rounded_down().min(cap));
+        one - other
     }
 
     fn terms_at(&self, gap: u64, games_played: usize) -> Terms {
         let (event, settings) = (self.event, self.event.settings());
-        let is_all_even = matches!(&self.system, System::Ranks(ranks) if ranks.tradition == Tradition::Even);
+        let is_all_even = matches!(&self.handicaps.system, System::Ranks(ranks) if ranks.tradition == Tradition::Even);
         if event.format() != Format::Mcmahon {
             let board = Board::try_from(settings.board).unwrap_or_default();
-            let gap = event.handicaps.small_boards.scale(u32::try_from(gap).unwrap_or(u32::MAX), board);
-            return self.system.terms(gap, games_played as u32);
+            let cycle = self.handicaps.cycle(u32::try_from(gap).unwrap_or(u32::MAX), board);
+            return cycle[games_played % cycle.len()];
         }
         let handicap = (gap as i64 - settings.handicap_less).min(settings.max_stones(Format::Mcmahon).unwrap_or(0));
         match u32::try_from(handicap) {

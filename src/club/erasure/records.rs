@@ -91,6 +91,7 @@ impl Scrub for Member {
             points_as_of: _,
             ranks: _,
             newcomer: _,
+            guessed: _,
             carried: _,
             undated_points: _,
             joined_on: _,

@@ -7,10 +7,12 @@ use crate::club::chart::Chart;
 use crate::club::ratings::RatingView;
 use crate::club::{period, rank_timeline, teaching};
 use crate::error::Result;
-use crate::handicap::{Komi, Name, Rank, Terms};
+use crate::handicap::{Komi, Name, Terms};
 use crate::ledger::{Context, Tx};
 use crate::model::PRESENT;
 use crate::model::{Member, MemberId, MemberWithCard};
+use crate::points::ranks::ClubRank;
+use crate::points::ranks::Strength;
 use crate::points::result::Outcome;
 use crate::points::rules::Rules;
 use crate::store::games::GameFilter;
@@ -61,12 +63,12 @@ impl Matchup {
     pub fn new(context: &Context, mut pair: [Contender; 2], chart: &Chart, rated: Option<&[RatingView; 2]>) -> Self {
         let lead = if let Some((system, [a, b])) = chart.ratings.zip(rated) {
             for (contender, rated) in pair.iter_mut().zip([a, b]) {
-                contender.rank = rated.rank;
+                contender.rank = rated.rank.into();
                 contender.rating = context.private(|| rated.rating);
             }
             i64::from(system.gap(a.rating, b.rating)) * if a.rating > b.rating { 1 } else { -1 }
         } else {
-            chart.lead(pair.each_ref().map(|contender| (contender.points, contender.rank)))
+            chart.handicaps.lead(pair.each_ref().map(|&Contender { points, rank, .. }| Strength { points, rank }))
         };
         if lead > 0 {
             pair.reverse();
@@ -106,7 +108,8 @@ impl Matchup {
         let is_in_reach = |at: &Timestamp| *at >= first.at && (as_of.bound.is_none() || *at <= as_of.at);
         let mut changes: Vec<Timestamp> = weaker.changes().chain(stronger.changes()).filter(is_in_reach).collect();
         changes.sort_unstable();
-        let gap_before = |at: Timestamp| i64::from(stronger.before(at).steps_above(weaker.before(at)));
+        let ranks = tx.club.rules.at(as_of.at).ranks();
+        let gap_before = |at: Timestamp| i64::from(ranks.steps_above(stronger.before(at), weaker.before(at)));
         let since = changes.into_iter().rfind(|&at| gap_before(at) != i64::from(self.difference));
         Ok(games.iter().filter(|game| Some(game.at) >= since).count())
     }
@@ -126,7 +129,7 @@ pub async fn contender_as_of(tx: &mut Tx, id: MemberId, AsOf { at, bound }: AsOf
     Ok(contender(member, points, member.rank_at(at), tx.club.rules.at(at)))
 }
 
-fn contender(member: &Member, points: i64, declared: Option<Rank>, rules: &Rules) -> Contender {
-    let rank = declared.unwrap_or_else(|| rules.bands().rank(points));
+fn contender(member: &Member, points: i64, declared: Option<ClubRank>, rules: &Rules) -> Contender {
+    let Strength { points, rank } = rules.ranks().strength(declared, points);
     Contender { id: member.id, name: member.name.clone(), points, rank, rating: None }
 }

@@ -13,10 +13,11 @@ use super::{grouping, lookup, period};
 use crate::access::Permission;
 use crate::club::chart::within_its_cycle;
 use crate::error::{Faults, Result};
-use crate::handicap::{Board, Color, Name, Rank, Terms};
+use crate::handicap::{Board, Color, Name, Terms};
 use crate::ledger::{Context, Ledger, Tx};
 use crate::model::PRESENT;
 use crate::model::{ByColor, MemberId, MemberRef};
+use crate::points::ranks::ClubRank;
 use crate::store::games::GameFilter;
 
 #[derive(Debug, Clone, Deserialize, IntoParams)]
@@ -71,7 +72,7 @@ pub struct Contender {
     pub points: i64,
     /// The member's own rank, or else that of the points. Under `egf` and `ogs`, that of the rating.
     #[schema(value_type = String)]
-    pub rank: Rank,
+    pub rank: ClubRank,
     /// Only under `egf` and `ogs`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]

@@ -7,10 +7,12 @@ use super::{Contender, HandicapQuery, HandicapView, read_all_but_the_pair, view}
 use crate::club::chart::Variation;
 use crate::club::lookup;
 use crate::error::{Error, Result};
-use crate::handicap::{Color, Name, Rank, RankBands};
+use crate::handicap::{Color, Name};
 use crate::ledger::{Context, Tx};
 use crate::limits;
 use crate::model::{MemberId, MemberRef};
+use crate::points::ranks::ClubRank;
+use crate::points::ranks::Ranks;
 use crate::text::{Text, text};
 
 /// What follows the colon.
@@ -61,23 +63,23 @@ async fn contender(tx: &mut Tx, field: &str, player: &MemberRef, as_of: AsOf) ->
         let member = lookup::id(tx, field, player)?;
         return contender_as_of(tx, member, as_of).await;
     };
-    let bands = tx.club.rules.at(as_of.at).bands();
-    let (points, rank) = strength(stated, bands).map_err(|message| Error::invalid(field, message))?;
+    let ranks = tx.club.rules.at(as_of.at).ranks();
+    let (points, rank) = strength(stated, &ranks).map_err(|message| Error::invalid(field, message))?;
     Ok(Contender { id: MemberId(0), name: name.to_owned(), points, rank, rating: None })
 }
 
 /// A rank stands for the points with which a newcomer of that rank would begin.
-fn strength(stated: Stated, bands: RankBands) -> Result<(i64, Rank), Text> {
+fn strength(stated: Stated, ranks: &Ranks) -> Result<(i64, ClubRank), Text> {
     match stated {
         Stated::Points(points) => {
             let not_a_number =
                 text!("Give a whole number, as in points:150.", "points:150 のように整数で指定してください。");
             let points = limits::points(points.parse().map_err(|_| not_a_number)?)?;
-            Ok((points, bands.rank(points)))
+            Ok((points, ranks.of_points(points)))
         }
         Stated::Rank(rank) => {
-            let rank: Rank = rank.parse()?;
-            Ok((bands.starting_points(rank), rank))
+            let rank = ranks.read(&rank)?;
+            Ok((ranks.starting_points(rank), rank))
         }
     }
 }

@@ -73,7 +73,10 @@ pub(super) async fn read(
     });
 
     options.file_name = upload.name();
-    let settings = ledger.snapshot().await?.settings.clone();
+    let club = ledger.snapshot().await?;
+    let settings = club.settings.clone();
+    options.ranks = club.rules.at(ledger.now()).ranks();
+    drop(club);
     (options.language, options.year_starts_in) =
         (settings.language, settings.year_starts_in.and_then(|month| month.try_into().ok()));
     let remembered = if params.columns.is_none() { last_reading(ledger, caller, &source).await? } else { None };

@@ -8,7 +8,6 @@ use serde_with::rust::{double_option, unwrap_or_skip};
 use utoipa::ToSchema;
 
 use crate::error::{Candidate, Code, Faults, Refusal, Result};
-use crate::handicap::Rank;
 use crate::ledger::{Context, WriteTx};
 use crate::limits::{self, nullable, or_none};
 use crate::model::RankChange;
@@ -39,6 +38,8 @@ pub struct NewMember {
     pub guest: Option<bool>,
     /// Whether the provisional step applies. True by default.
     pub newcomer: Option<bool>,
+    /// True if the points or the rank are only a guess, which advice is then quick to correct.
+    pub guessed: Option<bool>,
     pub note: Option<String>,
     /// With the next three, for a report to a federation. The surname comes first.
     pub latin_name: Option<String>,
@@ -121,6 +122,9 @@ pub struct MemberPatch {
     pub newcomer: Option<bool>,
     #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
+    pub guessed: Option<bool>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
     pub guest: Option<bool>,
     /// False retires the member, whose card stays.
     #[serde(default, with = "unwrap_or_skip")]
@@ -178,6 +182,7 @@ impl MemberPatch {
             member.set_number(number);
         }
         member.newcomer = self.newcomer.unwrap_or(member.newcomer);
+        member.guessed = self.guessed.unwrap_or(member.guessed);
 
         if self.rank.is_none() && (self.rank_since.is_some() || self.diploma.is_some() || self.correction.is_some()) {
             let message = text!(
@@ -188,7 +193,10 @@ impl MemberPatch {
         }
         let since = faults.check("rank_since", self.rank_since, since);
         let diploma = self.diploma == Some(true);
-        if let Some(rank) = faults.check("rank", self.rank, nullable(|rank: String| rank.parse::<Rank>())) {
+        // The member's own rank can be sent back, though the club's table no longer has it.
+        let held = |input: &str| member.rank().filter(|&held| input.parse().ok() == Some(held));
+        let read = |input: String| held(&input).map_or_else(|| context.ranks().read(&input), Ok);
+        if let Some(rank) = faults.check("rank", self.rank, nullable(read)) {
             let new_diploma = diploma && member.ranks.last().is_none_or(|held| !held.diploma);
             if rank != member.rank() || since.is_some() || new_diploma {
                 let since = Some(since.map_or(context.this_moment(), |since| after_that_days_steps(since, member)));

@@ -9,7 +9,6 @@ use crate::club::references::{self, Tie};
 use crate::club::views::{MemberView, audit_member, audit_removal, member_view};
 use crate::club::{boards, cards, grouping, lookup, tokens};
 use crate::error::{Code, Error, Faults, Result};
-use crate::handicap::Rank;
 use crate::ledger::Tx;
 use crate::ledger::{Context, WriteTx};
 use crate::model::UndatedPoints;
@@ -25,9 +24,9 @@ pub async fn add(tx: &mut WriteTx, new: NewMember) -> Result<MemberView> {
             .add("points", text!("Give the member's points or rank.", "持ち点か段級位のどちらかを指定してください。"));
     }
     let mut member = Member::blank(tx.now);
-    if let Some(rank) = faults.check("rank", new.rank, |rank| rank.parse::<Rank>()) {
+    if let Some(rank) = faults.check("rank", new.rank, |rank| tx.ranks().read(&rank)) {
         member.set_first_rank(rank, new.diploma == Some(true));
-        member.opening_points = tx.rules().bands().starting_points(rank);
+        member.opening_points = tx.ranks().starting_points(rank);
     }
     faults.set("points", &mut member.opening_points, new.points, limits::points);
     member.undated_points =
@@ -44,6 +43,7 @@ pub async fn add(tx: &mut WriteTx, new: NewMember) -> Result<MemberView> {
         aga_id: Some(new.aga_id),
         points_as_of: Some(new.points_as_of),
         newcomer: new.newcomer.or(Some(true)),
+        guessed: new.guessed,
         guest: new.guest.or(Some(false)),
         groups: new.groups,
         details: new.details,
@@ -97,7 +97,8 @@ async fn note_the_rank_of_the_points(tx: &mut Tx, was: &Member, member: &mut Mem
         if let Some(at) = step.starts_at().filter(|&at| was.rank_at(at).is_none()) {
             let of_the_points = rank_timeline::of(tx, was.id).await?.at(at);
             // A first rank below it is no demotion.
-            step.points_rank = Some(of_the_points).filter(|&rank| Some(rank) < step.rank);
+            step.points_rank =
+                Some(of_the_points).filter(|&rank| step.rank.is_some_and(|own| tx.ranks().is_above(own, rank)));
         }
     }
     Ok(())

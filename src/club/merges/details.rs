@@ -129,6 +129,7 @@ fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Ke
         opening_points: _,
         points_as_of: _,
         newcomer: _,
+        guessed: _,
         carried: _,
         undated_points: _,
         // They are about this entry, and not about the person.

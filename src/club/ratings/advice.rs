@@ -9,6 +9,7 @@ use crate::access::Permission;
 use crate::club::views::MemberName;
 use crate::error::Result;
 use crate::ledger::Context;
+use crate::points::ranks::Ranks;
 use crate::rating::adviser::Estimate;
 use crate::rating::fairness::{BlackShare, Lean, black_shares};
 use crate::text::{Language, Text, text};
@@ -67,34 +68,39 @@ pub async fn fairness(ratings: &Ratings, context: &Context) -> Result<FairnessVi
 
 fn view(sheet: &Scoresheet, index: usize, language: Language) -> AdviceView {
     let (listed, estimate) = (&sheet.members[index], &sheet.estimates()[index]);
-    let rounded = |points: f64| (points * 10.0).round() / 10.0;
+    let rounded = |evened: f64| (sheet.scale.unevened(evened) * 10.0).round() / 10.0;
+    let change = match estimate.suggested_change {
+        0 => 0,
+        _ => (sheet.scale.unevened(estimate.strength) - listed.total as f64).round() as i64,
+    };
     AdviceView {
         member: listed.member.clone(),
         points: listed.points,
         estimate: rounded(estimate.strength),
         low: rounded(estimate.low),
         high: rounded(estimate.high),
-        suggested_change: estimate.suggested_change,
+        suggested_change: change,
         games: estimate.games,
-        reason: (estimate.suggested_change != 0).then(|| reason(estimate).get(language).to_owned()),
+        reason: (change != 0).then(|| reason(estimate, &sheet.scale).say(language)),
     }
 }
 
-fn reason(&Estimate { strength, confidence, suggested_change, games, .. }: &Estimate) -> Text {
-    let sure = (100.0 * confidence).min(99.0).round();
+fn reason(&Estimate { strength, confidence, suggested_change, games, .. }: &Estimate, scale: &Ranks) -> Text {
+    let (sure, strength) = ((100.0 * confidence).min(99.0).round(), scale.unevened(strength).round() as i64);
     let level = text!(
-        "The results of {games} games fit about {strength:.0} points.",
-        "{games}局の成績は、{strength:.0}点前後の実力に当たります。"
+        "The results of {games} game(s) fit about {strength} points.",
+        "{games}局の成績は、{strength}点前後の実力に当たります。"
     );
+    let [margin, margin_ja] = if scale.table().is_some() { ["half a rank", "半段級"] } else { ["5", "5点"] };
     level.then(&if suggested_change > 0 {
         text!(
-            "It is {sure}% likely that the points are more than 5 too low.",
-            "実力が持ち点を5点より多く上回っている確率は{sure}%です。"
+            "It is {sure}% likely that the points are more than {margin} too low.",
+            "実力が持ち点を{margin_ja}より多く上回っている確率は{sure}%です。"
         )
     } else {
         text!(
-            "It is {sure}% likely that the points are more than 5 too high.",
-            "実力が持ち点を5点より多く下回っている確率は{sure}%です。"
+            "It is {sure}% likely that the points are more than {margin} too high.",
+            "実力が持ち点を{margin_ja}より多く下回っている確率は{sure}%です。"
         )
     })
 }

@@ -14,6 +14,8 @@ use crate::handicap::{Board, Color, Komi, Name, Rank, Stones};
 use crate::ledger::{Context, Snapshot, Tx};
 use crate::model::{Member, MemberId, MemberWithCard, Revision};
 use crate::points::calendar::TICK;
+use crate::points::ranks::Ranks;
+use crate::points::rules::Rules;
 use crate::rating::adviser::{Entrant, Estimate};
 use crate::rating::glicko::Glicko;
 use crate::rating::{PlayedGame, Worth, adviser, egf, ogs};
@@ -24,6 +26,8 @@ pub struct Listed {
     pub member: MemberName,
     /// Settled.
     pub points: i64,
+    /// With what is pending.
+    pub total: i64,
     pub starting_rank: Rank,
     pub entrant: Entrant,
 }
@@ -37,6 +41,8 @@ pub struct Scoresheet {
     pub played_games: Vec<PlayedGame>,
     last_game_at: Option<Timestamp>,
     pub worth: Worth,
+    /// The adviser's points are [`Ranks::evened`] by these.
+    pub scale: Ranks,
     egf: OnceLock<Vec<f64>>,
     ogs: OnceLock<Vec<Glicko>>,
     estimates: OnceLock<Vec<Estimate>>,
@@ -47,17 +53,24 @@ impl Scoresheet {
     pub(super) async fn read(tx: &mut Tx, to: Option<Bound>, earlier: Option<&Self>) -> Result<Self> {
         let (adjusted, advised) = (tx.db.adjusted(None, Period::default()).await?, tx.db.advised().await?);
         let of = |sums: &HashMap<MemberId, i64>, member: &Member| sums.get(&member.id).copied().unwrap_or(0);
-        let (club, day, bands) = (tx.club.clone(), tx.today(), tx.rules().bands());
-        let listed = |MemberWithCard { member, card }: &MemberWithCard| Listed {
-            member: member.into(),
-            points: card.balance.points(day),
-            starting_rank: bands.rank(member.opening_points),
-            entrant: Entrant {
-                placed_at: (member.opening_points + of(&adjusted, member) - of(&advised, member)) as f64,
-                advised: of(&advised, member) as f64,
-                points: card.balance.total as f64,
-                is_active: member.is_active(),
-            },
+        let (club, day, ranks) = (tx.club.clone(), tx.today(), tx.ranks());
+        let scale = if tx.rules().plays_by_its_own_ranks() { ranks.clone() } else { Ranks::default() };
+        let listed = |entry @ MemberWithCard { member, card }: &MemberWithCard| {
+            let evened = |points: i64| scale.evened(points as f64);
+            let (points, advised) = (evened(card.balance.total), of(&advised, member));
+            Listed {
+                member: member.into(),
+                points: card.balance.points(day),
+                total: card.balance.total,
+                starting_rank: starting_rank(&club, member, &ranks),
+                entrant: Entrant {
+                    placed_at: evened(member.opening_points + of(&adjusted, member) - advised),
+                    advised: points - evened(card.balance.total - advised),
+                    points,
+                    is_active: member.is_active(),
+                    is_guessed: entry.is_finding_their_level(),
+                },
+            }
         };
         let mut sheet = Self {
             results: club.results_revision,
@@ -66,6 +79,7 @@ impl Scoresheet {
             played_games: Vec::new(),
             last_game_at: None,
             worth: Worth::under(tx.rules()),
+            scale: scale.clone(),
             egf: OnceLock::new(),
             ogs: OnceLock::new(),
             estimates: OnceLock::new(),
@@ -121,15 +135,32 @@ impl Scoresheet {
     }
 }
 
+/// Opening points are on the scale of their own day, if the club has changed its table since.
+fn starting_rank(club: &Snapshot, member: &Member, today: &Ranks) -> Rank {
+    let then = club.rules.at(member.created_at).ranks();
+    let ranks = if then.table() == today.table() { today } else { &then };
+    let rank = ranks.usual(ranks.of_points(member.opening_points));
+    Rank::from_level(rank.level().into())
+}
+
+/// How far the first player was ahead, in what the club's terms went by.
+fn lead(points: [i64; 2], rules: &Rules, chart: &Chart) -> i64 {
+    if rules.rank_table.is_some() || !chart.handicaps.uses_ranks() {
+        return chart.handicaps.lead(points.map(|points| chart.handicaps.ranks.strength(None, points)));
+    }
+    let (lead, unit) = (points[0] - points[1], i64::from(rules.points_per_rank.get()));
+    lead.signum() * ((lead.abs() + unit / 2) / unit)
+}
+
 /// What is not on record is taken from the table of the time. Odd sizes of board are left out.
 fn played_game(game: &RatedGame, sheet: &Scoresheet, club: &Snapshot) -> Option<PlayedGame> {
     let board = Board::try_from(game.board).ok()?;
     let (mut players, mut terms) = (game.players, game.stones.zip(game.komi));
-    if let Some(lead) = game.lead {
+    if let Some(points) = game.points {
         let rules = club.rules.at(game.at);
         let chart = Chart::own(rules, board);
-        let unit = if chart.system.uses_ranks() { rules.points_per_rank.get() } else { 1 };
-        let cycle = chart.cycle(u32::try_from(lead.unsigned_abs()).ok()?.saturating_add(unit / 2) / unit);
+        let gap = lead(points, rules, &chart).unsigned_abs();
+        let (cycle, lead) = (chart.cycle(u32::try_from(gap).ok()?), points[0] - points[1]);
         let weaker_has_black = !game.colors_known || lead <= 0;
         let due = cycle.iter().find(|terms| (terms.weaker_plays == Color::Black) == weaker_has_black);
         let stones = game.stones.or(due.map(|due| due.stones)).unwrap_or_default();
@@ -149,7 +180,7 @@ fn played_game(game: &RatedGame, sheet: &Scoresheet, club: &Snapshot) -> Option<
         players: [sheet.index_of(players[0])?, sheet.index_of(players[1])?],
         score: game.winner.map_or(0.5, |winner| f64::from(winner == players[0])),
         terms,
-        is_on_record: game.lead.is_none(),
+        is_on_record: game.points.is_none(),
         board,
     })
 }

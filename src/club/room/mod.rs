@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::error::Code;
+use crate::points::ranks::ClubRank;
+use crate::points::ranks::Strength;
 
 pub use self::apart::{ApartView, NewApart, keep_apart, pairs_kept_apart, stop_keeping_apart};
 pub use self::play::{
@@ -18,10 +20,9 @@ pub use self::play::{
 use super::handicap::HandicapView;
 use super::members::NewMember;
 use super::views::{BoardView, MemberName, MemberView, board_view, member_name};
-use super::{boards, check_ins, grouping, handicap, lookup, members, rank_timeline};
+use super::{boards, check_ins, grouping, handicap, lookup, members};
 use crate::access::{Permission, Thing};
 use crate::error::{Error, Result};
-use crate::handicap::Rank;
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{Game, MemberId, MemberRef, MemberWithCard, unordered};
 use crate::points::pairing;
@@ -64,7 +65,7 @@ pub struct Attendee {
     pub member: MemberName,
     pub points: i64,
     #[schema(value_type = String)]
-    pub rank: Rank,
+    pub rank: ClubRank,
     pub guest: bool,
     /// False for a member who has retired.
     pub active: bool,
@@ -167,9 +168,10 @@ fn to_check_in_or_out(context: &Context, member: &MemberRef) -> Result<MemberId>
     Ok(member)
 }
 
-/// Someone who joins at the desk joins today.
+/// Someone who joins at the desk joins today, and their strength is a guess.
 pub async fn add_and_check_in(tx: &mut WriteTx, mut new: NewMember) -> Result<MemberView> {
     tx.require(Permission::KeepRoom)?;
+    new.guessed = Some(true);
     if new.guest != Some(true) {
         new.joined_on = Some(tx.today().to_string());
     }
@@ -200,7 +202,7 @@ fn attendee(context: &Context, here: &Attendance, boards: &[BoardRow], games: &[
     Attendee {
         member: member_name(context, id),
         points: card.balance.points(here.day),
-        rank: rank_timeline::rank_now(context, id),
+        rank: context.strength_of(id).rank,
         guest: member.is_a_guest(),
         active: member.is_active(),
         teacher: member.is_a_teacher(),
@@ -217,6 +219,16 @@ fn attendee(context: &Context, here: &Attendance, boards: &[BoardRow], games: &[
 /// By default eight ranks, which is about where nine stones end.
 fn max_suggested_difference(context: &Context) -> i64 {
     context.club.settings.max_suggested_difference.unwrap_or(8 * i64::from(context.rules().points_per_rank.get()))
+}
+
+/// Where the terms go by a table's ranks, each of those is as wide as a usual one.
+fn points_to_pair_by(context: &Context, member: MemberId) -> i64 {
+    let (Strength { points, rank }, ranks) = (context.strength_of(member), context.ranks());
+    if context.rules().plays_by_its_own_ranks() {
+        i64::from(ranks.place(rank)) * ranks.points_per_rank()
+    } else {
+        points
+    }
 }
 
 fn suggestions(
@@ -237,10 +249,11 @@ fn suggestions(
         .collect();
     let kept_within: Vec<_> =
         waiting.iter().map(|attendee| grouping::paired_within(&context.club, attendee.member.id)).collect();
+    let points: Vec<i64> = waiting.iter().map(|attendee| points_to_pair_by(context, attendee.member.id)).collect();
     // `None` for two who may not meet.
     let met = |one: usize, other: usize| {
         let pair = unordered([waiting[one].member.id, waiting[other].member.id]);
-        let is_near = (waiting[one].points - waiting[other].points).abs() <= max_suggested_difference;
+        let is_near = (points[one] - points[other]).abs() <= max_suggested_difference;
         let may_meet = is_near && !kept_apart.contains(&pair) && kept_within[one] == kept_within[other];
         may_meet.then(|| meetings.get(&pair).copied().unwrap_or(0))
     };
@@ -250,6 +263,6 @@ fn suggestions(
         difference: waiting[a].points.abs_diff(waiting[b].points),
         rematch: met(a, b) > Some(0),
     };
-    let points: Vec<i64> = waiting.iter().map(|attendee| attendee.points).collect();
+
     pairing::suggest(&points, met).into_iter().map(suggestion).collect()
 }

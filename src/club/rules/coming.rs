@@ -1,5 +1,9 @@
 //! Editing the rules as a person means it: a change stays in force when rules that were made for a later date come.
 
+use super::draft::check_period;
+use super::keeping;
+use crate::error::Faults;
+use crate::points::promotion::period::PeriodRule;
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
@@ -15,13 +19,23 @@ use crate::points::rules::{Rules, RulesVersion};
 use crate::store::settings::RulesRow;
 
 /// These make sense only together.
-const OF_THE_TABLE: [&str; 8] =
-    ["system", "points_per_stone", "komi_at_zero", "first_stone_at", "max_stones", "rows", "order", "points_per_rank"];
+const OF_THE_TABLE: [&str; 9] = [
+    "system",
+    "gap_in",
+    "points_per_stone",
+    "komi_at_zero",
+    "first_stone_at",
+    "max_stones",
+    "rows",
+    "order",
+    "points_per_rank",
+];
 
 /// `replaces` is the version that was edited, if it is one that has yet to come.
 pub async fn revise(tx: &mut WriteTx, draft: RulesDraft, replaces: Option<RulesId>) -> Result<RulesView> {
     tx.require(Permission::SetUpClub)?;
-    let (rules, when) = draft.check()?;
+    let keeps_ranks = draft.keep_ranks == Some(true);
+    let (rules, when) = draft.check(tx.rules())?;
     let (history, starts_at) = (tx.club.rules.clone(), first_instant_from_now(tx, when));
     if let Some(edited) = history.versions().iter().find(|version| Some(RulesId(version.id)) == replaces) {
         delete(tx, RulesId(edited.id)).await?;
@@ -31,9 +45,13 @@ pub async fn revise(tx: &mut WriteTx, draft: RulesDraft, replaces: Option<RulesI
     let was = history.at(starts_at);
     let rules = with_edit(was, tx.rules(), &rules, Clash::EditWins);
     if let Some(hidden) = history.version_at(starts_at).filter(|version| version.effective_at == Some(starts_at)) {
-        delete(tx, RulesId(hidden.id)).await?;
+        super::remove(tx, hidden).await?;
     }
-    begin_and_carry_on(tx, was, rules, when).await
+    let begun = begin_and_carry_on(tx, was, rules, when).await?;
+    if keeps_ranks {
+        keeping::keep_ranks(tx, was, &begun).await?;
+    }
+    Ok(begun)
 }
 
 fn first_instant_from_now(tx: &WriteTx, when: Option<When>) -> Timestamp {
@@ -44,9 +62,22 @@ fn first_instant_from_now(tx: &WriteTx, when: Option<When>) -> Timestamp {
 pub async fn change_promotion(tx: &mut WriteTx, bands: Vec<WindowBand>) -> Result<()> {
     tx.require(Permission::SetUpClub)?;
     let was = tx.rules().clone();
-    let promotion_window = window(bands).map_err(|message| Error::invalid("promotion_window", message))?;
+    let promotion_window =
+        window(bands, &was.ranks()).map_err(|message| Error::invalid("promotion_window", message))?;
     if promotion_window != was.promotion_window {
         begin_and_carry_on(tx, &was, Rules { promotion_window, ..was.clone() }, None).await?;
+    }
+    Ok(())
+}
+
+/// The rule of promotion by a period's results, from now.
+pub async fn change_promotion_period(tx: &mut WriteTx, rule: PeriodRule) -> Result<()> {
+    tx.require(Permission::SetUpClub)?;
+    let (was, mut faults) = (tx.rules().clone(), Faults::default());
+    check_period(rule, &mut faults);
+    faults.finish()?;
+    if was.promotion_period != Some(rule) {
+        begin_and_carry_on(tx, &was, Rules { promotion_period: Some(rule), ..was.clone() }, None).await?;
     }
     Ok(())
 }
@@ -64,7 +95,13 @@ async fn begin_and_carry_on(tx: &mut WriteTx, was: &Rules, rules: Rules, when: O
             RulesVersion { rules: with_edit(&version.rules, was, &rules, Clash::LaterWins), ..version.clone() };
         if edited.rules != version.rules {
             let id = RulesId(version.id);
-            tx.save_rules(&RulesRow { id, effective_at: version.effective_at, rules: edited.rules.clone() }).await?;
+            tx.save_rules(&RulesRow {
+                id,
+                effective_at: version.effective_at,
+                rules: edited.rules.clone(),
+                shift_id: None,
+            })
+            .await?;
             let (before, after) = (view(tx, version), view(tx, &edited));
             tx.audit(Action::Update, id, before, after);
             super::replay_since(tx, version.effective_at).await?;

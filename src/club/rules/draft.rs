@@ -1,5 +1,9 @@
 //! Rules as a club writes them, and the checks that resolve them.
 
+use crate::points::promotion::period::PeriodRule;
+use crate::points::ranks::{BadTable, ClubRank, RankRow, RankTable, Ranks};
+use crate::points::rules::{GapIn, Run};
+use crate::text::Language;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -46,13 +50,30 @@ pub struct RulesDraft {
     pub rated_boards: Option<Vec<i64>>,
     /// Bands of ranks, lowest first.
     pub promotion_window: Option<Vec<WindowBand>>,
+    pub promotion_period: Option<PeriodRule>,
+    /// The club's own ranks, weakest first: up to 200.
+    pub rank_table: Option<Vec<RankRow>>,
+    /// Terms and pages go by the rank of the points, even for a member who has one of their own.
+    pub rank_follows_points: Option<bool>,
+    /// With `ranks`, the `rows` are by the gap in ranks.
+    pub gap_in: Option<GapIn>,
+    /// No game takes a card below this.
+    pub lowest_points: Option<i64>,
+    pub run: Option<Run>,
+    pub no_komi_from_stones: Option<i64>,
+    /// A game of this many stones or more moves nothing.
+    pub unrated_from_stones: Option<i64>,
+    /// True moves the members' points onto the new ranks, so that everyone has the rank that they had. It is no setting,
+    /// and does not go with `effective_at`.
+    pub keep_ranks: Option<bool>,
     /// Ignored, so that rules can be sent back as they were read.
     #[serde(rename = "id")]
     pub _id: Option<i64>,
 }
 
 impl RulesDraft {
-    pub fn check(mut self) -> Result<(Rules, Option<When>)> {
+    /// `before` are the club's rules so far, whose ranks a setting may still name.
+    pub fn check(mut self, before: &Rules) -> Result<(Rules, Option<When>)> {
         let system = match self.system.as_str() {
             OWN_TABLE => System::Table(table(self.rows.take().unwrap_or_default())?),
             name => System::preset(name).ok_or_else(|| Error::invalid("system", unknown_system(name, OWN_TABLE)))?,
@@ -60,7 +81,21 @@ impl RulesDraft {
         let (mut rules, mut faults) = (Rules::for_system(&self.system, &system), Faults::default());
         self.check_handicaps(&mut rules, &mut faults);
         self.check_movement(&mut rules, &mut faults);
-        faults.set("promotion_window", &mut rules.promotion_window, self.promotion_window, window);
+        rules.known_tables = before.known_tables.clone();
+        rules.rank_table = self.rank_table.map(rank_table).transpose()?;
+        rules.rank_follows_points = self.rank_follows_points == Some(true);
+        let ranks = rules.ranks();
+        faults
+            .set("promotion_window", &mut rules.promotion_window, self.promotion_window, |bands| window(bands, &ranks));
+        rules.promotion_period = self.promotion_period;
+        self.promotion_period.into_iter().for_each(|rule| check_period(rule, &mut faults));
+        if self.keep_ranks == Some(true) && self.effective_at.is_some() {
+            let message = text!(
+                "Members' ranks can be kept only by rules that begin now.",
+                "会員の段級位を引き継げるのは、今から適用する規定だけです。"
+            );
+            faults.add("effective_at", message);
+        }
         let when = faults.check("effective_at", self.effective_at, |at| at.parse());
         faults.finish().map(|()| (rules, when))
     }
@@ -71,7 +106,7 @@ impl RulesDraft {
             ("points_per_stone", self.points_per_stone.is_some(), is_formula),
             ("komi_at_zero", self.komi_at_zero.is_some(), is_formula),
             ("first_stone_at", self.first_stone_at.is_some(), is_formula),
-            ("max_stones", self.max_stones.is_some(), is_formula),
+            ("gap_in", self.gap_in == Some(GapIn::Ranks), !is_formula),
             ("rows", self.rows.is_some(), false),
             ("order", self.order.is_some(), rules.order.is_some()),
         ];
@@ -89,6 +124,9 @@ impl RulesDraft {
         rules.komi_at_zero = faults.check("komi_at_zero", self.komi_at_zero, limits::komi).or(rules.komi_at_zero);
         rules.first_stone_at = faults.check("first_stone_at", self.first_stone_at, size).or(rules.first_stone_at);
         rules.max_stones = faults.check("max_stones", self.max_stones, positive(MOST_STONES as u32));
+        // A rank system goes by ranks of itself.
+        rules.gap_in = self.gap_in.filter(|_| rules.rows.is_some()).unwrap_or_default();
+        rules.no_komi_from_stones = faults.check("no_komi_from_stones", self.no_komi_from_stones, some_stones);
         rules.order = faults.check("order", self.order.as_deref(), str::parse).or(rules.order);
         rules.points_per_rank =
             faults.check("points_per_rank", self.points_per_rank, size).or(per_stone).unwrap_or(rules.points_per_rank);
@@ -102,7 +140,12 @@ impl RulesDraft {
 
     fn check_movement(&self, rules: &mut Rules, faults: &mut Faults) {
         let size = &within(1..=LARGEST_SETTING.into());
-        faults.set("step", &mut rules.step, self.step, size);
+        faults.set("step", &mut rules.step, self.step, within(0..=LARGEST_SETTING.into()));
+        faults.check("run.games", self.run, |run| within(2..=LARGEST_SETTING.into())(run.games));
+        faults.check("run.step", self.run, |run| size(run.step));
+        rules.run = self.run;
+        rules.lowest_points = faults.check("lowest_points", self.lowest_points, limits::points);
+        rules.unrated_from_stones = faults.check("unrated_from_stones", self.unrated_from_stones, some_stones);
         faults.check("step_below.points", self.step_below, |below| limits::points(below.points));
         faults.check("step_below.step", self.step_below, |below| size(below.step));
         faults.check("provisional.games", self.provisional, |first| size(first.games));
@@ -138,6 +181,27 @@ fn table(drafts: Vec<RowDraft>) -> Result<Table> {
     Table::try_from(rows).map_err(|invalid| Error::invalid("rows", invalid))
 }
 
+fn rank_table(rows: Vec<RankRow>) -> Result<RankTable> {
+    let names: Vec<ClubRank> = rows.iter().map(|row| row.name).collect();
+    RankTable::try_from(rows).map_err(|BadTable { place, message }| {
+        let Some((index, field)) = place else { return Error::invalid("rank_table", message) };
+        let (number, name) = (index + 1, names[index]);
+        let label = name.label(Language::Japanese);
+        let row = text!("Row {number}, {name}:", "{number}行目（{label}）：");
+        Error::invalid(&format!("rank_table[{index}].{field}"), row.then(&message))
+    })
+}
+
+fn some_stones(stones: i64) -> Result<u32, Text> {
+    within(2..=MOST_STONES)(stones).map(|stones| stones as u32)
+}
+
+pub(super) fn check_period(rule: PeriodRule, faults: &mut Faults) {
+    faults.check("promotion_period.min_games", Some(rule.min_games), within(1..=LARGEST_SETTING.into()));
+    let up_at = faults.check("promotion_period.up_at", Some(rule.up_at), within(1..=100));
+    faults.check("promotion_period.down_at", rule.down_at, within(0..=up_at.unwrap_or(100) - 1));
+}
+
 fn boards(mut sizes: Vec<i64>) -> Result<Vec<i64>, Text> {
     if sizes.is_empty() {
         return Err(text!("Name at least one board, or no game would count.", "碁盤を1つ以上指定してください。"));
@@ -147,8 +211,11 @@ fn boards(mut sizes: Vec<i64>) -> Result<Vec<i64>, Text> {
     sizes.into_iter().map(limits::board).collect()
 }
 
-pub(super) fn window(bands: Vec<WindowBand>) -> Result<Vec<WindowBand>, Text> {
-    if bands.is_empty() || !bands.is_sorted_by(|lower, higher| lower.from < higher.from) {
+pub(super) fn window(mut bands: Vec<WindowBand>, ranks: &Ranks) -> Result<Vec<WindowBand>, Text> {
+    for band in &mut bands {
+        band.from = ranks.checked(band.from)?;
+    }
+    if bands.is_empty() || !bands.is_sorted_by(|lower, higher| ranks.is_above(higher.from, lower.from)) {
         return Err(text!(
             "Give one band or more, lowest rank first.",
             "段級位の低い順に、1つ以上の区分を指定してください。"

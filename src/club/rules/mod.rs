@@ -2,14 +2,17 @@
 
 mod coming;
 mod draft;
+pub mod keeping;
+pub mod trial;
 
+use crate::club::shifts;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::error::Code;
 
-pub use self::coming::{change_promotion, revise};
+pub use self::coming::{change_promotion, change_promotion_period, revise};
 pub use self::draft::RulesDraft;
 use super::cards;
 use super::chart::{Chart, TableQuery, TermsAtDifference};
@@ -54,7 +57,7 @@ pub fn history(context: &Context) -> Result<Vec<RulesView>> {
 /// The table that these rules would give. Nothing changes.
 pub fn preview(context: &Context, draft: RulesDraft, query: &TableQuery) -> Result<Vec<TermsAtDifference>> {
     context.require(Permission::SetUpClub)?;
-    let (rules, _) = draft.check()?;
+    let (rules, _) = draft.check(context.rules())?;
     Chart::own(&rules, Board::default()).table(query, context.language())
 }
 
@@ -62,8 +65,13 @@ pub async fn set(tx: &mut WriteTx, draft: RulesDraft) -> Result<RulesView> {
     tx.require(Permission::SetUpClub)?;
     let was = get(tx)?;
     tx.caller.expects(&was)?;
-    let (rules, when) = draft.check()?;
-    begin(tx, rules, when).await
+    let keeps_ranks = draft.keep_ranks == Some(true);
+    let (rules, when) = draft.check(&was.rules)?;
+    let begun = begin(tx, rules, when).await?;
+    if keeps_ranks {
+        keeping::keep_ranks(tx, &was.rules, &begun).await?;
+    }
+    Ok(begun)
 }
 
 /// Adds a version, and replays the cards that it bears on.
@@ -87,7 +95,7 @@ async fn begin(tx: &mut WriteTx, rules: Rules, when: Option<When>) -> Result<Rul
         None => Some(tx.now),
     };
     let id: RulesId = tx.ids.next_id();
-    tx.save_rules(&RulesRow { id, effective_at, rules: rules.clone() }).await?;
+    tx.save_rules(&RulesRow { id, effective_at, rules: rules.clone(), shift_id: None }).await?;
     replay_since(tx, effective_at).await?;
     let view = view(tx, &RulesVersion { id: id.into(), effective_at, rules });
     tx.audit(Action::Create, id, was, &view);
@@ -102,7 +110,12 @@ pub async fn delete(tx: &mut WriteTx, id: RulesId) -> Result<()> {
         return Err(Error::new(Code::RulesNotFound, detail));
     };
     tx.caller.expects(&view(tx, &version))?;
+    let (shift, ranks) = (tx.db.get::<RulesRow>(id).await?.and_then(|row| row.shift_id), tx.ranks());
     remove(tx, &version).await?;
+    // Points that were moved onto its ranks go back, unless later rules have those ranks too.
+    if let Some(shift) = shift.filter(|_| tx.ranks() != ranks) {
+        shifts::void(tx, shift).await?;
+    }
     replay_since(tx, version.effective_at).await
 }
 

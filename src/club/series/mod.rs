@@ -11,7 +11,7 @@ use crate::error::Code;
 pub use self::view::SeriesView;
 use self::view::{logged, series_view};
 use super::page::{Page, Paging};
-use super::{boards, game_changes, lookup, rank_timeline};
+use super::{boards, game_changes, lookup};
 use crate::access::Permission;
 use crate::error::{Error, Faults, Refusal, Result};
 use crate::handicap::{Series, SeriesRules, Side, System, Terms};
@@ -126,7 +126,7 @@ fn agreed(context: &Context, id: SeriesId, new: NewSeries) -> Result<SeriesRow> 
     let length = faults.check("length", new.length, positive(1000));
     let system = faults.finish_with(system)?;
 
-    let gap = rank_timeline::rank_now(context, a).steps_above(rank_timeline::rank_now(context, b));
+    let gap = context.ranks().steps_above(context.strength_of(a).rank, context.strength_of(b).rank);
     let defaults = SeriesRules::new(system, gap);
     Ok(SeriesRow {
         id,

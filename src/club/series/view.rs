@@ -1,6 +1,7 @@
 //! The state of a series, folded from its games each time it is read.
 
 use crate::handicap::Name;
+use crate::points::ranks::ClubRank;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -10,7 +11,7 @@ use super::{counted_games, winning_side};
 use crate::club::rank_timeline;
 use crate::club::views::{MemberName, member_name};
 use crate::error::Result;
-use crate::handicap::{Komi, Order, Rank, Series, Side, Stones, System};
+use crate::handicap::{Komi, Order, Series, Side, Stones, System};
 use crate::ledger::Tx;
 use crate::model::{Game, GameId, MemberId, SeriesId, Tally};
 use crate::points::result::Outcome;
@@ -92,9 +93,9 @@ pub struct SeriesGameView {
 pub struct PromotionClaim {
     pub member: MemberName,
     #[schema(value_type = String)]
-    pub rank: Rank,
+    pub rank: ClubRank,
     #[schema(value_type = String)]
-    pub to_rank: Rank,
+    pub to_rank: ClubRank,
     /// The game that moved the step.
     pub game: GameId,
     /// The member's games against everyone else, since their last change of rank.
@@ -182,8 +183,10 @@ async fn promotion_claim(
 ) -> Result<Option<PromotionClaim>> {
     let rank = rank_timeline::of(tx, winner).await?.at(game.at);
     let losers_rank = rank_timeline::of(tx, loser).await?.at(game.at);
-    let already_promoted = tx.club.member(winner).rank().is_some_and(|now| now > rank);
-    if rank.steps_above(losers_rank) >= 0 || already_promoted {
+    let ranks = tx.ranks();
+    let already_promoted =
+        ranks.own_that_holds(tx.club.member(winner).rank()).is_some_and(|now| ranks.is_above(now, rank));
+    if ranks.steps_above(rank, losers_rank) >= 0 || already_promoted {
         return Ok(None);
     }
     let period = Period { from: tx.club.member(winner).rank_changed_at().map(Bound::At), to: None };
@@ -194,5 +197,5 @@ async fn promotion_claim(
         }
     }
     let member = member_name(tx, winner);
-    Ok(Some(PromotionClaim { member, rank, to_rank: rank.moved(1), game: game.id, against_others }))
+    Ok(Some(PromotionClaim { member, rank, to_rank: ranks.moved(rank, 1), game: game.id, against_others }))
 }

@@ -18,11 +18,12 @@ use super::views::MemberName;
 use crate::access::Permission;
 use crate::club::period::PeriodQuery;
 use crate::error::Result;
-use crate::handicap::{Rank, RankBands};
 use crate::ledger::{Context, Snapshot, Tx};
 use crate::model::MemberStatus;
 use crate::model::{MemberId, Revision, Tally, shared_places};
 use crate::points::calendar::TICK;
+use crate::points::ranks::ClubRank;
+use crate::points::ranks::Ranks;
 use crate::store::period::Period;
 
 /// Enough for the wall, this month, last month and all time.
@@ -30,7 +31,7 @@ const PERIODS_KEPT: usize = 4;
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Standing {
-    /// Members with equal points share a place.
+    /// Members with equal points share a place. Where no game moves points, those of one rank do.
     pub place: usize,
     pub member: MemberName,
     /// With `points`: at the end of the period.
@@ -38,16 +39,24 @@ pub struct Standing {
     pub points: i64,
     pub pending: i64,
     #[schema(value_type = String)]
-    pub points_rank: Rank,
-    /// For a member of a group that is shown by rank: their own at the period's end, or else that of the points.
+    pub points_rank: ClubRank,
+    /// In a club or a group that is shown by rank: the member's own at the period's end, or else that of the points.
     #[schema(value_type = Option<String>)]
-    pub shown_rank: Option<Rank>,
+    pub shown_rank: Option<ClubRank>,
     #[serde(flatten)]
     pub record: Tally,
     /// How far the points moved over the period, with what is pending.
     pub change: i64,
     /// The part of `change` that came from adjustments.
     pub adjusted: i64,
+    /// The one in force.
+    #[serde(skip)]
+    pub rank: ClubRank,
+    #[serde(skip)]
+    pub is_in_a_club_of_ranks: bool,
+    /// What the places go by.
+    #[serde(skip)]
+    height: i64,
 }
 
 impl Standing {
@@ -69,12 +78,12 @@ struct Ranking {
 }
 
 /// All that a period's standings depend on.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Basis {
     results: Revision,
     /// The day on which the points are read.
     day: Date,
-    bands: RankBands,
+    ranks: Ranks,
     closing_day: Date,
     /// `None` until the period has ended.
     ended_at: Option<Timestamp>,
@@ -126,7 +135,7 @@ async fn of_everyone(tx: &mut Tx, cache: &StandingsCache, period: Period) -> Res
     let figures = figures::of_everyone(tx, period, earlier.as_ref().map(|ranking| &ranking.figures)).await?;
     let shown = figures.values().filter(|figures| is_listed(&tx.club, figures, period, basis.closing_day));
     let standings: Arc<[Standing]> =
-        with_places(shown.map(|figures| standing(&tx.club, figures, basis)).collect()).into();
+        with_places(shown.map(|figures| standing(&tx.club, figures, &basis)).collect()).into();
     cache.put(Ranking { period, basis, figures, standings: standings.clone() });
     Ok(standings)
 }
@@ -155,23 +164,27 @@ fn basis(context: &Context, period: Period) -> Basis {
     Basis {
         results: club.results_revision,
         day: club.calendar.day_of(end),
-        bands: club.rules.at(ended_at.unwrap_or(end)).bands(),
+        ranks: club.rules.at(ended_at.unwrap_or(end)).ranks(),
         closing_day: period::closing_day(context, period),
         ended_at,
     }
 }
 
-fn standing(club: &Snapshot, figures: &Figures, Basis { day, bands, closing_day, ended_at, .. }: Basis) -> Standing {
+fn standing(club: &Snapshot, figures: &Figures, basis: &Basis) -> Standing {
+    let Basis { day, ref ranks, closing_day, ended_at, .. } = *basis;
     let (member, points) = (&figures.of.member, figures.at_end.points(day));
-    let own_rank = ended_at.map_or(member.rank(), |end| member.rank_at(end));
+    let rank = ranks.in_force(ended_at.map_or(member.rank(), |end| member.rank_at(end)), points);
     Standing {
         place: 0,
         member: member.into(),
         guest: member.statuses.had(&MemberStatus::Guest, closing_day),
         points,
         pending: figures.at_end.pending(day),
-        points_rank: bands.rank(points),
-        shown_rank: is_shown_by_rank(club, member, closing_day).then(|| own_rank.unwrap_or(bands.rank(points))),
+        points_rank: ranks.of_points(points),
+        shown_rank: (ranks.stand_for_the_points() || is_shown_by_rank(club, member, closing_day)).then_some(rank),
+        rank,
+        is_in_a_club_of_ranks: ranks.stand_for_the_points(),
+        height: if ranks.stand_for_the_points() { ranks.place(rank).into() } else { points },
         record: figures.record,
         change: figures.at_end.total - figures.total_at_start,
         adjusted: figures.adjusted,
@@ -179,8 +192,8 @@ fn standing(club: &Snapshot, figures: &Figures, Basis { day, bands, closing_day,
 }
 
 fn with_places(mut standings: Vec<Standing>) -> Vec<Standing> {
-    standings.sort_unstable_by_key(|standing| (Reverse(standing.points), standing.member.id));
-    for (place, equals) in shared_places(&mut standings, |standing| standing.points) {
+    standings.sort_unstable_by_key(|standing| (Reverse(standing.height), standing.member.id));
+    for (place, equals) in shared_places(&mut standings, |standing| standing.height) {
         equals.iter_mut().for_each(|standing| standing.place = place);
     }
     standings

@@ -10,6 +10,7 @@ use crate::handicap::Board;
 use crate::input::{Input, Patch, field_names};
 use crate::ledger::Context;
 use crate::limits::{self, or_none, within};
+use crate::points::ranks::Ranks;
 use crate::points::result::Outcome;
 use crate::points::rules::CLUB_SYSTEM;
 use crate::text::{Text, excerpt, text};
@@ -54,11 +55,16 @@ impl TournamentDraft {
 
 /// The rule of each setting. Typed names are tidied too.
 fn check(context: &Context, settings: &mut Settings, faults: &mut Faults) {
-    let given = settings.clone();
+    let (given, ranks) = (settings.clone(), context.ranks());
     faults.check("rounds", given.rounds, within(1..=MOST_ROUNDS));
     faults.check("games_per_pair", given.games_per_pair, within(1..=100));
     faults.check("min_games", given.min_games, within(0..=10_000));
-    faults.set("classes", &mut settings.classes, Some(given.classes), bands);
+    faults.set("classes", &mut settings.classes, Some(given.classes), |given| bands(given, &ranks));
+    faults.set("bar", &mut settings.bar, Some(given.bar), |rank| ranks.checked(rank));
+    faults.set("floor", &mut settings.floor, Some(given.floor), |rank| ranks.checked(rank));
+    faults.set("no_handicap_from", &mut settings.no_handicap_from, Some(given.no_handicap_from), |rank| {
+        ranks.checked(rank)
+    });
     faults.check("tiebreaks", Some(given.tiebreaks), each_once);
     if given.system != CLUB_SYSTEM && context.rules().preset(&given.system).is_none() {
         faults.add("system", unknown_system(&given.system, CLUB_SYSTEM));
@@ -74,7 +80,7 @@ fn check(context: &Context, settings: &mut Settings, faults: &mut Faults) {
     if given.ends_on.is_some() && given.ends_on < given.starts_on {
         faults.add("ends_on", text!("It ends before it starts.", "終了日が開始日より前です。"));
     }
-    if given.floor > given.bar {
+    if ranks.usual(settings.floor) > ranks.usual(settings.bar) {
         faults.add("floor", text!("The floor is above the bar.", "下限が上限より上になっています。"));
     }
 }
@@ -118,15 +124,17 @@ pub fn refuse_what_play_has_settled(event: &Event, changed: &Tournament) -> Resu
     if event.has_begun() { Err(Refusal::new(Code::TournamentBegun, detail).at(field).into()) } else { Ok(()) }
 }
 
-fn bands(mut bands: Vec<Band>) -> Result<Vec<Band>, Text> {
+fn bands(mut bands: Vec<Band>, ranks: &Ranks) -> Result<Vec<Band>, Text> {
     if bands.len() > MOST_CLASSES {
         return Err(text!("There may be {MOST_CLASSES} classes at most.", "クラスは{MOST_CLASSES}個までです。"));
     }
     for band in &mut bands {
         band.name = limits::name(std::mem::take(&mut band.name))?;
+        band.from_rank = band.from_rank.map(|rank| ranks.checked(rank)).transpose()?;
     }
     for (index, band) in bands.iter().enumerate() {
-        let hides_it = |earlier: &Band| earlier.from_rank <= band.from_rank && earlier.from_points <= band.from_points;
+        let least = |band: &Band| band.from_rank.map(|rank| ranks.order(rank));
+        let hides_it = |earlier: &Band| least(earlier) <= least(band) && earlier.from_points <= band.from_points;
         if bands[..index].iter().any(|earlier| earlier.name == band.name || hides_it(earlier)) {
             let name = excerpt(&band.name);
             return Err(text!(

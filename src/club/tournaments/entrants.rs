@@ -68,11 +68,11 @@ pub async fn enter_all(tx: &mut WriteTx, id: TournamentId, members: &[MemberRef]
     for member in members {
         ids.push(lookup::id(tx, "member", member)?);
     }
-    ids.sort_by_key(|&member| Reverse(loading::strength_now(tx, member).points));
+    ids.sort_by_key(|&member| Reverse(tx.strength_of(member).points));
     for member in ids {
         if event.entrant_of(member).is_none() {
             let team = (event.format() == Format::Match).then(|| Some(team_in_need(tx, &event)));
-            let class = nearest_class(&event, loading::strength_now(tx, member).points).map(Some);
+            let class = nearest_class(&event, tx.strength_of(member).points).map(Some);
             put_in(tx, &mut event, member, EntrantDraft { team, class, ..EntrantDraft::default() }).await?;
         }
     }
@@ -175,7 +175,7 @@ fn new_entrant(tx: &mut WriteTx, event: &Event, member: MemberId) -> Result<Entr
         );
         return Err(Error::new(Code::TournamentBegun, detail));
     }
-    let strength = loading::strength_now(tx, member);
+    let strength = tx.strength_of(member);
     Ok(Entrant {
         id: tx.ids.next_id(),
         tournament_id: event.tournament.id,

@@ -1,9 +1,10 @@
 //! Gathering a tournament with all that has happened in it.
 
 use crate::club::finished;
+use crate::points::handicaps::Handicaps;
+use crate::points::rules::Rules;
 use std::collections::{BTreeMap, HashMap};
 
-use crate::club::rank_timeline;
 use crate::error::{Code, Error, Result};
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{ByColor, EntrantId, Game, MemberId, TournamentId, unordered};
@@ -11,7 +12,7 @@ use crate::store::games::GameFilter;
 use crate::store::period::{Bound, Period};
 use crate::store::room::KeptApart;
 use crate::text::{Text, text};
-use crate::tournament::{Entrant, Event, Format, Handicaps, Jigo, Played, Player, PointsBasis, Strength, Tournament};
+use crate::tournament::{Entrant, Event, Format, Jigo, Played, Player, PointsBasis, Tournament};
 
 pub async fn stored(tx: &mut Tx, id: TournamentId) -> Result<Tournament> {
     tx.db.get(id).await?.ok_or_else(|| Error::new(Code::TournamentNotFound, no_tournament(id)))
@@ -37,12 +38,11 @@ pub async fn event(tx: &mut Tx, tournament: Tournament) -> Result<Event> {
     let kept_apart = tx.db.every::<KeptApart>().await?.iter().map(|row| unordered(row.pair())).collect();
 
     let has_begun = !pairings.is_empty() || !games.is_empty();
+    let rules = rules_of(tx, &tournament);
     let players: BTreeMap<_, _> =
         entrants.into_iter().map(|entrant| (entrant.id, player(tx, &tournament, entrant, has_begun))).collect();
-    let rules = tx.rules();
     let named = rules.preset(&tournament.settings.system);
-    let handicaps =
-        Handicaps { system: named.unwrap_or_else(|| rules.own_system()), small_boards: rules.small_boards() };
+    let handicaps = named.map_or_else(|| Handicaps::own(rules), |system| Handicaps::other(rules, system));
     Ok(Event { jigo: jigo(tx, &tournament), tournament, players, pairings, games, handicaps, kept_apart })
 }
 
@@ -50,16 +50,19 @@ pub fn player(context: &Context, tournament: &Tournament, entrant: Entrant, has_
     // A season is under way from the moment that someone is entered.
     let is_finished = tournament.finished_at.is_some();
     let is_frozen = has_begun || is_finished || tournament.format == Format::Season;
-    let now = || strength_now(context, entrant.member_id);
+    let now = || context.strength_of(entrant.member_id);
     let on_entry = if is_frozen { entrant.frozen_strength() } else { now() };
     let strength = if tournament.settings.points == PointsBasis::Live && !is_finished { now() } else { on_entry };
-    let class = entrant.class.clone().or_else(|| tournament.settings.class_for(on_entry).map(str::to_owned));
+    let class = entrant
+        .class
+        .clone()
+        .or_else(|| tournament.settings.class_for(on_entry, &rules_of(context, tournament).ranks()).map(str::to_owned));
     Player { entrant, class, on_entry, strength }
 }
 
-pub fn strength_now(context: &Context, member: MemberId) -> Strength {
-    let points = context.club.with_card(member).card.balance.points(context.today());
-    Strength { points, rank: rank_timeline::rank_now(context, member) }
+/// A finished one keeps the ranks that it was finished with.
+fn rules_of<'a>(context: &'a Context, tournament: &Tournament) -> &'a Rules {
+    context.club.rules.at(tournament.finished_at.unwrap_or(context.now))
 }
 
 /// Before the first pairing or game is stored, or a finish with neither, notes everyone's strength as it then is.

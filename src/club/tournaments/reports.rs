@@ -8,6 +8,7 @@ use crate::club::views::MemberName;
 use crate::error::{Code, Error, Result};
 use crate::formats::export::{Cell, xlsx_of_sheets};
 use crate::formats::federations::{Person, Report};
+use crate::handicap::Rank;
 use crate::ledger::{Context, Tx};
 use crate::model::{EntrantId, Member, TournamentId};
 use crate::names;
@@ -62,7 +63,7 @@ pub async fn for_a_federation(tx: &mut Tx, id: TournamentId, write: fn(&Report<'
     let nameless = report.people.iter().filter(|person| person.name.is_none());
     let nameless: Vec<&str> = nameless.map(|person| member_of(tx, &event, person.entrant).name.as_str()).collect();
     if nameless.is_empty() {
-        return Ok(write(&report));
+        return refuse_ranks_of_the_clubs_own(&report).map(|()| write(&report));
     }
     let nameless = nameless.join(", ");
     let detail = text!(
@@ -72,8 +73,26 @@ pub async fn for_a_federation(tx: &mut Tx, id: TournamentId, write: fn(&Report<'
     Err(Error::new(Code::LatinNameMissing, detail))
 }
 
+/// What the rows around a word suggest is good enough for a pairing, but not for an official rating.
+fn refuse_ranks_of_the_clubs_own(Report { event, people, .. }: &Report<'_>) -> Result<()> {
+    let Some(person) = people.iter().find(|person| person.rank.is_none()) else { return Ok(()) };
+    let rank = event.players[&person.entrant].on_entry.rank;
+    let detail = text!(
+        "A federation does not know the rank {rank}. In the club's table of ranks, say which usual rank it counts as (counts_as).",
+        "「{rank}」は、連盟には通じない段級位です。設定の段級位の表で、一般の何段・何級に当たるかを入力してください。"
+    );
+    Err(Error::new(Code::UsualRankMissing, detail))
+}
+
 fn member_of<'a>(context: &'a Context, event: &Event, entrant: EntrantId) -> &'a Member {
     context.club.member(event.entrant(entrant).member_id)
+}
+
+/// The federations' ranks end at 30k. A word's may have been given since the finish.
+fn usual_rank(context: &Context, event: &Event, entrant: EntrantId) -> Option<Rank> {
+    let own = event.players[&entrant].on_entry.rank;
+    let usual = event.handicaps.ranks.counts_as(own).or_else(|| context.ranks().counts_as(own));
+    Some(usual?).max(Rank::kyu(30))
 }
 
 /// Of those who have taken part, by place.
@@ -85,6 +104,7 @@ fn report<'a>(context: &Context, event: &'a Event) -> Report<'a> {
         Person {
             entrant,
             name: name.or_else(|| names::in_ascii(details.latin_name.as_ref().unwrap_or(&member.name))),
+            rank: usual_rank(context, event, entrant),
             country: details.country.clone(),
             egd_pin: member.egd_pin(),
             aga_id: details.aga_id.clone(),

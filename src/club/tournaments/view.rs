@@ -5,10 +5,11 @@ use utoipa::ToSchema;
 
 use crate::club::views::{MemberName, member_name};
 use crate::error::Result;
-use crate::handicap::{Komi, Rank, Stones};
+use crate::handicap::{Komi, Stones};
 use crate::ledger::{Context, Tx};
 use crate::model::{EntrantId, GameId, PairingId, TournamentId};
 use crate::points::club_time::ClubTime;
+use crate::points::ranks::ClubRank;
 use crate::tournament::{Event, Format, Pairing, Score, Settings, Standing, Tournament};
 
 /// Its settings have the defaults filled in.
@@ -44,7 +45,7 @@ pub struct EntrantView {
     /// With `rank`: what the terms go by.
     pub points: i64,
     #[schema(value_type = String)]
-    pub rank: Rank,
+    pub rank: ClubRank,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

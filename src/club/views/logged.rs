@@ -110,6 +110,7 @@ fn logged_member<'a>(context: &Context, member: &'a Member) -> LoggedMember<'a> 
         points_as_of: _,
         ranks: _,
         newcomer: _,
+        guessed: _,
         statuses: _,
         joined_on: _,
         erased: _,

@@ -1,6 +1,7 @@
 //! A member as callers see one.
 
 use crate::model::{MemberStatus, Statuses};
+use crate::points::ranks::ClubRank;
 use jiff::civil::Date;
 use std::collections::BTreeSet;
 
@@ -8,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::access::Permission;
-use crate::handicap::Rank;
 use crate::ledger::Context;
 use crate::model::{Details, Federation, Member, MemberId, MemberWithCard};
 use crate::points::club_time::DayOrTime;
@@ -41,11 +41,15 @@ pub struct MemberView {
     pub pending: i64,
     /// The rank that the points fall in.
     #[schema(value_type = String)]
-    pub points_rank: Rank,
+    pub points_rank: ClubRank,
     /// With `losses` and `jigo`: every game played out, rated or not. Forfeits and teaching games are not counted.
     pub wins: i64,
     pub losses: i64,
     pub jigo: i64,
+    /// Under rules with a `run`: the wins in a row so far, or if negative the losses.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub run: i64,
 }
 
 /// What anyone who may read the members is told of one, apart from the card.
@@ -58,13 +62,17 @@ pub struct PublicMember {
     pub reading: Option<String>,
     /// Declared, or by diploma. Points never change it.
     #[schema(value_type = Option<String>, example = "3k")]
-    pub rank: Option<Rank>,
+    pub rank: Option<ClubRank>,
     /// Oldest first.
     pub rank_history: Vec<RankView>,
     pub opening_points: i64,
     /// A date or a time. Earlier games are history and move nothing.
     pub points_as_of: Option<DayOrTime>,
     pub newcomer: bool,
+    /// Whether the opening points were only a guess. It matters to advice for the first 30 rated games.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub guessed: bool,
     pub guest: bool,
     pub active: bool,
     pub erased: bool,
@@ -135,14 +143,14 @@ pub enum StatusName {
 pub struct RankView {
     pub id: i64,
     #[schema(value_type = Option<String>)]
-    pub rank: Option<Rank>,
+    pub rank: Option<ClubRank>,
     /// A date or a time; null for the rank that the member joined with.
     pub since: Option<DayOrTime>,
     /// Whether the rank is held by diploma (免状).
     pub diploma: bool,
     /// The rank before: the member's own, or else that of their points. Null if it is not known.
     #[schema(value_type = Option<String>)]
-    pub from: Option<Rank>,
+    pub from: Option<ClubRank>,
     /// True if it only mended the record. Otherwise a rank above `from` was a promotion.
     #[serde(default)]
     #[schema(required = true)]
@@ -171,10 +179,11 @@ pub fn member_view(context: &Context, id: MemberId) -> MemberView {
             .then(|| MemberForTheDesk { details: member.details.clone(), dues_paid: member.dues_paid.clone() }),
         points,
         pending: card.balance.pending(today),
-        points_rank: context.rules().bands().rank(points),
+        points_rank: context.ranks().of_points(points),
         wins: card.wins,
         losses: card.losses,
         jigo: card.jigo,
+        run: if context.rules().run.is_some() { card.run } else { 0 },
     }
 }
 
@@ -198,6 +207,7 @@ pub(super) fn public_part(context: &Context, member: &Member) -> PublicMember {
         opening_points: member.opening_points,
         points_as_of: member.points_as_of.map(show),
         newcomer: member.newcomer,
+        guessed: member.guessed,
         guest: member.is_a_guest(),
         active: member.is_active(),
         erased: member.erased,

@@ -1,4 +1,4 @@
-// Inserting and removing the rows of a club's own table.
+// Inserting and removing the rows of a club's own tables.
 import { all, boxes, targetOf } from "./dom.js";
 
 const ROWS = "[data-rows] tbody tr";
@@ -11,12 +11,21 @@ function insertBelow(row) {
     else box.value = "";
   }
   row.after(blank);
-  renumber();
+  renumber(rowsBeside(row));
   return blank;
 }
 
-function renumber() {
-  for (const [index, row] of all(ROWS).entries()) {
+/**
+ * With itself.
+ * @param {HTMLElement} row
+ */
+function rowsBeside(row) {
+  return all("tr", row.parentElement || row);
+}
+
+/** @param {HTMLElement[]} rows */
+function renumber(rows) {
+  for (const [index, row] of rows.entries()) {
     for (const box of boxes("input", row)) box.name = box.name.replace(/\d+/, `${index}`);
     for (const control of all("[aria-label]", row)) {
       control.setAttribute("aria-label", (control.getAttribute("aria-label") || "").replace(/\d+$/, `${index + 1}`));
@@ -26,13 +35,14 @@ function renumber() {
 
 document.addEventListener("click", (event) => {
   const row = targetOf(event, ROWS);
+  const others = row ? rowsBeside(row).filter((other) => other !== row) : [];
   if (row && targetOf(event, "[data-insert-row]")) {
     boxes("input", insertBelow(row))[0].focus();
-  } else if (row && targetOf(event, "[data-remove-row]") && all(ROWS).length > 1) {
+  } else if (row && targetOf(event, "[data-remove-row]") && others.length > 0) {
     row.remove();
-    renumber();
+    renumber(others);
     // The preview follows typing.
-    boxes(`${ROWS} input`)[0].dispatchEvent(new Event("input", { bubbles: true }));
+    boxes("input", others[0])[0].dispatchEvent(new Event("input", { bubbles: true }));
   }
 });
 

@@ -65,7 +65,7 @@ function takeOver(form, isChosen) {
 }
 
 /**
- * A preview may have further parts, and questions that only some files raise.
+ * A preview may have further parts, questions that only some files raise, and other defaults.
  * @param {HTMLFormElement} form
  * @param {Document} html
  */
@@ -73,6 +73,10 @@ function followPreview(form, html) {
   const focused = focusedId();
   for (const part of all("[data-previewed]", form)) setChildren(part, childrenOf(html, part.id));
   for (const question of all("[data-question]", form)) question.hidden = (html.getElementById(question.id) || question).hidden;
+  for (const box of boxes(".sentence input", form)) {
+    const [renewed] = boxes(`input[name="${box.name}"]`, html);
+    if (renewed) box.placeholder = renewed.placeholder;
+  }
   form.classList.add("previewed");
   const again = document.getElementById(focused);
   if (again && again !== document.activeElement) again.focus();
@@ -117,6 +121,7 @@ function follow(event) {
   if (!box.matches("[data-search], [data-member]") && !form.dataset.preview && !terms) return;
   stopFollowing();
   typingTimer = setTimeout(() => {
+    if (box.matches("[data-member]") && form.dataset.preview) preview(form);
     if (box.dataset.search) search(box);
     else if (terms) fill("due", `${terms.dataset.otherTerms}${contentsOf(form)}`, form);
     else if (box.matches("[data-member]")) suggestMembers(box);
@@ -130,11 +135,11 @@ document.addEventListener("compositionend", (event) => {
   follow(event);
 });
 
-/** Shows the settings that go with the chosen system. */
+/** Shows the settings that go with the chosen system and ranks. */
 export function showChosenKind() {
-  const [chosen] = all("[data-kinds] option:checked");
+  const chosen = all("[data-kinds] option:checked").map((option) => option.dataset.kind);
   for (const group of all("[data-for]")) {
-    group.hidden = !(group.dataset.for || "").split(" ").includes(chosen.dataset.kind || "");
+    group.hidden = !(group.dataset.for || "").split(" ").some((kind) => chosen.includes(kind));
   }
 }
 

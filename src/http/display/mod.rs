@@ -2,6 +2,7 @@
 
 mod bulletin;
 mod plain_text;
+pub mod rules;
 mod span;
 pub mod tournament;
 mod wording;

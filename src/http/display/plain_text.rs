@@ -18,7 +18,7 @@ pub fn game_in_a_sentence(context: &Context, game: &GameView) -> String {
         sentence += &text!(" ({terms})", "（{terms}）").say(language);
     }
     sentence += &text!(".", "。").say(language);
-    let moves: Vec<String> = game.players.iter().filter_map(|player| points_moved(context, player)).collect();
+    let moves: Vec<String> = game.players.iter().filter_map(|player| points_moved(context, game, player)).collect();
     if game.facts.voided {
         sentence += &text!(" This result has been voided.", "この結果は取り消されています。").say(language);
     } else if !moves.is_empty() {
@@ -41,18 +41,23 @@ fn who_won(language: Language, GameView { facts, players: [first, second], .. }:
     sentence.say(language)
 }
 
-fn points_moved(context: &Context, player: &PlayerView) -> Option<String> {
+fn points_moved(context: &Context, game: &GameView, player: &PlayerView) -> Option<String> {
     let language = context.language();
     let (before, after) = player.points_before.zip(player.points_after)?;
     let name = text!("{}", "{}さん", player.name).say(language);
-    (before != after && words::shows_points(context, &player.id)).then(|| format!("{name} {before} → {after}"))
+    words::moved(context, game, player).filter(|_| before != after).map(|moved| format!("{name} {moved}"))
 }
 
 /// Its columns stand in line in a font of fixed width.
 pub fn standings_as_a_table(context: &Context, standings: &[Standing]) -> String {
     const NAME: usize = 1;
     let language = context.language();
-    let headings = [term::PLACE, label::NAME, term::POINTS, term::WON_AND_LOST, text!("Change", "増減")];
+    let (strength, change) = if !words::has_points(standings) {
+        (term::RANK, text!("", ""))
+    } else {
+        (term::POINTS, text!("Change", "増減"))
+    };
+    let headings = [term::PLACE, label::NAME, strength, term::WON_AND_LOST, change];
     let mut rows = vec![headings.map(|heading| heading.say(language))];
     rows.extend(standings.iter().map(|standing| row(context, standing)));
     let widths: [usize; 5] =
@@ -74,7 +79,7 @@ fn row(context: &Context, standing: &Standing) -> [String; 5] {
     let language = context.language();
     let (strength, change) = match words::rank_in_standings(context, standing) {
         Some(rank) => (rank.label(language), String::new()),
-        None => (standing.points.to_string(), words::signed(&standing.change)),
+        None => (words::figure_in_standings(context, standing), words::signed(&standing.change)),
     };
     let record = words::record(language, &standing.record.wins, &standing.record.losses, &standing.record.jigo);
     [standing.place.to_string(), standing.member.name.clone(), strength, record, change]

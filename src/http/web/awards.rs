@@ -55,6 +55,9 @@ impl Sheet {
             AwardKind::WinRate => return format!("{:.1}%", 100.0 * value.as_f64().unwrap_or_default()),
             AwardKind::MostWins => text!("{} win|{} wins", "{}勝", value),
             AwardKind::MostGames => return self.say(&label::SO_MANY_GAMES).fill(value),
+            AwardKind::MostImproved if !words::club_shows_points(self.request.context()) => {
+                text!("+{} rank|+{} ranks", "{}つ上昇", value)
+            }
             AwardKind::MostImproved => text!("+{} pt|+{} pts", "+{}点", value),
             AwardKind::LongestStreak => text!("{} in a row", "{}連勝", value),
             AwardKind::Attendance => text!("{} day|{} days", "{}日", value),

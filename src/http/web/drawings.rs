@@ -1,10 +1,11 @@
 //! The geometry of the drawings. The templates turn it into SVG.
 
+use crate::points::ranks::{ClubRank, Ranks};
 use jiff::civil::Date;
 
 use crate::club::chart::TermsView;
 use crate::club::history::HistoryLine;
-use crate::handicap::{Board, Rank, RankBands, Stones};
+use crate::handicap::{Board, Stones};
 
 /// A board with its handicap stones, in units of one line.
 pub struct Diagram {
@@ -40,7 +41,7 @@ pub struct PointsChart {
 }
 
 pub struct Band {
-    pub rank: Rank,
+    pub rank: ClubRank,
     pub lowest_points: i64,
     pub top: i64,
     pub bottom: i64,
@@ -53,7 +54,7 @@ impl PointsChart {
     const BOTTOM: i64 = 250;
 
     /// `None` until the card has an entry.
-    pub fn new(card: &[HistoryLine], bands: RankBands) -> Option<Self> {
+    pub fn new(card: &[HistoryLine], ranks: &Ranks) -> Option<Self> {
         let entries = card.iter().filter_map(|line| Some((line.date?, line.points_before?, line.points_after)));
         let entries: Vec<_> = entries.collect();
         let (&(first_day, opening, _), &(last_day, ..)) = entries.first().zip(entries.last())?;
@@ -61,11 +62,11 @@ impl PointsChart {
         let values: Vec<(Date, i64)> =
             [(first_day, opening)].into_iter().chain(days.map(|&(day, _, after)| (day, after))).collect();
 
-        let width = i64::from(bands.points_per_rank.get());
         let (least, most) =
             values.iter().fold((opening, opening), |(least, most), &(_, points)| (least.min(points), most.max(points)));
-        let floor = |points: i64| points - (points - i64::from(bands.shodan_points)).rem_euclid(width);
-        let (low, high) = (floor(least - 1), floor(most + 1) + width);
+        let [lowest, highest] = [least - 1, most + 1].map(|points| ranks.of_points(points));
+        let end_of = |rank: ClubRank| ranks.lowest_points(rank) + ranks.width(rank);
+        let (low, high) = (ranks.lowest_points(lowest).min(least - 1), end_of(highest).max(most + 2));
         let y =
             |points: i64| Self::BOTTOM - (points.clamp(low, high) - low) * (Self::BOTTOM - Self::TOP) / (high - low);
         // The opening stands a day before the first entry, so that even one day's games make a line.
@@ -77,16 +78,16 @@ impl PointsChart {
             .map(|(index, &(day, points))| (x(if index == 0 { 0 } else { day_number(day) }), y(points)))
             .collect();
 
-        let band = |rank: Rank| {
-            let lowest_points = bands.lowest_points(rank);
-            Band { rank, lowest_points, top: y(lowest_points + width), bottom: y(lowest_points) }
+        let band = |steps: i32| {
+            let rank = ranks.moved(lowest, steps);
+            let lowest_points = ranks.lowest_points(rank);
+            Band { rank, lowest_points, top: y(end_of(rank)), bottom: y(lowest_points) }
         };
-        let levels = bands.rank(low).level()..=bands.rank(high - 1).level();
         Some(Self {
             line: format!("M{},{}", points[0].0, points[0].1)
                 + &points.iter().map(|(x, y)| format!("H{x}V{y}")).collect::<String>(),
             end: *points.last()?,
-            bands: levels.map(|level| band(Rank::from_level(level.into()))).collect(),
+            bands: (0..=ranks.steps_above(highest, lowest)).map(band).collect(),
             first_day,
             last_day,
         })

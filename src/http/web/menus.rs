@@ -5,6 +5,7 @@ use super::payments::shows_dues;
 use super::request::PageRequest;
 use crate::access::Permission;
 use crate::http::web::path;
+use crate::http::web::prelude::words;
 use crate::model::Feature;
 use crate::points::promotion::Method;
 use crate::rating::RatingSystem;
@@ -51,7 +52,11 @@ pub fn standings_tabs(request: &PageRequest) -> Vec<Entry> {
             (is_signed_in && request.club().settings.promotion.is_some(), path::DUE_FOR_PROMOTION, term::PROMOTION),
             (is_signed_in && request.uses(Feature::Awards), path::AWARDS, text!("Awards", "表彰")),
             (is_signed_in && request.uses(Feature::Sharing), path::SHARE, label::SHARE_THE_RESULTS),
-            (is_signed_in, path::ADVICE, text!("Advice on points", "持ち点の見直し")),
+            (
+                is_signed_in && words::club_shows_points(request.context()),
+                path::ADVICE,
+                text!("Advice on points", "持ち点の見直し"),
+            ),
             (is_signed_in, path::FAIRNESS, text!("Is the table fair?", "手合割の検証")),
         ],
     );
@@ -94,7 +99,7 @@ pub fn title_of_the_day(request: &PageRequest) -> Text {
 }
 
 pub fn settings_tabs(request: &PageRequest) -> Vec<Entry> {
-    let has_thresholds = request.club().settings.promotion == Some(Method::Window);
+    let has_thresholds = matches!(request.club().settings.promotion, Some(Method::Window | Method::Period));
     offered(
         request,
         [

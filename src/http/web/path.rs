@@ -90,6 +90,7 @@ pub const ACCEPT_ADVICE: Path<MemberId> = Path::new("/standings/advice/{id}");
 pub const FAIRNESS: Path = Path::new("/standings/fairness");
 pub const RATINGS: Path<RatingSystem> = Path::new("/standings/ratings/{system}");
 pub const PRINT_TABLE: Path = Path::new("/print/table");
+pub const PRINT_RULES: Path = Path::new("/print/rules");
 pub const PRINT_CARDS: Path = Path::new("/print/cards");
 pub const PRINT_REPORT: Path = Path::new("/print/report");
 

@@ -1,14 +1,23 @@
 //! Pages for A4 paper.
 
+use crate::club::chart::Chart;
+use crate::club::rules::trial::{self, Player};
+use crate::handicap::Board;
+use crate::http::display::rules as said;
+use crate::http::web::table::Folded;
+use crate::points::handicaps::Handicaps;
+use crate::points::ranks::{ClubRank, RankRow};
+use crate::points::rules::Rules;
+use crate::text::text;
 use askama::Template;
+use jiff::civil::Date;
 use serde::Deserialize;
 
 use super::members::{CardRow, with_ranks};
 use super::request::{PageRequest, show};
 use super::standings::PeriodStandings;
-use super::table::{Grid, Table};
 use super::{Pages, Reply};
-use crate::club::chart::{LONGEST_TABLE, TableQuery, Variation};
+use crate::club::chart::{LONGEST_TABLE, Variation};
 use crate::club::history::{self, HistoryEntry};
 use crate::club::members::{self, MemberQuery};
 use crate::club::systems::{self, describe};
@@ -20,7 +29,7 @@ use crate::model::{MemberId, MemberRef};
 use crate::points::rules::CLUB_SYSTEM;
 use crate::text::Text;
 
-in_the_requests_language!(TablePage, Cards, Report);
+in_the_requests_language!(TablePage, RulesSheet, Cards, Report);
 
 /// A card has this many lines, of which the first few are the latest games and the rest are for the pen.
 const CARD_LINES: usize = 12;
@@ -28,6 +37,7 @@ const PRINTED_LINES: usize = 5;
 
 pub fn add_to(pages: &mut Pages) {
     pages.get(Permission::ReadPublic, path::PRINT_TABLE, table);
+    pages.get(Permission::ReadPublic, path::PRINT_RULES, rules_sheet);
     pages.get(Permission::ReadPublic, path::PRINT_CARDS, cards);
     pages.get(Permission::ReadPublic, path::PRINT_REPORT, report);
 }
@@ -37,11 +47,8 @@ pub fn add_to(pages: &mut Pages) {
 struct TablePage {
     request: PageRequest,
     description: Text,
-    grid: Option<Grid>,
-    /// What the grid has no cell for.
-    table: Table,
-    /// Each rank with the points at which it starts.
-    bands: Vec<(Rank, i64)>,
+    table: Folded,
+    bands: Vec<Band>,
 }
 
 #[derive(Deserialize)]
@@ -56,25 +63,98 @@ async fn table(request: PageRequest) -> Reply {
     let name = system.unwrap_or_else(|| CLUB_SYSTEM.to_owned());
     let variation = Variation { board, order: None };
     let chart = systems::chart(request.context(), &name, variation)?;
-    let uses_ranks = chart.system.uses_ranks();
-    let max_difference = max_difference.or((!uses_ranks).then(|| widest_gap(&request)));
-    let mut games = chart.table(&TableQuery { max_difference }, request.language)?;
-    let grid = if uses_ranks { None } else { Grid::take(&request, &mut games) };
-    let ranks = (1..=9).rev().filter_map(Rank::dan).chain((1..=15).filter_map(Rank::kyu));
-    let bands = ranks
-        .map(|rank| (rank, request.context().rules().bands().lowest_points(rank)))
-        .filter(|_| name == CLUB_SYSTEM)
-        .collect();
+    let table = Folded::new(&request, &chart, max_difference.or(widest_gap(&request, &chart)))?;
+    let bands = if name == CLUB_SYSTEM { bands(request.context().rules()) } else { Vec::new() };
     let description = describe(if name == CLUB_SYSTEM { &request.context().rules().system } else { &name });
-    show(&TablePage { table: Table::new(&request, &games, uses_ranks), grid, description, bands, request })
+    show(&TablePage { table, description, bands, request })
 }
 
 /// Between the club's strongest and weakest, with room for both to move.
-fn widest_gap(request: &PageRequest) -> i64 {
+fn widest_gap(request: &PageRequest, chart: &Chart) -> Option<i64> {
     let active = request.club().listed().filter(|entry| entry.member.is_active());
     let points: Vec<i64> = active.map(|entry| entry.card.balance.total).collect();
     let gap = points.iter().max().zip(points.iter().min()).map_or(0, |(most, least)| most - least);
-    (gap + 10).clamp(100, LONGEST_TABLE)
+    (!chart.handicaps.uses_ranks()).then(|| (gap + 10).clamp(100, LONGEST_TABLE))
+}
+
+struct Band {
+    rank: ClubRank,
+    from: i64,
+    /// A newcomer's points, where the club's table gives its own.
+    start: Option<i64>,
+}
+
+/// Strongest first. None where the points are not seen.
+fn bands(rules: &Rules) -> Vec<Band> {
+    let ranks = rules.ranks();
+    if ranks.stand_for_the_points() && Handicaps::own(rules).uses_ranks() {
+        return Vec::new();
+    }
+    if let Some(table) = ranks.table() {
+        let band = |row: &RankRow| Band {
+            rank: row.name,
+            from: row.from,
+            start: row.start.filter(|&start| start != row.from),
+        };
+        return table.rows().iter().rev().map(band).collect();
+    }
+    let usual = (1..=9).rev().filter_map(Rank::dan).chain((1..=15).filter_map(Rank::kyu));
+    usual.map(|rank| Band { rank: rank.into(), from: ranks.lowest_points(rank.into()), start: None }).collect()
+}
+
+/// The club's 規定.
+#[derive(Template)]
+#[template(path = "print/rules.html")]
+struct RulesSheet {
+    request: PageRequest,
+    /// Each under its heading.
+    sections: Vec<(Text, Vec<Text>)>,
+    table: Folded,
+    bands: Vec<Band>,
+    example: Vec<String>,
+    since: Option<Date>,
+}
+
+async fn rules_sheet(request: PageRequest) -> Reply {
+    let (context, club) = (request.context(), request.club());
+    context.require(Permission::ReadPublic)?;
+    let rules = context.rules();
+    let chart = Chart::own(rules, Board::default());
+    let mut sections = vec![
+        (term::HANDICAP_SYSTEM, [said::of_handicaps(rules), vec![said::of_small_boards(rules)]].concat()),
+        (term::RANK, said::of_ranks(rules)),
+        (text!("What a result does", "勝敗による上がり下がり"), said::of_results(rules)),
+        (term::PROMOTION, said::of_promotion(rules, club.settings.promotion)),
+    ];
+    sections.retain(|(_, sentences)| !sentences.is_empty());
+    let since = club.rules.version_at(context.now).and_then(|version| version.effective_at);
+    show(&RulesSheet {
+        sections,
+        table: Folded::new(&request, &chart, None)?,
+        bands: bands(rules),
+        example: worked_example(&request, rules),
+        since: since.map(|at| club.calendar.day_of(at)),
+        request,
+    })
+}
+
+/// The weaker of two who are three ranks apart wins, and by that completes a run if the club has them.
+fn worked_example(request: &PageRequest, rules: &Rules) -> Vec<String> {
+    let ranks = rules.ranks();
+    let stronger =
+        ranks.table().map_or(Rank::from_level(0).into(), |table| table.rows()[table.rows().len() * 3 / 4].name);
+    let run = rules.run.map_or(0, |run| run.games - 1);
+    let pair = [(stronger, 0), (ranks.moved(stronger, -3), run)];
+    let pair = pair.map(|(rank, run)| Player::imagined(ranks.starting_points(rank), run));
+    let names = ["A", "B"].map(|name| text!("{name}", "{name}さん").say(request.language));
+    let mut example =
+        said::of_a_trial(rules, &trial::play(request.context(), rules, pair, Some(1)), &names, request.language);
+    if run > 0 {
+        let so_far =
+            text!("B has won the last game.|B has won the last {} games.", "Bさんは、ここまで{}連勝しています。", run);
+        example.insert(1, so_far.say(request.language));
+    }
+    example
 }
 
 #[derive(Template)]

@@ -46,18 +46,16 @@ async fn advice(request: PageRequest) -> Reply {
 #[derive(Deserialize)]
 struct Acceptance {
     delta: i64,
+    /// It was offered there.
+    desk: bool,
 }
 
 async fn accept(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
+    let Acceptance { delta, desk } = request.form()?;
     let reason = text!("Advised from the results", "成績にもとづく見直し").say(request.language);
-    let new = NewAdjustment {
-        delta: Some(request.form::<Acceptance>()?.delta),
-        reason,
-        advised: true,
-        ..NewAdjustment::default()
-    };
+    let new = NewAdjustment { delta: Some(delta), reason, advised: true, ..NewAdjustment::default() };
     request.write(async |tx| adjustments::add(tx, &id.into(), new).await).await?;
-    go_to(path::ADVICE.saved())
+    if desk { go_to(path::DESK) } else { go_to(path::ADVICE.saved()) }
 }
 
 #[derive(Template)]

@@ -2,6 +2,8 @@
 
 use super::request::PageRequest;
 use crate::club::chart::TermsAtDifference;
+use crate::club::chart::{Chart, TableQuery};
+use crate::error::Result;
 use crate::handicap::{Komi, Stones};
 use crate::http::display::words;
 use crate::text::term;
@@ -9,6 +11,28 @@ use crate::text::text;
 
 /// More would not fit across a sheet of A4.
 const MOST_COLUMNS: usize = 16;
+
+/// As much as fits in a grid, and the rest as a list.
+pub struct Folded {
+    pub grid: Option<Grid>,
+    pub list: Table,
+}
+
+impl Folded {
+    pub fn new(request: &PageRequest, chart: &Chart, max_difference: Option<i64>) -> Result<Self> {
+        let uses_ranks = chart.handicaps.uses_ranks();
+        let mut games = chart.table(&TableQuery { max_difference }, request.language)?;
+        let grid = if uses_ranks { None } else { Grid::take(request, &mut games) };
+        let mut list = Table::new(request, &games, uses_ranks);
+        // The last row also holds for any greater gap, if the terms have stopped changing.
+        let last =
+            games.last().map(|game| game.difference).filter(|&last| chart.cycle(last) == chart.cycle(u32::MAX / 4));
+        if let Some((row, _)) = list.rows.last_mut().zip(last) {
+            row.label = text!("{}+", "{}以上", row.from).say(request.language);
+        }
+        Ok(Self { grid, list })
+    }
+}
 
 pub struct Table {
     pub uses_ranks: bool,
@@ -18,13 +42,14 @@ pub struct Table {
 pub struct Row {
     /// A difference, or a range of them.
     pub label: String,
+    from: u32,
     pub terms: String,
     /// Whether the number of stones differs from the row above.
     pub is_new_stone: bool,
 }
 
 impl Table {
-    pub fn new(request: &PageRequest, games: &[TermsAtDifference], uses_ranks: bool) -> Self {
+    fn new(request: &PageRequest, games: &[TermsAtDifference], uses_ranks: bool) -> Self {
         let cycles = games.chunk_by(|one, other| one.difference == other.difference);
         let cycles: Vec<_> = cycles.map(|cycle| (&cycle[0], describe(request, cycle))).collect();
         let mut stones_above = None;
@@ -32,7 +57,7 @@ impl Table {
             let ((first, terms), (last, _)) = (&run[0], &run[run.len() - 1]);
             let label = range(request, first.difference, last.difference);
             let is_new_stone = stones_above.replace(first.terms.stones) != Some(first.terms.stones);
-            Row { label, terms: terms.clone(), is_new_stone }
+            Row { label, from: first.difference, terms: terms.clone(), is_new_stone }
         };
         Self { uses_ranks, rows: cycles.chunk_by(|one, other| one.1 == other.1).map(row).collect() }
     }
@@ -66,7 +91,7 @@ pub struct Grid {
 
 impl Grid {
     /// Takes from `games` those that it has a cell for. `None` for a table that has no such shape.
-    pub fn take(request: &PageRequest, games: &mut Vec<TermsAtDifference>) -> Option<Self> {
+    fn take(request: &PageRequest, games: &mut Vec<TermsAtDifference>) -> Option<Self> {
         let komis = recurring_komis(games);
         if !(2..=MOST_COLUMNS).contains(&komis.len()) || games.iter().any(|game| game.cycle_length > 1) {
             return None;

@@ -12,6 +12,8 @@ impl Model {
             base + changes.iter().filter(|(_, due)| *due <= day).map(|(change, _)| change).sum::<i64>()
         };
         let (mut record, mut met, mut rated_games) = ([0; 3], Vec::new(), 0);
+        // The results since the count of a run last started.
+        let mut count: Vec<bool> = Vec::new();
         let mut entries: Vec<&Entry> = self.entries.iter().filter(|entry| !entry.voided).collect();
         entries.sort_by_key(|entry| entry.stand.at);
 
@@ -37,12 +39,13 @@ impl Model {
                     (base, changes) = (amount, Vec::new())
                 }
                 Fact::Adjustment { member: own, amount, .. } if own == member && !is_history => base += amount,
-                Fact::Game { pair, result, rated, board }
+                Fact::Game { pair, result, rated, board, stones }
                     if pair.contains(&member) && ["B", "W", "jigo"].contains(&result) =>
                 {
                     let (color, opponent) = if pair[0] == member { ("B", pair[1]) } else { ("W", pair[0]) };
                     record[if result == "jigo" { 2 } else { usize::from(result != color) }] += 1;
-                    if !rated || (board != 19 && !rules.small_boards) {
+                    let has_too_many = rules.unrated_from_stones.is_some_and(|least| stones >= least);
+                    if !rated || (board != 19 && !rules.small_boards) || has_too_many {
                         continue;
                     }
                     met.push((stand.day, opponent));
@@ -59,6 +62,13 @@ impl Model {
                     } else {
                         rules.step
                     };
+                    count.push(result == color);
+                    let latest = rules.run.filter(|_| result != "jigo").map(|games| count.rchunks_exact(games).next());
+                    let is_a_run = latest.flatten().is_some_and(|latest| latest.iter().all(|&won| won == latest[0]));
+                    if is_a_run || latest.is_none() {
+                        count.clear();
+                    }
+                    let step = step + if is_a_run { 4 } else { 0 };
                     let winner = match (result, rules.jigo) {
                         ("jigo", "no_change") => continue,
                         ("jigo", rule) => &rule[..1].to_uppercase(),
@@ -69,7 +79,10 @@ impl Model {
                         "day" => stand.day + 1,
                         _ => (stand.day..).find(|&day| date(day).month() != date(stand.day).month()).unwrap(),
                     };
-                    changes.push((if winner == color { step } else { -step }, due));
+                    let total = settled(base, &changes, i64::MAX);
+                    let after_a_loss =
+                        (total - step).max(rules.lowest_points.map_or(i64::MIN, |lowest| lowest.min(total)));
+                    changes.push((if winner == color { step } else { after_a_loss - total }, due));
                 }
                 _ => {}
             }

@@ -8,6 +8,8 @@ use jiff::{SignedDuration, Timestamp, ToSpan};
 pub const MEMBERS: usize = 7;
 /// The others seldom play, so that they can be removed.
 pub const REGULARS: usize = 5;
+/// More than a board that the desk starts ever has.
+pub const MANY_STONES: i64 = 50;
 pub const HOUR: i64 = 3600;
 pub const DAY: i64 = 24 * HOUR;
 
@@ -28,6 +30,10 @@ pub struct Settings {
     pub settlement: &'static str,
     pub pair_limit: Option<usize>,
     pub small_boards: bool,
+    pub lowest_points: Option<i64>,
+    /// Its games. Its step is 4.
+    pub run: Option<usize>,
+    pub unrated_from_stones: Option<i64>,
 }
 
 pub const DEFAULTS: Settings = Settings {
@@ -38,6 +44,9 @@ pub const DEFAULTS: Settings = Settings {
     settlement: "game",
     pair_limit: None,
     small_boards: false,
+    lowest_points: None,
+    run: None,
+    unrated_from_stones: None,
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -49,7 +58,7 @@ pub struct Stand {
 
 #[derive(Debug, Clone)]
 pub enum Fact {
-    Game { pair: [usize; 2], result: &'static str, rated: bool, board: i64 },
+    Game { pair: [usize; 2], result: &'static str, rated: bool, board: i64, stones: i64 },
     Adjustment { member: usize, sets: bool, amount: i64 },
 }
 

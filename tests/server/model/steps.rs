@@ -57,7 +57,7 @@ impl Model {
         let at = if is_today { self.now } else { started.at };
         self.boards[index].game = Some(self.entries.len());
         self.entries.push(Entry {
-            fact: Fact::Game { pair, result, rated: true, board: 19 },
+            fact: Fact::Game { pair, result, rated: true, board: 19, stones: 0 },
             stand: Stand { at, day: self.day_of(at), timed: true },
             entered: self.now,
             voided: false,
@@ -137,12 +137,12 @@ impl Model {
         let listed =
             |model: &Self, members: &[usize]| members.iter().all(|&member| model.is_listed(member)).then_some(());
         match step {
-            Step::Play { pair, result, time, rated, board } => {
+            Step::Play { pair, result, time, rated, board, stones } => {
                 listed(self, &pair)?;
                 let (played_at, stand) = self.place(time, self.now);
-                club.play(json!({"black": pair[0] + 1, "white": pair[1] + 1, "result": result, "played_at": played_at, "rated": rated, "board": board}));
+                club.play(json!({"black": pair[0] + 1, "white": pair[1] + 1, "result": result, "played_at": played_at, "rated": rated, "board": board, "stones": stones}));
                 self.entries.push(Entry {
-                    fact: Fact::Game { pair, result, rated, board },
+                    fact: Fact::Game { pair, result, rated, board, stones },
                     stand,
                     entered: self.now,
                     voided: false,
@@ -231,6 +231,8 @@ impl Model {
                     "system": "ryokuseikai", "effective_at": effective_at, "step": settings.step, "jigo": settings.jigo,
                     "step_below": settings.step_below.then(|| json!({"points": 2, "step": 5})),
                     "provisional": settings.provisional.then(|| json!({"games": 3, "step": 7})),
+                    "lowest_points": settings.lowest_points, "unrated_from_stones": settings.unrated_from_stones,
+                    "run": settings.run.map(|games| json!({"games": games, "step": 4})),
                     "settlement": settings.settlement, "max_games_per_pair_per_day": settings.pair_limit,
                     "rated_boards": if settings.small_boards { json!([13, 19]) } else { json!([19]) },
                 });

@@ -12,6 +12,7 @@ pub enum Step {
         time: Time,
         rated: bool,
         board: i64,
+        stones: i64,
     },
     Correct {
         game: usize,
@@ -63,26 +64,45 @@ pub fn any_step() -> impl Strategy<Value = Step> {
     let result = || select(&["B", "B", "B", "W", "W", "W", "jigo", "B+F", "no_result"][..]);
     let (number, flag) = (|| 0..100_usize, any::<bool>);
     let settings = (
-        1..3_i64,
+        0..3_i64,
         flag(),
         flag(),
         select(&["no_change", "white_wins", "black_wins"][..]),
         select(&["game", "day", "month"][..]),
         prop::option::of(1..3_usize),
         flag(),
+        prop::option::of(-2..6_i64),
+        prop::option::of(2..4_usize),
+        prop::option::of(Just(MANY_STONES)),
     )
-        .prop_map(|(step, step_below, provisional, jigo, settlement, pair_limit, small_boards)| Settings {
-            step,
-            step_below,
-            provisional,
-            jigo,
-            settlement,
-            pair_limit,
-            small_boards,
-        });
+        .prop_map(
+            |(
+                step,
+                step_below,
+                provisional,
+                jigo,
+                settlement,
+                pair_limit,
+                small_boards,
+                lowest_points,
+                run,
+                unrated_from_stones,
+            )| Settings {
+                step,
+                step_below,
+                provisional,
+                jigo,
+                settlement,
+                pair_limit,
+                small_boards,
+                lowest_points,
+                run,
+                unrated_from_stones,
+            },
+        );
     prop_oneof![
-        24 => (pair(), result(), time(), prop::bool::weighted(0.9), select(&[19, 19, 19, 13][..]))
-            .prop_map(|(pair, result, time, rated, board)| Step::Play { pair, result, time, rated, board }),
+        24 => (pair(), result(), time(), prop::bool::weighted(0.9), select(&[19, 19, 19, 13][..]), select(&[0, 0, 0, MANY_STONES - 1, MANY_STONES][..]))
+            .prop_map(|(pair, result, time, rated, board, stones)| Step::Play { pair, result, time, rated, board, stones }),
         3 => (number(), pair(), result()).prop_map(|(game, pair, result)| Step::Correct { game, pair, result }),
         3 => (number(), time()).prop_map(|(game, time)| Step::Move { game, time }),
         3 => number().prop_map(Step::Void),

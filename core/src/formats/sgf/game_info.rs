@@ -1,5 +1,6 @@
 //! A record's game information, in the dialects of the servers and the Nihon Ki-in.
 
+use crate::handicap::Rank;
 use jiff::civil::Date;
 
 use super::Moves;
@@ -81,9 +82,9 @@ impl<'a> GameInfo<'a> {
             ));
         }
         let mut player = |name, rank| {
-            let rank = self.get(&[rank]).and_then(|rank| rank.split(',').next()?.parse().ok());
+            let rank = self.get(&[rank]).and_then(|rank| rank.split(',').next()?.parse::<Rank>().ok());
             let name = self.get(&[name]).filter(|name| !person::is_placeholder(name))?;
-            Some(Player { name: drafts.share(&name), rank, ..Player::default() })
+            Some(Player { name: drafts.share(&name), ..Player::default() }.with_rank(rank))
         };
         let players = (player("PB", "BR"), player("PW", "WR"));
         let result = match (&players, self.read("RE", "bad_result", result::read)) {

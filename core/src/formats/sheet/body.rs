@@ -16,6 +16,7 @@ use super::{games, roster};
 use crate::formats::cells::{self, date, person};
 use crate::formats::draft::{Drafts, Place, Rejected};
 use crate::formats::{Read, ReadOptions};
+use crate::points::ranks::Ranks;
 use crate::report::{ImportKind, Notice};
 use crate::text::{Text, text};
 
@@ -45,6 +46,7 @@ impl<'a> Body<'a> {
         mut header: Header,
         years: &'a Years<'a>,
         rows_before: usize,
+        ranks: &Ranks,
         outline: &mut Outline,
     ) -> Read<Self> {
         let by_headings = match header.cross_table {
@@ -57,7 +59,7 @@ impl<'a> Body<'a> {
         let is_by_rounds = header.cross_table.is_none() && by_headings.as_ref().is_some_and(Layout::is_by_rounds);
         let numbering = entrants.settle_numbering(is_by_rounds);
         let is_a_table = header.cross_table.is_some() || is_by_rounds || entrants.is_numbered();
-        survey.overrule(&mut header, is_a_table);
+        survey.overrule(&mut header, is_a_table, ranks);
         if is_a_table && !header.known().any(|(_, meaning)| meaning.field == Field::Points) {
             entrants.forget_points();
         }
@@ -171,7 +173,7 @@ impl<'a> Body<'a> {
                 (_, Err(rejected)) if is_alone || !row.is_empty() => drafts.reject(place.clone(), rejected)?,
                 (ImportKind::Games, Ok(())) => games.read(row, position, place, drafts)?,
                 (ImportKind::Roster, Ok(())) if is_alone || !(row.is_empty() || row.is_only_inherited()) => {
-                    let member = roster::read(row, place, &self.survey, self.habits(options));
+                    let member = roster::read(row, place, &self.survey, self.habits(options), &options.ranks);
                     drafts.add_member(
                         place.clone(),
                         member.map_err(|rejected| rejected.unless_crossed_out(row.crossing())),

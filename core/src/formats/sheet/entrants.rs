@@ -10,8 +10,8 @@ use std::collections::HashMap;
 use super::field::Field;
 use super::row::Row;
 use crate::formats::cells;
-use crate::handicap::Rank;
 use crate::names;
+use crate::points::ranks::ClubRank;
 
 /// A longer sheet is a list of games.
 const MOST_ENTRANTS: usize = 5000;
@@ -20,7 +20,8 @@ const LONGEST_NAME: usize = 400;
 pub struct Entrant {
     pub line: u32,
     pub name: String,
-    pub rank: Option<Rank>,
+    /// As it is written. It may be none of the club's.
+    pub rank: Option<ClubRank>,
     pub points: Option<i32>,
     pub crossing: Option<Crossing>,
     /// In the columns `entry` and `number`.

@@ -80,6 +80,8 @@ pub enum Field {
     PointsAsOf,
     Pending,
     RatedGames,
+    Run,
+    Guessed,
     Active,
     Guest,
     Newcomer,
@@ -161,6 +163,8 @@ impl Field {
                 | PointsAsOf
                 | Pending
                 | RatedGames
+                | Run
+                | Guessed
                 | Active
                 | Guest
                 | Newcomer
@@ -227,6 +231,8 @@ impl Field {
             Self::Aliases => text!("Other names", "別名"),
             Self::PointsAsOf => text!("Date of the points", "持ち点の基準日"),
             Self::Pending => text!("Pending points", "未精算の点数"),
+            Self::Run => text!("Run so far", "進行中の連勝連敗"),
+            Self::Guessed => text!("Guessed points", "仮の持ち点"),
             Self::RatedGames => text!("Rated games so far", "点数対象局数"),
             Self::Active => text!("Active", "在籍"),
             Self::Guest => label::GUEST,

@@ -5,6 +5,7 @@ use super::cross_table;
 use super::grid::Line;
 use crate::formats::cells::marks::{self, Mark};
 use crate::handicap::Color;
+use crate::points::ranks::Ranks;
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
@@ -231,7 +232,8 @@ impl<'a> Reader<'a> {
         let [first, second] =
             two_people(cells.each_ref().map(|cell| cell.as_deref().map(cells::label)), slot, pair, drafts)?;
         let Some(entrants) = entrants else {
-            return Ok([player(row, pair[0], first, drafts), player(row, pair[1], second, drafts)]);
+            return Ok([(pair[0], first), (pair[1], second)]
+                .map(|(field, name)| player(row, field, name, &self.options.ranks, drafts)));
         };
         if opponent.is_none() && entrants.is_numbered() && cells::entry_number(second).is_some() {
             let number = excerpt(second);
@@ -242,7 +244,9 @@ impl<'a> Reader<'a> {
             let entrant = place.map(|place| &entrants.all()[place]);
             Player {
                 name: drafts.share(name),
-                rank: entrant.and_then(|entrant| entrant.rank),
+                rank: entrant
+                    .and_then(|entrant| self.options.ranks.recall(&entrant.rank?.to_string()).ok())
+                    .map(Box::new),
                 points: entrant.and_then(|entrant| entrant.points),
                 entry: place.and_then(|place| place.try_into().ok()),
                 ..Player::default()
@@ -288,11 +292,11 @@ fn two_people<'a>(
 }
 
 /// A rank or points here serve only to start a new member, so what cannot be read is simply not used.
-fn player(row: &Row<'_>, field: Field, name: &str, drafts: &mut Drafts) -> Player {
+fn player(row: &Row<'_>, field: Field, name: &str, ranks: &Ranks, drafts: &mut Drafts) -> Player {
     let cell = |strength| row.text_at(row.columns.strength_of(field, strength));
     Player {
         name: drafts.share(name),
-        rank: cell(Field::Rank).and_then(|rank| rank.parse().ok()),
+        rank: cell(Field::Rank).and_then(|rank| ranks.recall(rank).ok()).map(Box::new),
         points: cell(Field::Points).and_then(cells::whole_number),
         ..Player::default()
     }

@@ -86,6 +86,8 @@ const HEADINGS: &[(Field, &str)] = &[
     (Field::PointsAsOf, "points_as_of as_of 基準日 基準日時"),
     (Field::Pending, "pending 未精算"),
     (Field::RatedGames, "rated_games 点数対象局数"),
+    (Field::Run, "run_so_far 進行中の連勝連敗"),
+    (Field::Guessed, "guessed 持ち点は仮"),
     (Field::Active, "active 在籍"),
     (Field::Guest, "guest ゲスト ビジター"),
     (Field::Newcomer, "newcomer 新人"),

@@ -80,7 +80,8 @@ impl<'g> Page<'g> {
                 let which = text!("The table on line {line} cannot be read.", "{line}行目からの表を読み取れません。");
                 if has_several { which.then(&cause) } else { cause }
             };
-            let body = Body::survey(&area, header, &years, drafts.rows(), outline).map_err(about_the_table)?;
+            let body =
+                Body::survey(&area, header, &years, drafts.rows(), &options.ranks, outline).map_err(about_the_table)?;
             let unread = outline::unread_columns(&outline.columns).filter(|warning| !drafts.warnings.contains(warning));
             drafts.warnings.extend(unread);
             if kind == Some(ImportKind::Games) && !body.has_dates() {

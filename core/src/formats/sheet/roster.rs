@@ -3,8 +3,8 @@
 use super::dates::Habits;
 use super::headings::is_of_opening_points;
 use crate::formats::cells::pattern;
-use crate::handicap::Rank;
 use crate::model::Federation;
+use crate::points::ranks::{ClubRank, Ranks};
 use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
@@ -22,16 +22,21 @@ use crate::text::excerpt;
 use crate::text::text;
 use jiff::civil::Date;
 
-pub fn read(row: &Row<'_>, place: &Place, survey: &Survey, habits: Habits<'_>) -> Result<MemberRow, Rejected> {
+pub fn read(
+    row: &Row<'_>,
+    place: &Place,
+    survey: &Survey,
+    habits: Habits<'_>,
+    ranks: &Ranks,
+) -> Result<MemberRow, Rejected> {
     let name = cells::one_line(&name(row)?).into_owned();
 
     let detail = |field| row.get(field).filter(|cell| !cells::is_error(cell));
-    let is_unranked =
-        row.get(Field::Rank).is_some_and(|rank| is_among(&compact(rank), "なし 無 無級 未定 不明 ? none unranked"));
+
     let as_of = dates::read(row, Field::PointsAsOf, habits)?.transpose();
     let number = detail(if row.columns.has(Field::Number) { Field::Number } else { Field::Id });
     let (groups, crossed_groups) = groups(row, survey)?;
-    let (rank, diploma) = if is_unranked { None } else { row.value(Field::Rank, rank_and_diploma)? }.unzip();
+    let (rank, diploma) = rank_and_diploma(row, ranks)?.unzip();
     let [latin_name, country, egd_pin, aga_id] = [Field::LatinName, Field::Country, Field::EgdPin, Field::AgaId]
         .map(|field| detail(field).map(|cell| cells::label(cell).to_owned()));
     let [joined_on, left_on] = [Field::JoinedOn, Field::LeftOn].map(|field| day(row, field, habits));
@@ -50,6 +55,8 @@ pub fn read(row: &Row<'_>, place: &Place, survey: &Survey, habits: Habits<'_>) -
         points_as_of: as_of.map_err(|doubt| Rejected(Status::Invalid, doubt.notice))?,
         pending: row.value(Field::Pending, cells::whole_number)?,
         rated_games: row.value(Field::RatedGames, |games| cells::whole_number(games).filter(|&games| games >= 0))?,
+        run: row.value(Field::Run, cells::whole_number)?,
+        guessed: row.value(Field::Guessed, cells::flag)?,
         note: row.words(Field::Note).map(str::to_owned),
         active: row.value(Field::Active, cells::flag)?,
         guest: row.value(Field::Guest, cells::flag)?,
@@ -64,11 +71,19 @@ pub fn read(row: &Row<'_>, place: &Place, survey: &Survey, habits: Habits<'_>) -
     })
 }
 
-/// `五段`, or `五段(免状)`.
-fn rank_and_diploma(cell: &str) -> Option<(Rank, bool)> {
+/// `五段`, or `五段(免状)`. A club's own word comes first, though it be 無級.
+fn rank_and_diploma(row: &Row<'_>, ranks: &Ranks) -> Result<Option<(ClubRank, bool)>, Rejected> {
+    if let Some(rank) = row.text(Field::Rank).and_then(|cell| ranks.recall(cell).ok()) {
+        return Ok(Some((rank, false)));
+    }
+    let is_unranked = |cell: &&str| is_among(&compact(cell), "なし 無 無級 未定 不明 ? none unranked");
+    let Some(cell) = row.get(Field::Rank).filter(|cell| !is_unranked(cell)) else { return Ok(None) };
     let remark = pattern!(r"\s*[(（](免状?|認定|自己申告|申告)[)）]$").captures(cell);
-    let rank = cell[..remark.as_ref().map_or(cell.len(), |found| found.get_match().start())].parse().ok()?;
-    Some((rank, remark.is_some_and(|found| found[1].starts_with('免'))))
+    match ranks.recall(&cell[..remark.as_ref().map_or(cell.len(), |found| found.get_match().start())]) {
+        Ok(rank) => Ok(Some((rank, remark.is_some_and(|found| found[1].starts_with('免'))))),
+        Err(cause) if ranks.table().is_some() => Err(Rejected::invalid("bad_rank", cause)),
+        Err(_) => Err(row.unreadable(Field::Rank)),
+    }
 }
 
 /// An old roster often has only the year, which is no reason to keep its member out. The error is the cell.

@@ -104,7 +104,8 @@ impl<'a> Row<'a> {
         let is_inherited =
             self.is_ditto(field) || (self.typed(field).is_none() && matches!(field, Field::Year | Field::Month));
         let text = if is_inherited { trimmed(self.above.get(self.columns.index(field)?)?) } else { self.typed(field) }?;
-        let may_be_zero = || field.is_a_detail_of_one_game() || matches!(field, Field::Pending | Field::RatedGames);
+        let may_be_zero =
+            || field.is_a_detail_of_one_game() || matches!(field, Field::Pending | Field::RatedGames | Field::Run);
         if text == FORMULA_ZERO { may_be_zero().then_some("0") } else { Some(text) }
     }
 
@@ -177,7 +178,7 @@ impl<'a> Row<'a> {
             Field::Stones | Field::Handicap => ("bad_stones", "0, 3, 互先, 三子"),
             Field::Komi | Field::ReverseKomi => ("bad_komi", "6.5, -3, 黒6目半, 逆コミ3"),
             Field::Rank => ("bad_rank", "3k, 2d, 3級, 二段"),
-            Field::Points | Field::Pending | Field::RatedGames => ("bad_points", "171"),
+            Field::Points | Field::Pending | Field::RatedGames | Field::Run => ("bad_points", "171"),
             Field::Board => ("bad_board", "19, 13, 9"),
             Field::Color => ("bad_value", "black, white, 黒, 白"),
             _ => ("bad_value", "yes, no"),

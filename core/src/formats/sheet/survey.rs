@@ -6,6 +6,7 @@ use super::header::{Header, shortened};
 use super::headings::heading_key;
 use crate::formats::cells::date::{self, DateCell, DateOrder};
 use crate::formats::cells::{self, compact, is_among, result};
+use crate::points::ranks::{RankTable, Ranks};
 
 const SAMPLES: usize = 3;
 
@@ -175,7 +176,9 @@ impl Survey {
     }
 
     /// Takes its meaning from each column whose cells belie its heading, unless a person chose it.
-    pub fn overrule(&self, header: &mut Header, is_a_table: bool) {
+    pub fn overrule(&self, header: &mut Header, is_a_table: bool, ranks: &Ranks) {
+        let mut rank_names = ranks.table().into_iter().flat_map(RankTable::rows).map(|row| row.name.to_string());
+        let a_rank_may_be_a_number = rank_names.any(|name| !name.chars().any(char::is_alphabetic));
         let has = |header: &Header, field| header.known().any(|(_, meaning)| meaning.field == field);
         let is_of_standings =
             has(header, Field::Wins) && !has(header, Field::PointsAsOf) && self.points_beyond_a_score == 0;
@@ -185,6 +188,7 @@ impl Survey {
                 // Tables are numbered from 1.
                 Some(Field::Board) => column.signs.one || is_mostly_unfit,
                 // Only in English is a place called a rank.
+                Some(Field::Rank) if a_rank_may_be_a_number && !is_a_table => false,
                 Some(Field::Rank) => column.filled > 0 && column.fitting == 0 && header.headings[index].is_ascii(),
                 Some(Field::Manner | Field::Draw | Field::Forfeit | Field::Unrated | Field::Teaching) => {
                     is_mostly_unfit

@@ -1,6 +1,7 @@
 //! The first step: who each row's players are, and whether its values are within bounds.
 
 use crate::formats::cells::person;
+use crate::points::ranks::ClubRank;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -8,7 +9,6 @@ use jiff::Timestamp;
 
 use super::row::Row;
 use crate::formats::{GameRow, Player};
-use crate::handicap::Rank;
 use crate::model::{Federation, Member, MemberId, MemberRef};
 use crate::planner::directory::unknown_name;
 use crate::planner::{Directory, Person, Reason, Setting};
@@ -36,7 +36,7 @@ pub struct Found {
 #[derive(Default)]
 struct Strength {
     points: Option<(Timestamp, i64)>,
-    rank: Option<(Timestamp, Rank)>,
+    rank: Option<(Timestamp, ClubRank)>,
 }
 
 /// `chosen` goes by the rows' indexes, and may be shorter.
@@ -280,7 +280,7 @@ fn give_starting_points(
 impl Strength {
     fn note(&mut self, player: &Player, at: Timestamp) {
         keep_earliest(&mut self.points, at, player.points.map(i64::from));
-        keep_earliest(&mut self.rank, at, player.rank);
+        keep_earliest(&mut self.rank, at, player.rank());
     }
 }
 

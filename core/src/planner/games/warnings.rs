@@ -1,5 +1,7 @@
 //! What a person should know of the rows that go in.
 
+use crate::handicap::Board;
+use crate::points::handicaps::Handicaps;
 use crate::report::REPEATED_ROW;
 use std::collections::HashMap;
 use std::collections::HashSet;
@@ -17,14 +19,15 @@ const LINES_LISTED: usize = 10;
 
 /// Some clubs count as positive the komi that White gives. The club's own table shows which way a file is written.
 pub(super) fn of_komi_sign(Matched { rows, directory, setting, file, .. }: &Matched) -> Option<Notice> {
-    let system = Some(setting.rules.own_system()).filter(|system| file.has_bare_komi && !system.uses_ranks())?;
+    let handicaps = Some(Handicaps::own(&setting.rules)).filter(|own| file.has_bare_komi && !own.uses_ranks())?;
     let points = |person: Person| person.id().map_or(directory.get(person).opening_points, |id| setting.points[&id]);
     let added = rows.iter().filter(|row| row.decision == Decision::Add);
     let games = added
         .filter_map(|row| Some((row.read.stones, row.read.komi.filter(|&komi| komi != Komi::ZERO)?, row.players?)));
     let (mut as_written, mut other_way) = (0, 0);
     for (stones, komi, [one, other]) in games.take(GAMES_WEIGHED) {
-        let due = system.terms(points(one).abs_diff(points(other)).try_into().unwrap_or(u32::MAX), 0);
+        let due =
+            handicaps.cycle(points(one).abs_diff(points(other)).try_into().unwrap_or(u32::MAX), Board::Nineteen)[0];
         let has_its_stones = stones.is_none_or(|stones| due.stones.count().max(1) == stones.unsigned_abs().max(1));
         let fits = |komi: Komi| {
             let is_near = due.komi != Komi::ZERO && komi.halves().abs_diff(due.komi.halves()) <= 4;

@@ -57,13 +57,15 @@ pub fn new_member(
     // In a club that settles every game, nothing is pending.
     let unsettled =
         setting.rules.settlement.due(day).filter(|_| pending != 0).map(|due| Unsettled { due, net: pending });
-    let carried = Carried { pending: unsettled, rated_games: row.rated_games.unwrap_or(0).into(), counted_through: 0 };
+    let [rated_games, run] = [row.rated_games, row.run].map(|count| count.unwrap_or(0).into());
+    let carried = Carried { pending: unsettled, rated_games, counted_through: 0, run };
     let mut member = Member {
         name: limits::name(row.name.clone()).map_err(Reason::beyond_limit("name"))?,
         opening_points: limits::points(if unsettled.is_some() { points } else { points + pending })
             .map_err(Reason::beyond_limit("points"))?,
         points_as_of: as_of,
         newcomer: row.newcomer == Some(true),
+        guessed: row.guessed == Some(true),
         // The import gives it its own id.
         undated_points: has_undated_points(row, &setting.policy).then_some(UndatedPoints { day, roster: None }),
         carried: (carried != Carried::default()).then_some(carried),

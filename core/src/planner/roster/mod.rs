@@ -18,6 +18,7 @@ use super::{Directory, Known, Person, Reason, Setting, points_from_rank};
 use crate::formats::MemberRow;
 use crate::model::{FilePoints, KnownRow, KnownRowState, Member, MemberId};
 use crate::planner::LastReport;
+use crate::points::ranks::ClubRank;
 use crate::report::{Notice, Status};
 use jiff::civil::Date;
 
@@ -218,12 +219,25 @@ impl Planner {
         let became = details::updated(person, row, &self.directory, &self.setting, &self.groups)?;
         self.candidates.give_a_row(person, &became, row.place.line);
         self.compare_points(person, row);
+        if let Some(rank) = became.rank().filter(|_| row.points.is_none() && became.rank() != was.rank()) {
+            self.compare_the_rank_of_the_points(was.id, rank);
+        }
         let known_row = KnownRow { member_id: person.id(), state: KnownRowState::Owned, ..known_row };
         if became == was {
             return Ok(Decision::Unchanged(Some(known_row)));
         }
         self.directory.put(person, became.clone());
         Ok(Decision::Update { was: was.into(), became: became.into(), known_row })
+    }
+
+    /// Where ranks follow the points, a new rank means nothing until the points are moved to it.
+    fn compare_the_rank_of_the_points(&mut self, member: MemberId, rank: ClubRank) {
+        let Setting { rules, points, calendar, now, .. } = &self.setting;
+        let ranks = rules.ranks();
+        if rules.rank_follows_points && ranks.of_points(points[&member]) != rank {
+            let (points, as_of) = (ranks.starting_points(rank), Some(calendar.moment(*now)));
+            self.plan.points_not_taken.push(FilePoints { member, points, as_of, agreed: false, may_be_todays: false });
+        }
     }
 
     /// Notes the row's points unless the member was opened with them, or was opened at a later date.

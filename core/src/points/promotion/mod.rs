@@ -1,6 +1,7 @@
-//! The two ways in which results earn a change of rank.
+//! The ways in which results earn a change of rank.
 
 pub mod oteai;
+pub mod period;
 pub mod window;
 
 use serde::{Deserialize, Serialize};
@@ -14,4 +15,5 @@ use utoipa::ToSchema;
 pub enum Method {
     Oteai,
     Window,
+    Period,
 }

@@ -1,5 +1,6 @@
 //! Promotion and demotion by the wins among a member's latest rated games.
 
+use crate::points::ranks::{ClubRank, Ranks};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -10,7 +11,7 @@ use crate::handicap::Rank;
 #[serde(deny_unknown_fields)]
 pub struct WindowBand {
     #[schema(value_type = String, example = "10k")]
-    pub from: Rank,
+    pub from: ClubRank,
     /// How many of the latest games are looked at.
     pub games: usize,
     /// At least this many wins is two ranks up.
@@ -25,7 +26,7 @@ pub struct WindowBand {
 pub fn default_bands() -> Vec<WindowBand> {
     let bands = [(-30, 10, [8, 6, 3, 1]), (-10, 15, [14, 10, 4, 1]), (0, 20, [18, 14, 6, 2]), (4, 20, [20, 15, 7, 3])];
     let band = |(level, games, [up_2, up_1, down_1, down_2]): (i64, usize, [usize; 4])| WindowBand {
-        from: Rank::from_level(level),
+        from: Rank::from_level(level).into(),
         games,
         up_2: Some(up_2),
         up_1,
@@ -36,8 +37,8 @@ pub fn default_bands() -> Vec<WindowBand> {
 }
 
 /// The band that holds a rank. The bands rise, and the first also takes any rank below it.
-pub fn band_of(bands: &[WindowBand], rank: Rank) -> WindowBand {
-    *bands.iter().rfind(|band| band.from <= rank).unwrap_or(&bands[0])
+pub fn band_of(bands: &[WindowBand], rank: ClubRank, ranks: &Ranks) -> WindowBand {
+    *bands.iter().rfind(|band| !ranks.is_above(band.from, rank)).unwrap_or(&bands[0])
 }
 
 impl WindowBand {
@@ -81,7 +82,7 @@ mod tests {
 
     /// The change for each number of wins in a full window: `2 1 .` up or none, `d D` down one or two.
     fn changes(rank: &str) -> String {
-        let band = band_of(&default_bands(), rank.parse().unwrap());
+        let band = band_of(&default_bands(), rank.parse().unwrap(), &Ranks::default());
         let change = |wins| band.change(&(0..band.games).map(|game| game < wins).collect::<Vec<_>>());
         (0..=band.games).map(|wins| ['D', 'd', '.', '1', '2'][(change(wins) + 2) as usize]).collect()
     }

@@ -29,10 +29,10 @@ pub async fn settle(
     row: ImportRowId,
     ruling: Ruling,
 ) -> Result<RowView> {
-    ledger.write_alone(caller, async |tx| settle_row(tx, import, row, &ruling).await).await
+    ledger.write_alone(caller, async |tx| settle_row(tx, import, row, ruling).await).await
 }
 
-async fn settle_row(tx: &mut WriteTx, import: ImportId, row: ImportRowId, ruling: &Ruling) -> Result<RowView> {
+async fn settle_row(tx: &mut WriteTx, import: ImportId, row: ImportRowId, mut ruling: Ruling) -> Result<RowView> {
     let mut import = stored::import(tx, import, Permission::Import).await?;
     let row = stored::row(tx, &import, row).await?;
     if row.draft.is_none() || import.undone_at.is_some() {
@@ -41,13 +41,14 @@ async fn settle_row(tx: &mut WriteTx, import: ImportId, row: ImportRowId, ruling
     }
     let mut faults = Faults::default();
     faults.check("points", ruling.points, limits::points);
+    ruling.rank = faults.check("rank", ruling.rank, |rank| tx.ranks().read(&rank.to_string()));
     faults.check("date", ruling.date.as_deref(), |date| tx.place(When::Day(parse_day(date)?)));
     faults.finish()?;
 
     tx.audit(Action::Settle, import.id, (), json!({"line": row.line, "action": ruling.action}));
     let mut rows = match import.kind {
-        ImportKind::Games => game::settle(tx, &mut import, row, ruling).await?,
-        ImportKind::Roster => member::settle(tx, &mut import, row, ruling).await?,
+        ImportKind::Games => game::settle(tx, &mut import, row, &ruling).await?,
+        ImportKind::Roster => member::settle(tx, &mut import, row, &ruling).await?,
     };
     for row in &rows {
         import.counts.settle(row.status);

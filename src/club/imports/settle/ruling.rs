@@ -3,6 +3,7 @@
 use crate::error::Error;
 use crate::formats::DateOrder;
 use crate::planner::PastGames;
+use crate::points::ranks::ClubRank;
 use crate::report::Hold;
 use crate::text::text;
 use serde::Deserialize;
@@ -10,7 +11,6 @@ use utoipa::ToSchema;
 
 use crate::access::{Permission, Thing};
 use crate::error::Result;
-use crate::handicap::Rank;
 use crate::ledger::Tx;
 use crate::model::{GameId, ImportId, ImportRowId, MemberId, MemberRef};
 use crate::planner::{Reason, RulingAction};
@@ -32,7 +32,7 @@ pub struct Ruling {
     pub points: Option<i64>,
     /// A new member's rank, which also gives their points if there are none.
     #[schema(value_type = Option<String>, example = "3k")]
-    pub rank: Option<Rank>,
+    pub rank: Option<ClubRank>,
     /// Whether the new member is a guest.
     pub guest: Option<bool>,
     /// The date of a game that has none, or one in doubt.

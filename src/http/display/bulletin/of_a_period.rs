@@ -82,10 +82,11 @@ async fn games_in_order(
 
 fn member_line(writer: &Writer, standing: &Standing, has_a_place: bool) -> Line {
     let (context, language, record) = (&writer.context, writer.context.language(), &standing.record);
+    let points = words::not_alone(language, words::points(language, standing.points), standing.points, standing.rank);
     let mut figures = vec![match words::rank_in_standings(context, standing) {
         Some(rank) => rank.label(language),
-        None if standing.change == 0 => words::points(language, standing.points),
-        None => format!("{} ({})", words::points(language, standing.points), words::signed(&standing.change)),
+        None if standing.change == 0 => points,
+        None => format!("{points} ({})", words::signed(&standing.change)),
     }];
     // The change counts it, and the points do not yet.
     if standing.pending != 0 && words::rank_in_standings(context, standing).is_none() {

@@ -111,11 +111,16 @@ impl Overview {
     /// Their rank or their points, whichever the terms go by.
     pub fn strength(&self, entrant: &EntrantId) -> String {
         let strength = self.event.players[entrant].strength;
-        let goes_by_rank = self.is(Format::Mcmahon) || self.event.handicaps.system.uses_ranks();
+        let goes_by_rank = self.is(Format::Mcmahon) || self.event.handicaps.uses_ranks();
         if goes_by_rank || !words::shows_points(&self.context, &self.member(entrant)) {
             strength.rank.label(self.language())
         } else {
-            words::points(self.language(), strength.points)
+            words::not_alone(
+                self.language(),
+                words::points(self.language(), strength.points),
+                strength.points,
+                strength.rank,
+            )
         }
     }
 

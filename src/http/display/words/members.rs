@@ -1,29 +1,13 @@
-//! A member's strength in words, which for some is their rank and never their points.
+//! A member's name and particulars.
 
 use crate::club::views::{StatusChangeView, StatusName};
-use crate::model::PRESENT;
-use std::fmt::Display;
 
-use crate::club::grouping;
 use crate::club::sign_in::LinkView;
-use crate::club::standings::Standing;
 use crate::club::views::GameView;
-use crate::handicap::Rank;
 use crate::ledger::Context;
-use crate::model::{Feature, MemberId, MemberWithCard};
+use crate::model::{MemberId, MemberWithCard};
 use crate::points::rules::Settlement;
 use crate::text::{Language, text};
-
-pub fn rank(language: Language, rank: &Rank) -> String {
-    rank.label(language)
-}
-
-/// Strongest first, each with its value for a form.
-pub fn ranks(language: Language) -> Vec<(String, String)> {
-    let (dan, kyu) = ((1..=9).rev().filter_map(Rank::dan), (1..=30).filter_map(Rank::kyu));
-    let ranks = dan.chain(kyu).chain((1..=9).rev().filter_map(Rank::professional));
-    ranks.map(|rank| (rank.to_string(), rank.label(language))).collect()
-}
 
 /// See `Snapshot::name_told_apart`.
 pub fn told_apart(context: &Context, id: &MemberId) -> String {
@@ -57,39 +41,12 @@ pub fn particulars(context: &Context, id: &MemberId) -> String {
     let facts = [
         member.reading.clone(),
         member.number.as_ref().map(|number| format!("No. {number}")),
-        Some(strength(context, id, &card.balance.points(context.today()))),
+        Some(super::strength(context, id, &card.balance.points(context.today()))),
         last_entry.map(|day| text!("last entry {day}", "最後の記録 {day}").say(language)),
         member.is_a_guest().then(|| text!("guest", "ゲスト").say(language)),
         (!member.is_active()).then(|| text!("retired", "退会").say(language)),
     ];
     facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
-}
-
-pub fn points(language: Language, points: impl Display) -> String {
-    text!("{} pt|{} pts", "{}点", points).say(language)
-}
-
-/// What stands in place of a member's points, if they are in a group that is shown by rank.
-pub fn shown_rank(context: &Context, id: &MemberId) -> Option<Rank> {
-    let club = &context.club;
-    let MemberWithCard { member, card } = &**club.get(*id).filter(|_| club.settings.uses(Feature::Groups))?;
-    let points_rank = context.rules().bands().rank(card.balance.points(context.today()));
-    grouping::is_shown_by_rank(club, member, PRESENT).then(|| member.rank().unwrap_or(points_rank))
-}
-
-/// Like [`shown_rank`], as of the period's end.
-pub fn rank_in_standings(context: &Context, standing: &Standing) -> Option<Rank> {
-    standing.shown_rank.filter(|_| context.club.settings.uses(Feature::Groups))
-}
-
-pub fn shows_points(context: &Context, id: &MemberId) -> bool {
-    shown_rank(context, id).is_none()
-}
-
-/// The member's points in words, or the rank that is shown for them.
-pub fn strength(context: &Context, id: &MemberId, total: &i64) -> String {
-    let language = context.language();
-    shown_rank(context, id).map_or_else(|| points(language, total), |rank| rank.label(language))
 }
 
 /// Under rules that settle each game, some may be left from the rules before.

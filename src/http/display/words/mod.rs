@@ -3,12 +3,14 @@
 mod dates;
 mod games;
 mod members;
+mod ranks;
 mod series;
 mod tournaments;
 
 pub use self::dates::*;
 pub use self::games::*;
 pub use self::members::*;
+pub use self::ranks::*;
 pub use self::series::*;
 pub use self::tournaments::*;
 use crate::text::{Language, text};

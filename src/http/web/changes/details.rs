@@ -2,6 +2,7 @@
 
 use super::labels;
 use crate::club::views::RankView;
+use crate::points::ranks::ClubRank;
 use crate::tournament::{Format, Tiebreak};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -10,7 +11,6 @@ use serde_json::Value;
 use crate::club::audit::AuditEntry;
 use crate::club::systems::describe;
 use crate::club::views::LoggedGame;
-use crate::handicap::Rank;
 use crate::http::display::words;
 use crate::http::web::request::PageRequest;
 use crate::ledger::Snapshot;
@@ -99,15 +99,15 @@ fn in_words(request: &PageRequest, field: &str, value: &Value) -> String {
         ("tiebreaks", tiebreak) => {
             or_blank(Tiebreak::deserialize(tiebreak).ok().map(|tiebreak| words::tiebreak(request.language, &tiebreak)))
         }
-        ("rank" | "promotion_window" | "bar" | "floor" | "no_handicap_from", rank) => {
-            or_blank(Rank::deserialize(rank).ok().map(|rank| rank.label(request.language)))
+        ("rank" | "rank_table" | "promotion_window" | "bar" | "floor" | "no_handicap_from", rank) => {
+            or_blank(ClubRank::deserialize(rank).ok().map(|rank| rank.label(request.language)))
         }
         ("role", role) => or_blank(Role::deserialize(role).ok().map(|role| role.label().say(request.language))),
         ("system", Value::String(system)) => describe(system).say(request.language),
         ("status", status) => {
             or_blank(SlipStatus::deserialize(status).ok().map(|status| words::slip_status(request.language, &status)))
         }
-        ("settlement" | "jigo" | "promotion" | "member_results" | "points", Value::String(choice)) => {
+        ("settlement" | "jigo" | "promotion" | "member_results" | "points" | "gap_in", Value::String(choice)) => {
             choice_in_words(request, choice)
         }
         (_, Value::String(text)) => text.clone(),
@@ -127,6 +127,9 @@ fn choice_in_words(request: &PageRequest, choice: &str) -> String {
         "live" => text!("the points as they are", "そのときどきの持ち点").say(request.language),
         "window" => text!("by recent wins", "直近の勝ち数").say(request.language),
         "oteai" => text!("by the Oteai's points", "大手合の点数制").say(request.language),
+        "period" => text!("by the year's results", "年間の勝率").say(request.language),
+        "points" => text!("points", "点差").say(request.language),
+        "ranks" => text!("ranks", "段級差").say(request.language),
         "off" => text!("not used", "使わない").say(request.language),
         "view_only" => text!("viewing only", "見るだけ").say(request.language),
         "confirmed" => text!("results count once confirmed", "相手が確認して記録").say(request.language),

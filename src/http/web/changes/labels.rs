@@ -77,6 +77,7 @@ fn of_the_rest() -> Vec<(String, Text)> {
         ("opening_points", term::OPENING_POINTS),
         ("points_as_of", text!("As of", "基準日")),
         ("newcomer", text!("Newcomer", "新入会")),
+        ("guessed", text!("Guessed points", "持ち点は仮")),
         ("guest", label::GUEST),
         ("active", text!("Active", "在籍")),
         ("groups", label::GROUPS),
@@ -118,6 +119,14 @@ fn of_the_rest() -> Vec<(String, Text)> {
         ("max_games_per_pair_per_day", text!("A pair's rated games in a day", "同じ相手と1日に数える局数")),
         ("rated_boards", text!("Boards that count", "点数に数える碁盤")),
         ("promotion_window", text!("Thresholds of promotion", "昇段・昇級の基準")),
+        ("promotion_period", text!("Promotion by the year's results", "年間の勝率による昇降")),
+        ("rank_table", text!("The club's own ranks", "独自の段級位の表")),
+        ("rank_follows_points", text!("Ranks follow the points", "段級位を持ち点に合わせる")),
+        ("gap_in", text!("The table goes by", "手合割表の差")),
+        ("lowest_points", text!("The lowest points", "持ち点の下限")),
+        ("run", text!("A run of wins or losses", "連勝・連敗")),
+        ("no_komi_from_stones", text!("No komi from these stones", "コミなしになる置石")),
+        ("unrated_from_stones", text!("Not counted from these stones", "数えない置石")),
     ];
     let switches = Feature::VARIANTS.iter().map(|feature| (feature.switch(), feature.name()));
     named(fields).into_iter().chain(switches).collect()

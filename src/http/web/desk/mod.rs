@@ -8,8 +8,12 @@ mod places;
 pub use self::actions::{NewPresence, PresenceForm};
 pub use self::pairing::in_a_tournament;
 
+use crate::club::ratings::{self, AdviceView};
+use crate::club::room::SuggestedPair;
+use crate::text::text;
 use askama::Template;
 use serde::{Deserialize, Serialize};
+use std::time::Duration;
 
 use self::directory::Directory;
 use self::pairing::{Occasion, Pairing};
@@ -33,6 +37,8 @@ use crate::model::{BoardId, GameId, MemberId, Role, SeriesId, TournamentId};
 in_the_requests_language!(Desk);
 
 const SEARCH_RESULTS: i64 = 12;
+/// In a very large club the desk does not wait for the adviser, whose offer joins it when it next renews itself.
+const ADVICE_PATIENCE: Duration = Duration::from_millis(200);
 
 pub fn add_to(pages: &mut Pages) {
     pages.get(Permission::ReadPublic, path::DESK, desk);
@@ -94,6 +100,8 @@ struct Desk {
     troubles: Vec<Trouble>,
     fees: Option<FeesView>,
     to_settle: ToSettle,
+    /// For an administrator: those who are here, and whose guessed points the games have shown to be off.
+    corrections: Vec<AdviceView>,
 }
 
 /// What the strip at the foot of the desk says.
@@ -141,7 +149,39 @@ async fn as_addressed(request: PageRequest) -> Reply {
             sheet
         });
     }
-    show(&Desk { request, query, room, finished, found, directory, pairing, status, troubles, fees, to_settle })
+    // The adviser may need a connection of its own.
+    drop(tx);
+    let corrections = corrections(&request, &room).await?;
+    show(&Desk {
+        request,
+        corrections,
+        query,
+        room,
+        finished,
+        found,
+        directory,
+        pairing,
+        status,
+        troubles,
+        fees,
+        to_settle,
+    })
+}
+
+async fn corrections(request: &PageRequest, room: &RoomView) -> Result<Vec<AdviceView>> {
+    let has_begun_to_find_a_level = |id: &MemberId| {
+        let entry = request.club().get(*id);
+        entry.is_some_and(|entry| entry.is_finding_their_level() && entry.card.rated_games > 0)
+    };
+    let newcomers: Vec<MemberId> =
+        room.present.iter().map(|here| here.member.id).filter(has_begun_to_find_a_level).collect();
+    if newcomers.is_empty() || !request.may(Permission::ChangePoints) || !words::club_shows_points(request.context()) {
+        return Ok(Vec::new());
+    }
+    let advice = ratings::advice(&request.app.ratings, request.context());
+    let mut advice = tokio::time::timeout(ADVICE_PATIENCE, advice).await.unwrap_or(Ok(Vec::new()))?;
+    advice.retain(|advice| advice.suggested_change != 0 && newcomers.contains(&advice.member.id));
+    Ok(advice)
 }
 
 impl Status {
@@ -171,6 +211,15 @@ impl Desk {
 
     fn is_a_teacher(&self, attendee: &Attendee) -> bool {
         attendee.teacher && self.request.uses(Feature::Teachers)
+    }
+
+    fn suggested(&self, pair: &SuggestedPair) -> String {
+        let context = self.request.context();
+        if words::club_shows_points(context) && !context.rules().plays_by_its_own_ranks() {
+            return text!("Suggested: {} apart", "おすすめ・{}点差", pair.difference).say(self.lang());
+        }
+        let gap = context.ranks().steps_above(context.strength_of(pair.a.id).rank, context.strength_of(pair.b.id).rank);
+        text!("Suggested: {} rank apart|Suggested: {} ranks apart", "おすすめ・{}段級差", gap.abs()).say(self.lang())
     }
 
     fn boards_of(&self, id: &MemberId) -> usize {

@@ -9,6 +9,7 @@ use crate::http::web::problem::ask_which;
 use crate::input::field;
 use crate::model::GameId;
 use crate::planner::PastGames;
+use crate::points::ranks::ClubRank;
 use crate::report::{REPEATED_ROW, ROW_GONE};
 use crate::text::Text;
 use askama::Template;
@@ -20,7 +21,6 @@ use crate::club::games;
 use crate::club::imports::{self, ImportSummary, RowQuery, RowView, Ruling, UndoReport};
 use crate::club::page::Page;
 use crate::club::views::GameView;
-use crate::handicap::Rank;
 use crate::http::web::Reply;
 use crate::http::web::prelude::*;
 use crate::http::web::problem::ask_first;
@@ -175,7 +175,7 @@ struct RulingForm {
     member: Option<TypedMember>,
     create: bool,
     points: Option<i64>,
-    rank: Option<Rank>,
+    rank: Option<ClubRank>,
     guest: bool,
     date: Option<String>,
     year: Option<i64>,

@@ -4,6 +4,7 @@
 use super::questions;
 use crate::error::Code;
 use crate::planner::PastGames;
+use crate::points::ranks::ClubRank;
 use askama::Template;
 use serde::Deserialize;
 
@@ -14,7 +15,6 @@ use crate::club::page::Page;
 use crate::digest::digest;
 use crate::error::{Error, Result};
 use crate::formats::{ALL_SHEETS, Outline};
-use crate::handicap::Rank;
 use crate::http::web::Reply;
 use crate::http::web::posted::{FILE, required};
 use crate::http::web::prelude::*;
@@ -63,12 +63,16 @@ impl List {
 
     /// Where each rank starts, with its words.
     fn starting_points(&self) -> Vec<(String, String)> {
-        let ranks = (1..=9).rev().filter_map(Rank::dan).chain((1..=30).filter_map(Rank::kyu));
-        let choice = |rank: Rank| {
-            let points = self.request.context().rules().bands().starting_points(rank);
-            (points.to_string(), format!("{} · {}", words::points(self.lang(), points), rank.label(self.lang())))
+        let (context, language) = (self.request.context(), self.lang());
+        let ranks = context.ranks();
+        let choice = |rank: ClubRank| {
+            let (points, label) = (ranks.starting_points(rank), rank.label(language));
+            let shown =
+                words::club_shows_points(context).then(|| format!("{} · {label}", words::points(language, points)));
+            (points.to_string(), shown.unwrap_or(label))
         };
-        [(String::new(), "—".to_owned())].into_iter().chain(ranks.map(choice)).collect()
+        let of_points = ranks.all().into_iter().filter(|&rank| ranks.of_points(ranks.starting_points(rank)) == rank);
+        [(String::new(), "—".to_owned())].into_iter().chain(of_points.map(choice)).collect()
     }
 }
 

@@ -1,9 +1,12 @@
 //! The forms that add a member, change their details, or take them away.
 
+use super::form::rank_in_the_form;
+use crate::club::adjustments;
 use crate::club::views::MemberView;
 use crate::club::views::StatusName;
 use crate::http::web::problem::ask_which;
 use crate::input::field;
+use crate::ledger::WriteTx;
 use askama::Template;
 use serde::Deserialize;
 
@@ -64,22 +67,36 @@ async fn change(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
     if let Some(question) = ask_what_the_new_rank_is(&request, &member, &form) {
         return question;
     }
+    // A rank of an earlier day only goes into the history.
+    let new_rank = form.rank.filter(|_| form.rank_since.is_none_or(|Day(day)| day >= request.context().today()));
     let patch = form.into_patch(&request, &member.facts)?;
     if patch.teacher.is_some() && patch.since.is_some() && !request.answers().sure {
         return ask_first(&request, warning_of_lessons(), text!("Change them", "直す"));
     }
-    request.write(async |tx| members::change(tx, &id.into(), patch).await).await?;
+    let change = async |tx: &mut WriteTx| {
+        let changed = members::change(tx, &id.into(), patch).await?;
+        if let Some(rank) = new_rank {
+            adjustments::move_to_rank(tx, changed.facts.id, rank).await?;
+        }
+        Ok(changed)
+    };
+    request.write(change).await?;
     saved(id)
 }
 
 /// A first rank that is no higher than that of the points is neither.
 fn ask_what_the_new_rank_is(request: &PageRequest, member: &MemberView, form: &MemberForm) -> Option<Reply> {
-    let (rank, held) = (form.rank?, member.facts.rank.unwrap_or(member.points_rank));
-    if form.earned || form.correction || rank == held || (rank < held && member.facts.rank.is_none()) {
+    let (rank, held) = (form.rank?, request.context().strength_of(member.facts.id).rank);
+    let is_higher = request.context().ranks().is_above(rank, held);
+    if form.earned
+        || form.correction
+        || rank == held
+        || (!is_higher && rank_in_the_form(request.context(), &member.facts).is_none())
+    {
         return None;
     }
     let [from, to] = [held, rank].map(|rank| rank.label(request.language));
-    let (kind, earned) = if rank > held {
+    let (kind, earned) = if is_higher {
         (text!("a promotion", "昇段・昇級"), text!("It is a promotion", "昇段・昇級です"))
     } else {
         (text!("a demotion", "降段・降級"), text!("It is a demotion", "降段・降級です"))

@@ -1,22 +1,37 @@
 //! A card as the pages and the printer show it, with a line for each change of rank.
 
+use crate::club::history::HistoryEntry;
 use crate::club::views::RankView;
+use crate::http::display::words;
+use crate::ledger::Context;
+use crate::model::MemberId;
+use crate::points::calendar::TICK;
+use crate::points::ranks::ClubRank;
+use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 
 use crate::club::history::HistoryLine;
 use crate::club::views::PublicMember;
-use crate::handicap::Rank;
 use crate::http::web::request::PageRequest;
 use crate::points::club_time::DayOrTime;
 use crate::text::text;
 
 pub enum CardRow {
-    Entry(HistoryLine),
-    NewRank { date: Date, words: String },
+    /// With its points as they are shown.
+    Entry(HistoryLine, String),
+    NewRank {
+        date: Date,
+        words: String,
+    },
 }
 
 /// Oldest first, as `lines` are.
 pub fn with_ranks(request: &PageRequest, member: &PublicMember, lines: Vec<HistoryLine>) -> Vec<CardRow> {
+    let context = request.context();
+    if context.rules().rank_follows_points {
+        return with_the_ranks_of_the_points(context, member.id, lines);
+    }
+    let entry = |line| entry(context, member.id, line);
     let (mut rows, mut lines, steps) = (Vec::new(), lines.into_iter().peekable(), &member.rank_history);
     let mut held = None;
     for (index, step) in steps.iter().enumerate() {
@@ -24,21 +39,61 @@ pub fn with_ranks(request: &PageRequest, member: &PublicMember, lines: Vec<Histo
             && step.rank != held
         {
             while let Some(line) = lines.next_if(|line| line.at.as_ref().map(on_the_clock) <= Some(since)) {
-                rows.push(CardRow::Entry(line));
+                rows.push(entry(line));
             }
             // A slip that was mended the same day is shown as it was meant.
             let is_its_mending = |next: &&RankView| {
                 next.correction && next.since.map(|when| on_the_clock(&when).date()) == Some(since.date())
             };
             held = steps[index + 1..].iter().take_while(is_its_mending).last().map_or(step.rank, |mended| mended.rank);
-            let words = change_in_words(request, step, held.unwrap_or(rank));
+            let words = change_in_words(context, step.from, held.unwrap_or(rank), step.correction);
             rows.push(CardRow::NewRank { date: since.date(), words });
         } else {
             held = step.rank;
         }
     }
-    rows.extend(lines.map(CardRow::Entry));
+    rows.extend(lines.map(entry));
     rows
+}
+
+fn with_the_ranks_of_the_points(context: &Context, member: MemberId, lines: Vec<HistoryLine>) -> Vec<CardRow> {
+    let (mut rows, mut held) = (Vec::new(), None);
+    for line in lines {
+        let rank = context.club.rules.at(instant(context, member, &line)).ranks().of_points(line.points_after);
+        let (from, date) = (held.replace(rank).filter(|&from| from != rank), line.date);
+        let is_earned = matches!(line.entry, HistoryEntry::Game { .. });
+        rows.push(entry(context, member, line));
+        if let Some(date) = date.filter(|_| from.is_some() && is_earned) {
+            rows.push(CardRow::NewRank { date, words: change_in_words(context, from, rank, false) });
+        }
+    }
+    rows
+}
+
+fn entry(context: &Context, member: MemberId, line: HistoryLine) -> CardRow {
+    let figure = words::figure_on_a_card(context, &member, line.points_after, instant(context, member, &line));
+    CardRow::Entry(line, figure)
+}
+
+fn instant(context: &Context, member: MemberId, line: &HistoryLine) -> Timestamp {
+    match line.at {
+        Some(DayOrTime::Time(time)) => time.instant(),
+        Some(DayOrTime::Day(day)) => context.club.calendar.end_of(day).min(context.now),
+        None => context.club.member(member).created_at,
+    }
+}
+
+/// The lines since everyone's points were last on another table's scale.
+pub fn on_todays_scale<'a>(context: &Context, lines: &'a [HistoryLine]) -> &'a [HistoryLine] {
+    let versions = context.club.rules.versions().iter().filter(|version| version.effective_at <= Some(context.now));
+    let with_todays = versions.rev().take_while(|version| version.rules.rank_table == context.rules().rank_table);
+    let since = with_todays.last().and_then(|version| version.effective_at);
+    let Some(since) = since.filter(|&at| context.club.rules.at(at - TICK).rank_table != context.rules().rank_table)
+    else {
+        return lines;
+    };
+    let day = context.club.calendar.day_of(since);
+    &lines[lines.partition_point(|line| line.date <= Some(day))..]
 }
 
 fn on_the_clock(when: &DayOrTime) -> DateTime {
@@ -48,16 +103,22 @@ fn on_the_clock(when: &DayOrTime) -> DateTime {
     }
 }
 
-fn change_in_words(request: &PageRequest, step: &RankView, rank: Rank) -> String {
-    let is_kyu = |rank: Rank| Some(rank) <= Rank::kyu(1);
-    let label = rank.label(request.language);
-    let change = match step.from.filter(|&from| from != rank) {
-        _ if step.correction => text!("Rank set to {label}", "段級位を{label}に変更"),
+fn change_in_words(context: &Context, from: Option<ClubRank>, rank: ClubRank, is_a_correction: bool) -> String {
+    let (ranks, label) = (context.ranks(), rank.label(context.language()));
+    let is_kyu = |rank: ClubRank| ranks.counts_as(rank).map(|usual| usual.dan_number().is_none());
+    let change = match from.filter(|&from| from != rank) {
+        _ if is_a_correction => text!("Rank set to {label}", "段級位を{label}に変更"),
         None => text!("Ranked {label}", "{label}に認定"),
-        Some(was) if rank > was && is_kyu(rank) => text!("Promoted to {label}", "{label}に昇級"),
-        Some(was) if rank > was => text!("Promoted to {label}", "{label}に昇段"),
-        Some(was) if is_kyu(was) => text!("Down to {label}", "{label}に降級"),
-        Some(_) => text!("Down to {label}", "{label}に降段"),
+        Some(was) if ranks.is_above(rank, was) => match is_kyu(rank) {
+            Some(true) => text!("Promoted to {label}", "{label}に昇級"),
+            Some(false) => text!("Promoted to {label}", "{label}に昇段"),
+            None => text!("Promoted to {label}", "{label}に昇格"),
+        },
+        Some(was) => match is_kyu(was) {
+            Some(true) => text!("Down to {label}", "{label}に降級"),
+            Some(false) => text!("Down to {label}", "{label}に降段"),
+            None => text!("Down to {label}", "{label}に降格"),
+        },
     };
-    change.say(request.language)
+    change.say(context.language())
 }

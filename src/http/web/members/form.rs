@@ -2,7 +2,9 @@
 
 use crate::club::views::PublicMember;
 use crate::http::web::since::Since;
+use crate::ledger::Context;
 use crate::model::BEGINNING;
+use crate::points::ranks::ClubRank;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +13,6 @@ use crate::club::members::{FederationNumber, MemberPatch};
 use crate::club::views::MemberView;
 use crate::error::{Error, Result};
 use crate::formats::cells;
-use crate::handicap::Rank;
 use crate::http::web::groups;
 use crate::http::web::request::PageRequest;
 use crate::input::{Day, field};
@@ -26,7 +27,7 @@ pub struct MemberForm {
     name: String,
     reading: Option<String>,
     number: Option<String>,
-    pub rank: Option<Rank>,
+    pub rank: Option<ClubRank>,
     pub rank_since: Option<Day>,
     diploma: bool,
     /// With `correction`: the answer to the question about a change of rank.
@@ -40,6 +41,8 @@ pub struct MemberForm {
     note: Option<String>,
     guest: bool,
     newcomer: bool,
+    shows_guessed: bool,
+    guessed: bool,
     shows_teacher: bool,
     teacher: bool,
     shows_groups: bool,
@@ -55,19 +58,20 @@ pub struct MemberForm {
 }
 
 impl MemberForm {
-    pub fn of(MemberView { facts, private, .. }: &MemberView) -> Self {
+    pub fn of(context: &Context, MemberView { facts, private, .. }: &MemberView) -> Self {
         let private = private.clone().unwrap_or_default();
         Self {
             name: facts.name.clone(),
             reading: facts.reading.clone(),
             number: facts.number.clone(),
-            rank: facts.rank,
+            rank: rank_in_the_form(context, facts),
             aliases: private.aliases.join("\n"),
             note: private.note,
             joined_on: private.joined_on.map(Day),
             left_on: private.left_on.map(Day),
             guest: facts.guest,
             newcomer: facts.newcomer,
+            guessed: facts.guessed,
             teacher: facts.teacher,
             latin_name: private.federation.latin_name,
             country: private.federation.country,
@@ -91,6 +95,12 @@ impl MemberForm {
             );
             return Err(Error::invalid(field!(Since.since), message));
         }
+        let rank =
+            if self.rank == rank_in_the_form(request.context(), was) && self.rank_since.is_none() && !self.diploma {
+                was.rank
+            } else {
+                self.rank
+            };
         let digits = |typed: Option<String>| typed.map(|typed| FederationNumber::Text(cells::compact(&typed)));
         let aliases = self.aliases.lines().filter(|line| !line.trim().is_empty());
         Ok(MemberPatch {
@@ -104,11 +114,12 @@ impl MemberForm {
             number: Some(self.number),
             reading: Some(self.reading),
             note: Some(self.note),
-            rank: Some(self.rank.map(|rank| rank.to_string())),
+            rank: Some(rank.map(|rank| rank.to_string())),
             rank_since: self.rank_since.map(|Day(day)| day.to_string()),
             diploma: Some(self.diploma),
             guest,
             newcomer: Some(self.newcomer),
+            guessed: self.shows_guessed.then_some(self.guessed),
             teacher,
             latin_name: self.shows_federation.then_some(self.latin_name),
             country: self.shows_federation.then_some(self.country),
@@ -136,6 +147,11 @@ impl MemberForm {
         }
         Ok((!self.label.is_empty()).then_some(details))
     }
+}
+
+/// Where ranks follow the points, the one that the member was entered by is of no use to anyone.
+pub fn rank_in_the_form(context: &Context, member: &PublicMember) -> Option<ClubRank> {
+    if context.rules().rank_follows_points { Some(context.strength_of(member.id).rank) } else { member.rank }
 }
 
 /// `None` in a club that keeps none, and for a visitor who may not see them.

@@ -18,6 +18,7 @@ use serde::Deserialize;
 
 use crate::http::web::prelude::*;
 
+use self::card::on_todays_scale;
 pub use self::card::{CardRow, with_ranks};
 use self::form::{MemberForm, detail_boxes, details_of};
 pub use self::newcomer::{ask_about_odd_points, new_member};
@@ -89,7 +90,7 @@ async fn member(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
     let member = members::get(&tx, &who)?;
     let lines = history::card(&mut tx, &who).await?;
     let mut opponents = opponents::list(&mut tx, &who).await?;
-    let chart = PointsChart::new(&lines, request.context().rules().bands())
+    let chart = PointsChart::new(on_todays_scale(request.context(), &lines), &request.context().ranks())
         .filter(|_| words::shows_points(request.context(), &member.facts.id));
     let mut card = with_ranks(&request, &member.facts, lines);
     card.reverse();
@@ -159,7 +160,7 @@ async fn edit(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
     let pairs =
         room::pairs_kept_apart(&mut tx).await?.into_iter().filter(|pair| [pair.a.id, pair.b.id].contains(&facts.id));
     let kept_apart = pairs.map(|pair| (pair.id, if pair.a.id == facts.id { pair.b } else { pair.a })).collect();
-    let form = Fields::showing(&MemberForm::of(&member)).and(Fields::showing(&points::Opening::of(facts)));
+    let form = Fields::showing(&MemberForm::of(&tx, &member)).and(Fields::showing(&points::Opening::of(facts)));
     let merged = merges::merged_into(&tx, facts.id)?;
     show(&Edit { request, member, form, kept_apart, merged })
 }

@@ -6,7 +6,6 @@ use serde::Deserialize;
 
 use crate::club::members::NewMember;
 use crate::error::Result;
-use crate::handicap::Rank;
 use crate::http::web::problem::ask_first;
 use crate::http::web::request::PageRequest;
 use crate::http::web::{Reply, groups};
@@ -45,11 +44,10 @@ pub fn new_member(request: &PageRequest) -> Result<NewMember> {
 
 /// Points that fit no rank, or not the one given, are most likely on another club's scale.
 pub fn ask_about_odd_points(request: &PageRequest, new: &NewMember) -> Option<Reply> {
-    let (points, bands) = (new.points?, request.context().rules().bands());
-    let given: Option<Rank> = new.rank.as_ref().and_then(|rank| rank.parse().ok());
-    let rank = given.unwrap_or(bands.rank(points));
-    let usual = bands.starting_points(rank);
-    if request.answers().sure || (points - usual).abs() <= USUAL_LEEWAY * i64::from(bands.points_per_rank.get()) {
+    let (points, ranks) = (new.points?, request.context().ranks());
+    let rank = new.rank.as_ref().and_then(|rank| ranks.read(rank).ok()).unwrap_or_else(|| ranks.of_points(points));
+    let usual = ranks.starting_points(rank);
+    if request.answers().sure || (points - usual).abs() <= USUAL_LEEWAY * ranks.width(rank) {
         return None;
     }
     let rank = rank.label(request.language);

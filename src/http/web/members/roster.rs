@@ -60,7 +60,10 @@ async fn roster(request: PageRequest) -> Reply {
         Some(Column::Name) => members.sort_by_cached_key(|member| sorting::by_name(request.club(), member.facts.id)),
         Some(Column::Points) => members.sort_by_key(|member| Reverse(member.points)),
         Some(Column::Rank) => {
-            members.sort_by_key(|member| Reverse((member.facts.rank.unwrap_or(member.points_rank), member.points)))
+            let ranks = request.context().ranks();
+            members.sort_by_cached_key(|member| {
+                Reverse((ranks.order(ranks.in_force(member.facts.rank, member.points)), member.points))
+            })
         }
         Some(Column::Record) => members.sort_by_key(|member| (Reverse(member.wins), member.losses)),
         None => members.sort_by_cached_key(|member| sorting::by_number(request.club(), member.facts.id)),

@@ -3,9 +3,12 @@
 mod backups;
 mod devices;
 mod handover;
+mod ranks_form;
 mod restore;
 mod rules;
+mod rules_examples;
 mod rules_form;
+mod rules_trial;
 mod welcome;
 
 use askama::Template;

@@ -3,23 +3,33 @@
 use askama::Template;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 
-use super::rules_form::{Kind, draft, form_of};
-use crate::club::chart::TableQuery;
+use super::rules_examples::Example;
+use super::rules_form::{Kind, as_rows, defaults, draft, form_of};
+use super::rules_trial;
+use crate::club::chart::Chart;
+use crate::club::rules::keeping;
 use crate::club::rules::{self, RulesView};
 use crate::club::shifts::{self, NewShift};
 use crate::club::systems::describe;
 use crate::error::Result;
+use crate::handicap::Board;
+use crate::handicap::Komi;
 use crate::handicap::System;
+use crate::http::display::rules as said;
 use crate::http::web::prelude::*;
 use crate::http::web::problem::ask_first;
+use crate::http::web::problem::ask_which;
 use crate::http::web::request::{Ids, PageRequest, go_to, show};
-use crate::http::web::table::Table;
+use crate::http::web::table::Folded;
 use crate::http::web::{Pages, Reply};
 use crate::input::Day;
+use crate::input::field;
 use crate::model::RulesId;
 use crate::points::rules::{OWN_TABLE, Rules, RulesVersion};
 use crate::text::{Text, text};
+use strum::VariantArray;
 
 in_the_requests_language!(RulesPage);
 
@@ -40,7 +50,11 @@ pub fn add_to(pages: &mut Pages) {
 struct RulesPage {
     request: PageRequest,
     form: Fields,
-    table: Table,
+    /// As the form has them.
+    rules: Rules,
+    defaults: Fields,
+    table: Folded,
+    trial: Vec<String>,
     history: Vec<RulesView>,
 }
 
@@ -51,10 +65,17 @@ impl RulesPage {
         names.map(|name| (name, Kind::of(name), describe(name))).collect()
     }
 
-    fn row_names(&self) -> Vec<String> {
-        let rows = self.form.read::<ShownRows>().map(|shown| shown.rows).unwrap_or_default();
-        let filled = rows.iter().filter(|row| row.from).count();
-        (0..rows.len().max(filled + BLANK_ROWS)).map(|index| format!("rows[{index}]")).collect()
+    /// The boxes' names up to their last part, with some blank rows at the end.
+    fn row_names(&self, list: &str, first_box: &str) -> Vec<String> {
+        let name = |index: usize| format!("{list}[{index}]");
+        let sent: HashSet<&str> = self.form.pairs.iter().map(|(name, _)| name.as_str()).collect();
+        let rows = (0..).take_while(|&index| sent.contains(format!("{}.{first_box}", name(index)).as_str())).count();
+        let filled = (0..rows).rfind(|&index| self.form.has(&format!("{}.{first_box}", name(index))));
+        (0..rows.max(filled.map_or(0, |last| last + 1) + BLANK_ROWS)).map(name).collect()
+    }
+
+    fn examples(&self) -> &'static [Example] {
+        Example::VARIANTS
     }
 
     fn is_coming(&self, version: &RulesView) -> bool {
@@ -62,20 +83,16 @@ impl RulesPage {
     }
 }
 
-#[derive(Deserialize)]
-struct ShownRows {
-    rows: Vec<ShownRow>,
-}
-
-#[derive(Deserialize)]
-struct ShownRow {
-    /// Whether it is filled in.
-    from: bool,
-}
-
 /// What the page's form has beside the rules.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Editing {
+    /// It fills the form, and is not saved by that.
+    example: Option<Example>,
+    /// The system is to be written out in rows.
+    as_rows: bool,
+    /// With `keep_points`: the answer to the question about the members' ranks.
+    keep_ranks: bool,
+    keep_points: bool,
     /// A coming version. With none, the form is of the rules in force.
     version: Option<RulesId>,
     effective_at: Option<Day>,
@@ -98,30 +115,50 @@ fn edited_rules(request: &PageRequest) -> Result<&Rules> {
 }
 
 async fn current(request: PageRequest) -> Reply {
-    let mut form = form_of(edited_rules(&request)?);
+    let rules = match request.form::<Editing>()?.example {
+        Some(example) => example.rules(),
+        None => edited_rules(&request)?.clone(),
+    };
+    let mut form = form_of(&rules, request.language);
     if let Some(version) = edited_version(&request)? {
         let effective_at = version.effective_at.map(|at| Day(request.club().calendar.day_of(at)));
-        form = form.and(Fields::showing(&Editing { version: Some(RulesId(version.id)), effective_at, save: false }));
+        form = form.and(Fields::showing(&Editing {
+            version: Some(RulesId(version.id)),
+            effective_at,
+            ..Editing::default()
+        }));
     }
-    page(request, form).await
+    page(request, form)
 }
 
-async fn page(request: PageRequest, form: Fields) -> Reply {
-    let draft = draft(&form, edited_rules(&request)?)?;
-    let uses_ranks = System::preset(&draft.system).is_some_and(|system| system.uses_ranks());
-    let games = rules::preview(request.context(), draft, &TableQuery::default())?;
-    let history = rules::history(request.context())?;
+fn rules_in(request: &PageRequest, form: &Fields) -> Result<Rules> {
+    let draft = draft(form, edited_rules(request)?, request.language)?;
+    Ok(draft.check(request.context().rules())?.0)
+}
 
-    show(&RulesPage { table: Table::new(&request, &games, uses_ranks), form, history, request })
+fn page(request: PageRequest, form: Fields) -> Reply {
+    let rules = rules_in(&request, &form)?;
+    let table = Folded::new(&request, &Chart::own(&rules, Board::default()), None)?;
+    let (history, trial) = (rules::history(request.context())?, rules_trial::sentences(&request, &form, &rules));
+    show(&RulesPage { defaults: defaults(&rules), rules, table, trial, form, history, request })
 }
 
 async fn save(request: PageRequest) -> Reply {
     let editing: Editing = request.form()?;
+    let rules = rules_in(&request, &request.fields)?;
+    if editing.as_rows {
+        let kept = Editing { version: editing.version, effective_at: editing.effective_at, ..Editing::default() };
+        let form = form_of(&as_rows(&rules), request.language).and(Fields::showing(&kept));
+        return page(request, form);
+    }
     if !editing.save {
         let form = request.fields.clone();
-        return page(request, form).await;
+        return page(request, form);
     }
-    let draft = draft(&request.fields, edited_rules(&request)?)?;
+    let draft = draft(&request.fields, edited_rules(&request)?, request.language)?;
+    if let Some(question) = ask_about_the_ranks(&request, &editing, &rules) {
+        return question;
+    }
     if let Some(Day(day)) = editing.effective_at
         && day <= request.context().today()
         && !request.answers().sure
@@ -131,6 +168,56 @@ async fn save(request: PageRequest) -> Reply {
     let replaces = edited_version(&request)?.map(|version| RulesId(version.id));
     request.write(async |tx| rules::revise(tx, draft, replaces).await).await?;
     if request.is_under(path::WELCOME) { go_to(path::WELCOME_ROSTER) } else { go_to(path::RULES.saved()) }
+}
+
+/// Points that were earned on one scale mean other ranks on another.
+fn ask_about_the_ranks(request: &PageRequest, editing: &Editing, rules: &Rules) -> Option<Reply> {
+    let (context, was) = (request.context(), request.context().rules());
+    if editing.keep_ranks || editing.keep_points || !keeping::is_offered(was, rules) {
+        return None;
+    }
+    let moves = keeping::of_everyone(context, was, rules);
+    let moves: Vec<_> = moves.iter().filter(|moved| context.club.member(moved.member).is_listed()).collect();
+    let as_they_are = (
+        field!(Editing.keep_points),
+        text!("Leave the points, and let the ranks change", "持ち点はそのままで、段級位を変える"),
+    );
+    let Some(first) = moves.first() else {
+        let mut members = context.club.listed_members();
+        let member = members.find(|member| !rules.ranks().can_place(context.strength_of(member.id).rank))?;
+        let (name, held) = (&member.name, words::rank_of(context, &member.id));
+        let question = text!(
+            "No rank of the new table says which usual rank it counts as, so {name}'s {held} has no place in it. Give one of its lines a usual rank, or else give each member a rank after saving.",
+            "新しい段級位の表には「一般の段級」がないため、{name}さんの{held}などを、新しい段級位に読み替えられません。どれか1行に「一般の段級」を入力するか、保存した後で、会員ごとに段級位を選び直してください。"
+        );
+        return Some(ask_which(
+            request,
+            question,
+            vec![(as_they_are.0, text!("Save, and give the ranks later", "保存して、後で選び直す"))],
+        ));
+    };
+    let (count, name) = (moves.len(), words::told_apart(context, &first.member));
+    let [held, otherwise] = [first.held, first.otherwise].map(|rank| rank.label(request.language));
+    let mut question = text!(
+        "With their points as they are, {count} member(s) get another rank: {name} goes from {held} to {otherwise}.",
+        "持ち点をそのままにすると、{count}人の段級位が変わります（例：{name}さんは {held} から {otherwise} へ）。"
+    );
+    let mut answers = vec![as_they_are];
+    if editing.effective_at.is_some() || editing.version.is_some() {
+        question = question.then(&text!(
+            "To keep everyone's rank, save the rules on the day that they begin, with the date left blank.",
+            "全員の段級位を引き継ぐには、規定を始める日に、日付を空欄にして保存してください。"
+        ));
+    } else {
+        answers.insert(
+            0,
+            (
+                field!(Editing.keep_ranks),
+                text!("Keep everyone's rank, and move the points", "全員の段級位を引き継ぐ（持ち点を置き換える）"),
+            ),
+        );
+    }
+    Some(ask_which(request, question, answers))
 }
 
 fn ask_about_earlier_games(request: &PageRequest, day: Date) -> Reply {

@@ -4,13 +4,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use strum::Display;
 
+use super::ranks_form;
 use crate::club::rules::RulesDraft;
 use crate::error::{Error, Result};
-use crate::handicap::System;
+use crate::handicap::{Board, System, Table, TableRow};
 use crate::http::web::posted::required;
 use crate::input::{Fields, SignedKomi, TypedStones, Wholes, field, field_names};
 use crate::limits;
-use crate::points::rules::{RowDraft, Rules};
+use crate::points::handicaps::Handicaps;
+use crate::points::rules::{GapIn, OWN_TABLE, RowDraft, Rules};
+use crate::text::Language;
 
 /// These follow the system. They show as blank while they are its own, so that choosing another system changes them.
 const OF_THE_SYSTEM: [&str; 5] = [
@@ -21,15 +24,15 @@ const OF_THE_SYSTEM: [&str; 5] = [
     field!(RulesDraft.order),
 ];
 
-const OF_A_FORMULA: [&str; 4] = [
-    field!(RulesDraft.points_per_stone),
-    field!(RulesDraft.komi_at_zero),
-    field!(RulesDraft.first_stone_at),
-    field!(RulesDraft.max_stones),
-];
+const OF_A_FORMULA: [&str; 3] =
+    [field!(RulesDraft.points_per_stone), field!(RulesDraft.komi_at_zero), field!(RulesDraft.first_stone_at)];
 
 const BOARDS: &str = field!(RulesDraft.rated_boards);
 const ROWS: &str = field!(RulesDraft.rows);
+const RANKS: &str = field!(RulesDraft.rank_table);
+/// How far a system is written out in rows.
+const RANKS_IN_ROWS: u32 = 12;
+const POINTS_IN_ROWS: u32 = 100;
 
 /// Which boxes a system has. The page hides the others.
 #[derive(Clone, Copy, PartialEq, Display)]
@@ -72,29 +75,62 @@ struct TypedRow {
     nigiri: bool,
 }
 
-pub fn form_of(rules: &Rules) -> Fields {
-    let defaults = System::preset(&rules.system).map(|system| {
-        let preset = Rules::for_system(&rules.system, &system);
-        // The width of a rank follows the club's own points to a stone.
-        Fields::showing(&Rules { points_per_rank: rules.points_per_stone.unwrap_or(preset.points_per_rank), ..preset })
-    });
-    let mut form = Fields::showing(rules).without(field_names::<OwnBoxes>());
-    let is_the_systems_own =
-        |name: &str, value: &str| defaults.as_ref().is_some_and(|defaults| defaults.is(name, value));
-    form.pairs.retain(|(name, value)| !(OF_THE_SYSTEM.contains(&name.as_str()) && is_the_systems_own(name, value)));
+/// What the boxes of [`OF_THE_SYSTEM`] mean while they are blank.
+pub fn defaults(rules: &Rules) -> Fields {
+    let preset = Rules::for_system(&rules.system, &System::preset(&rules.system).unwrap_or_else(|| rules.own_system()));
+    // The width of a rank follows the club's own points to a stone.
+    let points_per_rank = rules.points_per_stone.unwrap_or(preset.points_per_rank);
+    let mut defaults = Fields::showing(&Rules { points_per_rank, ..preset });
+    defaults.pairs.retain(|(name, _)| OF_THE_SYSTEM.contains(&name.as_str()));
+    defaults
+}
+
+/// The same terms as a club's own table, whose rows can be changed one by one.
+pub fn as_rows(rules: &Rules) -> Rules {
+    let handicaps = Handicaps::own(rules);
+    let row = |gap: u32| {
+        let terms = handicaps.cycle(gap, Board::Nineteen)[0];
+        let mut row = TableRow::new(gap, terms.stones, terms.komi);
+        row.nigiri = terms.nigiri;
+        row
+    };
+    let mut rows: Vec<TableRow> =
+        (0..=if handicaps.uses_ranks() { RANKS_IN_ROWS } else { POINTS_IN_ROWS }).map(row).collect();
+    rows.dedup_by_key(|row| (row.stones, row.komi, row.nigiri));
+    Rules {
+        system: OWN_TABLE.to_owned(),
+        rows: Table::try_from(rows).ok(),
+        gap_in: if handicaps.uses_ranks() { GapIn::Ranks } else { GapIn::Points },
+        points_per_stone: None,
+        komi_at_zero: None,
+        first_stone_at: None,
+        max_stones: None,
+        no_komi_from_stones: None,
+        order: None,
+        ..rules.clone()
+    }
+}
+
+pub fn form_of(rules: &Rules, language: Language) -> Fields {
+    let mut form = Fields::showing(rules).without(field_names::<OwnBoxes>()).without(&[RANKS]);
+    let defaults = defaults(rules);
+    form.pairs.retain(|(name, value)| !defaults.is(name, value));
     if rules.rows.is_none() {
         form = form.and(Fields::showing(&json!({ROWS: [RowDraft { from: 0, stones: 0, komi: 6.5, nigiri: false }]})));
     }
-    form.and(Fields::showing(&OwnBoxes {
+    form.and(ranks_form::form_of(rules.rank_table.as_ref(), language)).and(Fields::showing(&OwnBoxes {
         system: rules.system.clone(),
         rated_boards: Wholes(rules.rated_boards.clone()),
     }))
 }
 
 /// Hidden boxes are passed over. The thresholds of promotion have a form of their own, and stay as they are.
-pub fn draft(fields: &Fields, current: &Rules) -> Result<RulesDraft> {
+pub fn draft(fields: &Fields, current: &Rules, language: Language) -> Result<RulesDraft> {
     let OwnBoxes { system, rated_boards: Wholes(boards) } = fields.read()?;
-    let (kind, mut passed_over) = (Kind::of(&system), vec![BOARDS, ROWS]);
+    let (kind, mut passed_over) = (Kind::of(&system), vec![BOARDS, ROWS, RANKS]);
+    if kind != Kind::Table {
+        passed_over.push(field!(RulesDraft.gap_in));
+    }
     if kind != Kind::Formula {
         passed_over.extend(OF_A_FORMULA);
     }
@@ -105,6 +141,8 @@ pub fn draft(fields: &Fields, current: &Rules) -> Result<RulesDraft> {
     Ok(RulesDraft {
         rows: (kind == Kind::Table).then(|| rows(fields.read()?)).transpose()?,
         rated_boards: Some(boards),
+        rank_table: ranks_form::rows(fields, language)?,
+        promotion_period: current.promotion_period,
         promotion_window: Some(current.promotion_window.clone()),
         ..draft
     })
