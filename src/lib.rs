@@ -42,6 +42,7 @@ pub mod internal {
     /// For the tests of pairing, which need no server.
     pub mod tournament {
         pub use crate::model::{ByColor, EntrantId, GameId, MemberId, PairingId, TournamentId};
+        pub use crate::points::handicaps::Handicaps;
         pub use crate::points::result::Outcome;
         pub use crate::tournament::*;
     }

@@ -6,11 +6,11 @@ use std::ops::RangeInclusive;
 use crate::handicap::{Komi, Stones};
 use crate::model::Details;
 use crate::names;
+pub use crate::points::balance::MOST_POINTS;
 use crate::text::{Text, text};
 
 type Checked<T> = Result<T, Text>;
 
-pub const MOST_POINTS: i64 = 9_999;
 pub const MOST_STONES: i64 = 60;
 const MOST_KOMI: f64 = 500.0;
 const LONGEST_NAME: usize = 100;

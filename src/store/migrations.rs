@@ -21,6 +21,7 @@ macro_rules! files_in {
             ("past", include_str!(concat!("../../migrations/", $folder, "/0012_past.sql"))),
             ("sheets", include_str!(concat!("../../migrations/", $folder, "/0013_sheets.sql"))),
             ("devices", include_str!(concat!("../../migrations/", $folder, "/0014_devices.sql"))),
+            ("ranks", include_str!(concat!("../../migrations/", $folder, "/0015_ranks.sql"))),
         ]
     };
 }

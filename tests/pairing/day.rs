@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use jiff::Timestamp;
 use jiff::civil::Date;
-use teai::handicap::{Komi, Rank, SmallBoards, Stones, System};
+use teai::handicap::{Komi, Rank, Stones, System};
+use teai::internal::Rules;
 use teai::internal::tournament::*;
 
 pub struct Day {
@@ -44,7 +45,7 @@ impl Day {
             players: BTreeMap::new(),
             pairings: Vec::new(),
             games: Vec::new(),
-            handicaps: Handicaps { system: System::preset("even").unwrap(), small_boards: SmallBoards::default() },
+            handicaps: Handicaps::other(&Rules::default(), System::preset("even").unwrap()),
             jigo: Jigo::Half,
             kept_apart: std::collections::HashSet::new(),
         };
@@ -69,7 +70,7 @@ impl Day {
             absent: Vec::new(),
             withdrawn: false,
             points: 100,
-            rank: Rank::from_level(0),
+            rank: Rank::from_level(0).into(),
         };
         let strength = entrant.frozen_strength();
         self.history.half_points.insert(entrant.id, 0);

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::calendar::days_after;
 
+/// Either way from 0.
+pub const MOST_POINTS: i64 = 9_999;
 /// A clock that was ahead leaves games at the end of a card, and they must not push out the period that is really open.
 const PERIODS_REMEMBERED: usize = 8;
 

@@ -9,7 +9,7 @@ use crate::points::promotion::Method;
 use crate::points::promotion::window::WindowBand;
 use crate::points::ranks::{ClubRank, RankTable, Stretch};
 use crate::points::rules::{JigoRule, Rules, Run, Settlement};
-use crate::text::{Language, Text, text};
+use crate::text::{Language, Text, label, text};
 
 /// Makes the same words in both languages.
 fn in_both(words: impl Fn(Language) -> String) -> [String; 2] {
@@ -110,7 +110,7 @@ pub fn of_ranks(rules: &Rules) -> Vec<Text> {
         (Some(table), true) => {
             let [names, names_ja] = in_both(|language| {
                 let names: Vec<String> = table.stretches().iter().map(|stretch| span(stretch, language)).collect();
-                names.join(text!(", ", "、").get(language))
+                names.join(label::COMMA.get(language))
             });
             said.push(text!("The ranks, from the weakest, are {names}.", "段級位は、弱い方から {names_ja} の順です。"));
         }
@@ -138,7 +138,7 @@ fn of_a_ladder(table: &RankTable) -> Vec<Text> {
             text!("{width} for {ranks}", "{ranks}が{width}点").say(language)
         };
         let widths: Vec<String> = stretches.chunk_by(|one, next| one.width == next.width).map(width).collect();
-        widths.join(text!(", ", "、").get(language))
+        widths.join(label::COMMA.get(language))
     });
     let (lowest, from) = (table.rows()[0].name, table.rows()[0].from);
     let lowest_ja = lowest.label(Language::Japanese);

@@ -50,7 +50,7 @@ fn a_rank_outlasts_its_table() {
         let member = club.patch("/members/1", json!({"rank": "特2", "note": "x"})).ok();
         assert_eq!((&member["rank"], member["rank_history"].as_array().unwrap().len()), (&json!("特2"), 1));
         assert_eq!(terms(&club, "1", "2"), (3, 3, 0.0));
-        assert_eq!(club.import("", club.get("/exports/members.csv").bytes)["unchanged"], 2);
+        assert_eq!(counts(&club.import("", club.get("/exports/members.csv").bytes)), "unchanged 2");
     }
     assert_eq!(club.get("/games/1").ok()["stones"], game["stones"]);
 }

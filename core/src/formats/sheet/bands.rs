@@ -162,10 +162,14 @@ impl Finder<'_, '_> {
                 && filled().nth(2).is_some());
         let is_all_known = filled().all(|(_, cell)| is_plain_heading(cell));
         let below = (index + 1..self.area.row_count()).take(3).flat_map(|row| self.area.filled(row));
-        let is_in_a_run_of_games = !self.area.follows_a_gap(index) && filled().any(|(_, cell)| is_a_date(cell));
+        let is_in_a_run_of_rows = || {
+            !self.area.follows_a_gap(index)
+                && (filled().any(|(_, cell)| is_a_date(cell))
+                    || above.is_some_and(|above| self.fits_under(index, above)))
+        };
         let may_be_a_cross_table = self.rows_tried < MOST_ROWS_TRIED
-            && !is_in_a_run_of_games
-            && below.into_iter().any(|(_, cell)| cell.len() <= 3 || result::has_a_mark(cell));
+            && below.into_iter().any(|(_, cell)| cell.len() <= 3 || result::has_a_mark(cell))
+            && !is_in_a_run_of_rows();
         if !(has_headings || is_all_known || may_be_a_cross_table) {
             return None;
         }
@@ -173,6 +177,20 @@ impl Finder<'_, '_> {
         let header = Header::on_row(self.area, index, self.choices);
         let is_whole = header.kind().is_some() && (is_all_known || !telling.is_empty() && header.has_entrants());
         (has_headings || is_whole || header.cross_table.is_some()).then_some(header)
+    }
+
+    /// Whether the row has points, a rank or a result just where the list above has them. A cross-table's columns may be
+    /// headed `1, 2, 3` or `A, B, C`, so those do not show it.
+    fn fits_under(&self, index: usize, above: &Header) -> bool {
+        let has_a_first_column =
+            self.area.filled(index).any(|(_, cell)| matches!(cell, "1" | "１" | "①" | "A" | "Ａ" | "a"));
+        let fits = |(column, cell): (usize, &str)| match above.field_at(column) {
+            Some(Field::Points) => cells::whole_number(cell).is_some(),
+            Some(Field::Rank) => cell.parse::<Rank>().is_ok(),
+            Some(Field::Result) => result::read(cell).is_some(),
+            _ => false,
+        };
+        above.cross_table.is_none() && !has_a_first_column && self.area.filled(index).any(fits)
     }
 
     /// The field of a heading that is never a value, as 黒 or ゲスト may be.

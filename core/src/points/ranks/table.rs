@@ -9,8 +9,9 @@ use utoipa::ToSchema;
 
 use super::ClubRank;
 use crate::handicap::Rank;
+use crate::names;
+use crate::points::balance::MOST_POINTS;
 use crate::text::{Text, text};
-use crate::{limits, names};
 
 pub const MOST_RANKS: usize = 200;
 
@@ -158,7 +159,13 @@ impl TryFrom<Vec<RankRow>> for RankTable {
 
 fn check_row(rows: &[RankRow], index: usize) -> Result<(), (RowField, Text)> {
     let (row, below) = (rows[index], &rows[..index]);
-    limits::points(row.from).map_err(|cause| (RowField::From, cause))?;
+    if !(-MOST_POINTS..=MOST_POINTS).contains(&row.from) {
+        let cause = text!(
+            "Points run from -{MOST_POINTS} to {MOST_POINTS}.",
+            "点数は -{MOST_POINTS}〜{MOST_POINTS} の範囲にしてください。"
+        );
+        return Err((RowField::From, cause));
+    }
     if let Some(from) = below.last().map(|below| below.from).filter(|&from| from >= row.from) {
         let cause = text!(
             "It must start above the rank before it, which starts at {from}. List the weakest first.",
@@ -168,7 +175,7 @@ fn check_row(rows: &[RankRow], index: usize) -> Result<(), (RowField, Text)> {
     }
     // A next row that is out of order has its own fault.
     let next_from = rows.get(index + 1).map(|next| next.from).filter(|&next| next > row.from);
-    let (least, most) = (row.from, next_from.map_or(limits::MOST_POINTS, |next| next - 1));
+    let (least, most) = (row.from, next_from.map_or(MOST_POINTS, |next| next - 1));
     if row.start.is_some_and(|start| !(least..=most).contains(&start)) {
         let cause = text!(
             "A newcomer must start within the rank, from {least} to {most}.",
