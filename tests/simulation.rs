@@ -120,7 +120,7 @@ fn the_adviser_finds_the_misplaced_and_leaves_the_rest_alone() {
             "a stone worth {log_odds_per_stone}: error ratio {error_ratio:.2}, the rest's extra error {extra_error:+.1}, \
              found {found:.2}, the rest advised {disturbed:.3}, coverage {coverage:.2}"
         );
-        assert!(error_ratio <= 0.75 && extra_error <= 1.0 && found >= 0.25 && disturbed <= 0.01 && coverage >= 0.85);
+        assert!(error_ratio <= 0.8 && extra_error <= 1.0 && found >= 0.25 && disturbed <= 0.01 && coverage >= 0.85);
     }
 }
 

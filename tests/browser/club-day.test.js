@@ -204,7 +204,7 @@ test("a club types in a table of its own, as long as it likes", async () => {
     await office.getByLabel(`From ${row}`, { exact: true }).fill(`${10 * row}`);
     await office.getByLabel(`Stones ${row}`, { exact: true }).fill(`${row}`);
   }
-  await see(office, "90–100");
+  await see(office, "90+");
   await press(office, "Remove the row 3");
   await press(office, "Insert a row below 1");
   await office.getByLabel("From 2", { exact: true }).fill("5");

@@ -13,7 +13,7 @@ const PAGES = `/ /?a=1&b=2 /games/day /standings/promotion /settings/promotion /
   /tournaments/2/standings /tournaments/2/entrants /tournaments/2/entrants?entrant=8 /tournaments/2/settings
   /tournaments/3 /tournaments/3/print?sheet=bracket /wall?tournament=2 /tournaments/1/print /tournaments/1/print?sheet=blank
   ${SHEETS.map((sheet) => `/tournaments/2/print?sheet=${sheet}`).join(" ")}
-  /welcome /welcome/roster /print/table /print/table?system=oteai /print/cards /print/report /nowhere`.split(/\s+/);
+  /welcome /welcome/roster /print/rules /settings/rules?example=ladder /print/table /print/table?system=oteai /print/cards /print/report /nowhere`.split(/\s+/);
 
 const PAGES_OF_THE_YEAR = `/ /?arrived=1 /?newcomer=1 /members /members/1 /members/24 /members/1/edit /members/attendance /members/day /members/dues
   /members/attendance?sheet=members /members/attendance?sheet=members&month=${new Date().toISOString().slice(0, 7)}

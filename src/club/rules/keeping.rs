@@ -16,12 +16,12 @@ use crate::text::text;
 /// What keeps one member's rank.
 pub struct Move {
     pub member: MemberId,
-    /// With `otherwise`: the rank that changes unless the points are moved.
+    /// With `otherwise`: a rank as it is, and as it would be if nothing were done.
     pub held: ClubRank,
     pub otherwise: ClubRank,
     pub delta: i64,
-    /// Their own rank is the one that they were entered by, and would come back when ranks stop following the points.
-    pub needs_a_rank: bool,
+    /// In place of an own rank that the table lacks, or that went stale while ranks followed the points.
+    pub new_rank: Option<ClubRank>,
 }
 
 /// A club that only moves its line of 1 dan means the ranks to change.
@@ -42,10 +42,13 @@ pub fn of_member(context: &Context, member: MemberId, was: &Rules, rules: &Rules
         return None;
     }
     let delta = after.carried_over(points, &before, of_the_points) - points;
-    let needs_a_rank = has_own && own != Some(held.rank);
-    let (held, otherwise) =
-        if needs_a_rank { (held.rank, after.in_force(own, points)) } else { (of_the_points, after.of_points(points)) };
-    (delta != 0 || needs_a_rank).then_some(Move { member, held, otherwise, delta, needs_a_rank })
+    let new_rank = Some(after.in_its_place(held.rank)).filter(|&rank| has_own && own != Some(rank));
+    let (held, otherwise) = if new_rank.is_some() {
+        (held.rank, after.in_force(own, points))
+    } else {
+        (of_the_points, after.of_points(points))
+    };
+    (delta != 0 || new_rank.is_some()).then_some(Move { member, held, otherwise, delta, new_rank })
 }
 
 /// A merged member moves too, or an unmerge would bring them back on the old scale.
@@ -59,16 +62,11 @@ pub(super) async fn keep_ranks(tx: &mut WriteTx, was: &Rules, begun: &RulesView)
     let (shift, when): (ShiftId, _) = (tx.ids.next_id(), tx.this_moment());
     let reason = text!("The club's ranks changed", "段級位の規定の変更").say(tx.club.settings.language);
     let mut made = Vec::new();
-    for Move { member, held, delta, needs_a_rank, .. } in of_everyone(tx, was, tx.rules()) {
-        if needs_a_rank {
+    for Move { member, delta, new_rank, .. } in of_everyone(tx, was, tx.rules()) {
+        if new_rank.is_some() {
             let before = tx.club.member(member).clone();
             let mut after = Member::clone(&before);
-            after.add_rank(RankChange {
-                rank: Some(held),
-                since: Some(when),
-                correction: true,
-                ..RankChange::default()
-            });
+            after.add_rank(RankChange { rank: new_rank, since: Some(when), correction: true, ..RankChange::default() });
             members::update(tx, &before, &after).await?;
         }
         if delta != 0 {

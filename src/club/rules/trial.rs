@@ -26,7 +26,7 @@ impl Player {
             .filter(|_| keeping::is_offered(context.rules(), rules));
         let points = card.balance.points(context.today()) + kept.as_ref().map_or(0, |kept| kept.delta);
         Self {
-            own_rank: kept.filter(|kept| kept.needs_a_rank).map(|kept| kept.held).or(member.rank()),
+            own_rank: kept.and_then(|kept| kept.new_rank).or(member.rank()),
             is_a_newcomer: member.newcomer,
             card: Card {
                 balance: Balance::settled_at(points),

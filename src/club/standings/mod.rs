@@ -192,7 +192,7 @@ fn standing(club: &Snapshot, figures: &Figures, basis: &Basis) -> Standing {
 }
 
 fn with_places(mut standings: Vec<Standing>) -> Vec<Standing> {
-    standings.sort_unstable_by_key(|standing| (Reverse(standing.height), standing.member.id));
+    standings.sort_unstable_by_key(|standing| (Reverse((standing.height, standing.points)), standing.member.id));
     for (place, equals) in shared_places(&mut standings, |standing| standing.height) {
         equals.iter_mut().for_each(|standing| standing.place = place);
     }

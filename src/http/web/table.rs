@@ -6,11 +6,13 @@ use crate::club::chart::{Chart, TableQuery};
 use crate::error::Result;
 use crate::handicap::{Komi, Stones};
 use crate::http::display::words;
+use crate::limits::MOST_POINTS;
 use crate::text::term;
 use crate::text::text;
 
 /// More would not fit across a sheet of A4.
 const MOST_COLUMNS: usize = 16;
+const WIDEST_GAP: u32 = 2 * MOST_POINTS as u32;
 
 /// As much as fits in a grid, and the rest as a list.
 pub struct Folded {
@@ -24,10 +26,8 @@ impl Folded {
         let mut games = chart.table(&TableQuery { max_difference }, request.language)?;
         let grid = if uses_ranks { None } else { Grid::take(request, &mut games) };
         let mut list = Table::new(request, &games, uses_ranks);
-        // The last row also holds for any greater gap, if the terms have stopped changing.
-        let last =
-            games.last().map(|game| game.difference).filter(|&last| chart.cycle(last) == chart.cycle(u32::MAX / 4));
-        if let Some((row, _)) = list.rows.last_mut().zip(last) {
+        let stays_from_there = |game: &TermsAtDifference| chart.cycle(game.difference) == chart.cycle(WIDEST_GAP);
+        if let Some(row) = list.rows.last_mut().filter(|_| games.last().is_some_and(stays_from_there)) {
             row.label = text!("{}+", "{}以上", row.from).say(request.language);
         }
         Ok(Self { grid, list })
@@ -36,6 +36,7 @@ impl Folded {
 
 pub struct Table {
     pub uses_ranks: bool,
+    pub has_cycles: bool,
     pub rows: Vec<Row>,
 }
 
@@ -59,7 +60,8 @@ impl Table {
             let is_new_stone = stones_above.replace(first.terms.stones) != Some(first.terms.stones);
             Row { label, from: first.difference, terms: terms.clone(), is_new_stone }
         };
-        Self { uses_ranks, rows: cycles.chunk_by(|one, other| one.1 == other.1).map(row).collect() }
+        let has_cycles = games.iter().any(|game| game.cycle_length > 1);
+        Self { uses_ranks, has_cycles, rows: cycles.chunk_by(|one, other| one.1 == other.1).map(row).collect() }
     }
 }
 

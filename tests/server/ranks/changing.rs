@@ -90,3 +90,14 @@ fn rules_can_be_sent_back_as_they_were_read() {
     (rules["id"], again["id"]) = (json!(0), json!(0));
     assert_eq!(again, rules);
 }
+
+#[test]
+fn a_kept_rank_takes_its_name_in_the_new_table() {
+    let club = club_with(json!({"system": "amateur", "step": 0}), &["3d", "2k", "9d"]);
+    let mut rules = ranks_by_hand();
+    rules["rank_table"][5]["counts_as"] = json!("1d");
+    rules["keep_ranks"] = json!(true);
+    club.put("/rules", rules).ok();
+    assert_eq!(column(&club.list("/members"), "rank"), json!(["特3", "2", "9d"]));
+    assert_eq!([terms(&club, "1", "2").0, terms(&club, "1", "3").0], [4, 6]);
+}

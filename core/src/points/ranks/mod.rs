@@ -156,6 +156,13 @@ impl Ranks {
         if self.steps_above(moved, rank) * steps > 0 { moved } else { rank }
     }
 
+    /// The row that stands where this rank does, if it has none of its own and lies within the table.
+    pub fn in_its_place(&self, rank: ClubRank) -> ClubRank {
+        let row =
+            self.table().zip(usize::try_from(self.place(rank)).ok()).and_then(|(table, row)| table.rows().get(row));
+        row.map_or(rank, |row| row.name)
+    }
+
     /// The usual rank that the club has given for it.
     pub fn counts_as(&self, rank: ClubRank) -> Option<Rank> {
         rank.as_usual().or_else(|| self.find(rank).and_then(|(table, row)| table.rows()[row].counts_as))
@@ -211,24 +218,39 @@ impl Ranks {
         tables.find_map(|table| Some((table, table.row_named(rank)?)))
     }
 
+    /// Steps above 1d. Words of several tables are compared in the latest.
     fn level(&self, rank: ClubRank) -> i32 {
-        let of_a_word = || self.find(rank).map_or(0, |(table, row)| table.level(row));
-        rank.as_usual().map_or_else(of_a_word, Rank::level)
+        let in_the_latest = |table: &RankTable| {
+            let place = self.place_in(table, rank);
+            let row = table.row_at(place);
+            table.level(row) + place - row as i32
+        };
+        let of_a_word = || self.table().or(self.known_tables.0.first()).map_or(0, in_the_latest);
+        self.counts_as(rank).map_or_else(of_a_word, Rank::level)
     }
 
     /// Its row, or with no table its steps above 1d.
     pub fn place(&self, rank: ClubRank) -> i32 {
-        let Some(table) = self.table() else { return self.level(rank) };
-        // A word that was taken out, or spelt anew, stays as far from its nearest neighbour as it was.
+        self.table().map_or_else(|| self.level(rank), |table| self.place_in(table, rank))
+    }
+
+    fn place_in(&self, table: &RankTable, rank: ClubRank) -> i32 {
+        // A word that was taken out, or spelt anew, stays beside its neighbour. A name that is further off may mean something
+        // else by now, and is trusted only if there is nothing better.
         let by_a_neighbour = || {
             let (earlier, row) = self.find(rank).filter(|_| rank.as_usual().is_none())?;
             let still_there = (0..).zip(earlier.rows()).filter_map(|(place, other)| {
                 let rows_apart = row as i32 - place;
                 Some((rows_apart.abs(), table.row_named(other.name)? as i32 + rows_apart))
             });
-            still_there.min().map(|(_, place)| place)
+            still_there
+                .min()
+                .filter(|&(rows_apart, _)| rows_apart == 1 || !table.has_a_usual_rank())
+                .map(|(_, place)| place)
         };
         let own = table.row_named(rank).map(|row| row as i32);
-        own.or_else(by_a_neighbour).unwrap_or_else(|| table.place_of_level(self.level(rank)))
+        let of_a_word = || self.find(rank).map_or(0, |(earlier, row)| earlier.level(row));
+        own.or_else(by_a_neighbour)
+            .unwrap_or_else(|| table.place_of_level(rank.as_usual().map_or_else(of_a_word, Rank::level)))
     }
 }

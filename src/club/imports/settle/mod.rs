@@ -33,6 +33,8 @@ pub async fn settle(
 }
 
 async fn settle_row(tx: &mut WriteTx, import: ImportId, row: ImportRowId, mut ruling: Ruling) -> Result<RowView> {
+    let rank = ruling.rank.map(|rank| tx.ranks().read(&rank.to_string())).transpose();
+    ruling.rank = rank.map_err(|message| Error::invalid("rank", message))?;
     let mut import = stored::import(tx, import, Permission::Import).await?;
     let row = stored::row(tx, &import, row).await?;
     if row.draft.is_none() || import.undone_at.is_some() {
@@ -41,7 +43,7 @@ async fn settle_row(tx: &mut WriteTx, import: ImportId, row: ImportRowId, mut ru
     }
     let mut faults = Faults::default();
     faults.check("points", ruling.points, limits::points);
-    ruling.rank = faults.check("rank", ruling.rank, |rank| tx.ranks().read(&rank.to_string()));
+
     faults.check("date", ruling.date.as_deref(), |date| tx.place(When::Day(parse_day(date)?)));
     faults.finish()?;
 

@@ -1,5 +1,6 @@
 //! A member's strength in words, which for some is their rank and never their points.
 
+use crate::names;
 use std::fmt::Display;
 
 use jiff::Timestamp;
@@ -91,6 +92,8 @@ pub fn shows_points(context: &Context, id: &MemberId) -> bool {
 pub fn strength(context: &Context, id: &MemberId, total: &i64) -> String {
     let (language, rank) = (context.language(), rank_with(context, id, *total, context.now));
     match shown_rank(context, id) {
+        // It stands beside other numbers.
+        Some(shown) if names::is_digits(&shown.to_string()) => text!("rank {shown}", "段級{shown}").say(language),
         Some(shown) => shown.label(language),
         None if context.rules().rank_follows_points => with_a_rank(language, points(language, total), rank),
         None => not_alone(language, points(language, total), *total, rank),
@@ -151,8 +154,10 @@ pub fn run_of(context: &Context, id: &MemberId) -> Option<String> {
 pub fn run(language: Language, run: i64) -> Option<String> {
     let words = match run {
         0 => return None,
-        1.. => text!("{} win so far|{} wins in a row", "{}連勝中", run),
-        _ => text!("{} loss so far|{} losses in a row", "{}連敗中", -run),
+        1 => text!("1 win so far", "1勝目"),
+        -1 => text!("1 loss so far", "1敗目"),
+        2.. => text!("{run} wins in a row", "{run}連勝中"),
+        _ => text!("{} losses in a row", "{}連敗中", -run),
     };
     Some(words.say(language))
 }

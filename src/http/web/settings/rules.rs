@@ -178,11 +178,9 @@ fn ask_about_the_ranks(request: &PageRequest, editing: &Editing, rules: &Rules) 
     }
     let moves = keeping::of_everyone(context, was, rules);
     let moves: Vec<_> = moves.iter().filter(|moved| context.club.member(moved.member).is_listed()).collect();
-    let as_they_are = (
-        field!(Editing.keep_points),
-        text!("Leave the points, and let the ranks change", "持ち点はそのままで、段級位を変える"),
-    );
-    let Some(first) = moves.first() else {
+    let as_they_are =
+        (field!(Editing.keep_points), text!("Change only the rules", "規定だけ変える（持ち点はそのまま）"));
+    let Some(first) = moves.iter().find(|moved| moved.held != moved.otherwise).or(moves.first()) else {
         let mut members = context.club.listed_members();
         let member = members.find(|member| !rules.ranks().can_place(context.strength_of(member.id).rank))?;
         let (name, held) = (&member.name, words::rank_of(context, &member.id));
@@ -198,10 +196,19 @@ fn ask_about_the_ranks(request: &PageRequest, editing: &Editing, rules: &Rules) 
     };
     let (count, name) = (moves.len(), words::told_apart(context, &first.member));
     let [held, otherwise] = [first.held, first.otherwise].map(|rank| rank.label(request.language));
-    let mut question = text!(
-        "With their points as they are, {count} member(s) get another rank: {name} goes from {held} to {otherwise}.",
-        "持ち点をそのままにすると、{count}人の段級位が変わります（例：{name}さんは {held} から {otherwise} へ）。"
-    );
+    let mut question = match first.new_rank.filter(|_| first.held == first.otherwise) {
+        Some(rank) => {
+            let rank = rank.label(request.language);
+            text!(
+                "The new table lacks some members' ranks. If they are kept, {name}'s {held} becomes {rank}.",
+                "新しい表にない段級位の方がいます。引き継ぐと、{name}さんの {held} は {rank} になります。"
+            )
+        }
+        None => text!(
+            "With their points as they are, {count} member(s) get another rank: {name} goes from {held} to {otherwise}.",
+            "持ち点をそのままにすると、{count}人の段級位が変わります（例：{name}さんは {held} から {otherwise} へ）。"
+        ),
+    };
     let mut answers = vec![as_they_are];
     if editing.effective_at.is_some() || editing.version.is_some() {
         question = question.then(&text!(
