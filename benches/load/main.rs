@@ -74,7 +74,7 @@ impl Bench {
         }
         bench.admin.import("source=roster", roster);
         let started = Instant::now();
-        assert_eq!(bench.admin.import("source=games", results)["counts"]["added"], games);
+        assert_eq!(bench.admin.import("source=games&past_games=count", results)["counts"]["added"], games);
         let seconds = started.elapsed().as_secs_f64();
         println!(
             "  import: {seconds:.2} s, {:.0} games/s, peak memory {}",

@@ -2,7 +2,7 @@
 
 use crate::access::Thing;
 use crate::club::finished;
-use crate::points::ranks::ClubRank;
+use crate::model::Member;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -70,16 +70,16 @@ pub async fn add(tx: &mut WriteTx, member: &MemberRef, new: NewAdjustment) -> Re
     make(tx, made).await
 }
 
-/// Where ranks follow the points, this is what gives a member another rank.
-pub async fn move_to_rank(tx: &mut WriteTx, member: MemberId, rank: ClubRank) -> Result<()> {
-    let ranks = tx.ranks();
-    if !tx.rules().rank_follows_points || tx.strength_of(member).rank == rank {
-        return Ok(());
-    }
+/// Where ranks follow the points, this makes good the latest step of a member who is about to be stored.
+pub async fn move_to_the_new_rank(tx: &mut WriteTx, member: &mut Member) -> Result<()> {
+    let (id, held) = (member.id, tx.strength_of(member.id).rank);
+    let Some(step) = member.ranks.last_mut().filter(|_| tx.rules().rank_follows_points) else { return Ok(()) };
+    let Some(rank) = step.rank.filter(|&rank| rank != held) else { return Ok(()) };
     tx.require_for("rank", Permission::ChangePoints, Thing::OfTheClub)?;
     let (language, when) = (tx.club.settings.language, tx.this_moment());
     let reason = text!("Moved to {}", "{}に変更", rank.label(language)).say(language);
-    let made = Adjustment { points: Some(ranks.starting_points(rank)), ..blank(tx, member, when, reason) };
+    let made = Adjustment { points: Some(tx.ranks().starting_points(rank)), ..blank(tx, id, when, reason) };
+    (step.points_rank, step.adjustment) = (Some(held), Some(made.id));
     make(tx, made).await.map(drop)
 }
 
@@ -103,6 +103,10 @@ pub async fn void(tx: &mut WriteTx, id: AdjustmentId) -> Result<AdjustmentView> 
     finished::refuse_if_a_prize(tx, id).await?;
     let voided = Adjustment { voided: true, ..made };
     save(tx, std::slice::from_ref(&voided)).await?;
+    let before = tx.club.member(voided.member_id).clone();
+    let mut after = before.clone();
+    after.ranks.retain(|step| step.adjustment != Some(id));
+    members::update(tx, &before, &after).await?;
     let view = view(tx, voided).await?;
     tx.audit(Action::Void, id, was, &view);
     Ok(view)
@@ -123,6 +127,7 @@ pub(super) fn blank(tx: &mut WriteTx, member_id: MemberId, when: Moment, reason:
         voided: false,
         shift_id: None,
         advised: false,
+        rescales: false,
     }
 }
 

@@ -195,8 +195,8 @@ pub async fn confirm(tx: &mut WriteTx, member: &MemberRef, choice: MethodChoice)
         earned_in: period.map(|period| (period.from, period.to)),
         ..RankChange::default()
     });
+    adjustments::move_to_the_new_rank(tx, &mut member).await?;
     members::update(tx, &was, &member).await?;
-    adjustments::move_to_rank(tx, member.id, to_rank).await?;
     Ok(member_view(tx, member.id))
 }
 

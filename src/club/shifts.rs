@@ -80,7 +80,7 @@ fn view(context: &Context, id: ShiftId, made: &[Adjustment]) -> Option<ShiftView
     Some(ShiftView {
         id,
         at: context.club.calendar.show_moment(first.when()),
-        delta: first.delta?,
+        delta: first.delta.unwrap_or(0),
         reason: first.reason.clone(),
         members_shifted: made.len(),
         voided: made.iter().all(|made| made.voided),

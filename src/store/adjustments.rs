@@ -12,7 +12,6 @@ use super::{Connection, Result};
 use crate::model::{AdjustmentId, MemberId, ShiftId};
 use crate::points::calendar::Moment;
 use crate::points::card::{Entry, EntryKind};
-use crate::store::conditions::Conditions;
 
 record! {
     Adjustment in "adjustments" {
@@ -31,6 +30,8 @@ record! {
         shift_id: Option<ShiftId>,
         /// Whether it followed the adviser.
         advised: bool,
+        /// Whether it only put the points on the scale of other ranks.
+        rescales: bool,
     }
 }
 
@@ -50,6 +51,13 @@ impl Adjustment {
     }
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Adjusted {
+    pub by_advice: i64,
+    pub by_rescaling: i64,
+    pub otherwise: i64,
+}
+
 impl Connection {
     /// The voided ones too.
     pub async fn adjustments_of(&mut self, member: MemberId) -> Result<Vec<Adjustment>> {
@@ -60,29 +68,33 @@ impl Connection {
         self.select("WHERE shift_id = $1 ORDER BY id", args![shift]).await
     }
 
+    /// When points were last put on another scale.
+    pub async fn last_rescaled(&mut self) -> Result<Option<Timestamp>> {
+        let latest: Vec<Adjustment> =
+            self.select("WHERE rescales AND NOT voided ORDER BY at DESC LIMIT 1", args![]).await?;
+        Ok(latest.first().map(|made| made.at))
+    }
+
     /// By how much the period's adjustments moved one member, or else each who had any.
-    pub async fn adjusted(&mut self, member: Option<MemberId>, period: Period) -> Result<HashMap<MemberId, i64>> {
+    pub async fn adjusted(&mut self, member: Option<MemberId>, period: Period) -> Result<HashMap<MemberId, Adjusted>> {
         let mut conditions = period.conditions();
         conditions.when("member_id = ?", &member);
-        self.sums_of_adjustments(conditions).await
-    }
-
-    /// By how much the advice that was taken moved each member.
-    pub async fn advised(&mut self) -> Result<HashMap<MemberId, i64>> {
-        let mut conditions = Conditions::default();
-        conditions.when("advised = ?", &Some(true));
-        self.sums_of_adjustments(conditions).await
-    }
-
-    async fn sums_of_adjustments(&mut self, conditions: Conditions) -> Result<HashMap<MemberId, i64>> {
         let (clause, arguments) = conditions.finish("");
         let sql = format!(
-            "SELECT member_id, points_after - points_before
-             FROM (SELECT member_id, at, seq FROM adjustments {clause}) AS made JOIN card_lines USING (member_id, at, seq)"
+            "SELECT member_id, points_after - points_before, advised, rescales
+             FROM (SELECT member_id, at, seq, advised, rescales FROM adjustments {clause}) AS made
+             JOIN card_lines USING (member_id, at, seq)"
         );
-        let mut adjusted = HashMap::new();
-        self.each(&sql, arguments, |(member, change): (MemberId, i64)| *adjusted.entry(member).or_default() += change)
-            .await?;
+        let mut adjusted = HashMap::<MemberId, Adjusted>::new();
+        let add = |((member, change), (advised, rescales)): ((MemberId, i64), (bool, bool))| {
+            let sums = adjusted.entry(member).or_default();
+            match (advised, rescales) {
+                (true, _) => sums.by_advice += change,
+                (_, true) => sums.by_rescaling += change,
+                _ => sums.otherwise += change,
+            }
+        };
+        self.each(&sql, arguments, add).await?;
         Ok(adjusted)
     }
 }

@@ -1,6 +1,7 @@
 //! A member, and their card.
 
 use super::{MemberStatus, PRESENT, Statuses};
+use crate::model::AdjustmentId;
 use crate::points::calendar::days_after;
 use crate::points::ranks::Strength;
 use jiff::civil::Date;
@@ -30,12 +31,15 @@ pub struct RankChange {
     /// It mends the record, and is neither a promotion nor a demotion.
     #[serde(default)]
     pub correction: bool,
-    /// The rank of the points just before, if the member had none of their own.
+    /// The rank of the points just before, if the member had none of their own that held.
     #[serde(default)]
     pub points_rank: Option<ClubRank>,
     /// The first and the last day of the period whose results earned it, under the method `period`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earned_in: Option<(Date, Date)>,
+    /// What moved the points to this rank, where ranks follow them. Neither stands without the other.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjustment: Option<AdjustmentId>,
 }
 
 impl RankChange {
@@ -164,9 +168,10 @@ impl Member {
         step
     }
 
-    /// What the step at this index changed: the member's own rank, or else that of their points.
     pub fn rank_before(&self, index: usize) -> Option<ClubRank> {
-        self.ranks[..index].last().and_then(|earlier| earlier.rank).or(self.ranks[index].points_rank)
+        let step = self.ranks[index];
+        let own = self.ranks[..index].last().and_then(|earlier| earlier.rank).filter(|_| step.adjustment.is_none());
+        own.or(step.points_rank)
     }
 
     /// From which rank to which the member rose in that time. A correction can lessen that, and never adds to it.

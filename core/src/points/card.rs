@@ -241,8 +241,10 @@ impl Card {
             (_, JigoRule::BlackWins, Some(color)) => color == Color::Black,
             _ => return Err(NotCounted::Jigo),
         };
-        let room_below = rules.lowest_points.map_or(step, |lowest| (self.balance.total - lowest).max(0));
-        self.balance.add(if won { step } else { -step.min(room_below) }, rules.settlement.due(when.day));
+        let ((lowest, highest), total) = (rules.bounds(), self.balance.total);
+        let room = if won { highest.map(|highest| highest - total) } else { lowest.map(|lowest| total - lowest) };
+        let step = room.map_or(step, |room| room.clamp(0, step));
+        self.balance.add(if won { step } else { -step }, rules.settlement.due(when.day));
         Ok(())
     }
 

@@ -236,6 +236,14 @@ impl Rules {
         self.step > 0 || self.run.is_some() || self.step_below.is_some() || self.provisional.is_some()
     }
 
+    /// The least and the most to which a game takes a card. Where only ranks are seen, points past the table's ends would
+    /// be a debt or a credit that nobody knows of.
+    pub fn bounds(&self) -> (Option<i64>, Option<i64>) {
+        let of_ranks = self.rank_table.as_ref().filter(|table| self.rank_follows_points && table.has_one_point_each());
+        let (first, last) = of_ranks.map(RankTable::ends).unzip();
+        (self.lowest_points.max(first), last)
+    }
+
     /// Then a point is worth more in one rank than in another.
     pub fn plays_by_its_own_ranks(&self) -> bool {
         self.rank_table.is_some() && Handicaps::own(self).uses_ranks()

@@ -9,7 +9,7 @@ use super::{PlayedGame, Worth, logistic};
 /// What a stone's advantage is worth in log-odds, among club players.
 const LOG_ODDS_PER_STONE: f64 = 0.55;
 /// Most starting points are about right, and a few are far off. Weights, and deviations in stones.
-const PRIOR: [(f64, f64); 2] = [(0.8, 0.3), (0.2, 4.5)];
+const PRIOR: [(f64, f64); 2] = [(0.78, 0.3), (0.22, 5.0)];
 const PRIOR_OF_A_GUESS: [(f64, f64); 1] = [(1.0, 2.5)];
 /// The variance of a year's drift, in stones squared: for most members, and for one whose points are racing.
 const SLOWEST_DRIFT: f64 = 0.25;
@@ -24,7 +24,7 @@ const SPELL_DAYS: i32 = 120;
 const SPELL_GAMES: usize = 20;
 const ROUNDS: usize = 3;
 /// A change is suggested when the points are this surely more than this far off.
-const SURE_ENOUGH: f64 = 0.8;
+const SURE_ENOUGH: f64 = 0.81;
 const SURE_ENOUGH_OF_A_GUESS: f64 = 0.5;
 const FAR_ENOUGH: f64 = 5.0;
 

@@ -101,9 +101,12 @@ pub struct MemberPatch {
     pub egd_pin: Option<Option<FederationNumber>>,
     #[serde(default, with = "double_option")]
     pub aga_id: Option<Option<FederationNumber>>,
-    /// Adds a step to the history of ranks.
+    /// Adds a step to the history of ranks. Where ranks follow the points, one of today also moves those.
     #[serde(default, with = "double_option")]
     pub rank: Option<Option<String>>,
+    /// On a page, which shows the rank in force: it is a step even if the member was once entered by it.
+    #[serde(skip)]
+    pub rank_is_new: bool,
     /// With `rank`: a date or a time. By default, now.
     pub rank_since: Option<String>,
     /// With `rank`: whether it is held by diploma.
@@ -198,7 +201,7 @@ impl MemberPatch {
         let read = |input: String| held(&input).map_or_else(|| context.ranks().read(&input), Ok);
         if let Some(rank) = faults.check("rank", self.rank, nullable(read)) {
             let new_diploma = diploma && member.ranks.last().is_none_or(|held| !held.diploma);
-            if rank != member.rank() || since.is_some() || new_diploma {
+            if rank != member.rank() || self.rank_is_new || since.is_some() || new_diploma {
                 let since = Some(since.map_or(context.this_moment(), |since| after_that_days_steps(since, member)));
                 let correction = self.correction == Some(true);
                 member.add_rank(RankChange { rank, since, diploma, correction, ..RankChange::default() });

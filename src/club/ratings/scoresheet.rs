@@ -51,21 +51,31 @@ pub struct Scoresheet {
 impl Scoresheet {
     /// During a day's play it takes the games of an `earlier` sheet over, and reads only the new ones.
     pub(super) async fn read(tx: &mut Tx, to: Option<Bound>, earlier: Option<&Self>) -> Result<Self> {
-        let (adjusted, advised) = (tx.db.adjusted(None, Period::default()).await?, tx.db.advised().await?);
-        let of = |sums: &HashMap<MemberId, i64>, member: &Member| sums.get(&member.id).copied().unwrap_or(0);
+        // Points from before they were put on another scale do not compare with today's.
+        let rescaled_at = tx.db.last_rescaled().await?;
+        let adjusted =
+            tx.db.adjusted(None, Period { from: rescaled_at.map(|at| Bound::At(at + TICK)), to: None }).await?;
+        let mut rescaled_to = HashMap::new();
+        if let Some(at) = rescaled_at {
+            rescaled_to.extend(
+                tx.db.last_lines(None, Bound::At(at)).await?.iter().map(|line| (line.member_id, line.points_after)),
+            );
+        }
         let (club, day, ranks) = (tx.club.clone(), tx.today(), tx.ranks());
         let scale = if tx.rules().plays_by_its_own_ranks() { ranks.clone() } else { Ranks::default() };
         let listed = |entry @ MemberWithCard { member, card }: &MemberWithCard| {
             let evened = |points: i64| scale.evened(points as f64);
-            let (points, advised) = (evened(card.balance.total), of(&advised, member));
+            let (points, adjusted) =
+                (evened(card.balance.total), adjusted.get(&member.id).copied().unwrap_or_default());
+            let started_at = rescaled_to.get(&member.id).copied().unwrap_or(member.opening_points);
             Listed {
                 member: member.into(),
                 points: card.balance.points(day),
                 total: card.balance.total,
                 starting_rank: starting_rank(&club, member, &ranks),
                 entrant: Entrant {
-                    placed_at: evened(member.opening_points + of(&adjusted, member) - advised),
-                    advised: points - evened(card.balance.total - advised),
+                    placed_at: evened(started_at + adjusted.otherwise),
+                    advised: points - evened(card.balance.total - adjusted.by_advice),
                     points,
                     is_active: member.is_active(),
                     is_guessed: entry.is_finding_their_level(),

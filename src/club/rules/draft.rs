@@ -64,7 +64,7 @@ pub struct RulesDraft {
     /// A game of this many stones or more moves nothing.
     pub unrated_from_stones: Option<i64>,
     /// True moves the members' points onto the new ranks, so that everyone has the rank that they had. It is no setting,
-    /// and does not go with `effective_at`.
+    /// and does not go with `effective_at`. False leaves the points. One or the other is needed if a rank would change.
     pub keep_ranks: Option<bool>,
     /// Ignored, so that rules can be sent back as they were read.
     #[serde(rename = "id")]

@@ -65,10 +65,13 @@ pub async fn set(tx: &mut WriteTx, draft: RulesDraft) -> Result<RulesView> {
     tx.require(Permission::SetUpClub)?;
     let was = get(tx)?;
     tx.caller.expects(&was)?;
-    let keeps_ranks = draft.keep_ranks == Some(true);
+    let keeps_ranks = draft.keep_ranks;
     let (rules, when) = draft.check(&was.rules)?;
+    if keeps_ranks.is_none() {
+        keeping::refuse_if_a_rank_is_at_stake(tx, &was.rules, &rules)?;
+    }
     let begun = begin(tx, rules, when).await?;
-    if keeps_ranks {
+    if keeps_ranks == Some(true) {
         keeping::keep_ranks(tx, &was.rules, &begun).await?;
     }
     Ok(begun)
@@ -102,7 +105,7 @@ async fn begin(tx: &mut WriteTx, rules: Rules, when: Option<When>) -> Result<Rul
     Ok(view)
 }
 
-/// Deletes a mistaken version. The games that it governed fall under the one before.
+/// Deletes a mistaken version. The games that it governed fall under the one before. If its ranks go too, so do the points on their scale.
 pub async fn delete(tx: &mut WriteTx, id: RulesId) -> Result<()> {
     tx.require(Permission::SetUpClub)?;
     let Some(version) = tx.club.rules.versions().iter().find(|version| RulesId(version.id) == id).cloned() else {
@@ -110,13 +113,20 @@ pub async fn delete(tx: &mut WriteTx, id: RulesId) -> Result<()> {
         return Err(Error::new(Code::RulesNotFound, detail));
     };
     tx.caller.expects(&view(tx, &version))?;
-    let (shift, ranks) = (tx.db.get::<RulesRow>(id).await?.and_then(|row| row.shift_id), tx.ranks());
+    let (shift, was) = (tx.db.get::<RulesRow>(id).await?.and_then(|row| row.shift_id), tx.rules().clone());
     remove(tx, &version).await?;
-    // Points that were moved onto its ranks go back, unless later rules have those ranks too.
-    if let Some(shift) = shift.filter(|_| tx.ranks() != ranks) {
+    replay_since(tx, version.effective_at).await?;
+    // Its words are still needed, to say where they stood.
+    let rules = Rules { known_tables: was.known_tables.clone(), ..tx.rules().clone() };
+    if !keeping::is_offered(&was, &rules) {
+        return Ok(());
+    }
+    let placed = keeping::placed_under(tx, &was, &rules, shift).await?;
+    if let Some(shift) = shift {
         shifts::void(tx, shift).await?;
     }
-    replay_since(tx, version.effective_at).await
+    let moves = placed.into_iter().filter_map(|member| keeping::of_member(tx, member, &was, &rules)).collect();
+    keeping::make(tx, moves).await.map(drop)
 }
 
 async fn remove(tx: &mut WriteTx, version: &RulesVersion) -> Result<()> {

@@ -24,7 +24,7 @@ impl Player {
         let MemberWithCard { member, card } = &**context.club.with_card(id);
         let kept = keeping::of_member(context, id, context.rules(), rules)
             .filter(|_| keeping::is_offered(context.rules(), rules));
-        let points = card.balance.points(context.today()) + kept.as_ref().map_or(0, |kept| kept.delta);
+        let points = kept.as_ref().map_or(card.balance.points(context.today()), |kept| card.balance.total + kept.delta);
         Self {
             own_rank: kept.and_then(|kept| kept.new_rank).or(member.rank()),
             is_a_newcomer: member.newcomer,

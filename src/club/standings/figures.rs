@@ -1,5 +1,6 @@
 //! Each member's figures for a period. They come from that member's card alone, so a new game changes only two.
 
+use crate::store::adjustments::Adjusted;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ pub struct Figures {
     pub record: Tally,
     pub total_at_start: i64,
     pub at_end: Balance,
-    pub adjusted: i64,
+    pub adjusted: Adjusted,
     /// Whether the card has an entry up to the period's end.
     pub has_begun: bool,
 }
@@ -54,7 +55,7 @@ pub async fn of_everyone(
 /// What the database says of a period, by member.
 struct Readings {
     records: HashMap<MemberId, Tally>,
-    adjusted: HashMap<MemberId, i64>,
+    adjusted: HashMap<MemberId, Adjusted>,
     at_start: HashMap<MemberId, Balance>,
     at_end: HashMap<MemberId, Balance>,
 }
@@ -88,7 +89,7 @@ impl Readings {
             record,
             total_at_start: self.at_start.get(&member.id).unwrap_or(&opening).total,
             at_end: at_end.clone(),
-            adjusted: self.adjusted.get(&member.id).copied().unwrap_or(0),
+            adjusted: self.adjusted.get(&member.id).copied().unwrap_or_default(),
             has_begun: self.at_end.contains_key(&member.id),
         }
     }

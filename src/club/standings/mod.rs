@@ -45,7 +45,7 @@ pub struct Standing {
     pub shown_rank: Option<ClubRank>,
     #[serde(flatten)]
     pub record: Tally,
-    /// How far the points moved over the period, with what is pending.
+    /// How far the points moved over the period, with what is pending. A move onto new ranks is left out.
     pub change: i64,
     /// The part of `change` that came from adjustments.
     pub adjusted: i64,
@@ -186,8 +186,8 @@ fn standing(club: &Snapshot, figures: &Figures, basis: &Basis) -> Standing {
         is_in_a_club_of_ranks: ranks.stand_for_the_points(),
         height: if ranks.stand_for_the_points() { ranks.place(rank).into() } else { points },
         record: figures.record,
-        change: figures.at_end.total - figures.total_at_start,
-        adjusted: figures.adjusted,
+        change: figures.at_end.total - figures.total_at_start - figures.adjusted.by_rescaling,
+        adjusted: figures.adjusted.by_advice + figures.adjusted.otherwise,
     }
 }
 

@@ -47,7 +47,17 @@ impl TournamentDraft {
         let mut faults = Faults::default();
         faults.set("name", &mut tournament.name, self.name, limits::title);
         tournament.format = self.format.unwrap_or(tournament.format);
+        let had_prizes = !tournament.settings.prizes.is_empty();
         self.settings.apply(&mut tournament.settings, &mut faults);
+        if !had_prizes && !tournament.settings.prizes.is_empty() && context.ranks().stand_for_the_points() {
+            faults.add(
+                "prizes",
+                text!(
+                    "This club goes by rank, and has no points to give.",
+                    "段級位だけを使うクラブでは、加点できません。"
+                ),
+            );
+        }
         check(context, &mut tournament.settings, &mut faults);
         faults.finish()
     }

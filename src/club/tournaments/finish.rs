@@ -47,10 +47,12 @@ pub async fn finish(tx: &mut WriteTx, id: TournamentId) -> Result<TournamentView
     };
     refuse_while_a_slip_waits(tx, is_its_own).await?;
     let prizes_at = time_of_the_prizes(tx, &event);
+    // The club may have given up points since the prizes were set, and a point is now a whole rank.
+    let prizes: &[i64] = if tx.ranks().stand_for_the_points() { &[] } else { &event.settings().prizes };
     let mut prizes_given = Vec::new();
     for standing in standings(&event).iter().filter(|standing| event.may_be_honoured(standing.entrant)) {
         let Some(place) = standing.place else { continue };
-        let Some(&prize) = event.settings().prizes.get(place - 1).filter(|&&prize| prize != 0) else { continue };
+        let Some(&prize) = prizes.get(place - 1).filter(|&&prize| prize != 0) else { continue };
         let name = &event.tournament.name;
         let reason = text!("{name}: place {place}", "{name} {place}位").say(tx.club.settings.language);
         let new =

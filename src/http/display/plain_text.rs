@@ -22,7 +22,9 @@ pub fn game_in_a_sentence(context: &Context, game: &GameView) -> String {
     if game.facts.voided {
         sentence += &text!(" This result has been voided.", "この結果は取り消されています。").say(language);
     } else if !moves.is_empty() {
-        sentence += &text!(" Points: {}.", "持ち点は、{}。", moves.join(label::COMMA.get(language))).say(language);
+        let (what, moves) =
+            (words::points_or_ranks(context, term::POINTS.get(language)), moves.join(label::COMMA.get(language)));
+        sentence += &text!(" {what}: {moves}.", "{what}は、{moves}。").say(language);
     }
     sentence + "\n"
 }

@@ -109,7 +109,7 @@ pub fn of_ranks(rules: &Rules) -> Vec<Text> {
         }
         (Some(table), true) => {
             let [names, names_ja] = in_both(|language| {
-                let names: Vec<String> = table.stretches().iter().map(|stretch| span(stretch, language)).collect();
+                let names: Vec<String> = table.runs_of_names().iter().map(|stretch| span(stretch, language)).collect();
                 names.join(label::COMMA.get(language))
             });
             said.push(text!("The ranks, from the weakest, are {names}.", "段級位は、弱い方から {names_ja} の順です。"));
@@ -172,10 +172,11 @@ fn span(&Stretch { first, last, .. }: &Stretch, language: Language) -> String {
 
 pub fn of_results(rules: &Rules) -> Vec<Text> {
     if !rules.games_move_points() {
-        return vec![text!(
-            "Games are recorded, and change no rank by themselves. The club gives the ranks.",
-            "対局の結果は記録だけします。段級位は自動では変わらず、クラブが決めます。"
-        )];
+        let recorded = text!(
+            "Games are recorded, and no single game changes a rank.",
+            "対局の結果は記録します。1局ごとの勝ち負けでは、段級位は変わりません。"
+        );
+        return [recorded].into_iter().chain(of_games_that_count(rules)).collect();
     }
     let is_by_rank = rules.ranks().stand_for_the_points();
     let amount = |step: i64| {

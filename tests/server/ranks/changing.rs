@@ -44,7 +44,7 @@ fn a_rank_outlasts_its_table() {
     let game = club.win(1, 2);
     let respelt =
         json!({"system": "amateur", "step": 0, "rank_table": table_of(&[(words("7 6 5 4 3 2 1 特1 特二 特3"), 1)])});
-    for (minute, rules) in (10..).zip([respelt, json!({"system": "amateur"}), ranks_by_hand()]) {
+    for (minute, rules) in (10..).zip([respelt, json!({"system": "amateur", "keep_ranks": false}), ranks_by_hand()]) {
         club.set_time(&format!("2026-06-10T12:{minute}+09:00"));
         club.put("/rules", rules).ok();
         let member = club.patch("/members/1", json!({"rank": "特2", "note": "x"})).ok();
@@ -100,4 +100,67 @@ fn a_kept_rank_takes_its_name_in_the_new_table() {
     club.put("/rules", rules).ok();
     assert_eq!(column(&club.list("/members"), "rank"), json!(["特3", "2", "9d"]));
     assert_eq!([terms(&club, "1", "2").0, terms(&club, "1", "3").0], [4, 6]);
+}
+
+fn keeping_ranks(mut rules: Value) -> Value {
+    rules["keep_ranks"] = json!(true);
+    rules
+}
+
+#[test]
+fn rules_that_would_change_a_rank_must_say_what_is_meant() {
+    let club = club_with(ladder(), &["17k", "2d"]);
+    club.win(1, 2);
+    let mut by_own_ranks = ladder();
+    by_own_ranks["rank_follows_points"] = json!(false);
+    assert_says(&club.put("/rules", by_own_ranks.clone()).text(), "Member A from 16k to 17k");
+    club.put("/rules", json!({"system": "amateur"})).invalid(&["keep_ranks"]);
+    by_own_ranks["keep_ranks"] = json!(false);
+    club.put("/rules", by_own_ranks).ok();
+    assert_eq!(terms(&club, "1", "rank:30k").0, 13);
+}
+
+#[test]
+fn the_weakest_and_the_strongest_come_onto_the_ladder_too() {
+    let club = club_with(json!({"system": "ryokuseikai"}), &["30k", "7d"]);
+    club.put("/rules", keeping_ranks(ladder())).ok();
+    assert_eq!(club.points(), [0, 129]);
+}
+
+#[test]
+fn pending_points_settle_on_the_old_scale_and_a_new_scale_is_no_gain() {
+    let club = club_with(json!({"system": "ryokuseikai", "settlement": "month"}), &["20k", "21k"]);
+    (0..3).for_each(|_| _ = club.win(1, 2));
+    club.set_time("2026-06-10T13:00+09:00");
+    club.put("/rules", keeping_ranks(ladder())).ok();
+    let standings = club.list("/standings");
+    assert_eq!([column(&standings, "change"), column(&standings, "adjusted")], [json!([3, -3]), json!([0, 0])]);
+    club.set_time("2026-07-02T13:00+09:00");
+    assert_eq!([rank_of(&club, 1), rank_of(&club, 2)], ["20k", "21k"]);
+}
+
+#[test]
+fn deleting_rules_brings_back_whoever_was_placed_on_their_scale() {
+    for founders in [&["2d"][..], &[]] {
+        let club = club_with(json!({"system": "ryokuseikai"}), founders);
+        let version = club.put("/rules", keeping_ranks(ladder())).ok()["id"].clone();
+        club.set_time("2026-06-10T13:00+09:00");
+        club.add(json!({"name": "Joined since", "rank": "4k"}));
+        if !founders.is_empty() {
+            club.patch("/members/1", json!({"rank": "3d"})).ok();
+        }
+        club.delete(&format!("/rules/history/{version}")).ok();
+        let ranks = if founders.is_empty() { json!(["4k"]) } else { json!(["3d", "4k"]) };
+        assert_eq!(column(&club.list("/members"), "points_rank"), ranks);
+    }
+}
+
+#[test]
+fn the_adviser_does_not_count_an_earlier_scales_points_as_rungs() {
+    let club = club_with(json!({"system": "ryokuseikai"}), &["22k", "22k"]);
+    (0..5).for_each(|_| _ = club.win(1, 2));
+    club.set_time("2026-06-10T13:00+09:00");
+    club.put("/rules", keeping_ranks(ladder())).ok();
+    let [winner, loser] = [0, 1].map(|index| club.list("/advice")[index]["estimate"].as_f64().unwrap());
+    assert!(club.points() == [8, 8] && loser < 8.0 && 8.0 < winner, "{loser} and {winner}");
 }

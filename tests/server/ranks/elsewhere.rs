@@ -74,3 +74,35 @@ fn the_commands_know_the_clubs_ranks() {
     assert_says(&teai.ok(&["table", "club"]), "特6");
     assert_says(&teai.run(&["handicap", "--system", "club", "--ranks", "特7", "2"]).1, "which run from 5 to 特6");
 }
+
+#[test]
+fn on_a_ladder_a_new_rank_and_its_points_come_and_go_together() {
+    for by_its_step in [true, false] {
+        let club = club_with(ladder(), &["20k", "2d"]);
+        (0..2).for_each(|_| _ = club.win(1, 2));
+        assert_eq!(club.patch("/members/1", json!({"rank": "20k"})).ok()["points_rank"], "18k");
+        let promoted = club.patch("/members/1", json!({"rank": "15k"})).ok();
+        assert_eq!(promoted["points_rank"], "15k");
+        assert_eq!(club.list("/awards")[6]["promotions"], json!([{"from": "18k", "to": "15k"}]));
+        club.delete(if by_its_step { "/members/1/ranks/2" } else { "/adjustments/1" }).ok();
+        let member = club.get("/members/1").ok();
+        assert_eq!((&member["points_rank"], member["rank_history"].as_array().unwrap().len()), (&json!("18k"), 1));
+    }
+}
+
+#[test]
+fn where_only_ranks_are_seen_nothing_is_owed_past_the_ends_and_no_prize_is_given() {
+    let club = club_with(three_in_a_row(), &["8", "丙"]);
+    (0..6).for_each(|_| _ = club.win(1, 2));
+    (0..3).for_each(|_| _ = club.win(2, 1));
+    assert_eq!([rank_of(&club, 1), rank_of(&club, 2)], ["9", "乙"]);
+    club.post("/tournaments", json!({"name": "Cup", "format": "league", "prizes": [3]})).invalid(&["prizes"]);
+}
+
+#[test]
+fn a_ladders_own_export_changes_nothing() {
+    let club = club_with(ladder(), &["20k", "2d"]);
+    club.win(1, 2);
+    assert_eq!(counts(&club.import("", club.get("/exports/members.csv").bytes)), "unchanged 2");
+    assert_eq!(counts(&club.import("source=other", "name,rank\nMember A,19k\n")), "unchanged 1");
+}

@@ -24,7 +24,7 @@ fn four_lines_make_a_ladder_and_stand_as_four_lines_again() {
 
     let twice = admin.form(RULES, RULES).send(&admin, &[("ranks[1].first", "17k"), ("save", "1")]);
     assert_says(&twice.text(), "data-field=\"ranks[1].first\"");
-    assert_says(&twice.words(), "17k: The table has this name twice.");
+    assert_says(&twice.words(), "Line 2. The table has this name twice. (17k)");
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn each_example_keeps_the_members_ranks_and_can_be_tried_first() {
         if ["ladder", "run"].contains(&example) {
             assert_says(
                 &form.send(&admin, &[("save", "1")]).words(),
-                "2 member(s) get another rank: Member A goes from 2d to 9d",
+                "2 member(s) get another rank: Member B goes from 3k to 9d",
             );
             form.send(&admin, &[("save", "1"), ("keep_ranks", "1")]).leads_to();
         } else {
@@ -117,7 +117,7 @@ fn a_club_that_goes_by_rank_sees_no_points() {
     let admin = club.device("admin");
     for page in PAGES.into_iter().chain(["/print/rules"]) {
         let words = admin.words(page);
-        for of_points in ["770", "Points", " pts"] {
+        for of_points in ["770", "Points", " pts", "the points", "no points"] {
             assert!(!words.contains(of_points), "{page} has {of_points}: {words}");
         }
     }

@@ -90,7 +90,11 @@ pub fn updated(
     if member.spellings().all(|spelling| names::loose_key(spelling) != names::loose_key(&row.name)) {
         member.name = limits::name(row.name.clone()).map_err(Reason::beyond_limit("name"))?;
     }
-    if row.rank.is_some() && row.rank != member.rank() {
+    // Where ranks follow the points, a rank beside them, or the one that they give already, is no news.
+    let of_the_points = setting.points.get(&member.id).map(|&points| setting.rules.ranks().of_points(points));
+    let only_repeats_the_points =
+        setting.rules.rank_follows_points && (row.points.is_some() || row.rank == of_the_points);
+    if row.rank.is_some() && row.rank != member.rank() && !only_repeats_the_points {
         let since = Some(setting.calendar.moment(setting.now));
         member.add_rank(RankChange {
             rank: row.rank,

@@ -48,8 +48,7 @@ impl Ranks {
 
     /// Whether the points would say nothing that the rank does not.
     pub fn stand_for_the_points(&self) -> bool {
-        let has_one_point_each = |table: &RankTable| (0..table.rows().len()).all(|row| table.width(row) == 1);
-        self.are_set_by_hand || (self.follow_the_points && self.table().is_some_and(has_one_point_each))
+        self.are_set_by_hand || (self.follow_the_points && self.table().is_some_and(RankTable::has_one_point_each))
     }
 
     /// Strongest first, and the professionals' last.
@@ -175,14 +174,17 @@ impl Ranks {
 
     /// Points under other ranks, moved to this rank here. They stay as far into it as they were.
     pub fn carried_over(&self, points: i64, from: &Self, rank: ClubRank) -> i64 {
-        if self.steps_above(self.of_points(points), rank) == 0 {
+        // The rank at either end of a table also holds for all points beyond it.
+        let lowest = self.lowest_points(rank);
+        let is_at_home = (lowest..lowest + self.width(rank)).contains(&points) || lowest == from.lowest_points(rank);
+        if is_at_home && self.steps_above(self.of_points(points), rank) == 0 {
             return points;
         }
         if from.of_points(points) != rank {
             return self.starting_points(rank);
         }
         let into_the_rank = (points - from.lowest_points(rank)).clamp(0, from.width(rank) - 1);
-        self.lowest_points(rank) + (2 * into_the_rank + 1) * self.width(rank) / (2 * from.width(rank))
+        lowest + (2 * into_the_rank + 1) * self.width(rank) / (2 * from.width(rank))
     }
 
     /// Points on a scale whose ranks are all as wide as a usual one.

@@ -35,6 +35,13 @@ impl Stretch {
 }
 
 impl RankTable {
+    /// The names alone, such as "100 to 1", whatever else sets their rows apart.
+    pub fn runs_of_names(&self) -> Vec<Stretch> {
+        let plain = |(from, row): (i64, &RankRow)| RankRow { name: row.name, from, start: None, counts_as: None };
+        let rows: Vec<RankRow> = (0..).zip(self.rows()).map(plain).collect();
+        Self::try_from(rows).expect("the names are those of a sound table").stretches()
+    }
+
     /// They give just these rows again.
     pub fn stretches(&self) -> Vec<Stretch> {
         let mut stretches: Vec<Stretch> = Vec::new();

@@ -95,6 +95,16 @@ impl RankTable {
         }
     }
 
+    pub fn has_one_point_each(&self) -> bool {
+        let (first, last) = self.ends();
+        last - first == self.rows().len() as i64 - 1
+    }
+
+    /// The points at which the first row and the last start.
+    pub fn ends(&self) -> (i64, i64) {
+        (self.rows()[0].from, self.rows()[self.rows().len() - 1].from)
+    }
+
     pub fn starting_points(&self, row: usize) -> i64 {
         let RankRow { from, start, .. } = self.rows()[row];
         start.unwrap_or(from + self.width(row) / 2)

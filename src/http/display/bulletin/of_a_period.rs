@@ -44,7 +44,7 @@ pub async fn write(
     let heading = if span.is_one_day() {
         label::STANDINGS.say(language)
     } else {
-        text!("Standings, the strongest first", "成績（持ち点の高い順）").say(language)
+        words::points_or_ranks(tx, text!("Standings, the strongest first", "成績（持ち点の高い順）").get(language))
     };
     let mut sections = vec![Section { heading, lines, is_in_the_text: true }];
     for day in games.as_deref().unwrap_or_default().chunk_by(|one, next| one.0.date == next.0.date) {

@@ -72,6 +72,19 @@ pub fn club_shows_points(context: &Context) -> bool {
     !context.ranks().stand_for_the_points()
 }
 
+/// One of teai's own sentences about points, as a club that sees none would say it. Never give it a user's text.
+pub fn points_or_ranks(context: &Context, sentence: &str) -> String {
+    const OF_RANKS: [(&str, &str); 5] = [
+        ("持ち点", "段級位"),
+        ("点数に数え", "昇降に数え"),
+        ("点数", "段級位"),
+        ("points", "ranks"),
+        ("Points", "Ranks"),
+    ];
+    let changes = OF_RANKS.iter().filter(|_| !club_shows_points(context));
+    changes.fold(sentence.to_owned(), |sentence, (points, ranks)| sentence.replace(points, ranks))
+}
+
 /// What stands in place of a member's points, in a club or a group that is shown by rank.
 pub fn shown_rank(context: &Context, id: &MemberId) -> Option<ClubRank> {
     let (club, member) = (&context.club, &context.club.get(*id)?.member);
@@ -154,8 +167,8 @@ pub fn run_of(context: &Context, id: &MemberId) -> Option<String> {
 pub fn run(language: Language, run: i64) -> Option<String> {
     let words = match run {
         0 => return None,
-        1 => text!("1 win so far", "1勝目"),
-        -1 => text!("1 loss so far", "1敗目"),
+        1 => text!("1 win so far", "いま1勝"),
+        -1 => text!("1 loss so far", "いま1敗"),
         2.. => text!("{run} wins in a row", "{run}連勝中"),
         _ => text!("{} losses in a row", "{}連敗中", -run),
     };

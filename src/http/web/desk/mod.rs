@@ -219,7 +219,7 @@ impl Desk {
             return text!("Suggested: {} apart", "おすすめ・{}点差", pair.difference).say(self.lang());
         }
         let gap = context.ranks().steps_above(context.strength_of(pair.a.id).rank, context.strength_of(pair.b.id).rank);
-        text!("Suggested: {} rank apart|Suggested: {} ranks apart", "おすすめ・{}段級差", gap.abs()).say(self.lang())
+        text!("Suggested: {} rank apart|Suggested: {} ranks apart", "おすすめ・段級差{}", gap.abs()).say(self.lang())
     }
 
     fn boards_of(&self, id: &MemberId) -> usize {

@@ -1,12 +1,10 @@
 //! The forms that add a member, change their details, or take them away.
 
 use super::form::rank_in_the_form;
-use crate::club::adjustments;
 use crate::club::views::MemberView;
 use crate::club::views::StatusName;
 use crate::http::web::problem::ask_which;
 use crate::input::field;
-use crate::ledger::WriteTx;
 use askama::Template;
 use serde::Deserialize;
 
@@ -67,20 +65,11 @@ async fn change(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
     if let Some(question) = ask_what_the_new_rank_is(&request, &member, &form) {
         return question;
     }
-    // A rank of an earlier day only goes into the history.
-    let new_rank = form.rank.filter(|_| form.rank_since.is_none_or(|Day(day)| day >= request.context().today()));
     let patch = form.into_patch(&request, &member.facts)?;
     if patch.teacher.is_some() && patch.since.is_some() && !request.answers().sure {
         return ask_first(&request, warning_of_lessons(), text!("Change them", "直す"));
     }
-    let change = async |tx: &mut WriteTx| {
-        let changed = members::change(tx, &id.into(), patch).await?;
-        if let Some(rank) = new_rank {
-            adjustments::move_to_rank(tx, changed.facts.id, rank).await?;
-        }
-        Ok(changed)
-    };
-    request.write(change).await?;
+    request.write(async |tx| members::change(tx, &id.into(), patch).await).await?;
     saved(id)
 }
 

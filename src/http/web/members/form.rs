@@ -115,6 +115,7 @@ impl MemberForm {
             reading: Some(self.reading),
             note: Some(self.note),
             rank: Some(rank.map(|rank| rank.to_string())),
+            rank_is_new: rank.is_some() && self.rank != rank_in_the_form(request.context(), was),
             rank_since: self.rank_since.map(|Day(day)| day.to_string()),
             diploma: Some(self.diploma),
             guest,

@@ -77,7 +77,7 @@ pub fn rows(fields: &Fields, language: Language) -> Result<Option<Vec<RankRow>>>
             RowField::CountsAs => field!(Line.counts_as),
         };
         let name = rows[row].name.label(language);
-        fault(line_of_each[row], field, text!("{name}:", "{name}：").then(&message))
+        fault(line_of_each[row], field, message.then(&text!("({name})", "（{name}）")))
     })?;
     // The table has no end, so all that it can keep of its last rank's width is the middle.
     let top = rows.len() - 1;
@@ -112,5 +112,6 @@ fn box_name(line: usize, field: &str) -> String {
 }
 
 fn fault(line: usize, field: &str, message: impl Into<Text>) -> Error {
-    Error::invalid(&box_name(line, field), message)
+    let which = text!("Line {}.", "{}行目：", line + 1);
+    Error::invalid(&box_name(line, field), which.then(&message.into()))
 }

@@ -177,10 +177,12 @@ fn ask_about_the_ranks(request: &PageRequest, editing: &Editing, rules: &Rules) 
         return None;
     }
     let moves = keeping::of_everyone(context, was, rules);
-    let moves: Vec<_> = moves.iter().filter(|moved| context.club.member(moved.member).is_listed()).collect();
-    let as_they_are =
-        (field!(Editing.keep_points), text!("Change only the rules", "規定だけ変える（持ち点はそのまま）"));
-    let Some(first) = moves.iter().find(|moved| moved.held != moved.otherwise).or(moves.first()) else {
+
+    let as_they_are = (
+        field!(Editing.keep_points),
+        text!("Leave the points, and let the ranks change", "持ち点はそのままにする（段級位が変わります）"),
+    );
+    let Some(first) = keeping::worst_off(context, &moves, rules) else {
         let mut members = context.club.listed_members();
         let member = members.find(|member| !rules.ranks().can_place(context.strength_of(member.id).rank))?;
         let (name, held) = (&member.name, words::rank_of(context, &member.id));
@@ -194,7 +196,9 @@ fn ask_about_the_ranks(request: &PageRequest, editing: &Editing, rules: &Rules) 
             vec![(as_they_are.0, text!("Save, and give the ranks later", "保存して、後で選び直す"))],
         ));
     };
-    let (count, name) = (moves.len(), words::told_apart(context, &first.member));
+    let changing =
+        moves.iter().filter(|moved| moved.held != moved.otherwise && context.club.member(moved.member).is_listed());
+    let (count, name) = (changing.count(), words::told_apart(context, &first.member));
     let [held, otherwise] = [first.held, first.otherwise].map(|rank| rank.label(request.language));
     let mut question = match first.new_rank.filter(|_| first.held == first.otherwise) {
         Some(rank) => {
@@ -204,6 +208,10 @@ fn ask_about_the_ranks(request: &PageRequest, editing: &Editing, rules: &Rules) 
                 "新しい表にない段級位の方がいます。引き継ぐと、{name}さんの {held} は {rank} になります。"
             )
         }
+        None if count == 0 => text!(
+            "The points of some members, such as {name}, are not on the scale of the new ranks.",
+            "{name}さんなど、持ち点が新しい段級位の幅に合わない方がいます。"
+        ),
         None => text!(
             "With their points as they are, {count} member(s) get another rank: {name} goes from {held} to {otherwise}.",
             "持ち点をそのままにすると、{count}人の段級位が変わります（例：{name}さんは {held} から {otherwise} へ）。"

@@ -99,7 +99,7 @@ async fn finish(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
                 "まだ最後まで打ち終わっていません。途中の成績で順位が決まります。"
             ));
         }
-        if !event.settings().prizes.is_empty() {
+        if !event.settings().prizes.is_empty() && words::club_shows_points(request.context()) {
             question = question.then(&text!("The prizes are added to the cards.", "入賞者の持ち点に加点します。"));
         }
         return ask_first(&request, question, text!("Yes, finish it", "大会を終了する"));
