@@ -111,7 +111,7 @@ test("a ladder is made from four lines, and nobody's rank changes", async () => 
 test("ranks that count down from 100 move by three in a row", async () => {
   await startFrom("3連勝で昇級");
   await typeRanks([["100", "17"], ["16", "1", "", "", "初段"]]);
-  await see("100〜17、16〜1 の順");
+  await see("100〜1 の順");
   await look("run");
   await save("全員の段級位を引き継ぐ");
   const child = await join("新田三", "100");
