@@ -135,3 +135,12 @@ test("a club's own names, set by hand", async () => {
   await see("三子・コミなし");
   await lookAtThePages("by-hand");
 });
+
+test("the lines of a table of ranks fit their card on any screen", async () => {
+  for (const size of Object.values(SIZES)) {
+    await page.setViewportSize(size);
+    await page.goto("/settings/rules?example=ladder");
+    const overflow = await page.locator(".own-ranks").evaluate((table) => table.offsetWidth - table.parentElement.offsetWidth);
+    assert.ok(overflow <= 0, `${overflow} px too wide at ${size.width}`);
+  }
+});

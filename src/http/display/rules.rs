@@ -6,7 +6,9 @@ use crate::handicap::{Komi, RankSystem, Stones, System, Terms, Tradition};
 use crate::http::display::words;
 use crate::points::handicaps::Handicaps;
 use crate::points::promotion::Method;
+use crate::points::promotion::window;
 use crate::points::promotion::window::WindowBand;
+use crate::points::ranks::RankRow;
 use crate::points::ranks::{ClubRank, RankTable, Stretch};
 use crate::points::rules::{JigoRule, Rules, Run, Settlement};
 use crate::text::{Language, Text, label, text};
@@ -281,7 +283,7 @@ pub fn of_promotion(rules: &Rules, method: Option<Method>) -> Vec<Text> {
                 others.iter().flatten().for_each(|other| said = said.then(other));
                 said
             };
-            rules.promotion_window.iter().map(band).collect()
+            bands_in_use(rules).iter().map(band).collect()
         }
         (Some(Method::Oteai), _) => {
             vec![text!("Promotion goes by the Oteai's points.", "昇段は、大手合の点数制で決めます。")]
@@ -299,6 +301,16 @@ pub fn of_promotion(rules: &Rules, method: Option<Method>) -> Vec<Text> {
         }
         (_, None) => Vec::new(),
     }
+}
+
+/// In a club with its own table, each from the lowest of the club's ranks that it holds for.
+fn bands_in_use(rules: &Rules) -> Vec<WindowBand> {
+    let ranks = rules.ranks();
+    let Some(table) = ranks.table() else { return rules.promotion_window.clone() };
+    let with_its_band = |row: &RankRow| (row.name, window::band_of(&rules.promotion_window, row.name, &ranks));
+    let mut bands: Vec<_> = table.rows().iter().map(with_its_band).collect();
+    bands.dedup_by_key(|(_, band)| band.from);
+    bands.into_iter().map(|(from, band)| WindowBand { from, ..band }).collect()
 }
 
 /// The terms of an imagined game, its result, and what that does to each player.

@@ -168,3 +168,12 @@ fn last_years_results_promote_from_the_pages() {
     assert_lacks(&admin.words(page), "2d → 3d");
     assert_eq!(club.get("/members/1").ok()["rank"], "3d");
 }
+
+#[test]
+fn the_printed_rules_give_promotion_by_the_clubs_own_ranks() {
+    let club = club_with(ranks_by_hand(), &[]);
+    club.patch("/club", json!({"promotion": "window"})).ok();
+    let words = club.device("admin").words("/print/rules");
+    assert_says(&words, "From 5: 10 wins in the latest 15 games");
+    assert!(!words.contains("30k"), "{words}");
+}
