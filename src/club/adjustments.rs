@@ -101,15 +101,34 @@ pub async fn void(tx: &mut WriteTx, id: AdjustmentId) -> Result<AdjustmentView> 
         return Ok(was);
     }
     finished::refuse_if_a_prize(tx, id).await?;
+    refuse_if_a_rescaling(&made)?;
     let voided = Adjustment { voided: true, ..made };
-    save(tx, std::slice::from_ref(&voided)).await?;
-    let before = tx.club.member(voided.member_id).clone();
-    let mut after = before.clone();
-    after.ranks.retain(|step| step.adjustment != Some(id));
-    members::update(tx, &before, &after).await?;
+    save_voided(tx, std::slice::from_ref(&voided)).await?;
     let view = view(tx, voided).await?;
     tx.audit(Action::Void, id, was, &view);
     Ok(view)
+}
+
+pub(super) fn refuse_if_a_rescaling(made: &Adjustment) -> Result<()> {
+    if made.rescaling.is_none() {
+        return Ok(());
+    }
+    let message = text!(
+        "This carried the points over to other ranks. To take it back, delete the rules that brought those ranks.",
+        "これは、段級位の規定の変更による置き換えです。元に戻すには、「規定の履歴」でその規定を削除してください。"
+    );
+    Err(Error::invalid("id", message))
+}
+
+/// A step in a history of ranks goes with its adjustment.
+pub(super) async fn save_voided(tx: &mut WriteTx, voided: &[Adjustment]) -> Result<()> {
+    for made in voided {
+        let before = tx.club.member(made.member_id).clone();
+        let mut after = before.clone();
+        after.ranks.retain(|step| step.adjustment != Some(made.id));
+        members::update(tx, &before, &after).await?;
+    }
+    save(tx, voided).await
 }
 
 /// A numbered adjustment that changes nothing yet.
@@ -127,7 +146,7 @@ pub(super) fn blank(tx: &mut WriteTx, member_id: MemberId, when: Moment, reason:
         voided: false,
         shift_id: None,
         advised: false,
-        rescales: false,
+        rescaling: None,
     }
 }
 

@@ -67,6 +67,7 @@ pub async fn void(tx: &mut WriteTx, id: ShiftId) -> Result<ShiftView> {
         return Ok(was);
     }
     for adjustment in &mut made {
+        adjustments::refuse_if_a_rescaling(adjustment)?;
         adjustment.voided = true;
     }
     adjustments::save(tx, &made).await?;

@@ -1,5 +1,6 @@
 //! Changes of points that are not games.
 
+use crate::points::ranks::Rescaling;
 use std::collections::HashMap;
 
 use jiff::Timestamp;
@@ -30,8 +31,8 @@ record! {
         shift_id: Option<ShiftId>,
         /// Whether it followed the adviser.
         advised: bool,
-        /// Whether it only put the points on the scale of other ranks.
-        rescales: bool,
+        /// If it only carries the points over to other ranks. Its `delta` then just says what it did at first.
+        rescaling: Option<Rescaling>,
     }
 }
 
@@ -46,7 +47,11 @@ impl Adjustment {
     }
 
     pub fn entry(&self) -> Entry {
-        let kind = self.points.map_or(EntryKind::Add(self.delta.unwrap_or(0)), EntryKind::Set);
+        let kind = match (self.points, &self.rescaling) {
+            (Some(points), _) => EntryKind::Set(points),
+            (None, Some(rescaling)) => EntryKind::Rescale(rescaling.clone()),
+            (None, None) => EntryKind::Add(self.delta.unwrap_or(0)),
+        };
         Entry { when: self.when(), seq: self.seq, kind }
     }
 }
@@ -71,7 +76,7 @@ impl Connection {
     /// When points were last put on another scale.
     pub async fn last_rescaled(&mut self) -> Result<Option<Timestamp>> {
         let latest: Vec<Adjustment> =
-            self.select("WHERE rescales AND NOT voided ORDER BY at DESC LIMIT 1", args![]).await?;
+            self.select("WHERE rescaling IS NOT NULL AND NOT voided ORDER BY at DESC LIMIT 1", args![]).await?;
         Ok(latest.first().map(|made| made.at))
     }
 
@@ -82,7 +87,7 @@ impl Connection {
         let (clause, arguments) = conditions.finish("");
         let sql = format!(
             "SELECT member_id, points_after - points_before, advised, rescales
-             FROM (SELECT member_id, at, seq, advised, rescales FROM adjustments {clause}) AS made
+             FROM (SELECT member_id, at, seq, advised, rescaling IS NOT NULL AS rescales FROM adjustments {clause}) AS made
              JOIN card_lines USING (member_id, at, seq)"
         );
         let mut adjusted = HashMap::<MemberId, Adjusted>::new();

@@ -11,6 +11,7 @@ use crate::model::TokenId;
 use crate::model::TournamentId;
 use crate::model::UndatedPoints;
 use crate::points::ranks::ClubRank;
+use crate::points::ranks::Rescaling;
 use crate::report::Question;
 use std::collections::BTreeSet;
 use std::fmt::Debug;
@@ -172,7 +173,7 @@ columns!(
 // As JSON, which no query looks into.
 columns!(
     [
-        Carried, Counts, UndatedPoints, Vec<Question>, Features, Federation, Kept, Moment, Notice, Reading, Rules, Text, tournament::Settings, serde_json::Value,
+        Carried, Counts, UndatedPoints, Vec<Question>, Features, Federation, Kept, Moment, Notice, Reading, Rescaling, Rules, Text, tournament::Settings, serde_json::Value,
         BTreeSet<i64>, BTreeSet<String>, Statuses, Details, SlipTerms, Vec<AdjustmentId>, Vec<EntrantId>, Vec<Group>, Vec<SlipId>,
         Vec<i64>, Vec<String>, Vec<Meeting>, Vec<Notice>, Vec<RankChange>, Vec<Unsettled>,
         Vec<BoardId>, Vec<GameId>, Vec<ImportId>, Vec<KeptApartId>, Vec<MemberId>, Vec<SeriesId>

@@ -5,7 +5,6 @@ use jiff::civil::Time;
 
 use super::record::record;
 use super::{Connection, Result};
-use crate::model::ShiftId;
 use crate::model::{Feature, Features, Group, MemberResults, RulesId, Target};
 use crate::points::promotion::Method;
 use crate::points::rules::{Rules, RulesHistory, RulesVersion};
@@ -51,15 +50,14 @@ record! {
         id: RulesId,
         effective_at: Option<Timestamp>,
         rules: Rules,
-        /// The one that moved everyone's points onto these ranks.
-        shift_id: Option<ShiftId>,
+
     }
 }
 
 impl Connection {
     pub async fn rules_history(&mut self) -> Result<RulesHistory> {
         let rows: Vec<RulesRow> = self.select("", Vec::new()).await?;
-        let version = |RulesRow { id, effective_at, rules, .. }| RulesVersion { id: id.0, effective_at, rules };
+        let version = |RulesRow { id, effective_at, rules }| RulesVersion { id: id.0, effective_at, rules };
         Ok(RulesHistory::new(rows.into_iter().map(version).collect()))
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A card never looks at an opponent's points, so a correction re-reads only the cards that it is on.
 
+use crate::points::ranks::Rescaling;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -59,7 +60,7 @@ impl Opening {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Entry {
     pub when: Moment,
     /// The order of entry, which breaks ties in time.
@@ -73,11 +74,13 @@ impl Entry {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub enum EntryKind {
     Game(Played),
     Add(i64),
     Set(i64),
+    /// It goes by the points as they stand by then, so an earlier game can still be corrected.
+    Rescale(Rescaling),
 }
 
 /// A game as one of its players had it.
@@ -193,6 +196,14 @@ impl Card {
             _ if opening.has_already(entry) => Err(NotCounted::BeforeOpening),
             EntryKind::Add(delta) => {
                 self.balance.add(delta, None);
+                Ok(())
+            }
+            EntryKind::Rescale(ref rescaling) => {
+                // What is pending is on the old scale, and so settles now.
+                let points = rescaling.apply(self.balance.total);
+                if points != self.balance.total {
+                    self.balance = Balance::settled_at(points);
+                }
                 Ok(())
             }
             EntryKind::Set(points) => {

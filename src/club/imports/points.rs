@@ -93,7 +93,8 @@ async fn take_one(
     FilePoints { member, points, as_of, .. }: FilePoints,
     undated_points: Option<UndatedPoints>,
 ) -> Result<Change> {
-    let Some(as_of) = as_of else {
+    // They were offered beside today's points, so they must not be carried over to today's scale once more.
+    let Some(at) = as_of.map(|as_of| as_of.at).max(tx.db.last_rescaled().await?) else {
         let was = tx.club.member(member).clone();
         let became =
             Member { opening_points: points, points_as_of: None, carried: None, undated_points, ..was.clone() };
@@ -102,6 +103,6 @@ async fn take_one(
     };
     let reason = text!("The points of an imported roster", "取り込んだ名簿の持ち点").say(tx.club.settings.language);
     let adjustment =
-        NewAdjustment { points: Some(points), reason, at: Some(as_of.at.to_string()), ..NewAdjustment::default() };
+        NewAdjustment { points: Some(points), reason, at: Some(at.to_string()), ..NewAdjustment::default() };
     Ok(Change::Adjustment(adjustments::add(tx, &member.into(), adjustment).await?.id))
 }

@@ -15,6 +15,7 @@ use crate::ledger::{Context, WriteTx};
 use crate::model::RankChange;
 use crate::model::UndatedPoints;
 use crate::model::{Action, Member, MemberRef};
+use crate::store::adjustments::Adjustment;
 use crate::text::text;
 use crate::{limits, names};
 
@@ -124,7 +125,9 @@ pub async fn delete_rank(tx: &mut WriteTx, member: &MemberRef, step: i64) -> Res
         return Err(Error::new(Code::RankNotFound, detail));
     }
     update(tx, &was, &member).await?;
-    if let Some(adjustment) = was.ranks.iter().find(|change| change.id == step).and_then(|change| change.adjustment) {
+    if let Some(adjustment) = was.ranks.iter().find(|change| change.id == step).and_then(|change| change.adjustment)
+        && tx.db.get::<Adjustment>(adjustment).await?.is_some_and(|made| made.rescaling.is_none())
+    {
         adjustments::void(tx, adjustment).await?;
     }
     Ok(member_view(tx, member.id))

@@ -71,7 +71,10 @@ fn view(sheet: &Scoresheet, index: usize, language: Language) -> AdviceView {
     let rounded = |evened: f64| (sheet.scale.unevened(evened) * 10.0).round() / 10.0;
     let change = match estimate.suggested_change {
         0 => 0,
-        _ => (sheet.scale.unevened(estimate.strength) - listed.total as f64).round() as i64,
+        _ => {
+            sheet.scale.within_the_table(sheet.scale.unevened(estimate.strength).round() as i64, listed.total)
+                - listed.total
+        }
     };
     AdviceView {
         member: listed.member.clone(),

@@ -47,9 +47,10 @@ pub async fn revise(tx: &mut WriteTx, draft: RulesDraft, replaces: Option<RulesI
     if let Some(hidden) = history.version_at(starts_at).filter(|version| version.effective_at == Some(starts_at)) {
         super::remove(tx, hidden).await?;
     }
+    let when = if keeps_ranks { keeping::beginning(tx, was, &rules) } else { when };
     let begun = begin_and_carry_on(tx, was, rules, when).await?;
     if keeps_ranks {
-        keeping::keep_ranks(tx, was, &begun).await?;
+        keeping::keep_ranks(tx, was).await?;
     }
     Ok(begun)
 }
@@ -95,13 +96,7 @@ async fn begin_and_carry_on(tx: &mut WriteTx, was: &Rules, rules: Rules, when: O
             RulesVersion { rules: with_edit(&version.rules, was, &rules, Clash::LaterWins), ..version.clone() };
         if edited.rules != version.rules {
             let id = RulesId(version.id);
-            tx.save_rules(&RulesRow {
-                id,
-                effective_at: version.effective_at,
-                rules: edited.rules.clone(),
-                shift_id: None,
-            })
-            .await?;
+            tx.save_rules(&RulesRow { id, effective_at: version.effective_at, rules: edited.rules.clone() }).await?;
             let (before, after) = (view(tx, version), view(tx, &edited));
             tx.audit(Action::Update, id, before, after);
             super::replay_since(tx, version.effective_at).await?;

@@ -2,19 +2,19 @@
 
 use jiff::Timestamp;
 use serde_json::json;
-use std::collections::HashSet;
 
-use super::RulesView;
 use crate::club::{adjustments, members};
 use crate::error::Error;
 use crate::error::Result;
-use crate::ledger::Tx;
 use crate::ledger::{Context, WriteTx};
+use crate::model::AdjustmentId;
 use crate::model::{Action, Member, MemberId, MemberWithCard, RankChange, ShiftId};
+use crate::points::calendar::When;
 use crate::points::ranks::ClubRank;
+use crate::points::ranks::Ranks;
+use crate::points::ranks::Rescaling;
 use crate::points::rules::Rules;
 use crate::store::adjustments::Adjustment;
-use crate::store::settings::RulesRow;
 use crate::text::Language;
 use crate::text::text;
 
@@ -25,15 +25,16 @@ pub struct Move {
     pub held: ClubRank,
     pub otherwise: ClubRank,
     pub delta: i64,
-    /// What the points become, if some were pending. Those are on the old scale, and so settle now.
-    settled_at: Option<i64>,
+
     /// In place of an own rank that the table lacks, or that went stale while ranks followed the points.
     pub new_rank: Option<ClubRank>,
 }
 
 /// A club that only moves its line of 1 dan means the ranks to change.
 pub fn is_offered(was: &Rules, rules: &Rules) -> bool {
-    (&was.rank_table, was.rank_follows_points) != (&rules.rank_table, rules.rank_follows_points)
+    // Ranks that were set by hand have left the points behind.
+    let takes_up_points = !was.games_move_points() && rules.games_move_points();
+    takes_up_points || (&was.rank_table, was.rank_follows_points) != (&rules.rank_table, rules.rank_follows_points)
 }
 
 /// `None` if the member is the same under both rules, or nothing says where their rank is among the new ones.
@@ -48,24 +49,14 @@ pub fn of_member(context: &Context, member: MemberId, was: &Rules, rules: &Rules
     if !after.can_place(of_the_points) {
         return None;
     }
-    let goes_by_points = !has_own || rules.games_move_points();
-    let delta = if goes_by_points { after.carried_over(points, &before, of_the_points) - points } else { 0 };
+    let delta = after.carried_over(points, &before, of_the_points) - points;
     let new_rank = Some(after.in_its_place(held.rank)).filter(|&rank| has_own && own != Some(rank));
-    let (held, otherwise) = if new_rank.is_some() {
+    let (held, otherwise) = if new_rank.is_some() || (has_own && !rules.games_move_points()) {
         (held.rank, after.in_force(own, points))
     } else {
         (of_the_points, after.of_points(points))
     };
-    let is_rescaled = delta != 0 || before.table() != after.table();
-    let settled_at = (is_rescaled && card.balance.pending(context.today()) != 0).then_some(points + delta);
-    (delta != 0 || settled_at.is_some() || new_rank.is_some()).then_some(Move {
-        member,
-        held,
-        otherwise,
-        delta,
-        settled_at,
-        new_rank,
-    })
+    (delta != 0 || new_rank.is_some()).then_some(Move { member, held, otherwise, delta, new_rank })
 }
 
 /// Of the listed members, the one who would end furthest from their rank.
@@ -93,74 +84,149 @@ pub(super) fn refuse_if_a_rank_is_at_stake(context: &Context, was: &Rules, rules
     Err(Error::invalid("keep_ranks", message))
 }
 
-/// For rules that are being deleted: the members whose points were given on their scale, and so cannot go back with
-/// the `shift` that began them.
-pub(super) async fn placed_under(
-    tx: &mut Tx,
-    deleted: &Rules,
-    rules: &Rules,
-    shift: Option<ShiftId>,
-) -> Result<Vec<MemberId>> {
-    let shifted = match shift {
-        Some(shift) => tx.db.adjustments_of_shift(shift).await?,
-        None => Vec::new(),
-    };
-    let were_shifted: HashSet<MemberId> = shifted.iter().map(|made| made.member_id).collect();
-    let (club, scales, mut placed) = (tx.club.clone(), [deleted.ranks(), rules.ranks()], Vec::new());
-    for member in club.everyone().filter(|member| !member.removed) {
-        let is_placed = match shifted.last() {
-            Some(last) => {
-                let sets_them = |made: &Adjustment| made.points.is_some() && !made.voided && made.seq > last.seq;
-                let joined_since = member.created_at >= last.at && !were_shifted.contains(&member.id);
-                joined_since || tx.db.adjustments_of(member.id).await?.iter().any(sets_them)
-            }
-            None => member.rank_at(Timestamp::MIN).is_some_and(|rank| {
-                let [then, now] = scales.each_ref().map(|ranks| ranks.starting_points(rank));
-                member.opening_points == then && then != now
-            }),
-        };
-        placed.extend(is_placed.then_some(member.id));
-    }
-    Ok(placed)
-}
-
 /// A merged member moves too, or an unmerge would bring them back on the old scale.
 pub fn of_everyone(context: &Context, was: &Rules, rules: &Rules) -> Vec<Move> {
     let members = context.club.everyone().filter(|member| !member.removed);
     members.filter_map(|member| of_member(context, member.id, was, rules)).collect()
 }
 
-pub(super) async fn keep_ranks(tx: &mut WriteTx, was: &Rules, begun: &RulesView) -> Result<()> {
-    let moves = of_everyone(tx, was, tx.rules());
-    let Some((version, shift)) = begun.id.zip(make(tx, moves).await?) else { return Ok(()) };
-    match tx.db.get::<RulesRow>(version).await? {
-        Some(row) => tx.save_rules(&RulesRow { shift_id: Some(shift), ..row }).await,
-        None => Ok(()),
-    }
+/// Whether the ranks can be kept by giving the members other opening points, as if these rules had always held.
+fn everyone_stands_as_entered(context: &Context, was: &Rules) -> bool {
+    let ranks = was.ranks();
+    let mut members = context.club.everyone().filter(|member| !member.removed);
+    members.all(|member| {
+        member.ranks.len() == 1
+            && context.club.with_card(member.id).card.last_entry_at.is_none()
+            && rank_of_the_opening(member, &ranks).is_some()
+    })
 }
 
-/// Gives the shift, if any points moved.
-pub(super) async fn make(tx: &mut WriteTx, moves: Vec<Move>) -> Result<Option<ShiftId>> {
-    let (shift, when): (ShiftId, _) = (tx.ids.next_id(), tx.this_moment());
-    let reason = text!("The club's ranks changed", "段級位の規定の変更").say(tx.club.settings.language);
-    let mut made = Vec::new();
-    for Move { member, delta, settled_at, new_rank, .. } in moves {
-        if new_rank.is_some() {
-            let before = tx.club.member(member).clone();
-            let mut after = Member::clone(&before);
-            after.add_rank(RankChange { rank: new_rank, since: Some(when), correction: true, ..RankChange::default() });
-            members::update(tx, &before, &after).await?;
+/// Points that are carried over were earned under the rules before, so those keep the past, even in a club with no games.
+pub(super) fn beginning(context: &Context, was: &Rules, rules: &Rules) -> Option<When> {
+    let is_carried_over = !everyone_stands_as_entered(context, was) && !of_everyone(context, was, rules).is_empty();
+    is_carried_over.then_some(When::Instant(context.now))
+}
+
+/// The rank that the member was entered by, if that gave their opening points.
+fn rank_of_the_opening(member: &Member, ranks: &Ranks) -> Option<ClubRank> {
+    member.rank_at(Timestamp::MIN).filter(|&rank| ranks.starting_points(rank) == member.opening_points)
+}
+
+/// Whether the member was entered by a rank under `was`, and now has its points under `rules`.
+async fn open_anew(tx: &mut WriteTx, id: MemberId, was: &Rules, rules: &Rules) -> Result<bool> {
+    let (before, ranks) = (tx.club.member(id).clone(), rules.ranks());
+    let Some(rank) = rank_of_the_opening(&before, &was.ranks()).filter(|&rank| ranks.can_place(rank)) else {
+        return Ok(false);
+    };
+    let after = Member { opening_points: ranks.starting_points(rank), ..before.clone() };
+    members::update(tx, &before, &after).await.map(|()| true)
+}
+
+/// For rules that have just begun.
+pub(super) async fn keep_ranks(tx: &mut WriteTx, was: &Rules) -> Result<()> {
+    let (rules, moves) = (tx.rules().clone(), of_everyone(tx, was, tx.rules()));
+    if beginning(tx, was, &rules).is_some() {
+        // Also those whose points stay for now, since a late game may yet take them to a rank that has moved.
+        let everyone = tx.club.everyone().filter(|member| !member.removed).map(|member| member.id).collect();
+        return rescale(tx, everyone, was, &rules).await;
+    }
+    for Move { member, new_rank, .. } in moves {
+        open_anew(tx, member, was, &rules).await?;
+        rename_the_rank(tx, member, new_rank, None).await?;
+    }
+    Ok(())
+}
+
+/// For rules that were in force, and have just been deleted.
+pub(super) async fn go_back(tx: &mut WriteTx, deleted: &Rules) -> Result<()> {
+    // Its words are still needed, to say where they stood.
+    let rules = Rules { known_tables: deleted.known_tables.clone(), ..tx.rules().clone() };
+    if !is_offered(deleted, &rules) && !is_offered(&rules, deleted) {
+        return Ok(());
+    }
+    let (club, gone, scale) = (tx.club.clone(), deleted.ranks().scale(), rules.ranks().scale());
+    let (mut voided, mut stranded, mut joined, mut were_kept) = (Vec::new(), Vec::new(), Vec::new(), false);
+    for id in club.everyone().filter(|member| !member.removed).map(|member| member.id) {
+        let mut card = tx.db.adjustments_of(id).await?;
+        card.retain(|made| !made.voided && (made.rescaling.is_some() || made.points.is_some()));
+        let Some(latest) = card.iter().rev().find_map(|made| made.rescaling.as_ref()) else {
+            joined.push((id, card.is_empty()));
+            continue;
+        };
+        if latest.to != gone {
+            continue;
         }
-        if delta != 0 || settled_at.is_some() {
-            let (delta, blank) =
-                (settled_at.is_none().then_some(delta), adjustments::blank(tx, member, when, reason.clone()));
-            made.push(Adjustment { delta, points: settled_at, shift_id: Some(shift), rescales: true, ..blank });
+        were_kept = true;
+        let left_at = card.iter().rposition(|made| made.rescaling.as_ref().is_some_and(|step| step.from == scale));
+        // Points that were set by hand since are on a scale that is gone, and can only be carried over again.
+        match left_at
+            .map(|index| card.split_off(index))
+            .filter(|since| since.iter().all(|made| made.rescaling.is_some()))
+        {
+            Some(since) => voided.extend(since.into_iter().map(|made| Adjustment { voided: true, ..made })),
+            None => stranded.push(id),
         }
     }
-    if made.is_empty() {
-        return Ok(None);
+    adjustments::save_voided(tx, &voided).await?;
+    if gone == scale {
+        return Ok(());
+    }
+    for (id, is_as_entered) in joined {
+        let is_on_the_scale = were_kept || rank_of_the_opening(club.member(id), &deleted.ranks()).is_some();
+        if is_on_the_scale && !(is_as_entered && open_anew(tx, id, deleted, &rules).await?) {
+            stranded.push(id);
+        }
+    }
+    rescale(tx, stranded, deleted, &rules).await
+}
+
+/// As one shift.
+async fn rescale(tx: &mut WriteTx, members: Vec<MemberId>, was: &Rules, rules: &Rules) -> Result<()> {
+    if members.is_empty() {
+        return Ok(());
+    }
+    let (shift, when): (ShiftId, _) = (tx.ids.next_id(), tx.this_moment());
+    let reason = text!("The club's ranks changed", "段級位の規定の変更").say(tx.club.settings.language);
+    let (rescaling, mut made) = (Rescaling { from: was.ranks().scale(), to: rules.ranks().scale() }, Vec::new());
+    for member in members {
+        let (delta, new_rank) =
+            of_member(tx, member, was, rules).map_or((0, None), |moved| (moved.delta, moved.new_rank));
+        let (total, blank) =
+            (tx.club.with_card(member).card.balance.total, adjustments::blank(tx, member, when, reason.clone()));
+        // Points that come from a rank of the member's own are set, since no earlier game bears on them.
+        let points = Some(total + delta).filter(|&points| points != rescaling.apply(total));
+        rename_the_rank(tx, member, new_rank, Some(blank.id)).await?;
+        made.push(Adjustment {
+            delta: points.is_none().then_some(delta),
+            points,
+            shift_id: Some(shift),
+            rescaling: Some(rescaling.clone()),
+            ..blank
+        });
     }
     adjustments::save(tx, &made).await?;
     tx.audit(Action::Create, shift, (), json!({"id": shift, "reason": reason, "members_shifted": made.len()}));
-    Ok(Some(shift))
+    Ok(())
+}
+
+async fn rename_the_rank(
+    tx: &mut WriteTx,
+    id: MemberId,
+    rank: Option<ClubRank>,
+    adjustment: Option<AdjustmentId>,
+) -> Result<()> {
+    if rank.is_none() {
+        return Ok(());
+    }
+    let before = tx.club.member(id).clone();
+    let (mut after, since) = (before.clone(), Some(tx.this_moment()));
+    after.add_rank(RankChange {
+        rank,
+        since,
+        correction: true,
+        points_rank: before.rank(),
+        adjustment,
+        ..RankChange::default()
+    });
+    members::update(tx, &before, &after).await
 }

@@ -5,7 +5,6 @@ mod draft;
 pub mod keeping;
 pub mod trial;
 
-use crate::club::shifts;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -70,9 +69,10 @@ pub async fn set(tx: &mut WriteTx, draft: RulesDraft) -> Result<RulesView> {
     if keeps_ranks.is_none() {
         keeping::refuse_if_a_rank_is_at_stake(tx, &was.rules, &rules)?;
     }
+    let when = if keeps_ranks == Some(true) { keeping::beginning(tx, &was.rules, &rules) } else { when };
     let begun = begin(tx, rules, when).await?;
     if keeps_ranks == Some(true) {
-        keeping::keep_ranks(tx, &was.rules, &begun).await?;
+        keeping::keep_ranks(tx, &was.rules).await?;
     }
     Ok(begun)
 }
@@ -98,7 +98,7 @@ async fn begin(tx: &mut WriteTx, rules: Rules, when: Option<When>) -> Result<Rul
         None => Some(tx.now),
     };
     let id: RulesId = tx.ids.next_id();
-    tx.save_rules(&RulesRow { id, effective_at, rules: rules.clone(), shift_id: None }).await?;
+    tx.save_rules(&RulesRow { id, effective_at, rules: rules.clone() }).await?;
     replay_since(tx, effective_at).await?;
     let view = view(tx, &RulesVersion { id: id.into(), effective_at, rules });
     tx.audit(Action::Create, id, was, &view);
@@ -113,20 +113,10 @@ pub async fn delete(tx: &mut WriteTx, id: RulesId) -> Result<()> {
         return Err(Error::new(Code::RulesNotFound, detail));
     };
     tx.caller.expects(&view(tx, &version))?;
-    let (shift, was) = (tx.db.get::<RulesRow>(id).await?.and_then(|row| row.shift_id), tx.rules().clone());
+    let was = tx.rules().clone();
     remove(tx, &version).await?;
     replay_since(tx, version.effective_at).await?;
-    // Its words are still needed, to say where they stood.
-    let rules = Rules { known_tables: was.known_tables.clone(), ..tx.rules().clone() };
-    if !keeping::is_offered(&was, &rules) {
-        return Ok(());
-    }
-    let placed = keeping::placed_under(tx, &was, &rules, shift).await?;
-    if let Some(shift) = shift {
-        shifts::void(tx, shift).await?;
-    }
-    let moves = placed.into_iter().filter_map(|member| keeping::of_member(tx, member, &was, &rules)).collect();
-    keeping::make(tx, moves).await.map(drop)
+    keeping::go_back(tx, &was).await
 }
 
 async fn remove(tx: &mut WriteTx, version: &RulesVersion) -> Result<()> {

@@ -164,3 +164,61 @@ fn the_adviser_does_not_count_an_earlier_scales_points_as_rungs() {
     let [winner, loser] = [0, 1].map(|index| club.list("/advice")[index]["estimate"].as_f64().unwrap());
     assert!(club.points() == [8, 8] && loser < 8.0 && 8.0 < winner, "{loser} and {winner}");
 }
+
+fn a_rank_a_point() -> Value {
+    let table = table_of(&[(kyu(30, 1), 1), (dan(7), 1)]);
+    json!({"system": "amateur", "rank_table": table, "rank_follows_points": true})
+}
+
+#[test]
+fn a_late_game_or_a_void_counts_on_the_scale_of_its_own_day() {
+    let club = club_with(json!({"system": "ryokuseikai"}), &["3k", "30k"]);
+    club.win(1, 2);
+    club.set_time("2026-06-10T13:00+09:00");
+    club.put("/rules", keeping_ranks(a_rank_a_point())).ok();
+    club.delete("/games/1").ok();
+    assert_eq!(club.points(), [27, 0]);
+    for late_games in 1..=6 {
+        club.play(json!({"winner": 1, "loser": 2, "played_at": format!("2026-06-0{late_games}")}));
+        assert_eq!(club.points(), [if late_games < 6 { 27 } else { 28 }, 0]);
+    }
+    club.delete("/adjustments/1").invalid(&["id"]);
+}
+
+#[test]
+fn ranks_last_through_any_changes_of_rules_and_their_deletion_in_any_order() {
+    let by_points = json!({"system": "amateur", "rank_follows_points": true});
+    let kinds = [ladder(), a_rank_a_point(), json!({"system": "amateur", "step": 0}), by_points.clone()];
+    for seed in 0..12 {
+        let (mut rng, club) = (fastrand::Rng::with_seed(seed), club_with(by_points.clone(), &["2d", "12k", "30k"]));
+        club.win(1, 2);
+        let (mut expected, mut versions) = (vec![31, 18, 0], Vec::new());
+        let check = |expected: &[i64]| {
+            let gaps: Vec<i64> =
+                (1..=expected.len()).map(|member| terms(&club, &member.to_string(), "rank:30k").0).collect();
+            assert_eq!(gaps, expected, "seed {seed}");
+        };
+        for hour in 13..17 {
+            club.set_time(&format!("2026-06-10T{hour}:00+09:00"));
+            versions.push(club.put("/rules", keeping_ranks(kinds[rng.usize(..4)].clone())).ok()["id"].clone());
+            let kyu = rng.i64(1..=29);
+            club.add(json!({"name": format!("Joined at {hour}"), "rank": format!("{kyu}k")}));
+            expected.push(30 - kyu);
+            check(&expected);
+        }
+        rng.shuffle(&mut versions);
+        for version in versions {
+            club.delete(&format!("/rules/history/{version}")).ok();
+            check(&expected);
+        }
+    }
+}
+
+#[test]
+fn a_club_that_takes_up_points_is_asked_about_the_ranks_that_it_gave() {
+    let club = club_with(json!({"system": "amateur", "step": 0}), &["3k"]);
+    club.patch("/members/1", json!({"rank": "2d"})).ok();
+    club.put("/rules", json!({"system": "ryokuseikai"})).invalid(&["keep_ranks"]);
+    club.put("/rules", keeping_ranks(json!({"system": "ryokuseikai"}))).ok();
+    assert_eq!(club.points(), [216]);
+}

@@ -1,12 +1,14 @@
 //! A club's ranks: which there are, how they compare, and how they go with the points.
 
 mod name;
+mod rescaling;
 mod stretch;
 mod table;
 
 use std::sync::Arc;
 
 pub use self::name::ClubRank;
+pub use self::rescaling::{Rescaling, Scale};
 pub use self::stretch::Stretch;
 pub use self::table::{BadTable, MOST_RANKS, RankRow, RankTable, RowField};
 use crate::handicap::{Rank, RankBands};
@@ -185,6 +187,12 @@ impl Ranks {
         }
         let into_the_rank = (points - from.lowest_points(rank)).clamp(0, from.width(rank) - 1);
         lowest + (2 * into_the_rank + 1) * self.width(rank) / (2 * from.width(rank))
+    }
+
+    /// Where a member who has `now` should be, given that there is no rank to gain or lose past a table's ends.
+    pub fn within_the_table(&self, points: i64, now: i64) -> i64 {
+        let Some((first, last)) = self.table().map(RankTable::ends) else { return points };
+        points.clamp(first.min(now), last.max(now))
     }
 
     /// Points on a scale whose ranks are all as wide as a usual one.

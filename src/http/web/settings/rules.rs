@@ -208,6 +208,7 @@ fn ask_about_the_ranks(request: &PageRequest, editing: &Editing, rules: &Rules) 
                 "新しい表にない段級位の方がいます。引き継ぐと、{name}さんの {held} は {rank} になります。"
             )
         }
+        None if count == 0 && rules.ranks().stand_for_the_points() && !rules.games_move_points() => return None,
         None if count == 0 => text!(
             "The points of some members, such as {name}, are not on the scale of the new ranks.",
             "{name}さんなど、持ち点が新しい段級位の幅に合わない方がいます。"
