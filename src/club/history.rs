@@ -111,7 +111,11 @@ async fn views(tx: &mut Tx, member: MemberId, lines: &[CardLine]) -> Result<Vec<
     let mut entries = entries(tx, member, lines).await?;
     let view = |line: &CardLine| {
         let orphan = || store::Error::Corrupt(format!("a line on card {member} has no entry"));
-        let (when, entry) = entries.remove(&line.seq).ok_or_else(orphan)?;
+        let (when, mut entry) = entries.remove(&line.seq).ok_or_else(orphan)?;
+        // What a move onto other ranks comes to changes with the games before it.
+        if let (HistoryEntry::Adjustment { delta: Some(delta), .. }, None) = (&mut entry, line.not_counted) {
+            *delta = line.points_after - line.points_before;
+        }
         Ok(HistoryLine {
             entry,
             at: Some(tx.club.calendar.show_moment(when)),
