@@ -34,7 +34,7 @@ const FEATURES: [&str; 17] = [
     "erasure exports backup verify",
     "me phones rules",
     "imports merges room reporting promotion shifts sign_in clock awards",
-    "games groups payments visits",
+    "games groups payments rank_changes visits",
     "tournaments",
     "adjustments",
     "members series handicap",

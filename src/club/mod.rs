@@ -33,6 +33,7 @@ pub mod payments;
 pub mod period;
 pub mod phones;
 pub mod promotion;
+pub mod rank_changes;
 mod rank_timeline;
 pub mod ratings;
 pub mod references;

@@ -4,7 +4,6 @@ use super::draft::{claim_number, refuse_namesake};
 use super::statuses;
 use super::{MemberPatch, NewMember};
 use crate::access::{Permission, Thing};
-use crate::club::adjustments;
 use crate::club::rank_timeline;
 use crate::club::references::{self, Tie};
 use crate::club::views::{MemberView, audit_member, audit_removal, member_view};
@@ -12,10 +11,8 @@ use crate::club::{boards, cards, grouping, lookup, tokens};
 use crate::error::{Code, Error, Faults, Result};
 use crate::ledger::Tx;
 use crate::ledger::{Context, WriteTx};
-use crate::model::RankChange;
 use crate::model::UndatedPoints;
 use crate::model::{Action, Member, MemberRef};
-use crate::store::adjustments::Adjustment;
 use crate::text::text;
 use crate::{limits, names};
 
@@ -87,12 +84,6 @@ pub async fn change(tx: &mut WriteTx, member: &MemberRef, patch: MemberPatch) ->
         refuse_namesake(tx, &member)?;
     }
     note_the_rank_of_the_points(tx, &was, &mut member).await?;
-    // A rank of an earlier day only goes into the history.
-    let is_new_today =
-        |step: &RankChange| step.since.is_some_and(|since| since.day >= tx.today()) && !was.ranks.contains(step);
-    if member.ranks.last().is_some_and(is_new_today) {
-        adjustments::move_to_the_new_rank(tx, &mut member).await?;
-    }
     update(tx, &was, &member).await?;
     if corrects_the_past {
         statuses::mark_lessons_again(tx, &was).await?;
@@ -125,11 +116,6 @@ pub async fn delete_rank(tx: &mut WriteTx, member: &MemberRef, step: i64) -> Res
         return Err(Error::new(Code::RankNotFound, detail));
     }
     update(tx, &was, &member).await?;
-    if let Some(adjustment) = was.ranks.iter().find(|change| change.id == step).and_then(|change| change.adjustment)
-        && tx.db.get::<Adjustment>(adjustment).await?.is_some_and(|made| made.rescaling.is_none())
-    {
-        adjustments::void(tx, adjustment).await?;
-    }
     Ok(member_view(tx, member.id))
 }
 

@@ -15,6 +15,7 @@ use crate::club::members::{MemberPatch, MemberQuery, NewMember};
 use crate::club::merges::{MergeReport, MergeRequest};
 use crate::club::opponents::HeadToHead;
 use crate::club::page::{Page, Paging};
+use crate::club::rank_changes;
 use crate::club::views::MemberView;
 use crate::club::{erasure, history, members, merges, opponents};
 use crate::error::Result;
@@ -86,7 +87,7 @@ async fn change_member(
     Member(member): Member,
     Body(patch): Body<MemberPatch>,
 ) -> Result<Tagged<MemberView>> {
-    ledger.write(&caller, async |tx| members::change(tx, &member, patch).await).await.map(Tagged)
+    ledger.write(&caller, async |tx| rank_changes::change_member(tx, &member, patch).await).await.map(Tagged)
 }
 
 /// Remove a member who has no games
@@ -126,7 +127,7 @@ async fn delete_rank_change(
     Member(member): Member,
     Id(id): Id,
 ) -> Result<Tagged<MemberView>> {
-    ledger.write(&caller, async |tx| members::delete_rank(tx, &member, id).await).await.map(Tagged)
+    ledger.write(&caller, async |tx| rank_changes::delete_rank(tx, &member, id).await).await.map(Tagged)
 }
 
 /// Take a mistaken change of status back

@@ -1,6 +1,7 @@
 //! The forms that add a member, change their details, or take them away.
 
 use super::form::rank_in_the_form;
+use crate::club::rank_changes;
 use crate::club::views::MemberView;
 use crate::club::views::StatusName;
 use crate::http::web::problem::ask_which;
@@ -69,7 +70,7 @@ async fn change(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
     if patch.teacher.is_some() && patch.since.is_some() && !request.answers().sure {
         return ask_first(&request, warning_of_lessons(), text!("Change them", "直す"));
     }
-    request.write(async |tx| members::change(tx, &id.into(), patch).await).await?;
+    request.write(async |tx| rank_changes::change_member(tx, &id.into(), patch).await).await?;
     saved(id)
 }
 
@@ -156,7 +157,7 @@ async fn delete_rank(request: PageRequest, Ids((id, step)): Ids<(MemberId, i64)>
         );
         return ask_first(&request, question, text!("Take it out", "履歴から削除する"));
     }
-    request.write(async |tx| members::delete_rank(tx, &id.into(), step).await).await?;
+    request.write(async |tx| rank_changes::delete_rank(tx, &id.into(), step).await).await?;
     saved_in_place(id)
 }
 
