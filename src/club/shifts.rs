@@ -43,7 +43,7 @@ pub async fn add(tx: &mut WriteTx, new: NewShift) -> Result<ShiftView> {
     let id = tx.ids.next_id();
     let when = tx.this_moment();
     // A merged member is shifted too, or an unmerge would bring them back on the old scale.
-    let members: Vec<MemberId> = tx.club.everyone().filter(|member| !member.removed).map(|member| member.id).collect();
+    let members: Vec<MemberId> = tx.club.not_removed().map(|member| member.id).collect();
     let mut made = Vec::new();
     for member in members {
         made.push(Adjustment { delta, shift_id: Some(id), ..adjustments::blank(tx, member, when, reason.clone()) });

@@ -77,6 +77,11 @@ impl Snapshot {
         self.members.iter().flatten().map(|entry| &entry.member)
     }
 
+    /// With those who were merged into another, and may come back.
+    pub fn not_removed(&self) -> impl Iterator<Item = &Member> {
+        self.everyone().filter(|member| !member.removed)
+    }
+
     /// By id.
     pub fn listed(&self) -> impl Iterator<Item = &Arc<MemberWithCard>> {
         self.members.iter().flatten().filter(|entry| entry.member.is_listed())

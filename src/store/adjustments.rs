@@ -73,6 +73,11 @@ impl Connection {
         self.select("WHERE shift_id = $1 ORDER BY id", args![shift]).await
     }
 
+    /// Those that stand, and set the points or carry them over, in the order made.
+    pub async fn settings_and_rescalings(&mut self) -> Result<Vec<Adjustment>> {
+        self.select("WHERE (rescaling IS NOT NULL OR points IS NOT NULL) AND NOT voided ORDER BY id", args![]).await
+    }
+
     /// When points were last put on another scale.
     pub async fn last_rescaled(&mut self) -> Result<Option<Timestamp>> {
         let latest: Vec<Adjustment> =

@@ -5,6 +5,7 @@ use crate::ledger::Tx;
 use crate::model::UndatedPoints;
 use crate::planner::PastGames;
 use crate::report::Question;
+use jiff::Timestamp;
 use jiff::civil::Date;
 use serde_json::json;
 
@@ -41,7 +42,7 @@ async fn take(tx: &mut WriteTx, id: ImportId, past_games: Option<PastGames>) -> 
         );
         return Err(Error::new(Code::NoPointsToTake, detail));
     };
-    let day = tx.club.calendar.day_of(roster.created_at);
+    let (came_in_at, day) = (roster.created_at, tx.club.calendar.day_of(roster.created_at));
     if past_games.is_none() {
         ask_about_earlier_games(tx, &differing, day).await?;
     }
@@ -58,13 +59,16 @@ async fn take(tx: &mut WriteTx, id: ImportId, past_games: Option<PastGames>) -> 
     };
     roster.reading = Some(Reading { points_taken_by: Some(taker.id), ..reading });
     tx.db.save(&[roster, taker.clone()]).await?;
+    // A roster that came in before the ranks changed is on the old scale, and is carried over with the rest of the card.
+    let rescaled_at = tx.db.last_rescaled().await?.filter(|&at| at <= came_in_at);
     let mut changes = Vec::new();
     for mut offer in offers {
         if offer.may_be_todays && past_games == Some(PastGames::History) {
             offer.as_of = Some(questions::start_of(tx, day));
         }
         let undated = (offer.may_be_todays && past_games.is_none()).then_some(UndatedPoints { day, roster: Some(id) });
-        changes.push(take_one(tx, offer, undated).await?);
+        refuse_if_on_either_scale(tx, &offer, rescaled_at)?;
+        changes.push(take_one(tx, offer, undated, rescaled_at).await?);
     }
     keep_for_undo(tx, &taker, changes).await?;
     tx.audit(Action::Create, taker.id, (), json!({"source": taker.source, "counts": taker.counts}));
@@ -87,14 +91,28 @@ async fn ask_about_earlier_games(tx: &mut Tx, offers: &[&FilePoints], day: Date)
     Ok(())
 }
 
+fn refuse_if_on_either_scale(tx: &Tx, offer: &FilePoints, rescaled_at: Option<Timestamp>) -> Result<()> {
+    let changed_on = rescaled_at.map(|at| tx.club.calendar.day_of(at));
+    let Some((day, changed_on)) = offer.as_of.map(|as_of| as_of.day).zip(changed_on).filter(|(day, on)| day < on)
+    else {
+        return Ok(());
+    };
+    let message = text!(
+        "The roster's points are of {day}, and the club's ranks changed on {changed_on}, so they could be on either scale. Import it again with the points of a later day.",
+        "この名簿の持ち点は {day} 時点のものですが、{changed_on} に段級位の規定が変わったため、新旧どちらの点数か決められません。それ以降の持ち点と基準日にして、取り込み直してください。"
+    );
+    Err(Error::invalid("points_as_of", message))
+}
+
 /// Points of a date are set then, which leaves the card before that as it was. Points of no date are opening points.
 async fn take_one(
     tx: &mut WriteTx,
     FilePoints { member, points, as_of, .. }: FilePoints,
     undated_points: Option<UndatedPoints>,
+    rescaled_at: Option<Timestamp>,
 ) -> Result<Change> {
     // They were offered beside today's points, so they must not be carried over to today's scale once more.
-    let Some(at) = as_of.map(|as_of| as_of.at).max(tx.db.last_rescaled().await?) else {
+    let Some(at) = as_of.map(|as_of| as_of.at).max(rescaled_at) else {
         let was = tx.club.member(member).clone();
         let became =
             Member { opening_points: points, points_as_of: None, carried: None, undated_points, ..was.clone() };

@@ -86,14 +86,14 @@ pub(super) fn refuse_if_a_rank_is_at_stake(context: &Context, was: &Rules, rules
 
 /// A merged member moves too, or an unmerge would bring them back on the old scale.
 pub fn of_everyone(context: &Context, was: &Rules, rules: &Rules) -> Vec<Move> {
-    let members = context.club.everyone().filter(|member| !member.removed);
+    let members = context.club.not_removed();
     members.filter_map(|member| of_member(context, member.id, was, rules)).collect()
 }
 
 /// Whether the ranks can be kept by giving the members other opening points, as if these rules had always held.
 fn everyone_stands_as_entered(context: &Context, was: &Rules) -> bool {
     let ranks = was.ranks();
-    let mut members = context.club.everyone().filter(|member| !member.removed);
+    let mut members = context.club.not_removed();
     members.all(|member| {
         member.ranks.len() == 1
             && context.club.with_card(member.id).card.last_entry_at.is_none()
@@ -108,12 +108,12 @@ pub(super) fn beginning(context: &Context, was: &Rules, rules: &Rules) -> Option
 }
 
 /// The rank that the member was entered by, if that gave their opening points.
-fn rank_of_the_opening(member: &Member, ranks: &Ranks) -> Option<ClubRank> {
+pub(super) fn rank_of_the_opening(member: &Member, ranks: &Ranks) -> Option<ClubRank> {
     member.rank_at(Timestamp::MIN).filter(|&rank| ranks.starting_points(rank) == member.opening_points)
 }
 
 /// Whether the member was entered by a rank under `was`, and now has its points under `rules`.
-async fn open_anew(tx: &mut WriteTx, id: MemberId, was: &Rules, rules: &Rules) -> Result<bool> {
+pub(super) async fn open_anew(tx: &mut WriteTx, id: MemberId, was: &Rules, rules: &Rules) -> Result<bool> {
     let (before, ranks) = (tx.club.member(id).clone(), rules.ranks());
     let Some(rank) = rank_of_the_opening(&before, &was.ranks()).filter(|&rank| ranks.can_place(rank)) else {
         return Ok(false);
@@ -127,7 +127,7 @@ pub(super) async fn keep_ranks(tx: &mut WriteTx, was: &Rules) -> Result<()> {
     let (rules, moves) = (tx.rules().clone(), of_everyone(tx, was, tx.rules()));
     if beginning(tx, was, &rules).is_some() {
         // Also those whose points stay for now, since a late game may yet take them to a rank that has moved.
-        let everyone = tx.club.everyone().filter(|member| !member.removed).map(|member| member.id).collect();
+        let everyone = tx.club.not_removed().map(|member| member.id).collect();
         return rescale(tx, everyone, was, &rules).await;
     }
     for Move { member, new_rank, .. } in moves {
@@ -137,51 +137,8 @@ pub(super) async fn keep_ranks(tx: &mut WriteTx, was: &Rules) -> Result<()> {
     Ok(())
 }
 
-/// For rules that were in force, and have just been deleted.
-pub(super) async fn go_back(tx: &mut WriteTx, deleted: &Rules) -> Result<()> {
-    // Its words are still needed, to say where they stood.
-    let rules = Rules { known_tables: deleted.known_tables.clone(), ..tx.rules().clone() };
-    if !is_offered(deleted, &rules) && !is_offered(&rules, deleted) {
-        return Ok(());
-    }
-    let (club, gone, scale) = (tx.club.clone(), deleted.ranks().scale(), rules.ranks().scale());
-    let (mut voided, mut stranded, mut joined, mut were_kept) = (Vec::new(), Vec::new(), Vec::new(), false);
-    for id in club.everyone().filter(|member| !member.removed).map(|member| member.id) {
-        let mut card = tx.db.adjustments_of(id).await?;
-        card.retain(|made| !made.voided && (made.rescaling.is_some() || made.points.is_some()));
-        let Some(latest) = card.iter().rev().find_map(|made| made.rescaling.as_ref()) else {
-            joined.push((id, card.is_empty()));
-            continue;
-        };
-        if latest.to != gone {
-            continue;
-        }
-        were_kept = true;
-        let left_at = card.iter().rposition(|made| made.rescaling.as_ref().is_some_and(|step| step.from == scale));
-        // Points that were set by hand since are on a scale that is gone, and can only be carried over again.
-        match left_at
-            .map(|index| card.split_off(index))
-            .filter(|since| since.iter().all(|made| made.rescaling.is_some()))
-        {
-            Some(since) => voided.extend(since.into_iter().map(|made| Adjustment { voided: true, ..made })),
-            None => stranded.push(id),
-        }
-    }
-    adjustments::save_voided(tx, &voided).await?;
-    if gone == scale {
-        return Ok(());
-    }
-    for (id, is_as_entered) in joined {
-        let is_on_the_scale = were_kept || rank_of_the_opening(club.member(id), &deleted.ranks()).is_some();
-        if is_on_the_scale && !(is_as_entered && open_anew(tx, id, deleted, &rules).await?) {
-            stranded.push(id);
-        }
-    }
-    rescale(tx, stranded, deleted, &rules).await
-}
-
 /// As one shift.
-async fn rescale(tx: &mut WriteTx, members: Vec<MemberId>, was: &Rules, rules: &Rules) -> Result<()> {
+pub(super) async fn rescale(tx: &mut WriteTx, members: Vec<MemberId>, was: &Rules, rules: &Rules) -> Result<()> {
     if members.is_empty() {
         return Ok(());
     }

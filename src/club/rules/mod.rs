@@ -2,6 +2,7 @@
 
 mod coming;
 mod draft;
+mod going_back;
 pub mod keeping;
 pub mod trial;
 
@@ -116,7 +117,7 @@ pub async fn delete(tx: &mut WriteTx, id: RulesId) -> Result<()> {
     let was = tx.rules().clone();
     remove(tx, &version).await?;
     replay_since(tx, version.effective_at).await?;
-    keeping::go_back(tx, &was).await
+    going_back::after_deleting(tx, &version, &was).await
 }
 
 async fn remove(tx: &mut WriteTx, version: &RulesVersion) -> Result<()> {

@@ -222,3 +222,45 @@ fn a_club_that_takes_up_points_is_asked_about_the_ranks_that_it_gave() {
     club.put("/rules", keeping_ranks(json!({"system": "ryokuseikai"}))).ok();
     assert_eq!(club.points(), [216]);
 }
+
+#[test]
+fn a_ladder_that_is_deleted_from_the_past_takes_no_points_with_it() {
+    let club = club_with(json!({"system": "ryokuseikai"}), &["30k"]);
+    club.add(json!({"name": "Above the ladder", "points": 303}));
+    club.win(2, 1);
+    let before = club.points();
+    club.set_time("2026-06-10T13:00+09:00");
+    let version = club.put("/rules", keeping_ranks(ladder())).ok()["id"].clone();
+    club.set_time("2026-06-10T14:00+09:00");
+    club.put("/rules", keeping_ranks(json!({"system": "ryokuseikai"}))).ok();
+    assert_ne!(club.points(), before);
+    club.delete(&format!("/rules/history/{version}")).ok();
+    assert_eq!(club.points(), before);
+}
+
+#[test]
+fn a_rosters_points_are_on_the_scale_of_the_day_that_it_came_in() {
+    let club = club_with(json!({"system": "ryokuseikai"}), &["3k", "30k"]);
+    club.win(1, 2);
+    let take = |report: Value| club.post(&format!("/imports/{}/points", report["id"]), json!({}));
+    let earlier = club.import("", "name,points,points_as_of\nMember A,216,2026-06-01\n");
+    club.set_time("2026-06-11T13:00+09:00");
+    club.put("/rules", keeping_ranks(a_rank_a_point())).ok();
+    take(earlier).ok();
+    assert_eq!(rank_of(&club, 1), "2d");
+
+    take(club.import("", "name,points,points_as_of\nMember A,20,2026-06-02\n")).invalid(&["points_as_of"]);
+    take(club.import("", "name,points,points_as_of\nMember A,20,2026-06-11\n")).ok();
+    assert_eq!(rank_of(&club, 1), "10k");
+}
+
+#[test]
+fn advice_stops_at_the_end_of_the_table() {
+    let mut rules = a_rank_a_point();
+    rules["step"] = json!(0);
+    let club = club_with(rules, &["7d", "7d"]);
+    (0..25).for_each(|_| _ = club.win(1, 2));
+    let advice = club.list("/advice");
+    let [winner, loser] = [0, 1].map(|index| advice[index]["suggested_change"].as_i64().unwrap());
+    assert!(winner == 0 && loser < 0, "{advice:?}");
+}
