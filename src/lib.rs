@@ -43,6 +43,7 @@ pub mod internal {
     pub mod tournament {
         pub use crate::model::{ByColor, EntrantId, GameId, MemberId, PairingId, TournamentId};
         pub use crate::points::handicaps::Handicaps;
+        pub use crate::points::ranks::Strength;
         pub use crate::points::result::Outcome;
         pub use crate::tournament::*;
     }

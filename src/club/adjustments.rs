@@ -3,6 +3,8 @@
 use crate::access::Thing;
 use crate::club::finished;
 use crate::model::Member;
+use crate::model::RankChange;
+use crate::points::ranks::ClubRank;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -72,13 +74,25 @@ pub async fn add(tx: &mut WriteTx, member: &MemberRef, new: NewAdjustment) -> Re
 
 /// Where ranks follow the points, this makes good the latest step of a member who is about to be stored.
 pub async fn move_to_the_new_rank(tx: &mut WriteTx, member: &mut Member) -> Result<()> {
-    let (id, held) = (member.id, tx.strength_of(member.id).rank);
-    let Some(step) = member.ranks.last_mut().filter(|_| tx.rules().rank_follows_points) else { return Ok(()) };
-    let Some(rank) = step.rank.filter(|&rank| rank != held) else { return Ok(()) };
+    let (id, held, when) = (member.id, tx.strength_of(member.id).rank, tx.this_moment());
+    let Some(step) = member.ranks.last_mut() else { return Ok(()) };
+    move_with_a_step(tx, id, step, held, when).await
+}
+
+/// Likewise for a step at any time, up to which the rank `held` held.
+pub async fn move_with_a_step(
+    tx: &mut WriteTx,
+    id: MemberId,
+    step: &mut RankChange,
+    held: ClubRank,
+    when: Moment,
+) -> Result<()> {
+    let rules = tx.club.rules.at(when.at).clone();
+    let Some(rank) = step.rank.filter(|&rank| rank != held && rules.rank_follows_points) else { return Ok(()) };
     tx.require_for("rank", Permission::ChangePoints, Thing::OfTheClub)?;
-    let (language, when) = (tx.club.settings.language, tx.this_moment());
+    let language = tx.club.settings.language;
     let reason = text!("Moved to {}", "{}に変更", rank.label(language)).say(language);
-    let made = Adjustment { points: Some(tx.ranks().starting_points(rank)), ..blank(tx, id, when, reason) };
+    let made = Adjustment { points: Some(rules.ranks().starting_points(rank)), ..blank(tx, id, when, reason) };
     (step.points_rank, step.adjustment) = (Some(held), Some(made.id));
     make(tx, made).await.map(drop)
 }

@@ -41,6 +41,7 @@ impl Answer for RulesView {}
 impl Answer for SeriesView {}
 impl Answer for ShiftView {}
 impl Answer for SlipView {}
+impl Answer for crate::club::tournaments::team_lists::EnteredTeams {}
 impl Answer for TokenView {}
 impl Answer for TournamentId {}
 impl Answer for TournamentView {}

@@ -36,7 +36,7 @@ codes! {
         MayBeANewEvent, MemberAmbiguous, MemberErased, MemberHasGames, MemberHasMerges, MemberHasSlips, MemberHasVisits,
         MemberInTournament, NameTaken, NetworkFixed, NoMembers, NoMoreRounds, NoPointsToTake, NoRounds, NotEligible,
         NotEmpty, NotHeld, NotMerged, NotTwoTeams, NumberTaken, PlayedEachOther, PlayerGone, PointsMayIncludeGames, PossibleRepeat,
-        ReportedAlready, ResultsMissing, RoundHasResults, RoundNotLast, SlipSettled, SlipWaiting, TooFewEntrants,
+        NoTeam, PlaceShared, ReportedAlready, ResultsMissing, RoundHasResults, RoundNotLast, SecondMeeting, SlipSettled, SlipWaiting, TooFewEntrants,
         TooManyGroups, TooManyPresent, TooManyRows, TournamentBegun, TournamentChanged, TournamentFinished,
         TournamentFull, WhichGame,
     ],
@@ -44,7 +44,7 @@ codes! {
     412: [Stale],
     413: [TooLarge],
     422: [
-        IdempotencyKeyReused, Invalid, LatinNameMissing, NoOpenPairing, NotEntered, PairedTwice, SameMember,
+        IdempotencyKeyReused, Invalid, LatinNameMissing, NoOpenPairing, NotEntered, NotReportable, PairedTwice, SameMember,
         SeriesFinished, SeriesOfOthers, UnreadableFile, UsualRankMissing, WrongCode,
     ],
     429: [TooFast, TooManySlips],

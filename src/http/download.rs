@@ -53,7 +53,7 @@ pub async fn tournament_download(mut tx: Tx, id: TournamentId, kind: TournamentF
     let (name, tx) = (format!("tournament-{id}.{kind}"), &mut tx);
     Ok(match kind {
         TournamentFile::Html => attachment(&name, HTML, tournament::as_one_page(tx, id).await?),
-        TournamentFile::Xlsx => attachment(&name, XLSX, reports::workbook(tx, id).await?),
+        TournamentFile::Xlsx => attachment(&name, XLSX, crate::club::tournaments::workbook(tx, id).await?),
         TournamentFile::H9 => {
             attachment(&name, "text/plain", reports::for_a_federation(tx, id, federations::egd).await?)
         }

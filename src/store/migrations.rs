@@ -22,6 +22,7 @@ macro_rules! files_in {
             ("sheets", include_str!(concat!("../../migrations/", $folder, "/0013_sheets.sql"))),
             ("devices", include_str!(concat!("../../migrations/", $folder, "/0014_devices.sql"))),
             ("ranks", include_str!(concat!("../../migrations/", $folder, "/0015_ranks.sql"))),
+            ("events", include_str!(concat!("../../migrations/", $folder, "/0016_events.sql"))),
         ]
     };
 }

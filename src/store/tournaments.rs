@@ -17,7 +17,8 @@ record! {
 record! {
     impl Entrant in "entrants" {
         id: EntrantId,
-        tournament_id, member_id, class, team, club, seed, start_score, absent, withdrawn, points, rank,
+        tournament_id, member_id, class, team, club, seed, team_seed, lot, start_score, absent, withdrawn,
+        unplaced, given_rank, points, rank,
     }
 }
 
@@ -39,6 +40,14 @@ impl Connection {
 
     pub async fn finished_tournaments(&mut self) -> Result<Vec<Tournament>> {
         self.select("WHERE finished_at IS NOT NULL", args![]).await
+    }
+
+    /// Newest first.
+    pub async fn past_tournaments(&mut self, before: Option<TournamentId>, limit: i64) -> Result<Vec<Tournament>> {
+        let mut conditions = Conditions::default();
+        conditions.add("finished_at IS NOT NULL");
+        conditions.when("id < ?", &before);
+        self.newest(conditions, limit).await
     }
 
     pub async fn finished_seasons(&mut self) -> Result<Vec<Tournament>> {

@@ -49,17 +49,21 @@ fn is_among(tables: &[Table], table @ (player, opponent): Table) -> bool {
 }
 
 /// By each aim in its order. Less is better.
-fn faults(day: &Day, round: i64, pairing: &[Table]) -> [i64; 7] {
+fn faults(day: &Day, round: i64, pairing: &[Table]) -> [i64; 9] {
     let history = &day.history;
     let [mut repeats, mut bye_score, mut gaps, mut clubmates, mut drawn_again, mut color_clashes] = [0; 6];
+    let [mut byes_had, mut further_repeats] = [0; 2];
     for &(player, opponent) in pairing {
-        repeats += i64::from(is_among(&history.met, (player, opponent)));
+        let times = history.met.iter().filter(|&&table| table == (player, opponent)).count() as i64;
         let Some(opponent) = opponent else {
+            byes_had = times;
             bye_score = history.half_points[&player];
             continue;
         };
         let gap = history.half_points[&player] - history.half_points[&opponent];
         let [own_club, their_club] = [player, opponent].map(|id| &day.event.entrant(id).club);
+        repeats += times.min(1);
+        further_repeats += (times - 1).max(0);
         gaps += gap * gap;
         clubmates += i64::from(own_club.is_some() && own_club == their_club);
         for draw in [(player, gap.signum()), (opponent, -gap.signum())] {
@@ -69,13 +73,12 @@ fn faults(day: &Day, round: i64, pairing: &[Table]) -> [i64; 7] {
     }
     let is_small = day.event.players.values().filter(|player| !player.entrant.withdrawn).count() <= 12;
     let lost = if is_small { rounds_lost(day, round + 1, &[&history.met, pairing].concat()) } else { 0 };
-    [repeats, lost, bye_score, gaps, clubmates, drawn_again, color_clashes]
+    [repeats, byes_had, further_repeats, lost, bye_score, gaps, clubmates, drawn_again, color_clashes]
 }
 
 /// How many of the rounds from this one on are left once no more can be paired without a repeat.
 fn rounds_lost(day: &Day, round: i64, met: &[Table]) -> i64 {
-    let field_allows = day.event.players.len().next_multiple_of(2) as i64 - 1;
-    let mut fewest = day.event.settings().rounds.unwrap().min(field_allows) + 1 - round;
+    let mut fewest = day.event.settings().rounds.unwrap() + 1 - round;
     if fewest <= 0 {
         return 0;
     }

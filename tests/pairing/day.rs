@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use jiff::Timestamp;
 use jiff::civil::Date;
-use teai::handicap::{Komi, Rank, Stones, System};
+use teai::handicap::{Rank, System};
 use teai::internal::Rules;
 use teai::internal::tournament::*;
 
@@ -48,6 +48,7 @@ impl Day {
             handicaps: Handicaps::other(&Rules::default(), System::preset("even").unwrap()),
             jigo: Jigo::Half,
             kept_apart: std::collections::HashSet::new(),
+            board_wins: None,
         };
         let mut day = Self { event, history: History::default() };
         for _ in 0..entrants {
@@ -58,21 +59,8 @@ impl Day {
 
     pub fn enter(&mut self) {
         let number = self.event.players.len() as i64 + 1;
-        let entrant = Entrant {
-            id: EntrantId(number),
-            tournament_id: self.event.tournament.id,
-            member_id: MemberId(number),
-            class: None,
-            team: None,
-            club: None,
-            seed: None,
-            start_score: None,
-            absent: Vec::new(),
-            withdrawn: false,
-            points: 100,
-            rank: Rank::from_level(0).into(),
-        };
-        let strength = entrant.frozen_strength();
+        let strength = Strength { points: 100, rank: Rank::from_level(0).into() };
+        let entrant = Entrant::new(EntrantId(number), self.event.tournament.id, MemberId(number), strength);
         self.history.half_points.insert(entrant.id, 0);
         self.history.whites_less_blacks.insert(entrant.id, 0);
         self.event.players.insert(entrant.id, Player { entrant, class: None, on_entry: strength, strength });
@@ -81,31 +69,16 @@ impl Day {
     pub fn play(&mut self, seats: &[Seat], rng: &mut Rng, allows_jigo: bool) {
         let round = self.event.rounds_paired() + 1;
         for seat in seats {
-            let mut pairing = Pairing {
-                id: PairingId(self.event.pairings.len() as i64 + 1),
-                tournament_id: self.event.tournament.id,
-                round,
-                table_number: seat.slot + 1,
-                slot: seat.slot,
-                third_place: seat.third_place,
-                black_id: EntrantId(0),
-                white_id: None,
-                even: true,
-                stones: Stones::NONE,
-                komi: Komi::ZERO,
-                cancelled: false,
-                game_id: None,
-                paired_on: Date::ZERO,
-            };
+            let (id, table_number) = (PairingId(self.event.pairings.len() as i64 + 1), seat.slot + 1);
+            let mut pairing =
+                Pairing { id, table_number, ..Pairing::new(self.event.tournament.id, round, *seat, Date::ZERO) };
             match seat.who {
                 Seated::Game(meeting) => {
                     let is_jigo = allows_jigo && rng.u8(..6) == 0;
                     let winner = rng.choice(meeting.players.black_first()).filter(|_| !is_jigo);
-                    pairing.set_meeting(meeting);
                     pairing.game_id = Some(self.record(meeting.players, winner));
                 }
                 Seated::Bye(bye) => {
-                    pairing.black_id = bye;
                     self.history.met.push((bye, None));
                     *self.history.half_points.entry(bye).or_default() += 2;
                 }
@@ -134,6 +107,7 @@ impl Day {
             colors_known: true,
             outcome,
             winner,
+            margin: None,
             stones: None,
             komi: None,
         });

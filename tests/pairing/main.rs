@@ -20,7 +20,7 @@ fn check_a_swiss(seed: u64, entrants: usize, one_absence_in: u8) -> usize {
         player.entrant.club = rng.choice([None, Some("east"), Some("west")]).unwrap().map(str::to_owned);
     }
     let mut checked = 0;
-    while let Ok(seats) = next_round(&day.event) {
+    while let Ok(seats) = next_round(&day.event, true) {
         brute_force::assert_is_best(&day, &seats, seed);
         checked += 1;
         day.play(&seats, &mut rng, true);
@@ -50,7 +50,7 @@ fn play_to_the_end(format: Format, entrants: usize, seed: u64, prepare: impl FnO
     let (mut day, mut rng) = (Day::new(format, entrants, seed), Rng::with_seed(seed));
     prepare(&mut day);
     loop {
-        match next_round(&day.event) {
+        match next_round(&day.event, false) {
             Ok(seats) => day.play(&seats, &mut rng, format != Format::Knockout),
             Err(Impasse::AllPlayed(_) | Impasse::FieldExhausted) => return day,
             Err(impasse) => panic!("seed {seed}: {impasse:?}"),
@@ -99,6 +99,27 @@ fn a_league_makes_up_the_games_that_absences_put_off() {
     }
 }
 
+/// However its games are put off, and whatever colours the first round was played with.
+#[test]
+fn everyone_in_a_league_ends_within_one_of_equal_colours() {
+    for seed in 0..150 {
+        let mut rng = Rng::with_seed(seed);
+        let day = play_to_the_end(Format::League, 3 + seed as usize % 9, seed, |day| {
+            day.event.tournament.settings.games_per_pair = Some(rng.i64(1..=3));
+            rng.choice(day.event.players.values_mut()).unwrap().entrant.absent = vec![rng.i64(1..4)];
+            let mut seats = next_round(&day.event, false).unwrap();
+            for seat in seats.iter_mut().filter(|_| rng.bool()) {
+                if let Seated::Game(meeting) = &mut seat.who {
+                    std::mem::swap(&mut meeting.players.black, &mut meeting.players.white);
+                }
+            }
+            day.play(&seats, &mut rng, true);
+        });
+        let balances = &day.history.whites_less_blacks;
+        assert!(balances.values().all(|balance| balance.abs() <= 1), "seed {seed}: {balances:?}");
+    }
+}
+
 #[test]
 fn a_knockout_has_one_winner_who_lost_no_game() {
     for seed in 0..160 {
@@ -118,7 +139,7 @@ fn seeds_get_the_byes_and_the_first_two_are_in_different_halves() {
         for (rank, id) in [(1, 5), (2, 3)] {
             day.event.players.get_mut(&EntrantId(id)).unwrap().entrant.seed = Some(rank);
         }
-        let seats = next_round(&day.event).unwrap();
+        let seats = next_round(&day.event, false).unwrap();
         let byes: Vec<_> = seats
             .iter()
             .filter_map(|seat| match seat.who {

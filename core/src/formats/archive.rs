@@ -14,6 +14,15 @@ const LARGEST_UNPACKED: u64 = 1 << 30;
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 pub fn read(bytes: &[u8], options: &ReadOptions, outline: &mut super::Outline) -> Read<Contents> {
+    let (mut archive, by_content) = open(bytes)?;
+    match options.format.unwrap_or(by_content) {
+        Format::Zip => read_records(&mut archive, options),
+        workbook => super::read_workbook(bytes, workbook, options, outline),
+    }
+}
+
+/// With the format that its content shows.
+pub fn open(bytes: &[u8]) -> Read<(Archive<'_>, Format)> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     check_unpacked_size(&mut archive)?;
     let has = |name| archive.index_for_name(name).is_some();
@@ -28,10 +37,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions, outline: &mut super::Outline) -
         (_, true) => Format::Ods,
         _ => Format::Zip,
     };
-    match options.format.unwrap_or(by_content) {
-        Format::Zip => read_records(&mut archive, options),
-        workbook => super::read_workbook(bytes, workbook, options, outline),
-    }
+    Ok((archive, by_content))
 }
 
 /// The sizes that a zip declares are checked first, which is quick, and then the real ones.

@@ -11,6 +11,7 @@ mod gotha;
 mod lines;
 mod sgf;
 mod sheet;
+pub mod teams;
 
 use crate::points::ranks::Ranks;
 use encoding_rs::Encoding;
@@ -34,6 +35,8 @@ use std::borrow::Cow;
 
 pub const LARGEST_FILE: usize = 128 << 20;
 pub const MOST_ROWS: usize = 2_000_000;
+const START_OF_AN_XLS: &[u8] = b"\xd0\xcf\x11\xe0";
+const START_OF_A_ZIP: &[u8] = b"PK\x03\x04";
 
 /// Why a file cannot be read at all.
 type Read<T> = Result<T, Text>;
@@ -85,11 +88,11 @@ fn read_any_format(bytes: &[u8], options: &ReadOptions, outline: &mut Outline) -
     if bytes.len() > LARGEST_FILE {
         return Err(too_large());
     }
-    if bytes.starts_with(b"\xd0\xcf\x11\xe0") || options.format == Some(Format::Xls) {
+    if bytes.starts_with(START_OF_AN_XLS) || options.format == Some(Format::Xls) {
         return read_workbook(bytes, Format::Xls, options, outline);
     }
     if matches!(options.format, Some(Format::Xlsx | Format::Ods | Format::Zip))
-        || (options.format.is_none() && bytes.starts_with(b"PK\x03\x04"))
+        || (options.format.is_none() && bytes.starts_with(START_OF_A_ZIP))
     {
         return archive::read(bytes, options, outline);
     }

@@ -37,6 +37,9 @@ pub struct RankChange {
     /// The first and the last day of the period whose results earned it, under the method `period`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earned_in: Option<(Date, Date)>,
+    /// The tournament whose finish gave it, and whose reopening takes it back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earned_at: Option<super::TournamentId>,
     /// What moved the points to this rank, where ranks follow them. Neither stands without the other.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub adjustment: Option<AdjustmentId>,

@@ -1,6 +1,6 @@
 //! A tournament with all that has happened in it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::civil::Date;
 
@@ -8,7 +8,7 @@ use super::{Entrant, Format, Handicaps, Jigo, Pairing, Score, Settings, Strength
 use crate::handicap::{Color, Komi, Stones};
 use crate::model::{ByColor, EntrantId, GameId, MemberId, unordered};
 use crate::points::ranks::ClubRank;
-use crate::points::result::{GameResult, Outcome};
+use crate::points::result::{GameResult, Margin, Outcome};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Event {
@@ -23,6 +23,8 @@ pub struct Event {
     pub jigo: Jigo,
     /// Each pair has the lower id first.
     pub kept_apart: HashSet<[MemberId; 2]>,
+    /// Only in the event that [`super::Teams`] makes, whose players are teams: what each has won on each board.
+    pub board_wins: Option<BTreeMap<EntrantId, Vec<Score>>>,
 }
 
 /// An entrant, with what follows from the settings and the card.
@@ -45,9 +47,18 @@ pub struct Played {
     pub colors_known: bool,
     pub outcome: Outcome,
     pub winner: Option<EntrantId>,
+    pub margin: Option<Margin>,
     pub stones: Option<Stones>,
     pub komi: Option<Komi>,
     pub even: Option<bool>,
+}
+
+impl Played {
+    /// Its players, but for one who lost by forfeit.
+    pub fn those_who_came(&self) -> impl Iterator<Item = EntrantId> {
+        let has_come = |player: &EntrantId| self.outcome != Outcome::Forfeit || self.winner == Some(*player);
+        self.players.black_first().into_iter().filter(has_come)
+    }
 }
 
 /// Two who have played, or are at a table to.
@@ -59,7 +70,7 @@ pub struct Encounter<'a> {
     pub players: ByColor<EntrantId>,
     pub stones: Stones,
     pub komi: Option<Komi>,
-    /// What each got for it.
+    /// One for a win and a half for a jigo, whatever those are worth.
     pub results: ByColor<Score>,
 }
 
@@ -87,7 +98,7 @@ impl Encounter<'_> {
     pub fn result(&self) -> Option<GameResult<Color>> {
         let game = self.game?;
         let winner = game.winner.map(|winner| if winner == self.players.black { Color::Black } else { Color::White });
-        GameResult::from_parts(game.outcome, winner, None)
+        GameResult::from_parts(game.outcome, winner, game.margin)
     }
 
     /// The stones. With none, it is 1 if Black gives next to no komi.
@@ -116,8 +127,15 @@ impl Event {
         self.players.values().map(|player| &player.entrant).find(|entrant| entrant.member_id == member)
     }
 
-    pub fn class_of(&self, id: EntrantId) -> Option<&str> {
-        self.players[&id].class.as_deref()
+    pub fn is_finished(&self) -> bool {
+        self.tournament.finished_at.is_some()
+    }
+
+    /// As it would stand if it were finished now.
+    pub fn as_finished(&self) -> Self {
+        let mut event = self.clone();
+        event.tournament.finished_at.get_or_insert(self.tournament.created_at);
+        event
     }
 
     pub fn has_begun(&self) -> bool {
@@ -125,14 +143,9 @@ impl Event {
     }
 
     /// Whether an entrant has been paired, or has played.
-    pub fn has_taken_part(&self, id: EntrantId) -> bool {
+    pub fn has_been_seated(&self, id: EntrantId) -> bool {
         let has_played = self.games.iter().any(|game| game.players.black_first().contains(&id));
         has_played || self.pairings.iter().any(|pairing| pairing.has(id))
-    }
-
-    /// Whether their place is worth a prize or a certificate: they took part, and their class has had a game.
-    pub fn may_be_honoured(&self, id: EntrantId) -> bool {
-        self.has_taken_part(id) && self.games.iter().any(|game| self.class_of(game.players.black) == self.class_of(id))
     }
 
     pub fn rounds_paired(&self) -> i64 {
@@ -143,16 +156,40 @@ impl Event {
         self.pairings.iter().filter(move |pairing| pairing.round == round)
     }
 
-    /// Each class with its players. Those of the bands come first, in their order, and the others by name.
-    pub fn classes(&self) -> Vec<(Option<&str>, Vec<EntrantId>)> {
-        let bands = &self.settings().classes;
-        let mut classes: BTreeMap<_, Vec<EntrantId>> = BTreeMap::new();
-        for (&id, player) in &self.players {
-            let class = player.class.as_deref();
-            let band = bands.iter().position(|band| Some(band.name.as_str()) == class).unwrap_or(bands.len());
-            classes.entry((band, class.is_none(), class)).or_default().push(id);
-        }
-        classes.into_iter().map(|((.., class), players)| (class, players)).collect()
+    pub fn byes(&self) -> impl Iterator<Item = &Pairing> {
+        self.pairings.iter().filter(|pairing| pairing.white_id.is_none())
+    }
+
+    pub fn open_pairings(&self) -> impl Iterator<Item = &Pairing> {
+        self.pairings.iter().filter(|pairing| pairing.is_open())
+    }
+
+    /// The encounters that have a game. Nothing else counts in the standings.
+    pub fn results(&self) -> Vec<Encounter<'_>> {
+        let mut encounters = self.encounters();
+        encounters.retain(|encounter| encounter.game.is_some());
+        encounters
+    }
+
+    /// The pairs who had met before a round.
+    pub fn met_before(&self, round: i64) -> HashSet<[EntrantId; 2]> {
+        self.encounters().iter().filter(|earlier| earlier.round() < Some(round)).map(Encounter::pair).collect()
+    }
+
+    /// The competitors who meet in a round, and not for the first time.
+    pub fn repeats_in(&self, round: i64) -> HashSet<[EntrantId; 2]> {
+        let event = self.competitors();
+        let met = event.met_before(round);
+        event.round(round).filter_map(Pairing::pair).filter(|pair| met.contains(pair)).collect()
+    }
+
+    /// With these pairings in place of a round's own.
+    pub fn with_round(&self, round: i64, pairings: &[Pairing]) -> Self {
+        let mut event = self.clone();
+        event.pairings.retain(|pairing| pairing.round != round);
+        event.pairings.extend_from_slice(pairings);
+        event.pairings.sort_by_key(|pairing| pairing.round);
+        event
     }
 
     /// By round and table, and then the games outside any round. A cancelled pairing is none.
@@ -210,42 +247,9 @@ impl Event {
         i64::from(self.handicaps.ranks.usual(rank).level()) + 30
     }
 
-    /// Everyone's score as it stood once a round had been played. Games outside any round count.
-    pub fn scores_after(&self, last_round: i64) -> BTreeMap<EntrantId, Score> {
-        let mut scores: BTreeMap<_, _> = self.players.keys().map(|&id| (id, self.start_score(id))).collect();
-        for encounter in self.encounters().iter().filter(|encounter| encounter.round() <= Some(last_round)) {
-            for (player, color, _) in encounter.sides() {
-                *scores.entry(player).or_default() += encounter.results[color];
-            }
-        }
-        if self.format().is_swiss() {
-            for (player, score) in self.for_rounds_not_played(last_round) {
-                *scores.entry(player).or_default() += score;
-            }
-        }
-        scores
-    }
-
-    /// What byes and absences have given each player.
-    fn for_rounds_not_played(&self, last_round: i64) -> Vec<(EntrantId, Score)> {
-        let (mut byes, mut seated) = (HashMap::<EntrantId, i64>::new(), HashMap::<EntrantId, BTreeSet<i64>>::new());
-        for pairing in self.pairings.iter().filter(|pairing| pairing.round <= last_round) {
-            *byes.entry(pairing.black_id).or_default() += i64::from(pairing.white_id.is_none());
-            for player in pairing.seated() {
-                seated.entry(player).or_default().insert(pairing.round);
-            }
-        }
-        let score = |player: EntrantId| {
-            let absences = last_round - seated.get(&player).map_or(0, |rounds| rounds.len() as i64);
-            let for_absences = if self.format() == Format::Mcmahon { absences / 2 } else { 0 };
-            Score::whole(byes.get(&player).unwrap_or(&0) + for_absences)
-        };
-        self.players.keys().map(|&player| (player, score(player))).collect()
-    }
-
     /// How many more games a pair owes in a league, not counting those that they are at a table for.
     pub fn games_owed(&self, pair: [EntrantId; 2]) -> i64 {
-        if self.format() != Format::League || self.class_of(pair[0]) != self.class_of(pair[1]) {
+        if self.format() != Format::League || self.has_teams() || self.class_of(pair[0]) != self.class_of(pair[1]) {
             return 0;
         }
         let met = self.encounters().iter().filter(|encounter| encounter.pair() == unordered(pair)).count();

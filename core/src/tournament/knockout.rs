@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::rounds::Place;
 use super::{Event, Format, Pairing};
 use crate::model::{EntrantId, PairingId, other_than};
+use crate::text::{Text, text};
 
 /// One place in the bracket: a bye, or a game with any replays of it.
 #[derive(Debug)]
@@ -23,7 +24,7 @@ impl<'a> BracketMatch<'a> {
         Some(other_than(self.winner?, self.first().players()?.black_first()))
     }
 
-    fn is_unplayed(&self) -> bool {
+    pub(super) fn is_unplayed(&self) -> bool {
         self.pairings.iter().all(|pairing| pairing.game_id.is_none())
     }
 }
@@ -47,7 +48,7 @@ pub fn matches<'a>(event: &'a Event, class: &[EntrantId]) -> Vec<BracketMatch<'a
 }
 
 /// Those of a round that lead on towards the final.
-fn main_matches<'a, 'b>(matches: &'b [BracketMatch<'a>], round: i64) -> Vec<&'b BracketMatch<'a>> {
+pub(super) fn main_matches<'a, 'b>(matches: &'b [BracketMatch<'a>], round: i64) -> Vec<&'b BracketMatch<'a>> {
     matches
         .iter()
         .filter(|bracket_match| bracket_match.first().round == round && !bracket_match.first().third_place)
@@ -63,6 +64,26 @@ pub(super) fn is_decided(event: &Event, class: &[EntrantId]) -> bool {
     let matches = matches(event, class);
     let last = main_matches(&matches, event.rounds_paired());
     event.rounds_paired() > 0 && (last.len() <= 1 || last.iter().all(|bracket_match| bracket_match.winner.is_none()))
+}
+
+/// Whether it is decided, and waits for no result on the way to its title.
+pub(super) fn is_over(event: &Event, class: &[EntrantId]) -> bool {
+    let is_of_the_class = |pairing: &Pairing| !pairing.third_place && class.binary_search(&pairing.black_id).is_ok();
+    is_decided(event, class) && !event.open_pairings().any(is_of_the_class)
+}
+
+pub(super) fn has_won_their_last_match(event: &Event, class: &[EntrantId], player: EntrantId) -> bool {
+    let is_theirs =
+        |bracket_match: &&BracketMatch<'_>| !bracket_match.first().third_place && bracket_match.first().has(player);
+    matches(event, class).iter().rfind(is_theirs).is_some_and(|last| last.winner == Some(player))
+}
+
+/// The round in which a class has its final, going by its draw or else by its field.
+fn round_of_the_final(event: &Event, class: &[EntrantId]) -> i64 {
+    let drawn = event.round(1).filter(|pairing| class.binary_search(&pairing.black_id).is_ok());
+    let lines = drawn.map(|pairing| 2 * (pairing.slot as usize + 1)).max();
+    let field = class.iter().filter(|&&id| event.entrant(id).is_there_for(1)).count();
+    lines.unwrap_or(field).max(2).next_power_of_two().ilog2().into()
 }
 
 pub(super) fn pair(event: &Event, class: &[EntrantId], round: i64) -> Vec<Place> {
@@ -93,16 +114,21 @@ pub(super) fn pair(event: &Event, class: &[EntrantId], round: i64) -> Vec<Place>
     places
 }
 
+/// From the top of the bracket down: 0 1, or 0 3 1 2, or 0 7 3 4 1 6 2 5.
+pub(super) fn seeds_by_line(players: usize) -> Vec<usize> {
+    let mut lines = vec![0, 1];
+    while lines.len() < players {
+        let last = 2 * lines.len() - 1;
+        lines = lines.into_iter().flat_map(|line| [line, last - line]).collect();
+    }
+    lines
+}
+
 /// Seeds meet as late as they can, and have the first claim to a bye.
 fn draw(event: &Event, mut players: Vec<EntrantId>) -> Vec<Place> {
     event.lot(1).shuffle(&mut players);
     players.sort_by_key(|&player| event.entrant(player).seed.unwrap_or(i64::MAX));
-    // From the top of the bracket down: 0 1, then 0 3 1 2, then 0 7 3 4 1 6 2 5.
-    let mut lines = vec![0, 1];
-    while lines.len() < players.len() {
-        let last = 2 * lines.len() - 1;
-        lines = lines.into_iter().flat_map(|line| [line, last - line]).collect();
-    }
+    let lines = seeds_by_line(players.len());
     let place = |(slot, lines): (i64, &[usize])| {
         Some(Place {
             slot,
@@ -118,30 +144,60 @@ fn draw(event: &Event, mut players: Vec<EntrantId>) -> Vec<Place> {
 pub(super) fn progress(event: &Event, class: &[EntrantId]) -> HashMap<EntrantId, i64> {
     let matches = matches(event, class);
     let last_round = matches.last().map_or(0, |bracket_match| bracket_match.first().round);
+    let (for_third_place, main): (Vec<_>, Vec<_>) =
+        matches.iter().partition(|bracket_match| bracket_match.first().third_place);
     let mut progress = HashMap::new();
-    for bracket_match in &matches {
-        let Pairing { round, third_place, .. } = *bracket_match.first();
+    for bracket_match in main {
+        let round = bracket_match.first().round;
         for player in bracket_match.first().seated() {
-            let reached = match (third_place, bracket_match.winner == Some(player)) {
-                (true, has_won) => 3 * (round - 1) + i64::from(has_won),
-                (false, false) => 3 * round,
-                (false, true) if round == last_round => 3 * (round + 1),
+            let reached = match bracket_match.winner == Some(player) {
+                false => 3 * round,
+                true if round == last_round => 3 * (round + 1),
                 // This stands only if they are not seated in the next round: above those who lost, below those who are.
-                (false, true) => 3 * round + 2,
+                true => 3 * round + 2,
             };
             progress.insert(player, reached);
         }
+    }
+    let third = for_third_place.iter().find_map(|bracket_match| bracket_match.winner);
+    let has_had_its_final = main_matches(&matches, last_round).len() == 1;
+    for (&player, reached) in progress.iter_mut().filter(|(_, reached)| **reached == 3 * (last_round - 1)) {
+        // With no such game played, whoever stayed for it is above whoever went home.
+        let has_stayed = event.settings().third_place && has_had_its_final && !event.entrant(player).withdrawn;
+        *reached += i64::from(third.map_or(has_stayed, |third| third == player));
     }
     progress
 }
 
 impl Event {
-    /// Those who are seated in a match that the round before does not entitle them to, as after a late correction.
+    /// Such as 2回戦 or 決勝: for one player's class, or else for all that play in it.
+    pub fn round_name(&self, round: i64, in_the_class_of: Option<EntrantId>) -> Text {
+        let mut to_go = Vec::new();
+        if self.format() == Format::Knockout {
+            let event = self.competitors();
+            let is_meant = |name: Option<&str>| in_the_class_of.is_none_or(|player| self.class_of(player) == name);
+            let classes = event.classes().into_iter().filter(|&(name, _)| is_meant(name));
+            to_go.extend(
+                classes.map(|(_, class)| round_of_the_final(&event, &class) - round).filter(|&rounds| rounds >= 0),
+            );
+            to_go.dedup();
+        }
+        match to_go[..] {
+            [0] => text!("Final", "決勝"),
+            [1] if round > 1 || self.rounds_paired() > 0 => text!("Semi-finals", "準決勝"),
+            [2] if round > 1 => text!("Quarter-finals", "準々決勝"),
+            _ => text!("Round {round}", "{round}回戦"),
+        }
+    }
+
+    /// The competitors who are seated in a match that the round before does not entitle them to, as after a late
+    /// correction.
     pub fn conflicts(&self) -> Vec<(PairingId, EntrantId)> {
         if self.format() != Format::Knockout {
             return Vec::new();
         }
-        self.classes().iter().flat_map(|(_, class)| conflicts_among(&matches(self, class))).collect()
+        let event = self.competitors();
+        event.classes().iter().flat_map(|(_, class)| conflicts_among(&matches(&event, class))).collect()
     }
 }
 
@@ -156,83 +212,4 @@ fn conflicts_among(matches: &[BracketMatch<'_>]) -> Vec<(PairingId, EntrantId)> 
         conflicts.extend(intruders.map(|player| (pairing.id, player)));
     }
     conflicts
-}
-
-/// What a bracket needs once a result in it has been entered, corrected or taken back.
-#[derive(Debug, Default)]
-pub struct Mending {
-    /// An undecided game's pairing, of which there is to be another.
-    pub replay: Option<Pairing>,
-    /// Replays that are no longer called for.
-    pub needless: Vec<PairingId>,
-    pub reseated: Vec<Pairing>,
-}
-
-pub fn mend(event: &Event, changed: PairingId) -> Mending {
-    let mut mending = Mending::default();
-    for (_, class) in event.classes() {
-        let matches = matches(event, &class);
-        let Some(bracket_match) =
-            matches.iter().find(|bracket_match| bracket_match.pairings.iter().any(|pairing| pairing.id == changed))
-        else {
-            continue;
-        };
-        let open = bracket_match.pairings.iter().filter(|pairing| pairing.is_open()).map(|pairing| pairing.id);
-        mending.needless = open.skip(usize::from(bracket_match.winner.is_none())).collect();
-        if bracket_match.winner.is_none() && bracket_match.pairings.iter().all(|pairing| pairing.game_id.is_some()) {
-            mending.replay = bracket_match.pairings.last().copied().cloned();
-        }
-        // A game that is taken back may have stood in the way of a correction to the round before.
-        let earlier = main_matches(&matches, bracket_match.first().round - 1);
-        let feeders = earlier
-            .into_iter()
-            .filter(|feeder| bracket_match.first().seated().any(|player| feeder.first().has(player)));
-        for decided in
-            std::iter::once(bracket_match).chain(feeders).filter(|bracket_match| !bracket_match.first().third_place)
-        {
-            if let Some((winner, loser)) = decided.winner.zip(decided.loser()).filter(|_| mending.reseated.is_empty()) {
-                mending.reseated = reseat(event, &matches, decided.first().round, winner, loser);
-            }
-        }
-    }
-    mending
-}
-
-/// Gives the winner the seats that the loser was given since, unless a game has been played from one of them.
-fn reseat(
-    event: &Event,
-    matches: &[BracketMatch<'_>],
-    round: i64,
-    winner: EntrantId,
-    loser: EntrantId,
-) -> Vec<Pairing> {
-    let later = || matches.iter().filter(|bracket_match| bracket_match.first().round > round);
-    let seats_of = |player, third_place| {
-        later().filter(move |bracket_match| {
-            bracket_match.first().third_place == third_place && bracket_match.first().has(player)
-        })
-    };
-    let (going_on, for_third_place) = (
-        seats_of(loser, false),
-        seats_of(winner, true).filter(|bracket_match| bracket_match.first().round == round + 1),
-    );
-    let in_the_way = going_on.clone().chain(for_third_place.clone()).any(|bracket_match| !bracket_match.is_unplayed());
-    if in_the_way || !event.entrant(winner).is_there_for(round + 1) || seats_of(winner, false).next().is_some() {
-        return Vec::new();
-    }
-    let changes = going_on
-        .map(|bracket_match| (bracket_match, loser, winner))
-        .chain(for_third_place.map(|bracket_match| (bracket_match, winner, loser)));
-    let changed = |(bracket_match, leaving, coming): (&BracketMatch<'_>, EntrantId, EntrantId)| {
-        let mut pairing = bracket_match.first().clone();
-        match pairing.players() {
-            Some(players) => {
-                let opponent = other_than(leaving, players.black_first());
-                pairing.set_meeting(event.referee(pairing.round).meeting([coming, opponent]));
-            }
-            None => pairing.black_id = coming,
-        }
-        pairing
-    };
-    changes.map(changed).collect()
 }

@@ -7,7 +7,7 @@ use super::{Event, Format};
 use crate::model::{EntrantId, unordered};
 
 /// In which a field can meet all round once.
-pub fn rounds_for(players: usize) -> usize {
+fn rounds_for(players: usize) -> usize {
     players.next_multiple_of(2).saturating_sub(1)
 }
 
@@ -30,11 +30,16 @@ pub fn pair(event: &Event, class: &[EntrantId], round: i64) -> Vec<Tie> {
     ties
 }
 
-/// Among those who have not withdrawn.
 pub fn is_all_scheduled(event: &Event, class: &[EntrantId]) -> bool {
-    let staying: Vec<_> = class.iter().copied().filter(|&id| !event.entrant(id).withdrawn).collect();
+    games_left(event, class).next().is_none()
+}
+
+/// The pairs who have games that are not paired yet, and how many. Whoever has withdrawn has none.
+pub fn games_left(event: &Event, class: &[EntrantId]) -> impl Iterator<Item = ([EntrantId; 2], i64)> {
     let scheduled = games_scheduled(event);
-    circle(&staying).all(|pair| scheduled.get(&unordered(pair)) >= Some(&games_per_pair(event)))
+    let left = move |pair| (pair, games_per_pair(event) - scheduled.get(&unordered(pair)).unwrap_or(&0));
+    let staying = circle(class).filter(|pair| pair.iter().all(|&id| !event.entrant(id).withdrawn));
+    staying.map(left).filter(|&(_, games)| games > 0)
 }
 
 fn games_per_pair(event: &Event) -> i64 {
@@ -58,13 +63,15 @@ fn games_scheduled(event: &Event) -> HashMap<[EntrantId; 2], i64> {
     scheduled
 }
 
-/// Every pair once, round after round.
+/// Every pair once, round after round. If the first of each takes Black, everyone's colours alternate.
 fn circle(players: &[EntrantId]) -> impl Iterator<Item = [EntrantId; 2]> {
     let moving = rounds_for(players.len());
+    let turned =
+        |[one, other]: [usize; 2], times: usize| if times.is_multiple_of(2) { [one, other] } else { [other, one] };
     let tables = (0..moving).flat_map(move |round| {
         // In an odd field nobody has the place that stays put, and whoever is across from it rests.
-        let around = (1..=moving / 2).map(move |step| [(round + step) % moving, (round + moving - step) % moving]);
-        std::iter::once([round, moving]).chain(around)
+        let across = move |step| turned([(round + step) % moving, (round + moving - step) % moving], step + 1);
+        std::iter::once(turned([round, moving], round)).chain((1..=moving / 2).map(across))
     });
     tables.filter_map(|[one, other]| Some([*players.get(one)?, *players.get(other)?]))
 }

@@ -5,9 +5,9 @@ use crate::points::ranks::ClubRank;
 use jiff::Timestamp;
 use jiff::civil::Date;
 
-use super::{Format, Meeting, Score, Settings, Strength};
+use super::{Format, Meeting, Score, Seat, Seated, Settings, Strength};
 use crate::handicap::{Komi, Stones};
-use crate::model::{AdjustmentId, ByColor, EntrantId, Game, GameId, MemberId, PairingId, TournamentId};
+use crate::model::{AdjustmentId, ByColor, EntrantId, Game, GameId, MemberId, PairingId, TournamentId, unordered};
 use crate::points::result::Outcome;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -48,17 +48,48 @@ pub struct Entrant {
     pub class: Option<String>,
     pub team: Option<String>,
     pub club: Option<String>,
+    /// In a team, their place in its order.
     pub seed: Option<i64>,
+    /// Their team's own seed.
+    pub team_seed: Option<i64>,
+    /// It parts those whom every tie-break leaves level, the lowest first.
+    pub lot: Option<i64>,
     pub start_score: Option<Score>,
     /// The rounds that they sit out.
     pub absent: Vec<i64>,
     pub withdrawn: bool,
+    /// Their games count for their opponents, and they get no place.
+    pub unplaced: bool,
+    /// The rank that they entered with, where that was given by hand.
+    pub given_rank: Option<ClubRank>,
     /// With `rank`: as they were when play began, or at an entry after that.
     pub points: i64,
     pub rank: ClubRank,
 }
 
 impl Entrant {
+    /// With nothing noted of them.
+    pub fn new(id: EntrantId, tournament_id: TournamentId, member_id: MemberId, strength: Strength) -> Self {
+        Self {
+            id,
+            tournament_id,
+            member_id,
+            class: None,
+            team: None,
+            club: None,
+            seed: None,
+            team_seed: None,
+            lot: None,
+            start_score: None,
+            absent: Vec::new(),
+            withdrawn: false,
+            unplaced: false,
+            given_rank: None,
+            points: strength.points,
+            rank: strength.rank,
+        }
+    }
+
     pub fn frozen_strength(&self) -> Strength {
         Strength { points: self.points, rank: self.rank }
     }
@@ -76,7 +107,7 @@ pub struct Pairing {
     pub round: i64,
     /// 0 for a bye.
     pub table_number: i64,
-    /// From 0 within its class: the place in a bracket's column, or a match's board.
+    /// From 0 within its class: the place in a bracket's column. The boards of two teams share one.
     pub slot: i64,
     pub third_place: bool,
     pub black_id: EntrantId,
@@ -91,6 +122,41 @@ pub struct Pairing {
 }
 
 impl Pairing {
+    /// With no table yet, and no id.
+    pub fn new(tournament_id: TournamentId, round: i64, seat: Seat, paired_on: Date) -> Self {
+        let mut pairing = Self {
+            id: PairingId::default(),
+            tournament_id,
+            round,
+            table_number: 0,
+            slot: seat.slot,
+            third_place: seat.third_place,
+            black_id: EntrantId::default(),
+            white_id: None,
+            even: false,
+            stones: Stones::NONE,
+            komi: Komi::ZERO,
+            cancelled: false,
+            game_id: None,
+            paired_on,
+        };
+        match seat.who {
+            Seated::Game(meeting) => pairing.set_meeting(meeting),
+            Seated::Bye(bye) => pairing.black_id = bye,
+        }
+        pairing
+    }
+
+    pub fn seat(&self) -> Seat {
+        let who = self.meeting().map_or(Seated::Bye(self.black_id), Seated::Game);
+        Seat { slot: self.slot, third_place: self.third_place, who }
+    }
+
+    /// The lower id first. `None` for a bye.
+    pub fn pair(&self) -> Option<[EntrantId; 2]> {
+        Some(unordered(self.players()?.black_first()))
+    }
+
     /// `None` for a bye.
     pub fn players(&self) -> Option<ByColor<EntrantId>> {
         self.white_id.map(|white| ByColor { black: self.black_id, white })

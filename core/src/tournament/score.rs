@@ -2,9 +2,11 @@
 
 use std::fmt;
 use std::iter::Sum;
-use std::ops::{Add, AddAssign};
+use std::ops::{Add, AddAssign, Neg};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::text::text;
 
 /// Counted in quarters, because half of an opponent's half point is one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +23,10 @@ impl Score {
 
     pub const fn from_quarters(quarters: i64) -> Self {
         Self(quarters)
+    }
+
+    pub const fn from_halves(halves: i64) -> Self {
+        Self(2 * halves)
     }
 
     pub const fn quarters(self) -> i64 {
@@ -46,6 +52,14 @@ impl Add for Score {
 
     fn add(self, other: Self) -> Self {
         Self(self.0 + other.0)
+    }
+}
+
+impl Neg for Score {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(-self.0)
     }
 }
 
@@ -75,6 +89,10 @@ impl Serialize for Score {
 
 impl<'de> Deserialize<'de> for Score {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        f64::deserialize(deserializer).map(|points| Self((4.0 * points) as i64))
+        let quarters = 4.0 * f64::deserialize(deserializer)?;
+        if quarters.fract() != 0.0 {
+            return Err(text!("Give a multiple of 0.5.", "0.5 刻みの数を指定してください。").into_serde_error());
+        }
+        Ok(Self(quarters as i64))
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
-use super::Strength;
+use super::{DrawnMatch, Margins, PromotionRow, Scores, Strength, Tiebreak};
 use crate::handicap::{Komi, Rank};
 use crate::points::calendar::parse_day;
 use crate::points::rules::CLUB_SYSTEM;
@@ -30,33 +30,24 @@ pub enum Format {
 }
 
 impl Format {
+    pub fn takes_a_team_size(self) -> bool {
+        matches!(self, Self::League | Self::Swiss | Self::Knockout)
+    }
+
     /// Whether its rounds are paired by score.
     pub fn is_swiss(self) -> bool {
         matches!(self, Self::Swiss | Self::Mcmahon)
     }
 }
 
-/// `sos` sums the opponents' scores, `sosos` their `sos`, and `sodos` the scores of those beaten. `direct` is the wins
-/// among those who are level, if they have all met.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, Display, VariantArray)]
+/// The rules of play, which a report to the AGA names.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Tiebreak {
-    Score,
-    Wins,
-    WinsLessLosses,
-    WinRate,
-    Sos,
-    Sosos,
-    Sodos,
-    Direct,
-}
-
-impl Tiebreak {
-    /// Whether it measures a player's own results, as the first in an order must.
-    pub fn can_lead(self) -> bool {
-        matches!(self, Self::Score | Self::Wins | Self::WinsLessLosses | Self::WinRate)
-    }
+pub enum RuleSet {
+    Japanese,
+    Aga,
+    Chinese,
+    Ing,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, Display, EnumString, IntoStaticStr)]
@@ -126,9 +117,14 @@ pub struct Settings {
     pub third_place: bool,
     /// Bands of rank or points, the strongest first, for entrants who are given no class by hand.
     pub classes: Vec<Band>,
-    /// The order of finish. If it has no measure of a player's own results, the format's comes first. It is empty in a
-    /// knockout and a match, which have their own order.
+    /// In a league, a Swiss or a knockout: it is played by teams, on so many boards.
+    pub team_size: Option<i64>,
+    pub drawn_match: DrawnMatch,
+    pub scores: Scores,
+    /// The order of finish. If none of it counts a player's own wins, the format's first comes before it. It is empty
+    /// in a knockout and a match, which have their own order.
     pub tiebreaks: Vec<Tiebreak>,
+    pub margins: Margins,
     /// By default as the club's rules have it.
     #[schema(nullable = false)]
     pub jigo: Option<Jigo>,
@@ -146,6 +142,8 @@ pub struct Settings {
     pub rated: bool,
     /// Points for the first places of each class, given at the finish. Only an administrator changes them.
     pub prizes: Vec<i64>,
+    /// Ranks that are given at the finish. Only an administrator changes them.
+    pub promotions: Vec<PromotionRow>,
     /// With `floor`: McMahon's starting scores are held between these ranks.
     #[schema(value_type = String)]
     pub bar: ClubRank,
@@ -160,6 +158,9 @@ pub struct Settings {
     pub country: Option<String>,
     pub city: Option<String>,
     pub thinking_minutes: Option<i64>,
+    /// For each move, once those minutes are used. It raises the event's class in the EGD.
+    pub byoyomi_seconds: Option<i64>,
+    pub rule_set: RuleSet,
 }
 
 impl Default for Settings {
@@ -172,7 +173,11 @@ impl Default for Settings {
             min_games: None,
             third_place: false,
             classes: Vec::new(),
+            team_size: None,
+            drawn_match: DrawnMatch::Half,
+            scores: Scores::default(),
             tiebreaks: Vec::new(),
+            margins: Margins::default(),
             jigo: None,
             system: CLUB_SYSTEM.to_owned(),
             board: 19,
@@ -181,6 +186,7 @@ impl Default for Settings {
             points: PointsBasis::Frozen,
             rated: true,
             prizes: Vec::new(),
+            promotions: Vec::new(),
             bar: Rank::from_level(0).into(),
             floor: Rank::from_level(-20).into(),
             no_handicap_from: Rank::from_level(0).into(),
@@ -188,6 +194,8 @@ impl Default for Settings {
             country: None,
             city: None,
             thinking_minutes: None,
+            byoyomi_seconds: None,
+            rule_set: RuleSet::Japanese,
         }
     }
 }
@@ -215,8 +223,9 @@ impl Settings {
 
     /// The order of finish. A knockout and a match have their own.
     pub fn tiebreaks(&self, format: Format) -> Vec<Tiebreak> {
-        use Tiebreak::{Direct, Score, Sodos, Sos, Sosos, Wins, WinsLessLosses};
+        use Tiebreak::{Boards, Direct, Score, Sodos, Sos, Sosos, TopBoards, Wins, WinsLessLosses};
         let usual: &[Tiebreak] = match format {
+            Format::League | Format::Swiss if self.team_size.is_some() => &[Score, Boards, TopBoards],
             Format::League => &[Score, Direct, Sodos],
             Format::Season => &[WinsLessLosses, Wins],
             Format::Swiss => &[Score, Sos, Sosos, Direct],
@@ -236,9 +245,14 @@ impl Settings {
             rounds: self.rounds(format),
             games_per_pair: self.games_per_pair(format),
             max_stones: self.max_stones(format),
+            scores: self.scores.in_force(),
             tiebreaks: self.tiebreaks(format),
             ..self.clone()
         }
+    }
+
+    pub fn counts_margins(&self, format: Format) -> bool {
+        self.tiebreaks(format).contains(&Tiebreak::Margin)
     }
 
     pub fn class_for(&self, strength: Strength, ranks: &Ranks) -> Option<&str> {

@@ -1,25 +1,60 @@
 //! Pairing one class by score. Each aim counts only among the pairings that are best at those before it.
 
 use std::cmp::{Ordering, Reverse};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use integer_blossom::min_weight_perfect_matching;
 
 use super::lookahead::{Future, LARGEST_CLASS, each_matching};
 use super::rounds::Tie;
 use super::terms::Referee;
-use super::{Event, Score, league};
+use super::{Event, Score};
 use crate::model::{EntrantId, unordered};
 
 /// What one table costs, by each aim in turn:
 ///
-/// 1. a second meeting, or a second bye;
-/// 2. how far above the lowest score a bye is;
-/// 3. the square of the gap in score;
-/// 4. two who are kept apart, or of one club;
-/// 5. players drawn up, or down, once more;
-/// 6. an even game between two who are due the same colour.
-type Cost = [i64; 6];
+/// 1. a second meeting;
+/// 2. the byes that whoever gets this one has had;
+/// 3. meetings past the second;
+/// 4. how far above the lowest score a bye is;
+/// 5. the square of the gap in score;
+/// 6. two who are kept apart, or of one club;
+/// 7. players drawn up, or down, once more;
+/// 8. an even game between two who are due the same colour.
+type Cost = [i64; AIMS];
+const AIMS: usize = 8;
+/// So many come before the rounds that stay possible.
+const AIMS_AGAINST_REPEATS: usize = 3;
+/// A round has one bye at most.
+const AIMS_OF_THE_BYE: [usize; 2] = [1, 3];
+
+/// What a class's next round can be, going by who is there and whom they have met.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prospect {
+    /// Everyone can have a new opponent, or a bye.
+    Fresh,
+    /// Some two have not met, but others would have to meet again.
+    SomeRepeat,
+    AllHaveMet,
+}
+
+pub fn prospect(event: &Event, met: &HashSet<[EntrantId; 2]>, class: &[EntrantId], round: i64) -> Prospect {
+    let there: Vec<_> = class.iter().copied().filter(|&id| event.entrant(id).is_there_for(round)).collect();
+    // Where each can still meet half of the others, there is always a way. Most rounds of most events are like that.
+    if there.len() < 2 || 2 * (round as usize) <= there.len() {
+        return Prospect::Fresh;
+    }
+    let places = there.len().next_multiple_of(2);
+    let have_met = |one: usize, other: usize| {
+        there.get(one).zip(there.get(other)).is_some_and(|(&one, &other)| met.contains(&unordered([one, other])))
+    };
+    if (0..there.len()).all(|one| (0..one).all(|other| have_met(one, other))) {
+        return Prospect::AllHaveMet;
+    }
+    let weights: Vec<i128> = (0..places * places).map(|cell| have_met(cell / places, cell % places).into()).collect();
+    let mut mates = min_weight_perfect_matching(&weights, places).into_iter().enumerate();
+    if mates.any(|(one, other)| have_met(one, other)) { Prospect::SomeRepeat } else { Prospect::Fresh }
+}
 
 struct Pairer<'a> {
     event: &'a Event,
@@ -28,7 +63,7 @@ struct Pairer<'a> {
     players: Vec<EntrantId>,
     scores: Vec<Score>,
     lowest_score: Score,
-    had_a_bye: HashSet<EntrantId>,
+    byes: HashMap<EntrantId, i64>,
     /// Each player who has met a higher or a lower score, with how theirs compared.
     drawn: HashSet<(EntrantId, Ordering)>,
 }
@@ -38,12 +73,15 @@ pub fn pair(event: &Event, referee: &Referee<'_>, class: &[EntrantId], round: i6
     let mut players: Vec<_> = class.iter().copied().filter(|&id| event.entrant(id).is_there_for(round)).collect();
     event.lot(round).shuffle(&mut players);
     let scores: Vec<Score> = players.iter().map(|&player| referee.score(player)).collect();
-    let byes = event.pairings.iter().filter(|pairing| pairing.white_id.is_none());
+    let mut byes = HashMap::new();
+    for bye in event.byes() {
+        *byes.entry(bye.black_id).or_default() += 1;
+    }
     let pairer = Pairer {
         event,
         referee,
         lowest_score: scores.iter().copied().min().unwrap_or_default(),
-        had_a_bye: byes.map(|bye| bye.black_id).collect(),
+        byes,
         drawn: draws_before(event, round),
         players,
         scores,
@@ -51,7 +89,7 @@ pub fn pair(event: &Event, referee: &Referee<'_>, class: &[EntrantId], round: i6
     let staying: Vec<_> = class.iter().copied().filter(|&id| !event.entrant(id).withdrawn).collect();
     let tables = if staying.len() <= LARGEST_CLASS {
         let last_round = event.settings().rounds(event.format()).unwrap_or(round);
-        pairer.by_search(&staying, round + 1..=last_round.min(league::rounds_for(class.len()) as i64))
+        pairer.by_search(&staying, (round + 1..=last_round).take(LARGEST_CLASS))
     } else {
         pairer.by_matching()
     };
@@ -64,7 +102,7 @@ pub fn pair(event: &Event, referee: &Referee<'_>, class: &[EntrantId], round: i6
 }
 
 fn draws_before(event: &Event, round: i64) -> HashSet<(EntrantId, Ordering)> {
-    let (encounters, mut drawn) = (event.encounters(), HashSet::new());
+    let (encounters, mut drawn) = (event.results(), HashSet::new());
     for earlier in 1..round {
         let scores = event.scores_after(earlier - 1);
         for encounter in encounters.iter().filter(|encounter| encounter.round() == Some(earlier)) {
@@ -92,13 +130,16 @@ impl Pairer<'_> {
         let (player, opponent) = self.tie(table);
         let Some(opponent) = opponent else {
             let above_the_lowest = self.scores[one].quarters() - self.lowest_score.quarters();
-            return [self.had_a_bye.contains(&player).into(), above_the_lowest, 0, 0, 0, 0];
+            return [0, self.byes.get(&player).copied().unwrap_or(0), 0, above_the_lowest, 0, 0, 0, 0];
         };
         let gap = self.scores[one].quarters() - self.scores[other].quarters();
         let comparison = gap.cmp(&0);
         let draws = [(player, comparison), (opponent, comparison.reverse())];
+        let meetings = self.referee.times_met([player, opponent]) as i64;
         [
-            self.referee.have_met([player, opponent]).into(),
+            meetings.min(1),
+            0,
+            (meetings - 1).max(0),
             0,
             gap * gap,
             self.belong_apart([player, opponent]).into(),
@@ -118,8 +159,9 @@ impl Pairer<'_> {
         let tables = || (0..places).flat_map(|one| (one + 1..places).map(move |other| [one, other]));
         let costs: Vec<Cost> = tables().map(|table| self.cost(table)).collect();
         // One unit of an aim outweighs all that the later ones could come to at every table together.
-        let bases: [i128; 6] = std::array::from_fn(|aim| {
-            1 + (places / 2) as i128 * i128::from(costs.iter().map(|cost| cost[aim]).max().unwrap_or(0))
+        let bases: [i128; AIMS] = std::array::from_fn(|aim| {
+            let tables = if AIMS_OF_THE_BYE.contains(&aim) { 1 } else { places / 2 };
+            1 + tables as i128 * i128::from(costs.iter().map(|cost| cost[aim]).max().unwrap_or(0))
         });
         let mut weights = vec![0_i128; places * places];
         for ([one, other], cost) in tables().zip(costs) {
@@ -138,16 +180,16 @@ impl Pairer<'_> {
         let mut candidates = Vec::new();
         each_matching(places, &mut |tables| {
             let total = |aim| tables.iter().map(|&[one, other]| costs[one][other - one - 1][aim]).sum::<i64>();
-            candidates.push((std::array::from_fn::<_, 6, _>(total), tables.to_vec()));
+            candidates.push((std::array::from_fn::<_, AIMS, _>(total), tables.to_vec()));
         });
         candidates.sort_by_key(|(cost, _)| *cost);
-        let fewest_repeats = candidates[0].0[0];
-        candidates.retain(|(cost, _)| cost[0] == fewest_repeats);
+        let least = candidates[0].0;
+        candidates.retain(|(cost, _)| cost[..AIMS_AGAINST_REPEATS] == least[..AIMS_AGAINST_REPEATS]);
 
         let is_there = |round, id| self.event.entrant(id).is_there_for(round);
         let may_meet = |(player, opponent): Tie| match opponent {
             Some(opponent) => !self.referee.have_met([player, opponent]),
-            None => !self.had_a_bye.contains(&player),
+            None => !self.byes.contains_key(&player),
         };
         let mut future = Future::new(staying, later_rounds, is_there, may_meet);
         let ties = candidates.iter().map(|(_, tables)| tables.iter().map(|&table| self.tie(table)).collect());

@@ -3,13 +3,16 @@
 use crate::points::handicaps::Handicaps;
 use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroU32;
+use std::sync::OnceLock;
 
-use super::{Event, Format, Score};
+use super::{Event, Format, Score, colors, league};
 use crate::handicap::{Board, Color, Formula, Komi, Name, Stones, System, Terms, Tradition};
 use crate::model::{ByColor, EntrantId, unordered};
 use crate::points::rules::CLUB_SYSTEM;
 
 const HALF_A_POINT: Komi = Komi::from_halves(1);
+/// In a larger class, colours are balanced a game at a time.
+const LARGEST_LEAGUE_TO_PLAN: usize = 100;
 
 /// Two players, with their colours and terms.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,6 +39,8 @@ pub struct Referee<'a> {
     color_balance: HashMap<EntrantId, i64>,
     /// For each pair, how often they have met and who last had Black.
     earlier: HashMap<[EntrantId; 2], (usize, EntrantId)>,
+    /// In a league: who is to have Black when a pair first meets, if that game is even.
+    planned_black: OnceLock<HashMap<[EntrantId; 2], EntrantId>>,
 }
 
 impl Event {
@@ -58,6 +63,7 @@ impl Event {
             scores: self.scores_after(round - 1),
             color_balance,
             earlier,
+            planned_black: OnceLock::new(),
         }
     }
 
@@ -89,7 +95,11 @@ impl Referee<'_> {
     }
 
     pub fn have_met(&self, pair: [EntrantId; 2]) -> bool {
-        self.earlier.contains_key(&unordered(pair))
+        self.times_met(pair) > 0
+    }
+
+    pub fn times_met(&self, pair: [EntrantId; 2]) -> usize {
+        self.earlier.get(&unordered(pair)).map_or(0, |&(times, _)| times)
     }
 
     /// Whether an even game would leave one of the two further from a balance of colours.
@@ -102,12 +112,12 @@ impl Referee<'_> {
         let lead = self.lead([one, other]);
         let [weaker, stronger] = if lead > 0 { [other, one] } else { [one, other] };
         let earlier = self.earlier.get(&unordered([one, other]));
-        let terms = self.terms_at(lead.unsigned_abs(), earlier.map_or(0, |&(times, _)| times));
+        let terms = self.terms_at(lead.unsigned_abs(), self.times_met([one, other]));
         let even = terms.name == Name::EVEN;
         let players = match earlier {
             _ if !even => ByColor::giving(terms.weaker_plays, weaker, stronger),
             Some(&(_, last_black)) if last_black == one => ByColor::giving(Color::White, one, other),
-            None if self.balance(other) > self.balance(one) => ByColor::giving(Color::White, one, other),
+            None if self.is_due_white(one, other) => ByColor::giving(Color::White, one, other),
             _ => ByColor::giving(Color::Black, one, other),
         };
         let cap = self.event.settings().max_stones(self.event.format());
@@ -171,7 +181,43 @@ impl Referee<'_> {
         }
     }
 
-    fn balance(&self, player: EntrantId) -> i64 {
+    /// In the first game of two who play even.
+    fn is_due_white(&self, player: EntrantId, opponent: EntrantId) -> bool {
+        let planned = self.planned_black.get_or_init(|| self.plan_the_colors()).get(&unordered([player, opponent]));
+        planned.map_or(self.balance(opponent) > self.balance(player), |&black| black == opponent)
+    }
+
+    fn plan_the_colors(&self) -> HashMap<[EntrantId; 2], EntrantId> {
+        let (event, mut plan) = (self.event, HashMap::new());
+        if event.format() != Format::League || event.has_teams() {
+            return plan;
+        }
+        for (_, class) in event.classes().iter().filter(|(_, class)| class.len() <= LARGEST_LEAGUE_TO_PLAN) {
+            let mut balance: BTreeMap<_, _> = class.iter().map(|&player| (player, self.balance(player))).collect();
+            let mut open_to_choice = Vec::new();
+            for (pair, games) in league::games_left(event, class) {
+                if self.terms_at(self.lead(pair).unsigned_abs(), self.times_met(pair)).name != Name::EVEN {
+                    continue;
+                }
+                // A pair's games alternate, so only an odd one out changes the balance.
+                match (self.earlier.get(&unordered(pair)), games % 2) {
+                    (None, 0) => drop(plan.insert(unordered(pair), pair[0])),
+                    (None, _) => open_to_choice.push(pair),
+                    (Some(&(_, last_black)), odd) => {
+                        for player in pair {
+                            *balance.entry(player).or_default() += if player == last_black { odd } else { -odd };
+                        }
+                    }
+                }
+            }
+            colors::even_out(&mut open_to_choice, balance);
+            plan.extend(open_to_choice.into_iter().map(|pair| (unordered(pair), pair[0])));
+        }
+        plan
+    }
+
+    /// Even games as White, less those as Black.
+    pub(super) fn balance(&self, player: EntrantId) -> i64 {
         self.color_balance.get(&player).copied().unwrap_or(0)
     }
 }

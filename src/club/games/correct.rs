@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::ledger::{Tx, WriteTx};
 use crate::model::{Action, Game, GameId};
 use crate::points::calendar::When;
+use crate::points::result::{Margin, Outcome};
 use crate::text::text;
 
 pub async fn correct(tx: &mut WriteTx, id: GameId, draft: GameDraft) -> Result<GameView> {
@@ -40,6 +41,13 @@ pub async fn correct(tx: &mut WriteTx, id: GameId, draft: GameDraft) -> Result<G
     let view = change(tx, Action::Update, was.clone(), game.clone()).await?;
     slips::follow_correction(tx, &was, &game).await?;
     Ok(view)
+}
+
+/// Says how a game was won, which can be done though its colours are not known.
+pub async fn give_margin(tx: &mut WriteTx, id: GameId, margin: Margin) -> Result<GameView> {
+    let was = to_change(tx, id).await?;
+    let margin = Some(margin).filter(|_| was.outcome == Outcome::Win);
+    change(tx, Action::Update, was.clone(), Game { margin, ..was }).await
 }
 
 pub async fn void(tx: &mut WriteTx, id: GameId) -> Result<GameView> {

@@ -15,7 +15,7 @@ use crate::error::Code;
 
 pub use self::continuing::terms_in_series;
 pub(super) use self::continuing::{draft_of_board, prepare_slip};
-pub use self::correct::{correct, restore, undo, void};
+pub use self::correct::{correct, give_margin, restore, undo, void};
 pub use self::draft::GameDraft;
 pub(super) use self::overtaken::tie_to_a_recorded_game;
 pub(super) use self::record::{post, prepare, refuse_repeat};

@@ -76,8 +76,15 @@ pub async fn take_over(
                 } else {
                     Some(tx.this_moment())
                 };
-                let step =
-                    RankChange { rank: leaving.rank(), since, diploma, correction: true, ..RankChange::default() };
+                let earned_at = leaving.ranks.last().and_then(|step| step.earned_at);
+                let step = RankChange {
+                    rank: leaving.rank(),
+                    since,
+                    diploma,
+                    correction: true,
+                    earned_at,
+                    ..RankChange::default()
+                };
                 kept.rank = Some(staying.add_rank(step));
             }
             Detail::Number => kept.number = true,

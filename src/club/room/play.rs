@@ -234,13 +234,15 @@ pub async fn record_in_tournament(
     {
         return finish_board(tx, board.id, result).await;
     }
-    let BoardResult { winner, outcome, black, ask_if_repeated, is_reported, .. } = result;
+    let BoardResult { winner, result, outcome, black, rated, ask_if_repeated, is_reported } = result;
     let (players, tournament) = (Some(pair.map(MemberRef::Id).into()), Some(Some(id)));
     let draft = GameDraft {
         players,
         winner,
+        result,
         outcome,
         black,
+        rated,
         tournament,
         again,
         ask_if_repeated,

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use serde_with::rust::double_option;
 use utoipa::ToSchema;
 
-use super::draft::MOST_ROUNDS;
+use super::classes::{nearest_class, spell_as_the_others_do, team_in_need};
+use super::draft::{MOST_ROUNDS, halves};
 use super::view::entrant_view;
 use super::{EntrantView, loading};
 use crate::access::Permission;
@@ -16,8 +17,9 @@ use crate::error::{Code, Error, Faults, Refusal, Result};
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::limits::{self, nullable, or_none, within};
 use crate::model::{Action, EntrantId, MemberId, MemberRef, TournamentId};
-use crate::text::{Text, term, text};
-use crate::tournament::{Entrant, Event, Format, Score, teams};
+use crate::points::ranks::Ranks;
+use crate::text::{Text, text};
+use crate::tournament::{Entrant, Event, Format, Score};
 
 pub const MOST_ENTRANTS: usize = 2000;
 
@@ -25,7 +27,7 @@ pub const MOST_ENTRANTS: usize = 2000;
 #[derive(Debug, Default, Clone, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EntrantDraft {
-    /// Like `team`, it cannot change once they have been paired.
+    /// Like `team`, it cannot change once they have been paired. With a `team_size`, their team-mates move with them.
     #[serde(default, with = "double_option")]
     pub class: Option<Option<String>>,
     #[serde(default, with = "double_option")]
@@ -33,16 +35,28 @@ pub struct EntrantDraft {
     /// Those of one club are kept apart where the scores allow.
     #[serde(default, with = "double_option")]
     pub club: Option<Option<String>>,
-    /// From 1. In a match, their board.
+    /// From 1. In a team, their place in its order.
     #[serde(default, with = "double_option")]
     pub seed: Option<Option<i64>>,
+    /// Their team's own seed: the lowest that any of it has.
+    #[serde(default, with = "double_option")]
+    pub team_seed: Option<Option<i64>>,
+    /// It parts those whom every tie-break leaves level, the lowest first. A team's is the lowest that any of it has.
+    #[serde(default, with = "double_option")]
+    pub lot: Option<Option<i64>>,
+    /// The rank that they enter with, in place of the member's.
+    #[serde(default, with = "double_option")]
+    pub rank: Option<Option<String>>,
     /// Under McMahon, in place of that of their rank.
     #[serde(default, with = "double_option")]
-    pub start_score: Option<Option<f64>>,
+    #[schema(value_type = Option<f64>)]
+    pub start_score: Option<Option<Score>>,
     /// The rounds that they sit out.
     pub absent: Option<Vec<i64>>,
     /// They are paired no more, and their results stay.
     pub withdrawn: Option<bool>,
+    /// They get no place, and their games still count for their opponents.
+    pub unplaced: Option<bool>,
 }
 
 /// By class, and then in the order entered.
@@ -57,7 +71,52 @@ pub async fn put(tx: &mut WriteTx, id: TournamentId, member: &MemberRef, draft: 
     tx.require(Permission::RunTournaments)?;
     let mut event = loading::event_to_change(tx, id).await?;
     let member = lookup::id(tx, "member", member)?;
+    let keeps_their_team = |entrant: &&Entrant| draft.team.as_ref().is_none_or(|team| *team == entrant.team);
+    let moving = event
+        .entrant_of(member)
+        .filter(keeps_their_team)
+        .filter(|entrant| draft.class.as_ref().is_some_and(|class| *class != entrant.class));
+    if let Some(id) = moving.map(|entrant| entrant.id).filter(|_| event.settings().team_size.is_some()) {
+        change_competitor(tx, &mut event, id, EntrantDraft { class: draft.class.clone(), ..EntrantDraft::default() })
+            .await?;
+    }
     put_in(tx, &mut event, member, draft).await
+}
+
+/// Changes a player's entry, or where there are teams, those of their whole team.
+pub(super) async fn change_competitor(
+    tx: &mut WriteTx,
+    event: &mut Event,
+    id: EntrantId,
+    draft: EntrantDraft,
+) -> Result<()> {
+    if !event.players.contains_key(&id) {
+        return Err(Error::new(
+            Code::EntrantNotFound,
+            text!("That entry is gone.", "この参加者は、もう大会にいません。"),
+        ));
+    }
+    let team = event.team_of(id).filter(|_| event.has_teams());
+    let is_concerned = |other: &&EntrantId| **other == id || (team.is_some() && event.team_of(**other) == team);
+    let members: Vec<MemberId> =
+        event.players.keys().filter(is_concerned).map(|&id| event.entrant(id).member_id).collect();
+    for member in members {
+        put_in(tx, event, member, draft.clone()).await?;
+    }
+    Ok(())
+}
+
+/// Withdraws a whole team, or brings it back.
+pub async fn withdraw_team(tx: &mut WriteTx, id: TournamentId, of_the_team: EntrantId, withdrawn: bool) -> Result<()> {
+    tx.require(Permission::RunTournaments)?;
+    let mut event = loading::event_to_change(tx, id).await?;
+    change_competitor(
+        tx,
+        &mut event,
+        of_the_team,
+        EntrantDraft { withdrawn: Some(withdrawn), ..EntrantDraft::default() },
+    )
+    .await
 }
 
 /// Enters those who are not in yet. In a match they are dealt to the two teams so as to keep those level.
@@ -72,27 +131,11 @@ pub async fn enter_all(tx: &mut WriteTx, id: TournamentId, members: &[MemberRef]
     for member in ids {
         if event.entrant_of(member).is_none() {
             let team = (event.format() == Format::Match).then(|| Some(team_in_need(tx, &event)));
-            let class = nearest_class(&event, tx.strength_of(member).points).map(Some);
+            let class = nearest_class(&event, tx.strength_of(member).points)
+                .filter(|_| event.settings().team_size.is_none())
+                .map(Some);
             put_in(tx, &mut event, member, EntrantDraft { team, class, ..EntrantDraft::default() }).await?;
         }
-    }
-    Ok(())
-}
-
-/// Into classes A, B, … of about one size, by strength. With a count of 1 there are no classes.
-pub async fn divide(tx: &mut WriteTx, id: TournamentId, count: i64) -> Result<()> {
-    tx.require(Permission::RunTournaments)?;
-    let mut event = loading::event_to_change(tx, id).await?;
-    let most = (event.players.len() as i64 / 2).clamp(1, 26);
-    let count = within(1..=most)(count).map_err(|message| Error::invalid("count", message))? as usize;
-    let mut players: Vec<_> =
-        event.players.values().map(|player| (player.on_entry.points, player.entrant.member_id)).collect();
-    players.sort_by_key(|&(points, member)| (Reverse(points), member));
-    // Dealt in twos, so that at most one class needs a bye.
-    let twos = players.len().div_ceil(2);
-    for (place, &(_, member)) in players.iter().enumerate() {
-        let class = (count > 1).then(|| char::from(b'A' + (place / 2 * count / twos) as u8).to_string());
-        put_in(tx, &mut event, member, EntrantDraft { class: Some(class), ..EntrantDraft::default() }).await?;
     }
     Ok(())
 }
@@ -105,7 +148,7 @@ pub async fn remove(tx: &mut WriteTx, id: TournamentId, member: &MemberRef) -> R
     let Some(entrant) = event.entrant_of(member) else {
         return Err(Error::new(Code::EntrantNotFound, not_entered(tx, member)));
     };
-    if event.format() != Format::Season && event.has_taken_part(entrant.id) {
+    if event.format() != Format::Season && event.has_been_seated(entrant.id) {
         let name = &tx.club.member(member).name;
         let detail = text!(
             "{name} has been paired or has played. Let them withdraw instead.",
@@ -130,21 +173,33 @@ fn not_entered(context: &Context, member: MemberId) -> Text {
     text!("{name} is not entered in this tournament.", "{name}さんは、この大会に参加していません。")
 }
 
-async fn put_in(tx: &mut WriteTx, event: &mut Event, member: MemberId, draft: EntrantDraft) -> Result<EntrantView> {
+pub(super) async fn put_in(
+    tx: &mut WriteTx,
+    event: &mut Event,
+    member: MemberId,
+    draft: EntrantDraft,
+) -> Result<EntrantView> {
     let earlier = event.entrant_of(member).cloned();
     let was = earlier.as_ref().map(|entrant| entrant_view(tx, event, entrant.id));
     let mut entrant = match earlier.clone() {
         Some(entrant) => entrant,
         None => new_entrant(tx, event, member)?,
     };
-    draft.apply(&mut entrant)?;
+    draft.apply(&mut entrant, &tx.ranks())?;
+    if earlier.as_ref().is_none_or(|earlier| (&earlier.class, &earlier.team) != (&entrant.class, &entrant.team)) {
+        spell_as_the_others_do(event, &mut entrant);
+    }
     let id = entrant.id;
-    let player = loading::player(tx, &event.tournament, entrant.clone(), event.has_begun());
+    let mut player = loading::player(tx, &event.tournament, entrant.clone(), event.has_begun());
+    if event.settings().team_size.is_some() && entrant.class.is_none() && entrant.team.is_some() {
+        let of_the_team = event.players.values().find(|other| other.entrant.team == entrant.team);
+        player.class = of_the_team.map_or(player.class, |other| other.class.clone());
+    }
     event.players.insert(id, player);
     let view = entrant_view(tx, event, id);
 
     let has_changed_sides = was.as_ref().is_some_and(|was| (&was.class, &was.team) != (&view.class, &view.team));
-    if has_changed_sides && event.format() != Format::Season && event.has_taken_part(id) {
+    if has_changed_sides && event.format() != Format::Season && event.has_been_seated(id) {
         let name = &view.member.name;
         let detail = text!(
             "{name} has been paired or has played, so their class and team cannot change.",
@@ -164,75 +219,48 @@ fn new_entrant(tx: &mut WriteTx, event: &Event, member: MemberId) -> Result<Entr
         return Err(member_erased());
     }
     if event.players.len() >= MOST_ENTRANTS {
-        let detail =
-            text!("A tournament takes {MOST_ENTRANTS} entrants at most.", "大会の参加者は{MOST_ENTRANTS}人までです。");
-        return Err(Error::new(Code::TournamentFull, detail));
+        return Err(too_many());
     }
-    if event.format() == Format::Knockout && event.rounds_paired() > 1 {
+    // A team may yet need a reserve.
+    if event.format() == Format::Knockout && event.rounds_paired() > 1 && !event.has_teams() {
         let detail = text!(
             "The bracket is past its first round, so nobody can join it.",
             "トーナメントが2回戦に進んでいるため、途中からは参加できません。"
         );
         return Err(Error::new(Code::TournamentBegun, detail));
     }
-    let strength = tx.strength_of(member);
-    Ok(Entrant {
-        id: tx.ids.next_id(),
-        tournament_id: event.tournament.id,
-        member_id: member,
-        class: None,
-        team: None,
-        club: None,
-        seed: None,
-        start_score: None,
-        absent: Vec::new(),
-        withdrawn: false,
-        points: strength.points,
-        rank: strength.rank,
-    })
+    Ok(Entrant::new(tx.ids.next_id(), event.tournament.id, member, tx.strength_of(member)))
+}
+
+pub(super) fn too_many() -> Error {
+    let detail =
+        text!("A tournament takes {MOST_ENTRANTS} entrants at most.", "大会の参加者は{MOST_ENTRANTS}人までです。");
+    Error::new(Code::TournamentFull, detail)
 }
 
 impl EntrantDraft {
-    fn apply(self, entrant: &mut Entrant) -> Result<()> {
+    fn apply(self, entrant: &mut Entrant, ranks: &Ranks) -> Result<()> {
         let mut faults = Faults::default();
         faults.set("class", &mut entrant.class, self.class, or_none(limits::name));
         faults.set("team", &mut entrant.team, self.team, or_none(limits::name));
         faults.set("club", &mut entrant.club, self.club, or_none(limits::name));
         faults.set("seed", &mut entrant.seed, self.seed, nullable(within(1..=MOST_ENTRANTS as i64)));
-        faults.set("start_score", &mut entrant.start_score, self.start_score, nullable(start_score));
+        faults.set(
+            "start_score",
+            &mut entrant.start_score,
+            self.start_score,
+            nullable(|score| halves(score, -100, 100)),
+        );
+        faults.set("team_seed", &mut entrant.team_seed, self.team_seed, nullable(within(1..=MOST_ENTRANTS as i64)));
+        faults.set("lot", &mut entrant.lot, self.lot, nullable(within(-1_000_000..=1_000_000)));
+        faults.set("rank", &mut entrant.given_rank, self.rank, nullable(|rank: String| ranks.read(&rank)));
         faults.set("absent", &mut entrant.absent, self.absent, |mut rounds| {
             rounds.sort_unstable();
             rounds.dedup();
             rounds.into_iter().map(within(1..=MOST_ROUNDS)).collect()
         });
         entrant.withdrawn = self.withdrawn.unwrap_or(entrant.withdrawn);
+        entrant.unplaced = self.unplaced.unwrap_or(entrant.unplaced);
         faults.finish()
     }
-}
-
-fn start_score(points: f64) -> Result<Score, Text> {
-    let is_sound = (-100.0..=100.0).contains(&points) && (2.0 * points).fract() == 0.0;
-    is_sound.then(|| Score::from_quarters((4.0 * points) as i64)).ok_or_else(|| {
-        text!("Give a multiple of 0.5 from -100 to 100.", "-100 から 100 までの、0.5 刻みの数を指定してください。")
-    })
-}
-
-/// Where the classes were given by hand, that of the entrant who is nearest in points.
-fn nearest_class(event: &Event, points: i64) -> Option<String> {
-    let classed = event.players.values().filter(|player| player.class.is_some());
-    classed.min_by_key(|player| player.on_entry.points.abs_diff(points))?.entrant.class.clone()
-}
-
-/// The smaller team, or of two of one size the weaker.
-fn team_in_need(context: &Context, event: &Event) -> String {
-    let everyone: Vec<EntrantId> = event.players.keys().copied().collect();
-    let line_ups = teams::line_ups(event, &everyone);
-    let usual = [&term::RED_TEAM, &term::WHITE_TEAM].map(|team| team.get(context.club.settings.language));
-    let mut names: Vec<&str> = line_ups.keys().flatten().copied().collect();
-    names.extend(usual.into_iter().filter(|name| !line_ups.contains_key(&Some(name))));
-    let weight = |name: &&str| {
-        let players = line_ups.get(&Some(*name)).map_or(&[][..], Vec::as_slice);
-        (players.len(), players.iter().map(|id| event.players[id].on_entry.points).sum::<i64>())
-    };
-    names[..2].iter().copied().min_by_key(weight).unwrap_or_default().to_owned()
 }

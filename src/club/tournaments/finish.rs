@@ -1,23 +1,19 @@
-//! Finishing a tournament, which gives its prizes, and reopening it, which takes them back.
+//! Finishing a tournament, which gives its prizes and ranks, and reopening it, which takes them back.
 
-use super::results::{refuse_while_a_slip_waits, refuse_while_under_way};
-use super::view::tournament_view;
-use super::{TournamentView, loading};
-use crate::access::Permission;
-use crate::club::adjustments;
-use crate::club::adjustments::NewAdjustment;
-use crate::error::Result;
-use crate::ledger::Context;
-use crate::ledger::WriteTx;
-use crate::model::Counter;
-use crate::model::GameId;
-use crate::model::{Game, Slip, TournamentId};
-use crate::text::text;
-use crate::tournament::Event;
-use crate::tournament::{Format, Tournament, standings};
 use jiff::Timestamp;
 
-/// Whatever has no result by then is 0 for both.
+use super::entrants::{self, EntrantDraft};
+use super::results::{refuse_while_a_slip_waits, refuse_while_under_way};
+use super::view::tournament_view;
+use super::{TournamentView, honours, loading};
+use crate::access::Permission;
+use crate::club::adjustments;
+use crate::error::Result;
+use crate::ledger::{Context, WriteTx};
+use crate::model::{Counter, EntrantId, Game, GameId, Slip, TournamentId};
+use crate::tournament::{Doubt, Event, Format, Tournament, doubts, standings};
+
+/// Whatever has no result by then is as if it were cancelled.
 pub async fn finish(tx: &mut WriteTx, id: TournamentId) -> Result<TournamentView> {
     tx.require(Permission::HoldTournaments)?;
     let mut tournament = loading::stored(tx, id).await?;
@@ -27,7 +23,7 @@ pub async fn finish(tx: &mut WriteTx, id: TournamentId) -> Result<TournamentView
     }
     refuse_while_under_way(tx, id, |_| true).await?;
     let as_it_stands = loading::event(tx, tournament.clone()).await?;
-    loading::freeze_if_beginning(tx, &as_it_stands).await?;
+    loading::freeze_if_beginning(tx, &as_it_stands, None).await?;
     tournament.finished_at = Some(tx.now);
     tournament.clubs_jigo = Some(loading::clubs_jigo(tx, &tournament));
     tournament.last_game = Some(GameId(tx.ids.last(Counter::Game)));
@@ -46,19 +42,10 @@ pub async fn finish(tx: &mut WriteTx, id: TournamentId) -> Result<TournamentView
         }
     };
     refuse_while_a_slip_waits(tx, is_its_own).await?;
-    let prizes_at = time_of_the_prizes(tx, &event);
-    // The club may have given up points since the prizes were set, and a point is now a whole rank.
-    let prizes: &[i64] = if tx.ranks().stand_for_the_points() { &[] } else { &event.settings().prizes };
-    let mut prizes_given = Vec::new();
-    for standing in standings(&event).iter().filter(|standing| event.may_be_honoured(standing.entrant)) {
-        let Some(place) = standing.place else { continue };
-        let Some(&prize) = prizes.get(place - 1).filter(|&&prize| prize != 0) else { continue };
-        let name = &event.tournament.name;
-        let reason = text!("{name}: place {place}", "{name} {place}位").say(tx.club.settings.language);
-        let new =
-            NewAdjustment { delta: Some(prize), reason, at: Some(prizes_at.to_string()), ..NewAdjustment::default() };
-        prizes_given.push(adjustments::add(tx, &event.entrant(standing.entrant).member_id.into(), new).await?.id);
-    }
+    let (prizes_at, standings) = (time_of_the_prizes(tx, &event), standings(&event));
+    // A new rank may set the points, so it comes before the prize that adds to them.
+    honours::give_ranks(tx, &event, &standings, prizes_at).await?;
+    let prizes_given = honours::give_prizes(tx, &event, &standings, prizes_at).await?;
     super::save(tx, &Tournament { prizes_given, prizes_at: Some(prizes_at), ..event.tournament }, was).await
 }
 
@@ -82,5 +69,42 @@ pub async fn reopen(tx: &mut WriteTx, id: TournamentId) -> Result<TournamentView
     for prize in prizes {
         adjustments::void(tx, prize).await?;
     }
+    honours::take_ranks_back(tx, id).await?;
     Ok(view)
+}
+
+/// Those who withdrew and would have a high place.
+pub async fn leave_leavers_unplaced(tx: &mut WriteTx, id: TournamentId) -> Result<()> {
+    tx.require(Permission::RunTournaments)?;
+    let mut event = loading::event_to_change(tx, id).await?;
+    for doubt in doubts(&event) {
+        if let Doubt::PlacedLeaver(leaver, _) = doubt {
+            let draft = EntrantDraft { unplaced: Some(true), ..EntrantDraft::default() };
+            entrants::change_competitor(tx, &mut event, leaver, draft).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives players, or teams, their lots. A tournament that is finished is finished anew, so that its prizes follow.
+pub async fn draw_lots(tx: &mut WriteTx, id: TournamentId, lots: &[(EntrantId, Option<i64>)]) -> Result<()> {
+    tx.require(Permission::RunTournaments)?;
+    let was_finished = loading::stored(tx, id).await?.finished_at.is_some();
+    if was_finished {
+        reopen(tx, id).await?;
+    }
+    let mut event = loading::event_to_change(tx, id).await?;
+    for &(competitor, lot) in lots {
+        entrants::change_competitor(
+            tx,
+            &mut event,
+            competitor,
+            EntrantDraft { lot: Some(lot), ..EntrantDraft::default() },
+        )
+        .await?;
+    }
+    if was_finished {
+        finish(tx, id).await?;
+    }
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 use crate::club::finished;
 use crate::points::handicaps::Handicaps;
+use crate::points::ranks::Strength;
 use crate::points::rules::Rules;
 use std::collections::{BTreeMap, HashMap};
 
@@ -43,15 +44,19 @@ pub async fn event(tx: &mut Tx, tournament: Tournament) -> Result<Event> {
         entrants.into_iter().map(|entrant| (entrant.id, player(tx, &tournament, entrant, has_begun))).collect();
     let named = rules.preset(&tournament.settings.system);
     let handicaps = named.map_or_else(|| Handicaps::own(rules), |system| Handicaps::other(rules, system));
-    Ok(Event { jigo: jigo(tx, &tournament), tournament, players, pairings, games, handicaps, kept_apart })
+    let jigo = jigo(tx, &tournament);
+    let mut event = Event { tournament, players, pairings, games, handicaps, jigo, kept_apart, board_wins: None };
+    event.keep_teams_in_one_class();
+    Ok(event)
 }
 
 pub fn player(context: &Context, tournament: &Tournament, entrant: Entrant, has_begun: bool) -> Player {
     // A season is under way from the moment that someone is entered.
     let is_finished = tournament.finished_at.is_some();
     let is_frozen = has_begun || is_finished || tournament.format == Format::Season;
-    let now = || context.strength_of(entrant.member_id);
-    let on_entry = if is_frozen { entrant.frozen_strength() } else { now() };
+    let as_entered = |strength: Strength| Strength { rank: entrant.given_rank.unwrap_or(strength.rank), ..strength };
+    let now = || as_entered(context.strength_of(entrant.member_id));
+    let on_entry = if is_frozen { as_entered(entrant.frozen_strength()) } else { now() };
     let strength = if tournament.settings.points == PointsBasis::Live && !is_finished { now() } else { on_entry };
     let class = entrant
         .class
@@ -66,7 +71,7 @@ fn rules_of<'a>(context: &'a Context, tournament: &Tournament) -> &'a Rules {
 }
 
 /// Before the first pairing or game is stored, or a finish with neither, notes everyone's strength as it then is.
-pub async fn freeze_if_beginning(tx: &mut WriteTx, event: &Event) -> Result<()> {
+pub async fn freeze_if_beginning(tx: &mut WriteTx, event: &Event, first_game: Option<&Game>) -> Result<()> {
     if event.has_begun() {
         return Ok(());
     }
@@ -75,12 +80,19 @@ pub async fn freeze_if_beginning(tx: &mut WriteTx, event: &Event) -> Result<()> 
         let clubs_jigo = Some(clubs_jigo(tx, &event.tournament));
         tx.db.save_one(&Tournament { clubs_jigo, ..event.tournament.clone() }).await?;
     }
-    let frozen = |Player { entrant, on_entry, .. }: &Player| Entrant {
-        points: on_entry.points,
-        rank: on_entry.rank,
-        ..entrant.clone()
+    // A game that was recorded as an ordinary one, and is now made the first, has moved two cards already.
+    let lines = tx.db.lines_of_games(first_game.cloned().as_slice()).await?;
+    let frozen = |Player { entrant, .. }: &Player| {
+        let member = entrant.member_id;
+        let before = lines.iter().find(|line| line.member_id == member).map(|line| line.points_before);
+        let strength =
+            before.map_or(tx.strength_of(member), |points| tx.ranks().strength(tx.club.member(member).rank(), points));
+        let Strength { points, rank } =
+            if event.format() == Format::Season { entrant.frozen_strength() } else { strength };
+        Entrant { points, rank, ..entrant.clone() }
     };
-    Ok(tx.db.save(&event.players.values().map(frozen).collect::<Vec<_>>()).await?)
+    let entrants: Vec<Entrant> = event.players.values().map(frozen).collect();
+    Ok(tx.db.save(&entrants).await?)
 }
 
 pub fn jigo(context: &Context, tournament: &Tournament) -> Jigo {
@@ -122,6 +134,7 @@ fn played(game: &Game, entered: &HashMap<MemberId, EntrantId>) -> Option<Played>
         colors_known: game.colors_known,
         outcome: game.outcome,
         winner: game.winner_id.and_then(entrant),
+        margin: game.margin,
         stones: game.stones,
         komi: game.komi,
         even: game.even,

@@ -1,22 +1,32 @@
 //! Tournaments: holding one, its entrants, its rounds and its results. The rules are in [`crate::tournament`].
 
+pub mod classes;
+mod doubts;
 mod draft;
 pub mod entrants;
 mod finish;
+mod honours;
 mod loading;
+pub mod next;
 pub mod reports;
 mod results;
 pub mod rounds;
 mod tables;
+pub mod team_lists;
 mod view;
+pub mod winners;
+mod workbook;
 
+pub use self::doubts::{DoubtKind, FinishCheck, finish_check};
 pub use self::draft::TournamentDraft;
-pub use self::finish::{finish, reopen};
-pub use self::results::{GameDue, games_due};
+pub use self::finish::{draw_lots, finish, leave_leavers_unplaced, reopen};
+pub use self::results::{GameDue, games_due, wanting_a_margin};
 pub(super) use self::results::{find_place, follow_change, game_due};
 pub use self::tables::{NextTable, next_tables};
-pub use self::view::{EntrantView, RoundView, StandingView, TournamentView};
-use self::view::{standing_views, tournament_view};
+pub use self::view::{EntrantView, RoundView, StandingView, TeamStandingView, TournamentView};
+pub use self::workbook::workbook;
+
+use self::view::{standing_views, team_standing_views, tournament_view};
 use super::boards;
 use super::page::{Page, Paging};
 use super::settings::{self, ClubPatch};
@@ -31,6 +41,11 @@ use crate::text::text;
 use crate::tournament::{self, Entrant, Event, Pairing, Settings, Tournament};
 
 pub async fn create(tx: &mut WriteTx, draft: TournamentDraft) -> Result<TournamentView> {
+    create_from(tx, Settings::default(), draft).await
+}
+
+/// What the draft leaves out is as in `settings`.
+async fn create_from(tx: &mut WriteTx, settings: Settings, draft: TournamentDraft) -> Result<TournamentView> {
     tx.require(Permission::HoldTournaments)?;
     let mut faults = Faults::default();
     for (field, is_given) in [("name", draft.name.is_some()), ("format", draft.format.is_some())] {
@@ -43,7 +58,7 @@ pub async fn create(tx: &mut WriteTx, draft: TournamentDraft) -> Result<Tourname
         id: tx.ids.next_id(),
         name: String::new(),
         format,
-        settings: Settings::default(),
+        settings,
         seed: fastrand::i64(0..1 << 53),
         created_at: tx.now,
         finished_at: None,
@@ -100,6 +115,12 @@ pub async fn standings(tx: &mut Tx, id: TournamentId) -> Result<Vec<StandingView
     Ok(standing_views(tx, &event, tournament::standings(&event)))
 }
 
+/// By class and place. Empty where there are no teams.
+pub async fn team_standings(tx: &mut Tx, id: TournamentId) -> Result<Vec<TeamStandingView>> {
+    let event = read(tx, id).await?;
+    Ok(event.teams().map(|teams| team_standing_views(tx, &teams, &event)).unwrap_or_default())
+}
+
 /// Where a member stands or finished in each of their last tournaments, the latest first.
 pub async fn of_member(tx: &mut Tx, member: MemberId, most: usize) -> Result<Vec<(Tournament, StandingView)>> {
     tx.require(Permission::ReadPublic)?;
@@ -108,9 +129,7 @@ pub async fn of_member(tx: &mut Tx, member: MemberId, most: usize) -> Result<Vec
         let event = read(tx, entry.tournament_id).await?;
         let mut own = tournament::standings(&event);
         own.retain(|standing| standing.entrant == entry.id);
-        if !event.has_taken_part(entry.id) {
-            own[0].place = None;
-        }
+        own[0].place = own[0].honoured_place();
         let standing = standing_views(tx, &event, own).remove(0);
         places.push((event.tournament, standing));
     }
@@ -127,11 +146,18 @@ pub async fn change(tx: &mut WriteTx, id: TournamentId, draft: TournamentDraft) 
     if tournament.settings.prizes != event.settings().prizes {
         tx.require_for("prizes", Permission::HoldTournaments, Thing::OfTheClub)?;
     }
+    if tournament.settings.promotions != event.settings().promotions {
+        tx.require_for("promotions", Permission::HoldTournaments, Thing::OfTheClub)?;
+    }
     draft::refuse_what_play_has_settled(&event, &tournament)?;
     if tournament == event.tournament {
         return Ok(was);
     }
-    save(tx, &tournament, was).await
+    let view = save(tx, &tournament, was).await?;
+    if tournament.settings.third_place != event.settings().third_place {
+        rounds::follow_the_rule_for_third_place(tx, id).await?;
+    }
+    Ok(view)
 }
 
 /// Its games stay, as ordinary games, and so do any prizes.

@@ -1,4 +1,4 @@
-//! A tournament as a file: a workbook for anyone, and the federations' two.
+//! A tournament's reports to the two federations.
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -6,13 +6,12 @@ use utoipa::ToSchema;
 use crate::access::Permission;
 use crate::club::views::MemberName;
 use crate::error::{Code, Error, Result};
-use crate::formats::export::{Cell, xlsx_of_sheets};
 use crate::formats::federations::{Person, Report};
 use crate::handicap::Rank;
 use crate::ledger::{Context, Tx};
 use crate::model::{EntrantId, Member, TournamentId};
 use crate::names;
-use crate::text::{Text, label, text};
+use crate::text::{Text, text};
 use crate::tournament::{Event, standings};
 
 /// What stands in the way of a report to a federation, or would be missing from it.
@@ -56,14 +55,19 @@ pub async fn check(tx: &mut Tx, id: TournamentId) -> Result<ExportCheck> {
 }
 
 /// Writes one of the two, once everyone in it has a name that it can hold.
-pub async fn for_a_federation(tx: &mut Tx, id: TournamentId, write: fn(&Report<'_>) -> String) -> Result<String> {
+pub async fn for_a_federation(
+    tx: &mut Tx,
+    id: TournamentId,
+    write: fn(&Report<'_>) -> Result<String, Text>,
+) -> Result<String> {
     tx.require(Permission::ReadPrivate)?;
     let event = super::read(tx, id).await?;
     let report = report(tx, &event);
+    let file = write(&report).map_err(|cause| Error::new(Code::NotReportable, cause))?;
     let nameless = report.people.iter().filter(|person| person.name.is_none());
     let nameless: Vec<&str> = nameless.map(|person| member_of(tx, &event, person.entrant).name.as_str()).collect();
     if nameless.is_empty() {
-        return refuse_ranks_of_the_clubs_own(&report).map(|()| write(&report));
+        return refuse_ranks_of_the_clubs_own(&report).map(|()| file);
     }
     let nameless = nameless.join(", ");
     let detail = text!(
@@ -84,7 +88,7 @@ fn refuse_ranks_of_the_clubs_own(Report { event, people, .. }: &Report<'_>) -> R
     Err(Error::new(Code::UsualRankMissing, detail))
 }
 
-fn member_of<'a>(context: &'a Context, event: &Event, entrant: EntrantId) -> &'a Member {
+pub(super) fn member_of<'a>(context: &'a Context, event: &Event, entrant: EntrantId) -> &'a Member {
     context.club.member(event.entrant(entrant).member_id)
 }
 
@@ -111,52 +115,7 @@ fn report<'a>(context: &Context, event: &'a Event) -> Report<'a> {
         }
     };
     let entrants = standings(event).into_iter().map(|standing| standing.entrant);
-    let people = entrants.filter(|&entrant| event.has_taken_part(entrant)).map(person).collect();
+    let took_part = event.those_who_took_part();
+    let people = entrants.filter(|entrant| took_part.contains(entrant)).map(person).collect();
     Report { event, people, today: context.today() }
-}
-
-/// A sheet of the standings, and one of the games.
-pub async fn workbook(tx: &mut Tx, id: TournamentId) -> Result<Vec<u8>> {
-    let (event, language) = (super::read(tx, id).await?, tx.language());
-    let headings = |words: Text| words.get(language).split(' ').map(Cell::from).collect();
-    let name = |entrant| Cell::from(member_of(tx, &event, entrant).name.as_str());
-
-    let mut places: Vec<Vec<Cell>> = vec![headings(text!(
-        "class place name team rank points score wins losses jigo sos sosos sodos",
-        "クラス 順位 氏名 チーム 段級位 持ち点 勝点 勝数 負数 持碁数 SOS SOSOS SODOS",
-    ))];
-    for standing in standings(&event) {
-        let player = &event.players[&standing.entrant];
-        let mut row = vec![
-            player.class.as_deref().into(),
-            standing.place.map(|place| place as i64).into(),
-            name(standing.entrant),
-            player.entrant.team.as_deref().into(),
-            player.on_entry.rank.label(language).into(),
-            player.on_entry.points.into(),
-            Cell::Number(standing.score.points()),
-        ];
-        row.extend([standing.wins, standing.losses, standing.jigo].map(Cell::from));
-        row.extend([standing.sos, standing.sosos, standing.sodos].map(|score| Cell::Number(score.points())));
-        places.push(row);
-    }
-
-    let mut games: Vec<Vec<Cell>> = vec![headings(text!(
-        "round table date black white stones komi result",
-        "回戦 席 対局日 黒番 白番 置石 コミ 結果"
-    ))];
-    for encounter in event.encounters() {
-        games.push(vec![
-            encounter.round().into(),
-            encounter.pairing.map(|pairing| pairing.table_number).into(),
-            encounter.game.map(|game| Cell::Date(game.day)).into(),
-            name(encounter.players.black),
-            name(encounter.players.white),
-            i64::from(encounter.stones.count()).into(),
-            encounter.komi.map(|komi| Cell::Number(komi.points())).into(),
-            encounter.result().map(|result| result.to_string()).into(),
-        ]);
-    }
-    let sheets = [(label::TOURNAMENT_STANDINGS.say(language), places), (label::GAMES.say(language), games)];
-    Ok(xlsx_of_sheets(sheets).map_err(std::io::Error::other)?)
 }

@@ -5,14 +5,14 @@ use super::loading;
 use super::view::name_of;
 use crate::access::Permission;
 use crate::club::finished;
-use crate::club::views::{MemberName, member_name};
+use crate::club::views::{MemberName, PublicGame, member_name};
 use crate::error::{Code, Error, Refusal, Result};
 use crate::handicap::Terms;
 use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{Action, EntrantId, Game, MemberId, Slip, Target, TournamentId, unordered};
 use crate::store::slips::SlipFilter;
 use crate::text::text;
-use crate::tournament::{Event, Format, Pairing, Tournament, knockout};
+use crate::tournament::{Event, Format, Pairing, Tournament, mending};
 
 /// The game that a pair is to play next in a tournament.
 pub struct GameDue {
@@ -49,6 +49,20 @@ pub async fn games_due(tx: &mut Tx, [one, other]: [MemberId; 2]) -> Result<Vec<G
         }
     }
     Ok(games)
+}
+
+/// A tournament under way that counts this game's margin, which the game does not give.
+pub async fn wanting_a_margin(tx: &mut Tx, game: &PublicGame) -> Result<Option<TournamentId>> {
+    tx.require(Permission::ReadPublic)?;
+    let Some(winner) = game.winner.filter(|_| game.decided_by.is_none()) else { return Ok(None) };
+    for entry in tx.db.entries_of(winner).await? {
+        let tournament = loading::stored(tx, entry.tournament_id).await?;
+        let counts_margins = tournament.finished_at.is_none() && tournament.settings.counts_margins(tournament.format);
+        if counts_margins && loading::event(tx, tournament).await?.games_with_no_margin().contains(&game.id) {
+            return Ok(Some(entry.tournament_id));
+        }
+    }
+    Ok(None)
 }
 
 fn due(context: &Context, event: &Event, pair: [EntrantId; 2]) -> GameDue {
@@ -130,7 +144,7 @@ pub async fn find_place(tx: &mut WriteTx, game: &mut Game) -> Result<Option<Plac
     let in_its_round = game.round.and_then(|round| event.round(round).find(is_its_own));
     let pairing = in_its_round.or(event.open_pairing(pair)).cloned();
     game.round = pairing.as_ref().map(|pairing| pairing.round);
-    loading::freeze_if_beginning(tx, &event).await?;
+    loading::freeze_if_beginning(tx, &event, Some(game)).await?;
     Ok(Some(Place { event, pairing }))
 }
 
@@ -185,9 +199,11 @@ async fn follow_result(tx: &mut WriteTx, event: &Event, game: &Game, pairing: Op
         game.players().iter().filter_map(|&member| Some(event.entrant_of(member)?.id)).collect();
     if let Some(pairing) = pairing.filter(|_| event.format() == Format::Knockout) {
         let event = loading::event(tx, event.tournament.clone()).await?;
-        let knockout::Mending { replay, needless, mut reseated } = knockout::mend(&event, pairing.id);
+        let mending::Mending { added, needless, mut reseated } = mending::after_a_result(&event, pairing.id);
+        let gone = event.pairings.iter().filter(|pairing| needless.contains(&pairing.id));
+        concerned.extend(gone.flat_map(Pairing::seated));
         tx.db.delete::<Pairing>(&needless).await?;
-        reseated.extend(replay.map(|first| Pairing { id: tx.ids.next_id(), game_id: None, ..first }));
+        reseated.extend(added.into_iter().map(|pairing| Pairing { id: tx.ids.next_id(), ..pairing }));
         tx.db.save(&reseated).await?;
         concerned.extend(reseated.iter().flat_map(Pairing::seated));
     }

@@ -19,6 +19,8 @@ pub struct NextTable {
     pub name: String,
     pub format: Format,
     pub round: i64,
+    /// Such as "Round 2" or "Final".
+    pub round_name: String,
     pub table: i64,
     pub opponent: MemberName,
     pub black: MemberName,
@@ -27,6 +29,10 @@ pub struct NextTable {
     #[schema(value_type = f64)]
     pub komi: Komi,
     pub summary: String,
+    /// Where there are teams: the member's, and then the opponent's.
+    pub teams: Vec<String>,
+    /// There, 1 for the top board.
+    pub position: Option<i64>,
 }
 
 /// The latest tournament's first.
@@ -47,11 +53,16 @@ async fn next_table(tx: &mut Tx, entry: &Entrant) -> Result<Option<NextTable>> {
     let pairing = tx.db.pairings_of(entry).await?.into_iter().find(Pairing::is_open);
     let Some((meeting, pairing)) = pairing.as_ref().and_then(Pairing::meeting).zip(pairing) else { return Ok(None) };
     let opponent: Option<Entrant> = tx.db.get(other_than(entry.id, meeting.players.black_first())).await?;
+    let event = loading::event(tx, tournament.clone()).await?;
+    let (has_teams, teams) = (event.has_teams(), event.teams());
     Ok(opponent.map(|opponent| NextTable {
+        teams: [&entry.team, &opponent.team].into_iter().flatten().filter(|_| has_teams).cloned().collect(),
+        position: teams.and_then(|teams| teams.position(pairing.id)),
         tournament: tournament.id,
         name: tournament.name,
         format: tournament.format,
         round: pairing.round,
+        round_name: event.round_name(pairing.round, Some(entry.id)).say(tx.language()),
         table: pairing.table_number,
         opponent: member_name(tx, opponent.member_id),
         black: member_name(tx, if pairing.black_id == entry.id { entry.member_id } else { opponent.member_id }),

@@ -7,10 +7,10 @@ use crate::club::views::{MemberName, member_name};
 use crate::error::Result;
 use crate::handicap::{Komi, Stones};
 use crate::ledger::{Context, Tx};
-use crate::model::{EntrantId, GameId, PairingId, TournamentId};
+use crate::model::{EntrantId, GameId, PairingId, TournamentId, unordered};
 use crate::points::club_time::ClubTime;
 use crate::points::ranks::ClubRank;
-use crate::tournament::{Event, Format, Pairing, Score, Settings, Standing, Tournament};
+use crate::tournament::{Event, Format, Pairing, Score, Settings, Standing, Teams, Tournament, standings};
 
 /// Its settings have the defaults filled in.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -37,11 +37,15 @@ pub struct EntrantView {
     pub team: Option<String>,
     pub club: Option<String>,
     pub seed: Option<i64>,
+    pub team_seed: Option<i64>,
+    pub lot: Option<i64>,
     /// 0 but under McMahon.
     #[schema(value_type = f64)]
     pub start_score: Score,
     pub absent: Vec<i64>,
     pub withdrawn: bool,
+    #[serde(default)]
+    pub unplaced: bool,
     /// With `rank`: what the terms go by.
     pub points: i64,
     #[schema(value_type = String)]
@@ -52,9 +56,25 @@ pub struct EntrantView {
 #[schema(as = Round)]
 pub struct RoundView {
     pub round: i64,
+    /// Where there are teams, also those who have an empty seat across from them.
     pub byes: Vec<MemberName>,
     /// By table.
     pub pairings: Vec<PairingView>,
+    /// Where there are teams.
+    #[serde(default)]
+    pub matches: Vec<MatchView>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[schema(as = TeamMatch)]
+pub struct MatchView {
+    pub class: Option<String>,
+    /// One, for a bye.
+    pub teams: Vec<String>,
+    /// What each has won so far.
+    #[schema(value_type = Vec<f64>)]
+    pub boards: Vec<Score>,
+    pub tables: Vec<i64>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -75,20 +95,71 @@ pub struct PairingView {
     pub third_place: bool,
     /// In a knockout: the round before, as it now stands, would have seated someone else.
     pub conflict: bool,
+    /// In a match of two teams: 1 for the top board.
+    pub position: Option<i64>,
+    /// The two have met in an earlier round. With a `team_size`, their teams have.
+    #[serde(default)]
+    pub repeat: bool,
+    /// White is of another class than `class`, which is Black's.
+    #[serde(default)]
+    pub across_classes: bool,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 #[schema(as = TournamentStanding)]
 pub struct StandingView {
-    /// In a match, the team's. Null for someone with fewer games than `min_games`, or who never came.
+    /// Where there are teams, the team's. Null for someone who never came, is `unplaced`, or has fewer games than
+    /// `min_games`.
     pub place: Option<usize>,
     pub class: Option<String>,
     pub member: MemberName,
+    #[serde(flatten)]
+    pub figures: Figures,
+    #[schema(value_type = f64)]
+    pub margin: Score,
+    pub team: Option<String>,
+    /// In a `match`, the team's boards. Otherwise its `score`.
+    #[schema(value_type = Option<f64>)]
+    pub team_score: Option<Score>,
+    /// By `promotions`, as the results stand.
+    #[schema(value_type = Option<String>)]
+    pub rank_earned: Option<ClubRank>,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+#[schema(as = TeamStanding)]
+pub struct TeamStandingView {
+    pub place: Option<usize>,
+    pub class: Option<String>,
+    pub team: String,
+    /// They count matches.
+    #[serde(flatten)]
+    pub figures: Figures,
+    #[schema(value_type = f64)]
+    pub boards: Score,
+    /// From the top board down.
+    #[schema(value_type = Vec<f64>)]
+    pub board_wins: Vec<Score>,
+    /// In their order, with the reserves last.
+    pub members: Vec<MemberName>,
+}
+
+/// What the standings of players and of teams have in common.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+#[schema(as = StandingFigures)]
+pub struct Figures {
     #[schema(value_type = f64)]
     pub score: Score,
     pub wins: i64,
     pub losses: i64,
     pub jigo: i64,
+    /// Those that scored. Each tie-break that counts wins counts these too.
+    pub byes: i64,
+    pub wins_less_losses: i64,
+    pub win_rate: f64,
+    pub wins_times_rate: f64,
+    #[schema(value_type = f64)]
+    pub wins_by_round: Score,
     #[schema(value_type = f64)]
     pub sos: Score,
     #[schema(value_type = f64)]
@@ -98,9 +169,8 @@ pub struct StandingView {
     /// Null unless it was looked at.
     #[schema(value_type = Option<f64>)]
     pub direct: Option<Score>,
-    pub team: Option<String>,
-    #[schema(value_type = Option<f64>)]
-    pub team_score: Option<Score>,
+    pub seed: Option<i64>,
+    pub lot: Option<i64>,
     pub withdrawn: bool,
 }
 
@@ -123,6 +193,12 @@ pub fn name_of(context: &Context, event: &Event, entrant: EntrantId) -> MemberNa
     member_name(context, event.entrant(entrant).member_id)
 }
 
+/// The player's, or where there are teams, their team's.
+pub fn competitors_name(context: &Context, event: &Event, entrant: EntrantId) -> String {
+    let team = event.entrant(entrant).team.clone().filter(|_| event.has_teams());
+    team.unwrap_or_else(|| name_of(context, event, entrant).name)
+}
+
 pub fn entrant_view(context: &Context, event: &Event, id: EntrantId) -> EntrantView {
     let (player, entrant) = (&event.players[&id], event.entrant(id));
     EntrantView {
@@ -132,6 +208,9 @@ pub fn entrant_view(context: &Context, event: &Event, id: EntrantId) -> EntrantV
         team: entrant.team.clone(),
         club: entrant.club.clone(),
         seed: entrant.seed,
+        team_seed: entrant.team_seed,
+        lot: entrant.lot,
+        unplaced: entrant.unplaced,
         start_score: event.start_score(id),
         absent: entrant.absent.clone(),
         withdrawn: entrant.withdrawn,
@@ -141,7 +220,9 @@ pub fn entrant_view(context: &Context, event: &Event, id: EntrantId) -> EntrantV
 }
 
 pub fn round_view(context: &Context, event: &Event, round: i64) -> RoundView {
-    let conflicts = event.conflicts();
+    let (conflicts, repeats, teams) = (event.conflicts(), event.repeats_in(round), event.teams());
+    let paired_teams = teams.as_ref().filter(|_| event.format() != Format::Match);
+    let competitor = |player| paired_teams.and_then(|teams| teams.team(player)).unwrap_or(player);
     let pairing_view = |pairing: &Pairing| {
         let players = pairing.players()?.map(|id| name_of(context, event, id));
         Some(PairingView {
@@ -155,7 +236,12 @@ pub fn round_view(context: &Context, event: &Event, round: i64) -> RoundView {
             game: pairing.game_id,
             cancelled: pairing.cancelled,
             third_place: pairing.third_place,
-            conflict: conflicts.iter().any(|&(id, _)| id == pairing.id),
+            conflict: conflicts
+                .iter()
+                .any(|&(id, _)| id == paired_teams.and_then(|teams| teams.match_of(pairing.id)).unwrap_or(pairing.id)),
+            position: teams.as_ref().and_then(|teams| teams.position(pairing.id)),
+            repeat: repeats.contains(&unordered(pairing.pair()?.map(competitor))),
+            across_classes: pairing.seated().any(|id| event.class_of(id) != event.class_of(pairing.black_id)),
         })
     };
     let byes = event.round(round).filter(|pairing| pairing.white_id.is_none());
@@ -163,7 +249,58 @@ pub fn round_view(context: &Context, event: &Event, round: i64) -> RoundView {
         round,
         byes: byes.map(|bye| name_of(context, event, bye.black_id)).collect(),
         pairings: event.round(round).filter_map(pairing_view).collect(),
+        matches: teams.iter().flat_map(|teams| match_views(event, teams, round)).collect(),
     }
+}
+
+fn match_views(event: &Event, teams: &Teams, round: i64) -> Vec<MatchView> {
+    let view = |of_teams: &Pairing| {
+        let mut tables: Vec<i64> =
+            teams.boards_of(event, of_teams.id).map(|board| board.table_number).filter(|&table| table > 0).collect();
+        tables.dedup();
+        MatchView {
+            class: event.class_of(of_teams.black_id).map(str::to_owned),
+            teams: of_teams.seated().map(|team| teams.name(team).to_owned()).collect(),
+            boards: of_teams.white_id.map_or(Vec::new(), |_| teams.boards_won(of_teams.id).black_first().into()),
+            tables,
+        }
+    };
+    teams.event.round(round).map(view).collect()
+}
+
+fn figures(event: &Event, standing: &Standing) -> Figures {
+    let entrant = event.entrant(standing.entrant);
+    Figures {
+        score: standing.score,
+        wins: standing.wins,
+        losses: standing.losses,
+        jigo: standing.jigo,
+        byes: standing.byes,
+        wins_less_losses: standing.wins_less_losses(),
+        win_rate: standing.win_rate(),
+        wins_times_rate: standing.wins_times_rate(),
+        wins_by_round: standing.wins_by_round,
+        sos: standing.sos,
+        sosos: standing.sosos,
+        sodos: standing.sodos,
+        direct: standing.direct,
+        seed: entrant.seed,
+        lot: entrant.lot,
+        withdrawn: entrant.withdrawn,
+    }
+}
+
+pub fn team_standing_views(context: &Context, teams: &Teams, players: &Event) -> Vec<TeamStandingView> {
+    let view = |standing: Standing| TeamStandingView {
+        place: standing.place,
+        class: teams.event.class_of(standing.entrant).map(str::to_owned),
+        team: teams.name(standing.entrant).to_owned(),
+        figures: figures(&teams.event, &standing),
+        boards: standing.boards(),
+        members: teams.line_ups[&standing.entrant].iter().map(|&id| name_of(context, players, id)).collect(),
+        board_wins: standing.board_wins,
+    };
+    standings(&teams.event).into_iter().map(view).collect()
 }
 
 pub fn standing_views(context: &Context, event: &Event, standings: Vec<Standing>) -> Vec<StandingView> {
@@ -171,17 +308,11 @@ pub fn standing_views(context: &Context, event: &Event, standings: Vec<Standing>
         place: standing.place,
         class: event.class_of(standing.entrant).map(str::to_owned),
         member: name_of(context, event, standing.entrant),
-        score: standing.score,
-        wins: standing.wins,
-        losses: standing.losses,
-        jigo: standing.jigo,
-        sos: standing.sos,
-        sosos: standing.sosos,
-        sodos: standing.sodos,
-        direct: standing.direct,
+        figures: figures(event, &standing),
+        margin: standing.margin,
         team: event.entrant(standing.entrant).team.clone(),
         team_score: standing.team_score,
-        withdrawn: event.entrant(standing.entrant).withdrawn,
+        rank_earned: event.rank_earned(&standing),
     };
     standings.into_iter().map(view).collect()
 }

@@ -40,11 +40,11 @@ path_segment! {
 #[derive(ToSchema)]
 #[schema(value_type = String, format = Binary)]
 #[expect(dead_code, reason = "it only describes the body")]
-struct File(Vec<u8>);
+pub(super) struct File(Vec<u8>);
 
 #[derive(ToSchema)]
 #[expect(dead_code, reason = "it only describes the form")]
-struct FileForm {
+pub(super) struct FileForm {
     #[schema(inline)]
     file: File,
 }

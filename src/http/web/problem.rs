@@ -100,6 +100,7 @@ fn answers_to(code: Code) -> Vec<Answer> {
             Answer { field: field!(Answers.same), label: text!("It is that game", "同じ対局です") },
             confirmed(text!("It is another game", "別の対局として記録する")),
         ],
+        Code::SecondMeeting => vec![confirmed(text!("Yes, let them meet again", "もう一度当てる"))],
         Code::NameTaken => vec![confirmed(text!("Yes, it is someone else", "別の方として登録する"))],
         _ => Vec::new(),
     }

@@ -85,6 +85,13 @@ impl Wall {
         if tables.iter().any(is_current) { tables } else { Vec::new() }
     }
 
+    /// Of players, or of teams.
+    fn byes(&self) -> Vec<&str> {
+        let classes =
+            self.tournament.iter().flat_map(|overview| overview.round_by_class(overview.event.rounds_paired()));
+        classes.flat_map(|class| class.byes).collect()
+    }
+
     fn tables_shown<'a, 'b>(&self, tables: &'a [Table<'b>]) -> &'a [Table<'b>] {
         self.in_turn(tables, BOARDS_IN_A_TURN)
     }

@@ -3,14 +3,6 @@
 use super::formats::semifinals;
 use super::*;
 
-fn finish(club: &Client) -> Reply {
-    club.post("/tournaments/1/finish", json!({}))
-}
-
-fn withdraw(club: &Client, member: i64) {
-    club.put(&format!("/tournaments/1/entrants/{member}"), json!({"withdrawn": true})).ok();
-}
-
 #[test]
 fn someone_who_never_came_has_no_place_and_keeps_no_prize_from_another() {
     let club = club_with(3, json!({"format": "season", "prizes": [10, 5]}));

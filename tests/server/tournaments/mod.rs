@@ -1,10 +1,15 @@
 //! Tournaments through the API. What makes a pairing the best is tested in `tests/pairing`.
 
+mod any_day;
 mod awkward;
+mod faults;
 mod files;
 mod formats;
+mod real_events;
 mod refusals;
 mod soundness;
+mod team_lists;
+mod teams;
 
 use crate::support::*;
 
@@ -50,6 +55,40 @@ fn play_a_round(club: &Client) -> Value {
         result(club, stronger, weaker).ok();
     }
     round
+}
+
+fn finish(club: &Client) -> Reply {
+    club.post("/tournaments/1/finish", json!({}))
+}
+
+fn enter(club: &Client, member: i64, entry: Value) {
+    club.put(&format!("/tournaments/1/entrants/{member}"), entry).ok();
+}
+
+fn withdraw(club: &Client, member: i64) {
+    enter(club, member, json!({"withdrawn": true}));
+}
+
+/// Teams A, B, … of so many players each, whose ids run on from team to team.
+fn club_of_teams(teams: i64, players: i64, mut settings: Value) -> TestClub {
+    let club = TestClub::new();
+    let roster: String = (1..=teams * players).map(|id| format!("Player {id},100\n")).collect();
+    club.import("", format!("name,points\n{roster}"));
+    settings["name"] = json!("Cup");
+    club.post("/tournaments", settings).ok();
+    for index in 0..teams * players {
+        let team = char::from(b'A' + (index / players) as u8).to_string();
+        enter(&club, index + 1, json!({"team": team, "seed": index % players + 1}));
+    }
+    club
+}
+
+/// Each team's name, after its place.
+fn places_of_teams(club: &Client) -> String {
+    let rows = club.list("/tournaments/1/team-standings");
+    let places =
+        rows.as_array().unwrap().iter().map(|row| format!("{}:{}", row["place"], row["team"].as_str().unwrap()));
+    places.collect::<Vec<_>>().join(" ")
 }
 
 fn standings(club: &Client) -> Value {

@@ -41,46 +41,55 @@ impl<'a> Delimited<'a> {
         let grid = grid_of(self.text, self.separator, usize::MAX)?;
         let page = Page::new("", &grid, options)?;
         if page.kind().is_some() {
-            self.check_quotes()?;
+            check_quotes(self.text, self.separator)?;
         }
         let format = if self.separator == b'\t' { Format::Tsv } else { Format::Csv };
         Ok((format, read_only_sheet(page, options, outline)?))
     }
+}
 
-    /// A quote that is never properly closed would silently swallow the rows below it into one cell. So would one
-    /// that is meant as a ditto mark.
-    fn check_quotes(&self) -> Read<()> {
-        let bytes = self.text.as_bytes();
-        let is_edge = |byte: Option<&u8>| byte.is_none_or(|&byte| [self.separator, b'\n', b'\r'].contains(&byte));
-        let next_quote = |from: usize| self.text[from..].find('"').map(|offset| from + offset);
-        let mut from = 0;
-        while let Some(open) = next_quote(from) {
-            from = open + 1;
-            if !is_edge(open.checked_sub(1).map(|before| &bytes[before])) {
-                continue;
-            }
-            let mut close = next_quote(from);
-            while let Some(doubled) = close.filter(|&close| bytes.get(close + 1) == Some(&b'"')) {
-                close = next_quote(doubled + 2);
-            }
-            let is_sound = |&close: &usize| {
-                let quoted = &self.text[open + 1..close];
-                let are_dittos = is_edge(bytes.get(open + 1))
-                    && is_edge(bytes.get(close - 1))
-                    && quoted.contains(char::from(self.separator));
-                if quoted.contains(['\n', '\r']) { is_edge(bytes.get(close + 1)) && !are_dittos } else { true }
-            };
-            let Some(close) = close.filter(is_sound) else {
-                let line = Lines::of(self.text).at(open);
-                return Err(text!(
-                    "The quotation mark on line {line} is never closed, so the rows below it cannot be told apart. For a ditto mark, write 〃.",
-                    "{line}行目の引用符（\"）が閉じられていないため、それ以降の行を読み分けられません。「上に同じ」の印は「〃」にしてください。"
-                ));
-            };
-            from = close + 1;
+/// A quote that is never properly closed would silently swallow the rows below it into one cell. So would one
+/// that is meant as a ditto mark.
+fn check_quotes(text: &str, separator: u8) -> Read<()> {
+    let bytes = text.as_bytes();
+    let is_edge = |byte: Option<&u8>| byte.is_none_or(|&byte| [separator, b'\n', b'\r'].contains(&byte));
+    let next_quote = |from: usize| text[from..].find('"').map(|offset| from + offset);
+    let mut from = 0;
+    while let Some(open) = next_quote(from) {
+        from = open + 1;
+        if !is_edge(open.checked_sub(1).map(|before| &bytes[before])) {
+            continue;
         }
-        Ok(())
+        let mut close = next_quote(from);
+        while let Some(doubled) = close.filter(|&close| bytes.get(close + 1) == Some(&b'"')) {
+            close = next_quote(doubled + 2);
+        }
+        let is_sound = |&close: &usize| {
+            let quoted = &text[open + 1..close];
+            let are_dittos =
+                is_edge(bytes.get(open + 1)) && is_edge(bytes.get(close - 1)) && quoted.contains(char::from(separator));
+            if quoted.contains(['\n', '\r']) { is_edge(bytes.get(close + 1)) && !are_dittos } else { true }
+        };
+        let Some(close) = close.filter(is_sound) else {
+            let line = Lines::of(text).at(open);
+            return Err(text!(
+                "The quotation mark on line {line} is never closed, so the rows below it cannot be told apart. For a ditto mark, write 〃.",
+                "{line}行目の引用符（\"）が閉じられていないため、それ以降の行を読み分けられません。「上に同じ」の印は「〃」にしてください。"
+            ));
+        };
+        from = close + 1;
     }
+    Ok(())
+}
+
+/// A list that was pasted from a sheet, or typed with commas of any width and perhaps a colon after its first word.
+pub fn grid_of_a_list(text: &str) -> Read<Grid> {
+    let (text, separator) = match text.contains('\t') {
+        true => (text.to_owned(), b'\t'),
+        false => (text.replace(['，', '、', '：', ':', ';'], ","), b','),
+    };
+    check_quotes(&text, separator)?;
+    grid_of(&text, separator, usize::MAX)
 }
 
 fn grid_of(text: &str, separator: u8, most_rows: usize) -> Read<Grid> {

@@ -26,6 +26,7 @@ mod roster;
 mod row;
 mod survey;
 mod tables;
+pub mod team_list;
 mod terms;
 mod verdict;
 pub mod workbook;

@@ -8,23 +8,29 @@ use utoipa::ToSchema;
 use super::{new_pairing, refusal_for, refuse_unless_paired, replace};
 use crate::access::Permission;
 use crate::club::lookup;
+use crate::club::tournaments::doubts::listed;
 use crate::club::tournaments::entrants::entered;
 use crate::club::tournaments::view::{name_of, round_view};
 use crate::club::tournaments::{RoundView, loading};
 use crate::error::{Code, Error, Faults, Refusal, Result};
 use crate::ledger::{Context, WriteTx};
 use crate::limits;
-use crate::model::{ByColor, EntrantId, MemberRef, PairingId, TournamentId, other_than, unordered};
-use crate::text::text;
-use crate::tournament::{Event, Format, Impasse, Pairing, Seat, Seated, knockout};
+use crate::model::{ByColor, EntrantId, MemberRef, PairingId, TournamentId};
+use crate::text::{Text, text};
+use crate::tournament::by_hand::{self, Misfit, NO_SLOT, give_slots};
+use crate::tournament::{Event, Format, Impasse, Pairing, Seat, Seated};
 
 /// Whoever is left out is absent. With neither list, the next round is paired by its format.
 #[derive(Debug, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RoundDraft {
-    /// In the order of the tables.
+    /// In the order of the tables. Those between two teams are their match, from the top board down.
     pub pairings: Option<Vec<PairingDraft>>,
+    /// One for a player whose team has a match is a win over an empty seat. Whoever has withdrawn gets none.
     pub byes: Option<Vec<MemberRef>>,
+    /// A Swiss is paired even if some must meet again.
+    #[serde(default)]
+    pub allow_repeats: bool,
 }
 
 #[derive(Debug, Deserialize, ToSchema)]
@@ -50,9 +56,11 @@ pub(super) async fn add(tx: &mut WriteTx, id: TournamentId, draft: RoundDraft) -
     tx.require(Permission::RunTournaments)?;
     let event = loading::event_to_change(tx, id).await?;
     // By hand, people may meet again.
-    let is_overruled = |impasse: &Impasse| *impasse == Impasse::FieldExhausted && event.format() != Format::Knockout;
+    let is_overruled = |impasse: &Impasse| {
+        matches!(impasse, Impasse::FieldExhausted | Impasse::RepeatsNeeded) && event.format() != Format::Knockout
+    };
     if let Some(impasse) = event.impasse().filter(|impasse| !is_overruled(impasse)) {
-        return Err(refusal_for(impasse));
+        return Err(refusal_for(tx, &event, impasse));
     }
     let round = event.rounds_paired() + 1;
     let pairings = as_given(tx, &event, round, draft)?;
@@ -67,48 +75,49 @@ pub async fn set(tx: &mut WriteTx, id: TournamentId, round: i64, draft: RoundDra
     replace(tx, event, round, pairings).await
 }
 
-/// Each takes the other's seat. Two who have no opponent play each other, and two at one table change colours.
-pub async fn swap(tx: &mut WriteTx, id: TournamentId, round: i64, pair: [EntrantId; 2]) -> Result<RoundView> {
+/// As [`by_hand::swapped`] has it. One that would make two meet again is refused, unless that is allowed.
+pub async fn swap(
+    tx: &mut WriteTx,
+    id: TournamentId,
+    round: i64,
+    pair: [EntrantId; 2],
+    allow_repeats: bool,
+) -> Result<RoundView> {
     let event = event_with(tx, id, round).await?;
     let [one, other] = pair;
     if one == other || !pair.iter().all(|entrant| event.players.contains_key(entrant)) {
         return Err(lookup::same_member().into());
     }
-    let (referee, mut pairings) = (event.referee(round), event.round(round).cloned().collect::<Vec<_>>());
-    let is_theirs = |pairing: &Pairing| pairing.has(one) || pairing.has(other);
-    if pairings.iter().any(|pairing| is_theirs(pairing) && pairing.game_id.is_some()) {
+    let Some(mut pairings) = by_hand::swapped(&event, round, pair, tx.today()) else {
         let detail =
             text!("One of the two has a result in this round already.", "どちらかの対局に、すでに結果が入っています。");
         return Err(Error::new(Code::RoundHasResults, detail));
+    };
+    for pairing in pairings.iter_mut().filter(|pairing| pairing.id == PairingId::default()) {
+        pairing.id = tx.ids.next_id();
     }
-    let byes = pairings.iter().filter(|pairing| is_theirs(pairing) && pairing.white_id.is_none()).count();
-    let are_free = pairings.iter().filter(|pairing| is_theirs(pairing)).count() == byes;
-    if are_free && (event.format() != Format::Knockout || byes < 2) {
-        let bye = pairings.iter().find(|pairing| is_theirs(pairing)).map(|bye| bye.slot);
-        pairings.retain(|pairing| !is_theirs(pairing));
-        let slot = bye.unwrap_or(NO_SLOT);
-        pairings.push(new_pairing(
-            tx,
-            id,
-            round,
-            Seat { slot, third_place: false, who: Seated::Game(referee.meeting(pair)) },
-        ));
-        give_slots(&event, round, &mut pairings);
-    } else {
-        let swapped = |player| if pair.contains(&player) { other_than(player, pair) } else { player };
-        for pairing in pairings.iter_mut().filter(|pairing| is_theirs(pairing)) {
-            match pairing.players().map(|players| players.map(swapped)) {
-                Some(players) if pairing.has(one) && pairing.has(other) => {
-                    pairing.set_meeting(referee.given(players, None, None));
-                }
-                Some(players) => pairing.set_meeting(referee.meeting(players.black_first())),
-                None => pairing.black_id = swapped(pairing.black_id),
-            }
-            pairing.cancelled = false;
-        }
+    give_slots(&event, round, &mut pairings);
+    let (before, after) = (event.repeats_in(round), event.with_round(round, &pairings).repeats_in(round));
+    if let Some(pair) = after.difference(&before).min().filter(|_| !allow_repeats && event.format() != Format::League) {
+        refuse_misfits(tx, &event, round, &pairings)?;
+        return Err(Error::new(Code::SecondMeeting, second_meeting(tx, &event, *pair)));
     }
     refuse_misfits(tx, &event, round, &pairings)?;
     replace(tx, event, round, pairings).await
+}
+
+fn second_meeting(context: &Context, event: &Event, pair: [EntrantId; 2]) -> Text {
+    let (en, ja) = match event.format() {
+        Format::Match => {
+            let [one, other] = pair.map(|id| name_of(context, event, id).name);
+            (format!("{one}, {other}"), format!("{one}さん、{other}さん"))
+        }
+        _ => listed(context, event, &pair),
+    };
+    text!(
+        "These have met already: {en}. Let them meet again?",
+        "{ja}は、この大会ですでに当たっています。もう一度当てますか？"
+    )
 }
 
 /// Or, with `false`, lets it be played after all.
@@ -182,15 +191,9 @@ fn as_given(tx: &mut WriteTx, event: &Event, round: i64, draft: RoundDraft) -> R
     for member in draft.byes.unwrap_or_default() {
         let player = seat(tx, "byes", &member)?;
         let kept = event.round(round).find(|pairing| pairing.has(player) && pairing.white_id.is_none()).cloned();
-        let new = || {
-            new_pairing(
-                tx,
-                event.tournament.id,
-                round,
-                Seat { slot: NO_SLOT, third_place: false, who: Seated::Bye(player) },
-            )
-        };
-        pairings.push(kept.unwrap_or_else(new));
+        let seat = Seat { slot: NO_SLOT, third_place: false, who: Seated::Bye(player) };
+        let is_there = !event.entrant(player).withdrawn;
+        pairings.extend(kept.or_else(|| is_there.then(|| new_pairing(tx, event.tournament.id, round, seat))));
     }
     if pairings.is_empty() {
         return Err(Error::invalid(
@@ -203,63 +206,31 @@ fn as_given(tx: &mut WriteTx, event: &Event, round: i64, draft: RoundDraft) -> R
     Ok(pairings)
 }
 
-const NO_SLOT: i64 = -1;
-
-/// In a bracket a new pairing stands where its players' last games lead. Otherwise it takes the first free slot.
-fn give_slots(event: &Event, round: i64, pairings: &mut [Pairing]) {
-    let classes = if event.format() == Format::Knockout { event.classes() } else { Vec::new() };
-    let mut last_matches: Vec<_> = classes.iter().flat_map(|(_, class)| knockout::matches(event, class)).collect();
-    last_matches.retain(|bracket_match| bracket_match.first().round == round - 1);
-    for index in 0..pairings.len() {
-        let pairing = &pairings[index];
-        if pairing.slot != NO_SLOT {
-            continue;
-        }
-        let has_lost = |player| last_matches.iter().any(|bracket_match| bracket_match.loser() == Some(player));
-        let third_place = pairing.white_id.is_some() && pairing.seated().all(has_lost);
-        let led_to = last_matches
-            .iter()
-            .find(|bracket_match| bracket_match.first().has(pairing.black_id))
-            .map(|bracket_match| bracket_match.first().slot / 2);
-        let taken = slots_taken(event, pairings, pairing.black_id);
-        let slot = led_to.into_iter().chain(0..).find(|slot| third_place || !taken.contains(slot));
-        pairings[index].third_place = third_place;
-        pairings[index].slot = slot.expect("some slot is free");
-    }
-}
-
-fn slots_taken(event: &Event, pairings: &[Pairing], by_class_of: EntrantId) -> HashSet<i64> {
-    let is_of_the_class = |pairing: &&Pairing| event.class_of(pairing.black_id) == event.class_of(by_class_of);
-    pairings.iter().filter(|pairing| !pairing.third_place).filter(is_of_the_class).map(|pairing| pairing.slot).collect()
-}
-
-/// Refuses a game that its format could not count.
 fn refuse_misfits(context: &Context, event: &Event, round: i64, pairings: &[Pairing]) -> Result<()> {
-    let is_waiting_already = |pair| {
-        event
-            .round(round)
-            .any(|own| own.is_open() && own.players().map(|players| unordered(players.black_first())) == Some(pair))
+    let Some(misfit) = by_hand::misfit(event, round, pairings) else { return Ok(()) };
+    let name = |id| name_of(context, event, id).name;
+    let message = match misfit {
+        Misfit::OfTwoClasses(pair) => {
+            let [one, other] = pair.map(name);
+            text!("{one} and {other} are in different classes.", "{one}さんと{other}さんは、クラスが違います。")
+        }
+        Misfit::OfOneTeam(pair) => {
+            let [one, other] = pair.map(name);
+            text!("{one} and {other} are of one team.", "{one}さんと{other}さんは、同じチームです。")
+        }
+        Misfit::NoGameLeft(pair) => {
+            let (en, ja) = listed(context, event, &pair);
+            text!("These have no league game left to play: {en}.", "{ja}のリーグ戦は、もう残っていません。")
+        }
+        Misfit::NoTeam(player) => return Err(refusal_for(context, event, Impasse::NoTeam(player))),
+        Misfit::SecondMatch(player) => {
+            let (en, ja) = listed(context, event, &[player]);
+            text!("{en} would meet two teams in one round.", "{ja}が、同じ回戦で2つのチームと当たっています。")
+        }
+        Misfit::TooManyBoards(player) => {
+            let ((en, ja), size) = (listed(context, event, &[player]), event.settings().team_size.unwrap_or_default());
+            text!("{en} would play on more than {size} boards.", "{ja}の選手が、{size}人を超えています。")
+        }
     };
-    for players in pairings.iter().filter(|pairing| pairing.is_open()).filter_map(Pairing::players) {
-        let pair = unordered(players.black_first());
-        let [one, other] = pair.map(|id| name_of(context, event, id).name);
-        let message = match event.format() {
-            Format::Swiss | Format::Mcmahon | Format::Season => continue,
-            _ if event.class_of(pair[0]) != event.class_of(pair[1]) => {
-                text!("{one} and {other} are in different classes.", "{one}さんと{other}さんは、クラスが違います。")
-            }
-            Format::Match if event.entrant(pair[0]).team == event.entrant(pair[1]).team => {
-                text!("{one} and {other} are of one team.", "{one}さんと{other}さんは、同じチームです。")
-            }
-            Format::League if !is_waiting_already(pair) && event.games_owed(pair) == 0 => {
-                text!(
-                    "{one} and {other} have no league game left to play.",
-                    "{one}さんと{other}さんのリーグ戦は、もう残っていません。"
-                )
-            }
-            _ => continue,
-        };
-        return Err(Error::invalid("pairings", message));
-    }
-    Ok(())
+    Err(Error::invalid("pairings", message))
 }

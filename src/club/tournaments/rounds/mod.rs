@@ -10,15 +10,14 @@ use crate::error::Code;
 
 pub use self::by_hand::{RoundDraft, cancel, set, swap};
 use super::results::refuse_while_under_way;
-use super::view::round_view;
+use super::view::{name_of, round_view};
 use super::{RoundView, loading};
 use crate::access::{Caller, Permission};
 use crate::error::{Error, Result};
-use crate::handicap::{Komi, Stones};
-use crate::ledger::{Ledger, Tx, WriteTx};
-use crate::model::{Action, EntrantId, MemberId, Target, TournamentId, unordered};
+use crate::ledger::{Context, Ledger, Tx, WriteTx};
+use crate::model::{Action, MemberId, Target, TournamentId, unordered};
 use crate::text::text;
-use crate::tournament::{Event, Format, Impasse, Pairing, Seat, Seated, next_round};
+use crate::tournament::{Event, Format, Impasse, Pairing, Seat, mending, next_round};
 
 pub async fn get(tx: &mut Tx, id: TournamentId, round: i64) -> Result<RoundView> {
     let event = super::read(tx, id).await?;
@@ -35,7 +34,7 @@ pub async fn add(ledger: &Ledger, caller: &Caller, id: TournamentId, draft: Roun
         return ledger.write(caller, async |tx| by_hand::add(tx, id, draft).await).await;
     }
     // A refusal waits for the writer, which may find that this very request has been answered before.
-    let planned = plan(ledger, caller, id).await;
+    let planned = plan(ledger, caller, id, draft.allow_repeats).await;
     let store = async |tx: &mut WriteTx| {
         let (seen, seats) = planned?;
         let event = loading::event_to_change(tx, id).await?;
@@ -53,15 +52,38 @@ pub async fn add(ledger: &Ledger, caller: &Caller, id: TournamentId, draft: Roun
     ledger.write(caller, store).await
 }
 
-async fn plan(ledger: &Ledger, caller: &Caller, id: TournamentId) -> Result<(Event, Vec<Seat>)> {
+async fn plan(ledger: &Ledger, caller: &Caller, id: TournamentId, allow_repeats: bool) -> Result<(Event, Vec<Seat>)> {
     let mut tx = ledger.read(caller).await?;
     tx.require(Permission::RunTournaments)?;
     let event = loading::event_to_change(&mut tx, id).await?;
+    let context = Context::clone(&tx);
     drop(tx);
     let (sender, receiver) = tokio::sync::oneshot::channel();
     // On a thread of its own, because the matching library keeps its memory for as long as its thread lives.
-    std::thread::spawn(move || sender.send(next_round(&event).map(|seats| (event, seats))).ok());
-    receiver.await.expect("pairing does not panic").map_err(refusal_for)
+    std::thread::spawn(move || sender.send((next_round(&event, allow_repeats), event)).ok());
+    let (seats, event) = receiver.await.expect("pairing does not panic");
+    let seats = seats.map_err(|impasse| refusal_for(&context, &event, impasse))?;
+    Ok((event, seats))
+}
+
+/// Once the rule has changed: makes the games for third place that are due, or takes back those not played.
+pub(super) async fn follow_the_rule_for_third_place(tx: &mut WriteTx, id: TournamentId) -> Result<()> {
+    let event = loading::event_to_change(tx, id).await?;
+    let missing = mending::missing_games_for_third_place(&event);
+    for round in (2..=event.rounds_paired()).filter(|_| event.format() == Format::Knockout) {
+        let has_begun = |own: &Pairing| {
+            let is_of_the_class = |other: &&Pairing| event.class_of(other.black_id) == event.class_of(own.black_id);
+            event.round(round).filter(is_of_the_class).any(|other| other.third_place && other.game_id.is_some())
+        };
+        let stays = |pairing: &&Pairing| !pairing.third_place || event.settings().third_place || has_begun(pairing);
+        let mut pairings: Vec<Pairing> = event.round(round).filter(stays).cloned().collect();
+        pairings
+            .extend(missing.iter().filter(|(own, _)| *own == round).map(|&(_, seat)| new_pairing(tx, id, round, seat)));
+        if !event.round(round).eq(&pairings) {
+            replace(tx, event.clone(), round, pairings).await?;
+        }
+    }
+    Ok(())
 }
 
 /// Only the last, and only while it has no result.
@@ -87,7 +109,7 @@ fn refuse_unless_paired(event: &Event, round: i64) -> Result<()> {
     ))
 }
 
-pub fn refusal_for(impasse: Impasse) -> Error {
+pub fn refusal_for(context: &Context, event: &Event, impasse: Impasse) -> Error {
     let (code, detail) = match impasse {
         Impasse::NoRounds => (Code::NoRounds, text!("A season has no rounds.", "期間戦には組み合わせがありません。")),
         Impasse::TooFewPlayers => (
@@ -115,6 +137,21 @@ pub fn refusal_for(impasse: Impasse) -> Error {
                 "組める対局は、すべて組んであります。この人数では、これ以上の回戦は組めません。"
             ),
         ),
+        Impasse::RepeatsNeeded => (
+            Code::NoMoreRounds,
+            text!(
+                "Those who are there cannot be paired again unless some meet a second time. To allow that, send allow_repeats.",
+                "いまの顔ぶれでは、同じ相手と2度当たらずには組めません。それでも組むときは、allow_repeats を指定してください。"
+            ),
+        ),
+        Impasse::NoTeam(entrant) => {
+            let name = name_of(context, event, entrant).name;
+            let detail = text!(
+                "{name} is in no team. Put them in one, or take them out.",
+                "{name}さんが、どのチームにも入っていません。「参加者」でチームに入れるか、参加者から外してください。"
+            );
+            (Code::NoTeam, detail)
+        }
         Impasse::NotTwoTeams => (
             Code::NotTwoTeams,
             text!(
@@ -127,27 +164,7 @@ pub fn refusal_for(impasse: Impasse) -> Error {
 }
 
 fn new_pairing(tx: &mut WriteTx, tournament_id: TournamentId, round: i64, seat: Seat) -> Pairing {
-    let mut pairing = Pairing {
-        id: tx.ids.next_id(),
-        tournament_id,
-        round,
-        table_number: 0,
-        slot: seat.slot,
-        third_place: seat.third_place,
-        black_id: EntrantId::default(),
-        white_id: None,
-        even: false,
-        stones: Stones::NONE,
-        komi: Komi::ZERO,
-        cancelled: false,
-        game_id: None,
-        paired_on: tx.today(),
-    };
-    match seat.who {
-        Seated::Game(meeting) => pairing.set_meeting(meeting),
-        Seated::Bye(bye) => pairing.black_id = bye,
-    }
-    pairing
+    Pairing { id: tx.ids.next_id(), ..Pairing::new(tournament_id, round, seat, tx.today()) }
 }
 
 /// The one way in which a round is stored. Its tables are numbered in the order given.
@@ -177,7 +194,7 @@ async fn replace(tx: &mut WriteTx, mut event: Event, round: i64, mut pairings: V
         let table = pairing.players().map(|players| *tables.entry(unordered(players.black_first())).or_insert(next));
         pairing.table_number = table.unwrap_or(0);
     }
-    loading::freeze_if_beginning(tx, &event).await?;
+    loading::freeze_if_beginning(tx, &event, None).await?;
     tx.db.delete::<Pairing>(&gone.iter().map(|pairing| pairing.id).collect::<Vec<_>>()).await?;
     tx.db.save(&pairings).await?;
 

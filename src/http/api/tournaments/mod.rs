@@ -1,7 +1,9 @@
 //! Tournaments, their entrants and their standings.
 
 mod exports;
+mod next;
 mod rounds;
+mod teams;
 
 use axum::Json;
 use axum::extract::State;
@@ -15,7 +17,7 @@ use super::routes::{Routes, described};
 use crate::access::{Caller, Permission};
 use crate::club::page::{Page, Paging};
 use crate::club::tournaments::entrants::{self, EntrantDraft};
-use crate::club::tournaments::{self, EntrantView, StandingView, TournamentDraft, TournamentView};
+use crate::club::tournaments::{self, EntrantView, FinishCheck, StandingView, TournamentDraft, TournamentView};
 use crate::error::Result;
 use crate::input::Input;
 use crate::ledger::{Ledger, Tx};
@@ -32,9 +34,12 @@ pub fn add_to(routes: &mut Routes) {
         .add(Permission::RunTournaments, described!(put_entrant))
         .add(Permission::RunTournaments, described!(remove_entrant))
         .add(Permission::ReadPublic, described!(get_tournament_standings))
+        .add(Permission::RunTournaments, described!(check_tournament_finish))
         .add(Permission::HoldTournaments, described!(finish_tournament))
         .add(Permission::HoldTournaments, described!(reopen_tournament));
     rounds::add_to(routes);
+    teams::add_to(routes);
+    next::add_to(routes);
     exports::add_to(routes);
 }
 
@@ -165,7 +170,17 @@ async fn get_tournament_standings(
     paging.slice(tournaments::standings(&mut tx, id).await?).map(Json)
 }
 
-/// Finish a tournament, and give its prizes
+/// See what may be amiss before finishing a tournament
+#[utoipa::path(
+    get, path = "/api/v1/tournaments/{id}/finish-check", tag = "tournaments",
+    params(Id),
+    responses((status = 200, body = FinishCheck)),
+)]
+async fn check_tournament_finish(mut tx: Tx, Id(id): Id<TournamentId>) -> Result<Json<FinishCheck>> {
+    tournaments::finish_check(&mut tx, id).await.map(Json)
+}
+
+/// Finish a tournament, and give its prizes and ranks
 ///
 /// Nothing in it can then change, nor can its games.
 #[utoipa::path(
@@ -181,7 +196,7 @@ async fn finish_tournament(
     ledger.write(&caller, async |tx| tournaments::finish(tx, id).await).await.map(Json)
 }
 
-/// Reopen a tournament, and take its prizes back
+/// Reopen a tournament, and take its prizes and ranks back
 #[utoipa::path(
     post, path = "/api/v1/tournaments/{id}/reopen", tag = "tournaments",
     params(Id),

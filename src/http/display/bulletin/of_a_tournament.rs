@@ -7,22 +7,19 @@ use crate::http::display::words;
 use crate::ledger::Tx;
 use crate::model::TournamentId;
 use crate::text::{label, text};
-use crate::tournament::{Format, Played, Standing};
+use crate::tournament::{Played, Standing};
 
 pub async fn write(writer: &Writer, tx: &mut Tx, id: TournamentId) -> Result<Bulletin> {
     let (language, overview) = (writer.context.language(), Overview::read(tx, id).await?);
     let mut sections = Vec::new();
-    for class in overview.standings_by_class() {
-        let heading =
-            format!("{} {}", overview.class_name(&class[0].entrant), label::TOURNAMENT_STANDINGS.say(language));
-        let teams = overview.teams(class).into_iter().filter(|_| overview.is(Format::Match));
-        let teams = teams.map(|(team, score)| Line {
-            place: String::new(),
-            names: team.to_owned(),
-            figures: text!("{score}", "{score}勝").say(language),
-        });
-        let lines = teams.chain(class.iter().map(|standing| entrant_line(writer, &overview, standing))).collect();
-        sections.push(Section { heading: heading.trim().to_owned(), lines, is_in_the_text: true });
+    for level in overview.levels() {
+        let title =
+            if level.event.has_teams() { text!("Players", "個人成績") } else { label::TOURNAMENT_STANDINGS };
+        for class in level.standings_by_class() {
+            let heading = format!("{} {}", level.class_name(&class[0].entrant), title.get(language));
+            let lines = class.iter().map(|standing| entrant_line(writer, level, standing)).collect();
+            sections.push(Section { heading: heading.trim().to_owned(), lines, is_in_the_text: true });
+        }
     }
 
     let encounters = overview.event.encounters();
@@ -31,13 +28,13 @@ pub async fn write(writer: &Writer, tx: &mut Tx, id: TournamentId) -> Result<Bul
     games.sort_by_key(|(round, _)| *round);
     for round in games.chunk_by(|one, next| one.0 == next.0) {
         sections.push(Section {
-            heading: round[0].0.map_or(label::GAMES.say(language), |round| words::round(language, &round)),
+            heading: round[0].0.map_or(label::GAMES.say(language), |round| overview.round_name(&round)),
             lines: round.iter().map(|(_, game)| game_line(writer, &overview, game)).collect(),
             is_in_the_text: false,
         });
     }
 
-    let mut summary = vec![words::format(language, &overview.event.format())];
+    let mut summary = vec![words::kind_of_event(language, &overview.event.format(), overview.event.settings())];
     summary.extend(games.iter().map(|(_, game)| game.day).max().map(|day| words::date(language, &day)));
     if !overview.is_finished() {
         summary.push(text!("under way", "開催中").say(language));
@@ -47,11 +44,19 @@ pub async fn write(writer: &Writer, tx: &mut Tx, id: TournamentId) -> Result<Bul
 
 fn entrant_line(writer: &Writer, overview: &Overview, standing: &Standing) -> Line {
     let language = writer.context.language();
-    let place = standing.place.filter(|_| overview.event.has_begun());
+    let place = standing.place.filter(|_| overview.event.has_begun() && !overview.event.has_teams());
+    let (names, figures) = match overview.is_of_teams() {
+        true => (overview.name(&standing.entrant).to_owned(), overview.headline(standing)),
+        false => {
+            let name =
+                format!("{} {}", writer.name(overview.member(&standing.entrant)), overview.team(&standing.entrant));
+            (name.trim_end().to_owned(), overview.record(standing))
+        }
+    };
     Line {
         place: place.map(|place| words::place(language, place, overview.is_finished())).unwrap_or_default(),
-        names: writer.name(overview.member(&standing.entrant)).to_owned(),
-        figures: words::record(language, &standing.wins, &standing.losses, &standing.jigo),
+        names,
+        figures,
     }
 }
 

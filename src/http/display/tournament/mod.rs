@@ -1,19 +1,22 @@
 //! A tournament as its pages, its sheets and its saved file show it.
 
 mod bracket;
+mod figures;
 mod grid;
 mod overview;
+mod round;
 
 use askama::Template;
 
-pub use self::overview::{Overview, Table};
+pub use self::overview::Overview;
+pub use self::round::Table;
 use super::{Wording, words};
 use crate::error::Result;
 use crate::http::assets;
 use crate::ledger::Tx;
 use crate::model::TournamentId;
 use crate::text::{Fill, Language, label, term};
-use crate::tournament::Format;
+use crate::tournament::{Format, Tiebreak};
 
 #[derive(Template)]
 #[template(path = "tournament_page.html")]

@@ -31,6 +31,13 @@ fn of_a_tournament() -> Vec<(&'static str, Text)> {
         ("third_place", text!("A game for third place", "3位決定戦")),
         ("classes", text!("Classes", "クラス分け")),
         ("tiebreaks", text!("The order of finish", "順位の決め方")),
+        ("team_size", text!("Players in a team", "1チームの人数")),
+        ("drawn_match", text!("A match with as many boards each", "勝った人数が同じとき")),
+        ("scores", text!("What a result is worth", "勝点")),
+        ("margins", text!("Margins", "目数差の数え方")),
+        ("promotions", text!("Ranks that are given", "段級位の認定")),
+        ("byoyomi_seconds", text!("Seconds of byoyomi", "秒読み（秒）")),
+        ("rule_set", text!("Rules of play", "ルール")),
         ("jigo", term::JIGO),
         ("system", term::HANDICAP_SYSTEM),
         ("board", term::BOARD),
@@ -57,6 +64,9 @@ fn of_an_entrant() -> Vec<(&'static str, Text)> {
         ("seed", text!("Seed", "シード")),
         ("start_score", text!("Starting score", "最初の点")),
         ("absent", text!("Rounds sat out", "休む回戦")),
+        ("team_seed", text!("The team's seed", "チームのシード")),
+        ("lot", text!("Order among equals", "同順位の中の順番")),
+        ("unplaced", text!("No place", "順位なし")),
         ("withdrawn", term::WITHDRAWN),
     ]
 }

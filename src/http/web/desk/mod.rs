@@ -27,6 +27,7 @@ use crate::club::members::{self, MemberQuery};
 use crate::club::page::{Page, Paging};
 use crate::club::payments::FeesView;
 use crate::club::room::{self, Attendee, FinishedBoard, Presence, RoomView};
+use crate::club::tournaments;
 use crate::club::views::{BoardView, GameView, MemberView};
 use crate::error::Result;
 use crate::http::web::address::Address;
@@ -102,6 +103,8 @@ struct Desk {
     to_settle: ToSettle,
     /// For an administrator: those who are here, and whose guessed points the games have shown to be off.
     corrections: Vec<AdviceView>,
+    /// The tournament that counts the margin of the game just finished.
+    wants_a_margin: Option<TournamentId>,
 }
 
 /// What the strip at the foot of the desk says.
@@ -132,6 +135,12 @@ async fn as_addressed(request: PageRequest) -> Reply {
     let (mut tx, query) = (request.read().await?, request.form::<DeskQuery>()?);
     let (room, finished) = (room::get(&mut tx).await?, room::just_finished(&mut tx).await?);
     let status = Status::read(&mut tx, &query).await?;
+    let wants_a_margin = match &status {
+        Status::Finished(game) if request.uses(Feature::Tournaments) => {
+            tournaments::wanting_a_margin(&mut tx, &game.facts).await?
+        }
+        _ => None,
+    };
     let troubles = troubles::all(&request, &mut tx).await?;
     let fees = payments::fees_if_taken(&mut tx, room.date).await?;
     let to_settle = ToSettle::read(&mut tx).await?;
@@ -155,6 +164,7 @@ async fn as_addressed(request: PageRequest) -> Reply {
     show(&Desk {
         request,
         corrections,
+        wants_a_margin,
         query,
         room,
         finished,

@@ -1,39 +1,49 @@
-//! The list of tournaments, and the creating of one.
+//! The list of tournaments, their standings and their winners.
 
+mod certificates;
+mod create;
 mod entrants;
+mod finish;
+mod margins;
+mod next;
 mod play;
 mod print;
 mod results;
 mod rounds;
 mod settings;
 mod settings_form;
+mod teams;
 
 use askama::Template;
 use serde::Deserialize;
-use strum::VariantArray;
 
-use super::request::{Ids, PageRequest, go_to, show};
+use super::request::{Ids, PageRequest, show};
 use super::{Pages, Reply};
 use crate::club::page::Page;
 use crate::club::room;
-use crate::club::tournaments::{self, TournamentDraft, TournamentView};
+use crate::club::tournaments::winners::{self, PastWinners};
+use crate::club::tournaments::{self, TournamentView};
 use crate::error::Result;
 use crate::http::display::tournament::Overview;
 use crate::http::web::address::Address;
 use crate::http::web::prelude::*;
-use crate::input::{Input, field};
-use crate::ledger::{Tx, WriteTx};
+use crate::ledger::Tx;
 use crate::model::{MemberRef, TournamentId};
 use crate::text::text;
-use crate::tournament::{Format, Settings};
+use crate::tournament::Format;
 
-in_the_requests_language!(List, Standings);
+in_the_requests_language!(List, Standings, Winners);
 
 pub fn add_to(pages: &mut Pages) {
     pages
         .get(Permission::ReadPublic, path::TOURNAMENTS, list)
-        .post(Permission::HoldTournaments, path::TOURNAMENTS, create)
+        .get(Permission::ReadPublic, path::PAST_WINNERS, past_winners)
         .get(Permission::ReadPublic, path::TOURNAMENT_STANDINGS, standings);
+    create::add_to(pages);
+    next::add_to(pages);
+    teams::add_to(pages);
+    margins::add_to(pages);
+    finish::add_to(pages);
     play::add_to(pages);
     results::add_to(pages);
     rounds::add_to(pages);
@@ -45,7 +55,7 @@ pub fn add_to(pages: &mut Pages) {
 pub fn tabs(request: &PageRequest, overview: &Overview) -> Vec<(Address, String)> {
     let play = match overview.event.format() {
         Format::Season => None,
-        Format::League => Some(term::CROSS_TABLE),
+        Format::League if !overview.event.has_teams() => Some(term::CROSS_TABLE),
         _ => Some(label::GAMES),
     };
     let tabs = [
@@ -66,6 +76,19 @@ struct List {
     present: usize,
 }
 
+impl List {
+    fn has_a_finished_one(&self) -> bool {
+        self.page.items.iter().any(|tournament| tournament.finished)
+    }
+
+    /// The latest few, to be held again.
+    fn last_ones(&self) -> Vec<&TournamentView> {
+        let mut latest: Vec<_> = self.page.items.iter().collect();
+        latest.sort_by_key(|tournament| std::cmp::Reverse(tournament.id));
+        latest.into_iter().take(3).collect()
+    }
+}
+
 async fn list(request: PageRequest) -> Reply {
     let mut tx = request.read().await?;
     let mut page = tournaments::list(&mut tx, request.paging(50)).await?;
@@ -75,11 +98,16 @@ async fn list(request: PageRequest) -> Reply {
     show(&List { request, page, present })
 }
 
-#[derive(Deserialize)]
-struct NewTournament {
-    name: String,
-    format: Format,
-    who: Option<Who>,
+#[derive(Template)]
+#[template(path = "tournaments/winners.html")]
+struct Winners {
+    request: PageRequest,
+    page: Page<PastWinners>,
+}
+
+async fn past_winners(request: PageRequest) -> Reply {
+    let page = winners::list(&mut request.read().await?, request.paging(30)).await?;
+    show(&Winners { request, page })
 }
 
 /// Those who are entered all at once.
@@ -90,20 +118,6 @@ enum Who {
     /// The active ones, but for guests.
     Members,
     Nobody,
-}
-
-async fn create(request: PageRequest) -> Reply {
-    let NewTournament { name, format, who } = request.form()?;
-    let mut draft = TournamentDraft { name: Some(name), format: Some(format), ..TournamentDraft::default() };
-    if format == Format::Season {
-        draft.settings.set(field!(Settings.starts_on), Input::of(&request.context().today()));
-    }
-    let create_and_fill = async |tx: &mut WriteTx| {
-        let id = tournaments::create(tx, draft).await?.id;
-        let members = those_meant(tx, who.unwrap_or(Who::Nobody)).await?;
-        tournaments::entrants::enter_all(tx, id, &members).await.map(|()| id)
-    };
-    go_to(path::ENTRANTS.of(request.write(create_and_fill).await?))
 }
 
 async fn those_meant(tx: &mut Tx, who: Who) -> Result<Vec<MemberRef>> {

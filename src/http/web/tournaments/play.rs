@@ -17,7 +17,7 @@ use crate::input::field;
 use crate::ledger::Tx;
 use crate::model::{EntrantId, GameId, TournamentId, unordered};
 use crate::text::text;
-use crate::tournament::{Format, Impasse, Meeting, Pairing, PointsBasis};
+use crate::tournament::{Format, Impasse, Meeting, Pairing, PointsBasis, Tiebreak};
 
 in_the_requests_language!(Play);
 
@@ -52,6 +52,7 @@ pub fn way_back(request: &PageRequest, id: TournamentId, game: Option<GameId>) -
 struct Play {
     request: PageRequest,
     overview: Overview,
+    impasse: Option<Impasse>,
     /// 0 before the first.
     round: i64,
     sheet: Option<PairSheet>,
@@ -92,7 +93,7 @@ async fn page(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
         None => None,
     };
     let to_settle = ToSettle::read(&mut tx).await?.in_tournament(id);
-    show(&Play { overview, round, sheet, last_result, to_settle, query, request })
+    show(&Play { impasse: overview.event.impasse(), overview, round, sheet, last_result, to_settle, query, request })
 }
 
 impl PairSheet {
@@ -156,12 +157,28 @@ impl Play {
     }
 
     fn is_over(&self) -> bool {
-        matches!(self.overview.event.impasse(), Some(Impasse::AllPlayed(_) | Impasse::FieldExhausted))
+        self.impasse.is_some_and(Impasse::is_the_end)
+    }
+
+    /// A match may stop after any round.
+    fn may_end_here(&self) -> bool {
+        self.is_over() || (self.overview.is(Format::Match) && self.impasse.is_none() && self.round > 0)
+    }
+
+    fn label_of_the_next_round(&self) -> String {
+        let name = self.overview.round_name(&(self.overview.event.rounds_paired() + 1));
+        let in_english = name.to_lowercase();
+        let article = if in_english.starts_with("round") { "" } else { "the " };
+        text!("Pair {article}{in_english}", "{name}を組む").say(self.lang())
     }
 
     /// Why the next round cannot be paired, in as few words as keep the tables below where they are.
     fn hindrance(&self) -> Option<String> {
-        Some(match self.overview.event.impasse()? {
+        Some(match self.impasse? {
+            Impasse::RepeatsNeeded => {
+                text!("Another round would need second meetings.", "次の回戦は、再戦なしでは組めません。")
+                    .say(self.lang())
+            }
             Impasse::ResultsMissing(open) => {
                 let to_go = text!("{} result to go|{} results to go", "結果待ち あと{}局", open).say(self.lang());
                 let mut pairings = self.overview.event.pairings.iter();
@@ -175,13 +192,13 @@ impl Play {
             _ if self.is_over() => {
                 text!("Every game has been played.", "すべての対局が終わりました。").say(self.lang())
             }
-            other => refusal_for(other).in_words().say(self.lang()),
+            other => refusal_for(self.request.context(), &self.overview.event, other).in_words().say(self.lang()),
         })
     }
 
     /// The classes that are too small for all the rounds, with how many they can have.
     fn short_classes(&self) -> Vec<(String, usize)> {
-        let event = &self.overview.event;
+        let event = &self.overview.sides().event;
         let planned = event.settings().rounds(event.format()).filter(|_| event.format().is_swiss()).unwrap_or(0);
         let with_rounds = |(_, class): (_, Vec<EntrantId>)| {
             (self.overview.class_name(&class[0]), class.len().next_multiple_of(2) - 1)

@@ -1,10 +1,10 @@
 //! A tournament's sheets for A4, and its files.
 
 use askama::Template;
-use jiff::civil::Date;
 use serde::Deserialize;
 use strum::Display;
 
+use super::certificates::{self, Certificate};
 use crate::club::tournaments::reports::{self, ExportCheck};
 use crate::http::display::tournament::{Overview, Table};
 use crate::http::download::tournament_download;
@@ -14,11 +14,12 @@ use crate::http::web::{Pages, Reply, sorting};
 use crate::input::TypedPlace;
 use crate::model::{EntrantId, TournamentId};
 use crate::text::text;
-use crate::tournament::Format;
+use crate::tournament::{Format, Tiebreak};
 
 in_the_requests_language!(Print);
 
 const USUAL_CERTIFICATES: usize = 3;
+const MOST_COLUMNS_UPRIGHT: usize = 8;
 
 pub fn add_to(pages: &mut Pages) {
     pages.get(Permission::ReadPublic, path::PRINT_TOURNAMENT, page);
@@ -57,14 +58,9 @@ enum Sheet {
     Standings,
     Blank,
     Certificates,
+    Unbeaten,
+    Diplomas,
     Files,
-}
-
-struct Certificate {
-    class: String,
-    place: usize,
-    /// A player's, or a team's.
-    name: String,
 }
 
 async fn page(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
@@ -101,6 +97,12 @@ impl Print {
                 text!("Blank table", "記入用の表"),
             ),
             (true, Sheet::Certificates, text!("Certificates", "賞状")),
+            (overview.event.has_teams(), Sheet::Unbeaten, text!("For the unbeaten", "全勝賞")),
+            (
+                !overview.event.settings().promotions.is_empty(),
+                Sheet::Diplomas,
+                text!("Certificates of rank", "認定状"),
+            ),
             (true, Sheet::Files, text!("Save as a file", "ファイルに保存")),
         ];
         sheets
@@ -124,27 +126,22 @@ impl Print {
         self.places.unwrap_or(if self.overview.is(Format::Match) { 1 } else { USUAL_CERTIFICATES })
     }
 
-    fn certificates(&self) -> Vec<Certificate> {
-        let (overview, mut certificates) = (&self.overview, Vec::new());
-        for standing in overview.standings.iter().filter(|standing| overview.event.may_be_honoured(standing.entrant)) {
-            let Some(place) = standing.place.filter(|&place| place <= self.last_place()) else { continue };
-            let team = overview.event.entrant(standing.entrant).team.as_deref().filter(|_| overview.is(Format::Match));
-            let name = team.unwrap_or(overview.name(&standing.entrant)).to_owned();
-            certificates.push(Certificate { class: overview.class_name(&standing.entrant), place, name });
+    /// `None` for a sheet of another kind.
+    fn certificates(&self) -> Option<Vec<Certificate>> {
+        match self.sheet {
+            Sheet::Certificates => Some(certificates::for_places(&self.overview, self.last_place())),
+            Sheet::Unbeaten => Some(certificates::for_the_unbeaten(&self.overview)),
+            Sheet::Diplomas => Some(certificates::for_ranks(&self.overview)),
+            _ => None,
         }
-        if overview.is(Format::Match) {
-            certificates.dedup_by(|one, other| (&one.class, &one.name) == (&other.class, &other.name));
-        }
-        certificates
     }
 
-    /// Of the last game. In Japanese it is by the era, as a certificate's is.
-    fn day_of_the_certificates(&self) -> String {
-        const REIWA_BEGAN: Date = Date::constant(2019, 5, 1);
-        let day = self.overview.event.games.iter().map(|game| game.day).max().unwrap_or(self.request.context().today());
-        let year = if day >= REIWA_BEGAN { format!("令和{}", day.year() - 2018) } else { day.year().to_string() };
-        let (in_english, month, day) = (day.strftime("%-d %B %Y"), day.month(), day.day());
-        text!("{in_english}", "{year}年{month}月{day}日").say(self.lang())
+    /// A cross-table always is, and standings are once their columns would not fit upright.
+    fn is_landscape(&self) -> bool {
+        let sides = self.overview.sides();
+        let columns = sides.round_columns(true) as usize + sides.tiebreaks().len();
+        let is_wide = columns > MOST_COLUMNS_UPRIGHT || (sides.is_of_teams() && sides.round_columns(true) > 2);
+        matches!(self.sheet, Sheet::Grid | Sheet::Blank) || (self.sheet == Sheet::Standings && is_wide)
     }
 
     fn field_in_words(&self, field: &str) -> String {

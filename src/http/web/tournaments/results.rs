@@ -2,9 +2,11 @@
 
 use serde::Deserialize;
 
+use super::margins::MarginsQuery;
 use super::play::way_back;
 use crate::access::Permission;
 use crate::club::room::{self, BoardResult};
+use crate::club::tournaments;
 use crate::http::web::games::undo_or_ask;
 use crate::http::web::request::{Ids, PageRequest, go_to};
 use crate::http::web::{Pages, Reply, path};
@@ -28,6 +30,7 @@ struct ResultForm {
     forfeit: Option<MemberId>,
     outcome: Option<Outcome>,
     black: Option<MemberId>,
+    round: Option<i64>,
 }
 
 async fn record(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
@@ -42,6 +45,13 @@ async fn record(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
     let again = request.answers().confirmed;
     let game =
         request.write(async |tx| room::record_in_tournament(tx, id, [form.a, form.b], result, again).await).await?;
+    if tournaments::wanting_a_margin(&mut request.read().await?, &game.facts).await? == Some(id) {
+        return go_to(path::MARGINS.of(id).showing(&MarginsQuery {
+            game: Some(game.facts.id),
+            round: form.round,
+            from_the_desk: false,
+        }));
+    }
     go_to(way_back(&request, id, Some(game.facts.id)))
 }
 

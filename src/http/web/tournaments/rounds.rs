@@ -4,12 +4,14 @@ use serde::Deserialize;
 
 use super::play::way_back;
 use crate::access::Permission;
+use crate::club::tournaments;
 use crate::club::tournaments::rounds::{self, RoundDraft};
 use crate::http::web::problem::ask_first;
 use crate::http::web::request::{Ids, PageRequest, go_to};
 use crate::http::web::{Pages, Reply, path};
 use crate::model::{EntrantId, PairingId, TournamentId};
 use crate::text::text;
+use crate::tournament::Impasse;
 
 pub fn add_to(pages: &mut Pages) {
     pages
@@ -20,7 +22,17 @@ pub fn add_to(pages: &mut Pages) {
 }
 
 async fn pair(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
-    rounds::add(&request.app.ledger, request.caller(), id, RoundDraft::default()).await?;
+    let allow_repeats = request.answers().sure;
+    let event = tournaments::read(&mut request.read().await?, id).await?;
+    if !allow_repeats && event.impasse() == Some(Impasse::RepeatsNeeded) {
+        let question = text!(
+            "Those who are here cannot be paired again unless some meet a second time. Pair the round all the same?",
+            "いまの顔ぶれでは、同じ相手と2度当たる対局ができます。それでも組みますか？"
+        );
+        return ask_first(&request, question, text!("Yes, with second meetings", "再戦を入れて組む"));
+    }
+    rounds::add(&request.app.ledger, request.caller(), id, RoundDraft { allow_repeats, ..RoundDraft::default() })
+        .await?;
     go_to(path::TOURNAMENT.of(id))
 }
 
@@ -32,7 +44,7 @@ struct Swap {
 
 async fn swap(request: PageRequest, Ids((id, round)): Ids<(TournamentId, i64)>) -> Reply {
     let Swap { first, second } = request.form()?;
-    request.write(async |tx| rounds::swap(tx, id, round, [first, second]).await).await?;
+    request.write(async |tx| rounds::swap(tx, id, round, [first, second], request.answers().confirmed).await).await?;
     go_to(way_back(&request, id, None))
 }
 

@@ -1,4 +1,4 @@
-//! A tournament's settings, and its finishing, reopening and deleting.
+//! A tournament's settings, and its deleting.
 
 use askama::Template;
 use strum::VariantArray;
@@ -16,7 +16,7 @@ use crate::input::field;
 use crate::model::TournamentId;
 use crate::points::rules::CLUB_SYSTEM;
 use crate::text::text;
-use crate::tournament::{Format, Impasse, Settings, Tiebreak};
+use crate::tournament::{Format, Settings, Tiebreak};
 
 in_the_requests_language!(SettingsPage);
 
@@ -27,8 +27,6 @@ pub fn add_to(pages: &mut Pages) {
     pages
         .get(Permission::RunTournaments, path::TOURNAMENT_SETTINGS, page)
         .post(Permission::RunTournaments, path::TOURNAMENT_SETTINGS, change)
-        .post(Permission::HoldTournaments, path::FINISH_TOURNAMENT, finish)
-        .post(Permission::HoldTournaments, path::REOPEN_TOURNAMENT, reopen)
         .post(Permission::HoldTournaments, path::DELETE_TOURNAMENT, delete);
 }
 
@@ -62,14 +60,26 @@ impl SettingsPage {
         offered.map(option).collect()
     }
 
+    /// What a blank box stands for.
+    fn defaults(&self) -> Fields {
+        Fields::showing(&self.overview.event.settings().in_force(self.overview.event.format()))
+    }
+
+    /// With a blank one at the foot.
+    fn promotion_rows(&self) -> Vec<String> {
+        (0..=self.overview.event.settings().promotions.len())
+            .map(|index| format!("{}[{index}]", field!(Settings.promotions)))
+            .collect()
+    }
+
     fn tiebreak_boxes(&self) -> Vec<String> {
-        let boxes = self.overview.tiebreaks().len().max(USUAL_TIEBREAK_BOXES);
+        let boxes = self.overview.event.order_of_finish().len().max(USUAL_TIEBREAK_BOXES);
         (0..boxes).map(|index| format!("{}[{index}]", field!(Settings.tiebreaks))).collect()
     }
 
     fn tiebreaks(&self) -> Vec<(String, String)> {
-        let named =
-            Tiebreak::VARIANTS.iter().map(|tiebreak| (tiebreak.to_string(), words::tiebreak(self.lang(), tiebreak)));
+        let suitable = Tiebreak::VARIANTS.iter().filter(|tiebreak| tiebreak.suits(self.overview.event.has_teams()));
+        let named = suitable.map(|tiebreak| (tiebreak.to_string(), words::tiebreak(self.lang(), tiebreak)));
         [(String::new(), "—".to_owned())].into_iter().chain(named).collect()
     }
 }
@@ -79,38 +89,6 @@ async fn change(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
     let draft = settings_form::draft(request.language, &request.fields, &was)?;
     request.write(async |tx| tournaments::change(tx, id, draft).await).await?;
     go_to(path::TOURNAMENT_SETTINGS.of(id).saved())
-}
-
-async fn finish(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
-    if !request.answers().sure {
-        let event = tournaments::read(&mut request.read().await?, id).await?;
-        let mut question =
-            text!("Finish the tournament, and fix its standings?", "大会を終了して、順位を確定しますか？");
-        let open = event.pairings.iter().filter(|pairing| pairing.is_open()).count();
-        if open > 0 {
-            question = question.then(&text!(
-                "Games that have no result, and will be 0 for both: {open}.",
-                "結果のない対局が{open}局あり、どちらも0点になります。"
-            ));
-        }
-        if !event.is_in_its_last_round() && matches!(event.impasse(), None | Some(Impasse::ResultsMissing(_))) {
-            question = question.then(&text!(
-                "It has not been played to its end, so the places will be as they stand now.",
-                "まだ最後まで打ち終わっていません。途中の成績で順位が決まります。"
-            ));
-        }
-        if !event.settings().prizes.is_empty() && words::club_shows_points(request.context()) {
-            question = question.then(&text!("The prizes are added to the cards.", "入賞者の持ち点に加点します。"));
-        }
-        return ask_first(&request, question, text!("Yes, finish it", "大会を終了する"));
-    }
-    request.write(async |tx| tournaments::finish(tx, id).await).await?;
-    go_to(path::TOURNAMENT_STANDINGS.of(id))
-}
-
-async fn reopen(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
-    request.write(async |tx| tournaments::reopen(tx, id).await).await?;
-    go_to(path::TOURNAMENT.of(id))
 }
 
 async fn delete(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {

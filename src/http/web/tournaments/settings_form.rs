@@ -7,6 +7,7 @@ use crate::club::tournaments::TournamentDraft;
 use crate::error::{Error, Result};
 use crate::formats::cells;
 use crate::input::{Fields, Input, Wholes, field};
+use crate::points::ranks::ClubRank;
 use crate::text::{Language, excerpt, text};
 use crate::tournament::{Band, Format, Settings, Tournament};
 
@@ -38,7 +39,12 @@ pub fn of(language: Language, Tournament { name, format, settings, .. }: &Tourna
         classes: settings.classes.iter().map(line).collect::<Vec<_>>().join("\n"),
         prizes: Wholes(settings.prizes.clone()),
     };
-    Fields::showing(&settings.in_force(*format)).without(&[CLASSES, PRIZES, RATED]).and(Fields::showing(&own))
+    // A score that is left blank follows those that are not.
+    let mut shown = Fields::showing(&Settings { scores: settings.scores, ..settings.in_force(*format) });
+    for (_, rank) in shown.pairs.iter_mut().filter(|(name, _)| name.ends_with("].from") || name.ends_with("].to")) {
+        *rank = rank.parse::<ClubRank>().map_or(rank.clone(), |rank| rank.label(language));
+    }
+    shown.without(&[CLASSES, PRIZES, RATED]).and(Fields::showing(&own))
 }
 
 /// It has only what was changed, so that what was a default follows a change of format.

@@ -54,6 +54,14 @@ fn open(bytes: &[u8], format: Format) -> Read<Box<dyn Workbook + '_>> {
     })
 }
 
+/// Each sheet that is not hidden, with its name.
+pub fn grids(bytes: &[u8], format: Format) -> Read<Vec<(String, Grid)>> {
+    let (mut workbook, mut room) = (open(bytes, format)?, Room::default());
+    let names =
+        workbook.sheets().into_iter().filter(|sheet| sheet.is_visible).take(MOST_SHEETS).map(|sheet| sheet.name);
+    names.map(|name| workbook.grid(&name, &mut room).map(|grid| (name, grid))).collect()
+}
+
 pub fn read(bytes: &[u8], format: Format, options: &ReadOptions, outline: &mut Outline) -> Read<Drafts> {
     let mut workbook = open(bytes, format)?;
     let sheets = workbook.sheets();
