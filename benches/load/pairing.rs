@@ -1,4 +1,4 @@
-//! A large Swiss or McMahon is paired while the desk goes on recording games.
+//! A large Swiss of teams is paired, and a Swiss or McMahon of players while the desk goes on recording games.
 
 use std::time::{Duration, Instant};
 
@@ -9,6 +9,7 @@ use crate::support::*;
 
 pub fn run() {
     let bench = Bench::new(2_000, 2_000);
+    teams(&bench);
     for (format, entrants, rounds) in [("swiss", 600, 4), ("mcmahon", 600, 4), ("swiss", 2_000, 1)] {
         let (admin, mut rng) = (&bench.admin, Rng::with_seed(1));
         let id = admin.post("/tournaments", json!({"name": format, "format": format})).ok()["id"].clone();
@@ -29,6 +30,30 @@ pub fn run() {
                 rng.shuffle(&mut players);
                 admin.play(json!({"winner": players[0], "loser": players[1], "tournament": id}));
             }
+        }
+    }
+}
+
+fn teams(bench: &Bench) {
+    let (admin, mut rng) = (&bench.admin, Rng::with_seed(1));
+    let id = admin.post("/tournaments", json!({"name": "Teams", "format": "swiss", "team_size": 5})).ok()["id"].clone();
+    let line = |team| {
+        format!(
+            "Team {team},{}\n",
+            Vec::from_iter((1..=5).map(|board| format!("Guest {team}-{board} {board}k"))).join(",")
+        )
+    };
+    let started = Instant::now();
+    admin.send("POST", &format!("/tournaments/{id}/teams"), String::from_iter((1..=200).map(line))).ok();
+    println!("  200 teams of 5, entered from a list: {:.2?}", started.elapsed());
+    for round in 1..=4 {
+        let started = Instant::now();
+        let paired = admin.post(&format!("/tournaments/{id}/rounds"), json!({})).ok();
+        println!("  200 teams of 5, round {round}: {:.2?}", started.elapsed());
+        for pairing in paired["pairings"].as_array().unwrap().iter().filter(|_| round < 4) {
+            let mut players = [&pairing["black"]["id"], &pairing["white"]["id"]];
+            rng.shuffle(&mut players);
+            admin.play(json!({"winner": players[0], "loser": players[1], "tournament": id}));
         }
     }
 }

@@ -61,6 +61,8 @@ pub enum HistoryEntry {
         points: Option<i64>,
         /// The shift of everyone's points that it is part of.
         shift: Option<ShiftId>,
+        /// It carried the points over to other ranks, and goes only with the rules that brought those.
+        rescaling: bool,
         /// The public does not get it.
         #[serde(skip_serializing_if = "Option::is_none")]
         #[schema(nullable = false)]
@@ -151,6 +153,7 @@ async fn entries(tx: &mut Tx, member: MemberId, lines: &[CardLine]) -> Result<Ha
             delta: made.delta,
             points: made.points,
             shift: made.shift_id,
+            rescaling: made.rescaling.is_some(),
             reason: tx.private(|| made.reason.clone()),
         };
         entries.insert(made.seq, (made.when(), entry));

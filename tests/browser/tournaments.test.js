@@ -44,7 +44,7 @@ async function tapEveryWinner() {
 }
 
 test("everyone present is divided into three classes, and the odd one has a bye", async () => {
-  swiss = await create("新春囲碁大会", /^スイス方式/, "いま来ている全員（13人）");
+  swiss = await create("新春囲碁大会", /^月例会/, "いま来ている全員（13人）");
   await press(page, "3クラス");
   await press(page, "大会の設定", "link");
   await page.getByLabel("回戦数").fill("3");

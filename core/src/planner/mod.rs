@@ -47,6 +47,8 @@ pub struct Setting {
     pub points: HashMap<MemberId, i64>,
     /// The first new member gets the id after it.
     pub last_member: MemberId,
+    /// When the points were last carried over to other ranks.
+    pub rescaled: Option<crate::points::calendar::Moment>,
     pub groups: Vec<Group>,
 }
 

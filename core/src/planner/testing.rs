@@ -25,6 +25,7 @@ pub fn known(policy: Policy, known_rows: Vec<KnownRow>) -> Known {
         now,
         points: members.iter().map(|member| (member.id, member.opening_points)).collect(),
         last_member: MemberId(3),
+        rescaled: None,
         groups: Vec::new(),
     };
     Known {

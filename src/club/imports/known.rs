@@ -33,6 +33,7 @@ pub async fn of_the_club(tx: &mut Tx, import: &Import, policy: Policy) -> Result
     let earlier_release = of_an_earlier_release(tx, &import.source).await?;
     let is_a_table = import.reading.as_ref().is_some_and(|reading| reading.is_an_undated_table);
     let of_the_same_workbook = if is_a_table { of_the_same_workbook(tx, &import.source).await? } else { Vec::new() };
+    let rescaled = tx.db.last_rescaled().await?.map(|at| tx.club.calendar.moment(at));
     let (club, today) = (&tx.club, tx.today());
     let points = club.everyone().map(|member| (member.id, club.with_card(member.id).card.balance.points(today)));
     let setting = Setting {
@@ -42,6 +43,7 @@ pub async fn of_the_club(tx: &mut Tx, import: &Import, policy: Policy) -> Result
         now: tx.now,
         points: points.collect(),
         last_member: club.everyone().last().map_or(MemberId(0), |member| member.id),
+        rescaled,
         groups: club.settings.member_groups.clone(),
     };
     Ok(Known {

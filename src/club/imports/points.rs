@@ -18,6 +18,7 @@ use crate::club::members;
 use crate::error::{Code, Error, Result};
 use crate::ledger::{Ledger, WriteTx};
 use crate::model::{Action, FilePoints, ImportId, Member};
+use crate::points::ranks::rescaling::{on_either_scale, predates};
 use crate::report::Counts;
 use crate::store::imports::{Import, Reading};
 use crate::text::text;
@@ -92,16 +93,12 @@ async fn ask_about_earlier_games(tx: &mut Tx, offers: &[&FilePoints], day: Date)
 }
 
 fn refuse_if_on_either_scale(tx: &Tx, offer: &FilePoints, rescaled_at: Option<Timestamp>) -> Result<()> {
-    let changed_on = rescaled_at.map(|at| tx.club.calendar.day_of(at));
-    let Some((day, changed_on)) = offer.as_of.map(|as_of| as_of.day).zip(changed_on).filter(|(day, on)| day < on)
-    else {
-        return Ok(());
-    };
-    let message = text!(
-        "The roster's points are of {day}, and the club's ranks changed on {changed_on}, so they could be on either scale. Import it again with the points of a later day.",
-        "この名簿の持ち点は {day} 時点のものですが、{changed_on} に段級位の規定が変わったため、新旧どちらの点数か決められません。それ以降の持ち点と基準日にして、取り込み直してください。"
-    );
-    Err(Error::invalid("points_as_of", message))
+    match offer.as_of.zip(rescaled_at.map(|at| tx.club.calendar.moment(at))) {
+        Some((as_of, rescaled)) if predates(as_of, rescaled) => {
+            Err(Error::invalid("points_as_of", on_either_scale(as_of, rescaled)))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Points of a date are set then, which leaves the card before that as it was. Points of no date are opening points.

@@ -13,6 +13,8 @@ use crate::ledger::Tx;
 use crate::ledger::{Context, WriteTx};
 use crate::model::UndatedPoints;
 use crate::model::{Action, Member, MemberRef};
+use crate::points::calendar::Moment;
+use crate::points::ranks::rescaling;
 use crate::text::text;
 use crate::{limits, names};
 
@@ -55,6 +57,7 @@ pub async fn add(tx: &mut WriteTx, new: NewMember) -> Result<MemberView> {
     };
     details.apply(tx, &mut member, &mut faults);
     faults.finish()?;
+    member.points_as_of = opening_date(tx, member.points_as_of, new.points.is_some()).await?;
 
     claim_number(tx, &member).await?;
     if new.allow_same_name != Some(true) {
@@ -78,6 +81,7 @@ pub async fn change(tx: &mut WriteTx, member: &MemberRef, patch: MemberPatch) ->
     }
     if member.points_as_of != was.points_as_of {
         tx.require_for("points_as_of", Permission::ChangePoints, Thing::OfTheClub)?;
+        refuse_to_change_scales(tx, &was, &member).await?;
     }
     claim_number(tx, &member).await?;
     if !allow_same_name && names::key(&member.name) != names::key(&was.name) {
@@ -89,6 +93,34 @@ pub async fn change(tx: &mut WriteTx, member: &MemberRef, patch: MemberPatch) ->
         statuses::mark_lessons_again(tx, &was).await?;
     }
     Ok(member_view(tx, member.id))
+}
+
+/// For a new member. See [`rescaling::opening_on_the_latest_scale`].
+pub async fn opening_date(tx: &mut Tx, as_of: Option<Moment>, points_are_given: bool) -> Result<Option<Moment>> {
+    let rescaled = tx.db.last_rescaled().await?.map(|at| tx.club.calendar.moment(at));
+    let date = rescaling::opening_on_the_latest_scale(as_of, points_are_given, rescaled, &tx.club.calendar);
+    date.map_err(|message| Error::invalid("points_as_of", message))
+}
+
+/// Opening points are on the scale of their date, so the date cannot cross a change of ranks by itself.
+async fn refuse_to_change_scales(tx: &mut Tx, was: &Member, member: &Member) -> Result<()> {
+    let mut own = tx.db.adjustments_of(was.id).await?;
+    own.retain(|made| made.rescaling.is_some() && !made.voided);
+    let day = if own.is_empty() {
+        // They joined afterwards, and nothing on their card would carry earlier points over.
+        let earliest = opening_date(tx, member.points_as_of, false).await?;
+        earliest.filter(|_| earliest != member.points_as_of).map(|earliest| earliest.day)
+    } else {
+        let is_crossed = |when: &Moment| was.opening().includes(*when) != member.opening().includes(*when);
+        let crossed = own.iter().map(|made| made.when()).find(is_crossed);
+        crossed.filter(|_| member.opening_points == was.opening_points).map(|when| when.day)
+    };
+    let Some(day) = day else { return Ok(()) };
+    let message = text!(
+        "The club's ranks changed on {day}, so with this date the opening points would be read on another scale. Set the points by an adjustment instead.",
+        "{day} に段級位の規定が変わったため、この基準日では、最初の持ち点が別の段級位の点数として読まれてしまいます。点数の調整を使ってください。"
+    );
+    Err(Error::invalid("points_as_of", message))
 }
 
 /// A member who had no rank of their own is promoted from that of their points.

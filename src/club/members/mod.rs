@@ -15,7 +15,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 pub use self::draft::{FederationNumber, MemberPatch, NewMember};
-pub use self::edit::{add, change, delete_rank, remove};
+pub use self::edit::{add, change, delete_rank, opening_date, remove};
 pub(super) use self::edit::{enrol, member_erased, take_off_the_list, to_change, update};
 pub use self::statuses::take_status_change_back;
 use super::grouping::{GroupQuery, Selection};

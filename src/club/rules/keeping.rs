@@ -42,11 +42,16 @@ pub fn of_member(context: &Context, member: MemberId, was: &Rules, rules: &Rules
     let MemberWithCard { member: facts, card } = &**context.club.with_card(member);
     let (before, after, own) = (was.ranks(), rules.ranks(), facts.rank());
     let points = card.balance.total;
-    let held = before.strength(own, points);
+    let mut held = before.strength(own, points);
+    // A rank that was past the table's end comes back, for whoever is still at that end.
+    let cut_off = own.filter(|&own| before.is_cut_off(own) && before.of_points(before.lowest_points(own)) == held.rank);
+    let cut_off = cut_off
+        .filter(|&own| before.own_that_holds(Some(own)).is_none() && !after.is_cut_off(own) && after.can_place(own));
+    held.rank = cut_off.unwrap_or(held.rank);
     let has_own = after.own_that_holds(own).is_some();
     // Beside a rank of one's own, the points have theirs.
-    let of_the_points = if has_own { before.of_points(held.points) } else { held.rank };
-    if !after.can_place(of_the_points) {
+    let of_the_points = if has_own && cut_off.is_none() { before.of_points(held.points) } else { held.rank };
+    if !after.can_take_over(of_the_points, &before) {
         return None;
     }
     let delta = after.carried_over(points, &before, of_the_points) - points;
@@ -65,6 +70,39 @@ pub fn worst_off<'a>(context: &Context, moves: &'a [Move], rules: &Rules) -> Opt
     listed
         .rev()
         .max_by_key(|moved| (moved.held != moved.otherwise, ranks.steps_above(moved.held, moved.otherwise).abs()))
+}
+
+/// A listed member of whose rank the new ones say nothing.
+pub fn with_no_counterpart<'a>(context: &'a Context, was: &Rules, rules: &Rules) -> Option<&'a Member> {
+    let (before, after) = (was.ranks(), rules.ranks());
+    let is_lost = |member: &&Member| {
+        after.own_that_holds(member.rank()).is_none()
+            && !after.can_take_over(context.strength_of(member.id).rank, &before)
+    };
+    context.club.listed_members().find(is_lost).filter(|_| is_offered(was, rules))
+}
+
+/// The listed members whose rank is past an end of the new table, each with the rank that they would have.
+pub fn cut_off(context: &Context, rules: &Rules) -> Vec<(MemberId, ClubRank)> {
+    let ranks = rules.ranks();
+    let at_the_end = |member: &Member| {
+        let held = context.strength_of(member.id).rank;
+        let is_cut_off = ranks.own_that_holds(member.rank()).is_none() && ranks.is_cut_off(held);
+        is_cut_off.then(|| (member.id, ranks.of_points(ranks.lowest_points(held))))
+    };
+    context.club.listed_members().filter_map(at_the_end).collect()
+}
+
+/// Unless the caller has said that the points are to stay.
+pub(super) fn refuse_if_ranks_cannot_be_kept(context: &Context, was: &Rules, rules: &Rules) -> Result<()> {
+    let Some(Member { id, name, .. }) = with_no_counterpart(context, was, rules) else { return Ok(()) };
+    let held = context.strength_of(*id).rank;
+    let held_ja = held.label(Language::Japanese);
+    let message = text!(
+        "Nothing says where {name}'s {held} is among the new ranks. Give the table with the club's own names a usual rank (counts_as), or send false and give each member a rank afterwards.",
+        "{name}さんの{held_ja}が、新しい段級位のどれに当たるか分かりません。独自の段級位の表に一般の段級（counts_as）を入れるか、false を指定して、後で会員ごとに段級位を選び直してください。"
+    );
+    Err(Error::invalid("keep_ranks", message))
 }
 
 /// Nobody loses a rank because a caller did not think of it.

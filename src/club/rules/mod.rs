@@ -67,6 +67,9 @@ pub async fn set(tx: &mut WriteTx, draft: RulesDraft) -> Result<RulesView> {
     tx.caller.expects(&was)?;
     let keeps_ranks = draft.keep_ranks;
     let (rules, when) = draft.check(&was.rules)?;
+    if keeps_ranks != Some(false) {
+        keeping::refuse_if_ranks_cannot_be_kept(tx, &was.rules, &rules)?;
+    }
     if keeps_ranks.is_none() {
         keeping::refuse_if_a_rank_is_at_stake(tx, &was.rules, &rules)?;
     }

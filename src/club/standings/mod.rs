@@ -135,7 +135,7 @@ async fn of_everyone(tx: &mut Tx, cache: &StandingsCache, period: Period) -> Res
     let figures = figures::of_everyone(tx, period, earlier.as_ref().map(|ranking| &ranking.figures)).await?;
     let shown = figures.values().filter(|figures| is_listed(&tx.club, figures, period, basis.closing_day));
     let standings: Arc<[Standing]> =
-        with_places(shown.map(|figures| standing(&tx.club, figures, &basis)).collect()).into();
+        with_places(shown.map(|figures| standing(&tx.club, figures, &basis, period)).collect()).into();
     cache.put(Ranking { period, basis, figures, standings: standings.clone() });
     Ok(standings)
 }
@@ -170,10 +170,18 @@ fn basis(context: &Context, period: Period) -> Basis {
     }
 }
 
-fn standing(club: &Snapshot, figures: &Figures, basis: &Basis) -> Standing {
+fn standing(club: &Snapshot, figures: &Figures, basis: &Basis, period: Period) -> Standing {
     let Basis { day, ref ranks, closing_day, ended_at, .. } = *basis;
     let (member, points) = (&figures.of.member, figures.at_end.points(day));
     let rank = ranks.in_force(ended_at.map_or(member.rank(), |end| member.rank_at(end)), points);
+    let mut change = figures.at_end.total - figures.total_at_start - figures.adjusted.by_rescaling;
+    // A point is now a rank, and those that were won before the ranks changed were not.
+    if ranks.stand_for_the_points() && figures.adjusted.by_rescaling != 0 {
+        let start = period.from.map_or(Timestamp::MIN, |from| period::first_instant(&club.calendar, from));
+        change = ranks
+            .steps_above(rank, club.rules.at(start).ranks().in_force(member.rank_at(start), figures.total_at_start))
+            .into();
+    }
     Standing {
         place: 0,
         member: member.into(),
@@ -186,7 +194,7 @@ fn standing(club: &Snapshot, figures: &Figures, basis: &Basis) -> Standing {
         is_in_a_club_of_ranks: ranks.stand_for_the_points(),
         height: if ranks.stand_for_the_points() { ranks.place(rank).into() } else { points },
         record: figures.record,
-        change: figures.at_end.total - figures.total_at_start - figures.adjusted.by_rescaling,
+        change,
         adjusted: figures.adjusted.by_advice + figures.adjusted.otherwise,
     }
 }

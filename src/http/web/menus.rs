@@ -98,13 +98,21 @@ pub fn title_of_the_day(request: &PageRequest) -> Text {
     }
 }
 
+pub fn title_of_the_rules(request: &PageRequest) -> Text {
+    if words::club_shows_points(request.context()) {
+        text!("Rules", "手合割と点数")
+    } else {
+        text!("Rules", "手合割と段級位")
+    }
+}
+
 pub fn settings_tabs(request: &PageRequest) -> Vec<Entry> {
     let has_thresholds = matches!(request.club().settings.promotion, Some(Method::Window | Method::Period));
     offered(
         request,
         [
             (true, path::SETTINGS, text!("The club", "クラブ")),
-            (true, path::RULES, text!("Rules", "手合割と点数")),
+            (true, path::RULES, title_of_the_rules(request)),
             (has_thresholds, path::THRESHOLDS, term::PROMOTION),
             (request.uses(Feature::Groups), path::GROUPS, label::GROUPS),
             (true, path::DEVICES, label::DEVICES),

@@ -264,3 +264,78 @@ fn advice_stops_at_the_end_of_the_table() {
     let [winner, loser] = [0, 1].map(|index| advice[index]["suggested_change"].as_i64().unwrap());
     assert!(winner == 0 && loser < 0, "{advice:?}");
 }
+
+/// It has changed to a rank a point at one o'clock on 11 June, and it is now two.
+fn rescaled_club(ranks: &[&str], before_the_change: impl FnOnce(&TestClub)) -> TestClub {
+    let club = club_with(json!({"system": "ryokuseikai"}), ranks);
+    club.win(1, 2);
+    club.set_time("2026-06-11T12:00+09:00");
+    before_the_change(&club);
+    club.set_time("2026-06-11T13:00+09:00");
+    club.put("/rules", keeping_ranks(a_rank_a_point())).ok();
+    club.set_time("2026-06-11T14:00+09:00");
+    club
+}
+
+#[test]
+fn a_table_that_says_nothing_of_the_members_ranks_is_refused_both_ways() {
+    let club = club_with(json!({"system": "ryokuseikai"}), &["3k", "15k"]);
+    club.win(1, 2);
+    let rows = json!([{"name": "丙", "from": 0}, {"name": "乙", "from": 3}, {"name": "甲", "from": 8}]);
+    let mut own_names = json!({"system": "amateur", "rank_follows_points": true, "rank_table": rows});
+    club.put("/rules", own_names.clone()).invalid(&["keep_ranks"]);
+    club.put("/rules", keeping_ranks(own_names.clone())).invalid(&["keep_ranks"]);
+    own_names["keep_ranks"] = json!(false);
+    club.put("/rules", own_names).ok();
+    club.put("/rules", keeping_ranks(json!({"system": "ryokuseikai", "rank_follows_points": true})))
+        .invalid(&["keep_ranks"]);
+}
+
+#[test]
+fn a_rank_past_the_end_of_a_table_comes_back() {
+    let club = club_with(json!({"system": "ryokuseikai"}), &["15k", "5d"]);
+    club.play(json!({"winner": 1, "loser": 2, "rated": false}));
+    let rows = json!([{"name": "10k", "from": 0}, {"name": "9k", "from": 3}, {"name": "8k", "from": 6}]);
+    club.put("/rules", keeping_ranks(json!({"system": "amateur", "rank_follows_points": true, "rank_table": rows})))
+        .ok();
+    club.set_time("2026-06-11T13:00+09:00");
+    club.put("/rules", keeping_ranks(json!({"system": "ryokuseikai"}))).ok();
+    let members = club.list("/members");
+    assert_eq!(
+        (column(&members, "rank"), column(&members, "points_rank")),
+        (json!(["15k", "5d"]), json!(["15k", "5d"]))
+    );
+}
+
+#[test]
+fn a_roster_that_was_saved_an_hour_before_the_ranks_changed_is_not_taken() {
+    let mut saved = Vec::new();
+    let club = rescaled_club(&["3k", "30k"], |club| saved = club.get("/exports/members.csv").bytes);
+    club.post(&format!("/imports/{}/points", club.import("", saved)["id"]), json!({})).invalid(&["points_as_of"]);
+}
+
+#[test]
+fn whoever_joins_after_the_ranks_changed_has_nothing_from_the_old_scale() {
+    let club = rescaled_club(&["3k", "30k"], |_| {});
+    assert_eq!(counts(&club.import("points_as_of=2026-06-01", "name,points\nZed,172\n")), "invalid 1");
+    club.post("/members", json!({"name": "Zed", "points": 172, "points_as_of": "2026-06-01"}))
+        .invalid(&["points_as_of"]);
+    let by_hand = club.add(json!({"name": "Ann", "rank": "3k"}));
+    club.import("", "name,rank\nBen,3k\n");
+    club.import(
+        "create_members",
+        "date,black,black_rank,white,result\n2026-06-02,Cy,3k,Member B,B\n2026-06-02,Ben,,Member B,B\n",
+    );
+    club.win_at(by_hand, 2, "2026-06-03");
+    club.post("/members/3/adjustments", json!({"points": 172, "at": "2026-06-04", "reason": "review"})).ok();
+    assert_eq!([3, 4, 5].map(|member| rank_of(&club, member)), ["3k", "3k", "3k"]);
+    for (member, date) in [(1, json!("2026-06-11T13:30+09:00")), (3, json!("2026-06-01")), (3, Value::Null)] {
+        club.patch(&format!("/members/{member}"), json!({"points_as_of": date})).invalid(&["points_as_of"]);
+    }
+}
+
+#[test]
+fn points_that_were_won_before_a_club_went_by_rank_are_no_ranks_gained() {
+    let club = rescaled_club(&["3k", "15k"], |_| {});
+    assert_eq!(column(&club.list("/standings?from=2026-06-01"), "change"), json!([0, 0]));
+}

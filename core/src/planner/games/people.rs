@@ -2,6 +2,7 @@
 
 use crate::formats::cells::person;
 use crate::points::ranks::ClubRank;
+use crate::points::ranks::rescaling::opening_on_the_latest_scale;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -260,8 +261,11 @@ fn give_starting_points(
             .policy
             .starting_points(points, rank, &setting.rules)
             .ok_or_else(|| Reason::NoPoints(member.name.clone()));
-        match starting.and_then(|points| limits::points(points).map_err(Reason::beyond_limit("points"))) {
-            Ok(points) => member.opening_points = points,
+        let as_of = setting.policy.points_as_of.map(|when| setting.calendar.beginning(when));
+        let as_of = opening_on_the_latest_scale(as_of, points.is_some(), setting.rescaled, &setting.calendar);
+        let starting = starting.and_then(|points| limits::points(points).map_err(Reason::beyond_limit("points")));
+        match starting.and_then(|points| Ok((points, as_of.map_err(Reason::beyond_limit("points_as_of"))?))) {
+            Ok(opening) => (member.opening_points, member.points_as_of) = opening,
             Err(reason) => _ = lacking.insert(person, reason.into()),
         }
         if let Some(rank) = rank {

@@ -82,9 +82,7 @@ impl GamesPlan {
             *person = ids_of_new_people.get(person).map_or(*person, |&id| Person::Member(id));
         }
 
-        let points_as_of = setting.policy.points_as_of.map(|when| setting.calendar.beginning(when));
-        let new_member =
-            |person: &Person| Member { id: ids_of_new_people[person], points_as_of, ..directory.get(*person).clone() };
+        let new_member = |person: &Person| Member { id: ids_of_new_people[person], ..directory.get(*person).clone() };
         let by_rank = needed
             .iter()
             .filter(|person| started_by_rank.contains(person))

@@ -14,6 +14,7 @@ use crate::points::balance::Unsettled;
 use crate::points::calendar::Moment;
 use crate::points::calendar::When;
 use crate::points::card::Carried;
+use crate::points::ranks::rescaling::opening_on_the_latest_scale;
 use crate::text::Text;
 use crate::text::excerpt;
 use crate::{limits, names};
@@ -51,7 +52,13 @@ pub fn new_member(
 ) -> Result<Member, Reason> {
     let points = setting.policy.starting_points(row.points.map(i64::from), row.rank, &setting.rules);
     let points = points.ok_or_else(|| Reason::NoPoints(excerpt(&row.name)))?;
-    let as_of = points_as_of(row, setting)?;
+    let as_of = opening_on_the_latest_scale(
+        points_as_of(row, setting)?,
+        row.points.is_some(),
+        setting.rescaled,
+        &setting.calendar,
+    );
+    let as_of = as_of.map_err(Reason::beyond_limit("points_as_of"))?;
     let pending = limits::points(row.pending.unwrap_or(0).into()).map_err(Reason::beyond_limit("pending"))?;
     let day = as_of.map_or(setting.calendar.day_of(setting.now), |as_of| as_of.day);
     // In a club that settles every game, nothing is pending.

@@ -1,7 +1,7 @@
 //! A club's ranks: which there are, how they compare, and how they go with the points.
 
 mod name;
-mod rescaling;
+pub mod rescaling;
 mod stretch;
 mod table;
 
@@ -220,6 +220,22 @@ impl Ranks {
             ClubRank::Usual(_) => self.table().is_none_or(RankTable::has_a_usual_rank),
             ClubRank::Word(_) => self.find(rank).is_some(),
         }
+    }
+
+    /// Like [`Self::can_place`], for a rank under `from`. A table that shares nothing with these says nothing of them.
+    pub fn can_take_over(&self, rank: ClubRank, from: &Self) -> bool {
+        let is_linked = |theirs: &RankTable| match self.table() {
+            _ if theirs.has_a_usual_rank() && self.table().is_none_or(RankTable::has_a_usual_rank) => true,
+            Some(own) => theirs.rows().iter().any(|row| own.row_named(row.name).is_some()),
+            None => false,
+        };
+        self.can_place(rank) && (rank.as_usual().is_some() || from.table().is_none_or(is_linked))
+    }
+
+    /// Whether the rank lies past an end of the table, so that the end has to stand for it.
+    pub fn is_cut_off(&self, rank: ClubRank) -> bool {
+        self.can_place(rank)
+            && self.table().is_some_and(|table| !(0..table.rows().len() as i32).contains(&self.place(rank)))
     }
 
     /// The latest table that has the rank, and its row there.

@@ -96,11 +96,14 @@ async fn create(tx: &mut WriteTx, import: &mut Import, player: &Player, ruling: 
     let points = policy.starting_points(ruling.points.or(player.points.map(i64::from)), rank, tx.rules());
     let points =
         points.ok_or_else(|| Reason::NoPoints(excerpt(&player.name)).notice().message).and_then(limits::points);
+    let (as_of, are_given) =
+        (policy.points_as_of.map(|when| tx.club.calendar.beginning(when)), player.points.is_some());
+    let points_as_of = crate::club::members::opening_date(tx, as_of, are_given && ruling.points.is_none()).await?;
     let mut member = Member {
         name: limits::name(player.name.to_string()).map_err(|message| Error::invalid("member", message))?,
         federation: Federation::with_egd_pin(player.pin),
         opening_points: points.map_err(|message| Error::invalid("points", message))?,
-        points_as_of: policy.points_as_of.map(|when| tx.club.calendar.beginning(when)),
+        points_as_of,
 
         id: tx.ids.next_id(),
         import_id: Some(import.id),

@@ -53,7 +53,11 @@ pub fn opening(context: &Context, figure: &str) -> String {
 }
 
 pub fn adjustment(context: &Context, figure: &str) -> String {
-    let words = if club_shows_points(context) { term::ADJUSTMENT } else { text!("Now {figure}", "段級位 {figure}") };
+    let words = if club_shows_points(context) {
+        term::ADJUSTMENT
+    } else {
+        text!("Adjusted, and then {figure}", "調整（その後は{figure}）")
+    };
     words.say(context.language())
 }
 
@@ -74,7 +78,10 @@ pub fn club_shows_points(context: &Context) -> bool {
 
 /// One of teai's own sentences about points, as a club that sees none would say it. Never give it a user's text.
 pub fn points_or_ranks(context: &Context, sentence: &str) -> String {
-    const OF_RANKS: [(&str, &str); 5] = [
+    const OF_RANKS: [(&str, &str); 8] = [
+        ("点差", "段級差"),
+        ("点数対象の", "昇降に数える"),
+        ("点数の増減", "昇降の決まり"),
         ("持ち点", "段級位"),
         ("点数に数え", "昇降に数え"),
         ("点数", "段級位"),

@@ -182,20 +182,19 @@ fn ask_about_the_ranks(request: &PageRequest, editing: &Editing, rules: &Rules) 
         field!(Editing.keep_points),
         text!("Leave the points, and let the ranks change", "持ち点はそのままにする（段級位が変わります）"),
     );
-    let Some(first) = keeping::worst_off(context, &moves, rules) else {
-        let mut members = context.club.listed_members();
-        let member = members.find(|member| !rules.ranks().can_place(context.strength_of(member.id).rank))?;
+    if let Some(member) = keeping::with_no_counterpart(context, was, rules) {
         let (name, held) = (&member.name, words::rank_of(context, &member.id));
         let question = text!(
-            "No rank of the new table says which usual rank it counts as, so {name}'s {held} has no place in it. Give one of its lines a usual rank, or else give each member a rank after saving.",
-            "新しい段級位の表には「一般の段級」がないため、{name}さんの{held}などを、新しい段級位に読み替えられません。どれか1行に「一般の段級」を入力するか、保存した後で、会員ごとに段級位を選び直してください。"
+            "The table with the club's own names gives no usual rank, so nothing says what {name}'s {held} becomes. Give one of its lines a usual rank, or else give each member a rank after saving.",
+            "独自の段級位の表に「一般の段級」がないため、{name}さんの{held}などを、新しい段級位に読み替えられません。どれか1行に「一般の段級」を入力するか、保存した後で、会員ごとに段級位を選び直してください。"
         );
         return Some(ask_which(
             request,
             question,
             vec![(as_they_are.0, text!("Save, and give the ranks later", "保存して、後で選び直す"))],
         ));
-    };
+    }
+    let first = keeping::worst_off(context, &moves, rules)?;
     let changing =
         moves.iter().filter(|moved| moved.held != moved.otherwise && context.club.member(moved.member).is_listed());
     let (count, name) = (changing.count(), words::told_apart(context, &first.member));
@@ -218,6 +217,14 @@ fn ask_about_the_ranks(request: &PageRequest, editing: &Editing, rules: &Rules) 
             "持ち点をそのままにすると、{count}人の段級位が変わります（例：{name}さんは {held} から {otherwise} へ）。"
         ),
     };
+    if let cut_off @ [(member, rank), ..] = &keeping::cut_off(context, rules)[..] {
+        let (count, name) = (cut_off.len(), words::told_apart(context, member));
+        let (held, rank) = (words::rank_of(context, member), rank.label(request.language));
+        question = question.then(&text!(
+            "{count} member(s) have a rank past an end of the new table, and get that end's: {name} goes from {held} to {rank} either way.",
+            "なお、新しい表の範囲の外の方が{count}人います。引き継いでも、表の端の段級位になります（例：{name}さんは {held} から {rank} へ）。"
+        ));
+    }
     let mut answers = vec![as_they_are];
     if editing.effective_at.is_some() || editing.version.is_some() {
         question = question.then(&text!(
