@@ -106,7 +106,7 @@ test("eight teams of three are pasted in, and play a Swiss", async () => {
     tables: "1 upright",
     names: "1 upright",
     slips: "2 upright",
-    standings: "2 landscape",
+    standings: "2 upright",
     blank: "3 landscape",
     unbeaten: "3 upright",
   });

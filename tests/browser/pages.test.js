@@ -11,6 +11,7 @@ const PAGES = `/ /?a=1&b=2 /games/day /standings/promotion /settings/promotion /
   /settings/handover /games/clock /join /help/desk /help/backups /help/tournaments
   /tournaments /tournaments/1 /tournaments/1?a=1&b=2 /tournaments/1/standings /tournaments/2 /tournaments/2?swap=1
   /tournaments/2/standings /tournaments/2/entrants /tournaments/2/entrants?entrant=8 /tournaments/2/settings
+  /tournaments/winners /tournaments/2/next /tournaments/2/ties /tournaments/2/margins
   /tournaments/3 /tournaments/3/print?sheet=bracket /wall?tournament=2 /tournaments/1/print /tournaments/1/print?sheet=blank
   ${SHEETS.map((sheet) => `/tournaments/2/print?sheet=${sheet}`).join(" ")}
   /welcome /welcome/roster /print/rules /settings/rules?example=ladder /print/table /print/table?system=oteai /print/cards /print/report /nowhere`.split(/\s+/);

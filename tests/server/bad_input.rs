@@ -126,7 +126,7 @@ fn sound_request(operation: &str) -> (Vec<(&'static str, &'static str)>, Value) 
         "record_game" => json!({"winner": 1, "loser": 2}),
         "add_member" => json!({"name": "Ann", "points": 1, "allow_same_name": true}),
         "start_board" | "start_series" | "keep_apart" => json!({"a": 2, "b": 3}),
-        "create_tournament" => json!({"name": "Cup", "format": "swiss"}),
+        "create_tournament" | "create_next_tournament" => json!({"name": "Cup", "format": "swiss"}),
         "add_round" | "set_round" => json!({"pairings": [{"black": 1, "white": 2}]}),
         "send_slip" => json!({"opponent": 2, "result": "won"}),
         "finish_board" => json!({"winner": 1}),
@@ -193,7 +193,7 @@ fn no_input_gives_a_500() {
             // Or the awkward values were all turned away for some other reason.
             let reply = send(&club, &query, &body);
             assert!(
-                reply.status < 300 || ["/promotion", "/points", "/run"].iter().any(|end| path.ends_with(end)),
+                reply.status < 300 || ["/promotion", "/points", "/run", "/teams"].iter().any(|end| path.ends_with(end)),
                 "{method} {path}: {}",
                 reply.text()
             );

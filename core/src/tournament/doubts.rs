@@ -41,15 +41,17 @@ pub fn doubts(event: &Event) -> Vec<Doubt> {
 fn about_the_places(event: &Event) -> Vec<Doubt> {
     let (settings, standings, mut doubts) = (event.settings(), standings(event), Vec::new());
     let promoted = settings.promotions.iter().filter_map(|row| row.place).max().unwrap_or(0);
-    let last_that_earns = settings.prizes.len().max(promoted as usize).max(1);
     let has_a_bracket = event.format() == Format::Knockout;
+    // Those who lose the semi-finals share their place as a rule.
+    let last_that_earns =
+        settings.prizes.len().max(promoted as usize).max(if has_a_bracket { 1 } else { PLACES_OF_NOTE });
     for class in standings.chunk_by(|one, next| event.class_of(one.entrant) == event.class_of(next.entrant)) {
         let has_no_winner = has_a_bracket && class[0].honoured_place() > Some(1);
         doubts.extend(has_no_winner.then_some(Doubt::NoWinner(class[0].entrant)));
     }
     // In a bracket, whoever goes home has lost their next game already.
     for row in standings.iter().filter(|row| !has_a_bracket && event.entrant(row.entrant).withdrawn) {
-        let place = row.honoured_place().filter(|&place| place <= last_that_earns.max(PLACES_OF_NOTE));
+        let place = row.honoured_place().filter(|&place| place <= last_that_earns);
         doubts.extend(place.map(|place| Doubt::PlacedLeaver(row.entrant, place)));
     }
     for level in shared_places(event, &standings) {

@@ -93,7 +93,13 @@ impl Wall {
     }
 
     fn tables_shown<'a, 'b>(&self, tables: &'a [Table<'b>]) -> &'a [Table<'b>] {
-        self.in_turn(tables, BOARDS_IN_A_TURN)
+        self.in_turn(tables, self.tables_at_once())
+    }
+
+    /// A table of two teams has a third line.
+    fn tables_at_once(&self) -> usize {
+        let has_teams = self.tournament.as_ref().is_some_and(|overview| overview.event.has_teams());
+        if has_teams { BOARDS_IN_A_TURN / 2 } else { BOARDS_IN_A_TURN }
     }
 
     /// One class at a time, and a long one in parts.

@@ -15,6 +15,7 @@ const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Rising /?game=1 /?playing=1 /?newcome
     /standings/advice /settings /settings/rules /settings/promotion /settings/devices /welcome /welcome/rules /welcome/roster \
     /settings/backup /join /games/clock /tournaments /tournaments/1 /tournaments/1?a=3&b=4 /tournaments/1?game=34 \
     /tournaments/1?swap=1&first=3 /tournaments/1/settings /tournaments/2 /tournaments/2/entrants?entrant=5 \
+    /tournaments/1/next /tournaments/1/ties /tournaments/1/margins /tournaments/5/entrants \
     /tournaments/3 /tournaments/4/settings /settings/groups /settings/groups/1 /members/day /members/dues \
     /members/phones /games/slips /me /me/opponents/3 /members/3/edit /standings/share?short_names=1&from=2026-06-01&to=2026-06-10";
 
@@ -114,11 +115,16 @@ fn set_up_the_eventful_club() -> (TestClub, Devices) {
     (club, devices)
 }
 
-/// One with a round half played, one not begun, one with a round just paired, and one finished.
+/// One with a round half played, one not begun, one with a round just paired, one finished, and one of teams.
 fn hold_tournaments(club: &TestClub) {
     let players = ["W", "X", "Y", "Z"].map(|name| club.add(json!({"name": format!("Entrant {name}"), "points": 100})));
-    for id in 1..=4 {
-        club.post("/tournaments", json!({"name": format!("Cup {id}"), "format": "swiss"})).ok();
+    for id in 1..=5 {
+        let (tiebreaks, team_size) = ((id == 1).then_some(["score", "margin"]), (id == 5).then_some(2));
+        club.post(
+            "/tournaments",
+            json!({"name": format!("Cup {id}"), "format": "swiss", "tiebreaks": tiebreaks, "team_size": team_size}),
+        )
+        .ok();
         for player in players {
             club.put(&format!("/tournaments/{id}/entrants/{player}"), json!({})).ok();
         }
@@ -192,6 +198,8 @@ fn filled_in(form: &Form) -> Vec<(&str, &str)> {
         "/tournaments/1/games" => ("winner", "9"),
         "/tournaments/1/rounds/1/swap" => ("second", "4"),
         "/tournaments/2/classes" => ("count", "2"),
+        "/tournaments/1/margins/34" => ("how", "resignation"),
+        "/tournaments/5/teams" => ("list", "North, Entrant W, Entrant X"),
         action if action.ends_with("/finish") || action.ends_with("/games") => ("winner", "1"),
         _ => ("save", "1"),
     };

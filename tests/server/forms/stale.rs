@@ -6,7 +6,7 @@ use super::*;
 const OF_WHAT_IS_TYPED: &str = "/desk/check-in /desk/newcomer /welcome/roster /members /games /games/day /series \
     /imports /imports/run /settings/devices /settings/devices/tokens /settings/backup/restore /join /sign-out \
     /tournaments /tournaments/{id}/entrants /settings/groups /members/day /members/phones /me/presence \
-    /me/opponents/{id}";
+    /me/opponents/{id} /tournaments/{id}/teams /tournaments/{id}/next";
 
 /// A method, a path of the API and a body.
 type Elsewhere = (&'static str, String, Value);
@@ -30,8 +30,10 @@ fn to_tournament(route: &str, ids: &[&str]) -> Vec<Elsewhere> {
         "settings" | "delete" | "reopen" => {
             ("POST", format!("{tournament}/{}", if ids[0] == "4" { "reopen" } else { "finish" }), json!({}))
         }
-        "classes" | "entrants" => ("PUT", format!("{tournament}/entrants/Entrant W"), json!({"class": "A"})),
-        "games" if route.ends_with("/undo") => ("PATCH", format!("/games/{}", ids[1]), json!({"outcome": "jigo"})),
+        "classes" | "entrants" | "teams" => ("PUT", format!("{tournament}/entrants/Entrant W"), json!({"class": "A"})),
+        "games" | "margins" if route.contains("{game}") => {
+            ("PATCH", format!("/games/{}", ids[1]), json!({"outcome": "jigo"}))
+        }
         _ if ids[0] == "3" => ("DELETE", format!("{tournament}/rounds/1"), Value::Null),
         _ => ("POST", "/games".to_owned(), json!({"winner": "Entrant Y", "loser": "Entrant Z", "tournament": 1})),
     };

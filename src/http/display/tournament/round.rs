@@ -157,6 +157,11 @@ impl Overview {
         if own == self.round_name(&round) { class } else { format!("{class} {own}") }
     }
 
+    /// That of the match which a table is part of. Empty where there are no teams.
+    pub fn match_at(&self, table: &Table<'_>) -> String {
+        self.match_heading(self.teams.as_ref().and_then(|teams| teams.match_of(table.pairing.id)))
+    }
+
     fn match_heading(&self, of_teams: Option<PairingId>) -> String {
         let Some(teams) = &self.teams else { return String::new() };
         let pairing = teams.event.pairings.iter().find(|pairing| Some(pairing.id) == of_teams);

@@ -1,6 +1,6 @@
 //! A tournament's terms in words.
 
-use crate::text::{Language, Text, text};
+use crate::text::{Language, Text, label, text};
 use crate::tournament::{DrawnMatch, Event, Format, Jigo, Margins, PromotionRow, Score, Settings, Tiebreak};
 
 pub fn format(language: Language, format: &Format) -> String {
@@ -158,7 +158,7 @@ pub fn promotion(language: Language, row: &PromotionRow) -> String {
     let who = if conditions.is_empty() {
         text!("everyone", "全員").say(language)
     } else {
-        conditions.join(text!(", ", "、").get(language))
+        conditions.join(label::COMMA.get(language))
     };
     match row.up {
         0 => text!("{who}: the entered rank", "{who}：申し込みの段級位で認定").say(language),

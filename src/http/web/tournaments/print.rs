@@ -140,7 +140,7 @@ impl Print {
     fn is_landscape(&self) -> bool {
         let sides = self.overview.sides();
         let columns = sides.round_columns(true) as usize + sides.tiebreaks().len();
-        let is_wide = columns > MOST_COLUMNS_UPRIGHT || (sides.is_of_teams() && sides.round_columns(true) > 2);
+        let is_wide = columns > MOST_COLUMNS_UPRIGHT || (sides.is_of_teams() && sides.round_columns(true) > 3);
         matches!(self.sheet, Sheet::Grid | Sheet::Blank) || (self.sheet == Sheet::Standings && is_wide)
     }
 
