@@ -1,10 +1,10 @@
 //! A list of teams, from a workbook or from text.
 
-pub use super::sheet::team_list::{ListedPlayer, TeamList, on_line};
+pub use super::sheet::team_list::{ListedPlayer, RESERVE, TeamList, no_team, on_line};
 use super::sheet::{delimited, team_list, workbook};
 use super::{Read, ReadOptions, START_OF_A_ZIP, START_OF_AN_XLS, archive, decode};
 use crate::report::Format;
-use crate::text::text;
+use crate::text::{excerpt, text};
 
 /// In bytes. The largest field's list is far smaller.
 pub const LARGEST_LIST: usize = 2 << 20;
@@ -32,10 +32,16 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Read<TeamList> {
         }
     }
     if list.players.is_empty() {
-        return Err(text!(
+        let passed_over = excerpt(&list.passed_over.join(", "));
+        let cause = text!(
             "No player was found. Write each team on a line, its name first and then its players, with commas between.",
             "選手が見つかりません。1行に1チームずつ、チーム名、主将、副将…の順に「、」で区切って書いてください。"
-        ));
+        );
+        let rest = text!(
+            "Passed over, as struck through, hidden or no player: {passed_over}",
+            "取り消し線・非表示などで読まなかった部分：{passed_over}"
+        );
+        return Err(if passed_over.is_empty() { cause } else { cause.then(&rest) });
     }
     Ok(list)
 }

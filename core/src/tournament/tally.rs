@@ -15,17 +15,26 @@ pub struct Walkover<'a> {
 }
 
 impl Event {
-    /// A rest in a league is none, nor is a bye in a bracket. An empty seat is one once a team-mate has turned up.
+    /// A rest in a league is none, nor is a bye in a bracket. An empty seat is one once the team is seen to be there.
     pub fn walkovers(&self) -> Vec<Walkover<'_>> {
         let (mut in_a_match, mut turned_up) = (HashSet::new(), HashSet::new());
         if self.has_teams() && self.format() != Format::Match {
             let of_team = |round: i64, player| (round, self.team_of(player));
+            let mut forfeits = HashMap::new();
             for pairing in self.pairings.iter().filter(|pairing| pairing.white_id.is_some()) {
                 in_a_match.extend(pairing.seated().map(|player| of_team(pairing.round, player)));
             }
             for (pairing, game) in self.results().iter().filter_map(|result| result.pairing.zip(result.game)) {
                 turned_up.extend(game.those_who_came().map(|player| of_team(pairing.round, player)));
+                for player in pairing.seated().filter(|&player| game.those_who_came().all(|came| came != player)) {
+                    *forfeits.entry(of_team(pairing.round, player)).or_insert(0) += 1;
+                }
             }
+            // A team is taken to have stayed away only if most of it did.
+            for bye in self.byes() {
+                forfeits.entry(of_team(bye.round, bye.black_id)).and_modify(|forfeits| *forfeits -= 1);
+            }
+            turned_up.extend(forfeits.into_iter().filter(|&(_, forfeits)| forfeits <= 0).map(|(team, _)| team));
         }
         let mut walkovers = Vec::new();
         for pairing in self.byes() {

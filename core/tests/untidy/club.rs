@@ -31,6 +31,7 @@ fn known() -> Known {
         points: members.iter().map(|member| (member.id, 0)).collect(),
         last_member: MemberId(8),
         groups: Vec::new(),
+        rescaled: None,
     };
     Known {
         setting,

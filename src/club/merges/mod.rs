@@ -12,7 +12,7 @@ use crate::error::Code;
 
 pub use self::details::Detail;
 use super::views::{MemberName, MemberView, member_view};
-use super::{lookup, members, references};
+use super::{lookup, members, references, tournaments};
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::ledger::{Context, WriteTx};
@@ -138,6 +138,7 @@ pub(super) async fn undo(tx: &mut WriteTx, member: MemberId, into: MemberId) -> 
     member.merged_into = None;
     tx.save_members(&[into.clone(), member.clone()]).await?;
     references::hand_back(tx, &moved, into.id).await?;
+    tournaments::hand_ranks_back(tx, into.id, member.id).await?;
     tx.audit(Action::Unmerge, member.id, json!({"merged_into": into.id}), json!({"games": moved.games}));
     Ok(())
 }

@@ -21,10 +21,12 @@ pub async fn divide(tx: &mut WriteTx, id: TournamentId, count: i64) -> Result<()
     let most = (field.len() as i64 / 2).clamp(1, 26);
     let count = within(1..=most)(count).map_err(|message| Error::invalid("count", message))? as usize;
     field.sort_by_key(|&(points, id)| (Reverse(points), event.entrant(id).member_id));
-    // Dealt in twos, so that at most one class needs a bye.
-    let twos = field.len().div_ceil(2);
+    // A Swiss is dealt in twos, so that at most one class needs a bye.
+    let at_a_time = if event.format().is_swiss() { 2 } else { 1 };
+    let deals = (field.len() / at_a_time).max(1);
     for (place, &(_, competitor)) in field.iter().enumerate() {
-        let class = (count > 1).then(|| char::from(b'A' + (place / 2 * count / twos) as u8).to_string());
+        let class = (count > 1)
+            .then(|| char::from(b'A' + ((place / at_a_time).min(deals - 1) * count / deals) as u8).to_string());
         change_competitor(tx, &mut event, competitor, EntrantDraft { class: Some(class), ..EntrantDraft::default() })
             .await?;
     }

@@ -38,6 +38,7 @@ pub enum DoubtKind {
     OpenGames,
     NotAtItsEnd,
     PlacedLeaver,
+    LeftUnmet,
     NoWinner,
     Conflict,
     NoMargin,
@@ -89,6 +90,25 @@ fn in_words(context: &Context, event: &Event, doubt: &Doubt) -> (DoubtKind, Text
                 ),
             )
         }
+        Doubt::LeftUnmet(leaver, unmet) => {
+            let ((en, ja), (others_en, others_ja)) =
+                (listed(context, event, &[*leaver]), listed(context, event, unmet));
+            let words = text!(
+                "{en} withdrew before meeting {others_en}, who have had one chance fewer to win.",
+                "{ja}が棄権したため、{others_ja}は対戦が少ないままです。"
+            );
+            let way = match event.has_teams() {
+                true => text!(
+                    "To give them forfeits, bring the team back, pair the remaining rounds and enter the forfeits.",
+                    "不戦勝にするには、チームの棄権を取り消して残りの回戦を組み、不戦勝を入れてください。"
+                ),
+                false => text!(
+                    "To give them forfeits, tap the empty cells of the cross-table.",
+                    "不戦勝にするには、星取表の空いているますを押してください。"
+                ),
+            };
+            (DoubtKind::LeftUnmet, words.then(&way))
+        }
         Doubt::NoWinner(of_the_class) => {
             let words = text!(
                 "No final has been won, so there is no winner.",
@@ -118,7 +138,10 @@ fn in_words(context: &Context, event: &Event, doubt: &Doubt) -> (DoubtKind, Text
         }
         Doubt::SharedPlace(level, place) => {
             let (en, ja) = listed(context, event, level);
-            (DoubtKind::SharedPlace, text!("These share place {place}: {en}.", "{ja}が、同じ{place}位です。"))
+            (
+                DoubtKind::SharedPlace,
+                text!("These would share place {place}: {en}.", "このままでは、{ja}が同じ{place}位になります。"),
+            )
         }
     }
 }

@@ -65,11 +65,11 @@ pub async fn reopen(tx: &mut WriteTx, id: TournamentId) -> Result<TournamentView
         return Ok(was);
     }
     let prizes = std::mem::take(&mut tournament.prizes_given);
-    let view = super::save(tx, &Tournament { finished_at: None, last_game: None, ..tournament }, was).await?;
+    let view = super::save(tx, &Tournament { finished_at: None, last_game: None, ..tournament.clone() }, was).await?;
     for prize in prizes {
         adjustments::void(tx, prize).await?;
     }
-    honours::take_ranks_back(tx, id).await?;
+    honours::take_ranks_back(tx, &tournament).await?;
     Ok(view)
 }
 

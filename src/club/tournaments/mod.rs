@@ -20,6 +20,7 @@ mod workbook;
 pub use self::doubts::{DoubtKind, FinishCheck, finish_check};
 pub use self::draft::TournamentDraft;
 pub use self::finish::{draw_lots, finish, leave_leavers_unplaced, reopen};
+pub(super) use self::honours::hand_ranks_back;
 pub use self::results::{GameDue, games_due, wanting_a_margin};
 pub(super) use self::results::{find_place, follow_change, game_due};
 pub use self::tables::{NextTable, next_tables};

@@ -6,7 +6,6 @@ use utoipa::ToSchema;
 
 use super::doubts::listed;
 use super::entrants::{self, EntrantDraft, MOST_ENTRANTS};
-use super::rounds::refusal_for;
 use super::{TournamentDraft, TournamentView, loading};
 use crate::access::Permission;
 use crate::error::{Code, Error, Result};
@@ -15,7 +14,7 @@ use crate::ledger::{Context, WriteTx};
 use crate::limits::within;
 use crate::model::{EntrantId, TournamentId};
 use crate::text::text;
-use crate::tournament::{Berth, Event, Format, Impasse, Obstacle, Settings, Succession, next_field};
+use crate::tournament::{Berth, Event, Format, Obstacle, Settings, Succession, next_field};
 
 /// With neither `up` nor `top`, it is the same as last time. Any setting of a tournament may be sent beside these.
 #[derive(Debug, Default, Deserialize, ToSchema)]
@@ -92,7 +91,11 @@ pub async fn create(tx: &mut WriteTx, last: TournamentId, draft: NextDraft) -> R
 pub fn berths(context: &Context, last: &Event, succession: Succession) -> Result<Vec<Berth>> {
     let open = last.open_pairings().count();
     if open > 0 && succession != Succession::AsBefore && !last.is_finished() {
-        return Err(refusal_for(context, last, Impasse::ResultsMissing(open)));
+        let cause = text!(
+            "The next event goes by this one's places, and games have no result: {open}.",
+            "次の大会は今回の順位で決まりますが、結果のない対局が{open}局あります。"
+        );
+        return Err(Error::new(Code::ResultsMissing, cause));
     }
     let finished = last.as_finished();
     let competitors = finished.teams().map_or(finished, |teams| teams.event);

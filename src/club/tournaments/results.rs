@@ -55,7 +55,9 @@ pub async fn games_due(tx: &mut Tx, [one, other]: [MemberId; 2]) -> Result<Vec<G
 pub async fn wanting_a_margin(tx: &mut Tx, game: &PublicGame) -> Result<Option<TournamentId>> {
     tx.require(Permission::ReadPublic)?;
     let Some(winner) = game.winner.filter(|_| game.decided_by.is_none()) else { return Ok(None) };
-    for entry in tx.db.entries_of(winner).await? {
+    let mut entries = tx.db.entries_of(winner).await?;
+    entries.sort_by_key(|entry| Some(entry.tournament_id) != game.tournament);
+    for entry in entries {
         let tournament = loading::stored(tx, entry.tournament_id).await?;
         let counts_margins = tournament.finished_at.is_none() && tournament.settings.counts_margins(tournament.format);
         if counts_margins && loading::event(tx, tournament).await?.games_with_no_margin().contains(&game.id) {

@@ -126,10 +126,11 @@ fn plan(context: &Context, event: &Event, TeamList { mut players, passed_over }:
     for (index, player) in players.iter().enumerate() {
         first_lines.entry(key(player)).or_insert(index);
     }
-    players.sort_by_cached_key(|player| (first_lines[&key(player)], player.order.unwrap_or(i64::MAX)));
+    players.sort_by_cached_key(|player| (first_lines[&key(player)], player.order.unwrap_or(teams::RESERVE - 1)));
     let (mut teams, mut seen) = (Vec::new(), HashMap::new());
     for team in players.chunk_by(|one, next| key(one) == key(next)) {
         let players = team.iter().map(|player| identify(context, player)).collect::<Result<Vec<_>>>()?;
+        refuse_a_doubtful_team(context, team, &players)?;
         for TeamPlayer { line, name, member, .. } in &players {
             if let Some(earlier) = seen.insert(member.ok_or_else(|| names::loose_key(name)), *line) {
                 let cause = text!(
@@ -142,6 +143,23 @@ fn plan(context: &Context, event: &Event, TeamList { mut players, passed_over }:
         teams.push(ListedTeam { class: team[0].class.clone(), team: team[0].team.clone(), players });
     }
     Ok(EnteredTeams { teams, passed_over })
+}
+
+/// A name that is missing from the list makes a team of a player, or one team of two.
+fn refuse_a_doubtful_team(context: &Context, listed: &[ListedPlayer], players: &[TeamPlayer]) -> Result<()> {
+    let ListedPlayer { team, line, .. } = &listed[0];
+    let namesake = lookup::id(context, LIST, &MemberRef::Name(team.clone())).ok();
+    if namesake.is_some() && players.iter().all(|player| player.member != namesake) {
+        return Err(on_line(*line, &teams::no_team(team)));
+    }
+    let share_a_board = |pair: &&[ListedPlayer]| {
+        pair[0].line != pair[1].line
+            && pair[0].order == pair[1].order
+            && pair[0].order.is_some_and(|order| order < teams::RESERVE)
+    };
+    let Some([one, other]) = listed.windows(2).find(share_a_board) else { return Ok(()) };
+    let cause = text!("{} has this board of {team} already.", "「{team}」のこの席は、すでに{}さんです。", one.name);
+    Err(on_line(other.line, &cause))
 }
 
 fn identify(context: &Context, &ListedPlayer { line, ref name, rank, .. }: &ListedPlayer) -> Result<TeamPlayer> {

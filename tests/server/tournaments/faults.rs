@@ -253,3 +253,68 @@ fn a_federations_file_has_the_events_class_and_nothing_that_it_cannot_hold() {
     club.patch("/tournaments/1", json!({"board": 9})).ok();
     file("aga").refused(422, "not_reportable");
 }
+
+#[test]
+fn a_league_is_divided_evenly_and_nobody_is_alone_in_a_class() {
+    for (format, expected) in [("league", [4, 3, 3, 3]), ("swiss", [4, 2, 4, 3])] {
+        let club = club_with(13, json!({"format": format}));
+        let desk = club.device("desk");
+        desk.form("/tournaments/1/entrants", "/tournaments/1/classes").send(&desk, &[("count", "4")]).leads_to();
+        let classes = column(&club.list("/tournaments/1/entrants"), "class");
+        assert_eq!(
+            ["A", "B", "C", "D"].map(|class| classes.as_array().unwrap().iter().filter(|own| *own == class).count()),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_finalist_who_went_home_and_a_final_that_was_cancelled_are_pointed_out() {
+    let club = club_with(4, json!({"format": "knockout", "prizes": [5, 3]}));
+    let finalist = tables(&play_a_round(&club))[0][0];
+    withdraw(&club, finalist);
+    pair(&club).ok();
+    assert_eq!(doubts(&club), json!(["placed_leaver"]));
+
+    let club = club_with(2, json!({"format": "knockout"}));
+    pair(&club).ok();
+    assert!(doubts(&club).as_array().unwrap().contains(&json!("no_winner")));
+}
+
+#[test]
+fn a_rank_stays_while_any_finished_event_earns_it_and_follows_its_entry_out_of_a_merge() {
+    let settings = json!({"name": "Again", "format": "league", "promotions": [{"wins": 1, "up": 2}]});
+    let club = club_with(2, settings.clone());
+    let rank = |member: i64| club.get(&format!("/members/{member}")).ok()["rank"].clone();
+    let (before, of_the_third) = (rank(1), rank(3));
+    club.post("/tournaments", settings).ok();
+    for member in [1, 2] {
+        club.put(&format!("/tournaments/2/entrants/{member}"), json!({})).ok();
+    }
+    for tournament in [1, 2] {
+        club.post("/games", json!({"winner": 1, "loser": 2, "tournament": tournament})).ok();
+    }
+    let act = |path: &str| club.post(&format!("/tournaments/{path}"), json!({})).ok();
+    act("1/finish");
+    act("2/finish");
+    let earned = rank(1);
+    act("1/reopen");
+    assert_eq!(rank(1), earned);
+    assert_ne!(before, earned);
+
+    act("2/reopen");
+    club.post("/members/1/merge", json!({"into": 3})).ok();
+    act("2/finish");
+    club.post("/members/1/unmerge", json!({})).ok();
+    assert_eq!((rank(1), rank(3)), (earned, of_the_third));
+}
+
+#[test]
+fn those_whom_a_leaver_never_met_are_pointed_out() {
+    let club = club_of_teams(4, 2, json!({"format": "league", "team_size": 2}));
+    let leaver = tables(&play_a_round(&club))[0][1];
+    assert!(!doubts(&club).as_array().unwrap().contains(&json!("left_unmet")));
+    withdraw(&club, leaver);
+    withdraw(&club, leaver + 1);
+    assert!(doubts(&club).as_array().unwrap().contains(&json!("left_unmet")));
+}

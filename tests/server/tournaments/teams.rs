@@ -49,7 +49,7 @@ fn a_swap_brings_in_a_reserve_or_changes_whole_teams() {
         club.get("/tournaments/1/rounds/1").ok()
     };
     assert_has(&swap(2, "3")["pairings"][1], json!({"black": {"id": 5}, "white": {"id": 3}}));
-    assert_eq!(tables(&swap(4, "7")), [[1, 7], [2, 8], [4, 10], [5, 11]]);
+    assert_eq!(tables(&swap(4, "7")), [[1, 7], [3, 8], [4, 10], [5, 11]]);
 }
 
 #[test]
@@ -117,4 +117,15 @@ fn settings_that_do_not_suit_teams_are_refused() {
     change(json!({"scores": {"win": 0.3}})).invalid(&["scores.win"]);
     change(json!({"team_size": 3})).ok();
     pair(&club).refused(409, "no_team");
+}
+
+#[test]
+fn one_forfeit_does_not_cost_a_team_its_empty_seats() {
+    let club = club_of_teams(2, 3, json!({"format": "league", "team_size": 3}));
+    withdraw(&club, 2);
+    withdraw(&club, 3);
+    assert_eq!(tables(&pair(&club).ok()), [[1, 4]]);
+    club.post("/games", json!({"black": 1, "white": 4, "result": "B+F", "tournament": 1})).ok();
+    finish(&club).ok();
+    assert_eq!((places_of_teams(&club).as_str(), team_rows(&club, "boards")), ("1:B 2:A", json!([2, 1])));
 }

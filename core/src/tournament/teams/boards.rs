@@ -1,5 +1,7 @@
 //! Seating two teams at their boards.
 
+use std::collections::HashMap;
+
 use crate::handicap::Color;
 use crate::model::{ByColor, EntrantId};
 use crate::tournament::{Event, Meeting, Referee, Seat, Seated};
@@ -9,9 +11,17 @@ impl Event {
     /// always at the bottom.
     pub fn at_their_boards(&self, round: i64, seats: Vec<Seat>) -> Vec<Seat> {
         let (Some(teams), Some(size)) = (self.paired_teams(), self.settings().team_size) else { return seats };
+        // A team that changes its opponent keeps the order in which it sits.
+        let seated_at: HashMap<EntrantId, Option<i64>> = self
+            .round(round)
+            .flat_map(|board| board.seated().map(|player| (player, teams.position(board.id))))
+            .collect();
         let playing = |team: EntrantId| -> Vec<EntrantId> {
-            let there = teams.line_ups[&team].iter().copied().filter(|&id| self.entrant(id).is_there_for(round));
-            there.take(size as usize).collect()
+            let mut there = teams.line_ups[&team].clone();
+            there.retain(|&id| self.entrant(id).is_there_for(round));
+            there.sort_by_key(|id| seated_at.get(id).copied().flatten().unwrap_or(i64::MAX));
+            there.truncate(size as usize);
+            there
         };
         let (referee, mut boards) = (self.referee(round), Vec::new());
         for seat in seats {

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use jiff::civil::Date;
+
 use super::Teams;
 use crate::handicap::{Color, Stones};
 use crate::model::{ByColor, EntrantId, GameId, PairingId, unordered};
@@ -66,7 +68,10 @@ pub fn gather(players: &Event, teams: &mut Teams) {
             let is_over = players.is_finished() || boards.iter().all(|board| !board.is_open());
             of_teams.cancelled = games.is_empty() && boards.iter().all(|board| !board.is_open());
             if is_over && !games.is_empty() {
-                let game = result_of(teams, &of_teams, sides, &games, top_winner);
+                let unopposed = boards.iter().filter(|board| walkovers.contains(&board.id)).map(|board| board.black_id);
+                let came = games.iter().flat_map(|game| game.those_who_came()).chain(unopposed);
+                let have_both_come = came.map(|player| teams.team(player)).collect::<HashSet<_>>().len() > 1;
+                let game = result_of(teams, &of_teams, sides, games[0].day, have_both_come, top_winner);
                 of_teams.game_id = Some(game.id);
                 teams.event.games.push(game);
             }
@@ -121,24 +126,23 @@ fn result_of(
     teams: &Teams,
     of_teams: &Pairing,
     sides: ByColor<EntrantId>,
-    games: &[&Played],
+    day: Date,
+    have_both_come: bool,
     top_winner: Option<EntrantId>,
 ) -> Played {
     let (event, won) = (&teams.event, teams.boards_won(of_teams.id));
     let must_be_decided = event.format() == Format::Knockout || event.settings().drawn_match == DrawnMatch::TopBoard;
     let ahead = [Color::Black, Color::White].into_iter().find(|&color| won[color] > won[color.opposite()]);
     let winner = ahead.map(|color| sides[color]).or(top_winner.filter(|_| must_be_decided));
-    let came: HashSet<_> =
-        games.iter().flat_map(|game| game.those_who_came()).map(|player| teams.team(player)).collect();
     let outcome = match winner {
-        Some(_) if came.len() < 2 => Outcome::Forfeit,
+        Some(_) if !have_both_come => Outcome::Forfeit,
         Some(_) => Outcome::Win,
         None if won.black == Score::ZERO => Outcome::NoResult,
         None => Outcome::Jigo,
     };
     Played {
         id: GameId(of_teams.id.0),
-        day: games[0].day,
+        day,
         players: sides,
         colors_known: true,
         outcome,

@@ -66,10 +66,14 @@ impl Overview {
 
     pub fn record(&self, standing: &Standing) -> String {
         let (wins, losses, draws) = (standing.wins, standing.losses, standing.jigo);
-        if self.is_of_teams() && draws > 0 {
-            return text!("{wins}–{losses}, {draws} drawn", "{wins}勝{losses}敗{draws}分").say(self.language());
+        let played = match self.is_of_teams() && draws > 0 {
+            true => text!("{wins}–{losses}, {draws} drawn", "{wins}勝{losses}敗{draws}分").say(self.language()),
+            false => words::record(self.language(), &wins, &losses, &draws),
+        };
+        match standing.byes {
+            0 => played,
+            byes => text!("{played}, byes {byes}", "{played}＋不戦{byes}勝").say(self.language()),
         }
-        words::record(self.language(), &wins, &losses, &draws)
     }
 
     /// What the wall and a bulletin have room for.

@@ -33,6 +33,10 @@ struct Preview {
 }
 
 impl Preview {
+    fn is_a_reserve(&self, order: &usize) -> bool {
+        self.overview.event.settings().team_size.is_some_and(|size| *order as i64 > size)
+    }
+
     fn is_short(&self, team: &ListedTeam) -> bool {
         self.overview.event.settings().team_size > Some(team.players.len() as i64)
     }

@@ -118,13 +118,15 @@ impl Day {
         vec![self.score(rounds, member), sos, self.games_of(member).map(margin).sum()]
     }
 
-    /// The boards that a team won in one round. An empty seat counts once a team-mate has turned up.
+    /// The boards that a team won in one round. An empty seat counts unless most of the team has stayed away.
     fn boards(&self, round: &Value, team: &str) -> f64 {
         let is_ours = |member: &i64| self.side(*member) == team;
         let games = self.notes.iter().filter(|note| round["round"] == note.round);
         let ours: Vec<(&Note, i64)> =
             games.filter_map(|note| Some((note, note.players.into_iter().find(is_ours)?))).collect();
-        let has_turned_up = ours.iter().any(|(note, member)| note.end != End::Forfeited || note.players[0] == *member);
+        let is_outnumbered = (1..=byes_of(round).into_iter().filter(is_ours).count()).contains(&ours.len());
+        let has_turned_up = is_outnumbered
+            || ours.iter().any(|(note, member)| note.end != End::Forfeited || note.players[0] == *member);
         let has_a_match = items(&round["pairings"]).iter().any(|table| players_of(table).iter().any(is_ours));
         let counts_byes = if has_a_match { has_turned_up && self.format != "match" } else { self.is_swiss() };
         let unopposed = byes_of(round).into_iter().filter(|member| counts_byes && is_ours(member)).count();
