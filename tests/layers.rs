@@ -53,7 +53,7 @@ const IMPORT_STEPS: [&str; 9] = [
     "view",
     "report forecast",
     "apply preview",
-    "plan known",
+    "plan known years",
     "questions",
     "reading offers",
     "params words",

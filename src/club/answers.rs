@@ -42,6 +42,7 @@ impl Answer for SeriesView {}
 impl Answer for ShiftView {}
 impl Answer for SlipView {}
 impl Answer for crate::club::tournaments::team_lists::EnteredTeams {}
+impl Answer for crate::club::payments::PaymentView {}
 impl Answer for TokenView {}
 impl Answer for TournamentId {}
 impl Answer for TournamentView {}

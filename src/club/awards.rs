@@ -22,6 +22,9 @@ use crate::points::result::Outcome;
 use crate::store::games::GameFilter;
 use crate::store::period::Period;
 
+/// On paper, so that the best rate does not go to someone who played once and won.
+pub const USUAL_MIN_GAMES: i64 = 10;
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum AwardKind {

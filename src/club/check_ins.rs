@@ -27,15 +27,17 @@ pub async fn note_visit(tx: &mut WriteTx, member: MemberId, day: Date) -> Result
     Ok(is_new)
 }
 
-/// Like [`check_out`]. If that check-in was the first of the member's day, they have then not come at all.
-pub async fn undo_check_in(tx: &mut WriteTx, member: MemberId) -> Result<()> {
+/// Like [`check_out`]. If that check-in was the first of the member's day, they have then not come at all, and it
+/// gives true.
+pub async fn undo_check_in(tx: &mut WriteTx, member: MemberId) -> Result<bool> {
     if let Some(here) = today(tx, member).await?
         && tx.db.visit(member, here.day).await?.is_some_and(|visit| visit.noted_at == Some(here.since))
     {
         tx.db.delete_visit(member, here.day).await?;
         tx.log_change(Action::Delete, Target::visit(member));
+        return check_out(tx, member).await.map(|()| true);
     }
-    check_out(tx, member).await
+    check_out(tx, member).await.map(|()| false)
 }
 
 pub async fn save(tx: &mut WriteTx, here: &Attendance) -> Result<()> {

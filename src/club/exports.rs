@@ -225,6 +225,8 @@ impl Extras {
             undated_points: _,
             // The dues have a page.
             dues_paid: _,
+            // They are in the standings and in the year's report.
+            carried_years: _,
             // They mean nothing in another club.
             id: _,
             number_key: _,

@@ -117,6 +117,12 @@ async fn replace(tx: &mut WriteTx, was: &Group, group: Option<&Group>) -> Result
     let mut settings = Settings::clone(&tx.club.settings);
     let replaced = |known: Group| if known.id == was.id { group.cloned() } else { Some(known) };
     settings.member_groups = settings.member_groups.into_iter().filter_map(replaced).collect();
+    for price in settings.prices.0.iter_mut().filter(|price| price.group.as_ref() == Some(&was.name)) {
+        match group {
+            Some(group) => price.group = Some(group.name.clone()),
+            None => price.is_asked = false,
+        }
+    }
     tx.save_settings(&settings).await?;
     if group.is_some_and(|group| group.name == was.name) {
         return Ok(());

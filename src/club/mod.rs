@@ -39,6 +39,7 @@ pub mod ratings;
 pub mod references;
 pub mod reporting;
 pub mod restore;
+pub mod roll;
 pub mod room;
 pub mod rules;
 pub mod schedules;

@@ -12,7 +12,8 @@ use crate::error::{Faults, Result};
 use crate::input::Input;
 use crate::ledger::{Context, WriteTx};
 use crate::limits;
-use crate::model::{Action, Feature, Features, MemberResults, Target};
+use crate::model::{Action, Amount, Feature, Features, ListedPrice, MemberResults, Per, Prices, Target};
+use crate::names;
 use crate::points::promotion::Method;
 pub use crate::store::settings::Settings;
 use crate::store::settings::THE_CLUB;
@@ -39,8 +40,12 @@ pub struct ClubView {
     #[serde(default)]
     #[schema(required = true)]
     pub year_starts_in: i8,
-    /// The day's fee (席料). With null, the pages say nothing of it.
-    pub table_fee: Option<i64>,
+    #[serde(default)]
+    #[schema(required = true)]
+    pub prices: Vec<ListedPrice>,
+    /// The general price of a visit (席料), or null if there is none. It has decimals only if that price has.
+    #[schema(value_type = Option<i64>)]
+    pub table_fee: Option<Amount>,
     #[serde(flatten)]
     pub features: Features,
 }
@@ -56,7 +61,8 @@ impl From<&Settings> for ClubView {
             max_suggested_difference: settings.max_suggested_difference,
             member_results: settings.member_results,
             year_starts_in: settings.first_month(),
-            table_fee: settings.table_fee,
+            prices: settings.prices.listed(),
+            table_fee: settings.prices.general(Per::Visit).map(|price| price.amount()),
             features: settings.features.clone(),
         }
     }
@@ -91,8 +97,17 @@ pub struct ClubPatch {
     #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub year_starts_in: Option<i64>,
+    /// The whole list. A price is known by its name, and a new amount holds from today.
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub prices: Option<Vec<ListedPrice>>,
+    /// The amounts that differ were typed wrongly, and hold in place of those.
+    #[serde(skip)]
+    pub corrects_the_amounts: bool,
+    /// Sets the general price of a visit. Null takes away every price of a visit.
     #[serde(default, with = "double_option")]
-    pub table_fee: Option<Option<i64>>,
+    #[schema(value_type = Option<i64>)]
+    pub table_fee: Option<Option<Amount>>,
     /// Each is sent as a switch of its own, beside the fields above.
     #[serde(skip)]
     pub features: Vec<(Feature, bool)>,
@@ -138,7 +153,14 @@ pub async fn change(tx: &mut WriteTx, patch: ClubPatch) -> Result<ClubView> {
     faults.set("year_starts_in", &mut settings.year_starts_in, patch.year_starts_in, |month| {
         limits::within(1..=12)(month).map(Some)
     });
-    faults.set("table_fee", &mut settings.table_fee, patch.table_fee, limits::nullable(limits::within(0..=1_000_000)));
+    let mut listed = patch.prices.unwrap_or_else(|| was.prices.clone());
+    // A program may send back all that it read, with only one of the two changed.
+    if let Some(fee) = patch.table_fee.filter(|fee| *fee != was.table_fee) {
+        set_the_table_fee(&mut listed, fee, settings.language);
+    }
+    if let Some(listed) = faults.check("prices", Some(listed), |listed| prices(listed, &settings)) {
+        settings.prices.replace(listed, Some(tx.today()).filter(|_| !patch.corrects_the_amounts));
+    }
     faults.finish()?;
     for (feature, is_on) in patch.features {
         settings.features.set(feature, is_on);
@@ -152,6 +174,52 @@ pub async fn change(tx: &mut WriteTx, patch: ClubPatch) -> Result<ClubView> {
         tx.audit(Action::Update, Target::CLUB, was, &view);
     }
     Ok(view)
+}
+
+/// For a part that is being used for the first time, by anyone who may use it.
+pub async fn turn_on(tx: &mut WriteTx, feature: Feature) -> Result<()> {
+    let (mut settings, was) = (Settings::clone(&tx.club.settings), ClubView::from(&*tx.club.settings));
+    if !settings.uses(feature) {
+        settings.features.set(feature, true);
+        tx.save_settings(&settings).await?;
+        tx.audit(Action::Update, Target::CLUB, was, ClubView::from(&settings));
+    }
+    Ok(())
+}
+
+fn set_the_table_fee(listed: &mut Vec<ListedPrice>, fee: Option<Amount>, language: Language) {
+    let general = listed.iter().position(|price| price.per == Per::Visit && price.group.is_none());
+    match (fee, general) {
+        (None, _) => listed.retain(|price| price.per != Per::Visit),
+        (Some(amount), Some(index)) => listed[index].amount = amount,
+        (Some(amount), None) => {
+            listed.push(ListedPrice { name: Per::Visit.name().say(language), amount, per: Per::Visit, group: None })
+        }
+    }
+}
+
+/// A group that the club has is spelt as it is there.
+fn prices(listed: Vec<ListedPrice>, settings: &Settings) -> Result<Vec<ListedPrice>, Text> {
+    const MOST_PRICES: usize = 100;
+    if listed.len() > MOST_PRICES {
+        return Err(text!("There may be {MOST_PRICES} prices at most.", "料金は{MOST_PRICES}個までです。"));
+    }
+    let mut checked: Vec<ListedPrice> = Vec::new();
+    for price in listed {
+        let (name, group) = (limits::name(price.name)?, limits::or_none(limits::name)(price.group)?);
+        if checked.iter().any(|earlier| names::key(&earlier.name) == names::key(&name)) {
+            return Err(text!(
+                "Two prices are called \"{name}\".",
+                "「{name}」という料金が2つあります。名前を変えてください。"
+            ));
+        }
+        let known = settings
+            .member_groups
+            .iter()
+            .find(|known| group.as_deref().map(names::key) == Some(names::key(&known.name)));
+        checked.push(ListedPrice { name, group: known.map(|known| known.name.clone()).or(group), ..price });
+    }
+    Ok(checked)
 }
 
 /// A new club takes its zone and language from the machine.
@@ -177,7 +245,7 @@ pub(super) fn for_this_machine() -> Settings {
         max_suggested_difference: None,
         member_groups: Vec::new(),
         year_starts_in: None,
-        table_fee: None,
+        prices: Prices::default(),
         member_results: MemberResults::Off,
     }
 }

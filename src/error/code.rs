@@ -27,7 +27,7 @@ codes! {
     403: [CrossSite, Forbidden],
     404: [
         AdjustmentNotFound, BoardNotFound, EntrantNotFound, GameNotFound, GroupNotFound, ImportNotFound, LinkNotFound,
-        MemberNotFound, NotFound, PairNotFound, RankNotFound, RoundNotFound, RowNotFound, RulesNotFound,
+        MemberNotFound, NotFound, PairNotFound, PaymentNotFound, PriceNotFound, RankNotFound, RoundNotFound, RowNotFound, RulesNotFound,
         SeriesNotFound, ShiftNotFound, SlipNotFound, SourceNotFound, StatusChangeNotFound, SystemNotFound, TokenNotFound, TournamentNotFound,
     ],
     405: [MethodNotAllowed],
@@ -35,7 +35,7 @@ codes! {
         AllRoundsPaired, AlreadyPlaying, AlreadyUndone, BackupFailed, BoardFinished, EntrantHasPlayed, ExportFailed,
         GroupExists, MayBeANewEvent, MemberAmbiguous, MemberErased, MemberHasGames, MemberHasMerges, MemberHasSlips,
         MemberHasVisits, MemberInTournament, NameTaken, NetworkFixed, NoMembers, NoMoreRounds, NoPointsToTake, NoRounds,
-        NoTeam, NotEligible, NotEmpty, NotHeld, NotMerged, NotTwoTeams, NumberTaken, PlaceShared, PlayedEachOther,
+        NoTeam, NotEligible, NotEmpty, NotHeld, NotMerged, NotTwoTeams, NumberTaken, PaidAlready, PlaceShared, PlayedEachOther,
         PlayerGone, PointsMayIncludeGames, PossibleRepeat, ReportedAlready, ResultsMissing, RoundHasResults,
         RoundNotLast, SecondMeeting, SlipSettled, SlipWaiting, TooFewEntrants, TooManyGroups, TooManyPresent,
         TooManyRows, TournamentBegun, TournamentChanged, TournamentFinished, TournamentFull, WhichGame,

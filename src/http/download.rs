@@ -4,15 +4,17 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use strum::{Display, EnumString};
 
-use super::display::{Bulletin, tournament};
+use super::display::{Bulletin, YearReport, tournament};
 use crate::club::exports::{Sheet, SheetFormat};
 use crate::club::grouping::GroupQuery;
+use crate::club::payments::{self, PaymentQuery};
 use crate::club::period::PeriodQuery;
+use crate::club::standings::{self, Standing};
 use crate::club::tournaments::reports;
 use crate::club::{backup, exports, visits};
 use crate::error::Result;
 use crate::formats::federations;
-use crate::ledger::Tx;
+use crate::ledger::{Context, Tx};
 use crate::model::TournamentId;
 
 const HTML: &str = "text/html; charset=utf-8";
@@ -30,6 +32,22 @@ pub async fn sheet_download(tx: Tx, (sheet, format): (Sheet, SheetFormat), perio
 
 pub async fn attendance_download(tx: Tx, period: PeriodQuery, group: &GroupQuery) -> Result<Response> {
     Ok(attachment("attendance.xlsx", XLSX, visits::workbook(tx, period, group).await?))
+}
+
+pub async fn payments_download(mut tx: Tx, period: &PeriodQuery, query: &PaymentQuery) -> Result<Response> {
+    Ok(attachment("payments.xlsx", XLSX, payments::workbook(&mut tx, period, query).await?))
+}
+
+pub fn standings_download(context: &Context, standings: &[Standing]) -> Result<Response> {
+    Ok(attachment("standings.xlsx", XLSX, standings::workbook(context, standings)?))
+}
+
+pub fn year_as_a_page(report: &YearReport) -> Response {
+    attachment("year.html", HTML, report.as_a_page())
+}
+
+pub fn year_as_a_workbook(report: &YearReport) -> Result<Response> {
+    Ok(attachment("year.xlsx", XLSX, report.as_a_workbook()?))
 }
 
 pub fn results_download(bulletin: &Bulletin) -> Response {

@@ -119,7 +119,11 @@ impl Fields {
     }
 
     pub(super) fn decimal(&self) -> Result<f64, Text> {
-        let read = |text: &str| cells::result::points(&cells::compact(text));
+        let read = |text: &str| {
+            let text = cells::compact(text);
+            let negative = text.strip_prefix(['ー', '▲', '△']).map(|number| format!("-{number}"));
+            cells::result::points(&negative.unwrap_or(text))
+        };
         typed(self.text(), read, text!("Type a number such as 6.5.", "6.5 のように数字で入力してください。"))
     }
 

@@ -6,7 +6,8 @@ use jiff::civil::Date;
 use super::column::args;
 use super::conditions::Conditions;
 use super::driver::SameKey;
-use super::period::Bound;
+use super::games::GameFilter;
+use super::period::{Bound, Period};
 use super::record::{Record, record};
 use super::{Connection, Result};
 use crate::model::{Game, GameId, MemberId};
@@ -121,6 +122,30 @@ impl Connection {
             CardLine::ALL
         );
         self.all_in(&sql, &games.iter().map(|game| game.id).collect::<Vec<_>>()).await
+    }
+
+    /// The period's wins and losses that would have moved a card, had its opening points not included them. Each is
+    /// given with its player, its time and whether they won.
+    pub async fn each_game_before_an_opening(
+        &mut self,
+        member: Option<MemberId>,
+        period: Period,
+        mut visit: impl FnMut(MemberId, Timestamp, bool) + Send,
+    ) -> Result<()> {
+        let mut conditions = GameFilter { member, period, ..GameFilter::default() }.conditions();
+        conditions.add("outcome = 'win'");
+        let (clause, arguments) = conditions.finish("");
+        let sql = format!(
+            "SELECT member_id, played.at, member_id = winner_id
+             FROM (SELECT at, seq, first_id, second_id, winner_id FROM games {clause}) AS played
+             JOIN card_lines ON member_id IN (first_id, second_id) AND card_lines.at = played.at AND card_lines.seq = played.seq
+             WHERE not_counted = 'before_opening'"
+        );
+        self.each_row(&sql, arguments, &mut |fields| {
+            visit(fields.read()?, fields.read()?, fields.read()?);
+            Ok(())
+        })
+        .await
     }
 
     /// The last line up to a bound, of one member or else of each who has one.

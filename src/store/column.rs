@@ -23,6 +23,7 @@ use jiff::civil::{Date, Time};
 use super::imports::Reading;
 use super::{Error, Result};
 use crate::handicap::{Komi, Order, Stones};
+use crate::model;
 use crate::model::{
     Action, AdjustmentId, BoardId, Counter, Details, EntrantId, Features, Federation, GameId, Group, ImportId,
     KeptApartId, KnownRowState, MemberId, MemberResults, OwnResult, RankChange, Reporter, Role, SeriesId, SlipId,
@@ -121,6 +122,7 @@ columns!(
         SeriesId,
         ShiftId,
         SlipId,
+        model::PaymentId,
         TokenId,
         TournamentId
     ] as Int,
@@ -137,6 +139,8 @@ columns!([Komi] as Int, |komi| komi.halves(), |halves| as_is(Komi::from_halves(h
 columns!([Stones] as Int, |stones| i64::from(stones.count()), |count| u32::try_from(count).map(Stones::new));
 
 columns!([Score] as Int, |score| score.quarters(), |quarters| as_is(Score::from_quarters(quarters)));
+
+columns!([model::Amount] as Int, |amount| amount.thousandths(), |parts| as_is(model::Amount::from_thousandths(parts)));
 
 // As they print.
 columns!(
@@ -164,6 +168,7 @@ columns!(
         Settled,
         SlipStatus,
         Status,
+        model::Per,
         Subject
     ] as Text,
     |code| <&str>::from(code).to_owned(),
@@ -174,7 +179,7 @@ columns!(
 columns!(
     [
         Carried, Counts, UndatedPoints, Vec<Question>, Features, Federation, Kept, Moment, Notice, Reading, Rescaling, Rules, Text, tournament::Settings, serde_json::Value,
-        BTreeSet<i64>, BTreeSet<String>, Statuses, Details, SlipTerms, Vec<AdjustmentId>, Vec<EntrantId>, Vec<Group>, Vec<SlipId>,
+        model::Prices, Vec<model::CarriedYear>, BTreeSet<i64>, BTreeSet<String>, Statuses, Details, SlipTerms, Vec<AdjustmentId>, Vec<EntrantId>, Vec<Group>, Vec<SlipId>,
         Vec<i64>, Vec<String>, Vec<Meeting>, Vec<Notice>, Vec<RankChange>, Vec<Unsettled>,
         Vec<BoardId>, Vec<GameId>, Vec<ImportId>, Vec<KeptApartId>, Vec<MemberId>, Vec<SeriesId>
     ] as Text,

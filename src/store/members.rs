@@ -18,7 +18,7 @@ record! {
         id: MemberId,
         number, number_key, name, reading, aliases, note, opening_points, points_as_of, ranks, newcomer, guessed,
         statuses, joined_on, merged_into, removed, erased, erased_on, created_at, import_id, carried, federation, details,
-        dues_paid, former_names, merged_members, undated_points,
+        dues_paid, carried_years, former_names, merged_members, undated_points,
     }
 }
 
@@ -67,10 +67,9 @@ pub struct Kept {
     pub earlier_changes: Vec<(i64, Date)>,
     /// Whether they took over being a teacher.
     pub teacher: bool,
-    /// With the next two: what they had not had, and gained.
+    /// With the next: what they had not had, and gained.
     pub groups: Vec<GroupId>,
     pub detail_labels: Vec<String>,
-    pub dues: Vec<i64>,
     /// The labels under which the two had different details, and exchanged them.
     pub exchanged_labels: Vec<String>,
 }

@@ -23,6 +23,7 @@ macro_rules! files_in {
             ("devices", include_str!(concat!("../../migrations/", $folder, "/0014_devices.sql"))),
             ("ranks", include_str!(concat!("../../migrations/", $folder, "/0015_ranks.sql"))),
             ("events", include_str!(concat!("../../migrations/", $folder, "/0016_events.sql"))),
+            ("payments", include_str!(concat!("../../migrations/", $folder, "/0017_payments.sql"))),
         ]
     };
 }

@@ -5,7 +5,7 @@ use jiff::civil::Time;
 
 use super::record::record;
 use super::{Connection, Result};
-use crate::model::{Feature, Features, Group, MemberResults, RulesId, Target};
+use crate::model::{Feature, Features, Group, MemberResults, Prices, RulesId, Target};
 use crate::points::promotion::Method;
 use crate::points::rules::{Rules, RulesHistory, RulesVersion};
 use crate::text::Language;
@@ -28,8 +28,7 @@ record! {
         member_groups: Vec<Group>,
         /// `None` until the club has chosen a month.
         year_starts_in: Option<i64>,
-        /// `None` in a club that takes none.
-        table_fee: Option<i64>,
+        prices: Prices,
         member_results: MemberResults,
     }
 }

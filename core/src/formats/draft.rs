@@ -326,6 +326,8 @@ pub struct MemberRow {
     pub run: Option<i32>,
     #[serde(default)]
     pub guessed: Option<bool>,
+    #[serde(default, skip_serializing_if = "YearRow::is_blank")]
+    pub year: YearRow,
     pub note: Option<String>,
     pub active: Option<bool>,
     pub guest: Option<bool>,
@@ -451,4 +453,26 @@ pub(super) fn check_row_count(rows: usize) -> Read<()> {
         ));
     }
     Ok(())
+}
+
+/// What a roster says of a member's year.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct YearRow {
+    pub wins: Option<i32>,
+    pub losses: Option<i32>,
+    pub opening_points: Option<i32>,
+    pub dues: Option<DuesPaid>,
+}
+
+/// A cell may have the amount, the day, or only a tick.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct DuesPaid {
+    pub amount: Option<crate::model::Amount>,
+    pub paid_on: Option<Date>,
+}
+
+impl YearRow {
+    pub fn is_blank(&self) -> bool {
+        *self == Self::default()
+    }
 }

@@ -11,6 +11,8 @@ pub enum Cell {
     Blank,
     Text(String),
     Number(f64),
+    /// From 0 to 1. A workbook shows it as a percentage.
+    Rate(f64),
     Date(jiff::civil::Date),
 }
 
@@ -56,7 +58,7 @@ pub fn csv(rows: impl Iterator<Item = Vec<Cell>>) -> Vec<u8> {
         Cell::Blank => String::new(),
         Cell::Text(text) if needs_guard(&text) => format!("'{text}"),
         Cell::Text(text) => text,
-        Cell::Number(number) => number.to_string(),
+        Cell::Number(number) | Cell::Rate(number) => number.to_string(),
         Cell::Date(date) => date.to_string(),
     };
     for row in rows {
@@ -84,6 +86,7 @@ pub fn xlsx_of_sheets(sheets: impl IntoIterator<Item = (String, Vec<Vec<Cell>>)>
 fn add_sheet(workbook: &mut Workbook, title: &str, rows: impl Iterator<Item = Vec<Cell>>) -> Result<bool, XlsxError> {
     let sheet = workbook.add_worksheet_with_constant_memory()?.set_name(title)?.set_freeze_panes(1, 0)?;
     let (heading, day) = (Format::new().set_bold(), Format::new().set_num_format("yyyy-mm-dd"));
+    let percentage = Format::new().set_num_format("0.0%");
     for (row, cells) in (0..).zip(rows) {
         if row == ROWS_PER_SHEET {
             return Ok(false);
@@ -96,6 +99,7 @@ fn add_sheet(workbook: &mut Workbook, title: &str, rows: impl Iterator<Item = Ve
                 }
                 Cell::Text(text) => sheet.write_string(row, column, text)?,
                 Cell::Number(number) => sheet.write_number(row, column, number)?,
+                Cell::Rate(rate) => sheet.write_number_with_format(row, column, rate, &percentage)?,
                 // Excel's calendar is right only from March 1900.
                 Cell::Date(date) if date.year() <= 1900 => sheet.write_string(row, column, date.to_string())?,
                 Cell::Date(date) => {

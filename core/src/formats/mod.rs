@@ -22,7 +22,7 @@ use utoipa::ToSchema;
 use crate::text::Language;
 
 pub use self::cells::date::DateOrder;
-pub use self::draft::{Crossing, Drafts, GameRow, MemberRow, Place, Player, Rejected};
+pub use self::draft::{Crossing, Drafts, DuesPaid, GameRow, MemberRow, Place, Player, Rejected, YearRow};
 use self::encoding::Declaration;
 pub use self::encoding::encoding_for;
 use self::lines::Lines;

@@ -38,6 +38,7 @@ pub enum Subject {
     Slip,
     /// With `fee`, it goes by the member's id.
     Visit,
+    /// A payment of any kind.
     Fee,
     /// A member's points or their history. Like the next, it goes by the member's id and is never audited.
     #[serde(skip)]

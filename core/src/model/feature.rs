@@ -64,7 +64,7 @@ impl Feature {
             Self::Details => {
                 text!("Members' private details, such as a telephone number", "会員の連絡先など（電話・住所）")
             }
-            Self::Dues => text!("Who has paid the year's dues", "年会費の納入チェック"),
+            Self::Dues => text!("Dues, table fees and takings", "会費・席料と入金の集計"),
             Self::Awards => text!("Awards", "表彰（最高勝率・最多対局など）"),
             Self::Sharing => {
                 text!("Sharing results by message or on a web site", "結果の共有（LINE・メール・ホームページ）")

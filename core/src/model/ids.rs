@@ -37,6 +37,7 @@ pub enum Counter {
     Pairing,
     Group,
     Slip,
+    Payment,
     /// What is added to a place in the log to give its number in `/changes`. A restore raises it past all earlier ones.
     ChangesOffset,
     /// The last game whose date a person has vouched for, against a doubt about the clock.
@@ -95,4 +96,5 @@ ids! {
     PairingId: Pairing,
     GroupId: Group,
     SlipId: Slip,
+    PaymentId: Payment,
 }

@@ -88,9 +88,11 @@ pub struct Member {
 
     #[serde(default)]
     pub details: Details,
-    /// The numbers of the club's years.
+    /// The numbers of the years that they have a payment for. Like stored points, it is a cache.
     #[serde(default)]
     pub dues_paid: BTreeSet<i64>,
+    #[serde(default)]
+    pub carried_years: Vec<super::CarriedYear>,
     /// Kept so that an erasure can search for them.
     #[serde(default)]
     pub former_names: BTreeSet<String>,
@@ -187,6 +189,12 @@ impl Member {
         let earned = self.ranks.iter().rfind(|step| is_earned(step))?.rank?;
         let to = std::cmp::min_by_key(earned, self.rank_at(end)?, |&rank| ranks.order(rank));
         ranks.is_above(to, from).then_some((from, to))
+    }
+
+    /// 9 comes before 10, and those with no number last.
+    pub fn order_of_cards(&self) -> impl Ord {
+        let key = self.number_key.as_deref();
+        (key.is_none(), key.map(str::len), key)
     }
 
     pub fn set_number(&mut self, number: Option<String>) {

@@ -51,6 +51,9 @@ pub struct Policy {
     pub duplicates: Duplicates,
     pub past_games: Option<PastGames>,
     pub new_event: Option<bool>,
+    /// Of the figures and dues in a roster, by the calendar year in which it begins.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub year: Option<i64>,
     /// A person at the page can also be asked about members who were typed in.
     pub is_from_a_page: bool,
     /// A schedule does not redo what a person undid.

@@ -56,6 +56,7 @@ super::named! {
 
     // Within a sentence.
     AGAINST = "and", "対";
+    TOTAL = "Total", "合計";
     COMMA = ", ", "、";
     SO_MANY_PEOPLE = "{}", "{}人";
     ORDINARY_GAME = "An ordinary game", "ふだんの対局";

@@ -2,6 +2,7 @@
 
 mod invent;
 mod tournaments;
+mod year;
 
 use std::sync::Arc;
 
@@ -29,6 +30,7 @@ pub async fn serve(config: &Config) -> Result<()> {
     let language = config.language.unwrap_or_default();
     ledger.write_unkeyed(&Caller::operator(Routine::Demo.name()), async |tx| invent(tx, language).await).await?;
     tournaments::invent(&ledger, &Caller::operator(Routine::Demo.name())).await?;
+    ledger.write_unkeyed(&Caller::operator(Routine::Demo.name()), async |tx| year::invent(tx).await).await?;
     let token = tokens::create_the_first(&ledger).await?.and_then(|issued| issued.token).unwrap_or_default();
     let stop = stop_signal()?;
 

@@ -1,4 +1,4 @@
-//! The invented club's league, and its Swiss of today.
+//! The invented club's leagues, and its Swiss of today.
 
 use fastrand::Rng;
 
@@ -28,7 +28,19 @@ pub async fn invent(ledger: &Ledger, caller: &Caller) -> Result<()> {
             ledger.write(caller, async |tx| games::record(tx, result).await).await?;
         }
     }
-    Ok(())
+    ledger.write_unkeyed(caller, async |tx| play_a_whole_league(tx, &mut rng).await).await
+}
+
+async fn play_a_whole_league(tx: &mut WriteTx, rng: &mut Rng) -> Result<()> {
+    let (name, field) = (text!("Masters", "名人戦").say(tx.language()), &SWISS[..4]);
+    let (league, day) = (create(tx, &name, Format::League, field).await?, days_after(tx.today(), -1).to_string());
+    for (index, &one) in field.iter().enumerate() {
+        for &other in &field[..index] {
+            let result = result(league, [one, other].map(MemberId), rng);
+            games::record(tx, GameDraft { played_at: Some(Some(day.clone())), ..result }).await?;
+        }
+    }
+    tournaments::finish(tx, league).await.map(drop)
 }
 
 async fn create(tx: &mut WriteTx, name: &str, format: Format, members: &[i64]) -> Result<TournamentId> {

@@ -135,7 +135,11 @@ impl Scrub for Change {
                     texts.extend(member.note.iter_mut().chain(member.details.values_mut()));
                 }
             }
-            Self::Adjustment(_) | Self::PointsDated { .. } | Self::KnownRow { .. } => {}
+            Self::Payment(_)
+            | Self::CarriedYears { .. }
+            | Self::Adjustment(_)
+            | Self::PointsDated { .. }
+            | Self::KnownRow { .. } => {}
         }
         texts.into_iter().for_each(|text| _ = eraser.redact_for_good(text));
     }

@@ -30,6 +30,7 @@ pub fn changed_of<T: Scrub>(eraser: &Eraser, records: impl IntoIterator<Item = T
 pub async fn labels(tx: &mut Tx) -> Result<Vec<String>> {
     let mut labels: Vec<String> = tx.club.settings.member_groups.iter().map(|group| group.name.clone()).collect();
     labels.extend(tx.club.everyone().flat_map(|member| member.details.keys()).cloned());
+    labels.extend(tx.club.settings.prices.0.iter().flat_map(|price| price.group.iter().chain([&price.name])).cloned());
     for tournament in tx.db.every::<Tournament>().await? {
         labels.extend(tournament.settings.classes.into_iter().map(|band| band.name));
     }
@@ -96,6 +97,7 @@ impl Scrub for Member {
             undated_points: _,
             joined_on: _,
             dues_paid: _,
+            carried_years: _,
             created_at: _,
             import_id: _,
             merged_into: _,
@@ -145,6 +147,9 @@ impl Scrub for Settings {
     fn scrub(&mut self, eraser: &Eraser) {
         eraser.redact(&mut self.name);
         self.member_groups.iter_mut().for_each(|group| eraser.relabel(&mut group.name));
+        for price in &mut self.prices.0 {
+            price.group.iter_mut().chain([&mut price.name]).for_each(|label| eraser.relabel(label));
+        }
     }
 }
 

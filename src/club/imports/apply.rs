@@ -153,8 +153,9 @@ pub async fn roster(tx: &mut WriteTx, plan: &RosterPlan, import: &Import) -> Res
             Decision::Unchanged(None) | Decision::LeaveOut(_) => {}
         }
     }
-    keep_for_undo(tx, import, changes).await?;
     enrol(tx, &plan.new_members, import).await?;
+    changes.extend(super::years::take(tx, &plan.years).await?);
+    keep_for_undo(tx, import, changes).await?;
     Ok(tx.db.save(&known_rows).await?)
 }
 

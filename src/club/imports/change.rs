@@ -32,6 +32,12 @@ pub enum Change {
         known_row: Option<KnownRowId>,
     },
     Adjustment(AdjustmentId),
+    Payment(crate::model::PaymentId),
+    /// A member's figures for their years, as they were.
+    CarriedYears {
+        member: MemberId,
+        was: Vec<crate::model::CarriedYear>,
+    },
     /// The answer on whether earlier games are in a member's points.
     PointsDated {
         member: MemberId,

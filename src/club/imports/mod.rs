@@ -18,6 +18,7 @@ mod stored;
 mod undo;
 mod view;
 mod words;
+mod years;
 
 use std::sync::Arc;
 

@@ -83,6 +83,10 @@ pub struct ImportParams {
     #[arg(long)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new_event: Option<bool>,
+    /// The year of a roster's columns year_wins, year_losses, year_opening_points and year_dues.
+    #[arg(long)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub year: Option<i64>,
     #[arg(skip)]
     #[serde(skip)]
     pub is_from_a_page: bool,
@@ -121,6 +125,7 @@ impl ImportParams {
             duplicates: self.duplicates.unwrap_or_default(),
             past_games: self.past_games,
             new_event: self.new_event,
+            year: faults.check("year", self.year, limits::within(1900..=2998)),
             is_from_a_page: self.is_from_a_page,
             scheduled: false,
         };

@@ -58,6 +58,7 @@ async fn undo_import(tx: &mut WriteTx, id: ImportId) -> Result<UndoReport> {
     // Games first, which frees the new members to go, which frees their card numbers.
     let mut undone = Undone::default();
     undo_games(tx, &import, &changes, &mut undone).await?;
+    super::years::take_back(tx, &changes).await?;
     undo_members(tx, &import, &changes, &mut undone).await?;
     // It can be undone once its members' games have been.
     if import.kind == ImportKind::Roster

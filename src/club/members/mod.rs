@@ -4,13 +4,7 @@ mod draft;
 mod edit;
 mod statuses;
 
-use crate::club::period::PeriodQuery;
-use crate::error::Error;
-use crate::limits;
-use crate::model::MemberStatus;
 use crate::model::PRESENT;
-use crate::points::year::ClubYear;
-use jiff::civil::Date;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
@@ -66,21 +60,11 @@ pub fn all(context: &Context, query: &MemberQuery) -> Result<Vec<MemberView>> {
     Ok(found(context, query)?.map(|id| member_view(context, id)).collect())
 }
 
-/// Those who were members in one of the club's years, or have paid its dues. A guest is none.
-pub fn of_the_year(context: &Context, year: i64, group: &GroupQuery) -> Result<Vec<MemberView>> {
-    context.require(Permission::ReadDetails)?;
-    let year = limits::within(1000..=2998)(year).map_err(|message| Error::invalid("year", message))?;
-    let (first, last) =
-        ClubYear { first_day: Date::constant(year as i16, context.club.settings.first_month(), 1) }.days();
-    let closing_day = PeriodQuery::days(first, last).closing_day(context)?;
-    let selection = Selection::of(context, group, closing_day)?;
-    let was_a_member = |member: &Member| {
-        let is_exempt = member.statuses.had(&MemberStatus::Guest, closing_day) || member.was_erased_by(closing_day);
-        !is_exempt && context.club.first_day_of(member) <= last && member.was_active_within(first, last)
-    };
-    let is_wanted =
-        |member: &&Member| selection.has(member) && (member.dues_paid.contains(&year) || was_a_member(member));
-    Ok(context.club.listed_members().filter(is_wanted).map(|member| member_view(context, member.id)).collect())
+/// The one after the highest that is all digits, and as long as that. `None` in a club that has no such numbers.
+pub fn next_card_number(context: &Context) -> Option<String> {
+    let numbers = context.club.not_removed().filter_map(|member| member.number.as_deref());
+    let (highest, digits) = numbers.filter_map(|number| Some((number.parse::<u32>().ok()?, number.len()))).max()?;
+    Some(format!("{:0digits$}", highest.checked_add(1)?))
 }
 
 pub(super) fn page_of_ids(context: &Context, query: &MemberQuery, paging: &Paging) -> Result<Page<MemberId>> {

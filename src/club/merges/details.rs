@@ -119,7 +119,9 @@ fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Ke
     let Member {
         joined_on,
         details,
-        dues_paid,
+        // Payments stay with whoever made them, and so do the figures of their years. Both are read as the other's.
+        dues_paid: _,
+        carried_years: _,
         // See `join_statuses`.
         statuses: _,
         // Each is a `Detail`, about which a person is asked.
@@ -161,8 +163,6 @@ fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Ke
             kept.detail_labels.push(label.clone());
         }
     }
-    kept.dues = dues_paid.difference(&staying.dues_paid).copied().collect();
-    staying.dues_paid.extend(&kept.dues);
 }
 
 /// Whichever of the two was entered later says nothing of the days before that.
@@ -207,7 +207,6 @@ fn part(club: &Snapshot, kept: &Kept, merged: &Member, stayed: &mut Member) {
     stayed
         .details
         .retain(|label, value| !kept.detail_labels.contains(label) || merged.details.get(label) != Some(value));
-    stayed.dues_paid.retain(|year| !kept.dues.contains(year));
 }
 
 pub fn has_exchanged_any(kept: &Kept) -> bool {

@@ -12,7 +12,7 @@ use crate::error::Code;
 
 pub use self::details::Detail;
 use super::views::{MemberName, MemberView, member_view};
-use super::{lookup, members, references, tournaments};
+use super::{lookup, members, payments, references, tournaments};
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::ledger::{Context, WriteTx};
@@ -87,6 +87,7 @@ pub async fn merge(tx: &mut WriteTx, member: &MemberRef, request: MergeRequest) 
     into.merged_members.extend(member.merged_members.iter().chain([&member.id]));
     tx.save_members(&[member.clone(), into.clone()]).await?;
     tx.db.save_one(&moved).await?;
+    payments::note_years_paid(tx, into.id).await?;
     tx.audit(Action::Merge, member.id, (), json!({"merged_into": into.id, "games": moved.games}));
     Ok(MergeReport {
         into: member_view(tx, into.id),
@@ -139,6 +140,9 @@ pub(super) async fn undo(tx: &mut WriteTx, member: MemberId, into: MemberId) -> 
     tx.save_members(&[into.clone(), member.clone()]).await?;
     references::hand_back(tx, &moved, into.id).await?;
     tournaments::hand_ranks_back(tx, into.id, member.id).await?;
+    for id in [into.id, member.id] {
+        payments::note_years_paid(tx, id).await?;
+    }
     tx.audit(Action::Unmerge, member.id, json!({"merged_into": into.id}), json!({"games": moved.games}));
     Ok(())
 }

@@ -70,7 +70,7 @@ impl ToMember {
             Self::Boards => &["boards.black_id", "boards.white_id"],
             Self::Attendance => &["attendance.member_id"],
             Self::Visits => &["visits.member_id"],
-            Self::Fees => &["fees.member_id"],
+            Self::Fees => &["payments.member_id"],
             Self::KeptApart => &["kept_apart.first_id", "kept_apart.second_id"],
             Self::Slips => &["slips.member_id", "slips.opponent_id"],
             Self::Phones => &["tokens.member_id", "sign_in_links.member_id"],

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
 use crate::model::Target;
 use crate::model::{Action, Member, MemberId};
-use crate::store::fees::Fee;
+use crate::store::payments::Payment;
 use crate::store::room::KeptApart;
 use crate::store::visits::VisitRow;
 
@@ -28,7 +28,7 @@ pub enum Tie {
     MergedMember,
     /// One that stands, and was made for this member alone.
     Adjustment,
-    /// Or a table fee, on an earlier day, or the dues of an earlier year.
+    /// Or a payment, on an earlier day or for an earlier year.
     Visit,
 }
 
@@ -59,7 +59,10 @@ async fn tie(tx: &mut Tx, kind: ToMember, member: MemberId) -> Result<Option<Tie
         }
         ToMember::MergedMembers => tx.club.merged_into(member).next().map(|_| Tie::MergedMember),
         ToMember::Visits => tx.db.has_come_before(member, today).await?.then_some(Tie::Visit),
-        ToMember::Fees => tx.db.has_paid_before(member, today).await?.then_some(Tie::Visit),
+        ToMember::Fees => {
+            let is_earlier = |payment: &Payment| payment.amount.is_some() && payment.paid_on < Some(today);
+            tx.db.payments_of(member).await?.iter().any(is_earlier).then_some(Tie::Visit)
+        }
         ToMember::Attendance | ToMember::KeptApart | ToMember::Phones => None,
         ToMember::Merge | ToMember::Card | ToMember::ImportRows => None,
     })
@@ -84,7 +87,10 @@ pub async fn let_go(tx: &mut WriteTx, member: MemberId) -> Result<()> {
                     tx.log_change(Action::Delete, Target::visit(member));
                 }
             }
-            ToMember::Fees => tx.db.delete::<Fee>(&[member]).await?,
+            ToMember::Fees => {
+                let payments: Vec<_> = tx.db.payments_of(member).await?.iter().map(|payment| payment.id).collect();
+                tx.db.delete::<Payment>(&payments).await?;
+            }
             // Whatever is left of these is history.
             ToMember::Games | ToMember::Series | ToMember::Boards | ToMember::Slips | ToMember::Adjustments => {}
             ToMember::MergedMembers | ToMember::Merge | ToMember::Card | ToMember::ImportRows => {}

@@ -192,7 +192,10 @@ pub async fn undo_check_in(tx: &mut WriteTx, member: &MemberRef) -> Result<()> {
     tx.require(Permission::KeepRoom)?;
     let member = lookup::id(tx, "member", member)?;
     boards::refuse_if_playing(tx, member).await?;
-    check_ins::undo_check_in(tx, member).await
+    if check_ins::undo_check_in(tx, member).await? {
+        super::payments::take_back_todays_fee(tx, member).await?;
+    }
+    Ok(())
 }
 
 fn attendee(context: &Context, here: &Attendance, boards: &[BoardRow], games: &[Game]) -> Attendee {

@@ -1,6 +1,11 @@
 //! Places, points, records and changes over a period.
 
 mod figures;
+mod order;
+mod workbook;
+
+pub use self::order::{SortQuery, sorted};
+pub use self::workbook::workbook;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -19,11 +24,14 @@ use crate::access::Permission;
 use crate::club::period::PeriodQuery;
 use crate::error::Result;
 use crate::ledger::{Context, Snapshot, Tx};
+use crate::model::Game;
 use crate::model::MemberStatus;
 use crate::model::{MemberId, Revision, Tally, shared_places};
 use crate::points::calendar::TICK;
 use crate::points::ranks::ClubRank;
 use crate::points::ranks::Ranks;
+use crate::points::result::Outcome;
+use crate::store::games::GameFilter;
 use crate::store::period::Period;
 
 /// Enough for the wall, this month, last month and all time.
@@ -31,7 +39,7 @@ const PERIODS_KEPT: usize = 4;
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Standing {
-    /// Members with equal points share a place. Where no game moves points, those of one rank do.
+    /// By the points, or by what it is sorted by. Equals share a place. Where no game moves points, those of one rank do.
     pub place: usize,
     pub member: MemberName,
     /// With `points`: at the end of the period.
@@ -45,7 +53,12 @@ pub struct Standing {
     pub shown_rank: Option<ClubRank>,
     #[serde(flatten)]
     pub record: Tally,
-    /// How far the points moved over the period, with what is pending. A move onto new ranks is left out.
+    /// From 0 to 1, in which jigo is half a win. Null with no games.
+    pub win_rate: Option<f64>,
+    /// With what was pending. Where a card opens later, they are worked back from its earlier games.
+    pub points_at_start: i64,
+    /// How far the points moved over the period, with what is pending. Games from before a member's `points_as_of`
+    /// count here. A move onto new ranks is left out.
     pub change: i64,
     /// The part of `change` that came from adjustments.
     pub adjusted: i64,
@@ -126,6 +139,19 @@ pub async fn list(
     Ok(with_places(of_the_group.cloned().collect()).into())
 }
 
+/// The period's games that are in someone's record, of the whole club or with a player of the group.
+pub async fn games_played(tx: &mut Tx, query: &PeriodQuery, group: &GroupQuery) -> Result<usize> {
+    tx.require(Permission::ReadPublic)?;
+    let (period, club, mut count) = (query.read(&tx.club.calendar)?, tx.club.clone(), 0);
+    let selection = Selection::of(tx, group, period::closing_day(tx, period))?;
+    let take = |game: Game| {
+        let is_in_a_record = !game.teaching && matches!(game.outcome, Outcome::Win | Outcome::Jigo);
+        count += usize::from(is_in_a_record && game.players().iter().any(|&id| selection.has(club.member(id))));
+    };
+    tx.db.each_game(&GameFilter { period, ..GameFilter::default() }, take).await?;
+    Ok(count)
+}
+
 async fn of_everyone(tx: &mut Tx, cache: &StandingsCache, period: Period) -> Result<Arc<[Standing]>> {
     let basis = basis(tx, period);
     let earlier = cache.get(period);
@@ -174,12 +200,13 @@ fn standing(club: &Snapshot, figures: &Figures, basis: &Basis, period: Period) -
     let Basis { day, ref ranks, closing_day, ended_at, .. } = *basis;
     let (member, points) = (&figures.of.member, figures.at_end.points(day));
     let rank = ranks.in_force(ended_at.map_or(member.rank(), |end| member.rank_at(end)), points);
-    let mut change = figures.at_end.total - figures.total_at_start - figures.adjusted.by_rescaling;
+    let points_at_start = figures.total_at_start - figures.gained_before_the_opening;
+    let mut change = figures.at_end.total - points_at_start - figures.adjusted.by_rescaling;
     // A point is now a rank, and those that were won before the ranks changed were not.
     if ranks.stand_for_the_points() && figures.adjusted.by_rescaling != 0 {
         let start = period.from.map_or(Timestamp::MIN, |from| period::first_instant(&club.calendar, from));
         change = ranks
-            .steps_above(rank, club.rules.at(start).ranks().in_force(member.rank_at(start), figures.total_at_start))
+            .steps_above(rank, club.rules.at(start).ranks().in_force(member.rank_at(start), points_at_start))
             .into();
     }
     Standing {
@@ -194,6 +221,8 @@ fn standing(club: &Snapshot, figures: &Figures, basis: &Basis, period: Period) -
         is_in_a_club_of_ranks: ranks.stand_for_the_points(),
         height: if ranks.stand_for_the_points() { ranks.place(rank).into() } else { points },
         record: figures.record,
+        win_rate: (figures.record.games > 0).then(|| figures.record.win_rate()),
+        points_at_start,
         change,
         adjusted: figures.adjusted.by_advice + figures.adjusted.otherwise,
     }

@@ -30,7 +30,7 @@ pub use self::workbook::workbook;
 use self::view::{standing_views, team_standing_views, tournament_view};
 use super::boards;
 use super::page::{Page, Paging};
-use super::settings::{self, ClubPatch};
+use super::settings;
 use super::views::audit_game;
 use crate::access::{Permission, Thing};
 use crate::error::{Faults, Result};
@@ -70,9 +70,7 @@ async fn create_from(tx: &mut WriteTx, settings: Settings, draft: TournamentDraf
     };
     draft.apply(tx, &mut tournament)?;
     tx.db.save_one(&tournament).await?;
-    if !tx.club.settings.uses(Feature::Tournaments) {
-        settings::change(tx, ClubPatch::turning_on(&[Feature::Tournaments])).await?;
-    }
+    settings::turn_on(tx, Feature::Tournaments).await?;
     let view = tournament_view(tx, &tournament).await?;
     tx.audit(Action::Create, view.id, (), &view);
     Ok(view)

@@ -158,7 +158,8 @@ fn refuse_a_doubtful_team(context: &Context, listed: &[ListedPlayer], players: &
             && pair[0].order.is_some_and(|order| order < teams::RESERVE)
     };
     let Some([one, other]) = listed.windows(2).find(share_a_board) else { return Ok(()) };
-    let cause = text!("{} has this board of {team} already.", "「{team}」のこの席は、すでに{}さんです。", one.name);
+    let name = &one.name;
+    let cause = text!("{name} has this board of {team} already.", "「{team}」のこの席は、すでに{name}さんです。");
     Err(on_line(other.line, &cause))
 }
 

@@ -12,7 +12,8 @@ use crate::club::views::MemberName;
 use crate::error::Result;
 use crate::ledger::{Context, Tx};
 use crate::model::TournamentId;
-use crate::tournament::{Event, Standing, standings};
+use crate::store::visits::Days;
+use crate::tournament::{Event, Standing, Tournament, standings};
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct PastWinners {
@@ -40,11 +41,32 @@ pub async fn list(tx: &mut Tx, paging: Paging) -> Result<Page<PastWinners>> {
     let Page { items: tournaments, next } = paging.page(rows, |row| row.id)?;
     let mut items = Vec::new();
     for tournament in tournaments {
-        let event = loading::event(tx, tournament).await?;
-        let (day, winners) = (event.games.iter().map(|game| game.day).max(), winners_of(tx, &event));
-        items.push(PastWinners { tournament: event.tournament.id, name: event.tournament.name, day, winners });
+        items.push(of_one(tx, tournament).await?);
     }
     Ok(Page { items, next })
+}
+
+/// Of those whose last game was in these days, the earliest first.
+pub async fn within(tx: &mut Tx, days: Days) -> Result<Vec<PastWinners>> {
+    tx.require(Permission::ReadPublic)?;
+    let mut all = Vec::new();
+    for tournament in tx.db.finished_tournaments().await? {
+        let finished_on = tournament.finished_at.map(|at| tx.club.calendar.day_of(at));
+        if finished_on >= days.first {
+            all.push(of_one(tx, tournament).await?);
+        }
+    }
+    all.retain(|past| {
+        past.day.is_some() && past.day >= days.first && days.last.is_none_or(|last| past.day <= Some(last))
+    });
+    all.sort_by_key(|past| (past.day, past.tournament));
+    Ok(all)
+}
+
+async fn of_one(tx: &mut Tx, tournament: Tournament) -> Result<PastWinners> {
+    let event = loading::event(tx, tournament).await?;
+    let (day, winners) = (event.games.iter().map(|game| game.day).max(), winners_of(tx, &event));
+    Ok(PastWinners { tournament: event.tournament.id, name: event.tournament.name, day, winners })
 }
 
 fn winners_of(context: &Context, event: &Event) -> Vec<Winner> {

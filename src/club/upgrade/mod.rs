@@ -1,6 +1,7 @@
-//! Releases 0.1.0 and 0.2.0 kept some facts only in the audit log. This reads them out of it, once.
+//! Releases 0.1.0 and 0.2.0 kept some facts only in the audit log, and dues as ticks. This brings those up to date, once.
 
 mod copies;
+mod dues;
 mod games;
 mod members;
 
@@ -14,17 +15,25 @@ use crate::store::audit::{AuditFilter, AuditRow};
 use crate::store::schedules::SeenFile;
 use crate::store::upgrades::Upgrade;
 
-/// As the migration names it.
+/// With the next: as the migrations name them.
 const DATED_FACTS: &str = "dated_facts";
+const DUES_AS_PAYMENTS: &str = "dues_as_payments";
 
 pub async fn is_due(tx: &mut Tx) -> Result<bool> {
-    Ok(tx.db.get::<Upgrade>(DATED_FACTS.to_owned()).await?.is_some())
+    Ok(!tx.db.every::<Upgrade>().await?.is_empty())
 }
 
 pub async fn run_if_due(tx: &mut WriteTx) -> Result<()> {
-    if !is_due(tx).await? {
-        return Ok(());
+    if tx.db.get::<Upgrade>(DATED_FACTS.to_owned()).await?.is_some() {
+        date_the_facts(tx).await?;
     }
+    if tx.db.get::<Upgrade>(DUES_AS_PAYMENTS.to_owned()).await?.is_some() {
+        dues::make_payments_of_the_ticks(tx).await?;
+    }
+    Ok(tx.db.delete::<Upgrade>(&[DATED_FACTS, DUES_AS_PAYMENTS].map(str::to_owned)).await?)
+}
+
+async fn date_the_facts(tx: &mut WriteTx) -> Result<()> {
     let ever_merged = members::date_their_facts(tx).await?;
     copies::bring_up_to_date(tx, &ever_merged).await?;
     if ever_merged.values().flatten().any(|&member| tx.club.member(member).erased) {
@@ -36,7 +45,7 @@ pub async fn run_if_due(tx: &mut WriteTx) -> Result<()> {
         tx.db.delete::<SeenFile>(std::slice::from_ref(&seen.source)).await?;
         tx.db.save_seen_file(seen).await?;
     }
-    Ok(tx.db.delete::<Upgrade>(&[DATED_FACTS.to_owned()]).await?)
+    Ok(())
 }
 
 /// Newest first.

@@ -126,6 +126,7 @@ fn logged_member<'a>(context: &Context, member: &'a Member) -> LoggedMember<'a> 
         import_id: _,
         carried: _,
         undated_points: _,
+        carried_years: _,
     } = member;
     let (facts, private) = (member::public_part(context, member), member::private_part(member));
     LoggedMember { facts, private, detail_labels: details.keys().collect(), dues_paid }

@@ -6,7 +6,7 @@ use crate::club::period::PeriodQuery;
 use crate::error::{Code, Error, Result};
 use crate::formats::export::{self, Cell};
 use crate::ledger::{Context, Tx};
-use crate::text::{Text, text};
+use crate::text::{Text, label, text};
 
 /// With more, the workbook would be too large to open.
 const MOST_CELLS: usize = 1_000_000;
@@ -61,7 +61,7 @@ fn by_month(context: &Context, AttendanceReport { summary, .. }: &AttendanceRepo
     };
     let mut rows = vec![headings(context, &text!("Month Meetings Visits People", "月 開催日数 延べ人数 実人数"))];
     rows.extend(summary.months.iter().map(|month| row(month_in_words(context, month.first_day), month.counts)));
-    rows.push(row(text!("Total", "合計").say(context.language()).into(), summary.total));
+    rows.push(row(label::TOTAL.say(context.language()).into(), summary.total));
     rows
 }
 

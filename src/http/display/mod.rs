@@ -7,8 +7,10 @@ mod span;
 pub mod tournament;
 mod wording;
 pub mod words;
+mod year;
 
 pub use self::bulletin::{Bulletin, BulletinQuery};
 pub use self::plain_text::{game_in_a_sentence, standings_as_a_table};
 pub use self::span::{Span, month_of};
 pub use self::wording::Wording;
+pub use self::year::YearReport;

@@ -10,9 +10,9 @@ use super::{Pages, Reply};
 use crate::club::grouping::GroupQuery;
 use crate::club::members;
 use crate::club::page::Page;
-use crate::club::payments::FeesView;
+use crate::club::payments::{Owing, PeriodPaid};
 use crate::club::period::PeriodQuery;
-use crate::club::views::MemberName;
+use crate::club::views::{MemberName, member_name};
 use crate::club::visits::{self, AttendanceReport, AttendanceView, MemberDays};
 use crate::http::display::Span;
 use crate::http::download::attendance_download;
@@ -20,7 +20,7 @@ use crate::http::web::address::Address;
 use crate::http::web::prelude::*;
 use crate::http::web::{periods, sorting};
 use crate::input::{Day, TypedMember};
-use crate::model::MemberId;
+use crate::model::{MemberId, Per};
 use crate::text::text;
 
 in_the_requests_language!(Report, OneDay);
@@ -100,7 +100,7 @@ struct OneDay {
     date: Date,
     /// Those who came or paid, each with whether they came.
     people: Vec<(MemberName, bool)>,
-    fees: Option<FeesView>,
+    fees: Option<Owing>,
 }
 
 async fn day(request: PageRequest) -> Reply {
@@ -108,10 +108,13 @@ async fn day(request: PageRequest) -> Reply {
     let (mut tx, date) = (request.read().await?, date.map_or(request.context().today(), |day| day.0));
     let visitors = visits::report(&mut tx, PeriodQuery::days(date, date), &GroupQuery::default()).await?.members;
     let mut people: Vec<_> = visitors.into_iter().map(|own| (own.member, true)).collect();
-    let fees = super::payments::fees_if_taken(&mut tx, date).await?;
-    for payer in fees.iter().flat_map(|fees| &fees.paid) {
-        if people.iter().all(|(member, _)| member.id != payer.id) {
-            people.push((payer.clone(), false));
+    let fees = match super::payments::shows(&request, Per::Visit) {
+        true => Some(Owing::read(&mut tx, PeriodPaid::Day(date)).await?),
+        false => None,
+    };
+    for payer in fees.iter().flat_map(Owing::payers) {
+        if people.iter().all(|(member, _)| member.id != payer) {
+            people.push((member_name(&tx, payer), false));
         }
     }
     people.sort_by_cached_key(|(member, _)| sorting::by_name(request.club(), member.id));

@@ -1,22 +1,24 @@
-//! The sheet of a period's awards.
+//! The sheet of a period's awards, and their certificates.
 
 use askama::Template;
 
 use super::request::{PageRequest, show};
 use super::{Pages, Reply};
-use crate::club::awards::{self, Award, AwardKind, AwardsQuery};
+use crate::club::awards::{self, Award, AwardKind, AwardsQuery, USUAL_MIN_GAMES};
 use crate::http::display::Span;
+use crate::http::web::certificate::{self, Certificate};
 use crate::http::web::periods;
 use crate::http::web::prelude::*;
-use crate::text::{Text, text};
+use crate::text::text;
 
 in_the_requests_language!(Sheet);
 
-/// So that the best rate does not go to someone who played once and won.
-const USUAL_MIN_GAMES: i64 = 10;
-
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPrivate, path::AWARDS, sheet);
+    pages.get(Permission::ReadPrivate, path::AWARDS, sheet).get(
+        Permission::ReadPrivate,
+        path::AWARD_CERTIFICATES,
+        sheet,
+    );
 }
 
 #[derive(Template)]
@@ -37,32 +39,28 @@ async fn sheet(request: PageRequest) -> Reply {
 }
 
 impl Sheet {
-    fn name(&self, award: &Award) -> Text {
-        match award.award {
-            AwardKind::WinRate => text!("Best win rate", "最高勝率賞"),
-            AwardKind::MostWins => text!("Most wins", "最多勝利賞"),
-            AwardKind::MostGames => text!("Most games", "最多対局賞"),
-            AwardKind::MostImproved => text!("Most improved", "躍進賞"),
-            AwardKind::LongestStreak => text!("Longest winning run", "連勝賞"),
-            AwardKind::Attendance => text!("Best attendance", "精勤賞"),
-            AwardKind::Promoted => text!("Promoted", "昇段・昇級"),
-        }
-    }
-
-    fn figure(&self, award: &Award) -> String {
-        let Some(value) = &award.value else { return String::new() };
-        let figure = match award.award {
-            AwardKind::WinRate => return format!("{:.1}%", 100.0 * value.as_f64().unwrap_or_default()),
-            AwardKind::MostWins => text!("{} win|{} wins", "{}勝", value),
-            AwardKind::MostGames => return self.say(&label::SO_MANY_GAMES).fill(value),
-            AwardKind::MostImproved if !words::club_shows_points(self.request.context()) => {
-                text!("+{} rank|+{} ranks", "{}つ上昇", value)
+    fn certificates(&self) -> Vec<Certificate> {
+        let (context, language, period) = (self.request.context(), self.lang(), &self.span.title);
+        let mut certificates = Vec::new();
+        for award in &self.awards {
+            for (index, member) in award.members.iter().enumerate() {
+                let figure = match award.promotions.get(index) {
+                    Some(rise) => rise.to.label(language),
+                    None => words::figure_of_an_award(context, award),
+                };
+                let citation = text!(
+                    "has achieved this result|in {period}",
+                    "あなたは|{period}において|頭書の成績を|収められました|よってその栄誉をたたえ|ここにこれを賞します"
+                );
+                certificates.push(Certificate {
+                    title: text!("Certificate", "賞状").say(language),
+                    honour: format!("{}　{figure}", words::award(&award.award).get(language)),
+                    name: member.name.clone(),
+                    citation: citation.get(language).split('|').map(str::to_owned).collect(),
+                    day: certificate::date(language, context.today()),
+                });
             }
-            AwardKind::MostImproved => text!("+{} pt|+{} pts", "+{}点", value),
-            AwardKind::LongestStreak => text!("{} in a row", "{}連勝", value),
-            AwardKind::Attendance => text!("{} day|{} days", "{}日", value),
-            AwardKind::Promoted => return self.say(&label::SO_MANY_PEOPLE).fill(value),
-        };
-        figure.say(self.lang())
+        }
+        certificates
     }
 }

@@ -1,12 +1,12 @@
 //! The menu and the tabs. Each has only what this visitor may open and this club uses.
 
 use super::address::{Address, Path};
-use super::payments::shows_dues;
+use super::payments::{shows, shows_any};
 use super::request::PageRequest;
 use crate::access::Permission;
 use crate::http::web::path;
 use crate::http::web::prelude::words;
-use crate::model::Feature;
+use crate::model::{Feature, Per};
 use crate::points::promotion::Method;
 use crate::rating::RatingSystem;
 use crate::text::{Text, label, term, text};
@@ -32,11 +32,37 @@ pub fn menu(request: &PageRequest) -> Vec<Entry> {
             (may_read, path::STANDINGS, label::STANDINGS),
             (may_read && request.uses(Feature::Tournaments), path::TOURNAMENTS, label::TOURNAMENTS),
             (may_read && request.uses(Feature::Series), path::SERIES, term::SERIES),
-            (may_read && !request.is_a_member(), path::PRINT_TABLE, text!("Print", "印刷")),
+            (may_read && !request.is_a_member(), path::PRINT_TABLE, text!("Print and files", "印刷・ファイル")),
+            (request.may(Permission::SetUpClub), path::SETTINGS, label::SETTINGS),
+        ],
+    )
+}
+
+/// Whether the page belongs under this entry of the menu.
+pub fn is_current(request: &PageRequest, entry: &Address) -> bool {
+    let is_about_files = request.is_under(path::IMPORTS) || request.is_under(path::EXPORTS);
+    request.is_under(entry) || (is_about_files && entry.path == path::PRINT_TABLE.as_str())
+}
+
+/// Those of them that this visitor could turn on.
+pub fn unused(request: &PageRequest, features: &[Feature]) -> Vec<Feature> {
+    let is_in_use = |feature| request.uses(feature) || (feature == Feature::Dues && shows_any(request));
+    features.iter().copied().filter(|&feature| !is_in_use(feature) && request.may(Permission::SetUpClub)).collect()
+}
+
+pub fn paper_tabs(request: &PageRequest) -> Vec<Entry> {
+    let may_read = request.may(Permission::ReadPublic);
+    offered(
+        request,
+        [
+            (may_read, path::PRINT_TABLE, term::HANDICAP_TABLE),
+            (may_read, path::PRINT_RULES, text!("The rules", "対局規定")),
+            (may_read, path::PRINT_CARDS, text!("Members' cards", "会員カード")),
+            (request.is_signed_in(), path::PRINT_ROSTER, text!("Roster", "会員名簿")),
+            (may_read, path::PRINT_REPORT, text!("The month's report", "月間成績表")),
+            (request.may(Permission::ReadDetails), path::PRINT_YEAR, text!("The year's report", "総会資料")),
             (request.may(Permission::ReadImports), path::IMPORTS, label::IMPORTS),
             (request.is_signed_in(), path::EXPORTS, text!("Exports", "書き出し")),
-            (request.may(Permission::SetUpClub), path::SETTINGS, label::SETTINGS),
-            (request.may(Permission::SetUpClub) && request.app.desktop.is_some(), path::QUIT, label::QUIT),
         ],
     )
 }
@@ -72,29 +98,30 @@ pub fn standings_tabs(request: &PageRequest) -> Vec<Entry> {
 /// None in a club that has only the roster.
 pub fn members_tabs(request: &PageRequest) -> Vec<Entry> {
     let keeps_attendance = request.uses(Feature::Attendance) && request.is_signed_in();
-    let takes_fees = request.club().settings.table_fee.is_some() && request.may(Permission::ReadDetails);
+    let takes_fees = shows(request, Per::Visit);
     let keeps_phones = request.uses_phones() && request.may(Permission::KeepPhones);
     offered(
         request,
         [
-            (
-                keeps_attendance || takes_fees || shows_dues(request) || keeps_phones,
-                path::MEMBERS,
-                text!("Roster", "名簿"),
-            ),
+            (keeps_attendance || shows_any(request) || keeps_phones, path::MEMBERS, text!("Roster", "名簿")),
             (keeps_attendance, path::ATTENDANCE, text!("Attendance", "出席の集計")),
             (keeps_attendance || takes_fees, path::ATTENDANCE_DAY, title_of_the_day(request)),
-            (shows_dues(request), path::DUES, text!("Dues", "会費")),
+            (shows(request, Per::Year) || shows(request, Per::Month), path::DUES, text!("Dues", "会費")),
+            (
+                shows_any(request) && !request.club().settings.prices.0.is_empty(),
+                path::TAKINGS,
+                text!("Takings", "入金の集計"),
+            ),
             (keeps_phones, path::PHONES, text!("Phones", "会員のスマホ")),
         ],
     )
 }
 
 pub fn title_of_the_day(request: &PageRequest) -> Text {
-    match (request.uses(Feature::Attendance), request.club().settings.table_fee) {
-        (_, None) => text!("Who came", "日ごとの出席"),
-        (true, Some(_)) => text!("Who came and paid", "日ごとの出席・席料"),
-        (false, Some(_)) => text!("Table fees", "席料"),
+    match (request.uses(Feature::Attendance), request.club().settings.prices.has(Per::Visit)) {
+        (_, false) => text!("Who came", "日ごとの出席"),
+        (true, true) => text!("Who came and paid", "日ごとの出席・席料"),
+        (false, true) => text!("Table fees", "席料"),
     }
 }
 
@@ -113,6 +140,8 @@ pub fn settings_tabs(request: &PageRequest) -> Vec<Entry> {
         [
             (true, path::SETTINGS, text!("The club", "クラブ")),
             (true, path::RULES, title_of_the_rules(request)),
+            (true, path::FEATURES, text!("What the club uses", "使う機能")),
+            (shows_any(request), path::PRICES, text!("Prices", "会費・料金")),
             (has_thresholds, path::THRESHOLDS, term::PROMOTION),
             (request.uses(Feature::Groups), path::GROUPS, label::GROUPS),
             (true, path::DEVICES, label::DEVICES),

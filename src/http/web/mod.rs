@@ -3,6 +3,7 @@
 mod address;
 mod attendance;
 mod awards;
+mod certificate;
 mod changes;
 mod clock;
 mod cookies;
@@ -42,6 +43,7 @@ mod table;
 mod tournaments;
 mod troubles;
 mod wall;
+mod year;
 
 use std::sync::Arc;
 
@@ -90,6 +92,7 @@ pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
     exports::add_to(&mut pages);
     settings::add_to(&mut pages);
     print::add_to(&mut pages);
+    year::add_to(&mut pages);
     sign_in::add_to(&mut pages);
     clock::add_to(&mut pages);
     help::add_to(&mut pages);

@@ -2,8 +2,8 @@
 
 use super::address::Path;
 use crate::model::{
-    AdjustmentId, BoardId, GameId, GroupId, ImportId, ImportRowId, KeptApartId, LinkId, MemberId, RulesId, SeriesId,
-    ShiftId, SlipId, TokenId, TournamentId,
+    AdjustmentId, BoardId, GameId, GroupId, ImportId, ImportRowId, KeptApartId, LinkId, MemberId, PaymentId, RulesId,
+    SeriesId, ShiftId, SlipId, TokenId, TournamentId,
 };
 use crate::rating::RatingSystem;
 
@@ -58,8 +58,10 @@ pub const ATTENDANCE_WORKBOOK: Path = Path::new("/members/attendance.xlsx");
 pub const ATTENDANCE_DAY: Path = Path::new("/members/day");
 pub const DELETE_VISIT: Path<MemberId> = Path::new("/members/{id}/visit/delete");
 pub const DUES: Path = Path::new("/members/dues");
-pub const TICK_DUES: Path<MemberId> = Path::new("/members/{id}/dues");
-pub const TICK_FEE: Path<MemberId> = Path::new("/members/{id}/fee");
+pub const PAY: Path<MemberId> = Path::new("/members/{id}/pay");
+pub const TAKINGS: Path = Path::new("/members/takings");
+pub const TAKINGS_WORKBOOK: Path = Path::new("/members/takings.xlsx");
+pub const DELETE_PAYMENT: Path<PaymentId> = Path::new("/members/takings/{id}/delete");
 
 // Games.
 pub const GAMES: Path = Path::new("/games");
@@ -83,6 +85,8 @@ pub const DELETE_SERIES: Path<SeriesId> = Path::new("/series/{id}/delete");
 pub const STANDINGS: Path = Path::new("/standings");
 pub const DUE_FOR_PROMOTION: Path = Path::new("/standings/promotion");
 pub const AWARDS: Path = Path::new("/standings/awards");
+pub const AWARD_CERTIFICATES: Path = Path::new("/standings/awards/certificates");
+pub const STANDINGS_WORKBOOK: Path = Path::new("/standings/standings.xlsx");
 pub const SHARE: Path = Path::new("/standings/share");
 pub const RESULTS_FILE: Path = Path::new("/standings/results.html");
 pub const ADVICE: Path = Path::new("/standings/advice");
@@ -92,6 +96,9 @@ pub const RATINGS: Path<RatingSystem> = Path::new("/standings/ratings/{system}")
 pub const PRINT_TABLE: Path = Path::new("/print/table");
 pub const PRINT_RULES: Path = Path::new("/print/rules");
 pub const PRINT_CARDS: Path = Path::new("/print/cards");
+pub const PRINT_ROSTER: Path = Path::new("/print/roster");
+pub const PRINT_YEAR: Path = Path::new("/print/year");
+pub const YEAR_WORKBOOK: Path = Path::new("/print/year.xlsx");
 pub const PRINT_REPORT: Path = Path::new("/print/report");
 
 // Tournaments.
@@ -139,6 +146,9 @@ pub const WELCOME: Path = Path::new("/welcome");
 pub const WELCOME_RULES: Path = Path::new("/welcome/rules");
 pub const WELCOME_ROSTER: Path = Path::new("/welcome/roster");
 pub const SETTINGS: Path = Path::new("/settings");
+pub const FEATURES: Path = Path::new("/settings/features");
+pub const TURN_ON: Path = Path::new("/settings/features/on");
+pub const PRICES: Path = Path::new("/settings/prices");
 pub const RULES: Path = Path::new("/settings/rules");
 pub const DELETE_RULES: Path<RulesId> = Path::new("/settings/rules/{id}/delete");
 pub const SHIFT: Path = Path::new("/settings/shift");

@@ -13,11 +13,17 @@ use crate::points::calendar::When;
 use crate::text::text;
 
 #[derive(Default, Serialize, Deserialize)]
-struct PeriodChoice {
+pub struct PeriodChoice {
     /// Such as `2026-01`.
     month: Option<String>,
     from: Option<String>,
     to: Option<String>,
+}
+
+impl PeriodChoice {
+    pub fn days(first: Date, last: Date) -> Self {
+        Self { month: None, from: Some(first.to_string()), to: Some(last.to_string()) }
+    }
 }
 
 /// `usual` has the first day and the last, for an address that names no period.
@@ -39,7 +45,7 @@ pub fn read(request: &PageRequest, usual: (Date, Date)) -> Result<Span> {
 
 /// This page's address for other days.
 pub fn for_days(request: &PageRequest, (first, last): &(Date, Date)) -> Address {
-    request.here().changing(&PeriodChoice { month: None, from: Some(first.to_string()), to: Some(last.to_string()) })
+    request.here().changing(&PeriodChoice::days(*first, *last))
 }
 
 pub fn for_month(request: &PageRequest, month: &str) -> Address {

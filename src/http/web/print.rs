@@ -17,9 +17,10 @@ use super::members::{CardRow, with_ranks};
 use super::request::{PageRequest, show};
 use super::standings::PeriodStandings;
 use super::{Pages, Reply};
-use crate::club::chart::{LONGEST_TABLE, Variation};
+use crate::club::chart::Variation;
 use crate::club::history::{self, HistoryEntry};
 use crate::club::members::{self, MemberQuery};
+use crate::club::standings;
 use crate::club::systems::{self, describe};
 use crate::club::views::MemberView;
 use crate::handicap::{Komi, Rank};
@@ -63,18 +64,10 @@ async fn table(request: PageRequest) -> Reply {
     let name = system.unwrap_or_else(|| CLUB_SYSTEM.to_owned());
     let variation = Variation { board, order: None };
     let chart = systems::chart(request.context(), &name, variation)?;
-    let table = Folded::new(&request, &chart, max_difference.or(widest_gap(&request, &chart)))?;
+    let table = Folded::new(&request, &chart, max_difference)?;
     let bands = if name == CLUB_SYSTEM { bands(request.context().rules()) } else { Vec::new() };
     let description = describe(if name == CLUB_SYSTEM { &request.context().rules().system } else { &name });
     show(&TablePage { table, description, bands, request })
-}
-
-/// Between the club's strongest and weakest, with room for both to move.
-fn widest_gap(request: &PageRequest, chart: &Chart) -> Option<i64> {
-    let active = request.club().listed().filter(|entry| entry.member.is_active());
-    let points: Vec<i64> = active.map(|entry| entry.card.balance.total).collect();
-    let gap = points.iter().max().zip(points.iter().min()).map_or(0, |(most, least)| most - least);
-    (!chart.handicaps.uses_ranks()).then(|| (gap + 10).clamp(100, LONGEST_TABLE))
 }
 
 struct Band {
@@ -192,8 +185,12 @@ async fn cards(request: PageRequest) -> Reply {
 struct Report {
     request: PageRequest,
     period: PeriodStandings,
+    games: usize,
 }
 
 async fn report(request: PageRequest) -> Reply {
-    show(&Report { period: PeriodStandings::read(&request, &mut request.read().await?).await?, request })
+    let mut tx = request.read().await?;
+    let period = PeriodStandings::read(&request, &mut tx).await?;
+    let games = standings::games_played(&mut tx, &period.span.query, &request.form()?).await?;
+    show(&Report { period, games, request })
 }

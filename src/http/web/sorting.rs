@@ -43,10 +43,8 @@ pub fn by_name(club: &Snapshot, id: MemberId) -> String {
     name_order(club.member(id))
 }
 
-/// 9 comes before 10, and those with no number last.
 pub fn by_number(club: &Snapshot, id: MemberId) -> impl Ord {
-    let key = club.member(id).number_key.as_deref();
-    (key.is_none(), key.map(str::len), key)
+    club.member(id).order_of_cards()
 }
 
 /// By the reading, as in a Japanese directory.

@@ -2,7 +2,7 @@
 
 use super::request::PageRequest;
 use crate::club::chart::TermsAtDifference;
-use crate::club::chart::{Chart, TableQuery};
+use crate::club::chart::{Chart, LONGEST_TABLE, TableQuery};
 use crate::error::Result;
 use crate::handicap::{Komi, Stones};
 use crate::http::display::words;
@@ -22,7 +22,8 @@ pub struct Folded {
 
 impl Folded {
     pub fn new(request: &PageRequest, chart: &Chart, max_difference: Option<i64>) -> Result<Self> {
-        let uses_ranks = chart.handicaps.uses_ranks();
+        let (uses_ranks, max_difference) =
+            (chart.handicaps.uses_ranks(), max_difference.or(widest_gap(request, chart)));
         let mut games = chart.table(&TableQuery { max_difference }, request.language)?;
         let grid = if uses_ranks { None } else { Grid::take(request, &mut games) };
         let mut list = Table::new(request, &games, uses_ranks);
@@ -32,6 +33,18 @@ impl Folded {
         }
         Ok(Self { grid, list })
     }
+}
+
+/// Between the club's strongest and weakest, with room for both to move.
+fn widest_gap(request: &PageRequest, chart: &Chart) -> Option<i64> {
+    let active = request.club().listed().filter(|entry| entry.member.is_active());
+    let points: Vec<i64> = active.map(|entry| entry.card.balance.total).collect();
+    let gap = points.iter().max().zip(points.iter().min()).map_or(0, |(most, least)| most - least);
+    // A table that has a last row is shown down to it.
+    let last_change =
+        (0..LONGEST_TABLE as u32).rfind(|&gap| chart.cycle(gap) != chart.cycle(gap + 1)).map(|gap| i64::from(gap) + 1);
+    let ends_at = last_change.filter(|&last| last < LONGEST_TABLE / 2).unwrap_or(0);
+    (!chart.handicaps.uses_ranks()).then(|| (gap + 10).max(ends_at).clamp(100, LONGEST_TABLE))
 }
 
 pub struct Table {

@@ -12,12 +12,12 @@ use crate::support::*;
 
 const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Rising /?game=1 /?playing=1 /?newcomer=1 /members /members/1 /members/1/edit \
     /members/4/edit /members/6 /games /games/1 /games/2 /games/day /series /series/1 /imports /imports/1 /imports/2 \
-    /standings/advice /settings /settings/rules /settings/promotion /settings/devices /welcome /welcome/rules /welcome/roster \
+    /standings /standings/advice /settings /settings/rules /settings/promotion /settings/devices /welcome /welcome/rules /welcome/roster \
     /settings/backup /join /games/clock /tournaments /tournaments/1 /tournaments/1?a=3&b=4 /tournaments/1?game=34 \
     /tournaments/1?swap=1&first=3 /tournaments/1/settings /tournaments/2 /tournaments/2/entrants?entrant=5 \
     /tournaments/1/next /tournaments/1/ties /tournaments/1/margins /tournaments/5/entrants \
     /tournaments/3 /tournaments/4/settings /settings/groups /settings/groups/1 /members/day /members/dues \
-    /members/phones /games/slips /me /me/opponents/3 /members/3/edit /standings/share?short_names=1&from=2026-06-01&to=2026-06-10";
+    /members/takings /settings/features /settings/prices /members/phones /games/slips /me /me/opponents/3 /members/3/edit /standings/share?short_names=1&from=2026-06-01&to=2026-06-10";
 
 const TOURNAMENT_GAME: &str = "34";
 
@@ -82,6 +82,7 @@ fn set_up_the_eventful_club() -> (TestClub, Devices) {
     club.add_four_members();
     club.patch("/club", json!({"uses_series": true, "promotion": "window"})).ok();
     club.patch("/club", crate::year::every_part()).ok();
+    club.patch("/club", json!({"uses_years": false})).ok();
     club.patch("/members/3", json!({"groups": ["Children"], "details": {"Phone": "1"}})).ok();
     club.add(json!({"name": "Merged", "points": 1}));
     club.add(json!({"name": "昇竜", "aliases": ["Rising"], "rank": "20k"}));
@@ -108,6 +109,7 @@ fn set_up_the_eventful_club() -> (TestClub, Devices) {
     hold_tournaments(&club);
     club.patch("/club", json!({"member_results": "confirmed"})).ok();
     club.phone(2).report(6, "won").ok();
+    club.put("/members/2/fees/2026-06-10", json!({})).ok();
     club.take_daily_backup();
     club.token("read");
     club.post("/sign-in-links", json!({"role": "read"})).ok();
@@ -193,6 +195,7 @@ fn filled_in(form: &Form) -> Vec<(&str, &str)> {
         "/desk/games" => ("winner", "3"),
         "/games" => ("result", "B"),
         "/me/opponents/3" => ("result", "won"),
+        "/settings/features/on" => ("feature", "ratings"),
         "/imports/run" => ("name", "inbox"),
         "/imports/1/rows/1" => ("action", "add"),
         "/tournaments/1/games" => ("winner", "9"),

@@ -6,7 +6,7 @@ use super::*;
 const OF_WHAT_IS_TYPED: &str = "/desk/check-in /desk/newcomer /welcome/roster /members /games /games/day /series \
     /imports /imports/run /settings/devices /settings/devices/tokens /settings/backup/restore /join /sign-out \
     /tournaments /tournaments/{id}/entrants /settings/groups /members/day /members/phones /me/presence \
-    /me/opponents/{id} /tournaments/{id}/teams /tournaments/{id}/next";
+    /members/takings /members/takings/{id}/delete /settings/features/on /me/opponents/{id} /tournaments/{id}/teams /tournaments/{id}/next";
 
 /// A method, a path of the API and a body.
 type Elsewhere = (&'static str, String, Value);
@@ -55,7 +55,9 @@ fn what_may_happen_to(route: &str, action: &str) -> Vec<Elsewhere> {
         "/games/{id}/restore" => vec![("POST", format!("/games/{id}/restore"), json!({}))],
         "/series/{id}/games" => [to_card("1"), vec![removal(format!("/series/{id}"))]].concat(),
         "/series/{id}/delete" => vec![merge_of_player, removal(format!("/series/{id}"))],
-        "/settings" | "/welcome" => vec![("PATCH", "/club".into(), json!({"name": "Renamed"}))],
+        "/settings" | "/settings/features" | "/settings/prices" | "/welcome" => {
+            vec![("PATCH", "/club".into(), json!({"name": "Renamed"}))]
+        }
         "/settings/shift" => vec![("POST", "/shifts".into(), json!({"delta": 2, "reason": "done already"}))],
         "/settings/devices/{id}/revoke" => vec![removal(format!("/tokens/{id}"))],
         "/settings/links/{id}/withdraw" => vec![removal(format!("/sign-in-links/{id}"))],

@@ -3,8 +3,10 @@
 mod attendance;
 mod groups;
 mod keeping;
+mod money;
 mod privacy;
 mod publishing;
+mod report;
 mod simulated;
 mod teachers;
 
@@ -32,9 +34,10 @@ fn a_club_that_turns_nothing_on_sees_the_same_pages_whatever_its_programs_store(
         check_in(&club, member);
     }
     club.win(3, 4);
-    let admin = club.device("admin");
+    // An administrator is offered what is off, folded away.
+    let (admin, desk) = (club.device("admin"), club.device("desk"));
     let pages = "/ /?a=1 /?arrived=1 /?a=1&b=2 /?newcomer=1 /members /members/1 /members/1/edit /games /standings /exports /print/cards";
-    let seen = || pages.split(' ').map(|page| admin.words(page)).collect::<Vec<_>>();
+    let seen = || pages.split(' ').map(|page| desk.words(page)).collect::<Vec<_>>();
     let before = seen();
     for word in ["dues", "fee", "group", "teacher", "award", "attendance", "share", "this year", "private"] {
         assert!(!before.concat().to_lowercase().contains(word), "{word}");
@@ -56,7 +59,8 @@ fn a_club_that_turns_nothing_on_sees_the_same_pages_whatever_its_programs_store(
 fn the_year_begins_in_the_clubs_month_and_is_one_tap_away() {
     let club = TestClub::with_members();
     let (desk, admin) = (club.device("desk"), club.device("admin"));
-    admin.form("/settings", "/settings").send(&admin, &[("uses", "years"), ("year_starts_in", "9")]).leads_to();
+    admin.form("/settings", "/settings").send(&admin, &[("year_starts_in", "9")]).leads_to();
+    admin.form("/standings", "/settings/features/on").send(&admin, &[("feature", "years")]).leads_to();
     for page in ["/standings", "/print/report", "/games", "/exports", "/members/attendance", "/standings/awards"] {
         let html = desk.get(&format!("~{page}")).text();
         assert_says(&html, "from=2025-09-01&#38;to=2026-08-31");
@@ -76,26 +80,28 @@ fn the_desk_takes_dues_and_the_fee_at_check_in_and_a_second_tap_takes_nothing_mo
     check_in(&club, 1);
     let desk = club.device("desk");
     assert_says(&desk.words("/?arrived=1"), "Owes dues");
-    for action in ["/members/1/dues", "/members/1/fee"] {
-        let form = desk.form("/?arrived=1", action);
-        for _ in 0..2 {
-            assert_eq!(form.send(&desk, &[("paid", "1")]).leads_to(), "/?arrived=1");
-        }
+    assert_says(&desk.words("/"), "owes");
+    let forms = Form::all_in(&desk.get("~/?arrived=1").text());
+    for form in forms.iter().filter(|form| form.action == "/members/1/pay") {
+        let before = club.list("/payments").as_array().unwrap().len();
+        assert_eq!(form.send(&desk, &[]).leads_to(), "/?arrived=1");
+        form.send(&desk, &[]);
+        assert_eq!(club.list("/payments").as_array().unwrap().len(), before + 1);
     }
-    assert_says(&desk.words("/?arrived=1"), "✓ Dues paid ✓ Fee paid");
-
+    assert_says(&desk.words("/?arrived=1"), "✓ Yearly dues ✓ Table fee");
+    assert_lacks(&desk.words("/"), "owes");
     club.patch("/club", json!({"table_fee": 500})).ok();
     for member in [1, 2] {
         club.put(&format!("/members/{member}/fees/2026-06-10"), json!({})).ok();
     }
-    assert_says(&desk.words("/"), "fees: 800 from 2");
+    assert_says(&desk.words("/"), "Taken today: 800");
     assert_says(&desk.words("/members/day"), "井上 花 Did not come");
     assert_eq!(club.delete("/members/2/fees/2026-06-10").ok()["total"], 300);
     assert_says(&desk.words("/members/dues"), "Paid 1 Not yet 3");
 
     club.set_time("2027-04-05T12:00+09:00");
     check_in(&club, 1);
-    assert_says(&desk.words("/?arrived=1"), "Owes dues: take Take the fee");
+    assert_says(&desk.words("/?arrived=1"), "Owes dues: take Table fee 500");
     club.put("/members/1/dues/26", json!({})).invalid(&["year"]);
     club.put("/members/1/fees/2027-04-06", json!({})).invalid(&["date"]);
 }

@@ -97,6 +97,11 @@ pub enum Field {
     Group,
     /// Private text, under the column's heading.
     Detail,
+    /// With the next three: a year's figures from a club's own sheet. They are read only where a person chooses them.
+    YearWins,
+    YearLosses,
+    YearOpeningPoints,
+    YearDues,
     /// Never read, but it shows that the points beside it are a tournament's score.
     Wins,
     /// For `columns`: a column that is not to be read.
@@ -177,7 +182,11 @@ impl Field {
                 | AgaId
                 | Group
                 | Detail
-        )
+        ) || self.is_of_a_year()
+    }
+
+    pub fn is_of_a_year(self) -> bool {
+        matches!(self, Self::YearWins | Self::YearLosses | Self::YearOpeningPoints | Self::YearDues)
     }
 
     pub fn label(self) -> Text {
@@ -247,6 +256,10 @@ impl Field {
             Self::AgaId => text!("AGA id", "AGA ID"),
             Self::Group => text!("Group", "グループ"),
             Self::Detail => text!("Private detail", "連絡先など"),
+            Self::YearWins => text!("The year's wins", "年度の勝ち数"),
+            Self::YearLosses => text!("The year's losses", "年度の負け数"),
+            Self::YearOpeningPoints => text!("Points as the year began", "年度はじめの持ち点"),
+            Self::YearDues => text!("The year's dues", "年会費の納入"),
             Self::Wins | Self::Ignore => text!("Not read", "読み込まない"),
         }
     }

@@ -15,7 +15,8 @@ use super::row::Row;
 use super::survey::Survey;
 use crate::formats::cells::person::{self, Nobody};
 use crate::formats::cells::{self, compact, is_among};
-use crate::formats::{MemberRow, Place, Rejected};
+use crate::formats::{DuesPaid, MemberRow, Place, Rejected, YearRow};
+use crate::model::Amount;
 use crate::model::Details;
 use crate::report::Status;
 use crate::text::excerpt;
@@ -57,6 +58,7 @@ pub fn read(
         rated_games: row.value(Field::RatedGames, |games| cells::whole_number(games).filter(|&games| games >= 0))?,
         run: row.value(Field::Run, cells::whole_number)?,
         guessed: row.value(Field::Guessed, cells::flag)?,
+        year: year(row, habits)?,
         note: row.words(Field::Note).map(str::to_owned),
         active: row.value(Field::Active, cells::flag)?,
         guest: row.value(Field::Guest, cells::flag)?,
@@ -68,6 +70,31 @@ pub fn read(
         joined_on: joined_on.unwrap_or_default(),
         left_on: left_on.unwrap_or_default(),
         day_not_taken: left_on.err().or(joined_on.err()).map(excerpt),
+    })
+}
+
+fn year(row: &Row<'_>, habits: Habits<'_>) -> Result<YearRow, Rejected> {
+    let count = |field| {
+        row.value(field, |cell| {
+            cells::whole_number(cell.trim_end_matches(['勝', '敗'])).filter(|count| (0..=100_000).contains(count))
+        })
+    };
+    let points = |cell: &str| cells::whole_number(cell).filter(|&points| crate::limits::points(points.into()).is_ok());
+    let dues = |cell: &str| match (compact(cell).as_str(), cell.parse::<Amount>()) {
+        (word, _) if is_among(word, "0 0円 × ✕ 未 未納 なし 免除 no false unpaid") => Some(None),
+        (word, _) if is_among(word, "1 ○ 〇 ◯ ● ✓ ✔ レ 済 済み 納入済 納入済み 納 yes true paid") => {
+            Some(Some(DuesPaid::default()))
+        }
+        (_, Ok(amount)) => Some(Some(DuesPaid { amount: Some(amount), paid_on: None })),
+        // A day with no year, as in 4/12, is still a tick.
+        _ if cells::partial_date::month_and_day(cell, None).is_some() => Some(Some(DuesPaid::default())),
+        _ => day(row, Field::YearDues, habits).ok().map(|paid_on| Some(DuesPaid { amount: None, paid_on })),
+    };
+    Ok(YearRow {
+        wins: count(Field::YearWins)?,
+        losses: count(Field::YearLosses)?,
+        opening_points: row.value(Field::YearOpeningPoints, points)?,
+        dues: row.value(Field::YearDues, dues)?.flatten(),
     })
 }
 

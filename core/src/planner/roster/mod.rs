@@ -15,9 +15,10 @@ use self::identity::{EarlierRows, content_hash, news, remember};
 use self::matching::Candidates;
 pub use self::ruling::{MemberRuling, follow_rulings};
 use super::{Directory, Known, Person, Reason, Setting, points_from_rank};
-use crate::formats::MemberRow;
+use crate::formats::{MemberRow, YearRow};
 use crate::model::{FilePoints, KnownRow, KnownRowState, Member, MemberId};
 use crate::planner::LastReport;
+use crate::points::calendar::Moment;
 use crate::points::ranks::ClubRank;
 use crate::report::{Notice, Status};
 use jiff::civil::Date;
@@ -29,10 +30,20 @@ pub struct RosterPlan {
     /// With their ids.
     pub new_members: Vec<Member>,
     pub points_not_taken: Vec<FilePoints>,
+    pub years: Vec<YearToTake>,
     pub warnings: Vec<Notice>,
     /// Whether some row's points have no date, so that a page should ask for one.
     pub has_undated_points: bool,
     last_member: MemberId,
+}
+
+/// A row's figures and dues for the year that the import names.
+pub struct YearToTake {
+    pub member: MemberId,
+    pub year: i64,
+    pub row: YearRow,
+    /// When the row's points stood, which is where its figures end.
+    pub as_of: Option<Moment>,
 }
 
 pub struct RosterRow {
@@ -143,6 +154,7 @@ impl Planner {
         let written: Vec<&Member> = updated.chain(&plan.new_members).collect();
         plan.warnings.extend(warnings::new_groups(&self.setting.groups, &written));
         plan.warnings.extend(warnings::lost_zeros(&written));
+        plan.warnings.extend(warnings::figures_of_a_year(&plan.rows, &plan.years));
         plan.warnings.extend(warnings::days_not_taken(&plan.rows));
         plan.warnings.extend(warnings::pending_points_settled(&plan.rows, &self.setting.rules));
         plan
@@ -175,6 +187,7 @@ impl Planner {
             Some((person, member)) if is_same_row => {
                 self.candidates.give_a_row(person, member, row.place.line);
                 self.compare_points(person, row);
+                self.note_the_year(person, row);
                 return Ok(Decision::Unchanged(None));
             }
             Some((person, member)) => {
@@ -199,6 +212,7 @@ impl Planner {
     fn create(&mut self, row: &MemberRow, known_row: KnownRow) -> Result<Decision, Reason> {
         let person = self.directory.add_new(details::new_member(row, &self.directory, &self.setting, &self.groups)?);
         self.candidates.give_a_row(person, self.directory.get(person), row.place.line);
+        self.note_the_year(person, row);
         let member_id = Some(self.plan.id_of(person));
         Ok(Decision::Add(KnownRow {
             member_id,
@@ -219,6 +233,7 @@ impl Planner {
         let became = details::updated(person, row, &self.directory, &self.setting, &self.groups)?;
         self.candidates.give_a_row(person, &became, row.place.line);
         self.compare_points(person, row);
+        self.note_the_year(person, row);
         if let Some(rank) = became.rank().filter(|_| row.points.is_none() && became.rank() != was.rank()) {
             self.compare_the_rank_of_the_points(was.id, rank);
         }
@@ -238,6 +253,12 @@ impl Planner {
             let (points, as_of) = (ranks.starting_points(rank), Some(calendar.moment(*now)));
             self.plan.points_not_taken.push(FilePoints { member, points, as_of, agreed: false, may_be_todays: false });
         }
+    }
+
+    fn note_the_year(&mut self, person: Person, row: &MemberRow) {
+        let Some(year) = self.setting.policy.year.filter(|_| !row.year.is_blank()) else { return };
+        let (member, as_of) = (self.plan.id_of(person), details::points_as_of(row, &self.setting).ok().flatten());
+        self.plan.years.push(YearToTake { member, year, row: row.year, as_of });
     }
 
     /// Notes the row's points unless the member was opened with them, or was opened at a later date.

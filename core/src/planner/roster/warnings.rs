@@ -68,3 +68,19 @@ fn lacks_its_zero(label: &str, value: &str) -> bool {
         _ => false,
     }
 }
+
+/// The rows count as unchanged even where these are taken, so the report says so.
+pub fn figures_of_a_year(rows: &[super::RosterRow], taken: &[super::YearToTake]) -> Option<Notice> {
+    if let (Some(year), count) = (taken.first().map(|first| first.year), taken.len()) {
+        let message = text!(
+            "The figures and dues of {count} member(s) are taken as those of {year}. Games that are in already are not counted twice.",
+            "{count}人分の勝敗・持ち点・会費を、{year}年度の分として取り込みます。入力済みの対局と二重には数えません。"
+        );
+        return Some(Notice::new("year_taken", message));
+    }
+    let message = text!(
+        "The columns for a year's figures and dues are not taken, as no year is named.",
+        "年度が指定されていないため、年度の勝敗・持ち点・会費の列は取り込みません。"
+    );
+    rows.iter().any(|row| !row.read.year.is_blank()).then(|| Notice::new("year_not_named", message))
+}

@@ -31,6 +31,7 @@ pub async fn write(
     let selection = Selection::of(tx, group, closing_day)?;
     let standings = standings::list(tx, cache, period.clone(), group).await?;
     let games = games_in_order(tx, period.clone(), &selection).await?;
+    let count = standings::games_played(tx, &period, group).await?;
     let span = Span::of(context, period);
 
     let mut listed: Vec<&Standing> = standings.iter().collect();
@@ -56,11 +57,12 @@ pub async fn write(
     }
 
     let players = text!("{} player|{} players", "対局者 {}人", players).say(language);
+    let counted = text!("{} game, |{} games, ", "対局数 {}局・", count).say(language) + &players;
     let summary = match &games {
         Some(games) if games.is_empty() => text!("There are no games.", "対局はありません。").say(language),
-        Some(games) => text!("{} game, |{} games, ", "対局数 {}局・", games.len()).say(language) + &players,
+        Some(_) => counted,
         None => {
-            players
+            counted
                 + &text!(". The games are too many to list.", "（対局が多いため、一覧は省いています）").say(language)
         }
     };
@@ -74,10 +76,19 @@ async fn games_in_order(
     PeriodQuery { from, to }: PeriodQuery,
     selection: &Selection,
 ) -> Result<Option<Vec<Played>>> {
-    let page = games::list(tx, GameQuery { from, to, ..GameQuery::default() }, Paging::first(MOST_GAMES)).await?;
-    let games = page.items.into_iter().rev().map(|game| (game.facts, game.players.map(|player| player.id)));
-    let of_the_group = games.filter(|(_, players)| players.iter().any(|&id| selection.has(tx.club.member(id))));
-    Ok(page.next.is_none().then(|| of_the_group.collect()))
+    let (mut played, mut paging) = (Vec::new(), Paging::first(MOST_GAMES));
+    while played.len() as i64 <= MOST_GAMES {
+        let query = GameQuery { from: from.clone(), to: to.clone(), ..GameQuery::default() };
+        let page = games::list(tx, query, paging).await?;
+        let games = page.items.into_iter().map(|game| (game.facts, game.players.map(|player| player.id)));
+        played.extend(games.filter(|(_, players)| players.iter().any(|&id| selection.has(tx.club.member(id)))));
+        if page.next.is_none() {
+            break;
+        }
+        paging = Paging { cursor: page.next, ..Paging::first(MOST_GAMES) };
+    }
+    played.reverse();
+    Ok((played.len() as i64 <= MOST_GAMES).then_some(played))
 }
 
 fn member_line(writer: &Writer, standing: &Standing, has_a_place: bool) -> Line {

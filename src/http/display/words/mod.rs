@@ -1,5 +1,6 @@
 //! Values as people read them. Each is a plain function of a language, or of a `Context` where the club matters too.
 
+mod awards;
 mod dates;
 mod games;
 mod members;
@@ -7,6 +8,7 @@ mod ranks;
 mod series;
 mod tournaments;
 
+pub use self::awards::*;
 pub use self::dates::*;
 pub use self::games::*;
 pub use self::members::*;
@@ -23,7 +25,11 @@ pub fn signed(change: &i64) -> String {
     }
 }
 
-pub fn money(language: Language, amount: &i64) -> String {
+pub fn percent(rate: &f64) -> String {
+    format!("{:.1}%", 100.0 * rate)
+}
+
+pub fn money(language: Language, amount: &crate::model::Amount) -> String {
     text!("{amount}", "{amount}円").say(language)
 }
 

@@ -21,11 +21,12 @@ use self::places::Place;
 use super::games::ToSettle;
 use super::request::{PageRequest, back_if_it_is_gone, go_to, show};
 use super::troubles::{self, Trouble};
-use super::{Pages, Reply, payments};
+use super::{Pages, Reply};
 use crate::club::games;
 use crate::club::members::{self, MemberQuery};
 use crate::club::page::{Page, Paging};
-use crate::club::payments::FeesView;
+use crate::club::payments::{self, Account, Owing, PaymentQuery, PaymentView};
+use crate::club::period::PeriodQuery;
 use crate::club::room::{self, Attendee, FinishedBoard, Presence, RoomView};
 use crate::club::tournaments;
 use crate::club::views::{BoardView, GameView, MemberView};
@@ -33,7 +34,7 @@ use crate::error::Result;
 use crate::http::web::address::Address;
 use crate::http::web::prelude::*;
 use crate::ledger::Tx;
-use crate::model::{BoardId, GameId, MemberId, Role, SeriesId, TournamentId};
+use crate::model::{Amount, BoardId, GameId, MemberId, Per, Price, Role, SeriesId, TournamentId};
 
 in_the_requests_language!(Desk);
 
@@ -68,6 +69,8 @@ pub struct DeskQuery {
     playing: Option<BoardId>,
     /// The sheet for a newcomer is open.
     newcomer: bool,
+    /// The sheet of every price is open, for whoever has `arrived`.
+    paying: bool,
     /// A search.
     q: Option<String>,
     /// A part of the directory.
@@ -99,7 +102,9 @@ struct Desk {
     pairing: Option<Pairing>,
     status: Status,
     troubles: Vec<Trouble>,
-    fees: Option<FeesView>,
+    /// For each kind of period that the club charges for.
+    owing: Vec<Owing>,
+    taken_today: Vec<PaymentView>,
     to_settle: ToSettle,
     /// For an administrator: those who are here, and whose guessed points the games have shown to be off.
     corrections: Vec<AdviceView>,
@@ -142,7 +147,11 @@ async fn as_addressed(request: PageRequest) -> Reply {
         _ => None,
     };
     let troubles = troubles::all(&request, &mut tx).await?;
-    let fees = payments::fees_if_taken(&mut tx, room.date).await?;
+    let owing = Owing::of_today(&mut tx).await?;
+    let taken_today = match web::payments::shows_any(&request) {
+        true => payments::all(&mut tx, &PeriodQuery::days(room.date, room.date), &PaymentQuery::default()).await?,
+        false => Vec::new(),
+    };
     let to_settle = ToSettle::read(&mut tx).await?;
     let search =
         |q| members::list(&tx, MemberQuery { q: Some(q), ..MemberQuery::default() }, Paging::first(SEARCH_RESULTS));
@@ -173,7 +182,8 @@ async fn as_addressed(request: PageRequest) -> Reply {
         pairing,
         status,
         troubles,
-        fees,
+        owing,
+        taken_today,
         to_settle,
     })
 }
@@ -212,6 +222,31 @@ impl Status {
 impl Desk {
     fn those(&self, state: &Presence) -> Vec<&Attendee> {
         self.room.present.iter().filter(|attendee| attendee.state == *state && !self.is_a_teacher(attendee)).collect()
+    }
+
+    fn accounts(&self, id: &MemberId) -> Vec<Account> {
+        self.owing.iter().filter_map(|owing| owing.account(self.request.context(), *id)).collect()
+    }
+
+    fn has_yet_to_pay(&self, id: &MemberId) -> bool {
+        self.accounts(id).iter().any(|account| !account.is_paid())
+    }
+
+    /// None for a visitor who may not see payments.
+    fn prices(&self) -> Vec<&Price> {
+        self.request.club().settings.prices.asked().filter(|_| self.request.may(Permission::ReadDetails)).collect()
+    }
+
+    fn has_paid_for(&self, id: &MemberId, per: &Per) -> bool {
+        self.accounts(id).iter().any(|account| account.period.per() == *per && account.is_paid())
+    }
+
+    fn takings_of_today(&self) -> Amount {
+        self.taken_today.iter().filter_map(|payment| payment.amount).sum()
+    }
+
+    fn sheet_of_prices(&self, id: &MemberId) -> Address {
+        DeskQuery { arrived: Some(*id), paying: true, list: self.query.list.clone(), ..DeskQuery::default() }.address()
     }
 
     /// They stay on the list while they play, for the next pupil.

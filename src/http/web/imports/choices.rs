@@ -58,14 +58,16 @@ pub fn any_is_known(outline: &Outline) -> bool {
     outline.columns.iter().any(|column| column.field.is_some())
 }
 
-/// Whether a column is kept for a part that the club has not turned on.
-pub fn any_would_be_unseen(outline: &Outline, request: &PageRequest) -> bool {
-    outline.columns.iter().any(|column| match column.field {
-        Some(Field::Group) => !request.uses(Feature::Groups),
-        Some(Field::Detail) => !request.uses(Feature::Details),
-        Some(Field::Teacher) => !request.uses(Feature::Teachers),
-        _ => false,
-    })
+/// Those that a column is kept for, and that the club has not turned on.
+pub fn features_unseen(outline: &Outline, request: &PageRequest) -> Vec<Feature> {
+    let feature = |column: &ColumnOutline| match column.field? {
+        Field::Group => Some(Feature::Groups),
+        Field::Detail => Some(Feature::Details),
+        Field::Teacher => Some(Feature::Teachers),
+        Field::YearDues => Some(Feature::Dues),
+        _ => None,
+    };
+    outline.columns.iter().filter_map(feature).filter(|&feature| !request.uses(feature)).collect()
 }
 
 /// What has been chosen, and a roster's telephone numbers and addresses as private details. `None` if it has none.

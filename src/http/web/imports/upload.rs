@@ -12,9 +12,10 @@ use super::choices::{self, Chosen};
 use super::notices;
 use crate::club::imports::{self, ImportParams, ImportQuery, ImportReport, ImportSummary, Upload};
 use crate::club::page::Page;
+use crate::club::settings;
 use crate::digest::digest;
 use crate::error::{Error, Result};
-use crate::formats::{ALL_SHEETS, Outline};
+use crate::formats::{ALL_SHEETS, Field, Outline};
 use crate::http::web::Reply;
 use crate::http::web::posted::{FILE, required};
 use crate::http::web::prelude::*;
@@ -59,6 +60,19 @@ impl List {
         let report = self.preview.as_ref().and_then(|preview| preview.report.as_ref().ok());
         let mut rows = report.iter().flat_map(|report| &report.rows);
         self.request.fields.has(control) || rows.any(|row| row.hold() == Some(hold))
+    }
+
+    fn asks_for_a_year(&self) -> bool {
+        let mut columns = self.preview.iter().flat_map(|preview| &preview.outline.columns);
+        self.request.fields.has(field!(ImportParams.year))
+            || columns.any(|column| column.chosen.is_some_and(Field::is_of_a_year))
+    }
+
+    /// This one and the two before.
+    fn years(&self) -> Vec<(String, String)> {
+        let (context, this_year) = (self.request.context(), self.request.context().this_year().number());
+        let years = (this_year - 2..=this_year).rev().map(|year| (year.to_string(), words::year(context, &year)));
+        [(String::new(), "—".to_owned())].into_iter().chain(years).collect()
     }
 
     /// Where each rank starts, with its words.
@@ -116,6 +130,7 @@ pub async fn import(mut request: PageRequest) -> Reply {
         report.summary.warnings.retain(|warning| !is_asked(&warning.code));
     }
     if let Ok(ImportReport { summary: ImportSummary { id: Some(id), .. }, .. }) = report {
+        turn_on_what_was_brought(&request, &outline).await?;
         return go_to(path::IMPORT.of(id));
     }
     if !params.dry_run {
@@ -128,6 +143,14 @@ pub async fn import(mut request: PageRequest) -> Reply {
         Some(Preview { digest, chosen_sheet: params.sheet, outline, has_answers: is_the_shown_file, report }),
     )
     .await
+}
+
+/// Whoever imports a column of groups wants to see groups.
+async fn turn_on_what_was_brought(request: &PageRequest, outline: &Outline) -> Result<()> {
+    for feature in choices::features_unseen(outline, request) {
+        request.app.ledger.write_unkeyed(request.caller(), async |tx| settings::turn_on(tx, feature).await).await?;
+    }
+    Ok(())
 }
 
 /// A remembered sheet that the workbook no longer has is forgotten. So are one sheet's columns that the others lack.

@@ -29,6 +29,7 @@ use super::{Pages, Reply};
 use crate::club::history::HistoryEntry;
 use crate::club::opponents::HeadToHead;
 use crate::club::page::Paging;
+use crate::club::payments::{Account, Owing};
 use crate::club::period::PeriodQuery;
 use crate::club::promotion::{MethodChoice, PromotionView};
 use crate::club::ratings::RatingView;
@@ -37,6 +38,7 @@ use crate::club::tournaments::StandingView;
 use crate::club::views::{MemberName, MemberView};
 use crate::club::{history, members, merges, opponents, promotion, ratings, room, series, tournaments, visits};
 use crate::ledger::Context;
+use crate::model::Per;
 use crate::model::{KeptApartId, MemberId, MemberRef};
 use crate::rating::RatingSystem;
 use crate::tournament::Tournament;
@@ -73,6 +75,8 @@ struct Member {
     tournaments: Vec<(Tournament, StandingView)>,
     /// This year's, in a club that keeps attendance.
     visits: Option<Vec<Date>>,
+    /// For this year and this month.
+    dues: Vec<Account>,
     /// With `ratings`: not for the public, and like `series` only in a club that uses them.
     promotion: Option<PromotionView>,
     ratings: Vec<(RatingSystem, RatingView)>,
@@ -117,6 +121,8 @@ async fn member(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
         let (first, last) = request.context().this_year().days();
         visits = Some(visits::of_member(&mut tx, &id.into(), PeriodQuery::days(first, last)).await?.days);
     }
+    let owing = Owing::of_today(&mut tx).await?.into_iter().filter(|owing| owing.period.per() != Per::Visit);
+    let dues = owing.filter_map(|owing| owing.account(&tx, member.facts.id)).collect();
     let context = Context::clone(&tx);
     // The ratings may need a connection of their own.
     drop(tx);
@@ -125,7 +131,20 @@ async fn member(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
         let rated = ratings::of_member(&request.app.ratings, &context, member.facts.id);
         ratings = tokio::time::timeout(RATINGS_PATIENCE, rated).await.unwrap_or(Ok(Vec::new()))?;
     }
-    show(&Member { member, ratings, chart, card, opponents, is_cut, series, tournaments, visits, promotion, request })
+    show(&Member {
+        member,
+        ratings,
+        chart,
+        card,
+        opponents,
+        is_cut,
+        series,
+        tournaments,
+        visits,
+        dues,
+        promotion,
+        request,
+    })
 }
 
 #[derive(Template)]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
-use crate::club::members::NewMember;
+use crate::club::members::{NewMember, next_card_number};
 use crate::error::Result;
 use crate::http::web::problem::ask_first;
 use crate::http::web::request::PageRequest;
@@ -22,12 +22,14 @@ struct NewcomerForm {
     number: Option<String>,
     rank: Option<String>,
     points: Option<i64>,
+    takes_the_next_number: bool,
     guest: bool,
     groups: BTreeSet<GroupId>,
 }
 
 pub fn new_member(request: &PageRequest) -> Result<NewMember> {
-    let NewcomerForm { name, reading, number, rank, points, guest, groups } = request.form()?;
+    let NewcomerForm { name, reading, number, rank, points, takes_the_next_number, guest, groups } = request.form()?;
+    let number = number.or_else(|| next_card_number(request.context()).filter(|_| takes_the_next_number && !guest));
     Ok(NewMember {
         name,
         reading,

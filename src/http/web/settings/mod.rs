@@ -2,7 +2,9 @@
 
 mod backups;
 mod devices;
+mod features;
 mod handover;
+mod prices;
 mod ranks_form;
 mod restore;
 mod rules;
@@ -13,7 +15,6 @@ mod welcome;
 
 use askama::Template;
 use serde::Deserialize;
-use strum::VariantArray;
 
 use self::backups::{contents_of_backup, name_of_backup};
 use self::restore::WaysBack;
@@ -22,8 +23,6 @@ use super::request::{PageRequest, go_to, show};
 use super::{Pages, Reply};
 use crate::club::settings::{self, ClubPatch};
 use crate::http::web::prelude::*;
-use crate::model::MemberResults;
-use crate::points::promotion::Method;
 use crate::text::text;
 
 in_the_requests_language!(ClubPage);
@@ -35,6 +34,8 @@ pub fn add_to(pages: &mut Pages) {
         .get(Permission::SetUpClub, path::WELCOME, club)
         .post(Permission::SetUpClub, path::WELCOME, change_club);
     welcome::add_to(pages);
+    features::add_to(pages);
+    prices::add_to(pages);
     rules::add_to(pages);
     devices::add_to(pages);
     backups::add_to(pages);
@@ -81,12 +82,7 @@ struct Basics {
 
 #[derive(Deserialize)]
 struct Choices {
-    /// The features that are ticked.
-    uses: Vec<Feature>,
     year_starts_in: Option<i64>,
-    table_fee: Option<i64>,
-    promotion: Option<Method>,
-    member_results: Option<MemberResults>,
     max_suggested_difference: Option<i64>,
 }
 
@@ -112,11 +108,7 @@ async fn change_club(request: PageRequest) -> Reply {
     };
     if !request.is_under(path::WELCOME) {
         let choices: Choices = request.form()?;
-        patch.features = Feature::VARIANTS.iter().map(|feature| (*feature, choices.uses.contains(feature))).collect();
         patch.year_starts_in = choices.year_starts_in;
-        patch.table_fee = Some(choices.table_fee);
-        patch.promotion = Some(choices.promotion);
-        patch.member_results = choices.member_results;
         patch.max_suggested_difference = Some(choices.max_suggested_difference);
     }
     request.write(async |tx| settings::change(tx, patch).await).await?;

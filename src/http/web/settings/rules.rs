@@ -59,6 +59,22 @@ struct RulesPage {
 }
 
 impl RulesPage {
+    fn offers_old_systems(&self) -> bool {
+        let is_chosen =
+            self.systems().into_iter().any(|(name, kind, _)| kind == Kind::Cycles && name == self.rules.system);
+        is_chosen || self.request.form::<Editing>().is_ok_and(|editing| editing.old_systems)
+    }
+
+    /// From 1, where the club has had several tables of its own.
+    fn number_of_its_table(&self, version: &RulesView) -> Option<usize> {
+        let mut tables = Vec::new();
+        for table in self.request.club().rules.versions().iter().filter_map(|version| version.rules.rows.as_ref()) {
+            tables.extend((!tables.contains(&table)).then_some(table));
+        }
+        let index = tables.iter().position(|&table| Some(table) == version.rules.rows.as_ref())?;
+        (tables.len() > 1).then_some(index + 1)
+    }
+
     /// Each with the group of settings that goes with it.
     fn systems(&self) -> Vec<(&'static str, Kind, Text)> {
         let names = System::presets().map(|(name, _)| name).chain([OWN_TABLE]);
@@ -96,6 +112,7 @@ struct Editing {
     /// A coming version. With none, the form is of the rules in force.
     version: Option<RulesId>,
     effective_at: Option<Day>,
+    old_systems: bool,
     /// Otherwise the table is only shown.
     save: bool,
 }

@@ -4,19 +4,9 @@ use jiff::civil::Date;
 
 use crate::http::display::tournament::Overview;
 use crate::http::display::words;
+use crate::http::web::certificate::{Certificate, date};
 use crate::text::{Language, Text, text};
 use crate::tournament::Standing;
-
-pub struct Certificate {
-    pub title: String,
-    /// Such as Aクラス 優勝.
-    pub honour: String,
-    /// A player's, or a team's.
-    pub name: String,
-    /// In phrases, within which no line breaks.
-    pub citation: Vec<String>,
-    pub day: String,
-}
 
 pub fn for_places(overview: &Overview, last_place: usize) -> Vec<Certificate> {
     let sides = overview.sides();
@@ -94,12 +84,4 @@ fn citation(overview: &Overview, addressee: &str, ending: &Text) -> Vec<String> 
 fn days(overview: &Overview) -> [Date; 2] {
     let days = || overview.event.games.iter().map(|game| game.day);
     [days().min(), days().max()].map(|day| day.unwrap_or(overview.context.today()))
-}
-
-/// In Japanese it is by the era, as a certificate's is.
-fn date(language: Language, day: Date) -> String {
-    const REIWA_BEGAN: Date = Date::constant(2019, 5, 1);
-    let year = if day >= REIWA_BEGAN { format!("令和{}", day.year() - 2018) } else { day.year().to_string() };
-    let (in_english, month, day) = (day.strftime("%-d %B %Y"), day.month(), day.day());
-    text!("{in_english}", "{year}年{month}月{day}日").say(language)
 }

@@ -4,10 +4,11 @@ use askama::Template;
 use serde::Deserialize;
 use strum::Display;
 
-use super::certificates::{self, Certificate};
+use super::certificates;
 use crate::club::tournaments::reports::{self, ExportCheck};
 use crate::http::display::tournament::{Overview, Table};
 use crate::http::download::tournament_download;
+use crate::http::web::certificate::Certificate;
 use crate::http::web::prelude::*;
 use crate::http::web::request::{Ids, PageRequest, no_page, show};
 use crate::http::web::{Pages, Reply, sorting};
