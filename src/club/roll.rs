@@ -57,5 +57,7 @@ fn day_of_joining(club: &Snapshot, member: &Member, founded_on: Date) -> Option<
 }
 
 fn belonged(member: &Member, day: Date) -> bool {
-    member.was_active_within(day, day) && !member.statuses.had(&MemberStatus::Guest, day) && !member.was_erased_by(day)
+    member.statuses.had(&MemberStatus::Active, day)
+        && !member.statuses.had(&MemberStatus::Guest, day)
+        && !member.was_erased_by(day)
 }

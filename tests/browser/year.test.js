@@ -49,6 +49,50 @@ test("the results are copied as text, and saved as a page that fits a phone", as
   if (process.env.SCREENSHOTS) await phone.screenshot({ path: `${process.env.SCREENSHOTS}/published.png`, fullPage: true });
 });
 
+test("a club sets its prices, and the desk takes the usual in one tap and another in two", async () => {
+  const page = await open(browser, server, { locale: "ja" });
+  const shot = async (name) => {
+    await assertAccessible(page);
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` });
+  };
+  await page.goto("/settings/prices");
+  await page.getByLabel("料金の名前 4").fill("初回");
+  await page.getByLabel("金額 4").fill("１００円");
+  await page.getByLabel("いつ払うか 4").selectOption("visit");
+  await press(page, "保存する");
+  await page.getByText("保存しました").waitFor();
+  await shot("prices");
+  await page.goto("/?arrived=7");
+  await shot("prices-strip");
+  await press(page, /年会費/);
+  await page.getByText("✓ 年会費").waitFor();
+  await press(page, "ほかの料金", "link");
+  await page.getByRole("dialog").waitFor();
+  await shot("prices-sheet");
+  await press(page, "初回 100円");
+  await page.getByText("✓ 席料").waitFor();
+  const { items } = await server.api("/payments?member=7&limit=2");
+  assert.deepEqual(items.map((payment) => payment.amount), [100, 6000]);
+});
+
+test("the year's papers print upright for a club of sixty, and a name stays text", async () => {
+  for (let number = 26; number <= 60; number++) {
+    await server.api("/members", { name: `=新井 <b>${number}`, reading: "あらい", number: `${number}`, points: 60 + number });
+  }
+  const page = await open(browser, server, { locale: "ja" });
+  const papers = { "print/year": [4, 8], "print/roster": [2, 2], "members/dues": [2, 2], "standings/awards/certificates": [6, 20] };
+  for (const [path, [fewest, most]] of Object.entries(papers)) {
+    await page.goto(`/${path}`);
+    await assertAccessible(page);
+    assert.equal(await page.locator("main b").count(), 0);
+    const saved = process.env.SCREENSHOTS && `${process.env.SCREENSHOTS}/${path.replaceAll("/", "-")}.pdf`;
+    const pdf = (await page.pdf({ preferCSSPageSize: true, path: saved })).toString("latin1");
+    const sheets = pdf.match(/\/Type \/Page\b/g).length;
+    assert.ok(fewest <= sheets && sheets <= most, `${path} has ${sheets} sheets`);
+    assert.match(pdf, /MediaBox \[0 0 59\d\S* 84\d/);
+  }
+});
+
 test("the awards print on one sheet", async () => {
   const page = await open(browser, server, { locale: "ja" });
   await page.goto("/standings/awards");

@@ -105,7 +105,11 @@ fn club_with_one_of_each() -> TestClub {
     club.post("/series", json!({"a": 1, "b": 2})).ok();
     club.win(1, 2);
     club.post("/room/boards", json!({"a": 1, "b": 4})).ok();
-    club.patch("/club", json!({"member_results": "confirmed"})).ok();
+    club.patch(
+        "/club",
+        json!({"member_results": "confirmed", "prices": [{"name": "Tea", "amount": 1, "per": "month"}]}),
+    )
+    .ok();
     club.phone(3).report(4, "won").ok();
     club.import("", "date,winner,loser\n,Quillon,101\n");
     club.post("/tournaments", json!({"name": "Cup", "format": "mcmahon"})).ok();
@@ -129,6 +133,7 @@ fn sound_request(operation: &str) -> (Vec<(&'static str, &'static str)>, Value) 
         "create_tournament" | "create_next_tournament" => json!({"name": "Cup", "format": "swiss"}),
         "add_round" | "set_round" => json!({"pairings": [{"black": 1, "white": 2}]}),
         "send_slip" => json!({"opponent": 2, "result": "won"}),
+        "add_payment" => json!({"member": 1, "price": "Tea"}),
         "finish_board" => json!({"winner": 1}),
         "merge_member" => json!({"into": 3, "dry_run": true}),
         "adjust_points" | "shift_points" => json!({"delta": 1, "reason": "r"}),

@@ -17,7 +17,7 @@ fn a_feature_is_on_no_page_until_the_club_chooses_it() {
     assert_eq!(mentioned(), [false; 4]);
 
     let choices = [("uses", "series"), ("uses", "tournaments"), ("uses", "ratings"), ("promotion", "window")];
-    admin.form("/settings", "/settings").send(&admin, &choices).leads_to();
+    admin.form("/settings/features", "/settings/features").send(&admin, &choices).leads_to();
     assert_eq!(mentioned(), [true; 4]);
     admin.form("/welcome", "/welcome").send(&admin, &[]).leads_to();
     assert_eq!(mentioned(), [true; 4]);

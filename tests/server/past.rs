@@ -58,9 +58,9 @@ fn a_years_dues_are_asked_of_that_years_members() {
     club.add(json!({"name": "Newcomer", "points": 100}));
     change(&club, 4, json!({"active": false}));
     let desk = club.device("desk");
-    let last_year = desk.words("/members/dues?year=2026");
+    let last_year = desk.words("/members/dues?period=2026");
     assert!(last_year.contains("江藤") && !last_year.contains("Newcomer"), "{last_year}");
-    assert_says(&desk.words("/members/dues?year=2027"), "Newcomer");
+    assert_says(&desk.words("/members/dues?period=2027"), "Newcomer");
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_duplicate_that_was_entered_later_gives_the_earlier_days_nothing_whichever_s
         club.post(&format!("/members/{leaving}/merge"), json!({"into": staying})).ok();
         assert_has(&award(&club, "most_wins", JUNE), json!({"members": [{"id": staying}]}));
         assert_eq!(listed(&club, &format!("{JUNE}&group=Children")), json!([]));
-        assert_says(&club.device("desk").words("/members/dues?year=2026"), "Not yet 4");
+        assert_says(&club.device("desk").words("/members/dues?period=2026"), "Not yet 4");
         assert_has(&club.get("/members/5").ok(), json!({"teacher": true, "groups": ["Children"]}));
         club.post(&format!("/members/{leaving}/unmerge"), json!({})).ok();
         assert_eq!(club.list("/members"), members);

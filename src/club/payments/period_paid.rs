@@ -45,9 +45,11 @@ impl PeriodPaid {
         if let (Per::Year, Ok(number)) = (per, plain.trim_end_matches(['年', '度']).parse()) {
             return Self::year(context, number);
         }
-        let first_of_a_month = || parse_day(&format!("{}-1", plain.replace(['年', '/'], "-").trim_end_matches('月')));
-        let day =
-            parse_day(typed).or_else(|cause| first_of_a_month().ok().filter(|_| per != Per::Visit).ok_or(cause))?;
+        let first_of_a_month = || {
+            let (year, month) = plain.trim_end_matches('月').split_once(['-', '年', '/', '.'])?;
+            Date::new(year.parse().ok().filter(|&year| year >= 1900)?, month.parse().ok()?, 1).ok()
+        };
+        let day = first_of_a_month().filter(|_| per != Per::Visit).map_or_else(|| parse_day(typed), Ok)?;
         Self::year(context, day.year().into())?;
         Self::containing(context, per, day)
             .ok_or_else(|| text!("This price is for no period.", "この料金には、何月分などの期間はありません。"))

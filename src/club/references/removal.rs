@@ -8,7 +8,7 @@ use crate::club::{boards, check_ins, slips, tokens};
 use crate::error::Result;
 use crate::ledger::{Tx, WriteTx};
 use crate::model::Target;
-use crate::model::{Action, Member, MemberId};
+use crate::model::{Action, Member, MemberId, Per};
 use crate::store::payments::Payment;
 use crate::store::room::KeptApart;
 use crate::store::visits::VisitRow;
@@ -60,7 +60,9 @@ async fn tie(tx: &mut Tx, kind: ToMember, member: MemberId) -> Result<Option<Tie
         ToMember::MergedMembers => tx.club.merged_into(member).next().map(|_| Tie::MergedMember),
         ToMember::Visits => tx.db.has_come_before(member, today).await?.then_some(Tie::Visit),
         ToMember::Fees => {
-            let is_earlier = |payment: &Payment| payment.amount.is_some() && payment.paid_on < Some(today);
+            let is_earlier = |payment: &Payment| {
+                (payment.amount.is_some() || payment.per == Per::Visit) && payment.paid_on < Some(today)
+            };
             tx.db.payments_of(member).await?.iter().any(is_earlier).then_some(Tie::Visit)
         }
         ToMember::Attendance | ToMember::KeptApart | ToMember::Phones => None,

@@ -35,10 +35,27 @@ impl Exchange {
         (reply.status, answer)
     }
 
+    /// Up to 0.2.0 a standing's `change` left out games from before the member's `points_as_of`. It may differ by no
+    /// more than a point for each of their games.
+    fn allow_for_games_before_an_opening(&mut self, answer: &Value) {
+        let rows =
+            self.answer.get_mut("items").and_then(Value::as_array_mut).filter(|_| self.path.starts_with("/standings"));
+        for (index, then) in
+            rows.into_iter().flatten().enumerate().filter(|(_, then)| then["points_at_start"].is_null())
+        {
+            let figure = |row: &Value, name: &str| row[name].as_i64().unwrap_or_default();
+            let now = &answer["items"][index];
+            if (figure(now, "change") - figure(then, "change")).abs() <= figure(then, "games") {
+                then["change"] = now["change"].clone();
+            }
+        }
+    }
+
     /// An answer may gain fields.
-    pub fn assert_holds(self, club: &TestClub) {
+    pub fn assert_holds(mut self, club: &TestClub) {
         println!("{} {}", self.method, self.path);
         let (status, answer) = self.send(club);
+        self.allow_for_games_before_an_opening(&answer);
         assert_has(&json!([status, answer]), json!([self.status, self.answer]));
     }
 }

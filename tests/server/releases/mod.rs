@@ -1,6 +1,6 @@
 //! The two promises. Each folder of `tests/releases` is what one release wrote and offered, and is never changed.
 //!
-//! An answer that a later release corrects is to be listed here with its reason. None of those that are kept has been.
+//! An answer that a later release corrects is listed in `exchange`, with its reason.
 
 mod exchange;
 mod interface;
@@ -143,6 +143,24 @@ fn a_club_from_the_first_release_has_its_attendance_and_can_use_the_rest_of_the_
     club.post("/members/7/unmerge", json!({})).ok();
     assert_has(&club.get("/members/4").ok(), own);
     assert_eq!(club.list("/awards").as_array().unwrap().len(), 7);
+}
+
+#[test]
+fn the_ticks_and_fees_of_the_second_release_are_payments() {
+    let club = TestClub::reopen(its_database(&root().join("0.2.0")), Vec::new());
+    club.set_time("2026-12-31T12:00+09:00");
+    let (payments, members) = (club.list("/payments"), club.list("/members"));
+    let of_a_kind =
+        |per: &str| Vec::from_iter(payments.as_array().unwrap().iter().filter(|payment| payment["per"] == per));
+    let years_paid: usize =
+        members.as_array().unwrap().iter().map(|member| member["dues_paid"].as_array().unwrap().len()).sum();
+    assert_eq!((of_a_kind("year").len(), years_paid > 0), (years_paid, true));
+    assert!(of_a_kind("year").iter().all(|tick| tick["amount"].is_null()));
+    let day = of_a_kind("visit")[0]["paid_on"].as_str().unwrap();
+    assert_eq!(
+        club.get(&format!("/takings?from={day}&to={day}")).ok()["total"],
+        club.get(&format!("/fees/{day}")).ok()["total"]
+    );
 }
 
 #[test]

@@ -81,12 +81,12 @@ fn the_desk_takes_dues_and_the_fee_at_check_in_and_a_second_tap_takes_nothing_mo
     let desk = club.device("desk");
     assert_says(&desk.words("/?arrived=1"), "Owes dues");
     assert_says(&desk.words("/"), "owes");
-    let forms = Form::all_in(&desk.get("~/?arrived=1").text());
-    for form in forms.iter().filter(|form| form.action == "/members/1/pay") {
-        let before = club.list("/payments").as_array().unwrap().len();
-        assert_eq!(form.send(&desk, &[]).leads_to(), "/?arrived=1");
-        form.send(&desk, &[]);
-        assert_eq!(club.list("/payments").as_array().unwrap().len(), before + 1);
+    for count in 1..=2 {
+        let form = desk.form("/?arrived=1", "/members/1/pay");
+        for _ in 0..2 {
+            assert_eq!(form.send(&desk, &[]).leads_to(), "/?arrived=1");
+        }
+        assert_eq!(club.list("/payments").as_array().unwrap().len(), count);
     }
     assert_says(&desk.words("/?arrived=1"), "✓ Yearly dues ✓ Table fee");
     assert_lacks(&desk.words("/"), "owes");
@@ -101,7 +101,7 @@ fn the_desk_takes_dues_and_the_fee_at_check_in_and_a_second_tap_takes_nothing_mo
 
     club.set_time("2027-04-05T12:00+09:00");
     check_in(&club, 1);
-    assert_says(&desk.words("/?arrived=1"), "Owes dues: take Table fee 500");
+    assert_says(&desk.words("/?arrived=1"), "Owes dues: take Table fee take 500");
     club.put("/members/1/dues/26", json!({})).invalid(&["year"]);
     club.put("/members/1/fees/2027-04-06", json!({})).invalid(&["date"]);
 }

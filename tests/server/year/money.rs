@@ -89,7 +89,7 @@ fn an_entry_fee_is_paid_as_often_as_it_is_asked_and_amounts_keep_their_decimals(
     club.delete(&format!("/payments/{}", ids[0])).ok();
     club.delete(&format!("/payments/{}", ids[0])).refused(404, "payment_not_found");
     assert_eq!(column(&club.list("/payments?price=大会参加費&member=1"), "id"), json!([ids[1]]));
-    pay(&club, 1, "Coffee").refused(422, "price_not_found");
+    pay(&club, 1, "Coffee").refused(404, "price_not_found");
 }
 
 #[test]

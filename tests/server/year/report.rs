@@ -301,7 +301,7 @@ fn a_club_that_starts_in_mid_year_keeps_its_year() {
     const COLUMNS: &str =
         r#"columns=[["year_wins","W"],["year_losses","L"],["year_opening_points","April"],["year_dues","Paid"]]"#;
     let club = TestClub::new();
-    assert_eq!(club.send("POST", &format!("/imports?{COLUMNS}"), ROSTER).status, 422);
+    assert_says(&club.import(&format!("{COLUMNS}&dry_run=true"), ROSTER).to_string(), "year_not_named");
     club.import(&format!("{COLUMNS}&year=2026&points_as_of=2026-06-10"), ROSTER);
     let year = || {
         let standings = club.list("/standings?from=2026-01-01&to=2026-12-31");

@@ -137,7 +137,7 @@ fn the_attendance_table_and_the_awards_equal_an_independent_tally() {
         assert_says(&workbook[0], &format!("Total|{}", total.join("|")));
         assert_eq!(workbook[3].lines().count(), 1 + visits().count());
         let page = club.device("desk").words(&format!("/members/attendance?{year}&group={group}"));
-        assert_says(&page, &format!("In all {}", total.join(" ")));
+        assert_says(&page, &format!("Total {}", total.join(" ")));
 
         let given = club.list(&format!("/awards?{year}&group={group}&min_games={MIN_GAMES}"));
         let in_brief = |award: &Value| {
