@@ -187,9 +187,9 @@ fn no_input_gives_a_500() {
                 for &field in &fields {
                     let mut body = body.clone();
                     body[field] = value.clone();
-                    // A board can be started or finished only once, and a round paired only once.
+                    // A board can be started or finished only once, and likewise a round paired or a month paid.
                     if send(&club, &query, &body).status < 300
-                        && (path.contains("/boards") || path.ends_with("/rounds"))
+                        && (path.contains("/boards") || path.ends_with("/rounds") || path.ends_with("/payments"))
                     {
                         club = saved.open();
                     }

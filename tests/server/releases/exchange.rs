@@ -18,6 +18,9 @@ pub struct Exchange {
     pub body: String,
     pub status: u16,
     pub answer: Value,
+    /// Of 0.1.0 or 0.2.0.
+    #[serde(skip)]
+    pub is_of_an_early_release: bool,
 }
 
 impl Exchange {
@@ -35,17 +38,18 @@ impl Exchange {
         (reply.status, answer)
     }
 
-    /// Up to 0.2.0 a standing's `change` left out games from before the member's `points_as_of`. It may differ by no
-    /// more than a point for each of their games.
+    /// Up to 0.2.0 a standing's `change`, and so the award for it, left out games from before the member's
+    /// `points_as_of`. It may differ by no more than a point for each of their games.
     fn allow_for_games_before_an_opening(&mut self, answer: &Value) {
-        let rows =
-            self.answer.get_mut("items").and_then(Value::as_array_mut).filter(|_| self.path.starts_with("/standings"));
-        for (index, then) in
-            rows.into_iter().flatten().enumerate().filter(|(_, then)| then["points_at_start"].is_null())
-        {
-            let figure = |row: &Value, name: &str| row[name].as_i64().unwrap_or_default();
-            let now = &answer["items"][index];
-            if (figure(now, "change") - figure(then, "change")).abs() <= figure(then, "games") {
+        let rows = self.answer.get_mut("items").and_then(Value::as_array_mut);
+        for (index, then) in rows.into_iter().flatten().enumerate() {
+            let (now, figure) =
+                (&answer["items"][index], |row: &Value, name: &str| row[name].as_i64().unwrap_or_default());
+            if then["award"] == "most_improved" {
+                *then = json!({"award": "most_improved"});
+            } else if self.path.starts_with("/standings")
+                && (figure(now, "change") - figure(then, "change")).abs() <= figure(then, "games")
+            {
                 then["change"] = now["change"].clone();
             }
         }
@@ -55,7 +59,9 @@ impl Exchange {
     pub fn assert_holds(mut self, club: &TestClub) {
         println!("{} {}", self.method, self.path);
         let (status, answer) = self.send(club);
-        self.allow_for_games_before_an_opening(&answer);
+        if self.is_of_an_early_release {
+            self.allow_for_games_before_an_opening(&answer);
+        }
         assert_has(&json!([status, answer]), json!([self.status, self.answer]));
     }
 }

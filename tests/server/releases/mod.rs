@@ -51,7 +51,8 @@ fn assert_goes_on(release: &Path, database: TestDatabase) {
     let sources = sources(&read(release, SETTINGS), database.folder());
     let club = TestClub::reopen(database, sources);
     for line in read(release, EXCHANGES).lines() {
-        serde_json::from_str::<Exchange>(line).unwrap().assert_holds(&club);
+        let is_of_an_early_release = ["0.1.0", "0.2.0"].iter().any(|version| release == root().join(version));
+        Exchange { is_of_an_early_release, ..serde_json::from_str(line).unwrap() }.assert_holds(&club);
     }
 }
 

@@ -48,7 +48,7 @@ impl Play {
         club.set_time("2026-12-20T12:00+09:00");
         club.patch(
             "/club",
-            json!({"prices": prices(300), "uses_groups": true, "uses_attendance": true, "uses_awards": true}),
+            json!({"prices": prices(300), "year_starts_in": 1, "uses_groups": true, "uses_attendance": true, "uses_awards": true}),
         )
         .ok();
         let mut play = Self {
