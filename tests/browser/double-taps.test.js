@@ -39,6 +39,7 @@ const DESK = [
   ["#people", () => "/?list=た"],
   [".people", () => "/?q=58"],
   ["#strip", () => "/?arrived=25"],
+  [".sheet", () => "/?arrived=27&paying=1"],
   ["#strip", async (server) => `/?started=${await boardId(server)}`],
   ["#strip", async (server) => `/?game=${await finishABoard(server)}`],
   [".sheet", () => "/?a=25&b=30"],

@@ -17,7 +17,7 @@ after(() => Promise.all([browser.close(), server.remove()]));
 
 test("a slow second tap on a payment neither undoes it nor pays the other", async () => {
   const page = await open(browser, server, { locale: "ja" });
-  for (const path of ["/?arrived=1", "/members/day", "/members/dues"]) {
+  for (const path of ["/?arrived=3", "/members/day", "/members/dues"]) {
     await page.goto(path);
     const paid = await page.locator(".paid").count();
     const spot = await centreOf(page.getByRole("button", { name: /受領/ }).last());
@@ -64,7 +64,7 @@ test("a club sets its prices, and the desk takes the usual in one tap and anothe
   await shot("prices");
   await page.goto("/?arrived=7");
   await shot("prices-strip");
-  await press(page, /年会費/);
+  await press(page, /6,000円受領/);
   await page.getByText("✓ 年会費").waitFor();
   await press(page, "ほかの料金", "link");
   await page.getByRole("dialog").waitFor();
