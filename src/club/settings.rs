@@ -159,7 +159,7 @@ pub async fn change(tx: &mut WriteTx, patch: ClubPatch) -> Result<ClubView> {
         set_the_table_fee(&mut listed, fee, settings.language);
     }
     if let Some(listed) = faults.check("prices", Some(listed), |listed| prices(listed, &settings)) {
-        settings.prices.replace(listed, Some(tx.today()).filter(|_| !patch.corrects_the_amounts));
+        settings.prices.replace(listed, tx.today(), patch.corrects_the_amounts);
     }
     faults.finish()?;
     for (feature, is_on) in patch.features {

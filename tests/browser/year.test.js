@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 
-import { answered, assertAccessible, centreOf, launch, letTimePass, open, PHONE, press, Server } from "./support.js";
+import { answered, assertAccessible, centreOf, launch, letTimePass, open, PHONE, press, Server, SIZES } from "./support.js";
 import { useTheWholeYear } from "./year.js";
 
 let browser, server;
@@ -73,6 +73,22 @@ test("a club sets its prices, and the desk takes the usual in one tap and anothe
   await page.getByText("✓ 席料").waitFor();
   const { items } = await server.api("/payments?member=7&limit=2");
   assert.deepEqual(items.map((payment) => payment.amount), [100, 6000]);
+});
+
+test("the strip holds three prices that are due, on a tablet and a phone", async () => {
+  const { prices } = await server.api("/club");
+  await server.api("/club", { prices: [...prices, { name: "月会費", amount: 1000, per: "month" }] }, "PATCH");
+  await server.api("/room/present/25", {}, "PUT");
+  for (const viewport of [SIZES.upright, PHONE]) {
+    const page = await open(browser, server, { locale: "ja", viewport });
+    await page.goto("/?arrived=25");
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/due-${viewport.width}.png` });
+    assert.ok((await page.locator(".strip").boundingBox()).height < viewport.height / 3);
+    for (const button of await page.locator(".strip button, .strip .button").all()) {
+      const { x, width } = await button.boundingBox();
+      assert.ok(x >= 0 && x + width <= viewport.width);
+    }
+  }
 });
 
 test("the year's papers print upright for a club of sixty, and a name stays text", async () => {

@@ -469,6 +469,8 @@ pub struct YearRow {
 pub struct DuesPaid {
     pub amount: Option<crate::model::Amount>,
     pub paid_on: Option<Date>,
+    /// Of a day with no year, which is then in the year that is paid for.
+    pub month_and_day: Option<(i8, i8)>,
 }
 
 impl YearRow {

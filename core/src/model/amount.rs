@@ -50,7 +50,7 @@ impl FromStr for Amount {
     fn from_str(typed: &str) -> Result<Self, Text> {
         let plain: String =
             typed.nfkc().filter(|&letter| !letter.is_whitespace() && !"円¥\\$€£₩元원".contains(letter)).collect();
-        let plain = plain.strip_suffix('-').unwrap_or(&plain);
+        let plain = plain.trim_end_matches('-').trim_end_matches("えん");
         let (digits, times) = [("万", 10_000.0), ("千", 1000.0)]
             .into_iter()
             .find_map(|(unit, times)| Some((plain.strip_suffix(unit)?, times)))
@@ -59,8 +59,12 @@ impl FromStr for Amount {
         let has_thousands = whole.split(',').skip(1).all(|group| group.len() == 3);
         let number = if has_thousands { digits.replace(',', "") } else { digits.replacen(',', ".", 1) };
         let is_a_number = number.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+        // 1.000 may be a thousand, and 5,00 a slip for 5,000.
+        let is_doubtful =
+            number.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3 && decimals.ends_with('0'))
+                || (!has_thousands && !typed.contains('€'));
         match number.parse::<f64>() {
-            Ok(number) if is_a_number => Self::of_a_number(number * times),
+            Ok(number) if is_a_number && !is_doubtful => Self::of_a_number(number * times),
             _ => {
                 let typed = excerpt(typed);
                 Err(text!(
@@ -134,7 +138,7 @@ mod tests {
         for (typed, expected) in typed {
             assert_eq!(shown(typed).as_deref(), Some(expected), "{typed}");
         }
-        for typed in ["", "円", "-300", "1,00,0", "1e3", "0.0001", "1.000,50", "三百"] {
+        for typed in ["", "円", "-300", "1,00,0", "1e3", "0.0001", "1.000,50", "1.000", "5,00", "三百"] {
             assert_eq!(shown(typed), None, "{typed}");
         }
     }

@@ -88,6 +88,11 @@ impl Price {
         self.amount_on(Date::MAX)
     }
 
+    fn correct_to(&mut self, amount: Amount, today: Date) {
+        self.later_amounts.retain(|(day, _)| *day < today);
+        *self.later_amounts.last_mut().map_or(&mut self.first_amount, |(_, latest)| latest) = amount;
+    }
+
     fn change_to(&mut self, amount: Amount, since: Date) {
         self.later_amounts.retain(|(day, _)| *day < since);
         if amount != self.amount() {
@@ -139,8 +144,10 @@ impl Prices {
     }
 
     /// Makes these the prices that are asked. One of a known name and `per` is that price. Its new amount holds from
-    /// `since`, or with `None` takes the place of the latest, as a mistake is mended.
-    pub fn replace(&mut self, listed: Vec<ListedPrice>, since: Option<Date>) {
+    /// `today`. One that is a correction takes the place of the amount before, as if that had never been.
+    pub fn replace(&mut self, listed: Vec<ListedPrice>, today: Date, is_a_correction: bool) {
+        // With no amount typed anew, what was changed earlier today is meant.
+        let is_unchanged = listed == self.listed();
         let (mut last_id, mut earlier) =
             (self.0.iter().map(|price| price.id).max().unwrap_or(0), std::mem::take(&mut self.0));
         for ListedPrice { name, amount, per, group } in listed {
@@ -158,9 +165,10 @@ impl Prices {
                     is_asked: true,
                 }
             });
-            match since.or(price.later_amounts.last().map(|&(day, _)| day)) {
-                Some(since) => price.change_to(amount, since),
-                None => price.first_amount = amount,
+            if is_a_correction && (is_unchanged || amount != price.amount()) {
+                price.correct_to(amount, today);
+            } else {
+                price.change_to(amount, today);
             }
             self.0.push(Price { name, group, is_asked: true, ..price });
         }

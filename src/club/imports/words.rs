@@ -81,6 +81,13 @@ pub fn member(context: &Context, row: &MemberRow) -> String {
             .map(excerpt)
             .map(|number| text!("card number {number}", "会員番号 {number}").say(language)),
         Some(excerpt(&row.groups.join(text!(", ", "・").get(language)))).filter(|groups| !groups.is_empty()),
+        row.year.wins.map(|wins| text!("{wins} won", "{wins}勝").say(language)),
+        row.year.losses.map(|losses| text!("{losses} lost", "{losses}敗").say(language)),
+        row.year.opening_points.map(|points| text!("{points} at the start", "期首 {points}点").say(language)),
+        row.year.dues.map(|dues| match dues.amount {
+            Some(amount) => text!("dues {amount}", "会費 {amount}円").say(language),
+            None => text!("dues paid", "会費済み").say(language),
+        }),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(label::COMMA.get(language))
 }

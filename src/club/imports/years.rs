@@ -1,12 +1,17 @@
 //! Taking a year's figures and dues from a roster, and taking them back.
 
+use std::collections::HashSet;
+
+use jiff::ToSpan;
+use jiff::civil::Date;
+
 use super::change::Change;
 use crate::access::{Permission, Thing};
 use crate::club::payments::{self, PeriodPaid};
 use crate::error::{Error, Result};
 use crate::formats::{DuesPaid, YearRow};
 use crate::ledger::WriteTx;
-use crate::model::{CarriedYear, Member};
+use crate::model::{CarriedYear, Member, MemberId};
 use crate::planner::roster::YearToTake;
 use crate::points::calendar::TICK;
 use crate::store::payments::Payment;
@@ -42,24 +47,36 @@ pub async fn take(tx: &mut WriteTx, years: &[YearToTake]) -> Result<Vec<Change>>
             tx.save_member(&Member { carried_years: others.chain([carried]).collect(), ..was.clone() }).await?;
             changes.push(Change::CarriedYears { member, was: was.carried_years });
         }
-        if let Some(DuesPaid { amount, paid_on }) = dues {
-            let paid_on = paid_on.filter(|&day| day <= tx.today());
+        if let Some(DuesPaid { amount, paid_on, month_and_day }) = dues {
+            let in_the_year =
+                |(month, day)| Date::new(first_day.year() + i16::from(month < first_day.month()), month, day).ok();
+            // A day still to come is last year's, as of dues that were paid ahead.
+            let completed =
+                month_and_day.and_then(in_the_year).map(|day| if day > tx.today() { day - 1.year() } else { day });
+            let paid_on = paid_on.or(completed).filter(|&day| day <= tx.today());
             changes.extend(payments::add_the_usual(tx, member, period, paid_on, amount).await?.map(Change::Payment));
         }
     }
     Ok(changes)
 }
 
-pub async fn take_back(tx: &mut WriteTx, changes: &[Change]) -> Result<()> {
+/// It gives those from whom something was taken back.
+pub async fn take_back(tx: &mut WriteTx, changes: &[Change]) -> Result<HashSet<MemberId>> {
+    let mut members = HashSet::new();
     for change in changes {
         match change {
-            Change::Payment(id) if tx.db.get::<Payment>(*id).await?.is_some() => payments::remove(tx, *id).await?,
+            Change::Payment(id) => {
+                let Some(payment) = tx.db.get::<Payment>(*id).await? else { continue };
+                payments::remove(tx, *id).await?;
+                members.insert(payment.member_id);
+            }
             Change::CarriedYears { member, was } => {
                 let put_back = Member { carried_years: was.clone(), ..tx.club.member(*member).clone() };
                 tx.save_member(&put_back).await?;
+                members.insert(*member);
             }
             _ => {}
         }
     }
-    Ok(())
+    Ok(members)
 }

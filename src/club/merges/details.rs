@@ -168,7 +168,8 @@ fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Ke
 /// Whichever of the two was entered later says nothing of the days before that.
 fn join_statuses(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Kept) {
     let (club, today) = (&context.club, context.today());
-    let (leaving_known_on, staying_known_on) = (club.first_known_on(leaving), club.first_known_on(staying));
+    let [leaving_known_on, staying_known_on] =
+        [leaving, &*staying].map(|member| club.first_known_on(member).min(club.first_day_of(member)));
     kept.statuses_since = (leaving_known_on > staying_known_on).then_some(leaving_known_on);
     let offered = statuses_offered(leaving, kept);
     for group in &club.settings.member_groups {

@@ -49,7 +49,17 @@ impl PeriodPaid {
             let (year, month) = plain.trim_end_matches('月').split_once(['-', '年', '/', '.'])?;
             Date::new(year.parse().ok().filter(|&year| year >= 1900)?, month.parse().ok()?, 1).ok()
         };
-        let day = first_of_a_month().filter(|_| per != Per::Visit).map_or_else(|| parse_day(typed), Ok)?;
+        let day =
+            first_of_a_month().filter(|_| per != Per::Visit).map_or_else(|| parse_day(typed), Ok).map_err(|cause| {
+                match per {
+                    Per::Month => text!(
+                        "Give one month, such as 2026-04.",
+                        "2026年4月 のように、西暦で1か月ずつ指定してください。"
+                    ),
+                    Per::Year => text!("Give one year, such as 2026.", "2026年度 のように、西暦で指定してください。"),
+                    Per::Visit | Per::Once => cause,
+                }
+            })?;
         Self::year(context, day.year().into())?;
         Self::containing(context, per, day)
             .ok_or_else(|| text!("This price is for no period.", "この料金には、何月分などの期間はありません。"))

@@ -28,7 +28,7 @@ pub enum Tie {
     MergedMember,
     /// One that stands, and was made for this member alone.
     Adjustment,
-    /// Or a payment, on an earlier day or for an earlier year.
+    /// Or a payment, or a tick for an earlier year.
     Visit,
 }
 
@@ -60,10 +60,12 @@ async fn tie(tx: &mut Tx, kind: ToMember, member: MemberId) -> Result<Option<Tie
         ToMember::MergedMembers => tx.club.merged_into(member).next().map(|_| Tie::MergedMember),
         ToMember::Visits => tx.db.has_come_before(member, today).await?.then_some(Tie::Visit),
         ToMember::Fees => {
-            let is_earlier = |payment: &Payment| {
-                (payment.amount.is_some() || payment.per == Per::Visit) && payment.paid_on < Some(today)
+            // Today's table fee goes with today's visit.
+            let stays = |payment: &Payment| match payment.per {
+                Per::Visit => payment.paid_on < Some(today),
+                _ => payment.amount.is_some(),
             };
-            tx.db.payments_of(member).await?.iter().any(is_earlier).then_some(Tie::Visit)
+            tx.db.payments_of(member).await?.iter().any(stays).then_some(Tie::Visit)
         }
         ToMember::Attendance | ToMember::KeptApart | ToMember::Phones => None,
         ToMember::Merge | ToMember::Card | ToMember::ImportRows => None,

@@ -125,3 +125,14 @@ fn a_new_club_meets_few_entries_and_few_controls_and_a_walk_in_is_a_guest() {
     assert_has(&club.get("/members/5").ok(), json!({"guest": true, "number": null}));
     assert_has(&club.get("/members/6").ok(), json!({"guest": false, "number": "105"}));
 }
+
+#[test]
+fn a_price_that_was_mistyped_can_be_mended_for_earlier_days_too() {
+    let club = club_with(json!([price("席料", 1, "visit", None)]));
+    let admin = club.device("admin");
+    let save = |changes: &[(&str, &str)]| admin.form("/settings/prices", "/settings/prices").send(&admin, changes);
+    assert_eq!(save(&[("prices[0].amount", "1.000")]).status, 422);
+    save(&[("prices[0].amount", "500")]).leads_to();
+    save(&[("corrects_the_amounts", "on")]).leads_to();
+    assert_eq!(club.put("/members/1/fees/2026-06-01", json!({})).ok()["total"], 500);
+}

@@ -326,3 +326,33 @@ fn games_from_before_the_opening_points_count_in_the_change() {
     let standings = club.list("/standings?from=2026-01-01");
     assert_eq!((column(&standings, "points"), column(&standings, "change")), (json!([150, 120]), json!([-2, 2])));
 }
+
+#[test]
+fn a_cell_of_dues_is_a_tick_an_amount_or_a_day_and_an_undo_takes_it_back() {
+    let club = TestClub::new();
+    club.patch("/club", json!({"prices": [{"name": "Dues", "amount": 6000, "per": "year"}]})).ok();
+    let cells = ["○", "３，０００円", "2026/4/15", "4/12", "R8.5.1", "x", "20260415", "46127", "3.000"];
+    let rows: String =
+        (b'A'..).zip(cells).map(|(letter, cell)| format!("Player {},100,{cell}\n", letter as char)).collect();
+    let report = club.import("year=2026&columns=year_dues:会費", format!("name,points,会費\n{rows}"));
+    assert_eq!(club.points().len(), 6, "{report}");
+    let payments = club.list("/payments");
+    assert_eq!(column(&payments, "paid_on"), json!(["2026-05-01", "2026-04-15", "2026-04-12", null, null]));
+    assert_eq!(column(&payments, "amount"), json!([6000, 6000, 6000, 3000, 6000]));
+    club.delete("/members/1").refused(409, "member_has_visits");
+    for pair in [[1, 2], [3, 4], [5, 6]] {
+        club.win(pair[0], pair[1]);
+    }
+    club.post("/imports/1/undo", json!({})).ok();
+    assert_eq!(club.list("/payments"), json!([]));
+}
+
+#[test]
+fn merging_a_leaver_into_a_new_entry_leaves_the_year_in_which_they_left() {
+    let club = TestClub::new();
+    club.add(json!({"name": "Ada", "points": 100, "joined_on": "2025-03-01", "left_on": "2025-06-01"}));
+    club.add(json!({"name": "Ada Lovell", "points": 100, "joined_on": "2026-06-10"}));
+    let before = report(&club, 2025).remove("In brief");
+    club.post("/members/1/merge", json!({"into": 2})).ok();
+    assert_eq!(report(&club, 2025).remove("In brief"), before);
+}

@@ -14,8 +14,8 @@ use super::headings::marked_label;
 use super::row::Row;
 use super::survey::Survey;
 use crate::formats::cells::person::{self, Nobody};
-use crate::formats::cells::{self, compact, is_among};
-use crate::formats::{DuesPaid, MemberRow, Place, Rejected, YearRow};
+use crate::formats::cells::{self, compact, is_among, partial_date};
+use crate::formats::{DateOrder, DuesPaid, MemberRow, Place, Rejected, YearRow};
 use crate::model::Amount;
 use crate::model::Details;
 use crate::report::Status;
@@ -81,14 +81,25 @@ fn year(row: &Row<'_>, habits: Habits<'_>) -> Result<YearRow, Rejected> {
     };
     let points = |cell: &str| cells::whole_number(cell).filter(|&points| crate::limits::points(points.into()).is_ok());
     let dues = |cell: &str| match (compact(cell).as_str(), cell.parse::<Amount>()) {
-        (word, _) if is_among(word, "0 0円 × ✕ 未 未納 なし 免除 no false unpaid") => Some(None),
+        (word, _) if is_among(word, "0 0円 x × ✕ 未 未納 なし no false unpaid") => Some(None),
+        (word, _) if is_among(word, "免除 無料 exempt waived") => {
+            Some(Some(DuesPaid { amount: Some(Amount::ZERO), ..DuesPaid::default() }))
+        }
         (word, _) if is_among(word, "1 ○ 〇 ◯ ● ✓ ✔ レ 済 済み 納入済 納入済み 納 yes true paid") => {
             Some(Some(DuesPaid::default()))
         }
-        (_, Ok(amount)) => Some(Some(DuesPaid { amount: Some(amount), paid_on: None })),
-        // A day with no year, as in 4/12, is still a tick.
-        _ if cells::partial_date::month_and_day(cell, None).is_some() => Some(Some(DuesPaid::default())),
-        _ => day(row, Field::YearDues, habits).ok().map(|paid_on| Some(DuesPaid { amount: None, paid_on })),
+        // A day or a year in digits alone.
+        (word, Ok(_)) if pattern!(r"^(?:20[0-9]{6}|[45][0-9]{3}[1-9]|20[1-4][1-9])$").is_match(word) => None,
+        (_, Ok(amount)) => Some(Some(DuesPaid { amount: Some(amount), ..DuesPaid::default() })),
+        _ if partial_date::month_without_a_year(cell).is_some() => {
+            // Only a Japanese sheet is sure to have the month first.
+            let order = (!row.heading(Field::YearDues).is_ascii()).then_some(DateOrder::Ymd);
+            Some(Some(DuesPaid {
+                month_and_day: Some(partial_date::month_and_day(cell, order)?),
+                ..DuesPaid::default()
+            }))
+        }
+        _ => day(row, Field::YearDues, habits).ok().map(|paid_on| Some(DuesPaid { paid_on, ..DuesPaid::default() })),
     };
     Ok(YearRow {
         wins: count(Field::YearWins)?,

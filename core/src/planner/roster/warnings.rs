@@ -73,8 +73,8 @@ fn lacks_its_zero(label: &str, value: &str) -> bool {
 pub fn figures_of_a_year(rows: &[super::RosterRow], taken: &[super::YearToTake]) -> Option<Notice> {
     if let (Some(year), count) = (taken.first().map(|first| first.year), taken.len()) {
         let message = text!(
-            "The figures and dues of {count} member(s) are taken as those of {year}. Games that are in already are not counted twice.",
-            "{count}人分の勝敗・持ち点・会費を、{year}年度の分として取り込みます。入力済みの対局と二重には数えません。"
+            "The figures and dues of {count} member(s) are taken as those of {year}. Games that are in already are not counted twice. Dues that are recorded already stay as they are, and are mended under Takings. A card that was open when the year began keeps its own points for that day.",
+            "{count}人分の勝敗・持ち点・会費を、{year}年度の分として取り込みます。入力済みの対局と二重には数えません。記録済みの会費は変わりません（直すときは「入金の集計」で）。年度のはじめからカードのある方は、期首の点にカードの点を使います。"
         );
         return Some(Notice::new("year_taken", message));
     }

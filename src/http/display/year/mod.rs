@@ -55,12 +55,18 @@ impl YearReport {
         let payments = payments::all(tx, &when, &PaymentQuery::default()).await?;
 
         let mut summary = Table::new(tx, text!("In brief", "概要"), text!("Item|Figure", "項目|数"));
+        let mut carried = tx.club.everyone().flat_map(|member| &member.carried_years);
+        let name_of_the_games =
+            match carried.any(|year| days.first <= Some(year.first_day) && year.first_day <= roll.last_day) {
+                true => text!("Games, without those that came as totals", "対局数（名簿から引き継いだ勝敗を除く）"),
+                false => text!("Games", "対局数"),
+            };
         let mut figures = vec![
             (text!("Members at the start", "期首の会員数"), roll.at_the_start),
             (text!("Joined", "入会"), roll.joined.len()),
             (text!("Left", "退会"), roll.left.len()),
             (text!("Members at the end", "期末の会員数"), roll.at_the_end.len()),
-            (text!("Games", "対局数"), games),
+            (name_of_the_games, games),
         ];
         if let Some(total) = attendance.map(|attendance| attendance.summary.total) {
             figures

@@ -65,6 +65,7 @@ pub fn features_unseen(outline: &Outline, request: &PageRequest) -> Vec<Feature>
         Field::Detail => Some(Feature::Details),
         Field::Teacher => Some(Feature::Teachers),
         Field::YearDues => Some(Feature::Dues),
+        Field::YearWins | Field::YearLosses | Field::YearOpeningPoints => Some(Feature::Years),
         _ => None,
     };
     outline.columns.iter().filter_map(feature).filter(|&feature| !request.uses(feature)).collect()
