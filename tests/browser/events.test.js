@@ -87,7 +87,7 @@ test("eight teams of three are pasted in, and play a Swiss", async () => {
   const guests = (team) => ["一郎 3段", "二郎 1級", "三郎 5級"].map((rest) => `${"岩松森泉滝浜谷峰"[team]}野原 ${rest}`);
   const players = (team) => (team < 4 ? members.slice(3 * team, 3 * team + 3).map(({ name }) => name) : guests(team));
   const lines = names.map((name, team) => [name, ...players(team)].join("、"));
-  await page.getByLabel("1行に1チーム").fill(`${lines.join("\n")}、峰野原 四郎 8級`);
+  await page.getByLabel("チームの一覧").fill(`${lines.join("\n")}、峰野原 四郎 8級`);
   await press(page, "読み取って確かめる");
   await look("list-read");
   await press(page, "この内容で登録する");

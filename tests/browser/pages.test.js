@@ -12,7 +12,7 @@ const PAGES = `/ /?a=1&b=2 /games/day /standings/promotion /settings/promotion /
   /tournaments /tournaments/1 /tournaments/1?a=1&b=2 /tournaments/1/standings /tournaments/2 /tournaments/2?swap=1
   /tournaments/2/standings /tournaments/2/entrants /tournaments/2/entrants?entrant=8 /tournaments/2/settings
   /tournaments/winners /tournaments/2/next /tournaments/2/ties /tournaments/2/margins
-  /tournaments/3 /tournaments/3/print?sheet=bracket /wall?tournament=2 /tournaments/1/print /tournaments/1/print?sheet=blank
+  /tournaments/4 /tournaments/4/print?sheet=bracket /wall?tournament=2 /tournaments/1/print /tournaments/1/print?sheet=blank
   ${SHEETS.map((sheet) => `/tournaments/2/print?sheet=${sheet}`).join(" ")}
   /welcome /welcome/roster /print/rules /settings/rules?example=ladder /print/table /print/table?system=oteai /print/cards /print/report /nowhere`.split(/\s+/);
 
@@ -28,11 +28,11 @@ before(async () => {
   [browser, server] = await Promise.all([launch(), new Server().start(["demo"], "Admin token")]);
   await server.api("/imports?source=league.csv", "date,winner,loser\n2020-05-01,1,2\n2020-05-02,青柳 宗二,2\n5月3日,1,2\n");
   await server.api("/tournaments", { name: "本因坊杯", format: "knockout", third_place: true });
-  for (let member = 1; member <= 11; member++) await server.api(`/tournaments/3/entrants/${member}`, {}, "PUT");
-  for (const { black, white } of (await server.api("/tournaments/3/rounds", {})).pairings) {
-    await server.api("/games", { winner: black.id, loser: white.id, tournament: 3 });
+  for (let member = 1; member <= 11; member++) await server.api(`/tournaments/4/entrants/${member}`, {}, "PUT");
+  for (const { black, white } of (await server.api("/tournaments/4/rounds", {})).pairings) {
+    await server.api("/games", { winner: black.id, loser: white.id, tournament: 4 });
   }
-  await server.api("/tournaments/3/rounds", {});
+  await server.api("/tournaments/4/rounds", {});
 });
 
 after(() => Promise.all([browser.close(), server.remove()]));

@@ -4,7 +4,7 @@ use crate::club::chart::Chart;
 use crate::club::rules::trial::{self, Player};
 use crate::handicap::Board;
 use crate::http::display::rules as said;
-use crate::http::web::table::Folded;
+use crate::http::web::table::{Folded, own_length};
 use crate::points::handicaps::Handicaps;
 use crate::points::ranks::{ClubRank, RankRow};
 use crate::points::rules::Rules;
@@ -123,7 +123,7 @@ async fn rules_sheet(request: PageRequest) -> Reply {
     let since = club.rules.version_at(context.now).and_then(|version| version.effective_at);
     show(&RulesSheet {
         sections,
-        table: Folded::new(&request, &chart, None)?,
+        table: Folded::new(&request, &chart, own_length(&chart))?,
         bands: bands(rules),
         example: worked_example(&request, rules),
         since: since.map(|at| club.calendar.day_of(at)),

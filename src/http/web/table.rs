@@ -40,11 +40,14 @@ fn widest_gap(request: &PageRequest, chart: &Chart) -> Option<i64> {
     let active = request.club().listed().filter(|entry| entry.member.is_active());
     let points: Vec<i64> = active.map(|entry| entry.card.balance.total).collect();
     let gap = points.iter().max().zip(points.iter().min()).map_or(0, |(most, least)| most - least);
-    // A table that has a last row is shown down to it.
-    let last_change =
-        (0..LONGEST_TABLE as u32).rfind(|&gap| chart.cycle(gap) != chart.cycle(gap + 1)).map(|gap| i64::from(gap) + 1);
+    own_length(chart).map(|length| length.max(gap + 10).min(LONGEST_TABLE))
+}
+
+/// Down to its last row, if it has one, and to a hundred at least. `None` for a table by ranks.
+pub fn own_length(chart: &Chart) -> Option<i64> {
+    let last_change = (1..=LONGEST_TABLE as u32).rfind(|&gap| chart.cycle(gap - 1) != chart.cycle(gap)).map(i64::from);
     let ends_at = last_change.filter(|&last| last < LONGEST_TABLE / 2).unwrap_or(0);
-    (!chart.handicaps.uses_ranks()).then(|| (gap + 10).max(ends_at).clamp(100, LONGEST_TABLE))
+    (!chart.handicaps.uses_ranks()).then_some(ends_at.max(100))
 }
 
 pub struct Table {
