@@ -32,6 +32,11 @@ impl PeriodQuery {
         Ok(closing_day(context, self.read(&context.club.calendar)?))
     }
 
+    /// Those that it touches.
+    pub fn club_days(&self, context: &Context) -> Result<Days> {
+        Ok(days(&context.club.calendar, self.read(&context.club.calendar)?))
+    }
+
     pub(super) fn read(&self, calendar: &Calendar) -> Result<Period> {
         read(calendar, self.from.clone(), self.to.clone())
     }

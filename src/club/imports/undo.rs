@@ -58,13 +58,13 @@ async fn undo_import(tx: &mut WriteTx, id: ImportId) -> Result<UndoReport> {
     // Games first, which frees the new members to go, which frees their card numbers.
     let mut undone = Undone::default();
     undo_games(tx, &import, &changes, &mut undone).await?;
-    let lost_their_year = super::years::take_back(tx, &changes).await?;
+    let has_taken_a_year_back = super::years::take_back(tx, &changes).await?;
     undo_members(tx, &import, &changes, &mut undone).await?;
     // It can be undone once its members' games have been.
     if import.kind == ImportKind::Roster
         && undone.members_removed + undone.members_put_back == 0
         && !undone.members_kept.is_empty()
-        && lost_their_year.is_empty()
+        && !has_taken_a_year_back
     {
         tx.make_it_a_dry_run();
         import.undone_at = None;

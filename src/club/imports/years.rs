@@ -1,7 +1,5 @@
 //! Taking a year's figures and dues from a roster, and taking them back.
 
-use std::collections::HashSet;
-
 use jiff::ToSpan;
 use jiff::civil::Date;
 
@@ -11,7 +9,7 @@ use crate::club::payments::{self, PeriodPaid};
 use crate::error::{Error, Result};
 use crate::formats::{DuesPaid, YearRow};
 use crate::ledger::WriteTx;
-use crate::model::{CarriedYear, Member, MemberId};
+use crate::model::{CarriedYear, Member};
 use crate::planner::roster::YearToTake;
 use crate::points::calendar::TICK;
 use crate::store::payments::Payment;
@@ -30,13 +28,9 @@ pub async fn take(tx: &mut WriteTx, years: &[YearToTake]) -> Result<Vec<Change>>
         }
         let period = PeriodPaid::Year(year as i16);
         let ((first_day, last_day), was) = (period.days(tx), tx.club.member(member).clone());
-        let until = as_of.map_or(tx.now, |as_of| as_of.at).min(tx.club.calendar.end_of(last_day) + TICK);
         // Points from the start of the year say nothing of when the figures were counted.
-        let until = if until > tx.club.calendar.start_of(first_day) {
-            until
-        } else {
-            tx.now.min(tx.club.calendar.end_of(last_day) + TICK)
-        };
+        let counted_at = as_of.map(|as_of| as_of.at).filter(|&at| at > tx.club.calendar.start_of(first_day));
+        let until = counted_at.unwrap_or(tx.now).min(tx.club.calendar.end_of(last_day) + TICK);
         let [wins, losses, opening_points] = [wins, losses, opening_points].map(|figure| figure.map(i64::from));
         let mut carried = CarriedYear { first_day, until, wins, losses, opening_points };
         // The same figures, read again on a later day, are still of the games before the first reading.
@@ -60,23 +54,19 @@ pub async fn take(tx: &mut WriteTx, years: &[YearToTake]) -> Result<Vec<Change>>
     Ok(changes)
 }
 
-/// It gives those from whom something was taken back.
-pub async fn take_back(tx: &mut WriteTx, changes: &[Change]) -> Result<HashSet<MemberId>> {
-    let mut members = HashSet::new();
+/// Whether there was anything to take back.
+pub async fn take_back(tx: &mut WriteTx, changes: &[Change]) -> Result<bool> {
+    let mut has_taken_any = false;
     for change in changes {
         match change {
-            Change::Payment(id) => {
-                let Some(payment) = tx.db.get::<Payment>(*id).await? else { continue };
-                payments::remove(tx, *id).await?;
-                members.insert(payment.member_id);
-            }
+            Change::Payment(id) if tx.db.get::<Payment>(*id).await?.is_some() => payments::remove(tx, *id).await?,
             Change::CarriedYears { member, was } => {
                 let put_back = Member { carried_years: was.clone(), ..tx.club.member(*member).clone() };
                 tx.save_member(&put_back).await?;
-                members.insert(*member);
             }
-            _ => {}
+            _ => continue,
         }
+        has_taken_any = true;
     }
-    Ok(members)
+    Ok(has_taken_any)
 }

@@ -5,9 +5,9 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{PaymentView, PeriodPaid, price_named, view};
 use crate::access::Permission;
+use crate::club::lookup;
 use crate::club::page::{Page, Paging};
 use crate::club::period::PeriodQuery;
-use crate::club::{lookup, period};
 use crate::error::Result;
 use crate::formats::export::{Cell, xlsx_of_sheets};
 use crate::ledger::{Context, Tx};
@@ -61,7 +61,7 @@ impl Takings {
 /// Oldest first. Dues with no day are of any period that has their whole year in it.
 pub async fn all(tx: &mut Tx, when: &PeriodQuery, query: &PaymentQuery) -> Result<Vec<PaymentView>> {
     tx.require(Permission::ReadDetails)?;
-    let days = period::days(&tx.club.calendar, when.read(&tx.club.calendar)?);
+    let days = when.club_days(tx)?;
     let member = lookup::optional_id(tx, "member", query.member.as_ref())?;
     let price = query.price.as_deref().map(|name| price_named(tx, name).map(|price| price.name.clone())).transpose()?;
     let mut payments = tx.db.payments_within(days).await?;

@@ -8,9 +8,9 @@ use utoipa::ToSchema;
 
 use crate::access::Permission;
 use crate::club::grouping::{GroupQuery, Selection};
+use crate::club::lookup;
 use crate::club::period::PeriodQuery;
 use crate::club::views::{MemberName, member_name};
-use crate::club::{lookup, period};
 use crate::error::Result;
 use crate::ledger::Tx;
 use crate::model::{MemberId, MemberRef};
@@ -77,7 +77,7 @@ impl MemberDays {
 
 pub async fn report(tx: &mut Tx, query: PeriodQuery, group: &GroupQuery) -> Result<AttendanceReport> {
     tx.require(Permission::ReadPrivate)?;
-    let days = period::days(&tx.club.calendar, query.read(&tx.club.calendar)?);
+    let days = query.club_days(tx)?;
     let selection = Selection::of(tx, group, query.closing_day(tx)?)?;
     let mut visits = Vec::from_iter(super::read(tx, None, days).await?);
     visits.retain(|&(member, _)| selection.has(tx.club.member(member)));
@@ -92,7 +92,7 @@ pub async fn report(tx: &mut Tx, query: PeriodQuery, group: &GroupQuery) -> Resu
 pub async fn of_member(tx: &mut Tx, member: &MemberRef, query: PeriodQuery) -> Result<MemberDays> {
     tx.require(Permission::ReadPrivate)?;
     let member = lookup::id(tx, "member", member)?;
-    let days = period::days(&tx.club.calendar, query.read(&tx.club.calendar)?);
+    let days = query.club_days(tx)?;
     let visits = super::read(tx, Some(member), days).await?;
     Ok(MemberDays { member: member_name(tx, member), days: visits.into_iter().map(|(_, day)| day).collect() })
 }

@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 
+use crate::club::payments::PeriodPaid;
 use crate::ledger::Context;
 use crate::points::club_time::{ClubTime, DayOrTime};
 use crate::text::{Language, text};
@@ -41,12 +42,7 @@ pub fn time_if_today(context: &Context, date: &Date, time: &ClubTime) -> String 
 
 /// The name of the club's year that begins in that calendar year.
 pub fn year(context: &Context, number: &i64) -> String {
-    let next = (number + 1) % 100;
-    let name = match context.club.settings.first_month() {
-        1 => text!("{number}", "{number}年"),
-        _ => text!("{number}–{next:02}", "{number}年度"),
-    };
-    name.say(context.language())
+    PeriodPaid::Year(*number as i16).in_words(context).say(context.language())
 }
 
 /// This year and last year, each with its label.

@@ -12,7 +12,7 @@ use crate::access::Permission;
 use crate::club::awards::{self, AwardsQuery, USUAL_MIN_GAMES};
 use crate::club::grouping::GroupQuery;
 use crate::club::payments::{self, PaymentQuery, Takings};
-use crate::club::period::{self, PeriodQuery};
+use crate::club::period::PeriodQuery;
 use crate::club::standings::{self, StandingsCache};
 use crate::club::tournaments::winners;
 use crate::club::{roll, visits};
@@ -42,8 +42,7 @@ impl YearReport {
             when = PeriodQuery::days(first, last);
         }
         let (everyone, min_games) = (GroupQuery::default(), query.min_games.unwrap_or(USUAL_MIN_GAMES));
-        let days =
-            period::days(&tx.club.calendar, period::read(&tx.club.calendar, when.from.clone(), when.to.clone())?);
+        let days = when.club_days(tx)?;
         let roll = roll::of(tx, days)?;
         let standings = standings::list(tx, cache, when.clone(), &everyone).await?;
         let games = standings::games_played(tx, &when, &everyone).await?;
