@@ -104,12 +104,15 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    /// Not whoever was a guest, a teacher or erased as the period closed.
+    /// Not whoever was a guest or erased as the period closed.
+    fn may_be_named(&self, member: &Member) -> bool {
+        let was_a_guest = member.statuses.had(&MemberStatus::Guest, self.closing_day);
+        member.is_listed() && !was_a_guest && !member.was_erased_by(self.closing_day) && self.selection.has(member)
+    }
+
+    /// A teacher does not compete.
     fn may_win(&self, member: &Member) -> bool {
-        let was = |status| member.statuses.had(&status, self.closing_day);
-        let is_barred =
-            was(MemberStatus::Guest) || was(MemberStatus::Teacher) || member.was_erased_by(self.closing_day);
-        member.is_listed() && !is_barred && self.selection.has(member)
+        self.may_be_named(member) && !member.statuses.had(&MemberStatus::Teacher, self.closing_day)
     }
 
     /// To all who have the highest figure, if that is above zero.
@@ -136,7 +139,7 @@ impl Judge<'_> {
     }
 
     fn promoted(&self, period: Period) -> Award {
-        let candidates = self.context.club.everyone().filter(|member| self.may_win(member));
+        let candidates = self.context.club.everyone().filter(|member| self.may_be_named(member));
         let risen =
             candidates.filter_map(|member| Some((MemberName::from(member), rise(self.context, member, period)?)));
         let (members, promotions): (Vec<_>, Vec<_>) = risen.unzip();

@@ -25,7 +25,7 @@ pub fn of(context: &Context, days: Days) -> Result<Roll> {
     let (club, last_day) = (&context.club, days.last.unwrap_or(Date::MAX).min(context.today()));
     let mut roll = Roll { last_day, at_the_start: 0, joined: Vec::new(), left: Vec::new(), at_the_end: Vec::new() };
     let founded_on = club.listed_members().map(|member| club.first_known_on(member)).min().unwrap_or(last_day);
-    for member in club.listed_members() {
+    for member in club.listed_members().filter(|member| club.first_day_of(member) <= last_day) {
         let first_day = day_of_joining(club, member, founded_on);
         let mut turns: Vec<Date> =
             member.statuses.changes().iter().map(|change| change.since).chain(member.erased_on).collect();

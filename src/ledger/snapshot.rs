@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use rpds::{HashTrieMapSync, RedBlackTreeSetSync, VectorSync};
 
 use crate::access::{Actor, Membership};
-use crate::model::{Member, MemberId, MemberWithCard, Revision, Subject};
+use crate::model::{CarriedYear,Member, MemberId, MemberWithCard, Revision, Subject};
 use crate::points::calendar::Calendar;
 use crate::points::card::Card;
 use crate::points::rules::RulesHistory;
@@ -53,6 +53,15 @@ impl Snapshot {
     /// The day of joining, or else the nearest to it that is known.
     pub fn first_day_of(&self, member: &Member) -> Date {
         member.joined_on.unwrap_or_else(|| self.first_known_on(member))
+    }
+
+    /// In order, with those of the members who were merged into them.
+    pub fn carried_years_of(&self, member: &Member) -> Vec<CarriedYear> {
+        let everyone = std::iter::once(member).chain(member.merged_members.iter().map(|&id| self.member(id)));
+        let mut years: Vec<CarriedYear> = everyone.flat_map(|member| member.carried_years.clone()).collect();
+        years.sort_by_key(|year| year.first_day);
+        years.dedup_by_key(|year| year.first_day);
+        years
     }
 
     pub fn with_card(&self, id: MemberId) -> &Arc<MemberWithCard> {

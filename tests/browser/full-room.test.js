@@ -150,6 +150,10 @@ test("a click counts although the answer to the last one comes while the button 
   await page.mouse.click(...first);
   await page.mouse.move(...second);
   await page.mouse.down();
+  // A busy page hears of the last release and of this press with no timer between them.
+  await page.evaluate(([clientX, clientY]) => {
+    for (const type of ["pointerup", "pointerdown"]) dispatchEvent(new PointerEvent(type, { clientX, clientY }));
+  }, second);
   await Promise.all([page.waitForEvent("requestfinished", (request) => request.url().endsWith("a=25")), (await held).continue()]);
   // Only waiting shows that the page holds the answer back.
   await page.waitForTimeout(150);

@@ -47,7 +47,15 @@ pub async fn take(tx: &mut WriteTx, years: &[YearToTake]) -> Result<Vec<Change>>
             // A day still to come is last year's, as of dues that were paid ahead.
             let completed =
                 month_and_day.and_then(in_the_year).map(|day| if day > tx.today() { day - 1.year() } else { day });
-            let paid_on = paid_on.or(completed).filter(|&day| day <= tx.today());
+            let paid_on = paid_on.or(completed);
+            if let Some(day) = paid_on.filter(|&day| day > tx.today()) {
+                let name = &tx.club.member(member).name;
+                let detail = text!(
+                    "The dues of {name} are marked as paid on {day}, which is still to come.",
+                    "{name}さんの会費の納入日（{day}）が、今日より後になっています。"
+                );
+                return Err(Error::invalid("year_dues", detail));
+            }
             changes.extend(payments::add_the_usual(tx, member, period, paid_on, amount).await?.map(Change::Payment));
         }
     }

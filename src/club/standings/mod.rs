@@ -2,6 +2,7 @@
 
 mod figures;
 mod order;
+mod prehistory;
 mod workbook;
 
 pub use self::order::{SortQuery, sorted};
@@ -200,7 +201,7 @@ fn standing(club: &Snapshot, figures: &Figures, basis: &Basis, period: Period) -
     let Basis { day, ref ranks, closing_day, ended_at, .. } = *basis;
     let (member, points) = (&figures.of.member, figures.at_end.points(day));
     let rank = ranks.in_force(ended_at.map_or(member.rank(), |end| member.rank_at(end)), points);
-    let points_at_start = figures.total_at_start - figures.gained_before_the_opening;
+    let points_at_start = figures.total_at_start;
     let mut change = figures.at_end.total - points_at_start - figures.adjusted.by_rescaling;
     // A point is now a rank, and those that were won before the ranks changed were not.
     if ranks.stand_for_the_points() && figures.adjusted.by_rescaling != 0 {

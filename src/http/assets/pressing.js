@@ -5,6 +5,7 @@ const LONGEST_PRESS_MS = 3000;
 
 let isDown = false;
 let pressedAt = 0;
+let release = 0;
 
 export function isPressing() {
   return isDown && performance.now() < pressedAt + LONGEST_PRESS_MS;
@@ -15,9 +16,11 @@ export async function whenReleased() {
 }
 
 addEventListener("pointerdown", () => {
+  // A busy page may hear of the next press before the last release's timer has run.
+  clearTimeout(release);
   isDown = true;
   pressedAt = performance.now();
 });
-addEventListener("pointerup", () => setTimeout(() => (isDown = false)));
+addEventListener("pointerup", () => (release = setTimeout(() => (isDown = false))));
 addEventListener("pointercancel", () => (isDown = false));
 addEventListener("contextmenu", () => (isDown = false));

@@ -356,3 +356,57 @@ fn merging_a_leaver_into_a_new_entry_leaves_the_year_in_which_they_left() {
     club.post("/members/1/merge", json!({"into": 2})).ok();
     assert_eq!(report(&club, 2025).remove("In brief"), before);
 }
+
+fn points_over(club: &Client, period: &str) -> Value {
+    let standing = &club.list(&format!("/standings?{period}"))[0];
+    json!([standing["points_at_start"], standing["points"], standing["wins"]])
+}
+
+#[test]
+fn a_period_before_the_opening_points_ends_where_the_next_begins() {
+    let club = TestClub::new();
+    club.import("points_as_of=2026-06-10", "name,points,joined\nAda Lovell,150,2020-01-01\nBen Marsh,120,2020-01-01\n");
+    let wins = ["2025-05-01", "2026-02-01", "2026-03-01"].map(|day| format!("{day},Ada Lovell,Ben Marsh\n"));
+    club.import("", format!("date,winner,loser\n{}", wins.concat()));
+
+    assert_eq!(points_over(&club, "from=2025-01-01&to=2025-12-31"), json!([147, 148, 1]));
+    assert_eq!(points_over(&club, "from=2026-01-01&to=2026-02-28"), json!([148, 149, 1]));
+    assert_eq!(points_over(&club, "from=2026-03-01"), json!([149, 150, 1]));
+}
+
+#[test]
+fn two_carried_years_each_keep_their_own_points_and_both_count_in_all_time() {
+    let club = TestClub::new();
+    let columns = r#"points_as_of=2026-06-10&columns=[["year_wins","W"],["year_opening_points","April"]]"#;
+    for (year, figures) in [(2025, "20,130"), (2026, "12,143")] {
+        club.import(&format!("{columns}&year={year}"), format!("name,points,W,April\nAda Lovell,150,{figures}\n"));
+    }
+
+    assert_eq!(points_over(&club, "from=2025-04-01&to=2026-03-31"), json!([130, 143, 20]));
+    assert_eq!(points_over(&club, "from=2026-04-01&to=2027-03-31"), json!([143, 150, 12]));
+    assert_eq!(points_over(&club, ""), json!([130, 150, 32]));
+}
+
+#[test]
+fn a_year_before_anyone_is_known_has_no_members() {
+    let club = TestClub::with_members();
+    assert_eq!(report(&club, 2020)["In brief"][0], ["Members at the start", "0"]);
+}
+
+#[test]
+fn dues_paid_on_a_day_to_come_are_refused_by_name() {
+    let club = TestClub::new();
+    let roster = "name,points,会費\nAda Lovell,150,2026/12/15\n";
+    let answer = club.send("POST", "/imports?year=2026&columns=year_dues:会費", roster);
+    assert_says(&answer.text(), "Ada Lovell are marked as paid on 2026-12-15");
+    assert_eq!(club.list("/members"), json!([]));
+}
+
+#[test]
+fn a_teacher_is_among_those_promoted() {
+    let club = TestClub::new();
+    club.add(json!({"name": "Ada Lovell", "rank": "5d", "teacher": true}));
+    club.set_time("2026-07-01T12:00+09:00");
+    club.patch("/members/1", json!({"rank": "6d"})).ok();
+    assert_eq!(report(&club, 2026)["Promoted"][0][0], "Ada Lovell");
+}

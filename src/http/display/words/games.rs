@@ -3,10 +3,11 @@
 use crate::club::views::{GameView, MemberName};
 use crate::handicap::{Color, Komi, Stones, Terms};
 use crate::ledger::Context;
-use crate::model::MemberId;
 use crate::model::{OwnResult, SlipStatus};
 use crate::points::result::GameResult;
 use crate::points::result::Outcome;
+use crate::club::payments::PeriodPaid;
+use crate::model::{CarriedYear, MemberId};
 use crate::text::{Fill, Language, term, text};
 
 pub fn record(language: Language, wins: &i64, losses: &i64, jigo: &i64) -> String {
@@ -15,6 +16,17 @@ pub fn record(language: Language, wins: &i64, losses: &i64, jigo: &i64) -> Strin
         _ => text!("{wins}–{losses}, {jigo} jigo", "{wins}勝{losses}敗{jigo}持碁"),
     };
     record.say(language)
+}
+
+/// Each year whose wins and losses came with a roster, and those. They are not on the card.
+pub fn carried_records(context: &Context, id: &MemberId) -> Vec<(String, String)> {
+    let language = context.language();
+    let in_words = |year: CarriedYear| {
+        let (wins, losses) = (year.wins.unwrap_or(0), year.losses.unwrap_or(0));
+        let name = PeriodPaid::Year(year.first_day.year()).in_words(context).say(language);
+        (wins + losses > 0).then(|| (name, record(language, &wins, &losses, &0)))
+    };
+    context.club.carried_years_of(context.club.member(*id)).into_iter().filter_map(in_words).collect()
 }
 
 /// As much of a game's terms as is known.
