@@ -36,7 +36,7 @@ pub mod internal {
     pub use crate::error::Code;
     pub use crate::formats::{Contents, Outline, ReadOptions, cells, read};
     pub use crate::http::{App, Options, Route, routes, serve};
-    pub use crate::jobs::{BackupPolicy, Backups, Source};
+    pub use crate::jobs::{BackupPolicy, Backups, Pace, Source};
     pub use crate::ledger::{Ledger, Location};
     pub use crate::points::rules::Rules;
     /// For the tests of pairing, which need no server.

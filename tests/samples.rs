@@ -338,3 +338,41 @@ fn a_real_mcmahon_gives_its_published_scores_and_exports_its_games() {
     games.sort_unstable();
     assert_eq!(games_of(&other_club), games);
 }
+
+#[test]
+fn the_records_of_go_servers_give_their_games() {
+    let expected = [
+        ("korean-time.gib", "2026-03-07 kamenoko41 솔바람돌 W+T 0 6.5"),
+        ("handicap-reverse-komi.gib", "2026-03-14 Paper Crane kamenoko41 B+12 3 -5"),
+        ("short-header-disconnection.gib", "2026-03-21 kamenoko41 mizunara88 W+F 0 6.5"),
+        ("japanese-resign.ngf", "2026-04-04 かめのこ 能登の十石 B+R 0 6.5"),
+        ("handicap.ngf", "2026-04-11 papercrane mizunara88 B+7 3 0"),
+        ("loses-on-time.ngf", "2026-04-18 papercrane kamenoko41 B+T 0 0"),
+        ("reverse-komi.ugf", "2026-05-03 papercrane mizunara88 B+3.5 0 -5.5"),
+        ("handicap-resign.ugi", "2026-05-09 かめのこ 能登の十石 W+R 2 0.5"),
+    ];
+    for (file, expected) in expected {
+        let club = TestClub::new();
+        club.import("create_members&default_points=100", sample(&format!("online/{file}")));
+        let game = club.get("/games/1").ok();
+        let [black, white] = [0, 1].map(|seat| &game["players"][seat]["name"]);
+        let found = format!("{} {black} {white} {} {} {}", game["date"], game["result"], game["stones"], game["komi"]);
+        assert_eq!(found.replace('"', ""), expected);
+    }
+}
+
+#[test]
+fn four_of_the_nine_games_that_ogs_lists_go_in() {
+    let club = TestClub::new();
+    club.set_time("2026-07-01T12:00+09:00");
+    for id in 9_000_001..=9_000_003 {
+        club.add(json!({"name": format!("Player {id}"), "points": 100, "aliases": [format!("ogs:{id}")]}));
+    }
+    let pages = [1, 2].map(|page| sample(&format!("online/ogs-games-page-{page}.json")));
+    let pages =
+        pages.map(|page| serde_json::from_slice::<Value>(&page).unwrap()["results"].as_array().unwrap().clone());
+    club.import("format=ogs&members_only", json!(pages.concat()).to_string());
+    let games = club.list("/games");
+    assert_eq!(column(&games, "result"), json!(["B+R", "W+4.5", "B+T", "B+12.5"]));
+    assert_has(&games, json!([{"date": "2026-06-14"}, {"stones": 3}, {"board": 9}, {}]));
+}

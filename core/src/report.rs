@@ -20,8 +20,14 @@ pub enum Format {
     Json,
     Jsonl,
     Sgf,
-    /// Of SGF files.
+    Gib,
+    Ngf,
+    /// UGI too.
+    Ugf,
+    /// Of game records.
     Zip,
+    /// What a source fetches from OGS.
+    Ogs,
     Egd,
     Opengotha,
 }

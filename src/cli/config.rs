@@ -140,6 +140,12 @@ impl Config {
                 "teai.toml: 取り込み元「{name}」が重複しています。"
             );
             ensure!(names.insert(name.clone()), Cause::new(repeated));
+            let is_a_second_ogs = source.ogs().is_some() && sources.iter().any(|earlier| earlier.ogs().is_some());
+            let only_one = text!(
+                "teai.toml: only one source can have ogs = true",
+                "teai.toml: ogs = true の取り込み元は、1つだけにしてください。"
+            );
+            ensure!(!is_a_second_ogs, Cause::new(only_one));
             sources.push(source);
         }
         Ok(sources)

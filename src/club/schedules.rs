@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::ledger::{Ledger, Tx, WriteTx};
 use crate::model::ImportId;
 use crate::store::schedules::Attempt;
-pub use crate::store::schedules::{Schedule, SeenFile};
+pub use crate::store::schedules::{Progress, Schedule, SeenFile};
 use crate::text::Text;
 
 /// If the server that took a run dies, the run is due again after this long.
@@ -101,6 +101,19 @@ pub async fn finish_run(
             schedule.last_import = Some(last);
             schedule.last_imports = outcome.imports;
         }
+    })
+    .await
+}
+
+/// Gives the progress as it then is.
+pub async fn change_progress(
+    ledger: &Ledger,
+    name: &str,
+    to: impl FnOnce(Option<Progress>) -> Progress,
+) -> Result<Progress> {
+    change(ledger, name, |schedule, _| {
+        let progress = to(schedule.progress.take());
+        schedule.progress.insert(progress).clone()
     })
     .await
 }

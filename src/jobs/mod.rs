@@ -3,6 +3,7 @@
 mod backups;
 mod fetch;
 mod folder;
+mod ogs;
 mod run;
 mod source;
 
@@ -20,6 +21,7 @@ use utoipa::ToSchema;
 use crate::error::Code;
 
 pub use self::backups::{BackupPolicy, Backups};
+pub use self::ogs::Pace;
 use self::run::{KnownFiles, Run};
 use self::source::{CronLine, Origin};
 pub use self::source::{INBOX, Source};
@@ -41,7 +43,7 @@ const ROUND: Duration = Duration::from_secs(10);
 #[schema(as = Source)]
 pub struct SourceView {
     pub name: String,
-    /// `url` or `path`.
+    /// `url`, `path` or `ogs`.
     pub kind: &'static str,
     /// The path, or the host of the URL.
     pub location: String,
@@ -127,6 +129,11 @@ impl Sources {
         Ok(failures)
     }
 
+    /// `None` unless `teai.toml` names it.
+    pub fn ogs(&self) -> Option<&ogs::Client> {
+        self.0.iter().find_map(|job| Some(&job.source.ogs()?.client))
+    }
+
     pub async fn run_now(&self, caller: &Caller, name: &str, answers: Answers) -> Result<RunReport> {
         caller.actor.check(Permission::Import, Thing::Source(name)).map_err(|refusal| refusal.at("source"))?;
         let Some(job) = self.0.iter().find(|job| job.source.name == name) else {
@@ -210,7 +217,11 @@ impl Job {
         };
         Ok(SourceView {
             name: name.clone(),
-            kind: if matches!(origin, Origin::Url(_)) { "url" } else { "path" },
+            kind: match origin {
+                Origin::Path(_) => "path",
+                Origin::Url(_) => "url",
+                Origin::Ogs(_) => "ogs",
+            },
             location: self.source.location(),
             schedule: cron.as_ref().map(CronLine::describe),
             mode: params.mode.unwrap_or_default(),

@@ -10,12 +10,13 @@ use reqwest::Url;
 use super::fetch::fetch;
 use super::folder;
 use super::folder::{File, Stamp};
+use super::ogs::{Latest, Ogs};
 use super::source::{Origin, Source};
 use crate::access::Caller;
 use crate::club::imports::{ImportParams, ImportReport, Importer, Upload};
 use crate::club::schedules;
 use crate::club::schedules::{RunOutcome, SeenFile};
-use crate::digest::digest;
+use crate::digest::{digest, to_json};
 use crate::error::{Error, Result};
 use crate::ledger::Ledger;
 use crate::model::Revision;
@@ -80,6 +81,7 @@ impl<'a> Run<'a> {
         match &source.origin {
             Origin::Path(path) => run.read_path(path, known_files).await?,
             Origin::Url(url) => run.read_url(url).await?,
+            Origin::Ogs(ogs) => run.read_ogs(ogs).await?,
         }
         Ok(run)
     }
@@ -115,6 +117,28 @@ impl<'a> Run<'a> {
             Err(error) => Some(error),
         };
         self.errors.extend(error);
+        Ok(())
+    }
+
+    async fn read_ogs(&mut self, ogs: &Ogs) -> Result<()> {
+        let (name, now, club) = (&self.source.name, self.ledger.now(), self.ledger.snapshot().await?);
+        // The first day is kept even if this run fails, so that the next one does not begin a day later.
+        let goes_on = |stored| ogs.goes_on_from(stored, club.calendar.day_of(now));
+        let earlier = schedules::change_progress(self.ledger, name, goes_on).await?;
+        let Latest { games, progress, errors } = match ogs.latest(&club, &earlier, now).await {
+            Ok(latest) => latest,
+            Err(error) => {
+                self.errors.push(error);
+                return Ok(());
+            }
+        };
+        let upload = Upload { bytes: to_json(&games).into(), file_name: None };
+        let outcome = self.import(upload, SeenFile { source: name.clone(), ..SeenFile::default() }).await?;
+        if outcome.error.is_none() {
+            schedules::change_progress(self.ledger, name, |_| progress).await?;
+        }
+        self.questions = outcome.questions;
+        self.errors.extend(outcome.error.into_iter().chain(errors));
         Ok(())
     }
 

@@ -8,9 +8,14 @@ use jiff::{Timestamp, ZonedDateTime};
 use reqwest::Url;
 use toml::{Table, Value};
 
+use super::ogs::{self, Ogs};
 use crate::club::imports::ImportParams;
 use crate::club::schedules::Timetable;
 use crate::error::Result;
+use crate::formats::ogs::SITE;
+use crate::planner::Mode;
+use crate::points::calendar::parse_day;
+use crate::report::Format;
 
 pub const INBOX: &str = "inbox";
 
@@ -18,6 +23,7 @@ pub enum Origin {
     /// A file, or a folder of them.
     Path(PathBuf),
     Url(Url),
+    Ogs(Ogs),
 }
 
 pub struct Source {
@@ -61,13 +67,39 @@ impl Source {
     }
 
     fn named(name: &str, mut table: Table, data_dir: &Path) -> Result<Self, String> {
+        for (_, value) in table.iter_mut() {
+            if let Value::Datetime(date) = value {
+                *value = date.to_string().into();
+            }
+        }
+        let is_ogs = table.remove("ogs").map_or(Some(false), |value| value.as_bool()).ok_or("ogs is true or false")?;
         let origin = match (take_string(&mut table, "url")?, take_string(&mut table, "path")?) {
+            (url, None) if is_ogs => Origin::Ogs(ogs_at(url, &mut table)?),
             (Some(url), None) => Origin::Url(web_address(url)?),
-            (None, Some(path)) => Origin::Path(data_dir.join(path)),
-            _ => return Err("give either url or path".to_owned()),
+            (None, Some(path)) if !is_ogs => Origin::Path(data_dir.join(path)),
+            _ => return Err("give either url or path, or ogs = true".to_owned()),
         };
         let schedule = take_string(&mut table, "schedule")?.ok_or("give a schedule, such as \"*/15 * * * *\"")?;
-        Ok(Self { name: name.to_owned(), origin, schedule: Some(cron_line(schedule)?), params: params(table, name)? })
+        let mut params = params(table, name)?;
+        if is_ogs {
+            if params.mode.is_some() || params.format.is_some() {
+                return Err("a source of OGS takes no mode or format".to_owned());
+            }
+            (params.mode, params.format) = (Some(Mode::Sync), Some(Format::Ogs));
+        }
+        Ok(Self { name: name.to_owned(), origin, schedule: Some(cron_line(schedule)?), params })
+    }
+
+    pub fn ogs(&self) -> Option<&Ogs> {
+        if let Origin::Ogs(ogs) = &self.origin { Some(ogs) } else { None }
+    }
+
+    /// For a test with a stand-in for OGS.
+    pub fn at_the_pace(mut self, pace: ogs::Pace) -> Self {
+        if let Origin::Ogs(ogs) = &mut self.origin {
+            ogs.client.pace = pace;
+        }
+        self
     }
 
     /// Where it reads from. Of a URL only the host is shown, as the rest may be a secret.
@@ -75,6 +107,7 @@ impl Source {
         match &self.origin {
             Origin::Path(path) => path.display().to_string(),
             Origin::Url(url) => format!("{}/…", url.origin().ascii_serialization()),
+            Origin::Ogs(ogs) => ogs.client.base.origin().ascii_serialization(),
         }
     }
 }
@@ -85,6 +118,14 @@ fn take_string(table: &mut Table, key: &str) -> Result<Option<String>, String> {
         Some(_) => Err(format!("{key} must be a string")),
         None => Ok(None),
     }
+}
+
+fn ogs_at(url: Option<String>, table: &mut Table) -> Result<Ogs, String> {
+    let date_from = take_string(table, "date_from")?.map(|day| parse_day(&day)).transpose();
+    Ok(Ogs {
+        client: ogs::Client::new(web_address(url.unwrap_or(SITE.to_owned()))?),
+        date_from: date_from.map_err(|cause| format!("date_from: {}", cause.en))?,
+    })
 }
 
 fn web_address(url: String) -> Result<Url, String> {
@@ -102,12 +143,7 @@ fn cron_line(text: String) -> Result<CronLine, String> {
     Ok(CronLine { text, cron })
 }
 
-fn params(mut table: Table, name: &str) -> Result<ImportParams, String> {
-    for (_, value) in table.iter_mut() {
-        if let Value::Datetime(date) = value {
-            *value = date.to_string().into();
-        }
-    }
+fn params(table: Table, name: &str) -> Result<ImportParams, String> {
     let params: ImportParams =
         table.try_into().map_err(|cause: toml::de::Error| cause.to_string().replace('\n', " "))?;
     if params.source.is_some() {

@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use rpds::{HashTrieMapSync, RedBlackTreeSetSync, VectorSync};
 
 use crate::access::{Actor, Membership};
-use crate::model::{CarriedYear,Member, MemberId, MemberWithCard, Revision, Subject};
+use crate::model::{CarriedYear, Member, MemberId, MemberWithCard, Revision, Subject};
 use crate::points::calendar::Calendar;
 use crate::points::card::Card;
 use crate::points::rules::RulesHistory;

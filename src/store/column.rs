@@ -178,7 +178,7 @@ columns!(
 // As JSON, which no query looks into.
 columns!(
     [
-        Carried, Counts, UndatedPoints, Vec<Question>, Features, Federation, Kept, Moment, Notice, Reading, Rescaling, Rules, Text, tournament::Settings, serde_json::Value,
+        Carried, Counts, UndatedPoints, Vec<Question>, Features, Federation, Kept, Moment, Notice, super::schedules::Progress, Reading, Rescaling, Rules, Text, tournament::Settings, serde_json::Value,
         model::Prices, Vec<model::CarriedYear>, BTreeSet<i64>, BTreeSet<String>, Statuses, Details, SlipTerms, Vec<AdjustmentId>, Vec<EntrantId>, Vec<Group>, Vec<SlipId>,
         Vec<i64>, Vec<String>, Vec<Meeting>, Vec<Notice>, Vec<RankChange>, Vec<Unsettled>,
         Vec<BoardId>, Vec<GameId>, Vec<ImportId>, Vec<KeptApartId>, Vec<MemberId>, Vec<SeriesId>

@@ -24,6 +24,7 @@ macro_rules! files_in {
             ("ranks", include_str!(concat!("../../migrations/", $folder, "/0015_ranks.sql"))),
             ("events", include_str!(concat!("../../migrations/", $folder, "/0016_events.sql"))),
             ("payments", include_str!(concat!("../../migrations/", $folder, "/0017_payments.sql"))),
+            ("online", include_str!(concat!("../../migrations/", $folder, "/0018_online.sql"))),
         ]
     };
 }

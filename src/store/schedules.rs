@@ -3,6 +3,9 @@
 use crate::digest::digest;
 use crate::report::Question;
 use jiff::Timestamp;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 use super::record::record;
 use super::{Connection, Result};
@@ -23,7 +26,17 @@ record! {
         last_imports: Vec<ImportId>,
         /// What the first file that waits for a person asks.
         questions: Vec<Question>,
+        progress: Option<Progress>,
     }
+}
+
+/// How far a source has read the games of OGS.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub first_day: Date,
+    pub read_at: Option<Timestamp>,
+    /// A hash of the alias of each whose games were read then.
+    pub players: BTreeSet<i64>,
 }
 
 record! {

@@ -43,6 +43,9 @@ impl Days {
     }
 }
 
+/// Their games may have been played anywhere.
+const IMPORTS_OF_RECORDS: &str = "SELECT id FROM imports WHERE format IN ('sgf', 'gib', 'ngf', 'ugf', 'zip', 'ogs')";
+
 impl Connection {
     pub async fn visits(&mut self, days: Days) -> Result<Vec<VisitRow>> {
         let mut conditions = Conditions::default();
@@ -83,8 +86,7 @@ impl Connection {
     ) -> Result<()> {
         let period = Period { from: days.first.map(Bound::Day), to: days.last.map(Bound::Day) };
         let mut conditions = GameFilter { member, period, ..GameFilter::default() }.conditions();
-        conditions
-            .add("(import_id IS NULL OR import_id NOT IN (SELECT id FROM imports WHERE format IN ('sgf', 'zip')))");
+        conditions.add(&format!("(import_id IS NULL OR import_id NOT IN ({IMPORTS_OF_RECORDS}))"));
         let (clause, arguments) = conditions.finish("");
         let sql = format!(
             "SELECT id, day, first_id, second_id, CASE WHEN outcome = 'forfeit' THEN winner_id END FROM games {clause}"

@@ -43,6 +43,7 @@ mod model;
 #[cfg(target_os = "linux")]
 mod network;
 #[cfg(target_os = "linux")]
+mod online;
 mod open;
 #[cfg(unix)]
 mod outage;

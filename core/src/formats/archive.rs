@@ -4,9 +4,12 @@ use std::io::{self, Cursor, Read as _};
 
 use zip::ZipArchive;
 
+use super::cells::pattern;
 use super::encoding::Declaration;
-use super::{Contents, Drafts, LARGEST_FILE, Place, Read, ReadOptions, Rejected, damaged, encoding, formats_read, sgf};
-use crate::report::Format;
+use super::{
+    Contents, Drafts, LARGEST_FILE, Place, Read, ReadOptions, Rejected, damaged, encoding, formats_read, servers, sgf,
+};
+use crate::report::{Format, Status};
 use crate::text::{excerpt, text};
 
 const LARGEST_UNPACKED: u64 = 1 << 30;
@@ -76,19 +79,25 @@ fn read_records(archive: &mut Archive<'_>, options: &ReadOptions) -> Read<Conten
             return Err(super::too_large().about(&name));
         }
         let (text, encoding) = super::decode(&bytes, options);
-        let claims_to_be_sgf = name.to_ascii_lowercase().ends_with(".sgf");
-        let file = Some(name.into());
-        if sgf::first_record(&text).is_some_and(|start| claims_to_be_sgf || text[..start].trim().is_empty()) {
+        let named_a_record = pattern!(r"(?i)\.(?:sgf|gib|ngf|ug[fiz])$").is_match(&name);
+        let place = Place { file: Some(name.as_str().into()), line: 1, table: 0 };
+        if let Some(format) = servers::format_of(&text) {
             first_encoding.get_or_insert(encoding);
-            sgf::read_into(&text, file, &mut drafts)?;
+            let game = servers::draft(format, &text, place.clone(), &mut drafts);
+            drafts.add_game(place, game)?;
+        } else if sgf::first_record(&text).is_some_and(|start| named_a_record || text[..start].trim().is_empty()) {
+            first_encoding.get_or_insert(encoding);
+            sgf::read_into(&text, place.file, &mut drafts)?;
         } else {
-            let reject = if claims_to_be_sgf { Rejected::invalid } else { Rejected::skipped };
-            let rejected =
-                reject("not_sgf", text!("This file holds no game record.", "棋譜（SGF）ではないファイルです。"));
-            drafts.add_game(Place { file, line: 1, table: 0 }, Err(rejected))?;
+            let reject = if named_a_record { Rejected::invalid } else { Rejected::skipped };
+            let no_record = text!("This file holds no game record.", "棋譜ではないファイルです。");
+            drafts.reject(place, reject("not_sgf", servers::refuse_by_name(&name).err().unwrap_or(no_record)))?;
         }
     }
-    let no_records =
-        || text!("The zip holds no SGF file.", "zip の中に SGF ファイルがありません。").then(&formats_read());
+    let no_records = || {
+        let first = drafts.rejected.iter().find(|(_, rejected)| rejected.0 == Status::Invalid);
+        let none = text!("The zip holds no game record.", "zip の中に棋譜がありません。");
+        none.then(&first.map_or_else(formats_read, |(_, rejected)| rejected.1.message.clone()))
+    };
     Ok(Contents { format: Format::Zip, encoding: first_encoding.ok_or_else(no_records)?, drafts })
 }

@@ -127,6 +127,14 @@ impl Rejected {
         )
     }
 
+    pub fn pair_go() -> Self {
+        Self::skipped("pair_go", text!("Pair go is not a game between two players.", "ペア碁は取り込みません。"))
+    }
+
+    pub fn cut_short() -> Self {
+        Self::invalid("cut_short", text!("The record is cut short.", "棋譜が途中で切れています。"))
+    }
+
     pub fn one_player() -> Self {
         Self::invalid("missing_player", text!("Only one player is named.", "対局者が1人しかありません。"))
     }
@@ -208,6 +216,9 @@ pub struct Rare {
     pub written_date: Option<String>,
     #[serde(default)]
     pub crossed_out: Option<Crossing>,
+    /// The server on which it was played has struck it out.
+    #[serde(default)]
+    pub is_annulled: bool,
     pub warnings: Vec<Notice>,
 }
 
@@ -244,6 +255,7 @@ impl GameRow {
             doubt: None,
             written_date: None,
             crossed_out: None,
+            is_annulled: false,
             warnings: Vec::new(),
         };
         self.rare.as_deref().unwrap_or(&NONE)
@@ -277,6 +289,11 @@ impl GameRow {
         };
     }
 
+    /// On a server, a handicap of 1 is 先, and the komi is given apart.
+    pub(super) fn take_a_servers_handicap(&mut self, handicap: Option<i32>) {
+        (self.stones, self.even) = if handicap == Some(1) { (Some(0), Some(false)) } else { (handicap, None) };
+    }
+
     pub fn warn(&mut self, code: &'static str, message: Text) {
         self.rare_mut().warnings.push(Notice::new(code, message));
     }
@@ -297,10 +314,7 @@ impl GameRow {
             ["&", "＆", "、", " / ", "／", " and ", " + "].iter().any(|mark| player.name.contains(mark))
         };
         if self.players.iter().all(is_pair) {
-            return Err(Rejected::skipped(
-                "pair_go",
-                text!("Pair go is not a game between two players.", "ペア碁は取り込みません。"),
-            ));
+            return Err(Rejected::pair_go());
         }
         Ok(self)
     }
@@ -372,6 +386,8 @@ pub struct Drafts {
     pub is_typed: bool,
     /// Whether a table of entrants has games still to be played.
     pub has_open_games: bool,
+    /// Only the latest of its source's games, so a row that it lacks has not gone.
+    pub is_only_the_latest: bool,
     pub(super) day_titles: super::sheet::DayTitles,
     shared_texts: HashSet<Arc<str>>,
     /// The cells that have been seen to name someone.

@@ -9,6 +9,9 @@ pub mod export;
 pub mod federations;
 mod gotha;
 mod lines;
+mod moves;
+pub mod ogs;
+mod servers;
 mod sgf;
 mod sheet;
 pub mod teams;
@@ -88,6 +91,7 @@ fn read_any_format(bytes: &[u8], options: &ReadOptions, outline: &mut Outline) -
     if bytes.len() > LARGEST_FILE {
         return Err(too_large());
     }
+    servers::refuse_by_name(options.file_name.as_deref().unwrap_or_default())?;
     if bytes.starts_with(START_OF_AN_XLS) || options.format == Some(Format::Xls) {
         return read_workbook(bytes, Format::Xls, options, outline);
     }
@@ -118,7 +122,8 @@ fn read_any_format(bytes: &[u8], options: &ReadOptions, outline: &mut Outline) -
 fn decode<'a>(bytes: &'a [u8], options: &ReadOptions) -> (Cow<'a, str>, &'static Encoding) {
     encoding::decode(bytes, options.encoding, || {
         let ascii = String::from_utf8_lossy(bytes);
-        let own = sgf::declaration(&ascii, options.language).unwrap_or_else(|| gotha::declaration(&ascii));
+        let of_a_record = servers::declaration(&ascii).or_else(|| sgf::declaration(&ascii, options.language));
+        let own = of_a_record.unwrap_or_else(|| gotha::declaration(&ascii));
         // It was just read as ASCII, so it is no UTF-16.
         Declaration { encoding: own.encoding.filter(|encoding| encoding.is_ascii_compatible()), ..own }
     })
@@ -146,7 +151,9 @@ fn read_workbook(bytes: &[u8], format: Format, options: &ReadOptions, outline: &
 
 fn read_any_text(text: &str, options: &ReadOptions, outline: &mut Outline) -> Read<(Format, Drafts)> {
     let start = text.trim_start();
-    let format = if start.starts_with('<') && text.contains("<Tournament") {
+    let format = if let Some(format) = servers::format_of(text) {
+        format
+    } else if start.starts_with('<') && text.contains("<Tournament") {
         Format::Opengotha
     } else if start.starts_with('<') && text.contains("</") {
         let page = text!(
@@ -172,6 +179,8 @@ fn read_any_text(text: &str, options: &ReadOptions, outline: &mut Outline) -> Re
 fn read_text(format: Format, text: &str, options: &ReadOptions, outline: &mut Outline) -> Read<(Format, Drafts)> {
     match format {
         Format::Sgf => Ok((format, sgf::read(text)?)),
+        Format::Gib | Format::Ngf | Format::Ugf => Ok((format, servers::read(format, text)?)),
+        Format::Ogs => Ok((format, ogs::read(text)?)),
         Format::Egd => Ok((format, egd::read(text, options.file_name.as_deref())?)),
         Format::Opengotha => Ok((format, gotha::read(text)?)),
         Format::Json | Format::Jsonl => sheet::json::read(text, options, outline),
@@ -189,8 +198,8 @@ pub fn too_large() -> Text {
 
 fn formats_read() -> Text {
     text!(
-        "teai reads CSV, TSV, xlsx, xls, ods, JSON, JSON Lines, SGF, a zip of SGF files, EGD tables and OpenGotha XML.",
-        "読み込める形式は CSV、TSV、xlsx、xls、ods、JSON、JSON Lines、SGF、SGF の zip、EGD の表、OpenGotha の XML です。"
+        "teai reads CSV, TSV, xlsx, xls, ods, JSON, JSON Lines, game records (SGF, GIB, NGF or UGF, also in a zip), EGD tables and OpenGotha XML.",
+        "読み込める形式は CSV、TSV、xlsx、xls、ods、JSON、JSON Lines、棋譜（SGF、GIB、NGF、UGF と、その zip）、EGD の表、OpenGotha の XML です。"
     )
 }
 

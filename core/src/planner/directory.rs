@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Reason;
 use crate::formats::cells::pattern;
+use crate::formats::ogs;
 use crate::model::naming::{NearNames, nobody_is};
 use crate::model::{Member, MemberId, MemberRef};
 use crate::names;
@@ -170,7 +171,7 @@ impl Directory {
         // Someone of the same name with another PIN is someone else.
         people.retain(|&person| pin.is_none() || self.get(person).egd_pin().is_none());
         // A namesake may have joined since a surname was saved as an alias.
-        if self.is_only_an_alias(name, &people) {
+        if self.is_only_an_alias(name, &people) && ogs::player_in(name).is_none() {
             people.extend(self.others_meant_by(name, people[0]));
             people.sort();
         }

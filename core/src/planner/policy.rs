@@ -45,6 +45,7 @@ pub struct Policy {
     pub strict: bool,
     pub force: bool,
     pub create_members: bool,
+    pub members_only: bool,
     pub default_points: Option<i64>,
     pub points_as_of: Option<When>,
     pub date: Option<Date>,

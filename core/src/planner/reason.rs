@@ -24,6 +24,10 @@ pub enum Reason {
         message: Text,
         near: Vec<Person>,
     },
+    /// A name that is like no member's, where only members' games are wanted.
+    Stranger(String),
+    /// With the game that stands all the same, because the desk has changed it.
+    Annulled(Option<GameId>),
     SharedName {
         name: String,
         people: Vec<Person>,
@@ -96,7 +100,7 @@ impl Reason {
 
     pub fn status(&self) -> Status {
         match self {
-            Self::SetAside => Status::Skipped,
+            Self::SetAside | Self::Stranger(_) | Self::Annulled(_) => Status::Skipped,
             Self::DateAhead(_)
             | Self::BeyondLimit { .. }
             | Self::SamePlayer(_)
@@ -127,7 +131,7 @@ impl Reason {
             Self::LikeAnotherGame { game, .. } | Self::Changed(game) | Self::LikeARowThatHasGone { game, .. } => {
                 Some(game)
             }
-            Self::ReadDifferently(game) | Self::CrossedOut(_, game) => game,
+            Self::ReadDifferently(game) | Self::CrossedOut(_, game) | Self::Annulled(game) => game,
             Self::Finished(game) => Some(game),
             _ => None,
         }
@@ -143,6 +147,14 @@ impl Reason {
             Self::DateAhead(message) => Notice::new("bad_date", message.clone()),
             Self::BeyondLimit { field, message } => Notice::new("bad_value", message.about(field)),
             Self::UnknownName { name, message, .. } => Hold::MemberNotFound.because(message.clone()).doubting(name),
+            Self::Stranger(name) => {
+                Notice::new("not_a_member", text!("{name} is no member.", "「{name}」さんは会員ではありません。"))
+            }
+            Self::Annulled(None) => Notice::new("annulled", text!("The game was annulled.", "無効になった対局です。")),
+            Self::Annulled(Some(game)) => Notice::new("annulled", text!(
+                "The game was annulled, but game {game} stands, because someone has changed it here.",
+                "無効になった対局ですが、対局 {game} はこちらで手を加えてあるため、そのまま残しています。"
+            )),
             Self::SharedName { name, .. } => Hold::MemberAmbiguous.because(text!(
                 "More than one member may be {name}. Say which.",
                 "「{name}」に当てはまる会員が複数います。どの会員かを指定してください。"

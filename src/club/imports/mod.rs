@@ -110,11 +110,15 @@ impl Importer {
 
 async fn import_if_new(tx: &mut WriteTx, prepared: Prepared, mut seen: SeenFile) -> Result<Option<ImportReport>> {
     let earlier = tx.db.seen_file(&seen.source).await?;
+    let is_only_the_latest = prepared.contents.drafts.is_only_the_latest;
     let report = run::import(tx, prepared).await?;
     if !report.summary.applied {
         return Ok(Some(report));
     }
-    if earlier.is_some_and(|earlier| earlier.digest == seen.digest) && !report.summary.counts.change_anything() {
+    // A list of the latest games also changes when an old one drops out of it.
+    let is_no_news = earlier.is_some_and(|earlier| earlier.digest == seen.digest)
+        || (is_only_the_latest && !report.summary.counts.need_a_person());
+    if is_no_news && !report.summary.counts.change_anything() {
         tx.make_it_a_dry_run();
         return Ok(None);
     }

@@ -36,6 +36,10 @@ pub struct ImportParams {
     #[arg(long)]
     #[serde(default)]
     pub create_members: bool,
+    /// Skip each game with someone who is no member, and do not ask who that is.
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub members_only: bool,
     /// The points of a new member for whom the file has neither points nor a rank.
     #[arg(long, allow_negative_numbers = true)]
     pub default_points: Option<i64>,
@@ -53,7 +57,7 @@ pub struct ImportParams {
     #[arg(long)]
     #[serde(default)]
     pub force: bool,
-    /// csv, tsv, xlsx, xls, ods, json, jsonl, sgf, zip, egd or opengotha. By default, found from the content.
+    /// csv, tsv, xlsx, xls, ods, json, jsonl, sgf, gib, ngf, ugf, zip, egd or opengotha. By default, found from the content.
     #[arg(long)]
     #[param(inline)]
     pub format: Option<Format>,
@@ -114,11 +118,18 @@ impl ImportParams {
         let mode = self.mode.unwrap_or_default();
         faults.check("source", self.source.clone(), limits::title);
 
+        faults.check("members_only", (self.members_only && self.create_members).then_some(()), |()| {
+            Err::<(), _>(text!(
+                "Unknown names are either skipped (members_only) or made members (create_members). Choose one.",
+                "知らない名前は、対象外にするか、新しい会員として登録するかの、どちらか一方を選んでください。"
+            ))
+        });
         let policy = Policy {
             mode,
             strict: self.strict,
             force: self.force,
             create_members: self.create_members,
+            members_only: self.members_only,
             default_points: faults.check("default_points", self.default_points, limits::points),
             points_as_of: faults.check("points_as_of", self.points_as_of.as_deref(), str::parse),
             date: faults.check("date", self.date.as_deref(), parse_day),

@@ -95,6 +95,10 @@ impl Findings {
                     let message = text!("Game {id} now follows this row.", "対局 {id} をこの行の内容に合わせました。");
                     self.mention(&row.read.place, status, Notice::new("game_rewritten", message), Some(id));
                 }
+                games::Decision::Withdraw(id) if row.read.rare().is_annulled => {
+                    let message = text!("Game {id} was annulled.", "対局 {id} は無効になったため、取り下げました。");
+                    self.mention(&row.read.place, status, Notice::new("withdrawn", message), Some(id));
+                }
                 _ => {}
             }
         }

@@ -85,6 +85,8 @@ pub struct ImportReport {
     pub asked: Vec<Asked>,
     #[serde(skip)]
     pub has_undated_points: bool,
+    #[serde(skip)]
+    pub is_mostly_of_strangers: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -232,6 +234,7 @@ pub(super) async fn report_of(tx: &mut Tx, import: Import) -> Result<ImportRepor
         refusal: None,
         asked: Vec::new(),
         has_undated_points: false,
+        is_mostly_of_strangers: false,
     })
 }
 
@@ -257,6 +260,7 @@ pub(super) async fn unwritten_report(
         refusal,
         asked,
         has_undated_points,
+        is_mostly_of_strangers: matches!(plan, Plan::Games(plan, _) if plan.is_mostly_of_strangers),
     })
 }
 

@@ -36,6 +36,7 @@ pub const SUGGESTIONS: Path = Path::new("/members/suggestions");
 pub const MEMBER: Path<MemberId> = Path::new("/members/{id}");
 pub const EDIT_MEMBER: Path<MemberId> = Path::new("/members/{id}/edit");
 pub const SET_ACTIVE: Path<MemberId> = Path::new("/members/{id}/active");
+pub const FIND_AT_OGS: Path<MemberId> = Path::new("/members/{id}/ogs");
 pub const DELETE_MEMBER: Path<MemberId> = Path::new("/members/{id}/delete");
 pub const ERASE_MEMBER: Path<MemberId> = Path::new("/members/{id}/erase");
 pub const MERGE: Path<MemberId> = Path::new("/members/{id}/merge");

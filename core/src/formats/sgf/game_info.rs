@@ -3,10 +3,10 @@
 use crate::handicap::Rank;
 use jiff::civil::Date;
 
-use super::Moves;
 use crate::formats::cells::date::{self, DateCell};
 use crate::formats::cells::result::{self, ResultCell};
 use crate::formats::cells::{self, pattern, person, terms};
+use crate::formats::moves::Moves;
 use crate::formats::{Drafts, GameRow, Place, Player, Rejected};
 use crate::handicap::{Color, Komi};
 use crate::points::calendar::When;
@@ -17,9 +17,6 @@ use crate::text::{excerpt, text};
 const PROPERTIES: [&str; 17] =
     ["PB", "PW", "RE", "BR", "WR", "DT", "RD", "EV", "TE", "RO", "KM", "KO", "HA", "SZ", "GM", "AP", "AW"];
 const LONGEST_VALUE: usize = 1000;
-
-/// An opening can be played again move for move, but not a middle game.
-const MOVES_THAT_TELL_A_GAME: usize = 30;
 
 #[derive(Clone, Default)]
 pub struct GameInfo<'a> {
@@ -102,8 +99,7 @@ impl<'a> GameInfo<'a> {
         }
 
         let mut game = GameRow::new(place, [black, white], true, result).unless_pair_go()?;
-        game.rare_mut().moves_hash = moves.hash.map(u64::cast_signed);
-        game.rare_mut().has_few_moves = moves.count < MOVES_THAT_TELL_A_GAME;
+        moves.mark(&mut game);
         game.event = ["EV", "TE"]
             .into_iter()
             .find_map(|name| self.get(&[name]).filter(|event| event != "0"))

@@ -2,17 +2,17 @@
 
 mod game_info;
 
-use std::hash::Hasher;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use encoding_rs::UTF_8;
-use fnv::FnvHasher;
 
 use self::game_info::GameInfo;
 use super::cells::pattern;
 use super::encoding::{Declaration, encoding_for};
+use super::moves::Moves;
 use super::{Drafts, Lines, Place, Read, Rejected, formats_read};
+use crate::handicap::Color;
 use crate::text::{Language, text};
 
 const DEEPEST: usize = 100_000;
@@ -57,30 +57,6 @@ struct Path<'a> {
     game_at: (usize, u32),
     moves: Moves,
     has_branched: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Moves {
-    /// It is stored, so what goes into it must never change.
-    hash: Option<u64>,
-    count: usize,
-    white_began: bool,
-    /// How many moves Black made before White's first, which is one way to place a handicap.
-    opening_run: i32,
-    white_has_moved: bool,
-}
-
-impl Moves {
-    fn add(&mut self, color: &str, point: &str) {
-        let mut hasher = self.hash.map_or_else(FnvHasher::default, FnvHasher::with_key);
-        hasher.write(color.as_bytes());
-        hasher.write(point.as_bytes());
-        self.hash = Some(hasher.finish());
-        self.white_began |= self.count == 0 && color == "W";
-        self.white_has_moved |= color == "W";
-        self.opening_run = self.opening_run.saturating_add((!self.white_has_moved).into());
-        self.count += 1;
-    }
 }
 
 struct Walk<'a, 'd> {
@@ -145,8 +121,7 @@ impl<'a> Walk<'a, '_> {
             }
         }
         self.position = self.text.len();
-        let cut_short = Rejected::invalid("cut_short", text!("The record is cut short.", "棋譜が途中で切れています。"));
-        self.drafts.add_game(Place { file: self.file.clone(), line: root.1, table: 0 }, Err(cut_short))
+        self.drafts.reject(Place { file: self.file.clone(), line: root.1, table: 0 }, Rejected::cut_short())
     }
 
     /// From after a `[` to its `]`, with the escapes left in.
@@ -169,7 +144,7 @@ impl<'a> Path<'a> {
         if let "B" | "W" = name {
             // Programs differ in how they write a pass, and in whether they keep the last ones.
             if !matches!(value.trim(), "" | "tt") {
-                self.moves.add(name, value.trim());
+                self.moves.add(if name == "B" { Color::Black } else { Color::White }, value.trim().as_bytes());
             }
         } else if GameInfo::wants(name, self.moves.count > 0)
             && !value.trim().is_empty()

@@ -23,6 +23,11 @@ pub(super) fn judge_earlier_rows(
         }
         let Some(earlier) = row.earlier.map(|index| &earlier[index]) else { continue };
         let known_row = &earlier.known_row;
+        if row.read.rare().is_annulled {
+            let standing = known_row.game_id.map(|id| &stored.games[&id]).filter(|game| !game.voided);
+            row.decision = standing.map_or(Reason::Annulled(None).into(), |game| annul(row, earlier, game, setting));
+            continue;
+        }
         let has_lapsed = known_row.game_id.is_some_and(|game| stored.has_lapsed(game, &setting.policy));
         let is_back = stored.has_gone_with_its_row(known_row);
         let is_added_anew = is_back || (has_lapsed && known_row.state != KnownRowState::Withdrawn);
@@ -47,6 +52,21 @@ pub(super) fn judge_earlier_rows(
             None if row.has_the_result_of(earlier) => Reason::SetAside.into(),
             None => Decision::Add,
         };
+    }
+}
+
+/// The game goes with its row, unless a person has corrected it, brought it back, or entered it in the first place.
+fn annul(row: &Row, Earlier { known_row, .. }: &Earlier, game: &Game, setting: &Setting) -> Decision {
+    let is_as_it_came = if known_row.content_hash == row.identity.content_hash {
+        let by_the_row = row.rewriting(game, KnownRowState::Owned, setting);
+        by_the_row.is_some_and(|by_the_row| Game { note: game.note.clone(), ..by_the_row } == *game)
+    } else {
+        (known_row.outcome, known_row.winner_id) == (Some(game.outcome), game.winner_id)
+    };
+    if is_as_it_came && known_row.state == KnownRowState::Owned {
+        Decision::Withdraw(game.id)
+    } else {
+        Reason::Annulled(Some(game.id)).into()
     }
 }
 

@@ -55,6 +55,7 @@ pub struct Matched {
     started_by_rank: HashSet<Person>,
     /// The source's own games that a new row may be, all the same.
     in_doubt: HashSet<GameId>,
+    is_mostly_of_strangers: bool,
     earlier_release: EarlierRelease,
     of_the_same_workbook: Vec<Vec<KnownRow>>,
     file: File,
@@ -94,6 +95,9 @@ pub fn match_rows(known: Known, drafts: &mut Drafts) -> Matched {
     identity::identify(&mut matched.rows, drafts.is_typed);
     identity::translate_earlier_hashes(&matched.rows, &mut matched.earlier, &matched.earlier_release);
     find_earlier_selves(&mut matched);
+    if drafts.is_only_the_latest {
+        matched.earlier.iter_mut().for_each(|earlier| earlier.is_present = true);
+    }
     if file.from_cards {
         matched.in_doubt = mirror::games_parted_from_mirrors(&matched.rows, &matched.earlier);
     }
@@ -133,7 +137,8 @@ fn with_people(
     mut rows: Vec<Row>,
     chosen: &[people::Chosen],
 ) -> Matched {
-    let people::Found { new_pins, started_by_rank } = people::find_players(&mut rows, chosen, &mut directory, &setting);
+    let people::Found { new_pins, started_by_rank, is_mostly_of_strangers } =
+        people::find_players(&mut rows, chosen, &mut directory, &setting);
     Matched {
         earlier: known_rows.into_iter().map(|known_row| Earlier::new(known_row, &directory)).collect(),
         setting,
@@ -142,6 +147,7 @@ fn with_people(
         new_pins,
         started_by_rank,
         in_doubt: HashSet::new(),
+        is_mostly_of_strangers,
         earlier_release,
         of_the_same_workbook,
         disputed: Vec::new(),

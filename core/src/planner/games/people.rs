@@ -20,6 +20,8 @@ use crate::{limits, names};
 
 /// Looking for near names is slow, and a file with more unknown names than this is simply the wrong file.
 const NAMES_WITH_SUGGESTIONS: usize = 200;
+/// Where strangers are expected, this many pairs of an unknown name and a member are compared instead.
+const COMPARISONS_WITH_STRANGERS: usize = 2_000_000;
 
 /// The members that a person picked for a held row's two names.
 pub type Chosen = [Option<MemberId>; 2];
@@ -31,6 +33,7 @@ type Answers = HashMap<(Arc<str>, Option<u32>), Result<Person, Arc<Reason>>>;
 pub struct Found {
     pub new_pins: HashMap<Person, u32>,
     pub started_by_rank: HashSet<Person>,
+    pub is_mostly_of_strangers: bool,
 }
 
 /// What the file says of a new person's strength, each from the earliest game that says it.
@@ -65,11 +68,13 @@ pub fn find_players(rows: &mut [Row], chosen: &[Chosen], directory: &mut Directo
                 strengths.entry(person).or_default().note(player, moment.map_or(Timestamp::MAX, |moment| moment.at));
             }
         }
+        let is_a_stranger = |reason: &&Arc<Reason>| matches!(***reason, Reason::Stranger(_));
+        let stranger = people.iter().filter_map(|person| person.as_ref().err()).find(is_a_stranger).cloned();
         let [first, second] = people;
         let players = first.and_then(|first| Ok([first, second?]));
         row.day = moment.map(|moment| moment.day);
         row.players = players.as_ref().ok().copied();
-        row.problem = check(row, players, directory, setting).err();
+        row.problem = stranger.or_else(|| check(row, players, directory, setting).err());
     }
     give_starting_points(rows, &strengths, directory, setting, &mut found);
     found
@@ -106,8 +111,15 @@ fn answer_each_name<'a>(
         }
     }
     let near_names = (!unknown.is_empty()).then(|| directory.near_names());
+    found.is_mostly_of_strangers = unknown.len() >= answers.len() && answers.values().any(Result::is_ok);
+    let members_only = setting.policy.members_only;
+    let affordable = if members_only { COMPARISONS_WITH_STRANGERS / (setting.points.len() + 1) } else { 0 };
     for (count, player) in unknown.into_iter().enumerate() {
-        let reason = unknown_name(&player.name, near_names.as_ref().filter(|_| count < NAMES_WITH_SUGGESTIONS));
+        let near_names = near_names.as_ref().filter(|_| count < NAMES_WITH_SUGGESTIONS.max(affordable));
+        let reason = match unknown_name(&player.name, near_names) {
+            Reason::UnknownName { name, near, .. } if members_only && near.is_empty() => Reason::Stranger(name),
+            reason => reason,
+        };
         answers.insert((player.name.clone(), player.pin), Err(reason.into()));
     }
     answers
@@ -183,6 +195,9 @@ fn check(
     directory: &Directory,
     setting: &Setting,
 ) -> Result<(), Arc<Reason>> {
+    if row.read.rare().is_annulled {
+        return Err(Reason::Annulled(None).into());
+    }
     if let Some(crossing) = row.read.rare().crossed_out {
         return Err(Reason::CrossedOut(crossing, None).into());
     }

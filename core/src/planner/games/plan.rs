@@ -29,6 +29,8 @@ pub struct GamesPlan {
     pub refusal: Option<Notice>,
     /// Whether its rows are held ones that a person is settling.
     pub is_ruled_on: bool,
+    /// Whether it names members, and at least as many who are none.
+    pub is_mostly_of_strangers: bool,
     /// Why the file may be of a new event, whether or not that has been answered.
     pub doubt_about_the_event: Option<Text>,
     /// The games whose rows have gone from the file, and that stand.
@@ -66,6 +68,7 @@ impl GamesPlan {
             file,
             doubt_about_the_event,
             ruled_import,
+            is_mostly_of_strangers,
             ..
         } = matched;
         let goes_in = |row: &&Row| row.is_incoming() || matches!(row.decision, Decision::Rewrite(..));
@@ -88,7 +91,7 @@ impl GamesPlan {
             .filter(|person| started_by_rank.contains(person))
             .map(|&person| directory.get(person).name.as_str());
         warnings.extend(points_from_rank(&by_rank.collect::<Vec<_>>()));
-        warnings.extend(withdrawals.warning);
+        warnings.extend(withdrawals.warnings);
         let with_pins = new_pins.into_iter().filter(|(person, _)| !directory.get(*person).erased);
         let mut new_pins: Vec<_> = with_pins.filter_map(|(person, pin)| Some((person.id()?, pin))).collect();
         new_pins.sort();
@@ -99,6 +102,7 @@ impl GamesPlan {
             warnings,
             refusal: withdrawals.refusal,
             is_ruled_on: ruled_import.is_some(),
+            is_mostly_of_strangers,
             doubt_about_the_event,
             gone: withdrawals.listed,
             ids_of_new_people,

@@ -129,6 +129,10 @@ impl Row {
         matches!(self.decision, Decision::Add | Decision::BringBack(_))
     }
 
+    pub(super) fn has_a_stranger(&self) -> bool {
+        matches!(self.problem.as_deref(), Some(Reason::Stranger(_)))
+    }
+
     /// A row that is crossed out, or that repeats another sheet's, corrects nothing.
     pub(super) fn may_correct(&self) -> bool {
         !matches!(self.problem.as_deref(), Some(Reason::CrossedOut(..) | Reason::OnAnotherSheet(_)))

@@ -84,6 +84,7 @@ pub(super) fn is_plainly_unchanged(row: &Row, earlier: &[Earlier]) -> bool {
         known_row.state == KnownRowState::Owned
             && known_row.content_hash == row.identity.content_hash
             && known_row.missed_by.is_none()
+            && !row.read.rare().is_annulled
     })
 }
 

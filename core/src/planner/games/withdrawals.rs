@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 
+use jiff::civil::Date;
+
 use super::Matched;
-use super::row::{Decision, Row};
+use super::earlier::Earlier;
+use super::row::{Decision, GameFacts, Row};
 use super::stored::StoredGames;
 use crate::model::{GameId, KnownRow, KnownRowState, unordered};
-use crate::planner::{Mode, Person, Policy};
+use crate::planner::{Directory, Mode, Person, Policy};
 use crate::report::{Notice, Status, TOO_MANY_CHANGES};
 use crate::text::text;
 
@@ -19,7 +22,7 @@ pub(super) struct Withdrawals {
     pub gone: Vec<(usize, GameId)>,
     /// In `append`: the games whose rows have gone, and that stand all the same.
     pub listed: Vec<GameId>,
-    pub warning: Option<Notice>,
+    pub warnings: Vec<Notice>,
     /// Why nothing of the file may be written.
     pub refusal: Option<Notice>,
 }
@@ -34,7 +37,10 @@ pub(super) fn owns(known_row: &KnownRow, policy: &Policy) -> bool {
     }
 }
 
-pub(super) fn plan(Matched { rows, earlier, setting, file, .. }: &Matched, stored: &StoredGames) -> Withdrawals {
+pub(super) fn plan(
+    Matched { rows, earlier, setting, file, directory, .. }: &Matched,
+    stored: &StoredGames,
+) -> Withdrawals {
     let (policy, mut plan) = (&setting.policy, Withdrawals::default());
     if policy.mode != Mode::Sync {
         return plan;
@@ -51,12 +57,13 @@ pub(super) fn plan(Matched { rows, earlier, setting, file, .. }: &Matched, store
     plan.gone = absent.filter_map(|(index, earlier)| Some((index, earlier.known_row.game_id?))).collect();
     plan.gone.retain(|(_, game)| !stored.games[game].voided && !shared.contains(game));
 
+    plan.warnings.extend(keep_what_strangers_may_be(&mut plan.gone, rows, earlier, directory));
     // A row that cannot be read or placed may be the very row that seems to have gone.
     let needs_a_person =
         file.has_invalid_rows || rows.iter().any(|row| matches!(row.status(), Some(Status::Held | Status::Invalid)));
     if needs_a_person && !plan.gone.is_empty() {
         let games = std::mem::take(&mut plan.gone).len();
-        plan.warning = Some(Notice::new(
+        plan.warnings.push(Notice::new(
             "withdrawals_waiting",
             text!(
                 "{games} game(s) whose rows have gone were not withdrawn, because a row is held or invalid. Settle or mend it, and import again.",
@@ -80,6 +87,32 @@ pub(super) fn plan(Matched { rows, earlier, setting, file, .. }: &Matched, store
         ));
     }
     plan
+}
+
+/// A member's name that has been mistyped makes a stranger of them, and that is no reason to withdraw their game.
+fn keep_what_strangers_may_be(
+    gone: &mut Vec<(usize, GameId)>,
+    rows: &[Row],
+    earlier: &[Earlier],
+    directory: &Directory,
+) -> Option<Notice> {
+    let skipped = rows.iter().filter(|row| row.has_a_stranger() && row.earlier.is_none() && !gone.is_empty());
+    let day_and_member = |row: &Row| {
+        (row.day.filter(|_| !row.read.is_undated), row.player(0, directory).or_else(|| row.player(1, directory)))
+    };
+    let skipped: HashSet<(Option<Date>, Option<Person>)> = skipped.map(day_and_member).collect();
+    let may_be_skipped = |facts: GameFacts| {
+        [facts.day, None].iter().any(|&day| facts.pair.iter().any(|&player| skipped.contains(&(day, Some(player)))))
+    };
+    let kept = Vec::from_iter(gone.extract_if(.., |(index, _)| earlier[*index].facts.is_some_and(may_be_skipped)));
+    let (first, count) = (kept.first()?.1, kept.len());
+    let message = text!(
+        "{count} game(s) whose rows have gone, such as game {first}, stay in. A skipped row has the same day and one of \
+         their players, so a name may be mistyped. Mend the name, or void the game.",
+        "ファイルから行がなくなった{count}局（対局 {first} など）は、取り下げていません。同じ日の同じ方の対局が対象外になっていて、\
+         名前の書き間違いかもしれないためです。名前を直すか、対局を取り消してください。"
+    );
+    Some(Notice::new("withdrawals_waiting", message))
 }
 
 fn changes_players_or_result(row: &Row, stored: &StoredGames) -> bool {

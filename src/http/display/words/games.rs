@@ -1,13 +1,13 @@
 //! A game's terms and its result in words.
 
+use crate::club::payments::PeriodPaid;
 use crate::club::views::{GameView, MemberName};
 use crate::handicap::{Color, Komi, Stones, Terms};
 use crate::ledger::Context;
+use crate::model::{CarriedYear, MemberId};
 use crate::model::{OwnResult, SlipStatus};
 use crate::points::result::GameResult;
 use crate::points::result::Outcome;
-use crate::club::payments::PeriodPaid;
-use crate::model::{CarriedYear, MemberId};
 use crate::text::{Fill, Language, term, text};
 
 pub fn record(language: Language, wins: &i64, losses: &i64, jigo: &i64) -> String {

@@ -62,6 +62,12 @@ impl List {
         self.request.fields.has(control) || rows.any(|row| row.hold() == Some(hold))
     }
 
+    fn offers_to_skip_strangers(&self) -> bool {
+        let report = self.preview.as_ref().and_then(|preview| preview.report.as_ref().ok());
+        self.request.fields.has(field!(ImportParams.members_only))
+            || report.is_some_and(|report| report.is_mostly_of_strangers)
+    }
+
     fn asks_for_a_year(&self) -> bool {
         let mut columns = self.preview.iter().flat_map(|preview| &preview.outline.columns);
         self.request.fields.has(field!(ImportParams.year))

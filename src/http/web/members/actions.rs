@@ -43,7 +43,7 @@ pub fn saved(id: MemberId) -> Reply {
     go_to(path::MEMBER.of(id).saved())
 }
 
-fn saved_in_place(id: MemberId) -> Reply {
+pub fn saved_in_place(id: MemberId) -> Reply {
     go_to(path::EDIT_MEMBER.of(id).saved())
 }
 

@@ -5,6 +5,7 @@ mod card;
 mod form;
 mod merge;
 mod newcomer;
+mod ogs;
 mod phones;
 mod points;
 mod roster;
@@ -58,6 +59,7 @@ pub fn add_to(pages: &mut Pages) {
     actions::add_to(pages);
     points::add_to(pages);
     merge::add_to(pages);
+    ogs::add_to(pages);
     phones::add_to(pages);
 }
 
@@ -159,6 +161,10 @@ struct Edit {
 }
 
 impl Edit {
+    fn players_at_ogs(&self) -> Vec<u64> {
+        let aliases = &self.request.club().member(self.member.facts.id).aliases;
+        aliases.iter().filter_map(|alias| crate::formats::ogs::player_in(alias)).collect()
+    }
     /// Of what the club uses.
     fn status_changes(&self) -> Vec<&StatusChangeView> {
         let changes = self.member.private.iter().flat_map(|private| &private.status_changes);

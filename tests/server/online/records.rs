@@ -1,0 +1,151 @@
+//! GIB, NGF and UGF.
+
+use fastrand::Rng;
+
+use super::*;
+
+const FORMATS: [&str; 3] = ["gib", "ngf", "ugf"];
+const THE_GAME: &str = "2026-03-04 yamabuki>Old Pine W+R 2 0 19";
+
+/// White first. Each is a column and a row, from 0 at the upper left.
+fn moves() -> impl Iterator<Item = (u8, char, [u8; 2])> {
+    (1..=40).map(|turn| (turn, if turn % 2 == 1 { 'W' } else { 'B' }, [turn % 19, turn / 3]))
+}
+
+/// One game, as each server saves it.
+fn record(format: &str) -> String {
+    let letter = |first: char, step: u8| char::from(first as u8 + step);
+    let write = |(turn, color, [column, row]): (u8, char, [u8; 2])| match format {
+        "gib" => format!("STO 0 {} {} {column} {row} \n", turn + 1, if color == 'B' { 1 } else { 2 }),
+        "ngf" => {
+            let [high, low, column, row] = [turn / 26, turn % 26, column + 1, row + 1].map(|step| letter('A', step));
+            format!("PM{high}{low}{color}{column}{row}{row}{column}\n")
+        }
+        "ugf" => format!("{}{},{color}1,{turn},0\n", letter('A', column), letter('A', 18 - row)),
+        _ => format!(";{color}[{}{}]", letter('a', column), letter('a', row)),
+    };
+    let moves: String = moves().map(write).collect();
+    match format {
+        "gib" => format!(
+            "\\HS\n\\[GAMERESULT=白の中押し勝ちです\\]\n\\[GAMEWHITENAME=Old Pine (1段)\\]\n\\[GAMEBLACKNAME=yamabuki (2K)\\]\n\
+             \\[GAMEINFOMAIN=GRLT:4,ZIPSU:0,DUM:0,GONGJE:0\\]\n\\[GAMEINFOSUB=GNAME:x,GDATE:2026- 3- 4- 9- 5- 2\\]\n\
+             \\[BUSERINFO=BID:garbage\\]\n\\HE\n\\GS\nINI 0 1 2 &4\n{moves}\\GE\n"
+        ),
+        "ngf" => format!(
+            "Rated\n19\nOld Pine  1D*\nyamabuki  2K*\nsite\n2\n0\n0\n20260304 [09:05]\n20\nWhite Win by Resign!\n40\n{moves}"
+        ),
+        "ugf" => format!(
+            "[Header]\nLang=SJIS\nCrypt=0,PLAIN\nDate=2026/03/03,23:40:00,2026/03/04,00:52:10\nSize=19\nHdcp=2,0.00\n\
+             Winner=W,C\nMoves=0\nCoordinateType=IGS\nPlayerB=yamabuki,2k,,me@example.invalid\nPlayerW=Old Pine,1d?,,\n\
+             [Data]\nPP,B1,0,0\nDD,B1,0,0\n{moves}"
+        ),
+        _ => format!("(;PB[yamabuki]PW[Old Pine]RE[W+R]DT[2026-03-04]HA[2]KM[0]AB[pd][dp]{moves})"),
+    }
+}
+
+#[test]
+fn each_format_is_found_from_its_content_and_is_no_visit() {
+    for format in FORMATS {
+        let club = TestClub::new();
+        let report =
+            club.import("create_members", encoding_rs::SHIFT_JIS.encode(&record(format).replace('\n', "\r\n")).0);
+        assert_eq!((&report["format"], games(&club)), (&json!(format), vec![THE_GAME.to_owned()]));
+        assert_eq!(column(&club.list("/members"), "rank"), json!(["2k", "1d"]), "{format}");
+        assert_eq!(club.get("/members/1/visits").ok()["days"], json!([]));
+        assert_lacks(&club.get("/members").text(), "example.invalid");
+    }
+}
+
+#[test]
+fn one_game_in_any_two_files_is_one_game() {
+    let club = club_of(&["yamabuki", "Old Pine"]);
+    let each = ["gib", "ngf", "ugf", "sgf"].map(|format| counts(&club.import("", record(format))));
+    assert_eq!(each, ["added 1", "unchanged 1", "unchanged 1", "unchanged 1"]);
+
+    let club = club_of(&["yamabuki", "Old Pine"]);
+    let (cut, next_day) = (&record("gib")[..200], record("gib").replace("3- 4", "3- 5"));
+    let files = [("a", record("ugf")), ("b.txt", next_day), ("c.ngf", record("ngf")), ("d.gib", cut.to_owned())];
+    let mut files = Vec::from_iter(files.iter().map(|(name, text)| (*name, text.as_bytes())));
+    files.push(("e.ugz", b"\x01\x02"));
+    let report = club.import("", zip(&files));
+    assert_eq!((counts(&report), games(&club)), ("added 1, unchanged 2, invalid 2".into(), vec![THE_GAME.to_owned()]));
+    assert_says(&report["rows"].to_string(), "(ugz) cannot be read");
+}
+
+#[test]
+fn each_way_of_writing_a_result_or_a_komi_is_read() {
+    let (gib, ngf, ugf) = ("GRLT:4,ZIPSU:0,DUM:0,GONGJE:0", "White Win by Resign!", "Winner=W,C");
+    let cases = [
+        ("gib", gib, "GRLT:0,ZIPSU:125,DUM:5,GONGJE:0", "B+12.5 2 -5 19"),
+        ("gib", gib, "GRLT:7,DUM:0,GONGJE:65", "B+T 2 6.5 19"),
+        ("gib", gib, "GRLT:5,LINE:13", "B+F 2 null 13"),
+        ("gib", gib, "GRLT:2,DUM:0,GONGJE:0", "jigo 2 0 19"),
+        ("gib", gib, "GRLT:255", ""),
+        ("ngf", ngf, "Black wins by 34win >> White(1):Black(35)", "B+34 2 0 19"),
+        ("ngf", ngf, "White 19Win  >> White(83):Black(64)", "W+19 2 0 19"),
+        ("ngf", ngf, "White loses on time ", "B+T 2 0 19"),
+        ("ngf", ngf, "250수 흑7집승", "B+7 2 0 19"),
+        ("ngf", ngf, "白時間切れ勝ち！", "W+T 2 0 19"),
+        ("ngf", ngf, "Progressing!", ""),
+        ("ngf", "2\n0\n0\n", "0\n0\n6\n", "W+R 0 6.5 19"),
+        ("ngf", "2\n0\n0\n", "1\n0\n0\n", "W+R 0 0 19"),
+        ("ugf", ugf, "Winner=B,7.50", "B+7.5 2 0 19"),
+        ("ugf", ugf, "Winner=B,F", "B+F 2 0 19"),
+        ("ugf", ugf, "Winner=D,0", "jigo 2 0 19"),
+        ("ugf", ugf, "Winner=P,0", ""),
+        ("ugf", "Hdcp=2,0.00", "Hdcp=0,-5.50", "W+R 0 -5.5 19"),
+    ];
+    for (format, usual, written, expected) in cases {
+        let club = club_of(&["yamabuki", "Old Pine"]);
+        club.import("", record(format).replace(usual, written));
+        assert_eq!(games(&club).concat().replace("2026-03-04 yamabuki>Old Pine ", ""), expected, "{written}");
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_refused_with_its_cause() {
+    let club = club_of(&["yamabuki", "Old Pine"]);
+    let mut cases = vec![
+        (record("ugf").replace("Crypt=0", "Crypt=1"), "encrypted"),
+        (record("gib").replace("GRLT:4", "GRLT:9"), "The result \"9\""),
+        (record("ngf").replace("20260304", "20261304"), "The date"),
+        (record("ugf").replace("Moves=0", "Moves=90"), "cut short"),
+    ];
+    cases.extend(FORMATS.map(|format| (record(format).repeat(2), "more than one game")));
+    for (file, cause) in cases {
+        let refusal = club.send("POST", "/imports", file).refused(422, "unreadable_file");
+        assert_says(refusal["detail"].as_str().unwrap(), cause);
+    }
+}
+
+#[test]
+fn a_cut_or_damaged_file_is_refused_or_gives_the_game_that_was_played() {
+    let club = club_of(&["yamabuki", "Old Pine"]);
+    let read = |file: &[u8]| club.send("POST", "/imports?dry_run=true", file);
+    let game_in = |report: Value| report["preview"]["first_rows"][0]["text"].as_str().unwrap().to_owned();
+    for (seed, format) in seeds(0..1).into_iter().flat_map(|seed| FORMATS.map(|format| (seed, format))) {
+        let (mut rng, whole) = (Rng::with_seed(seed), record(format).into_bytes());
+        let (the_game, mut refused) = (game_in(read(&whole).ok()), 0);
+        assert_says(&the_game, "Old Pine (White) beat yamabuki (Black) by resignation, 2 stones");
+        for case in 0..150 {
+            let (mut file, at) = (whole.clone(), rng.usize(..whole.len().min(if case % 3 == 0 { 999 } else { 260 })));
+            if rng.bool() {
+                file.truncate(at);
+            } else {
+                file.splice(at..(at + rng.usize(1..12)).min(file.len()), [0xff, rng.u8(..), 0xfe]);
+            }
+            let (reply, shown) = (read(&file), String::from_utf8_lossy(&file));
+            if reply.status != 200 {
+                reply.refused(422, "unreadable_file");
+                refused += 1;
+            } else if reply.ok()["counts"]["added"] == 1 {
+                // The terms, which come last, may have become unknown.
+                let game = game_in(reply.ok());
+                assert!(the_game.starts_with(&game), "{game}\n{shown}");
+            } else {
+                assert!(["held 1", "invalid 1"].contains(&&*counts(&reply.ok())), "{shown}");
+            }
+        }
+        assert!(refused > 50, "{format}: {refused}");
+    }
+}
