@@ -1,5 +1,5 @@
-//! Speed and memory of the real binary: `cargo bench`. Name a part, `club`, `federation`, `pairing`, `phones` or
-//! `costly`, to run just that. `TEAI_TEST_DATABASE_URL` moves it to Postgres.
+//! Speed and memory of the real binary: `cargo bench`. Name a part, `club`, `federation`, `pairing`, `phones`,
+//! `site` or `costly`, to run just that. `TEAI_TEST_DATABASE_URL` moves it to Postgres.
 
 mod costly;
 mod pairing;
@@ -39,6 +39,10 @@ fn main() {
     }
     if is_wanted("phones") {
         phones::run();
+    }
+    if is_wanted("site") {
+        Bench::new(200, 20_000).site();
+        Bench::new(2_000, 200_000).site();
     }
     if is_wanted("costly") {
         costly::run();
@@ -105,6 +109,13 @@ impl Bench {
         median_time("correcting the oldest game", 21, |turn| {
             self.admin.patch("/games/1", json!({"result": if turn % 2 == 0 { "B+1" } else { "W+1" }})).ok();
         });
+    }
+
+    fn site(&mut self) {
+        self.restart();
+        let mut bytes = 0;
+        median_time("the club's site", 3, |_| bytes = self.admin.get("/site.zip").bytes.len());
+        println!("  its zip: {:.1} MB, peak memory {}", bytes as f64 / 1e6, self.memory("VmHWM"));
     }
 
     fn signed_in(&self) -> Client {

@@ -151,6 +151,7 @@ struct Extras {
     has_teachers: bool,
     has_runs: bool,
     has_guesses: bool,
+    has_any_off_the_site: bool,
     has_days: bool,
     has_federations: bool,
     /// Empty for a caller who may not read details.
@@ -166,6 +167,7 @@ impl Extras {
             has_teachers: members().any(Member::is_a_teacher),
             has_runs: context.rules().run.is_some(),
             has_guesses: context.club.listed().any(|entry| entry.is_finding_their_level()),
+            has_any_off_the_site: members().any(|member| member.not_on_site),
             has_days: members().any(|member| member.joined_on.or(member.statuses.left_on()).is_some()),
             has_federations: members().any(|member| member.federation != Federation::default()),
             detail_labels: if context.may(Permission::ReadDetails) {
@@ -190,6 +192,9 @@ impl Extras {
         if self.has_guesses {
             headings.push(text!("guessed", "持ち点は仮").say(language).into());
         }
+        if self.has_any_off_the_site {
+            headings.push(text!("not_on_site", "ホームページ非掲載").say(language).into());
+        }
         if self.has_days {
             let days = [text!("joined_on", "入会日"), text!("left_on", "退会日")];
             headings.extend(days.map(|heading| Cell::from(heading.say(language))));
@@ -206,6 +211,7 @@ impl Extras {
         // Every field is named, so that a new one is not forgotten.
         let Member {
             guessed,
+            not_on_site,
             statuses,
             joined_on,
             federation: Federation { latin_name, country, egd_pin, aga_id },
@@ -252,6 +258,9 @@ impl Extras {
         }
         if self.has_guesses {
             row.push(yes_or_no(*guessed, language));
+        }
+        if self.has_any_off_the_site {
+            row.push(yes_or_no(*not_on_site, language));
         }
         if self.has_days {
             row.extend([*joined_on, statuses.left_on()].map(|day| Cell::from(day.map(Cell::Date))));

@@ -45,6 +45,9 @@ pub struct GroupPatch {
     #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
     pub shown_by_rank: Option<bool>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
+    pub not_on_site: Option<bool>,
 }
 
 /// In the order in which they were first used.
@@ -71,6 +74,7 @@ pub async fn set(tx: &mut WriteTx, name: &str, patch: GroupPatch) -> Result<Grou
     faults.finish()?;
     group.paired_within = patch.paired_within.unwrap_or(group.paired_within);
     group.shown_by_rank = patch.shown_by_rank.unwrap_or(group.shown_by_rank);
+    group.not_on_site = patch.not_on_site.unwrap_or(group.not_on_site);
     if let Some(Group { name, .. }) = grouping::find(&tx.club, &group.name).filter(|other| other.id != group.id) {
         let detail = text!("There is already a group called {name}.", "「{name}」というグループはすでにあります。");
         return Err(Refusal::new(Code::GroupExists, detail).at("name").into());

@@ -4,6 +4,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use strum::{Display, EnumString};
 
+use super::display::site::{self, SiteQuery};
 use super::display::{Bulletin, YearReport, tournament};
 use crate::club::exports::{Sheet, SheetFormat};
 use crate::club::grouping::GroupQuery;
@@ -52,6 +53,10 @@ pub fn year_as_a_workbook(report: &YearReport) -> Result<Response> {
 
 pub fn results_download(bulletin: &Bulletin) -> Response {
     attachment("results.html", HTML, bulletin.as_a_page())
+}
+
+pub async fn site_download(tx: Tx, query: SiteQuery) -> Result<Response> {
+    Ok(attachment("site.zip", "application/zip", site::as_a_zip(tx, query).await?))
 }
 
 pub async fn backup_download(mut tx: Tx) -> Result<Response> {

@@ -20,7 +20,7 @@ mod web;
 
 pub use self::admission::Route;
 pub use self::app::{App, Options};
-pub use self::display::Wording;
+pub use self::display::{Wording, site};
 pub use self::download::{backup_download, sheet_download, sheet_named};
 pub use self::failure::Failure;
 pub use self::listener::serve;

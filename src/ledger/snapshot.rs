@@ -136,6 +136,15 @@ impl Snapshot {
         self.by_name.iter().filter(|(key, _)| key.contains(part)).map(|&(_, id)| id).collect()
     }
 
+    /// The same club and cards, with something else in place of each member. It is for showing, and is never saved.
+    pub fn with_each_member(&self, in_place_of: impl Fn(&Member) -> Member) -> Self {
+        let mut snapshot = self.clone();
+        for entry in self.members.iter().flatten() {
+            snapshot.put_member(MemberWithCard { member: in_place_of(&entry.member), card: entry.card.clone() });
+        }
+        snapshot
+    }
+
     pub fn live_tokens(&self) -> impl Iterator<Item = &Token> {
         self.tokens.values()
     }

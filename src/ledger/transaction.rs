@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::log::Log;
 use super::{Context, Snapshot};
+use crate::access::{Actor, Caller};
 use crate::digest::to_json;
 use crate::error::Result;
 use crate::model::{Action, Counter, Game, Member, MemberId, MemberWithCard, RulesId, Target, TokenId};
@@ -28,6 +29,13 @@ pub struct Tx {
 impl Tx {
     pub(super) fn new(db: Connection, context: Context) -> Self {
         Self { db, context }
+    }
+
+    /// Goes on as someone who may read only the public records, and who knows the club as this.
+    pub fn for_the_public(self, club: Snapshot) -> Self {
+        let actor = Actor { under_public_read: true, ..Actor::default() };
+        let caller = Caller { actor, language: self.caller.language, ..Caller::default() };
+        Self { context: Context { caller, now: self.now, club: Arc::new(club) }, db: self.db }
     }
 }
 

@@ -16,7 +16,7 @@ use crate::points::card::Card;
 record! {
     impl Member in "members" {
         id: MemberId,
-        number, number_key, name, reading, aliases, note, opening_points, points_as_of, ranks, newcomer, guessed,
+        number, number_key, name, reading, aliases, note, opening_points, points_as_of, ranks, newcomer, guessed, not_on_site,
         statuses, joined_on, merged_into, removed, erased, erased_on, created_at, import_id, carried, federation, details,
         dues_paid, carried_years, former_names, merged_members, undated_points,
     }
@@ -61,6 +61,7 @@ pub struct Kept {
     pub active: bool,
     pub federation: bool,
     pub joined_on: bool,
+    pub not_on_site: bool,
     /// For a duplicate that was entered later: the day from which they took over its statuses.
     pub statuses_since: Option<Date>,
     /// For one that was entered earlier: the changes of status that gave them its past.

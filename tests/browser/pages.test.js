@@ -19,7 +19,7 @@ const PAGES = `/ /?a=1&b=2 /games/day /standings/promotion /settings/promotion /
 const PAGES_OF_THE_YEAR = `/ /?arrived=1 /?newcomer=1 /members /members/1 /members/24 /members/1/edit /members/attendance /members/day /members/dues
   /members/takings /settings/features /settings/prices /print/year /print/roster /?arrived=7&paying=1
   /members/attendance?sheet=members /members/attendance?sheet=members&month=${new Date().toISOString().slice(0, 7)}
-  /standings /standings/awards /standings/share /standings/share?tournament=2 /games /exports /settings /settings/groups
+  /standings /standings/awards /standings/share /standings/share?tournament=2 /games /exports /exports/site /settings /settings/groups
   /settings/groups/1 /print/cards?group=子ども /help/year`.split(/\s+/);
 
 let browser, server;

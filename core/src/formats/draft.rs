@@ -340,6 +340,8 @@ pub struct MemberRow {
     pub run: Option<i32>,
     #[serde(default)]
     pub guessed: Option<bool>,
+    #[serde(default)]
+    pub not_on_site: bool,
     #[serde(default, skip_serializing_if = "YearRow::is_blank")]
     pub year: YearRow,
     pub note: Option<String>,

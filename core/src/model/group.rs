@@ -16,6 +16,10 @@ pub struct Group {
     pub paired_within: bool,
     /// Whether the pages show its members' ranks in place of their points.
     pub shown_by_rank: bool,
+    /// Whether its members are left off the club's site.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub not_on_site: bool,
     /// A roster that still has one of these means this group.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub former_names: Vec<String>,

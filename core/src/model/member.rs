@@ -69,6 +69,8 @@ pub struct Member {
     /// The opening points were only a guess, so the adviser is quick to correct them.
     #[serde(default)]
     pub guessed: bool,
+    #[serde(default)]
+    pub not_on_site: bool,
     #[serde(flatten)]
     pub statuses: Statuses,
     /// `None` if it is not known.

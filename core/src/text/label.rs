@@ -15,6 +15,9 @@ super::named! {
     WALL_SCREEN = "Wall screen", "掲示用の画面";
     WHO_CHANGED_WHAT = "Who changed what", "変更の記録";
     SHARE_THE_RESULTS = "Share the results", "結果を共有";
+    SITE = "The club's site", "クラブのホームページ";
+    NOT_ON_SITE = "Not on the club's site", "ホームページに載せない";
+    NAMELESS = "Unnamed", "非公開";
 
     // Buttons.
     SAVE = "Save", "保存する";

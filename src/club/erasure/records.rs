@@ -93,6 +93,7 @@ impl Scrub for Member {
             ranks: _,
             newcomer: _,
             guessed: _,
+            not_on_site: _,
             carried: _,
             undated_points: _,
             joined_on: _,

@@ -40,6 +40,8 @@ pub struct NewMember {
     pub newcomer: Option<bool>,
     /// True if the points or the rank are only a guess, which advice is then quick to correct.
     pub guessed: Option<bool>,
+    /// True leaves them off the club's site.
+    pub not_on_site: Option<bool>,
     pub note: Option<String>,
     /// With the next three, for a report to a federation. The surname comes first.
     pub latin_name: Option<String>,
@@ -128,6 +130,9 @@ pub struct MemberPatch {
     pub guessed: Option<bool>,
     #[serde(default, with = "unwrap_or_skip")]
     #[schema(nullable = false)]
+    pub not_on_site: Option<bool>,
+    #[serde(default, with = "unwrap_or_skip")]
+    #[schema(nullable = false)]
     pub guest: Option<bool>,
     /// False retires the member, whose card stays.
     #[serde(default, with = "unwrap_or_skip")]
@@ -186,6 +191,7 @@ impl MemberPatch {
         }
         member.newcomer = self.newcomer.unwrap_or(member.newcomer);
         member.guessed = self.guessed.unwrap_or(member.guessed);
+        member.not_on_site = self.not_on_site.unwrap_or(member.not_on_site);
 
         if self.rank.is_none() && (self.rank_since.is_some() || self.diploma.is_some() || self.correction.is_some()) {
             let message = text!(

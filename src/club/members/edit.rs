@@ -46,6 +46,7 @@ pub async fn add(tx: &mut WriteTx, new: NewMember) -> Result<MemberView> {
         points_as_of: Some(new.points_as_of),
         newcomer: new.newcomer.or(Some(true)),
         guessed: new.guessed,
+        not_on_site: new.not_on_site,
         guest: new.guest.or(Some(false)),
         groups: new.groups,
         details: new.details,

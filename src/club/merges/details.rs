@@ -119,6 +119,7 @@ fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Ke
     let Member {
         joined_on,
         details,
+        not_on_site,
         // Payments stay with whoever made them, and so do the figures of their years. Both are read as the other's.
         dues_paid: _,
         carried_years: _,
@@ -154,6 +155,8 @@ fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Ke
     } = leaving;
 
     join_statuses(context, leaving, staying, kept);
+    kept.not_on_site = *not_on_site && !staying.not_on_site;
+    staying.not_on_site |= not_on_site;
     // A duplicate is often made at the desk, long after the person joined.
     kept.joined_on =
         *joined_on != staying.joined_on && context.club.first_day_of(leaving) < context.club.first_day_of(staying);
@@ -200,6 +203,7 @@ fn statuses_adopted(club: &Snapshot, kept: &Kept) -> Vec<MemberStatus> {
 
 /// Undoes [`join`]. A detail that has been rewritten since stays.
 fn part(club: &Snapshot, kept: &Kept, merged: &Member, stayed: &mut Member) {
+    stayed.not_on_site &= !kept.not_on_site;
     stayed.statuses.give_past_back(&kept.earlier_changes);
     let offered = statuses_offered(merged, kept);
     for status in statuses_adopted(club, kept) {

@@ -101,6 +101,12 @@ pub async fn list(tx: &mut Tx, paging: Paging) -> Result<Page<TournamentView>> {
     Ok(Page { items, next: page.next })
 }
 
+/// Newest first.
+pub async fn all(tx: &mut Tx) -> Result<Vec<Tournament>> {
+    tx.require(Permission::ReadPublic)?;
+    Ok(tx.db.tournaments(None, i64::MAX).await?)
+}
+
 /// Those that are being played today, oldest first.
 pub async fn of_today(tx: &mut Tx) -> Result<Vec<Tournament>> {
     tx.require(Permission::ReadPublic)?;

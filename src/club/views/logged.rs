@@ -111,6 +111,7 @@ fn logged_member<'a>(context: &Context, member: &'a Member) -> LoggedMember<'a> 
         ranks: _,
         newcomer: _,
         guessed: _,
+        not_on_site: _,
         statuses: _,
         joined_on: _,
         erased: _,

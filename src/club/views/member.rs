@@ -114,6 +114,10 @@ pub struct PrivateMember {
     #[serde(default)]
     #[schema(required = true)]
     pub merged_members: Vec<MemberId>,
+    /// Whether they are left off the club's site.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub not_on_site: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -225,6 +229,7 @@ pub(super) fn private_part(member: &Member) -> PrivateMember {
         left_on: member.statuses.left_on(),
         status_changes: status_changes(&member.statuses),
         merged_members: member.merged_members.clone(),
+        not_on_site: member.not_on_site,
     }
 }
 

@@ -1,4 +1,4 @@
-//! The roster and the games as sheets.
+//! The roster and the games as sheets, and the club's site.
 
 use axum::response::Response;
 use utoipa::PartialSchema;
@@ -12,11 +12,13 @@ use crate::club::exports::{Sheet, SheetFormat};
 use crate::club::period::PeriodQuery;
 use crate::error::Result;
 use crate::http::api::extract::Params;
+use crate::http::download::site_download;
+use crate::http::site::SiteQuery;
 use crate::http::{sheet_download, sheet_named};
 use crate::ledger::Tx;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Permission::ReadPrivate, described!(export_sheet));
+    routes.add(Permission::ReadPrivate, described!(export_sheet)).add(Permission::ReadPrivate, described!(get_site));
 }
 
 struct FileName;
@@ -44,4 +46,16 @@ path_segment! {
 )]
 async fn export_sheet(tx: Tx, File(file): File, Params(period): Params<PeriodQuery>) -> Result<Response> {
     sheet_download(tx, file, period).await
+}
+
+/// Download the club's site, as plain files for any host
+///
+/// It has the standings, each member's card, the events, the table and the rules. Members and groups that are marked
+/// `not_on_site`, and those who have left, have no page and no name.
+#[utoipa::path(
+    get, path = "/api/v1/site.zip", tag = "imports", params(SiteQuery),
+    responses((status = 200, content_type = "application/zip")),
+)]
+async fn get_site(tx: Tx, Params(query): Params<SiteQuery>) -> Result<Response> {
+    site_download(tx, query).await
 }

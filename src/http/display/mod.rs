@@ -1,8 +1,14 @@
-//! What the API and the pages both show to people: words for values, bulletins, and a tournament's tables.
+//! What the API and the pages both show to people: words for values, cards, tables, bulletins and the club's site.
 
 mod bulletin;
+pub mod card;
+pub mod handicap_table;
 mod plain_text;
+pub mod points_chart;
+pub mod regulations;
 pub mod rules;
+mod short_names;
+pub mod site;
 mod span;
 pub mod tournament;
 mod wording;

@@ -65,6 +65,7 @@ struct GroupForm {
     board: Option<i64>,
     paired_within: bool,
     shown_by_rank: bool,
+    not_on_site: bool,
 }
 
 #[derive(Deserialize)]
@@ -91,8 +92,8 @@ struct Page {
 
 async fn page(request: PageRequest, Ids(id): Ids<GroupId>) -> Reply {
     let group = groups::with_id(request.context(), id)?;
-    let Group { name, board, paired_within, shown_by_rank, .. } = group.clone();
-    let form = Fields::showing(&GroupForm { name, board, paired_within, shown_by_rank });
+    let Group { name, board, paired_within, shown_by_rank, not_on_site, .. } = group.clone();
+    let form = Fields::showing(&GroupForm { name, board, paired_within, shown_by_rank, not_on_site });
     let mut members = members::all(request.context(), &MemberQuery::of_the_active())?;
     members.sort_by_cached_key(|member| sorting::by_name(request.club(), member.facts.id));
     show(&Page { request, group, form, members })
@@ -106,6 +107,7 @@ async fn change(request: PageRequest, Ids(id): Ids<GroupId>) -> Reply {
         board: Some(form.board),
         paired_within: Some(form.paired_within),
         shown_by_rank: Some(form.shown_by_rank),
+        not_on_site: Some(form.not_on_site),
     };
     let Membership { was_in: were_in, member: are_in } = request.form()?;
     let since = request.form::<Since>()?.day().unwrap_or(request.context().today());

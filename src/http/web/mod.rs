@@ -37,9 +37,9 @@ mod settings;
 mod sharing;
 mod sign_in;
 mod since;
+mod site;
 mod sorting;
 mod standings;
-mod table;
 mod tournaments;
 mod troubles;
 mod wall;
@@ -82,6 +82,7 @@ pub fn router(app: &App) -> (Router<App>, Vec<Route>) {
     changes::add_to(&mut pages);
     standings::add_to(&mut pages);
     awards::add_to(&mut pages);
+    site::add_to(&mut pages);
     sharing::add_to(&mut pages);
     wall::add_to(&mut pages);
     promotion::add_to(&mut pages);

@@ -41,12 +41,10 @@ struct Page {
     bulletin: Bulletin,
 }
 
-impl Page {
-    /// A name in Latin letters that has no space is a nickname, or has no other part.
-    fn surnames_to_ask_for(&self) -> Vec<&MemberName> {
-        let members = self.bulletin.without_a_surname.iter().filter(|member| !member.name.is_ascii());
-        members.filter(|_| self.request.may(Permission::KeepMembers)).take(SURNAMES_ASKED_FOR).collect()
-    }
+/// A name in Latin letters that has no space is a nickname, or has no other part.
+pub fn surnames_to_ask_for<'a>(request: &PageRequest, without_a_surname: &'a [MemberName]) -> Vec<&'a MemberName> {
+    let members = without_a_surname.iter().filter(|member| !member.name.is_ascii());
+    members.filter(|_| request.may(Permission::KeepMembers)).take(SURNAMES_ASKED_FOR).collect()
 }
 
 async fn page(request: PageRequest) -> Reply {
@@ -63,17 +61,19 @@ struct SurnameForm {
     surname: Filled,
     /// The query of the page that asked.
     showing: String,
+    for_the_site: bool,
 }
 
 /// It is kept as a space in the name, which no matching of names looks at.
 async fn give_surname(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
-    let SurnameForm { surname: Filled(surname), showing } = request.form()?;
+    let SurnameForm { surname: Filled(surname), showing, for_the_site } = request.form()?;
     let give = async |tx: &mut WriteTx| {
         let name = with_a_space_after(&surname, &members::get(tx, &id.into())?.facts.name)?;
         members::change(tx, &id.into(), MemberPatch { name: Some(name), ..MemberPatch::default() }).await
     };
     request.write(give).await?;
-    go_to(Address { query: Fields::parse(showing.as_bytes()), ..path::SHARE.into() })
+    let page = if for_the_site { path::SITE } else { path::SHARE };
+    go_to(Address { query: Fields::parse(showing.as_bytes()), ..page.into() })
 }
 
 fn with_a_space_after(surname: &str, name: &str) -> Result<String> {

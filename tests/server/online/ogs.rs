@@ -179,7 +179,7 @@ fn it_begins_on_the_day_of_its_first_run_and_someone_who_joins_in_later_gets_the
     club.add(json!({"name": "Cora", "points": 100}));
     club.add(json!({"name": "Dan", "points": 100, "aliases": [format!("ogs:{UNKNOWN_PLAYER}")]}));
     let desk = club.device("desk");
-    let find = |member: i64, name| desk.submit(&format!("~/members/{member}/ogs"), &[("username", name)]);
+    let find = |member: i64, name| desk.submit(&format!("/members/{member}/ogs"), &[("username", name)]);
     assert_says(&find(3, "New Pine").text(), "Nobody at OGS is called New Pine");
     find(3, "Old Pine").leads_to();
     assert_says(&find(1, "Old Pine").text(), "Cora has that account");

@@ -82,6 +82,7 @@ pub enum Field {
     RatedGames,
     Run,
     Guessed,
+    NotOnSite,
     Active,
     Guest,
     Newcomer,
@@ -170,6 +171,7 @@ impl Field {
                 | RatedGames
                 | Run
                 | Guessed
+                | NotOnSite
                 | Active
                 | Guest
                 | Newcomer
@@ -241,6 +243,7 @@ impl Field {
             Self::PointsAsOf => text!("Date of the points", "持ち点の基準日"),
             Self::Pending => text!("Pending points", "未精算の点数"),
             Self::Run => text!("Run so far", "進行中の連勝連敗"),
+            Self::NotOnSite => crate::text::label::NOT_ON_SITE,
             Self::Guessed => text!("Guessed points", "仮の持ち点"),
             Self::RatedGames => text!("Rated games so far", "点数対象局数"),
             Self::Active => text!("Active", "在籍"),

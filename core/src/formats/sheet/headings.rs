@@ -88,6 +88,7 @@ const HEADINGS: &[(Field, &str)] = &[
     (Field::RatedGames, "rated_games 点数対象局数"),
     (Field::Run, "run_so_far 進行中の連勝連敗"),
     (Field::Guessed, "guessed 持ち点は仮"),
+    (Field::NotOnSite, "not_on_site ホームページ非掲載"),
     (Field::Active, "active 在籍"),
     (Field::Guest, "guest ゲスト ビジター"),
     (Field::Newcomer, "newcomer 新人"),

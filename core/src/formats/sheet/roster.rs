@@ -58,6 +58,7 @@ pub fn read(
         rated_games: row.value(Field::RatedGames, |games| cells::whole_number(games).filter(|&games| games >= 0))?,
         run: row.value(Field::Run, cells::whole_number)?,
         guessed: row.value(Field::Guessed, cells::flag)?,
+        not_on_site: row.value(Field::NotOnSite, cells::tick)? == Some(true),
         year: year(row, habits)?,
         note: row.words(Field::Note).map(str::to_owned),
         active: row.value(Field::Active, cells::flag)?,

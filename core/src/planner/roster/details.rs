@@ -148,6 +148,8 @@ fn with_details(
             None => member.set_number(Some(limits::number(number.clone()).map_err(Reason::beyond_limit("number"))?)),
         }
     }
+    // A sheet may take someone off the site, but only a person puts them back.
+    member.not_on_site |= row.not_on_site;
     if let Some(reading) = &row.reading {
         member.reading = Some(limits::name(reading.clone()).map_err(Reason::beyond_limit("reading"))?);
     }

@@ -89,6 +89,9 @@ pub fn content_hash(row: &MemberRow) -> i64 {
     if row.federation != Federation::default() {
         content += &to_json(&row.federation);
     }
+    if row.not_on_site {
+        content += "not on the site";
+    }
     hash(&content) ^ i64::from(row.crossed_out.is_some())
 }
 

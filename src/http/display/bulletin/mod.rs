@@ -2,7 +2,6 @@
 
 mod of_a_period;
 mod of_a_tournament;
-mod short_names;
 
 use std::collections::BTreeSet;
 use std::collections::HashMap;
@@ -12,6 +11,7 @@ use askama::Template;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
+use super::short_names;
 use crate::club::grouping::GroupQuery;
 use crate::club::period::PeriodQuery;
 use crate::club::standings::StandingsCache;
@@ -109,7 +109,7 @@ impl Bulletin {
     pub async fn read(cache: &StandingsCache, tx: &mut Tx, query: BulletinQuery) -> Result<Self> {
         let mut writer = Writer { context: Context::clone(tx), short_names: HashMap::new(), named: Mutex::default() };
         if query.short_names == Some(true) {
-            writer.short_names = short_names::of_everyone(&tx.club);
+            writer.short_names = short_names::among(tx.club.listed_members());
         }
         match query {
             BulletinQuery { tournament: None, from, to, group, .. } => {

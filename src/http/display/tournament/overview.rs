@@ -1,6 +1,6 @@
 //! A tournament as every page, sheet and file of it draws on it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::access::Permission;
 use crate::club::tournaments;
@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::http::display::words;
 use crate::ledger::{Context, Tx};
 use crate::model::{EntrantId, MemberId, TournamentId};
-use crate::text::Language;
+use crate::text::{Language, label};
 use crate::tournament::{Event, Format, Standing, Teams, standings};
 
 pub struct Overview {
@@ -21,6 +21,8 @@ pub struct Overview {
     of_teams: Option<Box<Overview>>,
     /// Those that are not just the member's: a team's, or a namesake's.
     names: HashMap<EntrantId, String>,
+    /// Those of whom only the results are shown.
+    nameless: HashSet<EntrantId>,
 }
 
 impl Overview {
@@ -42,6 +44,7 @@ impl Overview {
             teams: None,
             of_teams: None,
             names: HashMap::new(),
+            nameless: HashSet::new(),
         }
     }
 
@@ -73,6 +76,15 @@ impl Overview {
     pub fn telling_namesakes_apart(self) -> Self {
         let name = |entrant: &EntrantId| (*entrant, self.context.club.name_told_apart(self.member(entrant)));
         Self { names: self.event.players.keys().map(name).collect(), ..self }
+    }
+
+    /// The others are numbered in the order of their places, which holds in this event alone.
+    pub fn naming_only(self, is_named: impl Fn(MemberId) -> bool) -> Self {
+        let entrants = self.standings.iter().map(|standing| standing.entrant);
+        let nameless = Vec::from_iter(entrants.filter(|entrant| !is_named(self.member(entrant))));
+        let word = label::NAMELESS.say(self.language());
+        let names = nameless.iter().zip(1..).map(|(&entrant, number)| (entrant, format!("{word}{number}"))).collect();
+        Self { names, nameless: nameless.into_iter().collect(), ..self }
     }
 
     pub fn language(&self) -> Language {
@@ -131,7 +143,7 @@ impl Overview {
 
     /// Their rank or their points, whichever the terms go by.
     pub fn strength(&self, entrant: &EntrantId) -> String {
-        if self.is_of_teams() {
+        if self.is_of_teams() || self.nameless.contains(entrant) {
             return String::new();
         }
         let strength = self.event.players[entrant].strength;

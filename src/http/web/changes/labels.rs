@@ -88,6 +88,7 @@ fn of_the_rest() -> Vec<(String, Text)> {
         ("points_as_of", text!("As of", "基準日")),
         ("newcomer", text!("Newcomer", "新入会")),
         ("guessed", text!("Guessed points", "持ち点は仮")),
+        ("not_on_site", label::NOT_ON_SITE),
         ("guest", label::GUEST),
         ("active", text!("Active", "在籍")),
         ("groups", label::GROUPS),

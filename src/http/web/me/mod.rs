@@ -5,7 +5,6 @@ mod opponents;
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
-use super::members::{CardRow, with_ranks};
 use super::problem::ask_first;
 use super::request::{Ids, PageRequest, go_to, show};
 use super::{Pages, Reply};
@@ -17,6 +16,7 @@ use crate::club::slips::{self, SlipView};
 use crate::club::views::{BoardView, GameView, MemberName};
 use crate::club::{games, phones};
 use crate::error::Result;
+use crate::http::display::card::{CardRow, with_ranks};
 use crate::http::web::desk::{NewPresence, PresenceForm};
 use crate::http::web::prelude::*;
 use crate::http::web::sorting;
@@ -83,7 +83,7 @@ async fn page(request: PageRequest) -> Reply {
         let side = if slip.member.id == me.facts.id { Reporter::Member } else { Reporter::Opponent };
         slips.push(OwnSlip { place: slips::place_in_its_day(&mut tx, &slip).await?, slip, game, side });
     }
-    let mut card = with_ranks(&request, &me.facts, std::mem::take(&mut me.card));
+    let mut card = with_ranks(request.context(), &me.facts, std::mem::take(&mut me.card));
     card.reverse();
     show(&Me { just_sent: request.form()?, request, me, slips, card })
 }

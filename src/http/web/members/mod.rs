@@ -1,7 +1,6 @@
 //! The roster, and each member's page.
 
 mod actions;
-mod card;
 mod form;
 mod merge;
 mod newcomer;
@@ -19,12 +18,9 @@ use serde::Deserialize;
 
 use crate::http::web::prelude::*;
 
-use self::card::on_todays_scale;
-pub use self::card::{CardRow, with_ranks};
 use self::form::{MemberForm, detail_boxes, details_of};
 pub use self::newcomer::{ask_about_odd_points, new_member};
 pub use self::roster::Search;
-use super::drawings::PointsChart;
 use super::request::{Ids, PageRequest, show};
 use super::{Pages, Reply};
 use crate::club::history::HistoryEntry;
@@ -38,6 +34,8 @@ use crate::club::series::{SeriesQuery, SeriesView};
 use crate::club::tournaments::StandingView;
 use crate::club::views::{MemberName, MemberView};
 use crate::club::{history, members, merges, opponents, promotion, ratings, room, series, tournaments, visits};
+use crate::http::display::card::{CardRow, chart_of, with_ranks};
+use crate::http::display::points_chart::PointsChart;
 use crate::ledger::Context;
 use crate::model::Per;
 use crate::model::{KeptApartId, MemberId, MemberRef};
@@ -96,9 +94,8 @@ async fn member(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
     let member = members::get(&tx, &who)?;
     let lines = history::card(&mut tx, &who).await?;
     let mut opponents = opponents::list(&mut tx, &who).await?;
-    let chart = PointsChart::new(on_todays_scale(request.context(), &lines), &request.context().ranks())
-        .filter(|_| words::shows_points(request.context(), &member.facts.id));
-    let mut card = with_ranks(&request, &member.facts, lines);
+    let chart = chart_of(request.context(), member.facts.id, &lines);
+    let mut card = with_ranks(request.context(), &member.facts, lines);
     card.reverse();
     let is_cut = !all && (card.len() > RECENT_LINES || opponents.len() > USUAL_OPPONENTS);
     if is_cut {

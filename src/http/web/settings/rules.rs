@@ -17,12 +17,12 @@ use crate::error::Result;
 use crate::handicap::Board;
 use crate::handicap::Komi;
 use crate::handicap::System;
+use crate::http::display::handicap_table::Folded;
 use crate::http::display::rules as said;
 use crate::http::web::prelude::*;
 use crate::http::web::problem::ask_first;
 use crate::http::web::problem::ask_which;
 use crate::http::web::request::{Ids, PageRequest, go_to, show};
-use crate::http::web::table::Folded;
 use crate::http::web::{Pages, Reply};
 use crate::input::Day;
 use crate::input::field;
@@ -155,7 +155,7 @@ fn rules_in(request: &PageRequest, form: &Fields) -> Result<Rules> {
 
 fn page(request: PageRequest, form: Fields) -> Reply {
     let rules = rules_in(&request, &form)?;
-    let table = Folded::new(&request, &Chart::own(&rules, Board::default()), None)?;
+    let table = Folded::new(request.context(), &Chart::own(&rules, Board::default()), None)?;
     let (history, trial) = (rules::history(request.context())?, rules_trial::sentences(&request, &form, &rules));
     show(&RulesPage { defaults: defaults(&rules), rules, table, trial, form, history, request })
 }

@@ -3,15 +3,14 @@
 use crate::names;
 use std::collections::HashMap;
 
-use crate::ledger::Snapshot;
 use crate::model::{Member, MemberId};
 
 /// The surname. Those who share one get an initial, or their number where that would not do.
-pub fn of_everyone(club: &Snapshot) -> HashMap<MemberId, String> {
+pub fn among<'a>(members: impl Iterator<Item = &'a Member>) -> HashMap<MemberId, String> {
     let mut short_names = HashMap::new();
     let mut bearers: HashMap<&str, Vec<(&Member, &str)>> = HashMap::new();
     // An erased member's name is no name.
-    for member in club.listed_members().filter(|member| !member.erased) {
+    for member in members.filter(|member| !member.erased) {
         match split(&member.name) {
             Some((surname, given_name)) => bearers.entry(surname).or_default().push((member, given_name)),
             None => _ = short_names.insert(member.id, number_of(member)),

@@ -10,9 +10,9 @@ use crate::points::ranks::ClubRank;
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 
+use super::points_chart::PointsChart;
 use crate::club::history::HistoryLine;
 use crate::club::views::PublicMember;
-use crate::http::web::request::PageRequest;
 use crate::points::club_time::DayOrTime;
 use crate::text::text;
 
@@ -26,8 +26,7 @@ pub enum CardRow {
 }
 
 /// Oldest first, as `lines` are.
-pub fn with_ranks(request: &PageRequest, member: &PublicMember, lines: Vec<HistoryLine>) -> Vec<CardRow> {
-    let context = request.context();
+pub fn with_ranks(context: &Context, member: &PublicMember, lines: Vec<HistoryLine>) -> Vec<CardRow> {
     if context.rules().rank_follows_points {
         return with_the_ranks_of_the_points(context, member.id, lines);
     }
@@ -83,8 +82,14 @@ fn instant(context: &Context, member: MemberId, line: &HistoryLine) -> Timestamp
     }
 }
 
+/// `None` where the member's points are not shown.
+pub fn chart_of(context: &Context, member: MemberId, lines: &[HistoryLine]) -> Option<PointsChart> {
+    PointsChart::new(on_todays_scale(context, lines), &context.ranks())
+        .filter(|_| words::shows_points(context, &member))
+}
+
 /// The lines since everyone's points were last on another table's scale.
-pub fn on_todays_scale<'a>(context: &Context, lines: &'a [HistoryLine]) -> &'a [HistoryLine] {
+fn on_todays_scale<'a>(context: &Context, lines: &'a [HistoryLine]) -> &'a [HistoryLine] {
     let versions = context.club.rules.versions().iter().filter(|version| version.effective_at <= Some(context.now));
     let with_todays = versions.rev().take_while(|version| version.rules.rank_table == context.rules().rank_table);
     let since = with_todays.last().and_then(|version| version.effective_at);

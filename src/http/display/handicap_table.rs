@@ -1,11 +1,11 @@
 //! A handicap table, folded for reading: as a list, or as a grid of stones by komi.
 
-use super::request::PageRequest;
 use crate::club::chart::TermsAtDifference;
 use crate::club::chart::{Chart, LONGEST_TABLE, TableQuery};
 use crate::error::Result;
 use crate::handicap::{Komi, Stones};
 use crate::http::display::words;
+use crate::ledger::Context;
 use crate::limits::MOST_POINTS;
 use crate::text::term;
 use crate::text::text;
@@ -21,23 +21,23 @@ pub struct Folded {
 }
 
 impl Folded {
-    pub fn new(request: &PageRequest, chart: &Chart, max_difference: Option<i64>) -> Result<Self> {
+    pub fn new(context: &Context, chart: &Chart, max_difference: Option<i64>) -> Result<Self> {
         let (uses_ranks, max_difference) =
-            (chart.handicaps.uses_ranks(), max_difference.or(widest_gap(request, chart)));
-        let mut games = chart.table(&TableQuery { max_difference }, request.language)?;
-        let grid = if uses_ranks { None } else { Grid::take(request, &mut games) };
-        let mut list = Table::new(request, &games, uses_ranks);
+            (chart.handicaps.uses_ranks(), max_difference.or(widest_gap(context, chart)));
+        let mut games = chart.table(&TableQuery { max_difference }, context.language())?;
+        let grid = if uses_ranks { None } else { Grid::take(context, &mut games) };
+        let mut list = Table::new(context, &games, uses_ranks);
         let stays_from_there = |game: &TermsAtDifference| chart.cycle(game.difference) == chart.cycle(WIDEST_GAP);
         if let Some(row) = list.rows.last_mut().filter(|_| games.last().is_some_and(stays_from_there)) {
-            row.label = text!("{}+", "{}以上", row.from).say(request.language);
+            row.label = text!("{}+", "{}以上", row.from).say(context.language());
         }
         Ok(Self { grid, list })
     }
 }
 
 /// Between the club's strongest and weakest, with room for both to move.
-fn widest_gap(request: &PageRequest, chart: &Chart) -> Option<i64> {
-    let active = request.club().listed().filter(|entry| entry.member.is_active());
+fn widest_gap(context: &Context, chart: &Chart) -> Option<i64> {
+    let active = context.club.listed().filter(|entry| entry.member.is_active());
     let points: Vec<i64> = active.map(|entry| entry.card.balance.total).collect();
     let gap = points.iter().max().zip(points.iter().min()).map_or(0, |(most, least)| most - least);
     own_length(chart).map(|length| length.max(gap + 10).min(LONGEST_TABLE))
@@ -66,13 +66,13 @@ pub struct Row {
 }
 
 impl Table {
-    fn new(request: &PageRequest, games: &[TermsAtDifference], uses_ranks: bool) -> Self {
+    fn new(context: &Context, games: &[TermsAtDifference], uses_ranks: bool) -> Self {
         let cycles = games.chunk_by(|one, other| one.difference == other.difference);
-        let cycles: Vec<_> = cycles.map(|cycle| (&cycle[0], describe(request, cycle))).collect();
+        let cycles: Vec<_> = cycles.map(|cycle| (&cycle[0], describe(context, cycle))).collect();
         let mut stones_above = None;
         let row = |run: &[(&TermsAtDifference, String)]| {
             let ((first, terms), (last, _)) = (&run[0], &run[run.len() - 1]);
-            let label = range(request, first.difference, last.difference);
+            let label = range(context, first.difference, last.difference);
             let is_new_stone = stones_above.replace(first.terms.stones) != Some(first.terms.stones);
             Row { label, from: first.difference, terms: terms.clone(), is_new_stone }
         };
@@ -82,22 +82,22 @@ impl Table {
 }
 
 /// A cycle lists the weaker player's games.
-fn describe(request: &PageRequest, cycle: &[TermsAtDifference]) -> String {
+fn describe(context: &Context, cycle: &[TermsAtDifference]) -> String {
     let game = |game: &TermsAtDifference| match (game.terms.stones.count(), game.weaker_plays) {
-        (0, color) => words::color(request.language, &color),
-        (stones, _) => text!("{stones} stones", "{stones}子").say(request.language),
+        (0, color) => words::color(context.language(), &color),
+        (stones, _) => text!("{stones} stones", "{stones}子").say(context.language()),
     };
     let terms = &cycle[0].terms;
     if cycle.len() == 1 {
         return terms.summary.clone();
     }
-    let games = cycle.iter().map(game).collect::<Vec<_>>().join(text!(", ", "・").get(request.language));
+    let games = cycle.iter().map(game).collect::<Vec<_>>().join(text!(", ", "・").get(context.language()));
     let (reading, name) = (&terms.reading, &terms.name);
-    text!("{reading}: {games}", "{name}（{games}）").say(request.language)
+    text!("{reading}: {games}", "{name}（{games}）").say(context.language())
 }
 
-fn range(request: &PageRequest, from: u32, to: u32) -> String {
-    if from == to { from.to_string() } else { text!("{from}–{to}", "{from}〜{to}").say(request.language) }
+fn range(context: &Context, from: u32, to: u32) -> String {
+    if from == to { from.to_string() } else { text!("{from}–{to}", "{from}〜{to}").say(context.language()) }
 }
 
 pub struct Grid {
@@ -109,7 +109,7 @@ pub struct Grid {
 
 impl Grid {
     /// Takes from `games` those that it has a cell for. `None` for a table that has no such shape.
-    fn take(request: &PageRequest, games: &mut Vec<TermsAtDifference>) -> Option<Self> {
+    fn take(context: &Context, games: &mut Vec<TermsAtDifference>) -> Option<Self> {
         let komis = recurring_komis(games);
         if !(2..=MOST_COLUMNS).contains(&komis.len()) || games.iter().any(|game| game.cycle_length > 1) {
             return None;
@@ -120,9 +120,9 @@ impl Grid {
                 let differences: Vec<u32> =
                     games.iter().filter(|game| game.terms.komi == *komi).map(|game| game.difference).collect();
                 let runs = differences.chunk_by(|one, next| one + 1 == *next);
-                runs.map(|run| range(request, run[0], run[run.len() - 1])).collect::<Vec<_>>().join(" ")
+                runs.map(|run| range(context, run[0], run[run.len() - 1])).collect::<Vec<_>>().join(" ")
             };
-            (stones_in_words(request, &games[0]), komis.iter().map(cell).collect())
+            (stones_in_words(context, &games[0]), komis.iter().map(cell).collect())
         };
         let same_row = |one: &TermsAtDifference, next: &TermsAtDifference| {
             (one.terms.stones, one.terms.nigiri) == (next.terms.stones, next.terms.nigiri)
@@ -144,10 +144,10 @@ fn recurring_komis(games: &[TermsAtDifference]) -> Vec<Komi> {
         .collect()
 }
 
-fn stones_in_words(request: &PageRequest, game: &TermsAtDifference) -> String {
+fn stones_in_words(context: &Context, game: &TermsAtDifference) -> String {
     match game.terms.stones {
-        _ if game.terms.nigiri => term::EVEN_GAME.say(request.language),
-        Stones::NONE => text!("No stones", "先").say(request.language),
-        stones => stones.in_words().say(request.language),
+        _ if game.terms.nigiri => term::EVEN_GAME.say(context.language()),
+        Stones::NONE => text!("No stones", "先").say(context.language()),
+        stones => stones.in_words().say(context.language()),
     }
 }
