@@ -113,9 +113,9 @@ impl Bench {
 
     fn site(&mut self) {
         self.restart();
-        let mut bytes = 0;
-        median_time("the club's site", 3, |_| bytes = self.admin.get("/site.zip").bytes.len());
-        println!("  its zip: {:.1} MB, peak memory {}", bytes as f64 / 1e6, self.memory("VmHWM"));
+        let megabytes = self.admin.get("/site.zip").bytes.len() as f64 / 1e6;
+        println!("  the club's site: {megabytes:.1} MB, peak memory {}", self.memory("VmHWM"));
+        median_time("making it", 3, |_| assert_eq!(self.admin.status("GET", "/site.zip"), 200));
     }
 
     fn signed_in(&self) -> Client {

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use teai::internal::Source;
 
+use crate::online::stand_in::{QUICK, StandIn};
 use crate::support::*;
 
 const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Rising /?game=1 /?playing=1 /?newcomer=1 /members /members/1 /members/1/edit \
@@ -17,12 +18,13 @@ const PAGES: &str = "/ /?a=3 /?a=3&b=4 /?q=Rising /?game=1 /?playing=1 /?newcome
     /tournaments/1?swap=1&first=3 /tournaments/1/settings /tournaments/2 /tournaments/2/entrants?entrant=5 \
     /tournaments/1/next /tournaments/1/ties /tournaments/1/margins /tournaments/5/entrants \
     /tournaments/3 /tournaments/4/settings /settings/groups /settings/groups/1 /members/day /members/dues \
-    /members/takings /settings/features /settings/prices /members/phones /games/slips /me /me/opponents/3 /members/3/edit /standings/share?short_names=1&from=2026-06-01&to=2026-06-10";
+    /exports/site /members/takings /settings/features /settings/prices /members/phones /games/slips /me /me/opponents/3 /members/3/edit /standings/share?short_names=1&from=2026-06-01&to=2026-06-10";
 
 const TOURNAMENT_GAME: &str = "34";
 
 /// What a person would type in a box that starts out empty, or press.
-const TYPED: [(&str, &str); 18] = [
+const TYPED: [(&str, &str); 19] = [
+    ("username", "Old Pine"),
     ("surname", "昇"),
     ("code", "123456"),
     ("played_at", "2026-06-09"),
@@ -68,17 +70,19 @@ fn eventful_club() -> (TestClub, Devices) {
         (club.save(), devices)
     });
     let (saved, Devices { admin, phone }) = &*SAVED;
-    let club = saved.open_with(Default::default(), an_inbox);
+    let club = saved.open_with(Default::default(), sources);
     let devices = Devices { admin: admin.at(&club.address), phone: phone.at(&club.address) };
     (club, devices)
 }
 
-fn an_inbox(folder: &Path) -> Vec<Source> {
-    vec![Source::from_toml("name = 'inbox'\npath = 'inbox'\nschedule = '0 0 * * *'".parse().unwrap(), folder).unwrap()]
+fn sources(folder: &Path) -> Vec<Source> {
+    static OGS: LazyLock<StandIn> = LazyLock::new(|| StandIn::with(Vec::new()));
+    let inbox = "name = 'inbox'\npath = 'inbox'\nschedule = '0 0 * * *'";
+    vec![Source::from_toml(inbox.parse().unwrap(), folder).unwrap(), OGS.source("").at_the_pace(QUICK)]
 }
 
 fn set_up_the_eventful_club() -> (TestClub, Devices) {
-    let club = TestClub::with(Default::default(), an_inbox);
+    let club = TestClub::with(Default::default(), sources);
     club.add_four_members();
     club.patch("/club", json!({"uses_series": true, "promotion": "window"})).ok();
     club.patch("/club", crate::year::every_part()).ok();
@@ -178,8 +182,8 @@ fn forms_on(devices: &Devices, page: &str) -> Vec<Form> {
 fn forms_of(route: &str, forms: &[Shown]) -> Vec<Shown> {
     let mut of_route: Vec<Shown> = forms.iter().filter(|shown| fits(route, &shown.form.action)).cloned().collect();
     of_route.dedup_by(|one, other| {
-        let is_for_each_member =
-            one.page == other.page && ["/members/day", "/members/dues", "/members/phones"].contains(&one.page);
+        let is_for_each_member = one.page == other.page
+            && ["/members/day", "/members/dues", "/members/phones", "/exports/site"].contains(&one.page);
         is_for_each_member || (&one.form.action, &one.form.names) == (&other.form.action, &other.form.names)
     });
     of_route

@@ -4,7 +4,7 @@ mod members_only;
 mod ogs;
 mod records;
 mod site;
-mod stand_in;
+pub mod stand_in;
 
 use crate::support::*;
 

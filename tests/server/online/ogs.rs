@@ -1,25 +1,18 @@
 //! OGS as a source, against a stand-in.
 
-use std::path::Path;
 use std::time::Duration;
 
 use teai::internal::{Options, Pace, Source};
 
-use super::stand_in::{Answer, StandIn, UNKNOWN_PLAYER, game};
+use super::stand_in::{Answer, QUICK, StandIn, UNKNOWN_PLAYER, game};
 use super::*;
 
-const QUICK: Pace = Pace { second: Duration::from_millis(2), patience: Duration::from_secs(100) };
 const FROM_JUNE: &str = "date_from = 2026-06-01";
 
 /// One id begins with the other, as a surname does a name.
 const ADA: u64 = 90;
 const BEN: u64 = 901;
 const STRANGER: u64 = 5;
-
-fn source(ogs: &StandIn, settings: &str) -> Source {
-    let toml = format!("name = 'ogs'\nogs = true\nschedule = '0 3 * * *'\nurl = '{}'\n{settings}", ogs.address);
-    Source::from_toml(toml.parse().unwrap(), Path::new("")).unwrap()
-}
 
 fn club_with(source: Source) -> TestClub {
     let club = TestClub::with(Options::default(), |_| vec![source]);
@@ -31,7 +24,7 @@ fn club_with(source: Source) -> TestClub {
 
 fn three_games() -> (StandIn, TestClub) {
     let ogs = StandIn::with((1..=3).map(|id| game(id, [ADA, BEN], &format!("06-0{id}T08:00"))).collect());
-    let club = club_with(source(&ogs, FROM_JUNE).at_the_pace(QUICK));
+    let club = club_with(ogs.source(FROM_JUNE).at_the_pace(QUICK));
     (ogs, club)
 }
 
@@ -57,7 +50,7 @@ fn only_finished_games_between_members_come_in_and_each_once() {
             ogs.change(id.parse().unwrap(), field, value.clone());
         }
     }
-    let club = club_with(source(&ogs, FROM_JUNE).at_the_pace(QUICK));
+    let club = club_with(ogs.source(FROM_JUNE).at_the_pace(QUICK));
     assert_eq!([run(&club), run(&club)], ["added 4, skipped 4", ""]);
     assert_eq!(
         games(&club),
@@ -126,7 +119,7 @@ fn whatever_goes_wrong_is_the_sources_error_and_changes_nothing() {
         assert_says(&run(&club), error);
         assert_eq!((club.points(), ogs.state().answers.len()), (vec![103, 97], 0), "{error}");
     }
-    let impatient = source(&ogs, FROM_JUNE).at_the_pace(Pace { patience: Duration::from_millis(200), ..QUICK });
+    let impatient = ogs.source(FROM_JUNE).at_the_pace(Pace { patience: Duration::from_millis(200), ..QUICK });
     ogs.state().answers.push_back(Answer::Hang);
     assert_says(&run(&club.second_server(vec![impatient])), "timed out");
 
@@ -138,7 +131,7 @@ fn whatever_goes_wrong_is_the_sources_error_and_changes_nothing() {
 fn requests_are_a_second_apart_and_further_when_ogs_asks() {
     let ogs = StandIn::with(Vec::new());
     ogs.state().answers.push_back(Answer::RetryAfter("2"));
-    assert_eq!(run(&club_with(source(&ogs, ""))), "");
+    assert_eq!(run(&club_with(ogs.source(""))), "");
     let times = Vec::from_iter(ogs.state().requests.iter().map(|(time, _)| *time));
     let [throttled, first, second] = times[..] else { panic!("{times:?}") };
     assert!(first - throttled >= Duration::from_secs(2) && second - first >= Duration::from_secs(1));
@@ -147,7 +140,7 @@ fn requests_are_a_second_apart_and_further_when_ogs_asks() {
 #[test]
 fn two_servers_on_one_database_take_each_game_once() {
     let (ogs, club) = three_games();
-    let other = club.second_server(vec![source(&ogs, FROM_JUNE).at_the_pace(QUICK)]);
+    let other = club.second_server(vec![ogs.source(FROM_JUNE).at_the_pace(QUICK)]);
     std::thread::scope(|scope| {
         for server in [&club, &other] {
             scope.spawn(|| run(server));
@@ -170,7 +163,7 @@ fn two_servers_on_one_database_take_each_game_once() {
 #[test]
 fn it_begins_on_the_day_of_its_first_run_and_someone_who_joins_in_later_gets_their_games_since() {
     let ogs = StandIn::with(vec![game(1, [ADA, 77], "06-08T08:00"), game(2, [ADA, 77], "06-10T08:00")]);
-    let club = club_with(source(&ogs, "").at_the_pace(QUICK));
+    let club = club_with(ogs.source("").at_the_pace(QUICK));
     ogs.state().answers.push_back(Answer::Status(500));
     run(&club);
     club.set_time("2026-09-01T12:00+09:00");

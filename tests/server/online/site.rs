@@ -1,7 +1,6 @@
 //! The club's site.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, read_to_string};
 
 use regex::Regex;
 
@@ -10,16 +9,8 @@ use super::*;
 /// It stands in all that is private.
 const MARK: &str = "zq";
 
-type Site = BTreeMap<String, String>;
-
-fn site(club: &Client, query: &str) -> Site {
-    let mut zip = zip::ZipArchive::new(Cursor::new(club.get(&format!("/site.zip?{query}")).bytes)).unwrap();
-    let count = zip.len();
-    let file = |index| {
-        let file = zip.by_index(index).unwrap();
-        (String::from_utf8(file.name_raw().to_vec()).unwrap(), read_to_string(file).unwrap())
-    };
-    (0..count).map(file).collect()
+fn site(club: &Client, query: &str) -> BTreeMap<String, String> {
+    files_of(club.get(&format!("/site.zip?{query}")).bytes)
 }
 
 fn words_of(page: &str) -> String {
@@ -55,7 +46,7 @@ fn club_with_secrets() -> TestClub {
         }
         let round = club.post(&format!("/tournaments/{event}/rounds"), json!({})).ok();
         for pairing in round["pairings"].as_array().unwrap() {
-            let [winner, loser] = [0, 1].map(|seat| &pairing["players"][seat]["id"]);
+            let [winner, loser] = ["black", "white"].map(|color| &pairing[color]["id"]);
             club.play(json!({"winner": winner, "loser": loser, "tournament": event, "note": "zq"}));
         }
     }

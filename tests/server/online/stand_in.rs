@@ -1,17 +1,20 @@
 //! What teai asks of OGS, on loopback.
 
 use std::collections::{HashMap, VecDeque};
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use jiff::Timestamp;
+use teai::internal::{Pace, Source};
 
 use crate::support::*;
 
 const PAGE_SIZE: usize = 2;
+pub const QUICK: Pace = Pace { second: Duration::from_millis(2), patience: Duration::from_secs(100) };
 pub const UNKNOWN_PLAYER: u64 = 404;
 
 /// How one request is answered.
@@ -62,6 +65,12 @@ impl StandIn {
             drop(tokio::spawn(axum::serve(listener, axum::Router::new().fallback(handler)).into_future()))
         });
         Self { address, state }
+    }
+
+    /// A source that asks it, with these further lines of `teai.toml`.
+    pub fn source(&self, settings: &str) -> Source {
+        let toml = format!("name = 'ogs'\nogs = true\nschedule = '0 3 * * *'\nurl = '{}'\n{settings}", self.address);
+        Source::from_toml(toml.parse().unwrap(), Path::new("")).unwrap()
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {

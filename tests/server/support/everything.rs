@@ -1,5 +1,6 @@
 //! All that a club gives out or keeps, as text to search.
 
+use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 
 use calamine::Reader;
@@ -18,6 +19,16 @@ pub fn sheets_of(workbook: Vec<u8>) -> Vec<String> {
     sheets
 }
 
+/// The texts in a zip, by name.
+pub fn files_of(zip: Vec<u8>) -> BTreeMap<String, String> {
+    let mut zip = zip::ZipArchive::new(Cursor::new(zip)).unwrap();
+    let file = |index| {
+        let file = zip.by_index(index).ok()?;
+        Some((String::from_utf8(file.name_raw().to_vec()).unwrap(), std::io::read_to_string(file).unwrap()))
+    };
+    (0..).map_while(file).collect()
+}
+
 impl TestClub {
     /// All that every route and page gives these two for one id, with each workbook's cells.
     pub fn all_that_is_read_by(&self, program: &Client, browser: &Client, id: &str) -> String {
@@ -29,7 +40,11 @@ impl TestClub {
         let mut all = String::new();
         for path in paths {
             let reply = if path.starts_with("/api/") { program } else { browser }.get(&format!("~{path}"));
-            all += &if reply.bytes.starts_with(b"PK") { sheets_of(reply.bytes).concat() } else { reply.text() };
+            all += &match reply.bytes.starts_with(b"PK") {
+                true if path.ends_with(".zip") => files_of(reply.bytes).into_values().collect(),
+                true => sheets_of(reply.bytes).concat(),
+                false => reply.text(),
+            };
         }
         all
     }

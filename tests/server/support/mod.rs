@@ -17,7 +17,7 @@ use std::sync::{Arc, LazyLock};
 pub use client::{Client, Reply};
 pub use copy::GamesCopy;
 pub use database::{TestDatabase, block_on};
-pub use everything::{assert_lacks, sheets_of};
+pub use everything::{assert_lacks, files_of, sheets_of};
 pub use form::{Form, RESTORE, RESTORED, assert_says};
 use jiff::Timestamp;
 pub use process::{Program, Served};
