@@ -116,3 +116,29 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn advice_that_goes_on_from_earlier_advice_is_close_to_advice_from_scratch() {
+    let (mut rng, worth) = (fastrand::Rng::with_seed(1), Worth::under(&Rules::default()));
+    let entrant = Entrant { placed_at: 100.0, points: 100.0, advised: 0.0, is_active: true, is_guessed: false };
+    // The last has no games until today, and then wins them all.
+    let (members, strengths) = ([entrant; 101], [(); 100].map(|()| 2.0 * rng.f64()));
+    let mut game = |day| {
+        let black = rng.usize(..100);
+        let players = [black, (black + rng.usize(1..100)) % 100];
+        let chance = 1.0 / (1.0 + f64::exp(strengths[players[1]] - strengths[black]));
+        PlayedGame { day, players, ..played_game(0, 6.5, (rng.f64() < chance).into()) }
+    };
+    let mut games = Vec::from_iter((0..5_200).map(|index| game(index / 10)));
+    let mut advice = adviser::advise_after(None, &members, &games, &worth, 520);
+    for opponent in 0..20 {
+        games.extend([game(520), PlayedGame { day: 520, players: [100, opponent], ..played_game(0, 6.5, 1.0) }]);
+        advice = adviser::advise_after(Some(&advice), &members, &games, &worth, 520);
+    }
+    let from_scratch = adviser::advise(&members, &games, &worth, 520);
+    assert_ne!(advice.estimates, from_scratch);
+    assert!(advice.estimates[100].suggested_change > 20);
+    for (one, other) in advice.estimates.iter().zip(&from_scratch) {
+        assert_near(one.strength, other.strength, 0.5);
+    }
+}

@@ -1,7 +1,8 @@
-//! Speed and memory of the real binary: `cargo bench`. Name a part, `club`, `federation`, `pairing`, `phones`,
-//! `site` or `costly`, to run just that. `TEAI_TEST_DATABASE_URL` moves it to Postgres.
+//! Speed and memory of the real binary: `cargo bench`. Name a part, `club`, `rates`, `federation`, `crowd`,
+//! `pairing`, `phones`, `site` or `costly`, to run just that. `TEAI_TEST_DATABASE_URL` moves it to Postgres.
 
 mod costly;
+mod crowd;
 mod pairing;
 mod phones;
 #[path = "../../tests/server/support/mod.rs"]
@@ -25,7 +26,12 @@ fn main() {
         bench.correction();
         bench.reads();
         bench.desk();
-        bench.rates();
+    }
+    if is_wanted("rates") {
+        Bench::new(2_000, 200_000).rates();
+    }
+    if is_wanted("crowd") {
+        crowd::run();
     }
     if is_wanted("federation") {
         let mut bench = Bench::new(20_000, 1_000_000);
@@ -175,6 +181,8 @@ impl Bench {
         ] {
             median_time(what, 3, |_| drop((self.admin.win(1, 2), client.get(path).ok())));
         }
+        median_time("awards", 1, |_| drop(self.admin.get("/awards").ok()));
+        median_time("games.xlsx", 1, |_| assert_eq!(self.admin.status("GET", "/exports/games.xlsx"), 200));
         median_time("backup", 1, |_| assert_eq!(self.admin.get("/backup").status, 200));
     }
 

@@ -31,7 +31,21 @@ pub fn run() {
                 admin.play(json!({"winner": players[0], "loser": players[1], "tournament": id}));
             }
         }
+        if rounds == 1 {
+            three_at_once(admin, &id);
+        }
     }
+    println!("  peak memory {}", bench.memory("VmHWM"));
+}
+
+fn three_at_once(admin: &Client, tournament: &Value) {
+    let rounds = format!("/tournaments/{tournament}/rounds");
+    assert_eq!(admin.status("DELETE", &format!("{rounds}/1")), 204);
+    let started = Instant::now();
+    let statuses = std::thread::scope(|scope| {
+        [(); 3].map(|()| scope.spawn(|| admin.post(&rounds, json!({})).status)).map(|asked| asked.join().unwrap())
+    });
+    println!("  the same, asked for by three at once: {:.2?}, {statuses:?}", started.elapsed());
 }
 
 fn teams(bench: &Bench) {

@@ -5,10 +5,12 @@ use axum::http::request::Parts;
 use axum::http::{Method, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::MethodFilter;
+use futures_util::future::BoxFuture;
 use tracing::Instrument;
 
 use super::App;
 use super::body::{discard, read_body};
+use super::lane::Weight;
 use crate::access::{Actor, Caller, Permission, Thing, hash_of};
 use crate::error::{Error, Result};
 use crate::ledger::{Context, Snapshot};
@@ -25,6 +27,7 @@ pub struct Route {
     /// Its use case asks for this too, and knows the thing that it is wanted for.
     pub permission: Permission,
     pub largest_body: usize,
+    pub weight: Weight,
 }
 
 impl Route {
@@ -64,8 +67,16 @@ pub async fn turn_away(parts: &Parts, body: Body, refusal: Error) -> Response {
 }
 
 /// A write runs in a task of its own, so it goes on when its client hangs up.
-pub async fn pass_on(method: &Method, answering: impl Future<Output = Response> + Send + 'static) -> Response {
-    if method.is_safe() {
+pub async fn pass_on(
+    app: &App,
+    route: &Route,
+    takes_the_lane: bool,
+    answering: BoxFuture<'static, Response>,
+) -> Response {
+    if takes_the_lane {
+        return app.lane.run(answering).await;
+    }
+    if route.method.is_safe() {
         return answering.await;
     }
     let finished = tokio::spawn(answering.in_current_span()).await;

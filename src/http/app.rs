@@ -9,11 +9,13 @@ use axum::http::HeaderValue;
 use tokio::sync::Semaphore;
 
 use super::capacity::Capacity;
+use super::lane::Lane;
 use super::metrics::Metrics;
 use super::network::NetworkListeners;
 use crate::club::imports::Importer;
 use crate::club::ratings::Ratings;
 use crate::club::standings::StandingsCache;
+use crate::club::tournaments::rounds::Pairer;
 use crate::desktop::Desktop;
 use crate::jobs::{Backups, Source, Sources};
 use crate::ledger::Ledger;
@@ -44,6 +46,8 @@ pub struct Services {
     pub desktop: Option<Desktop>,
     pub options: Options,
     pub(super) metrics: Metrics,
+    pub(super) lane: Lane,
+    pub(super) pairer: Pairer,
     pub(super) network: NetworkListeners,
     pub(super) places_to_connect: Arc<Semaphore>,
     /// Set when the server is stopping, which ends the event streams.
@@ -85,6 +89,8 @@ impl App {
             desktop,
             options,
             metrics: Metrics::default(),
+            lane: Lane::for_this_machine(),
+            pairer: Pairer::default(),
             network: NetworkListeners::default(),
             places_to_connect: Arc::new(Semaphore::new(capacity.connections)),
             is_stopping: AtomicBool::new(false),

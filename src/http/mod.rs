@@ -10,6 +10,7 @@ mod display;
 mod download;
 mod endpoint;
 mod failure;
+mod lane;
 mod listener;
 mod metrics;
 mod network;

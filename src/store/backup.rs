@@ -18,6 +18,7 @@ use super::migrations::LATEST_SCHEMA;
 use super::summary::Summary;
 use super::tables::{Table, tables_of};
 use super::{Connection, Database, Error, Location, Pace, Result};
+use crate::digest::to_json;
 
 pub const EXTENSION: &str = "teai-backup";
 /// With the next two: how the name begins of a backup that is not a day's.
@@ -142,11 +143,12 @@ struct Writer<W: Write> {
 }
 
 impl<W: Write> Writer<W> {
-    fn line(&mut self, value: &(impl Serialize + ?Sized)) -> Result<()> {
-        let mut line = serde_json::to_vec(value).expect("plain data serializes");
-        line.push(b'\n');
-        self.hash.update(&line);
-        Ok(self.out.write_all(&line)?)
+    fn line(&mut self, json: &str) -> Result<()> {
+        for part in [json, "\n"] {
+            self.hash.update(part);
+            self.out.write_all(part.as_bytes())?;
+        }
+        Ok(())
     }
 }
 
@@ -156,12 +158,12 @@ impl Connection {
         let mut writer = Writer { out: BufWriter::new(GzEncoder::new(out, Compression::new(2))), hash: Sha256::new() };
         let schema = self.schema_version().await?.unwrap_or(0);
         let summary = if schema == LATEST_SCHEMA { Some(self.summary().await?) } else { None };
-        writer.line(&Header { format: FORMAT.to_owned(), version: VERSION, schema, summary })?;
+        writer.line(&to_json(&Header { format: FORMAT.to_owned(), version: VERSION, schema, summary }))?;
         for table in tables_of(schema).await? {
-            writer.line(&Mark::Table { table: table.name.clone(), columns: table.columns.clone() })?;
+            writer.line(&to_json(&Mark::Table { table: table.name.clone(), columns: table.columns.clone() }))?;
             self.each_row_of(&table, |row| writer.line(row)).await?;
         }
-        writer.line(&Mark::End { sha256: hex::encode(writer.hash.clone().finalize()) })?;
+        writer.line(&to_json(&Mark::End { sha256: hex::encode(writer.hash.clone().finalize()) }))?;
         Ok(writer.out.into_inner().map_err(|error| error.into_error())?.finish()?)
     }
 

@@ -128,8 +128,9 @@ impl Database {
     /// Leaves no deleted bytes in SQLite's files. `secure_delete` misses those that a page kept when its rows were
     /// moved, so the file is written anew, by way of a temporary one. Its log is then folded in and emptied.
     pub async fn wipe_deleted(&self) -> Result<()> {
-        self.on_sqlite("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY; PRAGMA wal_checkpoint(TRUNCATE)")
-            .await
+        let Self::Sqlite(pools) = self else { return Ok(()) };
+        self.on_sqlite("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY").await?;
+        sqlite::empty_the_log(&pools.writer).await
     }
 
     async fn on_sqlite(&self, sql: &'static str) -> Result<()> {

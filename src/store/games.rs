@@ -32,6 +32,8 @@ pub struct GameFilter {
     pub series: Option<SeriesId>,
     pub tournament: Option<TournamentId>,
     pub import: Option<ImportId>,
+    /// Only standing games between two who are entered in this tournament, whether or not they are its games.
+    pub between_entrants_of: Option<TournamentId>,
     pub with_colors: bool,
     pub voided: bool,
     /// Only games that stand before this place.
@@ -52,6 +54,12 @@ impl GameFilter {
         if self.member.is_some() && !self.voided {
             conditions.when("member_id = ?", &self.member);
             conditions.nest("id IN (SELECT game_id FROM card_lines WHERE {})");
+        }
+        if let Some(tournament) = self.between_entrants_of {
+            let entrants =
+                format!("(SELECT member_id FROM entrants WHERE tournament_id = {})", conditions.bind(&tournament));
+            conditions.add(format!("member_id IN {entrants}"));
+            conditions.nest("id IN (SELECT game_id FROM card_lines WHERE {} GROUP BY game_id HAVING COUNT(*) = 2)");
         }
         conditions.add(if self.voided { "voided" } else { "NOT voided" });
         conditions.when("(first_id = ? OR second_id = ?)", &self.member);

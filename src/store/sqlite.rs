@@ -1,10 +1,11 @@
 //! Connections to SQLite, and their settings.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use sqlx::pool::PoolOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
-use sqlx::{ConnectOptions, Sqlite};
+use sqlx::{AssertSqlSafe, ConnectOptions, Pool, Row, Sqlite};
 
 use super::Result;
 use super::database::{PATIENCE, PREPARED_STATEMENTS, Pools};
@@ -44,6 +45,22 @@ pub async fn connect(path: &Path) -> Result<Pools<Sqlite>> {
     })
 }
 
+/// It waits for readers such as a backup, but not on the writer's connection, so changes go on meanwhile.
+pub async fn empty_the_log(writer: &Pool<Sqlite>) -> Result<()> {
+    let (started, patience) = (Instant::now(), PATIENCE.as_millis());
+    let attempt = format!("PRAGMA busy_timeout = 5; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = {patience}");
+    while started.elapsed() < PATIENCE {
+        let answers = sqlx::raw_sql(AssertSqlSafe(attempt.clone())).fetch_all(writer).await?;
+        let is_held_up: bool = answers[1].try_get(0)?;
+        if !is_held_up {
+            return Ok(());
+        }
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    tracing::warn!("a reader kept the log from being emptied, so it has erased data until teai stops");
+    Ok(())
+}
+
 #[cfg(test)]
 mod tests {
     #[tokio::test]
@@ -54,5 +71,25 @@ mod tests {
             let setting: i64 = sqlx::query_scalar(pragma).fetch_one(&pools.writer).await.unwrap();
             assert_eq!(setting, expected, "{pragma}");
         }
+    }
+
+    #[tokio::test]
+    async fn a_change_goes_in_while_the_log_waits_for_a_reader() {
+        let folder = tempfile::tempdir().unwrap();
+        let pools = super::connect(&folder.path().join("teai.db")).await.unwrap();
+        let write = async |sql| sqlx::raw_sql(sql).execute(&pools.writer).await.unwrap();
+        write("CREATE TABLE notes (text TEXT)").await;
+        let mut reader = pools.readers.begin().await.unwrap();
+        sqlx::raw_sql("SELECT * FROM notes").execute(&mut *reader).await.unwrap();
+
+        // The reader ends only after changes that come once the waiting has begun.
+        let (emptied, ()) = tokio::join!(super::empty_the_log(&pools.writer), async {
+            for _ in 0..3 {
+                write("INSERT INTO notes VALUES ('a')").await;
+            }
+            reader.rollback().await.unwrap();
+        });
+        emptied.unwrap();
+        assert_eq!(folder.path().join("teai.db-wal").metadata().unwrap().len(), 0);
     }
 }

@@ -4,7 +4,9 @@ use sqlx::{Connection as _, SqliteConnection};
 
 use super::column::Value;
 use super::driver::Driver;
+use super::record::Fields;
 use super::{Connection, Error, Result, migrations};
+use crate::digest::to_json;
 
 pub struct Table {
     pub name: String,
@@ -72,16 +74,27 @@ impl Connection {
         Ok(self.optional("SELECT MAX(version) FROM _sqlx_migrations", Vec::new()).await?.flatten())
     }
 
+    /// Each row as a JSON array.
     pub(super) async fn each_row_of(
         &mut self,
         table: &Table,
-        mut visit: impl FnMut(&[Value]) -> Result<()> + Send,
+        mut visit: impl FnMut(&str) -> Result<()> + Send,
     ) -> Result<()> {
-        let sql = format!("SELECT {} FROM {}", table.columns.join(", "), table.name);
-        self.each_row(&sql, Vec::new(), &mut |fields| {
-            visit(&table.nulls.iter().map(|null| fields.value(null)).collect::<Result<Vec<_>>>()?)
-        })
-        .await
+        if let Driver::Postgres(_) = self.driver {
+            let sql = format!("SELECT {} FROM {}", table.columns.join(", "), table.name);
+            let mut write = |fields: &mut Fields| {
+                visit(&to_json(&table.nulls.iter().map(|null| fields.value(null)).collect::<Result<Vec<_>>>()?))
+            };
+            return self.each_row(&sql, Vec::new(), &mut write).await;
+        }
+        // SQLite's driver copies each cell by itself, so one cell to a row is several times quicker.
+        let cell = |(column, null): (&String, &Value)| match null {
+            Value::Bool(_) => format!("json(CASE WHEN {column} THEN 'true' WHEN NOT {column} THEN 'false' END)"),
+            _ => column.clone(),
+        };
+        let cells = Vec::from_iter(table.columns.iter().zip(&table.nulls).map(cell)).join(", ");
+        let sql = format!("SELECT json_array({cells}) FROM {}", table.name);
+        self.each_row(&sql, Vec::new(), &mut |fields| visit(&fields.read::<String>()?)).await
     }
 
     /// `values` holds whole rows, one after another.

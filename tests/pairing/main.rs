@@ -46,6 +46,19 @@ fn a_large_class_is_paired_best_by_each_aim_in_turn() {
     assert!(checked > 140, "{checked}");
 }
 
+#[test]
+fn a_field_that_is_paired_in_parts_has_no_repeat_and_only_the_gaps_that_it_must_have() {
+    let (mut day, mut rng) = (Day::new(Format::Swiss, 803, 1), Rng::with_seed(1));
+    for _ in 0..2 {
+        let seats = next_round(&day.event, false).unwrap();
+        day.play(&seats, &mut rng, false);
+    }
+    let (met, drawn) = (&day.history.met, &day.history.drawn);
+    assert_eq!((met.len(), BTreeMap::from_iter(met.iter().map(|&meeting| (meeting, ()))).len()), (2 * 803, 2 * 803));
+    // 402 have won and 401 have lost, one of whom has the bye.
+    assert!(drawn.iter().all(|(_, lead)| *lead == 0));
+}
+
 fn play_to_the_end(format: Format, entrants: usize, seed: u64, prepare: impl FnOnce(&mut Day)) -> Day {
     let (mut day, mut rng) = (Day::new(format, entrants, seed), Rng::with_seed(seed));
     prepare(&mut day);

@@ -23,12 +23,14 @@ const LONGEST_DRIFT_DAYS: i32 = 3650;
 const SPELL_DAYS: i32 = 120;
 const SPELL_GAMES: usize = 20;
 const ROUNDS: usize = 3;
+/// Up to this many, weighing them all again is quick.
+const GAMES_OF_A_LARGE_CLUB: usize = 5_000;
 /// A change is suggested when the points are this surely more than this far off.
 const SURE_ENOUGH: f64 = 0.81;
 const SURE_ENOUGH_OF_A_GUESS: f64 = 0.5;
 const FAR_ENOUGH: f64 = 5.0;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Entrant {
     /// Where people have placed the member: the opening points with every adjustment of their own.
     pub placed_at: f64,
@@ -52,13 +54,41 @@ pub struct Estimate {
     pub suggested_change: i64,
     pub games: usize,
     variance: f64,
+    /// In stones, before the club's scale is fixed by its typical member.
+    unleaned: f64,
 }
 
 /// A strength in stones: its mean and variance.
 type Guess = (f64, f64);
 
+/// The estimates, with the beliefs behind them, from which later advice can go on.
+pub struct Advice {
+    pub estimates: Vec<Estimate>,
+    members: Vec<Entrant>,
+    beliefs: Vec<Belief>,
+    guesses: Vec<[Guess; 2]>,
+    /// How many games there were when everyone was last reconsidered.
+    games_weighed_in_full: usize,
+}
+
 /// `games` are in the order played.
 pub fn advise(members: &[Entrant], played_games: &[PlayedGame], worth: &Worth, today: i32) -> Vec<Estimate> {
+    advise_after(None, members, played_games, worth, today).estimates
+}
+
+/// `earlier` is of the same day and members, and of the first of these games. In a large club, a few more games
+/// hardly change what is believed of those who were not in them, so only their players are reconsidered.
+pub fn advise_after(
+    earlier: Option<&Advice>,
+    members: &[Entrant],
+    played_games: &[PlayedGame],
+    worth: &Worth,
+    today: i32,
+) -> Advice {
+    let earlier = earlier.filter(|earlier| {
+        let weighed = earlier.games_weighed_in_full;
+        weighed > GAMES_OF_A_LARGE_CLUB && played_games.len() - weighed <= weighed / 100
+    });
     let stone = worth.points_per_stone;
     let mut cards: Vec<Vec<(usize, usize)>> = vec![Vec::new(); members.len()];
     for (index, played_game) in played_games.iter().enumerate() {
@@ -69,14 +99,26 @@ pub fn advise(members: &[Entrant], played_games: &[PlayedGame], worth: &Worth, t
     let outlooks: Vec<Outlook> =
         members.iter().zip(&cards).map(|(member, card)| Outlook::new(member, card, played_games, stone)).collect();
     let doubts: Vec<f64> = outlooks.iter().map(|outlook| outlook.prior.mean_and_variance().1).collect();
-    let guesses = played_games
-        .iter()
-        .map(|played_game| played_game.players.map(|member| (members[member].placed_at / stone, doubts[member])))
-        .collect();
+    let (mut guesses, mut beliefs) = match earlier {
+        Some(earlier) => (earlier.guesses.clone(), earlier.beliefs.clone()),
+        None => (Vec::new(), vec![Belief::flat(); members.len()]),
+    };
+    let known_games = guesses.len();
+    let first_guess = |member: usize| match earlier {
+        Some(earlier) => (earlier.estimates[member].unleaned, earlier.estimates[member].variance),
+        None => (members[member].placed_at / stone, doubts[member]),
+    };
+    guesses.extend(played_games[known_games..].iter().map(|played_game| played_game.players.map(first_guess)));
+    let has_news = |&member: &usize| {
+        earlier.is_none_or(|earlier| earlier.members[member] != members[member])
+            || cards[member].last().is_some_and(|&(game, _)| game >= known_games)
+    };
+    let with_news = Vec::from_iter((0..members.len()).filter(has_news));
     let mut field = Field { played_games, worth, today, guesses };
-    let mut beliefs = Vec::new();
     for _ in 0..ROUNDS {
-        beliefs = outlooks.iter().zip(&cards).map(|(outlook, card)| field.reconsider(outlook, card)).collect();
+        for &member in &with_news {
+            beliefs[member] = field.reconsider(&outlooks[member], &cards[member]);
+        }
     }
 
     // Games show only differences, so the typical member is taken to be where their points say.
@@ -98,9 +140,24 @@ pub fn advise(members: &[Entrant], played_games: &[PlayedGame], worth: &Worth, t
         let [low, high] = [0.05, 0.95].map(|chance| zero + stone * belief.quantile(chance));
         let sure_enough = if member.is_guessed { SURE_ENOUGH_OF_A_GUESS } else { SURE_ENOUGH };
         let suggested_change = if confidence >= sure_enough { (strength - member.points).round() as i64 } else { 0 };
-        Estimate { strength, low, high, confidence, suggested_change, games: card.len(), variance }
+        Estimate {
+            strength,
+            low,
+            high,
+            confidence,
+            suggested_change,
+            games: card.len(),
+            variance,
+            unleaned: outlooks[index].centre + mean,
+        }
     };
-    (0..members.len()).map(estimate).collect()
+    Advice {
+        estimates: (0..members.len()).map(estimate).collect(),
+        members: members.to_vec(),
+        beliefs,
+        guesses: field.guesses,
+        games_weighed_in_full: earlier.map_or(played_games.len(), |earlier| earlier.games_weighed_in_full),
+    }
 }
 
 /// Black's chance in a game that is yet to be played.

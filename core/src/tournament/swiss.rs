@@ -28,6 +28,9 @@ const AIMS_AGAINST_REPEATS: usize = 3;
 /// A round has one bye at most.
 const AIMS_OF_THE_BYE: [usize; 2] = [1, 3];
 
+/// A matching takes memory by the square of its places, and this many take 120 MB.
+const LARGEST_MATCHING: usize = 800;
+
 /// What a class's next round can be, going by who is there and whom they have met.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Prospect {
@@ -154,10 +157,23 @@ impl Pairer<'_> {
         share_a_club || self.event.kept_apart.contains(&unordered([one.member_id, other.member_id]))
     }
 
+    /// A very large field is cut into equal parts by score, with the bye in the lowest.
     fn by_matching(&self) -> Vec<[usize; 2]> {
-        let places = self.places();
+        let mut places = Vec::from_iter(0..self.places());
+        places.sort_by_key(|&place| Reverse(self.scores.get(place)));
+        let size = places.len().div_ceil(places.len().div_ceil(LARGEST_MATCHING).max(1)).next_multiple_of(2);
+        let best_within = |part: &mut [usize]| {
+            part.sort_unstable();
+            self.best_matching(part)
+        };
+        places.chunks_mut(size.max(2)).flat_map(best_within).collect()
+    }
+
+    /// `part` is an even number of places, in order.
+    fn best_matching(&self, part: &[usize]) -> Vec<[usize; 2]> {
+        let places = part.len();
         let tables = || (0..places).flat_map(|one| (one + 1..places).map(move |other| [one, other]));
-        let costs: Vec<Cost> = tables().map(|table| self.cost(table)).collect();
+        let costs: Vec<Cost> = tables().map(|table| self.cost(table.map(|index| part[index]))).collect();
         // One unit of an aim outweighs all that the later ones could come to at every table together.
         let bases: [i128; AIMS] = std::array::from_fn(|aim| {
             let tables = if AIMS_OF_THE_BYE.contains(&aim) { 1 } else { places / 2 };
@@ -169,7 +185,12 @@ impl Pairer<'_> {
                 cost.into_iter().zip(bases).fold(0, |weight, (amount, base)| weight * base + i128::from(amount));
         }
         let mates = min_weight_perfect_matching(&weights, places);
-        mates.into_iter().enumerate().filter(|(one, other)| one < other).map(Into::into).collect()
+        mates
+            .into_iter()
+            .enumerate()
+            .filter(|(one, other)| one < other)
+            .map(|(one, other)| [part[one], part[other]])
+            .collect()
     }
 
     /// Tries every pairing, and of those with the fewest repeats takes the best that leaves the most rounds possible.

@@ -22,7 +22,8 @@ pub async fn invent(ledger: &Ledger, caller: &Caller) -> Result<()> {
     let name = text!("Members' Cup", "会員親睦大会").say(ledger.snapshot().await?.settings.language);
     let swiss = ledger.write(caller, async |tx| create(tx, &name, Format::Swiss, &SWISS).await).await?;
     for results_in in [usize::MAX, 2] {
-        let round = rounds::add(ledger, caller, swiss, rounds::RoundDraft::default()).await?;
+        let round =
+            rounds::add(ledger, &rounds::Pairer::default(), caller, swiss, rounds::RoundDraft::default()).await?;
         for pairing in round.pairings.iter().take(results_in) {
             let result = result(swiss, [pairing.black.id, pairing.white.id], &mut rng);
             ledger.write(caller, async |tx| games::record(tx, result).await).await?;

@@ -68,6 +68,7 @@ pub async fn list(tx: &mut Tx, query: GameQuery, paging: Paging) -> Result<Page<
         series: query.series,
         tournament: query.tournament,
         import: query.import,
+        between_entrants_of: None,
         with_colors: false,
         voided: query.voided == Some(true),
         before: paging.cursor()?,

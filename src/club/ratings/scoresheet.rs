@@ -1,7 +1,7 @@
 //! The members and games as the ratings want them, and what has been worked out from those so far.
 
 use std::collections::HashMap;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -16,7 +16,7 @@ use crate::model::{Member, MemberId, MemberWithCard, Revision};
 use crate::points::calendar::TICK;
 use crate::points::ranks::Ranks;
 use crate::points::rules::Rules;
-use crate::rating::adviser::{Entrant, Estimate};
+use crate::rating::adviser::{Advice, Entrant, Estimate};
 use crate::rating::glicko::Glicko;
 use crate::rating::{PlayedGame, Worth, adviser, egf, ogs};
 use crate::store::period::{Bound, Period};
@@ -45,7 +45,9 @@ pub struct Scoresheet {
     pub scale: Ranks,
     egf: OnceLock<Vec<f64>>,
     ogs: OnceLock<Vec<Glicko>>,
-    estimates: OnceLock<Vec<Estimate>>,
+    advice: OnceLock<Arc<Advice>>,
+    /// Of today, from before the latest games.
+    earlier_advice: Option<Arc<Advice>>,
 }
 
 impl Scoresheet {
@@ -92,13 +94,16 @@ impl Scoresheet {
             scale: scale.clone(),
             egf: OnceLock::new(),
             ogs: OnceLock::new(),
-            estimates: OnceLock::new(),
+            advice: OnceLock::new(),
+            earlier_advice: None,
         };
-        if let Some(Self { results, played_games, last_game_at: Some(at), .. }) = earlier
+        if let Some(earlier @ Self { results, played_games, last_game_at: Some(at), .. }) = earlier
             && tx.db.has_only_had_play_since(*results, *at).await?
         {
             sheet.played_games.clone_from(played_games);
             sheet.last_game_at = Some(*at);
+            let advice = earlier.advice.get().or(earlier.earlier_advice.as_ref());
+            sheet.earlier_advice = advice.filter(|_| earlier.day == day).cloned();
         }
         let period = Period { from: sheet.last_game_at.map(|at| Bound::At(at + TICK)), to };
         let add = |game: RatedGame| {
@@ -138,10 +143,12 @@ impl Scoresheet {
     }
 
     pub fn estimates(&self) -> &[Estimate] {
-        self.estimates.get_or_init(|| {
+        let advice = self.advice.get_or_init(|| {
             let entrants: Vec<Entrant> = self.members.iter().map(|listed| listed.entrant).collect();
-            adviser::advise(&entrants, &self.played_games, &self.worth, day_number(self.day))
-        })
+            let (earlier, today) = (self.earlier_advice.as_deref(), day_number(self.day));
+            adviser::advise_after(earlier, &entrants, &self.played_games, &self.worth, today).into()
+        });
+        &advice.estimates
     }
 }
 

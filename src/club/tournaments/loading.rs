@@ -121,7 +121,9 @@ async fn games(tx: &mut Tx, tournament: &Tournament, entrants: &[Entrant]) -> Re
             games.push(played);
         }
     };
-    tx.db.each_game(&GameFilter { period, ..GameFilter::default() }, take).await?;
+    tx.db
+        .each_game(&GameFilter { period, between_entrants_of: Some(tournament.id), ..GameFilter::default() }, take)
+        .await?;
     Ok(games)
 }
 

@@ -19,9 +19,9 @@ use crate::ledger::{Ledger, Tx};
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ReadPrivate, described!(get_attendance))
-        .add(Permission::ReadPrivate, described!(list_attendance_by_member))
-        .add(Permission::ReadPrivate, described!(export_attendance))
+        .add_heavy(Permission::ReadPrivate, described!(get_attendance))
+        .add_heavy(Permission::ReadPrivate, described!(list_attendance_by_member))
+        .add_heavy(Permission::ReadPrivate, described!(export_attendance))
         .add(Permission::ReadPrivate, described!(get_visits))
         .add(Permission::KeepRoom, described!(add_visit))
         .add(Permission::KeepRoom, described!(remove_visit));

@@ -9,7 +9,7 @@ use crate::http::backup_download;
 use crate::ledger::Tx;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Permission::KeepData, described!(download_backup));
+    routes.add_heavy(Permission::KeepData, described!(download_backup));
 }
 
 /// Download a backup

@@ -18,7 +18,9 @@ use crate::http::{sheet_download, sheet_named};
 use crate::ledger::Tx;
 
 pub fn add_to(routes: &mut Routes) {
-    routes.add(Permission::ReadPrivate, described!(export_sheet)).add(Permission::ReadPrivate, described!(get_site));
+    routes
+        .add_heavy(Permission::ReadPrivate, described!(export_sheet))
+        .add_heavy(Permission::ReadPrivate, described!(get_site));
 }
 
 struct FileName;

@@ -31,9 +31,11 @@ pub async fn guard(guard: Arc<Guard>, request: Request) -> Response {
     let (mut parts, mut body) = request.into_parts();
     match guard.admit(&mut parts, &mut body).await {
         Ok(bytes) => {
+            let (route, context) = (&guard.entry.route, parts.extensions.get::<Context>());
+            let takes_the_lane = context.is_some_and(|context| route.weight.takes_the_lane(&context.caller.actor));
             let answering =
                 guard.entry.endpoint.clone().call(Request::from_parts(parts, bytes.into()), guard.app.clone());
-            admission::pass_on(&guard.entry.route.method, answering).await
+            admission::pass_on(&guard.app, route, takes_the_lane, answering).await
         }
         Err(refusal) => admission::turn_away(&parts, body, refusal).await,
     }

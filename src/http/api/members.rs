@@ -29,7 +29,7 @@ pub fn add_to(routes: &mut Routes) {
         .add(Permission::KeepMembers, described!(change_member))
         .add(Permission::KeepMembers, described!(remove_member))
         .add(Permission::ReadPublic, described!(list_member_history))
-        .add(Permission::ReadPublic, described!(list_opponents))
+        .add_for_the_desk(Permission::ReadPublic, described!(list_opponents))
         .add(Permission::KeepMembers, described!(delete_rank_change))
         .add(Permission::KeepMembers, described!(delete_status_change))
         .add(Permission::MergeAndErase, described!(merge_member))

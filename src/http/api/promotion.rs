@@ -19,7 +19,7 @@ pub fn add_to(routes: &mut Routes) {
     routes
         .add(Permission::ReadPrivate, described!(get_promotion))
         .add(Permission::ChangePoints, described!(confirm_promotion))
-        .add(Permission::ReadPrivate, described!(list_promotions));
+        .add_heavy(Permission::ReadPrivate, described!(list_promotions));
 }
 
 /// See whether a member qualifies, with the games that count

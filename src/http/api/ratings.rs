@@ -17,9 +17,9 @@ use crate::rating::RatingSystem;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ReadPrivate, described!(list_advice))
-        .add(Permission::ReadPrivate, described!(get_fairness))
-        .add(Permission::ReadRatings, described!(list_ratings));
+        .add_heavy(Permission::ReadPrivate, described!(list_advice))
+        .add_heavy(Permission::ReadPrivate, described!(get_fairness))
+        .add_heavy(Permission::ReadRatings, described!(list_ratings));
 }
 
 path_segment! {

@@ -22,7 +22,7 @@ use crate::model::{BoardId, GameId, KeptApartId};
 pub fn add_to(routes: &mut Routes) {
     routes
         .add(Permission::ReadPrivate, described!(get_room))
-        .add(Permission::ReadPrivate, described!(list_room_handicaps))
+        .add_heavy(Permission::ReadPrivate, described!(list_room_handicaps))
         .add(Permission::CheckIn, described!(check_in))
         .add(Permission::CheckIn, described!(check_out))
         .add(Permission::KeepRoom, described!(start_board))

@@ -15,6 +15,7 @@ use crate::access::Permission;
 use crate::formats::LARGEST_FILE;
 use crate::http::admission::LARGEST_BODY;
 use crate::http::endpoint::Endpoint;
+use crate::http::lane::Weight;
 use crate::http::{App, Route};
 
 /// A handler, with what its `#[utoipa::path]` says. Made by [`described!`].
@@ -46,23 +47,36 @@ pub(super) use described;
 
 /// Each with the permission that it needs, or `None` if it has no guard.
 #[derive(Default)]
-pub struct Routes(Vec<(Option<Permission>, Described)>);
+pub struct Routes(Vec<(Option<Permission>, Weight, Described)>);
 
 impl Routes {
     pub fn add(&mut self, permission: Permission, described: Described) -> &mut Self {
-        self.0.push((Some(permission), described));
+        self.0.push((Some(permission), Weight::Light, described));
+        self
+    }
+
+    pub fn add_heavy(&mut self, permission: Permission, described: Described) -> &mut Self {
+        self.0.push((Some(permission), Weight::Heavy, described));
+        self
+    }
+
+    pub fn add_for_the_desk(&mut self, permission: Permission, described: Described) -> &mut Self {
+        self.0.push((Some(permission), Weight::ForTheDesk, described));
         self
     }
 
     /// For a route that takes no token, no parameter and no body.
     pub fn add_unguarded(&mut self, described: Described) -> &mut Self {
-        self.0.push((None, described));
+        self.0.push((None, Weight::Light, described));
         self
     }
 
     pub fn finish(self) -> Table {
         let mut description = description::start();
-        let entries = self.0.into_iter().map(|(permission, described)| entry(permission, described, &mut description));
+        let entries = self
+            .0
+            .into_iter()
+            .map(|(permission, weight, described)| entry(permission, weight, described, &mut description));
         let entries = entries.collect();
         Table { entries, description: description::finish(&description).to_string() }
     }
@@ -106,7 +120,7 @@ impl Table {
 }
 
 /// Also adds it to the description.
-fn entry(permission: Option<Permission>, described: Described, description: &mut OpenApi) -> Entry {
+fn entry(permission: Option<Permission>, weight: Weight, described: Described, description: &mut OpenApi) -> Entry {
     let (path, methods, mut operation) = ((described.path)(), (described.methods)(), (described.operation)());
     let method = match methods[..] {
         [HttpMethod::Get] => Method::GET,
@@ -125,7 +139,7 @@ fn entry(permission: Option<Permission>, described: Described, description: &mut
     let query = parameters(&operation).filter(|parameter| parameter.parameter_in == ParameterIn::Query);
     let entry = Entry {
         endpoint: described.endpoint,
-        route: Route { method, path, permission: permission.unwrap_or(Permission::Anyone), largest_body },
+        route: Route { method, path, permission: permission.unwrap_or(Permission::Anyone), largest_body, weight },
         is_guarded: permission.is_some(),
         parameters: query.map(|parameter| (parameter.name.clone(), is_a_flag(parameter))).collect(),
         takes_if_match: parameters(&operation).any(|parameter| parameter.name == IfMatch::NAME),

@@ -22,13 +22,13 @@ use crate::ledger::Tx;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ReadPublic, described!(list_standings))
-        .add(Permission::ReadPublic, described!(get_standings_as_a_workbook))
-        .add(Permission::ReadDetails, described!(get_year_as_a_page))
-        .add(Permission::ReadDetails, described!(get_year_as_a_workbook))
-        .add(Permission::ReadPrivate, described!(list_awards))
-        .add(Permission::ReadPublic, described!(get_results_as_a_page))
-        .add(Permission::ReadPublic, described!(get_results_as_text));
+        .add_heavy(Permission::ReadPublic, described!(list_standings))
+        .add_heavy(Permission::ReadPublic, described!(get_standings_as_a_workbook))
+        .add_heavy(Permission::ReadDetails, described!(get_year_as_a_page))
+        .add_heavy(Permission::ReadDetails, described!(get_year_as_a_workbook))
+        .add_heavy(Permission::ReadPrivate, described!(list_awards))
+        .add_heavy(Permission::ReadPublic, described!(get_results_as_a_page))
+        .add_heavy(Permission::ReadPublic, described!(get_results_as_text));
 }
 
 /// Read the standings of a period

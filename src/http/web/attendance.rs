@@ -30,8 +30,8 @@ const MOST_MONTHS_ACROSS: usize = 13;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadPrivate, path::ATTENDANCE, report)
-        .get(Permission::ReadPrivate, path::ATTENDANCE_WORKBOOK, download)
+        .get_heavy(Permission::ReadPrivate, path::ATTENDANCE, report)
+        .get_heavy(Permission::ReadPrivate, path::ATTENDANCE_WORKBOOK, download)
         .get(Permission::ReadPrivate, path::ATTENDANCE_DAY, day)
         .post(Permission::KeepRoom, path::ATTENDANCE_DAY, add_visit)
         .post(Permission::KeepRoom, path::DELETE_VISIT, remove_visit);

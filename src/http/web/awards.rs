@@ -14,7 +14,7 @@ use crate::text::text;
 in_the_requests_language!(Sheet);
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPrivate, path::AWARDS, sheet).get(
+    pages.get_heavy(Permission::ReadPrivate, path::AWARDS, sheet).get_heavy(
         Permission::ReadPrivate,
         path::AWARD_CERTIFICATES,
         sheet,

@@ -12,7 +12,7 @@ in_the_requests_language!(Exports);
 
 pub fn add_to(pages: &mut Pages) {
     pages.get(Permission::ReadPrivate, path::EXPORTS, async |request: PageRequest| show(&Exports { request }));
-    pages.get(Permission::ReadPrivate, path::EXPORT, download);
+    pages.get_heavy(Permission::ReadPrivate, path::EXPORT, download);
 }
 
 #[derive(Template)]

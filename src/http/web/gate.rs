@@ -39,7 +39,8 @@ pub async fn gate(State((app, route)): State<(App, Arc<Route>)>, incoming: Reque
     let mut response = match admit(&mut request, &route, &parts, &mut body).await {
         Ok(()) => {
             parts.extensions.insert(request.clone());
-            admission::pass_on(&route.method, next.run(Request::from_parts(parts, Body::empty()))).await
+            let answering = Box::pin(next.run(Request::from_parts(parts, Body::empty())));
+            admission::pass_on(&app, &route, route.weight.takes_the_lane(&request.caller().actor), answering).await
         }
         Err(refusal) => admission::turn_away(&parts, body, refusal).await,
     };

@@ -56,6 +56,7 @@ use tower_http::csrf::CsrfLayer;
 use self::address::Pattern;
 use crate::http::assets;
 use crate::http::endpoint::Endpoint;
+use crate::http::lane::Weight;
 
 pub use self::gate::missing_page;
 use super::admission::LARGEST_BODY;
@@ -116,7 +117,25 @@ impl Pages {
         path: impl Into<Pattern>,
         page: impl Handler<T, App>,
     ) -> &mut Self {
-        self.add(Method::GET, path.into(), permission, LARGEST_BODY, Endpoint::new(page))
+        self.add(page_at(path.into(), permission, Weight::Light), Endpoint::new(page))
+    }
+
+    fn get_heavy<T: 'static>(
+        &mut self,
+        permission: Permission,
+        path: impl Into<Pattern>,
+        page: impl Handler<T, App>,
+    ) -> &mut Self {
+        self.add(page_at(path.into(), permission, Weight::Heavy), Endpoint::new(page))
+    }
+
+    fn get_for_the_desk<T: 'static>(
+        &mut self,
+        permission: Permission,
+        path: impl Into<Pattern>,
+        page: impl Handler<T, App>,
+    ) -> &mut Self {
+        self.add(page_at(path.into(), permission, Weight::ForTheDesk), Endpoint::new(page))
     }
 
     fn post<T: 'static>(
@@ -125,7 +144,7 @@ impl Pages {
         path: impl Into<Pattern>,
         form: impl Handler<T, App>,
     ) -> &mut Self {
-        self.add(Method::POST, path.into(), permission, LARGEST_BODY, Endpoint::new(form))
+        self.add(form_at(path.into(), permission, LARGEST_BODY), Endpoint::new(form))
     }
 
     /// A form with a file.
@@ -135,18 +154,10 @@ impl Pages {
         path: impl Into<Pattern>,
         form: impl Handler<T, App>,
     ) -> &mut Self {
-        self.add(Method::POST, path.into(), permission, LARGEST_FILE, Endpoint::new(form))
+        self.add(form_at(path.into(), permission, LARGEST_FILE), Endpoint::new(form))
     }
 
-    fn add(
-        &mut self,
-        method: Method,
-        Pattern(path): Pattern,
-        permission: Permission,
-        largest_body: usize,
-        endpoint: Endpoint,
-    ) -> &mut Self {
-        let route = Route { method, path: path.to_owned(), permission, largest_body };
+    fn add(&mut self, route: Route, endpoint: Endpoint) -> &mut Self {
         let handler = routing::on(route.method_filter(), endpoint);
         let gate = middleware::from_fn_with_state((self.app.clone(), Arc::new(route.clone())), gate::gate);
         let handler = handler.route_layer(self.csrf.clone()).route_layer(gate);
@@ -154,4 +165,12 @@ impl Pages {
         self.guarded.push(route);
         self
     }
+}
+
+fn page_at(Pattern(path): Pattern, permission: Permission, weight: Weight) -> Route {
+    Route { method: Method::GET, path: path.to_owned(), permission, largest_body: LARGEST_BODY, weight }
+}
+
+fn form_at(Pattern(path): Pattern, permission: Permission, largest_body: usize) -> Route {
+    Route { method: Method::POST, path: path.to_owned(), permission, largest_body, weight: Weight::Light }
 }

@@ -31,8 +31,8 @@ const PRINTED_LINES: usize = 5;
 pub fn add_to(pages: &mut Pages) {
     pages.get(Permission::ReadPublic, path::PRINT_TABLE, table);
     pages.get(Permission::ReadPublic, path::PRINT_RULES, rules_sheet);
-    pages.get(Permission::ReadPublic, path::PRINT_CARDS, cards);
-    pages.get(Permission::ReadPublic, path::PRINT_REPORT, report);
+    pages.get_heavy(Permission::ReadPublic, path::PRINT_CARDS, cards);
+    pages.get_heavy(Permission::ReadPublic, path::PRINT_REPORT, report);
 }
 
 #[derive(Template)]

@@ -21,7 +21,7 @@ in_the_requests_language!(Due, Thresholds, PeriodPage);
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadPrivate, path::DUE_FOR_PROMOTION, list)
+        .get_heavy(Permission::ReadPrivate, path::DUE_FOR_PROMOTION, list)
         .post(Permission::ChangePoints, path::PROMOTE, confirm)
         .get(Permission::SetUpClub, path::THRESHOLDS, thresholds)
         .post(Permission::SetUpClub, path::THRESHOLDS, save_thresholds);

@@ -20,10 +20,10 @@ const SUGGESTIONS_ON_A_PAGE: usize = 50;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadPrivate, path::ADVICE, advice)
+        .get_heavy(Permission::ReadPrivate, path::ADVICE, advice)
         .post(Permission::ChangePoints, path::ACCEPT_ADVICE, accept)
-        .get(Permission::ReadPrivate, path::FAIRNESS, fairness)
-        .get(Permission::ReadRatings, path::RATINGS, ranking);
+        .get_heavy(Permission::ReadPrivate, path::FAIRNESS, fairness)
+        .get_heavy(Permission::ReadRatings, path::RATINGS, ranking);
 }
 
 #[derive(Template)]

@@ -28,8 +28,8 @@ in_the_requests_language!(Page);
 const SURNAMES_ASKED_FOR: usize = 10;
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPrivate, path::SHARE, page);
-    pages.get(Permission::ReadPrivate, path::RESULTS_FILE, download);
+    pages.get_heavy(Permission::ReadPrivate, path::SHARE, page);
+    pages.get_heavy(Permission::ReadPrivate, path::RESULTS_FILE, download);
     pages.post(Permission::KeepMembers, path::GIVE_SURNAME, give_surname);
 }
 

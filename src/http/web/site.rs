@@ -19,7 +19,7 @@ in_the_requests_language!(Page);
 
 pub fn add_to(pages: &mut Pages) {
     pages.get(Permission::ReadPrivate, path::SITE, page);
-    pages.get(Permission::ReadPrivate, path::SITE_FILE, download);
+    pages.get_heavy(Permission::ReadPrivate, path::SITE_FILE, download);
     pages.post(Permission::KeepMembers, path::MARK_FOR_THE_SITE, mark);
 }
 

@@ -25,7 +25,7 @@ in_the_requests_language!(Standings);
 const LEADERS: usize = 3;
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPublic, path::STANDINGS, table).get(
+    pages.get_heavy(Permission::ReadPublic, path::STANDINGS, table).get_heavy(
         Permission::ReadPublic,
         path::STANDINGS_WORKBOOK,
         download,

@@ -21,7 +21,7 @@ const MEMBERS_IN_A_TURN: usize = 14;
 const BOARDS_IN_A_TURN: usize = 24;
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPublic, path::WALL, wall);
+    pages.get_heavy(Permission::ReadPublic, path::WALL, wall);
 }
 
 #[derive(Template)]

@@ -16,9 +16,9 @@ in_the_requests_language!(YearPage, Roster);
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadDetails, path::PRINT_YEAR, page)
-        .get(Permission::ReadDetails, path::YEAR_WORKBOOK, download)
-        .get(Permission::ReadPrivate, path::PRINT_ROSTER, roster);
+        .get_heavy(Permission::ReadDetails, path::PRINT_YEAR, page)
+        .get_heavy(Permission::ReadDetails, path::YEAR_WORKBOOK, download)
+        .get_heavy(Permission::ReadPrivate, path::PRINT_ROSTER, roster);
 }
 
 #[derive(Template)]

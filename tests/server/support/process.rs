@@ -29,7 +29,8 @@ impl<'a> Program<'a> {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_teai"));
+        // The benchmark may be given another build, to compare.
+        let mut command = Command::new(std::env::var("TEAI_BINARY").unwrap_or(env!("CARGO_BIN_EXE_teai").to_owned()));
         for (inherited, _) in std::env::vars().filter(|(name, _)| name.starts_with("TEAI_") || name == "LANGUAGE") {
             command.env_remove(inherited);
         }

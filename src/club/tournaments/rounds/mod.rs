@@ -25,25 +25,33 @@ pub async fn get(tx: &mut Tx, id: TournamentId, round: i64) -> Result<RoundView>
     Ok(round_view(tx, &event, round))
 }
 
+/// Lets one round be paired at a time, so that those who ask for the same round together have it paired once.
+#[derive(Default)]
+pub struct Pairer(tokio::sync::Mutex<()>);
+
 /// Adds the next round: as it is given, or if it is not, as the format pairs it.
 ///
 /// A large field takes a while to pair, so that is done before it is this caller's turn to write. The round is stored
 /// only if the tournament is then still just as it was.
-pub async fn add(ledger: &Ledger, caller: &Caller, id: TournamentId, draft: RoundDraft) -> Result<RoundView> {
+pub async fn add(
+    ledger: &Ledger,
+    pairer: &Pairer,
+    caller: &Caller,
+    id: TournamentId,
+    draft: RoundDraft,
+) -> Result<RoundView> {
     if !draft.is_empty() {
         return ledger.write(caller, async |tx| by_hand::add(tx, id, draft).await).await;
     }
+    let seen = event_to_pair(ledger, caller, id).await;
+    let _turn = pairer.0.lock().await;
     // A refusal waits for the writer, which may find that this very request has been answered before.
-    let planned = plan(ledger, caller, id, draft.allow_repeats).await;
+    let planned = async { plan(ledger, caller, seen?.0, draft.allow_repeats).await }.await;
     let store = async |tx: &mut WriteTx| {
         let (seen, seats) = planned?;
         let event = loading::event_to_change(tx, id).await?;
         if event != seen {
-            let detail = text!(
-                "The tournament changed while this round was being paired, perhaps because another desk has paired it. Look at it again.",
-                "組み合わせている間に、大会の内容が変わりました。ほかの端末で組んだのかもしれません。画面を確かめてください。"
-            );
-            return Err(Error::new(Code::TournamentChanged, detail));
+            return Err(changed_meanwhile());
         }
         let round = event.rounds_paired() + 1;
         let pairings = seats.into_iter().map(|seat| new_pairing(tx, id, round, seat)).collect();
@@ -52,12 +60,25 @@ pub async fn add(ledger: &Ledger, caller: &Caller, id: TournamentId, draft: Roun
     ledger.write(caller, store).await
 }
 
-async fn plan(ledger: &Ledger, caller: &Caller, id: TournamentId, allow_repeats: bool) -> Result<(Event, Vec<Seat>)> {
+fn changed_meanwhile() -> Error {
+    let detail = text!(
+        "The tournament changed while this round was being paired, perhaps because another desk has paired it. Look at it again.",
+        "組み合わせている間に、大会の内容が変わりました。ほかの端末で組んだのかもしれません。画面を確かめてください。"
+    );
+    Error::new(Code::TournamentChanged, detail)
+}
+
+async fn event_to_pair(ledger: &Ledger, caller: &Caller, id: TournamentId) -> Result<(Event, Context)> {
     let mut tx = ledger.read(caller).await?;
     tx.require(Permission::RunTournaments)?;
-    let event = loading::event_to_change(&mut tx, id).await?;
-    let context = Context::clone(&tx);
-    drop(tx);
+    Ok((loading::event_to_change(&mut tx, id).await?, Context::clone(&tx)))
+}
+
+async fn plan(ledger: &Ledger, caller: &Caller, seen: Event, allow_repeats: bool) -> Result<(Event, Vec<Seat>)> {
+    let (event, context) = event_to_pair(ledger, caller, seen.tournament.id).await?;
+    if event.pairings != seen.pairings {
+        return Err(changed_meanwhile());
+    }
     let (sender, receiver) = tokio::sync::oneshot::channel();
     // On a thread of its own, because the matching library keeps its memory for as long as its thread lives.
     std::thread::spawn(move || sender.send((next_round(&event, allow_repeats), event)).ok());

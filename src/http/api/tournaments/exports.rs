@@ -15,11 +15,11 @@ use crate::model::TournamentId;
 
 pub fn add_to(routes: &mut Routes) {
     routes
-        .add(Permission::ReadPublic, described!(export_tournament_page))
-        .add(Permission::ReadPublic, described!(export_tournament_workbook))
-        .add(Permission::ReadPrivate, described!(check_tournament_export))
-        .add(Permission::ReadPrivate, described!(export_tournament_egd))
-        .add(Permission::ReadPrivate, described!(export_tournament_aga));
+        .add_heavy(Permission::ReadPublic, described!(export_tournament_page))
+        .add_heavy(Permission::ReadPublic, described!(export_tournament_workbook))
+        .add_heavy(Permission::ReadPrivate, described!(check_tournament_export))
+        .add_heavy(Permission::ReadPrivate, described!(export_tournament_egd))
+        .add_heavy(Permission::ReadPrivate, described!(export_tournament_aga));
 }
 
 /// Download a tournament as one web page

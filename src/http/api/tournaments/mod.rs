@@ -26,14 +26,14 @@ use crate::model::TournamentId;
 pub fn add_to(routes: &mut Routes) {
     routes
         .add(Permission::HoldTournaments, described!(create_tournament))
-        .add(Permission::ReadPublic, described!(list_tournaments))
-        .add(Permission::ReadPublic, described!(get_tournament))
+        .add_for_the_desk(Permission::ReadPublic, described!(list_tournaments))
+        .add_for_the_desk(Permission::ReadPublic, described!(get_tournament))
         .add(Permission::RunTournaments, described!(change_tournament))
         .add(Permission::HoldTournaments, described!(delete_tournament))
-        .add(Permission::ReadPublic, described!(list_entrants))
+        .add_for_the_desk(Permission::ReadPublic, described!(list_entrants))
         .add(Permission::RunTournaments, described!(put_entrant))
         .add(Permission::RunTournaments, described!(remove_entrant))
-        .add(Permission::ReadPublic, described!(get_tournament_standings))
+        .add_heavy(Permission::ReadPublic, described!(get_tournament_standings))
         .add(Permission::RunTournaments, described!(check_tournament_finish))
         .add(Permission::HoldTournaments, described!(finish_tournament))
         .add(Permission::HoldTournaments, described!(reopen_tournament));

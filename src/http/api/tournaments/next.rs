@@ -20,7 +20,7 @@ use crate::model::TournamentId;
 pub fn add_to(routes: &mut Routes) {
     routes
         .add(Permission::HoldTournaments, described!(create_next_tournament))
-        .add(Permission::ReadPublic, described!(list_tournament_winners));
+        .add_heavy(Permission::ReadPublic, described!(list_tournament_winners));
 }
 
 /// Make the next tournament from this one's standings

@@ -8,6 +8,7 @@ use crate::access::{Caller, Permission};
 use crate::club::tournaments::rounds::RoundDraft;
 use crate::club::tournaments::{RoundView, rounds};
 use crate::error::Result;
+use crate::http::App;
 use crate::http::api::description::IfMatch;
 use crate::http::api::extract::{Body, Id, id, path_segment};
 use crate::http::api::reply::{Tagged, created};
@@ -18,7 +19,7 @@ use crate::model::TournamentId;
 pub fn add_to(routes: &mut Routes) {
     routes
         .add(Permission::RunTournaments, described!(add_round))
-        .add(Permission::ReadPublic, described!(get_round))
+        .add_for_the_desk(Permission::ReadPublic, described!(get_round))
         .add(Permission::RunTournaments, described!(set_round))
         .add(Permission::RunTournaments, described!(take_back_round));
 }
@@ -38,12 +39,12 @@ path_segment! {
     responses((status = 201, body = RoundView)),
 )]
 async fn add_round(
-    State(ledger): State<Ledger>,
+    State(app): State<App>,
     caller: Caller,
     Id(id): Id<TournamentId>,
     Body(draft): Body<RoundDraft>,
 ) -> Result<Response> {
-    let round = rounds::add(&ledger, &caller, id, draft).await?;
+    let round = rounds::add(&app.ledger, &app.pairer, &caller, id, draft).await?;
     Ok(created(&format!("tournaments/{id}/rounds"), round.round, round))
 }
 

@@ -20,7 +20,7 @@ use crate::model::TournamentId;
 pub fn add_to(routes: &mut Routes) {
     routes
         .add(Permission::RunTournaments, described!(enter_teams))
-        .add(Permission::ReadPublic, described!(get_team_standings));
+        .add_heavy(Permission::ReadPublic, described!(get_team_standings));
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -52,7 +52,7 @@ const RECENT_TOURNAMENTS: usize = 8;
 
 pub fn add_to(pages: &mut Pages) {
     roster::add_to(pages);
-    pages.get(Permission::ReadPublic, path::MEMBER, member);
+    pages.get_for_the_desk(Permission::ReadPublic, path::MEMBER, member);
     pages.get(Permission::KeepMembers, path::EDIT_MEMBER, edit);
     actions::add_to(pages);
     points::add_to(pages);

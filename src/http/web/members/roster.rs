@@ -19,7 +19,7 @@ use crate::model::MemberRef;
 in_the_requests_language!(Roster, Suggestions);
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPublic, path::MEMBERS, roster);
+    pages.get_for_the_desk(Permission::ReadPublic, path::MEMBERS, roster);
     pages.get(Permission::ReadPublic, path::SUGGESTIONS, suggestions);
 }
 

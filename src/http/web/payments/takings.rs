@@ -21,7 +21,7 @@ in_the_requests_language!(TakingsPage);
 pub fn add_to(pages: &mut Pages) {
     pages
         .get(Permission::ReadDetails, path::TAKINGS, page)
-        .get(Permission::ReadDetails, path::TAKINGS_WORKBOOK, download)
+        .get_heavy(Permission::ReadDetails, path::TAKINGS_WORKBOOK, download)
         .post(Permission::KeepMembers, path::TAKINGS, record)
         .post(Permission::KeepMembers, path::DELETE_PAYMENT, delete);
 }

@@ -25,7 +25,7 @@ const COPIES: &str = "teai-backups";
 
 pub fn add_to(pages: &mut Pages) {
     pages.get(Permission::KeepData, path::BACKUPS, page);
-    pages.get(Permission::KeepData, path::DOWNLOAD_BACKUP, download);
+    pages.get_heavy(Permission::KeepData, path::DOWNLOAD_BACKUP, download);
     if pages.app.desktop.is_some() {
         pages.post(Permission::KeepData, path::BACK_UP_NOW, back_up_now);
         pages.post(Permission::KeepData, path::SECOND_FOLDER, choose_second_folder);

@@ -26,7 +26,7 @@ const LONGEST_TICK_LIST: usize = 400;
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadPublic, path::ENTRANTS, page)
+        .get_for_the_desk(Permission::ReadPublic, path::ENTRANTS, page)
         .post(Permission::RunTournaments, path::ENTRANTS, enter)
         .post(Permission::RunTournaments, path::DIVIDE_INTO_CLASSES, divide)
         .post(Permission::RunTournaments, path::CHANGE_ENTRANT, change)

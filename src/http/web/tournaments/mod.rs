@@ -36,9 +36,9 @@ in_the_requests_language!(List, Standings, Winners);
 
 pub fn add_to(pages: &mut Pages) {
     pages
-        .get(Permission::ReadPublic, path::TOURNAMENTS, list)
-        .get(Permission::ReadPublic, path::PAST_WINNERS, past_winners)
-        .get(Permission::ReadPublic, path::TOURNAMENT_STANDINGS, standings);
+        .get_for_the_desk(Permission::ReadPublic, path::TOURNAMENTS, list)
+        .get_heavy(Permission::ReadPublic, path::PAST_WINNERS, past_winners)
+        .get_heavy(Permission::ReadPublic, path::TOURNAMENT_STANDINGS, standings);
     create::add_to(pages);
     next::add_to(pages);
     teams::add_to(pages);

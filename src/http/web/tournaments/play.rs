@@ -22,7 +22,7 @@ use crate::tournament::{Format, Impasse, Meeting, Pairing, PointsBasis, Tiebreak
 in_the_requests_language!(Play);
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPublic, path::TOURNAMENT, page);
+    pages.get_for_the_desk(Permission::ReadPublic, path::TOURNAMENT, page);
 }
 
 /// Like the desk's, its address holds all its state.

@@ -23,8 +23,8 @@ const USUAL_CERTIFICATES: usize = 3;
 const MOST_COLUMNS_UPRIGHT: usize = 8;
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPublic, path::PRINT_TOURNAMENT, page);
-    pages.get(Permission::ReadPublic, path::DOWNLOAD_TOURNAMENT, download);
+    pages.get_heavy(Permission::ReadPublic, path::PRINT_TOURNAMENT, page);
+    pages.get_heavy(Permission::ReadPublic, path::DOWNLOAD_TOURNAMENT, download);
 }
 
 #[derive(Template)]

@@ -31,8 +31,14 @@ async fn pair(request: PageRequest, Ids(id): Ids<TournamentId>) -> Reply {
         );
         return ask_first(&request, question, text!("Yes, with second meetings", "再戦を入れて組む"));
     }
-    rounds::add(&request.app.ledger, request.caller(), id, RoundDraft { allow_repeats, ..RoundDraft::default() })
-        .await?;
+    rounds::add(
+        &request.app.ledger,
+        &request.app.pairer,
+        request.caller(),
+        id,
+        RoundDraft { allow_repeats, ..RoundDraft::default() },
+    )
+    .await?;
     go_to(path::TOURNAMENT.of(id))
 }
 
