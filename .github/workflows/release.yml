@@ -29,6 +29,8 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
       FOLDER: teai-${{ matrix.name }}
+      # As in packaging/macos/Info.plist. Or the C code would be built for the runner's own system.
+      MACOSX_DEPLOYMENT_TARGET: "10.15"
       # So that Windows needs no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:

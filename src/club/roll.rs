@@ -1,5 +1,7 @@
 //! Who was a member over a period, and who joined and left. A guest is no member.
 
+use std::collections::HashSet;
+
 use jiff::civil::Date;
 
 use crate::access::Permission;
@@ -20,12 +22,14 @@ pub struct Roll {
     pub at_the_end: Vec<MemberId>,
 }
 
-pub fn of(context: &Context, days: Days) -> Result<Roll> {
+/// Where the day of joining is unknown, having `played` in the period shows that someone was there.
+pub fn of(context: &Context, days: Days, played: &HashSet<MemberId>) -> Result<Roll> {
     context.require(Permission::ReadPrivate)?;
     let (club, last_day) = (&context.club, days.last.unwrap_or(Date::MAX).min(context.today()));
     let mut roll = Roll { last_day, at_the_start: 0, joined: Vec::new(), left: Vec::new(), at_the_end: Vec::new() };
     let founded_on = club.listed_members().map(|member| club.first_known_on(member)).min().unwrap_or(last_day);
-    for member in club.listed_members().filter(|member| club.first_day_of(member) <= last_day) {
+    let was_there = |member: &&Member| club.first_day_of(member) <= last_day || played.contains(&member.id);
+    for member in club.listed_members().filter(was_there) {
         let first_day = day_of_joining(club, member, founded_on);
         let mut turns: Vec<Date> =
             member.statuses.changes().iter().map(|change| change.since).chain(member.erased_on).collect();

@@ -12,7 +12,7 @@ use std::sync::{Mutex, MutexGuard};
 use tokio::sync::Notify;
 
 pub use self::choices::Choices;
-pub use self::drives::{Drive, removable_drives};
+pub use self::drives::{Drive, other_drives};
 pub use self::network::is_private;
 use crate::error::Result;
 

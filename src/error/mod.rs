@@ -114,6 +114,12 @@ impl Error {
                 "It was written by a newer release of teai. Install the latest one; nothing was changed.",
                 "新しい版の teai で作られた記録です。最新の teai を入れてください。何も変更していません。"
             ),
+            store::Error::OnTheNetwork => text!(
+                "It is in a network folder, where records can be lost. Move the whole data folder to this computer. \
+                 Backups may still go to the network.",
+                "ネットワーク上のフォルダーでは、記録が失われることがあります。データのフォルダーごと、このパソコンの中に移してください。\
+                 バックアップの保存先には、ネットワーク上のフォルダーも使えます。"
+            ),
             _ if error.is_damage() => text!("The file is damaged ({error}).", "ファイルが壊れています（{error}）。"),
             _ => text!("{error}.", "読み書きできませんでした（{error}）。"),
         }

@@ -3,20 +3,24 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jiff::civil::Date;
+use tokio::time::{sleep, timeout};
 
 use crate::access::{Caller, Routine};
 use crate::club::backup::{self, SavedBackup, Summary};
 use crate::club::restore::{self, Backup};
 use crate::error::Result;
 use crate::ledger::{Depth, Ledger, Tx};
+use crate::model::Revision;
 use crate::text::Text;
 
 /// A club's PC is off at night, so the day's backup is taken as soon as it is seen to be missing.
 const ROUND: Duration = Duration::from_secs(600);
 const ROUND_AFTER_A_FAILURE: Duration = Duration::from_secs(30);
+/// Windows shuts down without telling teai, so the last games are backed up once none has come for this long.
+const QUIET: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct BackupPolicy {
@@ -76,9 +80,17 @@ impl Backups {
 
     pub async fn keep_up(self: Arc<Self>, ledger: Ledger) {
         loop {
+            let (backed_up, started) = (revision_of(&ledger).await, Instant::now());
             let BackupFailures { in_the_folder, in_the_second_folder } = self.take_if_due(&ledger).await;
-            let has_failed = in_the_folder.or(in_the_second_folder).is_some();
-            tokio::time::sleep(if has_failed { ROUND_AFTER_A_FAILURE } else { ROUND }).await;
+            if in_the_folder.or(in_the_second_folder).is_some() {
+                sleep(ROUND_AFTER_A_FAILURE).await;
+            } else if self.policy.follows_changes {
+                // A large club's backups take no more than a tenth of the time.
+                let quiet = QUIET.max(10 * started.elapsed());
+                let _ = timeout(ROUND, until_changed_and_quiet(&ledger, backed_up, quiet)).await;
+            } else {
+                sleep(ROUND).await;
+            }
         }
     }
 
@@ -208,6 +220,21 @@ async fn place_for(tx: &mut Tx, folder: &Path, name: &str) -> Result<(PathBuf, O
         }
     }
     unreachable!("the names never end")
+}
+
+async fn revision_of(ledger: &Ledger) -> Option<Revision> {
+    ledger.snapshot().await.ok().map(|club| club.revision)
+}
+
+async fn until_changed_and_quiet(ledger: &Ledger, backed_up: Option<Revision>, quiet: Duration) {
+    let mut seen = backed_up;
+    loop {
+        sleep(quiet).await;
+        let before = std::mem::replace(&mut seen, revision_of(ledger).await);
+        if seen == before && seen != backed_up {
+            return;
+        }
+    }
 }
 
 fn caller() -> Caller {

@@ -52,7 +52,8 @@ impl Snapshot {
 
     /// The day of joining, or else the nearest to it that is known.
     pub fn first_day_of(&self, member: &Member) -> Date {
-        member.joined_on.unwrap_or_else(|| self.first_known_on(member))
+        let carried = member.carried_years.iter().map(|year| year.first_day);
+        member.joined_on.unwrap_or_else(|| carried.fold(self.first_known_on(member), Date::min))
     }
 
     /// In order, with those of the members who were merged into them.

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
+use super::file_system::{folder_of, sync_file, sync_folder};
 use super::{Connection, Result};
 
 const UNFINISHED: &str = ".unfinished-";
@@ -10,18 +11,15 @@ const UNFINISHED: &str = ".unfinished-";
 impl Connection {
     /// The file appears under its name only once it is whole and on the disk.
     pub async fn save_backup(&mut self, path: &Path) -> Result<()> {
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         std::fs::create_dir_all(folder)?;
         let file = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(folder)?;
         // The lock tells a backup under way from one that was killed. A share on a network may have no locks.
         let _ = file.as_file().try_lock();
         let file = self.backup(file).await?;
-        file.as_file().sync_all()?;
+        sync_file(file.as_file(), folder)?;
         file.persist(path).map_err(|failure| failure.error)?;
-        // The new name is durable only when its folder is.
-        #[cfg(unix)]
-        File::open(folder)?.sync_all()?;
-        Ok(())
+        Ok(sync_folder(folder)?)
     }
 }
 

@@ -13,6 +13,7 @@ pub mod counters;
 pub mod damage;
 mod database;
 mod driver;
+mod file_system;
 pub mod games;
 pub mod imports;
 pub mod known_rows;
@@ -62,6 +63,8 @@ pub enum Error {
     File(#[from] std::io::Error),
     #[error("the file is not a whole teai backup ({0}); nothing was changed")]
     DamagedBackup(String),
+    #[error("a SQLite database cannot be kept in a network folder")]
+    OnTheNetwork,
     #[error("too many changes are waiting for their turn")]
     Busy,
     #[error("the database has stopped answering")]

@@ -4,12 +4,18 @@ use std::fs::File;
 use std::path::Path;
 
 use super::damage::beside;
+use super::file_system::{folder_of, is_on_the_network};
 use super::migrations::LATEST_SCHEMA;
-use super::{Database, Location, Result, backup};
+use super::{Database, Error, Location, Result, backup};
 
 impl Database {
     /// Connects, and brings the schema up to date. An older database is first backed up into `backups`.
     pub async fn open(location: &Location, backups: Option<&Path>) -> Result<Self> {
+        if let Location::Sqlite(path) = location
+            && is_on_the_network(folder_of(&path.canonicalize().unwrap_or(path.clone())))
+        {
+            return Err(Error::OnTheNetwork);
+        }
         let _lock = lock_if_sqlite(location).await?;
         let database = Self::connect(location).await?;
         if let Err(error) = database.bring_up_to_date(backups).await {

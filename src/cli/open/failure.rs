@@ -19,7 +19,7 @@ pub fn show_in_the_browser(cause: &str, language: Language) -> io::Result<()> {
     // Not in the data folder, which may be the very trouble.
     let mut file = tempfile::Builder::new().prefix("teai-").suffix(".html").tempfile()?;
     file.write_all(NotStarted { language, cause }.render().expect("a page's values all print").as_bytes())?;
-    open::that_detached(file.into_temp_path().keep()?)
+    open::that_detached(file.into_temp_path().keep()?).inspect(|()| super::wait_for_the_browser())
 }
 
 impl Wording for NotStarted<'_> {

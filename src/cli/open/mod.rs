@@ -76,10 +76,22 @@ pub async fn open(config: &Config, args: &OpenArgs) -> Result<()> {
             let location = config.location()?;
             let link = timeout(PATIENCE_FOR_A_LINK, link_beside_a_server(config, &location)).await;
             let link = link.unwrap_or_else(|_| Err(crate::error::Error::busy()));
-            show_the_desk(config, args, server.address, link)
+            drop(turn);
+            show_the_desk(config, args, server.address, link)?;
+            if args.has_a_browser() {
+                tokio::task::block_in_place(wait_for_the_browser);
+            }
+            Ok(())
         }
         None if args.quit => Ok(()),
         None => start(config, args, turn).await,
+    }
+}
+
+/// Windows opens a link in the background of the program that asked, and not at all if that has ended.
+fn wait_for_the_browser() {
+    if cfg!(windows) {
+        std::thread::sleep(Duration::from_secs(5));
     }
 }
 

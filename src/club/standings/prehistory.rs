@@ -15,6 +15,8 @@ pub struct Prehistory<'a> {
     /// The points that are known, by time: those with which carried years began, and last the card's own opening.
     known: Vec<(Timestamp, i64)>,
     gains: &'a [Gain],
+    /// What each carried year's wins and losses were worth, beyond its games that are in.
+    carried_gains: Vec<(Range<Timestamp>, i64)>,
 }
 
 impl<'a> Prehistory<'a> {
@@ -29,7 +31,17 @@ impl<'a> Prehistory<'a> {
         };
         let opened_at = gains.iter().map(|&(at, _)| at + TICK).fold(dated, Timestamp::max);
         known.push((opened_at, member.opening().balance().total));
-        Self { known, gains }
+        let mut prehistory = Self { known, gains, carried_gains: Vec::new() };
+        // Where the points have no date and the year no opening, its games move the card themselves.
+        let is_in_the_points = |year: &&CarriedYear| member.points_as_of.is_some() || year.opening_points.is_some();
+        let gain_of = |year: &CarriedYear| {
+            let span = club.calendar.start_of(year.first_day)..year.until;
+            let gain = (year.wins? - year.losses?) * club.rules.at(span.start).step - prehistory.gained(span.clone());
+            Some((span, gain))
+        };
+        prehistory.carried_gains =
+            years.iter().filter(is_earlier).filter(is_in_the_points).filter_map(gain_of).collect();
+        prehistory
     }
 
     /// Worked back from the next points that are known. `None` once the card is open.
@@ -46,6 +58,9 @@ impl<'a> Prehistory<'a> {
     }
 
     fn gained(&self, span: Range<Timestamp>) -> i64 {
-        self.gains.iter().filter(|(at, _)| span.contains(at)).map(|(_, gain)| gain).sum()
+        let of_games = self.gains.iter().filter(|(at, _)| span.contains(at)).map(|(_, gain)| gain);
+        let whole_years =
+            self.carried_gains.iter().filter(|(year, _)| span.start <= year.start && year.end <= span.end);
+        of_games.chain(whole_years.map(|(_, gain)| gain)).sum()
     }
 }

@@ -34,16 +34,42 @@ pub fn among<'a>(members: impl Iterator<Item = &'a Member>) -> HashMap<MemberId,
     short_names
 }
 
-/// The first word and the rest. `None` if the name does not show where the surname ends.
+/// The first word and the given name. `None` if the name does not show where the surname ends.
 pub fn split(name: &str) -> Option<(&str, &str)> {
-    let is_a_gap = |letter: char| letter.is_whitespace() || letter == '・';
-    let (surname, rest) = name.trim_matches(is_a_gap).split_once(is_a_gap)?;
-    // What follows may be only a remark, such as a rank or the part of town.
-    let rest = rest.trim_start_matches(is_a_gap);
-    let is_a_remark = rest.starts_with(['(', '（']) || names::bare_key(rest).is_empty();
-    (!is_a_remark).then_some((surname, rest))
+    let mut words = name.split(|letter: char| letter.is_whitespace() || letter == '・').filter(|word| !word.is_empty());
+    let surname = words.next()?.trim_end_matches(',');
+    // What follows a whole name may be only a remark, such as a rank, a school year or the name in other letters.
+    let given_name = words.next()?.split(['(', '（']).next()?.trim_end_matches('.');
+    let is_a_name = |word: &str| word.chars().all(|letter| letter.is_alphabetic() || "-'’".contains(letter));
+    let is_latin = |word: &str| names::key(word).starts_with(|letter| letter < '\u{250}');
+    let are_both_names = is_a_name(surname) && is_a_name(given_name) && !names::bare_key(given_name).is_empty();
+    (are_both_names && is_latin(surname) == is_latin(given_name)).then_some((surname, given_name))
 }
 
 fn number_of(member: &Member) -> String {
     member.number.as_ref().map_or_else(|| format!("#{}", member.id), |number| format!("No.{number}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split;
+
+    #[test]
+    fn a_whole_name_with_a_remark_is_not_taken_for_a_surname() {
+        for name in [
+            "高木ゆい 小3",
+            "岡一郎 A",
+            "王小明 Wang",
+            "TaroSuzuki 3d",
+            "森田(もりた) 進",
+            "森花子 (母)",
+            "加藤四郎 五段",
+        ] {
+            assert_eq!(split(name), None, "{name}");
+        }
+        assert_eq!(
+            ["佐々木 ゆい(小3)", "高木 ゆい 小3", "O'Neill, Jane"].map(split),
+            [("佐々木", "ゆい"), ("高木", "ゆい"), ("O'Neill", "Jane")].map(Some)
+        );
+    }
 }

@@ -1,5 +1,7 @@
 //! The page that shows what the club's site would make public, and saves it.
 
+use std::collections::BTreeSet;
+
 use askama::Template;
 use serde::Deserialize;
 
@@ -18,7 +20,7 @@ use crate::tournament::Tournament;
 in_the_requests_language!(Page);
 
 pub fn add_to(pages: &mut Pages) {
-    pages.get(Permission::ReadPrivate, path::SITE, page);
+    pages.get_heavy(Permission::ReadPrivate, path::SITE, page);
     pages.get_heavy(Permission::ReadPrivate, path::SITE_FILE, download);
     pages.post(Permission::KeepMembers, path::MARK_FOR_THE_SITE, mark);
 }
@@ -31,7 +33,8 @@ struct Page {
     people: People,
     /// Those of `people` who have a page, by card number.
     shown: Vec<MemberId>,
-    events: Vec<Tournament>,
+    /// Each that has a result, with the names of its classes and teams.
+    events: Vec<(Tournament, BTreeSet<String>)>,
 }
 
 async fn page(request: PageRequest) -> Reply {
@@ -39,7 +42,12 @@ async fn page(request: PageRequest) -> Reply {
     let people = People::of(request.context(), query)?;
     let mut shown = Vec::from_iter(people.names.keys().copied());
     shown.sort_by_cached_key(|&id| sorting::by_number(request.club(), id));
-    let events = tournaments::all(&mut request.read().await?).await?;
+    let (mut tx, mut events) = (request.read().await?, Vec::new());
+    for tournament in tournaments::all(&mut tx).await? {
+        let event = tournaments::read(&mut tx, tournament.id).await?;
+        let names = event.players.values().flat_map(|player| [player.class.clone(), player.entrant.team.clone()]);
+        events.extend((!event.games.is_empty()).then(|| (tournament, names.flatten().collect())));
+    }
     show(&Page { request, query, people, shown, events })
 }
 

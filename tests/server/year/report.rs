@@ -198,7 +198,8 @@ impl Play {
             let rate = if won + lost == 0 {
                 String::new()
             } else {
-                format!("{:.1}%", 100.0 * won as f64 / (won + lost) as f64)
+                let thousandths = (2000 * won + won + lost) / (2 * (won + lost));
+                format!("{}.{}%", thousandths / 10, thousandths % 10)
             };
             let days = notes.visits.iter().filter(|visit| visit.1 == member).count();
             let row = report["Records"].iter().find(|row| row[1] == self.name(member)).unwrap();
@@ -385,6 +386,19 @@ fn two_carried_years_each_keep_their_own_points_and_both_count_in_all_time() {
     assert_eq!(points_over(&club, "from=2025-04-01&to=2026-03-31"), json!([130, 143, 20]));
     assert_eq!(points_over(&club, "from=2026-04-01&to=2027-03-31"), json!([143, 150, 12]));
     assert_eq!(points_over(&club, ""), json!([130, 150, 32]));
+}
+
+#[test]
+fn last_year_alone_ends_where_its_wins_and_losses_lead_and_has_its_members() {
+    let club = TestClub::new();
+    let columns = "points_as_of=2026-06-10&year=2025&columns=year_wins:W,year_losses:L,year_opening_points:Then";
+    club.import(columns, "氏名,持ち点,今期首,W,L,Then\nAda Lovell,210,200,13,3,190\n");
+
+    assert_eq!(club.points(), [210]);
+    assert_eq!(points_over(&club, "from=2025-04-01&to=2026-03-31"), json!([190, 200, 13]));
+    let report = report(&club, 2025);
+    assert_eq!(report["In brief"][3], ["Members at the end", "1"]);
+    assert_says(&club.get("/year.html?from=2025-04-01&to=2026-03-31").text(), "81.3%");
 }
 
 #[test]

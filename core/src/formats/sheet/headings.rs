@@ -234,7 +234,10 @@ fn meaning_of_key(key: &str) -> Option<Meaning> {
     let halves = key.char_indices().skip(1).map(|(at, _)| key.split_at(at));
     let mut readings = halves.flat_map(|(first, last)| [(first, last), (last, first)]);
     // 白点 may be anything.
-    readings.find_map(|(name, word)| qualified(listed(name).filter(|_| name != "点")?, word))
+    let meaning = readings.find_map(|(name, word)| qualified(listed(name).filter(|_| name != "点")?, word))?;
+    // 今期首 is this year's opening, and not today's points.
+    let is_of_an_opening = meaning.field == Field::Points && is_of_opening_points(key);
+    Some(if is_of_an_opening { Meaning { sureness: Sureness::Lesser, ..meaning } } else { meaning })
 }
 
 /// What a heading means with a further word that says whose it is, which way round, or of which game.

@@ -55,6 +55,7 @@ pub struct Index<'a> {
     frame: Frame<'a>,
     /// This year's, with the club's own places.
     standings: Vec<Standing>,
+    has_gaps: bool,
     /// Those who are in no standings, as a teacher is not.
     others: Vec<MemberId>,
     /// The latest first, each with the day of its last game.
@@ -72,7 +73,8 @@ impl<'a> Index<'a> {
         let all = standings::list(tx, cache, PeriodQuery::days(first, last), &GroupQuery::default()).await?;
         let (mut standings, mut others) = (all.to_vec(), people.names.clone());
         standings.retain(|standing| others.remove(&standing.member.id).is_some());
-        Ok(Self { frame: Frame::of(tx, people), standings, others: others.into_keys().collect(), events })
+        let has_gaps = standings.len() < all.len();
+        Ok(Self { frame: Frame::of(tx, people), standings, has_gaps, others: others.into_keys().collect(), events })
     }
 }
 

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::http::display::words;
 use crate::ledger::{Context, Tx};
 use crate::model::{EntrantId, MemberId, TournamentId};
-use crate::text::{Language, label};
+use crate::text::{Language, label, text};
 use crate::tournament::{Event, Format, Standing, Teams, standings};
 
 pub struct Overview {
@@ -83,7 +83,8 @@ impl Overview {
         let entrants = self.standings.iter().map(|standing| standing.entrant);
         let nameless = Vec::from_iter(entrants.filter(|entrant| !is_named(self.member(entrant))));
         let word = label::NAMELESS.say(self.language());
-        let names = nameless.iter().zip(1..).map(|(&entrant, number)| (entrant, format!("{word}{number}"))).collect();
+        let numbered = |number: usize| text!("{word} {number}", "{word}{number}").say(self.language());
+        let names = nameless.iter().copied().zip((1..).map(numbered)).collect();
         Self { names, nameless: nameless.into_iter().collect(), ..self }
     }
 

@@ -26,7 +26,8 @@ pub fn signed(change: &i64) -> String {
 }
 
 pub fn percent(rate: &f64) -> String {
-    format!("{:.1}%", 100.0 * rate)
+    // Formatting alone would round a half to the even digit.
+    format!("{:.1}%", (1000.0 * rate).round() / 10.0)
 }
 
 pub fn money(language: Language, amount: &crate::model::Amount) -> String {

@@ -43,8 +43,9 @@ impl YearReport {
         }
         let (everyone, min_games) = (GroupQuery::default(), query.min_games.unwrap_or(USUAL_MIN_GAMES));
         let days = when.club_days(tx)?;
-        let roll = roll::of(tx, days)?;
         let standings = standings::list(tx, cache, when.clone(), &everyone).await?;
+        let players = standings.iter().filter(|standing| standing.record.games > 0);
+        let roll = roll::of(tx, days, &players.map(|standing| standing.member.id).collect())?;
         let games = standings::games_played(tx, &when, &everyone).await?;
         let attendance = visits::report(tx, when.clone(), &everyone).await?;
         let attendance = Some(&attendance).filter(|_| tx.club.settings.uses(Feature::Attendance));

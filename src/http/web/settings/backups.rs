@@ -6,7 +6,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::club::backup::{BEFORE_RESTORE, BEFORE_UPGRADE, RESCUED, SavedBackup, Summary};
-use crate::desktop::{Drive, removable_drives};
+use crate::desktop::{Drive, other_drives};
 use crate::error::{Error, Result, in_words};
 use crate::http::backup_download;
 use crate::http::web::posted::required;
@@ -78,7 +78,9 @@ async fn page(request: PageRequest) -> Reply {
         saved: with_members(backups.saved()),
         copies: with_members(backups.saved_in_the_second_folder()),
         second_folder: desktop.and_then(|desktop| desktop.choices().second_folder),
-        drives: desktop.map(|_| tokio::task::block_in_place(removable_drives)).unwrap_or_default(),
+        drives: desktop
+            .map(|desktop| tokio::task::block_in_place(|| other_drives(&desktop.data_dir)))
+            .unwrap_or_default(),
         request,
     })
 }
