@@ -201,9 +201,10 @@ impl<'a> Run<'a> {
 
     async fn import(&mut self, upload: Upload, mut seen: SeenFile) -> Result<FileOutcome> {
         seen.digest = self.settings_digest() + &digest(&[&upload.bytes]);
-        if schedules::seen_file(self.ledger, &seen.source)
-            .await?
-            .is_some_and(|earlier| earlier.digest == seen.digest && !earlier.has_held_rows)
+        let earlier = schedules::seen_file(self.ledger, &seen.source).await?;
+        // The same list from OGS means other members once an alias has been moved.
+        if self.source.ogs().is_none()
+            && earlier.is_some_and(|earlier| earlier.digest == seen.digest && !earlier.has_held_rows)
         {
             return Ok(FileOutcome::default());
         }

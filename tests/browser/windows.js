@@ -162,6 +162,13 @@ test("a failure to start is a page in the browser", async () => {
   assert.match(readFileSync(join(drive, path.slice("C:\\".length).replaceAll("\\", "/")), "utf8"), /teai could not start[^]*lisen/);
 });
 
+test("a database in a network folder is refused", () => {
+  mkdirSync(join(home, "prefix/dosdevices/unc/server/share/club"), { recursive: true });
+  const words = [join(installed, "teai.exe"), "token", "list", "--data-dir", "\\\\server\\share\\club"];
+  writeFileSync(join(home, "prefix/dosdevices/unc/server/share/club/teai.db"), "");
+  assert.match(spawnSync("wine", words, { env, encoding: "utf8" }).stderr, /network folder/);
+});
+
 test("on another start it takes over the folder that release 0.1.0 wrote", async () => {
   rmSync(dataDir, { recursive: true });
   cpSync(new URL("../releases/0.1.0/teai.db", import.meta.url), join(user, "Downloads/teai-windows-x64/teai-data/teai.db"));

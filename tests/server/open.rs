@@ -256,6 +256,24 @@ fn a_usb_stick_gets_the_days_last_changes_and_its_absence_is_told() {
     assert_says(&admin.words("/settings/backup"), "Or type a folder");
 }
 
+/// Windows gives no word when it shuts down.
+#[test]
+fn the_last_changes_are_backed_up_without_a_quit() {
+    let computer = Computer::new();
+    let (_served, admin) = computer.start();
+    let backups = computer.data_dir().join("backups");
+    let has_backed_up = |name: &str| {
+        let files =
+            std::fs::read_dir(&backups).into_iter().flatten().filter_map(|file| std::fs::read(file.ok()?.path()).ok());
+        let mut texts =
+            files.filter_map(|bytes| std::io::read_to_string(flate2::read::GzDecoder::new(&bytes[..])).ok());
+        texts.any(|text| text.contains(name))
+    };
+    wait_until("the day has its backup", || has_backed_up("teai-backup"));
+    add_member(&admin, "Latecomer");
+    wait_until("the backup has the new member", || has_backed_up("Latecomer"));
+}
+
 #[test]
 fn a_folder_whose_teai_was_killed_is_taken_over_with_the_games_in_its_log() {
     let earlier = TestDatabase::sqlite();

@@ -219,6 +219,9 @@ pub struct Rare {
     /// The server on which it was played has struck it out.
     #[serde(default)]
     pub is_annulled: bool,
+    /// Its id at OGS, by which a record and the server's list are known to be of one game.
+    #[serde(default)]
+    pub ogs_game: Option<u64>,
     pub warnings: Vec<Notice>,
 }
 
@@ -256,6 +259,7 @@ impl GameRow {
             written_date: None,
             crossed_out: None,
             is_annulled: false,
+            ogs_game: None,
             warnings: Vec::new(),
         };
         self.rare.as_deref().unwrap_or(&NONE)

@@ -22,8 +22,13 @@ pub fn player_in(alias: &str) -> Option<u64> {
 }
 
 /// The game's page at OGS, which an import puts in its note.
-pub fn link_in(note: &str) -> Option<&str> {
-    Some(pattern!(r"https://online-go\.com/game/[0-9]+").find(note)?.as_str())
+pub fn link_to(game: u64) -> String {
+    format!("{SITE}/game/{game}")
+}
+
+/// The id in such a link, wherever it stands in a text.
+pub fn game_in(text: &str) -> Option<u64> {
+    pattern!(r"https://online-go\.com/game/(?:view/)?([0-9]+)").captures(text)?[1].parse().ok()
 }
 
 /// As much of a row as is used. It has no names, so none is ever kept.
@@ -53,16 +58,17 @@ pub struct ListedGame {
 
 pub fn of_another_shape(cause: serde_json::Error) -> Text {
     let cause = excerpt(&cause.to_string());
-    text!("This is not a list as OGS gives it ({cause}).", "OGS の一覧として読み取れない内容です（{cause}）。")
+    text!("This is not a list as OGS gives it ({cause}).", "OGS の一覧として読み取れない内容でした。")
 }
 
 pub fn read(text: &str) -> Read<Drafts> {
     let games: Vec<ListedGame> = serde_json::from_str(text).map_err(of_another_shape)?;
     let mut drafts = Drafts::default();
     drafts.is_only_the_latest = true;
-    for (game, line) in games.iter().zip(1..) {
-        let row = game.draft(line.into(), &mut drafts);
-        drafts.add_game(line.into(), row)?;
+    for game in &games {
+        let place = Place { file: Some(format!("OGS {}", game.id).into()), line: 1, table: 0 };
+        let row = game.draft(place.clone(), &mut drafts);
+        drafts.add_game(place, row)?;
     }
     Ok(drafts)
 }
@@ -80,6 +86,9 @@ impl ListedGame {
             );
             return Err(Rejected::skipped("not_played", message));
         }
+        if self.outcome == "Cancellation" {
+            return Err(Rejected::skipped("no_result", text!("The game was cancelled.", "中止になった対局です。")));
+        }
         let (ended, result) = self.ended.zip(self.result()).ok_or_else(Rejected::no_result)?;
         let players = [black, white].map(|id| Player { name: drafts.share(&alias_of(id)), ..Player::default() });
         let mut game = GameRow::new(place, players, true, result.map(Some));
@@ -89,19 +98,19 @@ impl ListedGame {
         game.komi = self.komi.as_ref().and_then(|komi| Komi::try_from(komi.parse::<f64>().ok()?).ok());
         game.board = Some(self.width);
         game.rare_mut().id = Some(self.id.to_string());
-        game.rare_mut().note = Some(format!("{SITE}/game/{}", self.id));
+        game.rare_mut().ogs_game = Some(self.id);
         game.rare_mut().is_annulled = self.annulled;
         Ok(game)
     }
 
-    /// With the winner's seat. A cancelled game names a loser all the same.
+    /// With the winner's seat. In an unfinished game, both have lost.
     fn result(&self) -> Option<GameResult<u8>> {
         let points = self.outcome.split_once(" point").and_then(|(points, _)| points.parse::<f64>().ok());
         let winner = u8::from(self.black_lost);
         Some(match self.outcome.as_str() {
             _ if points == Some(0.0) => GameResult::Jigo,
             _ if self.black_lost == self.white_lost => return None,
-            "" | "Cancellation" => return None,
+            "" => return None,
             "Resignation" => GameResult::Win(winner, Some(Margin::Resignation)),
             "Timeout" | "Stone Removal Timeout" => GameResult::Win(winner, Some(Margin::Time)),
             "Disconnection" | "Abandonment" | "Disqualification" => GameResult::Forfeit(winner),

@@ -11,8 +11,12 @@ pub struct NearNames<'a>(Vec<(Vec<char>, &'a Member)>);
 
 impl<'a> NearNames<'a> {
     pub fn among(members: impl IntoIterator<Item = &'a Member>) -> Self {
+        Self::by(members, |member| member.public_spellings().collect())
+    }
+
+    pub fn by(members: impl IntoIterator<Item = &'a Member>, spellings: fn(&Member) -> Vec<&String>) -> Self {
         let members = members.into_iter().filter(|member| member.is_listed() && !member.erased);
-        let spellings = members.flat_map(|member| member.public_spellings().map(move |text| (text, member)));
+        let spellings = members.flat_map(|member| spellings(member).into_iter().map(move |text| (text, member)));
         Self(spellings.map(|(text, member)| (names::loose_key(text).chars().collect(), member)).collect())
     }
 

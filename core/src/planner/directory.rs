@@ -221,9 +221,13 @@ impl Directory {
         Some(Reason::SimilarName { name: excerpt(name), other, people })
     }
 
-    /// For [`unknown_name`].
-    pub fn near_names(&self) -> NearNames<'_> {
-        NearNames::among(self.everyone().filter(|(person, _)| person.id().is_some()).map(|(_, member)| member))
+    /// For [`unknown_name`]. A name online is usually an alias, but an id that is near another is nobody's slip.
+    pub fn near_names(&self, with_aliases: bool) -> NearNames<'_> {
+        let members = self.everyone().filter(|(person, _)| person.id().is_some()).map(|(_, member)| member);
+        if !with_aliases {
+            return NearNames::among(members);
+        }
+        NearNames::by(members, |member| member.spellings().filter(|name| ogs::player_in(name).is_none()).collect())
     }
 }
 
@@ -241,7 +245,8 @@ fn keys_of(member: &Member) -> Vec<(Key, String)> {
     if !member.is_listed() {
         return keys;
     }
-    keys.push((Key::Resemblance, names::resemblance_key(&member.name)));
+    let names_and_aliases = member.aliases.iter().chain([&member.name]);
+    keys.extend(names_and_aliases.map(|name| (Key::Resemblance, names::resemblance_key(name))));
     keys.extend(member.federation.latin_name.as_deref().map(|name| (Key::Latin, latin_key(name))));
     for spelling in member.spellings() {
         let loose = names::loose_key(spelling);

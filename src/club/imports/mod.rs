@@ -110,7 +110,8 @@ impl Importer {
 
 async fn import_if_new(tx: &mut WriteTx, prepared: Prepared, mut seen: SeenFile) -> Result<Option<ImportReport>> {
     let earlier = tx.db.seen_file(&seen.source).await?;
-    let is_only_the_latest = prepared.contents.drafts.is_only_the_latest;
+    let is_only_the_latest =
+        prepared.contents.drafts.is_only_the_latest && tx.db.open_rows(&seen.source).await?.is_empty();
     let report = run::import(tx, prepared).await?;
     if !report.summary.applied {
         return Ok(Some(report));

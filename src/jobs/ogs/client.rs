@@ -18,6 +18,8 @@ use crate::text::{Text, text};
 /// In seconds, after each refusal that names no time.
 const PAUSES: [u32; 3] = [3, 6, 12];
 const LONGEST_PAUSE: u32 = 120;
+/// A page gives its form up after 15 seconds.
+const PATIENCE_OF_A_PERSON: Duration = Duration::from_secs(10);
 const STATUSES_THAT_PASS: [u16; 6] = [429, 502, 503, 504, 520, 525];
 const LARGEST_PAGE: usize = 8 << 20;
 /// OGS counts no further, so a list of this length may not be whole.
@@ -58,7 +60,14 @@ impl Client {
     }
 
     pub async fn player_called(&self, username: &str) -> Result<Option<u64>, Text> {
-        let page = self.page::<Player>(self.address("players/", &[("username", username)])).await?;
+        let asking = self.page::<Player>(self.address("players/", &[("username", username)]));
+        let no_answer = |_| {
+            text!(
+                "OGS is not answering. Try again later.",
+                "OGS から応答がありません。時間をおいて、もう一度お試しください。"
+            )
+        };
+        let page = tokio::time::timeout(PATIENCE_OF_A_PERSON, asking).await.map_err(no_answer)??;
         let players = page.ok_or_else(|| fetch::answered(StatusCode::NOT_FOUND))?.results;
         let is_called = |player: &&Player| player.username.to_lowercase() == username.to_lowercase();
         Ok(players.iter().find(is_called).map(|player| player.id))

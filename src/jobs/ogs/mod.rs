@@ -12,6 +12,7 @@ use crate::club::schedules::Progress;
 use crate::digest::hash;
 use crate::formats::ogs::{ListedGame, alias_of, player_in};
 use crate::ledger::Snapshot;
+use crate::names;
 use crate::text::{Text, text};
 
 /// A game may be annulled for 30 days.
@@ -46,18 +47,16 @@ impl Ogs {
     pub async fn latest(&self, club: &Snapshot, earlier: &Progress, now: Timestamp) -> Result<Latest, Text> {
         let players = players_of(club);
         let start = club.calendar.start_of(earlier.first_day);
-        let (mut games, mut errors) = (BTreeMap::new(), Vec::new());
+        let aliases = club.listed_members().flat_map(|member| &member.aliases);
+        let without_an_id = aliases.filter(|alias| names::key(alias).starts_with("ogs:") && player_in(alias).is_none());
+        let (mut games, mut errors) = (BTreeMap::new(), Vec::from_iter(without_an_id.map(|alias| no_player(alias))));
         let mut progress = Progress { first_day: earlier.first_day, read_at: Some(now), players: BTreeSet::new() };
         for &player in &players {
             // The list of someone who has just joined in has all their games with the others.
             let read_at = earlier.read_at.filter(|_| earlier.players.contains(&hash(&alias_of(player))));
             let since = read_at.map_or(start, |read_at| start.max(read_at.min(now) - OVERLAP));
             let Some(mut own) = self.client.games_of(player, since - SignedDuration::from_secs(1)).await? else {
-                let alias = alias_of(player);
-                errors.push(text!(
-                    "OGS has no player for the alias {alias}. Mend it on that member's page.",
-                    "別名 {alias} に当たる利用者が OGS にいません。その会員の画面で直してください。"
-                ));
+                errors.push(no_player(&alias_of(player)));
                 continue;
             };
             let is_a_member = |seat: Option<u64>| seat.is_some_and(|id| players.contains(&id));
@@ -69,6 +68,13 @@ impl Ogs {
         games.sort_by_key(|game| game.ended);
         Ok(Latest { games, progress, errors })
     }
+}
+
+fn no_player(alias: &str) -> Text {
+    text!(
+        "OGS has no player for the alias {alias}. Take it off, and give their user name on that member's page.",
+        "別名 {alias} に当たる利用者が OGS にいません。その別名を消して、会員の「変更」の画面でユーザー名から登録してください。"
+    )
 }
 
 fn players_of(club: &Snapshot) -> BTreeSet<u64> {

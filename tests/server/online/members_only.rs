@@ -51,3 +51,11 @@ fn a_skipped_game_comes_in_once_its_player_is_known() {
     club.patch("/members/2", json!({"aliases": ["tengen77"]})).ok();
     assert_eq!(counts(&club.import("members_only&source=online", &file)), "added 1");
 }
+
+#[test]
+fn a_name_that_is_near_an_alias_is_held_too() {
+    let club = club_of(&MEMBERS);
+    club.patch("/members/2", json!({"aliases": ["mizunara88", "Paper Crane"]})).ok();
+    let file = file(&["1,Ada Lovell,mizunora88", "2,Ada Lovell,Crane Paper"]);
+    assert_eq!(rows(&club.import("members_only", file)), ["2 held member_not_found", "3 held similar_name"]);
+}

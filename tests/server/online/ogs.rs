@@ -179,3 +179,34 @@ fn it_begins_on_the_day_of_its_first_run_and_someone_who_joins_in_later_gets_the
     assert_says(&run(&club), "OGS has no player for the alias ogs:404");
     assert_eq!(games(&club), ["2026-06-10 Ada>Cora B+R 0 6.5 19"]);
 }
+
+#[test]
+fn a_game_and_its_own_record_are_one_game_whichever_comes_first() {
+    let (_ogs, club) = three_games();
+    let record = |id: u64| {
+        format!("(;PB[Ada]PW[Ben]RE[B+R]DT[2026-05-0{id}]PC[OGS: https://online-go.com/game/{id}];B[a{id}];W[bb])")
+    };
+    club.import("", record(1));
+    assert_eq!([run(&club), counts(&club.import("", record(2)))], ["added 2, unchanged 1", "unchanged 1"]);
+    assert_eq!(club.points(), [103, 97]);
+}
+
+#[test]
+fn the_games_of_an_account_follow_it_to_its_right_member() {
+    let (_ogs, club) = three_games();
+    run(&club);
+    club.patch("/members/1", json!({"aliases": ["ogs:ada"]})).ok();
+    club.add(json!({"name": "Cora", "points": 100, "newcomer": false, "aliases": [format!("ogs:{ADA}")]}));
+    assert_says(&run(&club), "updated 3OGS has no player for the alias ogs:ada");
+    assert_eq!(club.points(), [100, 97, 103]);
+}
+
+#[test]
+fn a_held_game_that_is_annulled_waits_no_longer() {
+    let (ogs, club) = three_games();
+    club.win_at(1, 2, "2026-06-01");
+    assert_eq!(run(&club), "added 2, held 1");
+    ogs.change(1, "annulled", json!(true));
+    run(&club);
+    assert_eq!(club.get("/imports/1").ok()["counts"]["held"], 0);
+}

@@ -149,3 +149,19 @@ fn a_cut_or_damaged_file_is_refused_or_gives_the_game_that_was_played() {
         assert!(refused > 50, "{format}: {refused}");
     }
 }
+
+#[test]
+fn a_surname_alone_is_enough_to_read_a_japanese_file() {
+    for name in ["山田", "鈴木 一郎", "髙橋", "林", "ﾀﾛｳ"] {
+        let (club, file) = (club_of(&[name, "Old Pine"]), record("ngf").replace("yamabuki", name));
+        assert_eq!(counts(&club.import("members_only", encoding_rs::SHIFT_JIS.encode(&file).0)), "added 1", "{name}");
+    }
+}
+
+#[test]
+fn a_record_with_known_moves_and_another_winner_is_held() {
+    let (club, other) = (club_of(&["yamabuki", "Old Pine"]), record("sgf").replace("W+R", "B+R"));
+    let both = zip(&[("a.gib", record("gib").as_bytes()), ("b.sgf", other.as_bytes())]);
+    assert_eq!(rows(&club.import("", both)), ["1 held contradiction"]);
+    assert_eq!(rows(&club.import("", other)), ["1 held possible_duplicate"]);
+}

@@ -23,7 +23,7 @@ fn words_of(page: &str) -> String {
 fn club_with_secrets() -> TestClub {
     let club = TestClub::new();
     club.patch("/club", json!({"name": "<b>Club", "prices": [{"name": "zq dues", "amount": 777, "per": "year"}]})).ok();
-    let names = ["Aoki Azq", "Aoki Bzq", "<i>Cho zq", "zq A", "zq B", "zq C", "zq D", "zq E", "zq F"];
+    let names = ["Aoki Azq", "Aoki Bzq", "Cho Czq", "zq A", "zq B", "zq C", "zq D", "zq E", "zq F"];
     for (name, id) in names.into_iter().zip(1..) {
         club.add(json!({
             "name": name, "points": 100 + id, "reading": "zq", "number": format!("zq{id}"), "note": "zq", "guest": id == 6,

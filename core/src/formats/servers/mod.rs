@@ -46,7 +46,13 @@ pub fn format_of(text: &str) -> Option<Format> {
 /// `None` unless it is one of these files.
 pub(super) fn declaration(ascii: &str) -> Option<Declaration> {
     let encoding = if format_of(ascii)? == Format::Ugf { ugf::encoding(ascii) } else { None };
-    Some(Declaration { encoding, hint: None })
+    // A name or two are too little to guess from alone, and these servers are all of East Asia.
+    let country: &[u8] = match pattern!("GIBOKIND=([A-Za-z]+)").captures(ascii).as_ref().map(|found| &found[1]) {
+        Some("Korea") => b"kr",
+        Some("China") => b"cn",
+        _ => b"jp",
+    };
+    Some(Declaration { encoding, hint: Some(country) })
 }
 
 /// Pandanet's packed form has no sign but its name.
@@ -71,6 +77,8 @@ pub fn read(format: Format, text: &str) -> Read<Drafts> {
 }
 
 pub(super) fn draft(format: Format, text: &str, place: Place, drafts: &mut Drafts) -> Result<GameRow, Rejected> {
+    // An old editor ends a file with Ctrl-Z.
+    let text = text.trim_end_matches('\u{1a}');
     let record = match format {
         Format::Gib => gib::read(text)?,
         Format::Ngf => ngf::read(text)?,

@@ -76,6 +76,5 @@ fn moves(text: &str, announced: usize, board: i32) -> Result<Moves, Rejected> {
         moves.add_at(color, [column, row].map(|letter| i32::from(letter) - i32::from(b'B')), board);
         found += 1;
     }
-    // Whole files are known that announce one move too many.
-    if found + 1 < announced { Err(Rejected::cut_short()) } else { Ok(moves) }
+    if found < announced { Err(Rejected::cut_short()) } else { Ok(moves) }
 }

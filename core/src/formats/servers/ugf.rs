@@ -82,7 +82,7 @@ fn result(winner: &str, manner: &str) -> Result<Option<GameResult<Color>>, Rejec
 fn moves(text: &str, announced: usize, board: i32, counts_rows_from_below: bool) -> Result<Moves, Rejected> {
     let (mut moves, mut found) = (Moves::default(), 0);
     for line in section(text, "[Data]") {
-        let parts = pattern!(r"^([A-Z])([A-Z]),([A-Z])[A-Z0-9]*,([0-9]+),").captures(line);
+        let parts = pattern!(r"^([A-Z])([A-Z]),([A-Z])[A-Z0-9]*,([0-9]+),.").captures(line);
         let (_, [column, row, color, turn]) = parts.ok_or_else(|| unreadable_move(line))?.extract();
         let [column, row] = [column, row].map(|letter| i32::from(letter.as_bytes()[0] - b'A'));
         let point = [column, if counts_rows_from_below { board - 1 - row } else { row }];

@@ -7,15 +7,15 @@ use crate::formats::cells::date::{self, DateCell};
 use crate::formats::cells::result::{self, ResultCell};
 use crate::formats::cells::{self, pattern, person, terms};
 use crate::formats::moves::Moves;
-use crate::formats::{Drafts, GameRow, Place, Player, Rejected};
+use crate::formats::{Drafts, GameRow, Place, Player, Rejected, ogs};
 use crate::handicap::{Color, Komi};
 use crate::points::calendar::When;
 use crate::report::Hold;
 use crate::text::{excerpt, text};
 
 /// The first three tell one game from another.
-const PROPERTIES: [&str; 17] =
-    ["PB", "PW", "RE", "BR", "WR", "DT", "RD", "EV", "TE", "RO", "KM", "KO", "HA", "SZ", "GM", "AP", "AW"];
+const PROPERTIES: [&str; 18] =
+    ["PB", "PW", "RE", "BR", "WR", "DT", "RD", "EV", "TE", "RO", "KM", "KO", "HA", "SZ", "GM", "AP", "AW", "PC"];
 const LONGEST_VALUE: usize = 1000;
 
 #[derive(Clone, Default)]
@@ -100,6 +100,7 @@ impl<'a> GameInfo<'a> {
 
         let mut game = GameRow::new(place, [black, white], true, result).unless_pair_go()?;
         moves.mark(&mut game);
+        game.rare_mut().ogs_game = self.get(&["PC"]).and_then(|place| ogs::game_in(&place));
         game.event = ["EV", "TE"]
             .into_iter()
             .find_map(|name| self.get(&[name]).filter(|event| event != "0"))

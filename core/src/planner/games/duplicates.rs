@@ -5,11 +5,13 @@ use std::collections::{HashMap, HashSet};
 use jiff::civil::Date;
 
 use super::Matched;
-use super::row::{Decision, Row};
+use super::row::{Decision, GameFacts, Row};
 use super::stored::{Rival, StoredGames, member_pair};
 use crate::model::{Game, GameId, KnownRowState, MemberId, unordered};
 use crate::planner::{Duplicates, Person, Reason};
 use crate::points::result::Outcome;
+use crate::report::{Hold, Notice};
+use crate::text::text;
 
 /// A record's moves and players, and for one of few moves its day and result too.
 type Record = (i64, [Person; 2], Option<(Option<Date>, (Outcome, Option<Person>))>);
@@ -34,19 +36,34 @@ pub(super) fn find_known_records(Matched { rows, setting, .. }: &mut Matched, st
         stored.games.values().filter(|game| !stored.has_lapsed(game.id, &setting.policy)).collect();
     // The last of a key is the one that is kept.
     games.sort_by_key(|game| (!game.voided, game.id));
-    let records =
-        games.iter().flat_map(|game| records_of(game).into_iter().flatten().map(|record| (record, Some(game.id))));
-    let mut known: HashMap<Record, Option<GameId>> = records.collect();
+    let records = games.iter().flat_map(|game| records_of(game).into_iter().flatten().map(|record| (record, *game)));
+    let (known, mut in_the_file): (HashMap<Record, &Game>, _) = (records.collect(), HashMap::new());
+    let of_ogs: HashMap<u64, GameId> =
+        stored.rivals.iter().filter_map(|rival| Some((rival.ogs_game?, rival.id))).collect();
     for row in rows.iter_mut().filter(|row| row.is_incoming()) {
-        let Some(record) = record_of(row) else { continue };
-        match known.get(&record) {
-            Some(&Some(game)) => row.decision = Decision::Remember(KnownRowState::Shared, Some(game)),
-            // It stands further up in this file.
-            Some(None) => row.decision = Decision::Unchanged,
-            None if row.problem.is_none() => _ = known.insert(record, None),
-            None => {}
+        if let Some(&game) = row.read.rare().ogs_game.and_then(|id| of_ogs.get(&id)) {
+            row.decision = Decision::Remember(KnownRowState::Shared, Some(game));
+            continue;
+        }
+        let Some((record, GameFacts { result: (_, winner), .. })) = record_of(row).zip(row.facts()) else { continue };
+        match (known.get(&record), in_the_file.get(&record)) {
+            (Some(game), _) if game.voided || game.winner_id.map(Person::Member) == winner => {
+                row.decision = Decision::Remember(KnownRowState::Shared, Some(game.id));
+            }
+            (Some(game), _) => row.decision = Reason::LikeAnotherGame { game: game.id, day: game.day }.into(),
+            (None, Some(&above)) if above == winner => row.decision = Decision::Unchanged,
+            (None, Some(_)) => row.decision = Reason::Doubt(another_winner()).into(),
+            (None, None) if row.problem.is_none() => _ = in_the_file.insert(record, winner),
+            (None, None) => {}
         }
     }
+}
+
+fn another_winner() -> Notice {
+    Hold::Contradiction.because(text!(
+        "An earlier record of this file has the same players and moves, but another winner.",
+        "対局者も手順も同じで、勝者だけが違う棋譜が、このファイルの中にあります。"
+    ))
 }
 
 /// Holds one row for each game of the same pair and date that is not this source's, or is and is in doubt.
@@ -77,6 +94,7 @@ pub(super) fn hold_duplicates(Matched { rows, earlier, setting, in_doubt, .. }: 
                 game.days.0 <= last
                     && first <= game.days.1
                     && !(has_moves && game.has_moves)
+                    && !(row.read.rare().ogs_game.is_some() && game.ogs_game.is_some())
                     && (!needs_same_winner || game.winner == contest.result.winner())
             };
             if let Some(rival) = games.iter().position(is_like).map(|position| games.remove(position)) {

@@ -74,7 +74,7 @@ fn judge(row: &Row, earlier: &Earlier, game: &Game, is_of_an_earlier_release: bo
     let (known_row, by_hand) = (&earlier.known_row, !setting.policy.scheduled);
     let is_shared = known_row.state == KnownRowState::Shared;
     let state = if is_shared { KnownRowState::Shared } else { KnownRowState::Owned };
-    let has_changed = known_row.content_hash != row.identity.content_hash;
+    let has_changed = row.has_changed_since(earlier);
     let may_rewrite = setting.policy.mode == Mode::Sync && !is_shared;
     let rewrite = || row.or_its_problem(Decision::Rewrite(state, game.id));
     let rewritten = row.rewriting(game, state, setting).filter(|_| row.problem.is_none());

@@ -76,6 +76,9 @@ pub fn find_players(rows: &mut [Row], chosen: &[Chosen], directory: &mut Directo
         row.players = players.as_ref().ok().copied();
         row.problem = stranger.or_else(|| check(row, players, directory, setting).err());
     }
+    let has_an_unknown_name = |row: &&Row| matches!(row.problem.as_deref(), Some(Reason::UnknownName { .. }));
+    let are_most_games_with_strangers = 2 * rows.iter().filter(has_an_unknown_name).count() > rows.len();
+    found.is_mostly_of_strangers |= are_most_games_with_strangers && answers.values().any(Result::is_ok);
     give_starting_points(rows, &strengths, directory, setting, &mut found);
     found
 }
@@ -110,7 +113,7 @@ fn answer_each_name<'a>(
             *answer = Err(reason.into());
         }
     }
-    let near_names = (!unknown.is_empty()).then(|| directory.near_names());
+    let near_names = (!unknown.is_empty()).then(|| directory.near_names(setting.policy.members_only));
     found.is_mostly_of_strangers = unknown.len() >= answers.len() && answers.values().any(Result::is_ok);
     let members_only = setting.policy.members_only;
     let affordable = if members_only { COMPARISONS_WITH_STRANGERS / (setting.points.len() + 1) } else { 0 };

@@ -29,7 +29,7 @@ pub struct GamesPlan {
     pub refusal: Option<Notice>,
     /// Whether its rows are held ones that a person is settling.
     pub is_ruled_on: bool,
-    /// Whether it names members, and at least as many who are none.
+    /// Whether it names members, but most of its names are unknown, or most of its games have such a name.
     pub is_mostly_of_strangers: bool,
     /// Why the file may be of a new event, whether or not that has been answered.
     pub doubt_about_the_event: Option<Text>,

@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::identity::Identity;
-use crate::formats::GameRow;
+use crate::formats::{GameRow, ogs};
 use crate::handicap::Stones;
 use crate::model::{Contest, Game, GameId, KnownRowId, KnownRowState, MemberId, unordered};
 use crate::planner::{Person, Reason, Setting};
@@ -129,6 +129,13 @@ impl Row {
         matches!(self.decision, Decision::Add | Decision::BringBack(_))
     }
 
+    /// A row of OGS names accounts, and an account may have been moved to its right member since.
+    pub(super) fn has_changed_since(&self, earlier: &Earlier) -> bool {
+        let is_listed_by_ogs = self.read.rare().ogs_game.is_some() && self.identity.key_hash.is_some();
+        let has_other_players = || self.facts().zip(earlier.facts).is_some_and(|(now, then)| now.pair != then.pair);
+        earlier.known_row.content_hash != self.identity.content_hash || (is_listed_by_ogs && has_other_players())
+    }
+
     pub(super) fn has_a_stranger(&self) -> bool {
         matches!(self.problem.as_deref(), Some(Reason::Stranger(_)))
     }
@@ -212,7 +219,7 @@ impl Row {
             board: read.board.map_or(19, i64::from),
             rated: read.rated,
             event: read.event.as_deref().map(str::to_owned),
-            note: read.rare().note.clone(),
+            note: read.rare().note.clone().or(read.rare().ogs_game.map(ogs::link_to)),
             event_ends: read.event_ends,
             moves_hash: read.rare().moves_hash,
             ..Game::new(self.contest()?, self.moment(setting)?, setting.now)

@@ -7,8 +7,12 @@ use jiff::civil::Date;
 use super::Matched;
 use super::earlier::Earlier;
 use super::row::Row;
+use crate::formats::ogs;
 use crate::model::{Game, GameId, KnownRow, KnownRowState, MemberId, unordered};
 use crate::planner::{Duplicates, Mode, Person, Policy};
+use crate::points::calendar::days_after;
+
+const LONGEST_GAME_DAYS: i64 = 730;
 
 #[derive(Default)]
 pub struct Wanted {
@@ -39,6 +43,7 @@ pub(super) struct Rival {
     pub days: (Date, Date),
     pub winner: Option<MemberId>,
     pub has_moves: bool,
+    pub ogs_game: Option<u64>,
 }
 
 impl StoredGames {
@@ -54,6 +59,7 @@ impl StoredGames {
                 days,
                 winner: game.winner_id,
                 has_moves: game.moves_hash.is_some(),
+                ogs_game: game.note.as_deref().and_then(ogs::game_in),
             });
         }
     }
@@ -80,9 +86,9 @@ impl StoredGames {
 
 /// Most rows of a file that is imported again are, and need no look at their games.
 pub(super) fn is_plainly_unchanged(row: &Row, earlier: &[Earlier]) -> bool {
-    row.earlier.map(|index| &earlier[index].known_row).is_some_and(|known_row| {
+    row.earlier.map(|index| &earlier[index]).is_some_and(|earlier @ Earlier { known_row, .. }| {
         known_row.state == KnownRowState::Owned
-            && known_row.content_hash == row.identity.content_hash
+            && !row.has_changed_since(earlier)
             && known_row.missed_by.is_none()
             && !row.read.rare().is_annulled
     })
@@ -104,7 +110,12 @@ impl Wanted {
             }
             wanted.games.extend(row.earlier.and_then(|index| matched.earlier[index].known_row.game_id));
             wanted.moves.extend(row.read.rare().moves_hash);
-            if let Some((pair, (first, last))) = member_pair(row).zip(row.days()).filter(|_| looks_for_duplicates) {
+            // A record of OGS has the day on which its game began, and the server's list that of its end.
+            let slack = if row.read.rare().ogs_game.is_some() { LONGEST_GAME_DAYS } else { 0 };
+            let days = row.days().map(|(first, last)| (days_after(first, -slack), days_after(last, slack)));
+            if let Some((pair, (first, last))) =
+                member_pair(row).zip(days).filter(|_| looks_for_duplicates || slack > 0)
+            {
                 wanted.pairs.push(pair);
                 wanted.days = Some(wanted.days.map_or((first, last), |days| (days.0.min(first), days.1.max(last))));
             }
