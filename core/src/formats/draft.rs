@@ -140,14 +140,13 @@ impl Rejected {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Player {
     /// A name or a card number.
     pub name: Arc<str>,
     /// The European Go Database's number for the player.
     pub pin: Option<u32>,
-    /// Boxed, since few of a long file's rows have one.
-    pub rank: Option<Box<ClubRank>>,
+    pub rank: Option<ClubRank>,
     pub points: Option<i32>,
     /// Which row of a tournament's table this is. Two rows are two people, whatever their names.
     #[serde(default)]
@@ -158,20 +157,16 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn rank(&self) -> Option<ClubRank> {
-        self.rank.as_deref().copied()
-    }
-
     pub(super) fn with_rank(self, rank: Option<impl Into<ClubRank>>) -> Self {
-        Self { rank: rank.map(|rank| Box::new(rank.into())), ..self }
+        Self { rank: rank.map(Into::into), ..self }
     }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct GameRow {
     pub place: Place,
-    /// Black first, where the colours are known.
-    pub players: [Player; 2],
+    /// Black first, where the colours are known. A long file's rows share them.
+    pub players: [Arc<Player>; 2],
     pub colors_known: bool,
     /// Whether the player whom the row names first has moved to second place, for having White.
     pub owner_is_second: bool,
@@ -229,7 +224,7 @@ impl GameRow {
     pub fn new(place: Place, players: [Player; 2], colors_known: bool, result: GameResult<Option<u8>>) -> Self {
         Self {
             place,
-            players,
+            players: players.map(Arc::new),
             colors_known,
             owner_is_second: false,
             result,
@@ -314,7 +309,7 @@ impl GameRow {
 
     /// Pair go names two people on each side.
     pub fn unless_pair_go(self) -> Result<Self, Rejected> {
-        let is_pair = |player: &Player| {
+        let is_pair = |player: &Arc<Player>| {
             ["&", "＆", "、", " / ", "／", " and ", " + "].iter().any(|mark| player.name.contains(mark))
         };
         if self.players.iter().all(is_pair) {
@@ -379,7 +374,8 @@ pub struct MemberRow {
 #[derive(Debug, Default)]
 pub struct Drafts {
     pub kind: ImportKind,
-    pub games: Vec<GameRow>,
+    /// Boxed, so that a plan takes them over with no second copy of them all.
+    pub games: Vec<Box<GameRow>>,
     pub members: Vec<MemberRow>,
     pub rejected: Vec<(Place, Rejected)>,
     /// About the file as a whole.
@@ -396,6 +392,7 @@ pub struct Drafts {
     pub is_only_the_latest: bool,
     pub(super) day_titles: super::sheet::DayTitles,
     shared_texts: HashSet<Arc<str>>,
+    shared_players: HashSet<Arc<Player>>,
     /// The cells that have been seen to name someone.
     people: HashSet<Arc<str>>,
 }
@@ -425,7 +422,15 @@ impl Drafts {
 
     pub(super) fn add_game(&mut self, place: Place, row: Result<GameRow, Rejected>) -> Read<()> {
         match row {
-            Ok(row) => self.games.push(row),
+            Ok(mut row) => {
+                for player in &mut row.players {
+                    match self.shared_players.get(player) {
+                        Some(shared) => *player = shared.clone(),
+                        None => _ = self.shared_players.insert(player.clone()),
+                    }
+                }
+                self.games.push(Box::new(row));
+            }
             Err(rejected) => self.rejected.push((place, rejected)),
         }
         self.check_size()
@@ -447,7 +452,7 @@ impl Drafts {
     pub(super) fn mark_undated_games(&mut self) {
         self.day_titles.date(&mut self.games);
         let lacks_a_date = |game: &GameRow| game.when.is_none() && game.rare().written_date.is_none();
-        let is_an_undated_list = self.is_typed && self.games.iter().all(lacks_a_date);
+        let is_an_undated_list = self.is_typed && self.games.iter().all(|game| lacks_a_date(game));
         for game in &mut self.games {
             game.is_undated = lacks_a_date(game) && (is_an_undated_list || game.players[0].entry.is_some());
         }

@@ -214,7 +214,7 @@ impl Tournament {
         if players.iter().any(|player| person::nobody(&player.name).is_some()) {
             return Err(Rejected::bye());
         }
-        let [own_rank, their_rank] = players.each_ref().map(|player| player.rank()?.as_usual());
+        let [own_rank, their_rank] = players.each_ref().map(|player| player.rank?.as_usual());
         let gap = own_rank.zip(their_rank).map_or(0, |(mine, theirs)| mine.steps_above(theirs));
         let implied =
             self.reduction.map(|less| if less >= MOST_STONES { 0 } else { (gap.abs() - less).clamp(0, MOST_STONES) });

@@ -100,7 +100,8 @@ fn is_theirs(draft: &str, eraser: &Eraser) -> bool {
     let is_the_player =
         |player: &Player| eraser.has_number(&player.name) || player.pin.is_some_and(|pin| eraser.has_pin(pin));
     let is_their_game = |held: HeldGame| {
-        held.chosen.into_iter().flatten().any(|id| eraser.is(id)) || held.row.players.iter().any(is_the_player)
+        held.chosen.into_iter().flatten().any(|id| eraser.is(id))
+            || held.row.players.iter().any(|player| is_the_player(player))
     };
     let has_their_number = |row: MemberRow| row.number.is_some_and(|number| eraser.has_number(&number));
     let draft: Value = serde_json::from_str(draft).unwrap_or_default();

@@ -17,7 +17,7 @@ use crate::planner::roster::{Decision, RosterPlan};
 use crate::points::card::NotCounted;
 use crate::store::imports::Import;
 
-const GAMES_IN_HAND: usize = 50_000;
+const GAMES_IN_HAND: usize = 30_000;
 
 /// What becomes of the rows that are added, by their indexes.
 #[derive(Default)]

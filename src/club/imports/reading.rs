@@ -81,7 +81,13 @@ pub(super) async fn read(
         (settings.language, settings.year_starts_in.and_then(|month| month.try_into().ok()));
     let remembered = if params.columns.is_none() { last_reading(ledger, caller, &source).await? } else { None };
 
-    let reading = tokio::task::spawn_blocking(move || read_as_before(&upload.bytes, options, remembered));
+    let reading = tokio::task::spawn_blocking(move || {
+        let read = read_as_before(&upload.bytes, options, remembered);
+        // The file and its cells would otherwise still be held as the plan takes its own memory.
+        drop(upload);
+        mimalloc::collect(true);
+        read
+    });
     let damaged = |_| {
         (Outline::default(), ColumnChoices::default(), Err(text!("The file is damaged.", "ファイルが壊れています。")))
     };

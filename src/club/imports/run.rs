@@ -123,6 +123,7 @@ async fn plan_games(tx: &mut Tx, known: Known, drafts: &mut Drafts) -> Result<Ga
     let stored = known::games(tx, &games::Wanted::by(&matched)).await?;
     let mut plan = block_in_place(|| games::plan(matched, stored));
     let changes = plan.changes().into_iter().map(|change| (change.was, change.became));
+    mimalloc::collect(true);
     plan.spare(&game_changes::those_refused(tx, changes).await?);
     Ok(plan)
 }

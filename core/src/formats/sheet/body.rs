@@ -34,7 +34,6 @@ pub struct Body<'a> {
     pub read_columns: Vec<(usize, Field)>,
     origin: Origin,
     years: &'a Years<'a>,
-    rows: usize,
     /// The first line that looks like data and stands above the header.
     stray_line: Option<u32>,
 }
@@ -55,7 +54,7 @@ impl<'a> Body<'a> {
             }
             None => Layout::of(&header),
         };
-        let FirstPass { survey, mut entrants, rows, stray_line } = FirstPass::take(area, &header, by_headings.as_ref());
+        let FirstPass { survey, mut entrants, stray_line } = FirstPass::take(area, &header, by_headings.as_ref());
         let is_by_rounds = header.cross_table.is_none() && by_headings.as_ref().is_some_and(Layout::is_by_rounds);
         let numbering = entrants.settle_numbering(is_by_rounds);
         let is_a_table = header.cross_table.is_some() || is_by_rounds || entrants.is_numbered();
@@ -99,7 +98,7 @@ impl<'a> Body<'a> {
         layout.sets.iter().try_for_each(|set| set.check(&header, layout.kind))?;
         outline.kind = Some(layout.kind);
         let entrants = is_a_table.then_some(entrants);
-        Ok(Self { header, layout, survey, entrants, read_columns, origin: area.origin(), years, rows, stray_line })
+        Ok(Self { header, layout, survey, entrants, read_columns, origin: area.origin(), years, stray_line })
     }
 
     pub fn habits(&self, options: &ReadOptions) -> Habits<'a> {
@@ -120,8 +119,6 @@ impl<'a> Body<'a> {
         drafts.kind = self.layout.kind;
         drafts.from_cards |= self.layout.sets.iter().any(|set| set.pairs().any(|[_, other]| other == Field::Opponent));
         drafts.warnings.extend(self.stray_line.map(above_header));
-        // Growing by steps would leave as much again behind.
-        drafts.games.reserve(if drafts.kind == ImportKind::Games { self.rows } else { 0 });
         let (mut games, mut above) = (games::Reader::new(self, options), Above::default());
         let may_have_day_titles = self.layout.kind == ImportKind::Games && self.entrants.is_none() && !self.has_dates();
         if self.header.cross_table.is_some() {
@@ -213,7 +210,6 @@ impl<'a> Body<'a> {
 struct FirstPass {
     survey: Survey,
     entrants: Entrants,
-    rows: usize,
     stray_line: Option<u32>,
 }
 
@@ -232,7 +228,6 @@ impl FirstPass {
             |line: &Line<'_>| sets.iter().any(|columns| looks_like_data(&Row::new(line, header, columns, &above)));
         pass.stray_line = titles.find(is_data).map(|line| line.number);
         for line in lines_of_data(area, header).take(if layout.is_some() { usize::MAX } else { ROWS_OF_A_GLANCE }) {
-            pass.rows += 1;
             if filled(&line.cells).next().is_some_and(person::is_total) {
                 continue;
             }

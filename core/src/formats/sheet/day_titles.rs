@@ -45,7 +45,7 @@ impl DayTitles {
     }
 
     /// A file's only such date may be the day on which it was saved, so the games take theirs only if there are several.
-    pub fn date(&self, games: &mut [GameRow]) {
+    pub fn date(&self, games: &mut [Box<GameRow>]) {
         let day = |date: &Dated| date.as_ref().map(|when| when.date()).map_err(|doubt| doubt.written.clone());
         if self.0.values().map(|date| date.as_ref().map(day)).collect::<HashSet<_>>().len() < 2 {
             return;

@@ -244,9 +244,7 @@ impl<'a> Reader<'a> {
             let entrant = place.map(|place| &entrants.all()[place]);
             Player {
                 name: drafts.share(name),
-                rank: entrant
-                    .and_then(|entrant| self.options.ranks.recall(&entrant.rank?.to_string()).ok())
-                    .map(Box::new),
+                rank: entrant.and_then(|entrant| self.options.ranks.recall(&entrant.rank?.to_string()).ok()),
                 points: entrant.and_then(|entrant| entrant.points),
                 entry: place.and_then(|place| place.try_into().ok()),
                 ..Player::default()
@@ -296,7 +294,7 @@ fn player(row: &Row<'_>, field: Field, name: &str, ranks: &Ranks, drafts: &mut D
     let cell = |strength| row.text_at(row.columns.strength_of(field, strength));
     Player {
         name: drafts.share(name),
-        rank: cell(Field::Rank).and_then(|rank| ranks.recall(rank).ok()).map(Box::new),
+        rank: cell(Field::Rank).and_then(|rank| ranks.recall(rank).ok()),
         points: cell(Field::Points).and_then(cells::whole_number),
         ..Player::default()
     }

@@ -48,7 +48,7 @@ pub fn find_players(rows: &mut [Row], chosen: &[Chosen], directory: &mut Directo
     let chosen = |index: usize| chosen.get(index).copied().unwrap_or_default();
     let mut found = Found::default();
     let unchosen = rows.iter().enumerate().flat_map(|(index, row)| {
-        row.read.players.iter().zip(chosen(index)).filter_map(|(player, id)| id.is_none().then_some(player))
+        row.read.players.iter().zip(chosen(index)).filter_map(|(player, id)| id.is_none().then_some(&**player))
     });
     let answers = answer_each_name(unchosen, directory, setting, &mut found);
     mark_doubles(rows, &answers);
@@ -187,7 +187,9 @@ fn mark_doubles(rows: &mut [Row], answers: &Answers) {
         for seat in 0..2 {
             let has_a_double =
                 taken_for(&row.read, &row.read.players[seat]).is_some_and(|someone| entries.contains_key(&someone));
-            row.read.players[seat].has_a_double |= has_a_double;
+            if has_a_double {
+                Arc::make_mut(&mut row.read.players[seat]).has_a_double = true;
+            }
         }
     }
 }
@@ -302,7 +304,7 @@ fn give_starting_points(
 impl Strength {
     fn note(&mut self, player: &Player, at: Timestamp) {
         keep_earliest(&mut self.points, at, player.points.map(i64::from));
-        keep_earliest(&mut self.rank, at, player.rank());
+        keep_earliest(&mut self.rank, at, player.rank);
     }
 }
 

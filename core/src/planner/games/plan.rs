@@ -13,6 +13,7 @@ use super::earlier::Earlier;
 use super::row::{Decision, HeldGame, Row};
 use super::stored::StoredGames;
 use super::withdrawals::Withdrawals;
+use crate::formats::GameRow;
 use crate::model::{Action, Game, GameId, KnownRow, KnownRowState, Member, MemberId};
 use crate::planner::{Person, Setting, points_from_rank};
 use crate::report::Notice;
@@ -258,7 +259,7 @@ impl GamesPlan {
 
     pub fn held(&self, row: usize) -> HeldGame {
         let Row { read, identity, earlier, is_only_like, .. } = &self.rows[row];
-        let (known_row, mut row) = (earlier.map(|index| &self.earlier[index].known_row), read.clone());
+        let (known_row, mut row) = (earlier.map(|index| &self.earlier[index].known_row), GameRow::clone(read));
         // As another game, it has the date that was supplied and not the earlier game's.
         if row.is_undated {
             row.when = self.setting.policy.date.map(When::Day);

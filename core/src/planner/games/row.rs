@@ -42,7 +42,7 @@ impl From<Reason> for Decision {
 }
 
 pub struct Row {
-    pub read: GameRow,
+    pub read: Box<GameRow>,
     pub identity: Identity,
     /// Once both are known.
     pub players: Option<[Person; 2]>,
@@ -84,7 +84,7 @@ pub struct HeldGame {
 }
 
 impl Row {
-    pub(super) fn new(read: GameRow) -> Self {
+    pub(super) fn new(read: Box<GameRow>) -> Self {
         Self {
             read,
             identity: Identity::default(),

@@ -33,7 +33,7 @@ impl GameRuling {
 }
 
 pub fn match_held_rows(known: Known, import: ImportId, held: &[&HeldGame]) -> Matched {
-    let rows = held.iter().map(|held| Row::new(held.row.clone())).collect();
+    let rows = held.iter().map(|held| Row::new(held.row.clone().into())).collect();
     let mut matched = with_people(known, rows, &held.iter().map(|held| held.chosen).collect::<Vec<_>>());
     for (row, held) in matched.rows.iter_mut().zip(held) {
         let index = held

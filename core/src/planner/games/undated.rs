@@ -16,7 +16,8 @@ use crate::text::{Text, text};
 
 /// Whether a table has nearly all the games of another source, as it has if it was saved under a new name.
 pub fn continues(drafts: &Drafts, known_rows: &[KnownRow]) -> bool {
-    let in_the_file: HashSet<i64> = drafts.games.iter().filter(|game| game.is_undated).map(hash_of_the_words).collect();
+    let in_the_file: HashSet<i64> =
+        drafts.games.iter().filter(|game| game.is_undated).map(|game| hash_of_the_words(game)).collect();
     let standing = || known_rows.iter().filter(|row| row.stands() && row.missed_by.is_none());
     let kept = standing().filter(|row| in_the_file.contains(&row.row_hash)).count();
     kept > 0 && 4 * kept >= 3 * standing().count()

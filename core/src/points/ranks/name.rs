@@ -9,7 +9,7 @@ use crate::text::{InvalidValue, Language, excerpt, serde_as_string, text};
 pub const LONGEST_WORD: usize = 20;
 
 /// It has no order of its own, since only the club's [`super::Ranks`] know where a word stands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ClubRank {
     Usual(Rank),
     /// Such as 特1, 7.5段 or 甲.
@@ -17,7 +17,7 @@ pub enum ClubRank {
 }
 
 /// It is kept in place, so that a rank stays as easy to copy as a number.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Word {
     utf16: [u16; LONGEST_WORD],
     length: u8,

@@ -92,7 +92,7 @@ async fn save_alias(tx: &mut WriteTx, import: &Import, was: Member, alias: &str)
 }
 
 async fn create(tx: &mut WriteTx, import: &mut Import, player: &Player, ruling: &Ruling) -> Result<MemberId> {
-    let (policy, rank) = (policy_of(import)?, ruling.rank.or(player.rank()));
+    let (policy, rank) = (policy_of(import)?, ruling.rank.or(player.rank));
     let points = policy.starting_points(ruling.points.or(player.points.map(i64::from)), rank, tx.rules());
     let points =
         points.ok_or_else(|| Reason::NoPoints(excerpt(&player.name)).notice().message).and_then(limits::points);

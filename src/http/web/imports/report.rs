@@ -76,7 +76,7 @@ impl Report {
         self.pointed_to.get(&row.game?)
     }
 
-    fn players_of<'a>(&self, row: &'a RowView) -> &'a [Player] {
+    fn players_of<'a>(&self, row: &'a RowView) -> &'a [std::sync::Arc<Player>] {
         row.held_game.as_ref().map_or(&[], |game| &game.players)
     }
 
