@@ -7,6 +7,7 @@ use teai::internal::hash_of;
 
 use super::exchange::Exchange;
 use super::{BACKUP, DATABASE, EXCHANGES, SETTINGS, sources};
+use crate::online::stand_in::{self, StandIn};
 use crate::support::*;
 
 const TOKEN: &str = "a-stored-token";
@@ -28,6 +29,14 @@ name = "league"
 path = "league.csv"
 schedule = "0 9 * * *"
 mode = "sync"
+
+[[source]]
+name = "ogs"
+ogs = true
+url = "https://ogs.example.org"
+schedule = "0 3 * * *"
+date_from = 2026-06-01
+members_only = true
 "#;
 
 const ROSTER: &str = "会員番号,氏名,ふりがな,段級位,持ち点,別名\n1,青木 一郎,あおき いちろう,3級,171,\n2,井上 花,いのうえ はな,5級,150,花さん\n\
@@ -47,7 +56,8 @@ const READS: &str = "/club /rules /rules/history /members /members/高橋巌 /me
     /series /standings /standings?from=2026-05-01&to=2026-05-31 /handicap?a=1&b=2 /handicap?a=3&b=4&at=2026-04-30 /room \
     /room/apart /imports /imports/1 /imports/2 /imports/5 /games?limit=1000 /sources /tokens /audit?subject=game /audit?subject=member \
     /audit?subject=adjustment /audit?subject=rules /tournaments /tournaments/1/rounds/1 /tournaments/1/standings \
-    /attendance /attendance/members /awards /groups /fees/2026-06-10 /slips /me /room/handicaps";
+    /attendance /attendance/members /awards /groups /fees/2026-06-10 /slips /me /room/handicaps /payments /takings \
+    /standings?from=2026-04-01&to=2027-03-31 /tournaments/2 /tournaments/2/team-standings /tournaments/winners";
 
 const REFUSALS: [(&str, &str, Option<&str>, &str, &str); 6] = [
     ("GET", "/members/青木二郎", None, "", "member_not_found"),
@@ -65,6 +75,7 @@ pub fn write_to(release: &Path) {
     import_the_past(&club);
     run_a_day(&club);
     leave_loose_ends(&club);
+    keep_a_year(&club);
     // An attempt or an upgrade is left behind only by a crash, and an erasure only by a restore.
     let tables =
         "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('attempts', 'upgrades', 'erasures')";
@@ -173,6 +184,37 @@ fn leave_loose_ends(club: &TestClub) {
         club.database.texts("SELECT DISTINCT state FROM bindings ORDER BY state").join(" "),
         "add_undone bound ignored left shared update_undone withdrawal_undone withdrawn"
     );
+}
+
+/// Prices, a year from a roster, teams, games online, a member's past, and ranks of the club's own.
+fn keep_a_year(club: &TestClub) {
+    let prices = json!([
+        {"name": "年会費", "amount": 6000, "per": "year"},
+        {"name": "月謝", "amount": 500, "per": "month", "group": "子ども"},
+    ]);
+    club.patch("/club", json!({"prices": prices})).ok();
+    club.post("/payments", json!({"member": 2, "price": "月謝"})).ok();
+    let roster = "氏名,持ち点,別名,勝,敗,期首,会費,ホームページ非掲載\n北野 冬,140,ogs:1,5,2,137,4/12,○\n南田 夏,160,ogs:2,1,3,162,,\n\
+        東山 春,150,,,,,,\n西川 秋,130,,,,,,\n";
+    let columns = "year=2026&columns=year_wins:勝,year_losses:敗,year_opening_points:期首,year_dues:会費";
+    assert_eq!(counts(&club.import(&format!("source=year&points_as_of=2026-06-01&{columns}"), roster)), "added 4");
+
+    let ogs = StandIn::with(vec![stand_in::game(1, [1, 2], "06-05T08:00")]);
+    let server = club.second_server(vec![ogs.source("date_from = 2026-06-01").at_the_pace(stand_in::QUICK)]);
+    assert_eq!(counts(&server.post("/sources/ogs/run", json!({})).ok()["imports"][0]), "added 1");
+
+    let event = json!({"name": "団体戦", "format": "league", "team_size": 2, "promotions": [{"wins": 1, "up": 1}]});
+    club.post("/tournaments", event).ok();
+    club.send("POST", "/tournaments/2/teams", "北,北野 冬,西川 秋\n南,南田 夏,東山 春\n").ok();
+    for pairing in club.post("/tournaments/2/rounds", json!({})).ok()["pairings"].as_array().unwrap() {
+        club.play(json!({"winner": pairing["black"]["id"], "loser": pairing["white"]["id"], "tournament": 2}));
+    }
+    club.post("/tournaments/2/finish", json!({})).ok();
+
+    club.patch("/members/西川 秋", json!({"active": false, "since": "2026-06-10"})).ok();
+    club.put("/groups/子ども", json!({"not_on_site": true})).ok();
+    let ranks = json!([{"name": "丙", "from": 0}, {"name": "3k", "from": 100}, {"name": "1d", "from": 200}]);
+    club.put("/rules", json!({"system": "points-12", "rank_table": ranks, "run": {"games": 3, "step": 2}})).ok();
 }
 
 /// What the club is asked once the database and the backup have been put by.
