@@ -16,10 +16,8 @@ use crate::error::{Error, Result};
 use crate::ledger::{Context, Tx};
 use crate::limits;
 use crate::model::MemberStatus;
-use crate::model::{Game, Member, MemberId};
+use crate::model::{Member, MemberId};
 use crate::points::ranks::ClubRank;
-use crate::points::result::Outcome;
-use crate::store::games::GameFilter;
 use crate::store::period::Period;
 
 /// On paper, so that the best rate does not go to someone who played once and won.
@@ -162,16 +160,13 @@ fn rise(context: &Context, member: &Member, period: Period) -> Option<RankRise> 
 /// A loss or a jigo ends a run. A game that was not played out leaves it as it is.
 async fn longest_streaks(tx: &mut Tx, period: Period) -> Result<HashMap<MemberId, i64>> {
     let (mut running, mut longest) = (HashMap::<MemberId, i64>::new(), HashMap::<MemberId, i64>::new());
-    let count = |game: Game| {
-        if game.teaching || !matches!(game.outcome, Outcome::Win | Outcome::Jigo) {
-            return;
-        }
-        for player in game.players() {
+    let count = |players: [MemberId; 2], winner| {
+        for player in players {
             let (run, record) = (running.entry(player).or_default(), longest.entry(player).or_default());
-            *run = if game.winner_id == Some(player) { *run + 1 } else { 0 };
+            *run = if winner == Some(player) { *run + 1 } else { 0 };
             *record = (*record).max(*run);
         }
     };
-    tx.db.each_game(&GameFilter { period, ..GameFilter::default() }, count).await?;
+    tx.db.each_result(period, count).await?;
     Ok(longest)
 }

@@ -97,6 +97,19 @@ impl Connection {
         self.each(&format!("SELECT {} FROM games {clause}", Game::ALL), arguments, visit).await
     }
 
+    /// The players and any winner of each game that is in their records, in the order played.
+    pub async fn each_result(
+        &mut self,
+        period: Period,
+        mut visit: impl FnMut([MemberId; 2], Option<MemberId>) + Send,
+    ) -> Result<()> {
+        let mut conditions = GameFilter { period, ..GameFilter::default() }.conditions();
+        conditions.add("NOT teaching AND outcome IN ('win', 'jigo')");
+        let (clause, arguments) = conditions.finish("ORDER BY at, seq");
+        let sql = format!("SELECT first_id, second_id, winner_id FROM games {clause}");
+        self.each(&sql, arguments, |(first, (second, winner))| visit([first, second], winner)).await
+    }
+
     /// The voided ones too.
     pub async fn games_with_moves(&mut self, hashes: &[i64]) -> Result<Vec<Game>> {
         self.all_in(&format!("SELECT {} FROM games WHERE moves_hash IN (..)", Game::ALL), hashes).await

@@ -18,6 +18,7 @@ use crate::points::card::NotCounted;
 use crate::store::imports::Import;
 
 const GAMES_IN_HAND: usize = 30_000;
+const KNOWN_ROWS_IN_HAND: usize = 4096;
 
 /// What becomes of the rows that are added, by their indexes.
 #[derive(Default)]
@@ -77,17 +78,21 @@ pub async fn games(tx: &mut WriteTx, plan: &GamesPlan, points: &PointsInDoubt, i
 
     // Ids follow the file, and the cards follow the order of play.
     let games: Vec<(usize, GameId)> = plan.added().map(|row| (row, tx.ids.next_id())).collect();
+    tx.make_room_for_changes(games.len());
     let filler = KnownRowFiller::of(import);
     for rows in plan.in_order_of_play(&games, |(row, _)| *row).chunks(GAMES_IN_HAND) {
         let mut games: Vec<Game> =
             rows.iter().map(|&(row, id)| Game { id, import_id: Some(import.id), ..new_game(tx, plan, row) }).collect();
         cards::post_games(tx, &mut games, &mut posting).await?;
-        let mut known_rows = Vec::with_capacity(rows.len());
-        for &(row, id) in rows {
-            tx.log_change(Action::Create, id);
-            known_rows.push(filler.complete(tx, plan.known_row(row, KnownRowState::Owned, Some(id))));
+        drop(games);
+        for rows in rows.chunks(KNOWN_ROWS_IN_HAND) {
+            let mut known_rows = Vec::with_capacity(rows.len());
+            for &(row, id) in rows {
+                tx.log_change(Action::Create, id);
+                known_rows.push(filler.complete(tx, plan.known_row(row, KnownRowState::Owned, Some(id))));
+            }
+            tx.db.save(&known_rows).await?;
         }
-        tx.db.save(&known_rows).await?;
     }
     cards::finish_posting(tx, &mut posting).await?;
     let row_of = |game| games.binary_search_by_key(&game, |(_, id)| *id).ok().map(|place| games[place].0);

@@ -50,6 +50,8 @@ pub async fn import(tx: &mut WriteTx, prepared: Prepared) -> Result<ImportReport
         Plan::Roster(plan) => apply::roster(tx, plan, &findings.import).await?,
     }
     let import = findings.store(tx, &plan).await?;
+    drop(plan);
+    mimalloc::collect(true);
     tx.audit(Action::Create, import.id, (), json!({"source": import.source, "counts": import.counts}));
     report_of(tx, import).await
 }

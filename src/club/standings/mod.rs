@@ -25,14 +25,11 @@ use crate::access::Permission;
 use crate::club::period::PeriodQuery;
 use crate::error::Result;
 use crate::ledger::{Context, Snapshot, Tx};
-use crate::model::Game;
 use crate::model::MemberStatus;
 use crate::model::{MemberId, Revision, Tally, shared_places};
 use crate::points::calendar::TICK;
 use crate::points::ranks::ClubRank;
 use crate::points::ranks::Ranks;
-use crate::points::result::Outcome;
-use crate::store::games::GameFilter;
 use crate::store::period::Period;
 
 /// Enough for the wall, this month, last month and all time.
@@ -145,11 +142,9 @@ pub async fn games_played(tx: &mut Tx, query: &PeriodQuery, group: &GroupQuery) 
     tx.require(Permission::ReadPublic)?;
     let (period, club, mut count) = (query.read(&tx.club.calendar)?, tx.club.clone(), 0);
     let selection = Selection::of(tx, group, period::closing_day(tx, period))?;
-    let take = |game: Game| {
-        let is_in_a_record = !game.teaching && matches!(game.outcome, Outcome::Win | Outcome::Jigo);
-        count += usize::from(is_in_a_record && game.players().iter().any(|&id| selection.has(club.member(id))));
-    };
-    tx.db.each_game(&GameFilter { period, ..GameFilter::default() }, take).await?;
+    let take =
+        |players: [MemberId; 2], _| count += usize::from(players.iter().any(|&id| selection.has(club.member(id))));
+    tx.db.each_result(period, take).await?;
     Ok(count)
 }
 

@@ -214,7 +214,11 @@ fn keep_a_year(club: &TestClub) {
     club.patch("/members/西川 秋", json!({"active": false, "since": "2026-06-10"})).ok();
     club.put("/groups/子ども", json!({"not_on_site": true})).ok();
     let ranks = json!([{"name": "丙", "from": 0}, {"name": "3k", "from": 100}, {"name": "1d", "from": 200}]);
-    club.put("/rules", json!({"system": "points-12", "rank_table": ranks, "run": {"games": 3, "step": 2}})).ok();
+    club.put(
+        "/rules",
+        json!({"system": "points-12", "rank_table": ranks, "run": {"games": 3, "step": 2}, "keep_ranks": true}),
+    )
+    .ok();
 }
 
 /// What the club is asked once the database and the backup have been put by.
