@@ -82,11 +82,6 @@ impl WriteTx {
         self.log.changes.push((target.into(), action));
     }
 
-    /// For very many, which would otherwise be copied as the list grows.
-    pub fn make_room_for_changes(&mut self, count: usize) {
-        self.log.changes.reserve(count + count / 8);
-    }
-
     /// Logs an update, once, unless the commit names this thing anyway.
     pub fn touch(&mut self, target: Target) {
         self.log.stored.push(target);

@@ -17,7 +17,7 @@ use crate::planner::roster::{Decision, RosterPlan};
 use crate::points::card::NotCounted;
 use crate::store::imports::Import;
 
-const GAMES_IN_HAND: usize = 30_000;
+const GAMES_IN_HAND: usize = 20_000;
 const KNOWN_ROWS_IN_HAND: usize = 4096;
 
 /// What becomes of the rows that are added, by their indexes.
@@ -29,6 +29,12 @@ pub struct Effects {
 }
 
 impl Effects {
+    /// Whoever calls [`games`] calls this too. It is apart so that a large plan can be dropped first.
+    pub fn log(&self, tx: &mut WriteTx) {
+        for &(_, game) in &self.games {
+            tx.log_change(Action::Create, game);
+        }
+    }
     pub fn game_of(&self, row: usize) -> Option<GameId> {
         self.games.binary_search_by_key(&row, |(row, _)| *row).ok().map(|place| self.games[place].1)
     }
@@ -78,7 +84,6 @@ pub async fn games(tx: &mut WriteTx, plan: &GamesPlan, points: &PointsInDoubt, i
 
     // Ids follow the file, and the cards follow the order of play.
     let games: Vec<(usize, GameId)> = plan.added().map(|row| (row, tx.ids.next_id())).collect();
-    tx.make_room_for_changes(games.len());
     let filler = KnownRowFiller::of(import);
     for rows in plan.in_order_of_play(&games, |(row, _)| *row).chunks(GAMES_IN_HAND) {
         let mut games: Vec<Game> =
@@ -88,7 +93,6 @@ pub async fn games(tx: &mut WriteTx, plan: &GamesPlan, points: &PointsInDoubt, i
         for rows in rows.chunks(KNOWN_ROWS_IN_HAND) {
             let mut known_rows = Vec::with_capacity(rows.len());
             for &(row, id) in rows {
-                tx.log_change(Action::Create, id);
                 known_rows.push(filler.complete(tx, plan.known_row(row, KnownRowState::Owned, Some(id))));
             }
             tx.db.save(&known_rows).await?;

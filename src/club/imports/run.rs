@@ -42,9 +42,10 @@ pub async fn import(tx: &mut WriteTx, prepared: Prepared) -> Result<ImportReport
     findings.import.id = tx.ids.next_id();
     tx.db.save_one(&findings.import).await?;
     supersede(tx, &findings.import.source, &plan).await?;
+    let mut effects = apply::Effects::default();
     match &plan {
         Plan::Games(plan, points) => {
-            let effects = apply::games(tx, plan, points, &findings.import).await?;
+            effects = apply::games(tx, plan, points, &findings.import).await?;
             findings.note_effects(plan, &effects);
         }
         Plan::Roster(plan) => apply::roster(tx, plan, &findings.import).await?,
@@ -52,6 +53,7 @@ pub async fn import(tx: &mut WriteTx, prepared: Prepared) -> Result<ImportReport
     let import = findings.store(tx, &plan).await?;
     drop(plan);
     mimalloc::collect(true);
+    effects.log(tx);
     tx.audit(Action::Create, import.id, (), json!({"source": import.source, "counts": import.counts}));
     report_of(tx, import).await
 }

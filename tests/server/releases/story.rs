@@ -252,7 +252,7 @@ fn go_on(club: &TestClub) -> Vec<Exchange> {
     let held = column(&ask("GET", "/imports/6/rows?status=held", None, ""), "id");
 
     let mut post = |path: &str, body: &str| ask("POST", path, None, body);
-    assert_eq!(post("/imports/1/rows/1/settle", r#"{"action": "add", "points": 90}"#)["status"], "added");
+    assert_eq!(post("/imports/1/rows/1/settle", r#"{"action": "add", "rank": "3k"}"#)["status"], "added");
     assert_eq!(post("/imports/2/rows/2/settle", r#"{"action": "add", "member": 1}"#)["status"], "added");
     for (row, ruling) in [
         (&held[0], json!({"action": "add", "date": "2026-06-06"})),

@@ -100,6 +100,7 @@ async fn follow(
     let points = PointsInDoubt::of(tx, &plan, &policy);
     questions::refuse_if_open(points.asked.as_slice())?;
     let effects = apply::games(tx, &plan, &points, import).await?;
+    effects.log(tx);
     import.members_created += plan.new_members.len() as i64;
     count_not_counted(import, effects.not_counted.values().copied());
     Ok((plan, effects))
