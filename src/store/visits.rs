@@ -86,7 +86,7 @@ impl Connection {
     ) -> Result<()> {
         let period = Period { from: days.first.map(Bound::Day), to: days.last.map(Bound::Day) };
         let mut conditions = GameFilter { member, period, ..GameFilter::default() }.conditions();
-        conditions.add(&format!("(import_id IS NULL OR import_id NOT IN ({IMPORTS_OF_RECORDS}))"));
+        conditions.add(format!("(import_id IS NULL OR import_id NOT IN ({IMPORTS_OF_RECORDS}))"));
         let (clause, arguments) = conditions.finish("");
         let sql = format!(
             "SELECT id, day, first_id, second_id, CASE WHEN outcome = 'forfeit' THEN winner_id END FROM games {clause}"
