@@ -215,7 +215,7 @@ test("a club types in a table of its own, as long as it likes", async () => {
 test("a revoked device is signed out at once", async () => {
   await office.goto("/settings/devices");
   await press(office.locator("form.line", { hasText: "Wall" }), "Sign it out");
-  await press(office, "Sign it out");
+  await press(office.locator(".problem"), "Sign it out");
   await see(wall, "This device is not signed in.");
   assert.deepEqual([office.faults, desk.faults, wall.faults], [[], [], []]);
 });
