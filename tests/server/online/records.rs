@@ -57,6 +57,16 @@ fn each_format_is_found_from_its_content_and_is_no_visit() {
 }
 
 #[test]
+fn a_record_is_the_same_game_whatever_ends_its_lines() {
+    for format in FORMATS {
+        let club = club_of(&["yamabuki", "Old Pine"]);
+        let each = ["\r", "\n", "\r\n"].map(|end| counts(&club.import("", record(format).replace('\n', end))));
+        assert_eq!(each, ["added 1", "unchanged 1", "unchanged 1"], "{format}");
+        assert_eq!(games(&club), [THE_GAME]);
+    }
+}
+
+#[test]
 fn one_game_in_any_two_files_is_one_game() {
     let club = club_of(&["yamabuki", "Old Pine"]);
     let each = ["gib", "ngf", "ugf", "sgf"].map(|format| counts(&club.import("", record(format))));

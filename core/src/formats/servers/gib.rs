@@ -1,6 +1,6 @@
 //! Tygem's GIB: a header of lines such as `\[KEY=value\]`, and then the moves.
 
-use super::{Record, board_in, day_in, handicap_in, komi_in, several_games, unreadable_move, unreadable_result};
+use super::{Record, board_in, day_in, handicap_in, komi_in, lines, several_games, unreadable_move, unreadable_result};
 use crate::formats::Rejected;
 use crate::formats::cells::pattern;
 use crate::formats::moves::Moves;
@@ -19,7 +19,7 @@ pub fn read(text: &str) -> Result<Record<'_>, Rejected> {
     }
     let header = Header(header);
     let board = header.item("GAMEINFOMAIN", "LINE").map_or(Ok(19), board_in)?;
-    let setup = play.lines().find_map(|line| line.strip_prefix("INI ")).unwrap_or_default();
+    let setup = lines(play).find_map(|line| line.strip_prefix("INI ")).unwrap_or_default();
     Ok(Record {
         players: [
             header.player("GAMEBLACKNAME", "BUSERINFO", "BID"),
@@ -81,7 +81,7 @@ impl<'a> Header<'a> {
 
 fn moves(play: &str, board: i32) -> Result<Moves, Rejected> {
     let mut moves = Moves::default();
-    for line in play.lines().filter(|line| line.starts_with("STO")) {
+    for line in lines(play).filter(|line| line.starts_with("STO")) {
         let parts = pattern!(r"^STO +[0-9]+ +[0-9]+ +([12]) +(-?[0-9]{1,3}) +(-?[0-9]{1,3})\s*$").captures(line);
         let (_, [color, column, row]) = parts.ok_or_else(|| unreadable_move(line))?.extract();
         let color = if color == "1" { Color::Black } else { Color::White };

@@ -99,6 +99,11 @@ pub(super) fn draft(format: Format, text: &str, place: Place, drafts: &mut Draft
     Ok(game)
 }
 
+/// Unlike `str::lines`, this knows the lone CR with which an old Mac ends a line.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    pattern!(r"\r\n?|\n").split(text)
+}
+
 /// A server adds marks of its own, and writes a professional as `9DP`.
 fn rank_in(written: &str) -> Option<Rank> {
     pattern!("[D段단]P$").replace(written.trim().trim_end_matches('*'), "p").parse().ok()

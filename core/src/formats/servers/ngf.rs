@@ -1,7 +1,7 @@
 //! The NGF of WBaduk and Cyberoro: twelve lines in a fixed order, and then the moves.
 
 use super::{
-    Record, board_in, day_in, handicap_in, komi_in, number, several_games, unreadable_move, unreadable_result,
+    Record, board_in, day_in, handicap_in, komi_in, lines, number, several_games, unreadable_move, unreadable_result,
 };
 use crate::formats::Rejected;
 use crate::formats::cells::result::{self, ResultCell};
@@ -15,13 +15,13 @@ const HEADER_LINES: usize = 12;
 
 /// The second line is the board. Then comes a player with a rank, or the ninth line is a date.
 pub fn is_likely(text: &str) -> bool {
-    let has = |index: usize, pattern: &regex::Regex| text.lines().nth(index).is_some_and(|line| pattern.is_match(line));
+    let has = |index: usize, pattern: &regex::Regex| lines(text).nth(index).is_some_and(|line| pattern.is_match(line));
     has(1, pattern!(r"^[0-9]{1,2}\s*$"))
         && (has(2, pattern!(r"^[^,\t]+ [0-9]{1,2}[^\s0-9,]{1,3}\s*$")) || has(8, pattern!(r"^[0-9]{8}(?: |$)")))
 }
 
 pub fn read(text: &str) -> Result<Record<'_>, Rejected> {
-    let header = Vec::from_iter(text.lines().take(HEADER_LINES));
+    let header = Vec::from_iter(lines(text).take(HEADER_LINES));
     let [_, board, white, black, _, handicap, _, komi, date, _, result, count] = header[..] else {
         return Err(Rejected::cut_short());
     };
@@ -65,7 +65,7 @@ fn read_result(line: &str) -> Result<Option<GameResult<Color>>, Rejected> {
 
 fn moves(text: &str, announced: usize, board: i32) -> Result<Moves, Rejected> {
     let (mut moves, mut found) = (Moves::default(), 0);
-    for line in text.lines().skip(HEADER_LINES).map(str::trim).filter(|line| line.starts_with("PM")) {
+    for line in lines(text).skip(HEADER_LINES).map(str::trim).filter(|line| line.starts_with("PM")) {
         let &[_, _, high, low, color @ (b'B' | b'W'), column, row, _, _] = line.as_bytes() else {
             return Err(unreadable_move(line));
         };

@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, SHIFT_JIS};
 
-use super::{Record, board_in, day_in, handicap_in, komi_in, several_games, unreadable_move, unreadable_result};
+use super::{Record, board_in, day_in, handicap_in, komi_in, lines, several_games, unreadable_move, unreadable_result};
 use crate::formats::Rejected;
 use crate::formats::cells::pattern;
 use crate::formats::moves::Moves;
@@ -11,7 +11,7 @@ use crate::points::result::{GameResult, Margin};
 use crate::text::text;
 
 pub fn is_likely(text: &str) -> bool {
-    pattern!(r"(?i)^(?:#.*\n\s*)*\[Header\]").is_match(text)
+    pattern!(r"(?i)^(?:#[^\r\n]*[\r\n]\s*)*\[Header\]").is_match(text)
 }
 
 pub fn encoding(ascii: &str) -> Option<&'static Encoding> {
@@ -26,10 +26,10 @@ pub fn read(text: &str) -> Result<Record<'_>, Rejected> {
         );
         return Err(Rejected::invalid("bad_value", message));
     }
-    if text.lines().filter(|line| is_the_heading(line, "[Header]")).count() > 1 {
+    if lines(text).filter(|line| is_the_heading(line, "[Header]")).count() > 1 {
         return Err(several_games());
     }
-    if !text.lines().any(|line| is_the_heading(line, "[Data]")) {
+    if !lines(text).any(|line| is_the_heading(line, "[Data]")) {
         return Err(Rejected::cut_short());
     }
     let field = |key, index: usize| fields(text, key).get(index).copied().filter(|field| !field.is_empty());
@@ -53,13 +53,13 @@ fn is_the_heading(line: &str, heading: &str) -> bool {
 }
 
 fn section<'a>(text: &'a str, heading: &'a str) -> impl Iterator<Item = &'a str> {
-    let lines = text.lines().skip_while(|line| !is_the_heading(line, heading)).skip(1).map(str::trim);
-    lines.take_while(|line| !line.starts_with('[')).filter(|line| !line.is_empty() && !line.starts_with('#'))
+    let rest = lines(text).skip_while(|line| !is_the_heading(line, heading)).skip(1).map(str::trim);
+    rest.take_while(|line| !line.starts_with('[')).filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 fn fields<'a>(text: &'a str, key: &str) -> Vec<&'a str> {
-    let mut lines = section(text, "[Header]").filter_map(|line| line.split_once('='));
-    let found = lines.find(|(name, _)| name.eq_ignore_ascii_case(key));
+    let mut settings = section(text, "[Header]").filter_map(|line| line.split_once('='));
+    let found = settings.find(|(name, _)| name.eq_ignore_ascii_case(key));
     found.map(|(_, value)| value.splitn(5, ',').map(str::trim).collect()).unwrap_or_default()
 }
 
