@@ -22,9 +22,11 @@ pub fn is_on_the_network(folder: &Path) -> bool {
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
 pub fn is_on_the_network(folder: &Path) -> bool {
     use std::path::{Component, Prefix};
-    let real = folder.canonicalize().unwrap_or(folder.to_owned());
-    let Some(Component::Prefix(start)) = real.components().next() else { return false };
-    matches!(start.kind(), Prefix::UNC(..) | Prefix::VerbatimUNC(..))
+    let names_a_share = |path: &Path| match path.components().next() {
+        Some(Component::Prefix(start)) => matches!(start.kind(), Prefix::UNC(..) | Prefix::VerbatimUNC(..)),
+        _ => false,
+    };
+    names_a_share(folder) || folder.canonicalize().is_ok_and(|real| names_a_share(&real))
 }
 
 /// A Mac's full sync fails on a share, where the plain one is all that there is.

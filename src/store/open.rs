@@ -12,7 +12,8 @@ impl Database {
     /// Connects, and brings the schema up to date. An older database is first backed up into `backups`.
     pub async fn open(location: &Location, backups: Option<&Path>) -> Result<Self> {
         if let Location::Sqlite(path) = location
-            && is_on_the_network(folder_of(&path.canonicalize().unwrap_or(path.clone())))
+            // The file may be a link to one on a share.
+            && (is_on_the_network(folder_of(path)) || path.canonicalize().is_ok_and(|real| is_on_the_network(folder_of(&real))))
         {
             return Err(Error::OnTheNetwork);
         }
