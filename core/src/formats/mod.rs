@@ -122,7 +122,7 @@ fn read_any_format(bytes: &[u8], options: &ReadOptions, outline: &mut Outline) -
 fn decode<'a>(bytes: &'a [u8], options: &ReadOptions) -> (Cow<'a, str>, &'static Encoding) {
     encoding::decode(bytes, options.encoding, || {
         let ascii = String::from_utf8_lossy(bytes);
-        let of_a_record = servers::declaration(&ascii).or_else(|| sgf::declaration(&ascii, options.language));
+        let of_a_record = servers::declaration(bytes, &ascii).or_else(|| sgf::declaration(&ascii, options.language));
         let own = of_a_record.unwrap_or_else(|| gotha::declaration(&ascii));
         // It was just read as ASCII, so it is no UTF-16.
         Declaration { encoding: own.encoding.filter(|encoding| encoding.is_ascii_compatible()), ..own }

@@ -8,7 +8,7 @@ use reqwest::redirect::Policy;
 use reqwest::{Response, StatusCode, Url, header};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, OnceCell};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::formats::ogs::{ListedGame, of_another_shape};
@@ -38,6 +38,8 @@ pub struct Client {
     pub pace: Pace,
     /// When the next request may go. It is held through a request and its pauses.
     turn: Mutex<Instant>,
+    /// Made at the first request, and kept for its open connection.
+    http: OnceCell<reqwest::Client>,
 }
 
 #[derive(Deserialize)]
@@ -56,7 +58,7 @@ struct Player {
 impl Client {
     pub fn new(base: Url) -> Self {
         let pace = Pace { second: Duration::from_secs(1), patience: Duration::from_secs(30) };
-        Self { base, pace, turn: Mutex::new(Instant::now()) }
+        Self { base, pace, turn: Mutex::new(Instant::now()), http: OnceCell::new() }
     }
 
     pub async fn player_called(&self, username: &str) -> Result<Option<u64>, Text> {
@@ -140,7 +142,8 @@ impl Client {
     }
 
     async fn body(&self, address: Url) -> Result<Option<Vec<u8>>, Text> {
-        let (client, mut pauses) = (fetch::client(self.pace.patience, Policy::none())?, PAUSES.into_iter());
+        let client = self.http.get_or_try_init(async || fetch::client(self.pace.patience, Policy::none())).await?;
+        let mut pauses = PAUSES.into_iter();
         loop {
             let request = client.get(address.clone()).header(header::ACCEPT, "application/json");
             let response = request.send().await.map_err(fetch::failed)?;

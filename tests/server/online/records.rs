@@ -83,6 +83,36 @@ fn one_game_in_any_two_files_is_one_game() {
 }
 
 #[test]
+fn a_record_that_is_cut_at_the_end_of_a_line_is_no_second_game() {
+    let whole = record("ugf");
+    let cut: String = whole.split_inclusive('\n').take(30).collect();
+    for [first, second] in [[&whole, &cut], [&cut, &whole]] {
+        let club = club_of(&["yamabuki", "Old Pine"]);
+        assert_eq!([first, second].map(|file| counts(&club.import("", file.clone()))), ["added 1", "held 1"]);
+
+        let club = club_of(&["yamabuki", "Old Pine"]);
+        let another = whole.replace("23:40:00", "22:15:00").replace("BS,W1", "CC,W1");
+        let files = [("a", first.as_bytes()), ("b", second.as_bytes()), ("c", another.as_bytes())];
+        assert_eq!(counts(&club.import("", zip(&files))), "added 2, held 1");
+    }
+}
+
+#[test]
+fn names_are_read_in_the_encoding_of_each_servers_country() {
+    use encoding_rs::{EUC_KR, GBK, SHIFT_JIS};
+    for (encoding, name, result) in [
+        (SHIFT_JIS, "山田", "White Win by Resign!"),
+        (EUC_KR, "바둑왕", "White Win by Resign!"),
+        (EUC_KR, "돌이", "250수 백7집승"),
+        (GBK, "张三丰", "White Win by Resign!"),
+    ] {
+        let club = club_of(&["yamabuki", name]);
+        let file = record("ngf").replace("Old Pine", name).replace("White Win by Resign!", result);
+        assert_eq!(counts(&club.import("", encoding.encode(&file).0.into_owned())), "added 1", "{name}");
+    }
+}
+
+#[test]
 fn each_way_of_writing_a_result_or_a_komi_is_read() {
     let (gib, ngf, ugf) = ("GRLT:4,ZIPSU:0,DUM:0,GONGJE:0", "White Win by Resign!", "Winner=W,C");
     let cases = [

@@ -77,6 +77,10 @@ pub struct Rare {
     /// Two games may well begin alike, so these moves tell a game only together with its date and result.
     #[serde(default)]
     pub has_few_moves: bool,
+    /// A record that does not say where its moves end may have been cut, so other moves do not prove it another game.
+    /// This is when such a record says that the game began.
+    #[serde(default)]
+    pub open_ended_from: Option<String>,
     /// Why a person must look at the row before it goes in.
     pub doubt: Option<Box<Notice>>,
     /// A date that lacks its year or its order, until a person has supplied that.
@@ -123,6 +127,7 @@ impl GameRow {
             winner_name: None,
             moves_hash: None,
             has_few_moves: false,
+            open_ended_from: None,
             doubt: None,
             written_date: None,
             crossed_out: None,

@@ -29,6 +29,7 @@ pub fn read(text: &str) -> Result<Record<'_>, Rejected> {
         day: header.item("GAMEINFOSUB", "GDATE").map(day_in).transpose()?,
         handicap: Some(handicap_in(setup.split_whitespace().nth(2).unwrap_or_default())?),
         komi: header.komi()?,
+        open_ended_from: None,
         board,
         moves: moves(play, board)?,
     })

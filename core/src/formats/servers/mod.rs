@@ -30,6 +30,8 @@ struct Record<'a> {
     komi: Option<Komi>,
     board: i32,
     moves: Moves,
+    /// See [`super::Rare::open_ended_from`].
+    open_ended_from: Option<String>,
 }
 
 pub fn format_of(text: &str) -> Option<Format> {
@@ -44,15 +46,22 @@ pub fn format_of(text: &str) -> Option<Format> {
 }
 
 /// `None` unless it is one of these files.
-pub(super) fn declaration(ascii: &str) -> Option<Declaration> {
+pub(super) fn declaration(bytes: &[u8], ascii: &str) -> Option<Declaration> {
     let encoding = if format_of(ascii)? == Format::Ugf { ugf::encoding(ascii) } else { None };
-    // A name or two are too little to guess from alone, and these servers are all of East Asia.
-    let country: &[u8] = match pattern!("GIBOKIND=([A-Za-z]+)").captures(ascii).as_ref().map(|found| &found[1]) {
-        Some("Korea") => b"kr",
-        Some("China") => b"cn",
-        _ => b"jp",
+    // A name or two are too little to guess from alone, so the server's country is a hint.
+    let hint: Option<&[u8]> = match pattern!("GIBOKIND=([A-Za-z]+)").captures(ascii).as_ref().map(|found| &found[1]) {
+        Some("Korea") => Some(b"kr"),
+        Some("China") => Some(b"cn"),
+        // Every country's server writes NGF alike.
+        _ if may_be_korean_or_chinese(bytes) => None,
+        _ => Some(b"jp"),
     };
-    Some(Declaration { encoding, hint: Some(country) })
+    Some(Declaration { encoding, hint })
+}
+
+/// Their everyday letters are pairs of high bytes, which those of Shift_JIS seldom are.
+fn may_be_korean_or_chinese(bytes: &[u8]) -> bool {
+    bytes.split(u8::is_ascii).all(|run| run.len().is_multiple_of(2) && run.iter().all(|&byte| byte > 0xa0))
 }
 
 /// Pandanet's packed form has no sign but its name.
@@ -93,6 +102,7 @@ pub(super) fn draft(format: Format, text: &str, place: Place, drafts: &mut Draft
     let result = record.result.ok_or_else(Rejected::no_result)?.map(|color| Some(u8::from(color == Color::White)));
     let mut game = GameRow::new(place, [black, white], true, result).unless_pair_go()?;
     record.moves.mark(&mut game);
+    game.rare_mut().open_ended_from = record.open_ended_from;
     game.when = record.day.map(When::Day);
     game.take_a_servers_handicap(record.handicap);
     (game.komi, game.board) = (record.komi, Some(record.board));

@@ -40,6 +40,7 @@ pub fn read(text: &str) -> Result<Record<'_>, Rejected> {
         komi,
         board,
         moves: moves(text, number(|| text!("number of moves", "手数"), count)?, board)?,
+        open_ended_from: None,
     })
 }
 

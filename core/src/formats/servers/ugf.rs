@@ -45,6 +45,8 @@ pub fn read(text: &str) -> Result<Record<'_>, Rejected> {
         komi: field("Hdcp", 1).map(|komi| komi_in(komi, 1.0)).transpose()?,
         board,
         moves: moves(text, announced, board, field("CoordinateType", 0) == Some("IGS"))?,
+        open_ended_from: (announced == 0)
+            .then(|| [0, 1].map(|index| field("Date", index).unwrap_or_default()).join(" ")),
     })
 }
 

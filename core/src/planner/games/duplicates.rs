@@ -40,6 +40,7 @@ pub(super) fn find_known_records(Matched { rows, setting, .. }: &mut Matched, st
     let (known, mut in_the_file): (HashMap<Record, &Game>, _) = (records.collect(), HashMap::new());
     let of_ogs: HashMap<u64, GameId> =
         stored.rivals.iter().filter_map(|rival| Some((rival.ogs_game?, rival.id))).collect();
+    let mut starts = HashSet::new();
     for row in rows.iter_mut().filter(|row| row.is_incoming()) {
         if let Some(&game) = row.read.rare().ogs_game.and_then(|id| of_ogs.get(&id)) {
             row.decision = Decision::Remember(KnownRowState::Shared, Some(game));
@@ -53,10 +54,24 @@ pub(super) fn find_known_records(Matched { rows, setting, .. }: &mut Matched, st
             (Some(game), _) => row.decision = Reason::LikeAnotherGame { game: game.id, day: game.day }.into(),
             (None, Some(&above)) if above == winner => row.decision = Decision::Unchanged,
             (None, Some(_)) => row.decision = Reason::Doubt(another_winner()).into(),
-            (None, None) if row.problem.is_none() => _ = in_the_file.insert(record, winner),
-            (None, None) => {}
+            (None, None) if row.problem.is_some() => {}
+            (None, None) => {
+                let start = row.read.rare().open_ended_from.clone();
+                if start.is_none_or(|start| starts.insert((record.1, start))) {
+                    in_the_file.insert(record, winner);
+                } else {
+                    row.decision = Reason::Doubt(the_same_start()).into();
+                }
+            }
         }
     }
+}
+
+fn the_same_start() -> Notice {
+    Hold::PossibleDuplicate.because(text!(
+        "An earlier record of this file has the same players and began at the same time. One may be a copy that was cut short.",
+        "対局者も開始時刻も同じ棋譜が、このファイルの中にあります。どちらかが、途中で切れた写しかもしれません。"
+    ))
 }
 
 fn another_winner() -> Notice {
@@ -89,13 +104,15 @@ pub(super) fn hold_duplicates(Matched { rows, earlier, setting, in_doubt, .. }: 
         for row in rows.iter_mut().filter(|row| row.is_incoming() && row.problem.is_none()) {
             let Some(games) = member_pair(row).and_then(|pair| rivals.get_mut(&pair)) else { continue };
             let Some((contest, (first, last))) = row.contest().zip(row.days()) else { continue };
-            let has_moves = row.read.rare().moves_hash.is_some();
+            let rare = row.read.rare();
             let is_like = |game: &Rival| {
+                let has_the_same_winner = game.winner == contest.result.winner();
+                let may_be_a_cut_copy = rare.open_ended_from.is_some() && has_the_same_winner;
                 game.days.0 <= last
                     && first <= game.days.1
-                    && !(has_moves && game.has_moves)
-                    && !(row.read.rare().ogs_game.is_some() && game.ogs_game.is_some())
-                    && (!needs_same_winner || game.winner == contest.result.winner())
+                    && (rare.moves_hash.is_none() || !game.has_moves || may_be_a_cut_copy)
+                    && !(rare.ogs_game.is_some() && game.ogs_game.is_some())
+                    && (!needs_same_winner || has_the_same_winner)
             };
             if let Some(rival) = games.iter().position(is_like).map(|position| games.remove(position)) {
                 row.decision = Reason::LikeAnotherGame { game: rival.id, day: rival.days.0 }.into();

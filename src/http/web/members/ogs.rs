@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::actions::saved_in_place;
 use crate::club::members::{self, MemberPatch};
 use crate::error::Error;
-use crate::formats::ogs::alias_of;
+use crate::formats::ogs::{alias_of, player_in};
 use crate::http::web::posted::required;
 use crate::http::web::prelude::*;
 use crate::http::web::request::{Ids, PageRequest};
@@ -33,11 +33,10 @@ async fn find(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
     let ogs = request.app.sources.ogs().ok_or_else(not_set_up).map_err(invalid)?;
     let nobody = || text!("Nobody at OGS is called {username}.", "OGS に「{username}」という利用者はいません。");
     let player = ogs.player_called(&username).await.and_then(|player| player.ok_or_else(nobody)).map_err(invalid)?;
-    let alias = alias_of(player);
     request
         .write(async |tx| {
             let mut aliases = members::get(tx, &id.into())?.private.unwrap_or_default().aliases;
-            let has_it = |aliases: &[String]| aliases.contains(&alias);
+            let has_it = |aliases: &[String]| aliases.iter().any(|alias| player_in(alias) == Some(player));
             if let Some(other) = tx.club.listed_members().find(|other| other.id != id && has_it(&other.aliases)) {
                 let name = &other.name;
                 return Err(invalid(text!(
@@ -46,7 +45,7 @@ async fn find(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
                 )));
             }
             if !has_it(&aliases) {
-                aliases.push(alias);
+                aliases.push(alias_of(player));
             }
             members::change(tx, &id.into(), MemberPatch { aliases: Some(aliases), ..MemberPatch::default() }).await
         })
