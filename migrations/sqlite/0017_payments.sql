@@ -12,7 +12,7 @@ CREATE TABLE payments (
 );
 CREATE INDEX payments_by_period ON payments (per, period);
 CREATE INDEX payments_by_day ON payments (paid_on);
-CREATE INDEX payments_by_member ON payments (member_id);
+CREATE INDEX payments_by_member ON payments (member_id, per, period);
 
 ALTER TABLE club ADD COLUMN prices TEXT NOT NULL DEFAULT '[]';
 UPDATE club SET prices = '[{"id":1,"name":"' || CASE WHEN language = 'ja' THEN '席料' ELSE 'Table fee' END

@@ -89,7 +89,7 @@ pub async fn list(
         by_standing(AwardKind::MostWins, |standing| standing.record.wins),
         by_standing(AwardKind::MostGames, |standing| standing.record.games),
         by_standing(AwardKind::MostImproved, Standing::gain),
-        judge.highest(AwardKind::LongestStreak, streaks),
+        judge.highest(AwardKind::LongestStreak, streaks.into_iter().filter(|&(_, wins)| wins > 1)),
         judge.highest(AwardKind::Attendance, attendance.iter().map(|own| (own.member.id, own.days.len() as i64))),
         judge.promoted(period),
     ])
@@ -154,7 +154,8 @@ fn rise(context: &Context, member: &Member, period: Period) -> Option<RankRise> 
     let calendar = &context.club.calendar;
     let start = period.from.map(|from| period::first_instant(calendar, from));
     let end = period.to.map_or(context.now, |to| period::last_instant(calendar, to));
-    member.rise_within(start, end, &context.club.rules.at(end).ranks()).map(|(from, to)| RankRise { from, to })
+    let holder = context.club.entry_on(member, period::closing_day(context, period));
+    holder.rise_within(start, end, &context.club.rules.at(end).ranks()).map(|(from, to)| RankRise { from, to })
 }
 
 /// A loss or a jigo ends a run. A game that was not played out leaves it as it is.

@@ -43,11 +43,25 @@ impl Snapshot {
 
     /// When the member was entered, or the date of a roster that they came with. Those merged into them count too.
     pub fn first_known_on(&self, member: &Member) -> Date {
-        let own = |member: &Member| {
-            let entered_on = self.calendar.day_of(member.created_at);
-            member.points_as_of.map_or(entered_on, |as_of| as_of.day.min(entered_on))
-        };
-        member.merged_members.iter().map(|&id| own(self.member(id))).fold(own(member), Date::min)
+        let merged = member.merged_members.iter().map(|&id| self.opened_on(self.member(id)));
+        merged.fold(self.opened_on(member), Date::min)
+    }
+
+    fn opened_on(&self, entry: &Member) -> Date {
+        let entered_on = self.calendar.day_of(entry.created_at);
+        entry.points_as_of.map_or(entered_on, |as_of| as_of.day.min(entered_on))
+    }
+
+    /// The entry that had the member's points and rank on a day: before their own opened, an older one that is merged
+    /// into it.
+    pub fn entry_on<'a>(&'a self, member: &'a Member, day: Date) -> &'a Member {
+        if self.opened_on(member) <= day || member.carried_years.iter().any(|year| year.first_day <= day) {
+            return member;
+        }
+        let merged = member.merged_members.iter().map(|&id| self.member(id));
+        let oldest =
+            merged.filter(|entry| entry.merged_into == Some(member.id)).min_by_key(|entry| self.first_known_on(entry));
+        oldest.filter(|entry| self.first_known_on(entry) <= day).map_or(member, |entry| self.entry_on(entry, day))
     }
 
     /// The day of joining, or else the nearest to it that is known.

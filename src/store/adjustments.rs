@@ -63,6 +63,16 @@ pub struct Adjusted {
     pub otherwise: i64,
 }
 
+impl Adjusted {
+    pub fn add(&mut self, change: i64, is_advised: bool, rescales: bool) {
+        match (is_advised, rescales) {
+            (true, _) => self.by_advice += change,
+            (_, true) => self.by_rescaling += change,
+            _ => self.otherwise += change,
+        }
+    }
+}
+
 impl Connection {
     /// The voided ones too.
     pub async fn adjustments_of(&mut self, member: MemberId) -> Result<Vec<Adjustment>> {
@@ -97,12 +107,7 @@ impl Connection {
         );
         let mut adjusted = HashMap::<MemberId, Adjusted>::new();
         let add = |((member, change), (advised, rescales)): ((MemberId, i64), (bool, bool))| {
-            let sums = adjusted.entry(member).or_default();
-            match (advised, rescales) {
-                (true, _) => sums.by_advice += change,
-                (_, true) => sums.by_rescaling += change,
-                _ => sums.otherwise += change,
-            }
+            adjusted.entry(member).or_default().add(change, advised, rescales);
         };
         self.each(&sql, arguments, add).await?;
         Ok(adjusted)

@@ -30,6 +30,10 @@ impl Connection {
         self.select("WHERE per = $1 AND period = $2 ORDER BY id", args![per, period]).await
     }
 
+    pub async fn payments_by_for(&mut self, member: MemberId, per: Per, period: Date) -> Result<Vec<Payment>> {
+        self.select("WHERE member_id = $1 AND per = $2 AND period = $3", args![member, per, period]).await
+    }
+
     pub async fn payments_of(&mut self, member: MemberId) -> Result<Vec<Payment>> {
         self.select("WHERE member_id = $1 ORDER BY id", args![member]).await
     }

@@ -1,14 +1,17 @@
-//! The rest of the invented club's year: its prices and payments, and someone who has just joined.
+//! The rest of the invented club's year: its prices and payments, a promotion, and who joined and left.
+
+use jiff::civil::Date;
 
 use crate::club::grouping::GroupQuery;
-use crate::club::members::{self, NewMember};
+use crate::club::members::{self, MemberPatch, NewMember};
 use crate::club::payments::{self, PeriodPaid};
 use crate::club::period::PeriodQuery;
 use crate::club::settings::{self, ClubPatch};
 use crate::club::visits;
 use crate::error::Result;
+use crate::handicap::RankBands;
 use crate::ledger::WriteTx;
-use crate::model::{Amount, Feature, ListedPrice, Per};
+use crate::model::{Amount, Feature, ListedPrice, MemberId, Per};
 use crate::points::calendar::days_after;
 use crate::text::text;
 
@@ -42,9 +45,32 @@ pub async fn invent(tx: &mut WriteTx) -> Result<()> {
             }
         }
     }
-    let (name, reading) = ("室井 千鶴".to_owned(), Some("むろい ちづる".to_owned()));
-    let (number, joined_on) = (members::next_card_number(tx), Some(today.to_string()));
-    members::add(tx, NewMember { name, reading, number, joined_on, points: Some(120), ..NewMember::default() })
-        .await
-        .map(drop)
+    promote_a_member(tx).await?;
+    add_a_joiner_and_a_leaver(tx).await
+}
+
+async fn promote_a_member(tx: &mut WriteTx) -> Result<()> {
+    let (member, bands) = (MemberId(24), RankBands::default());
+    let rank = bands.rank(tx.club.member(member).opening_points + i64::from(bands.points_per_rank.get())).to_string();
+    let patch = MemberPatch { rank: Some(Some(rank)), ..MemberPatch::default() };
+    members::change(tx, &member.into(), patch).await.map(drop)
+}
+
+async fn add_a_joiner_and_a_leaver(tx: &mut WriteTx) -> Result<()> {
+    let today = tx.today();
+    let person = |name: &str, reading: &str, joined_on: Date| NewMember {
+        name: name.to_owned(),
+        reading: Some(reading.to_owned()),
+        joined_on: Some(joined_on.to_string()),
+        points: Some(120),
+        ..NewMember::default()
+    };
+    let joiner =
+        NewMember { number: members::next_card_number(tx), ..person("室井 千鶴", "むろい ちづる", today) };
+    let leaver = NewMember {
+        left_on: Some(today.to_string()),
+        ..person("矢代 勇", "やしろ いさむ", days_after(today, -2000))
+    };
+    members::add(tx, joiner).await?;
+    members::add(tx, leaver).await.map(drop)
 }

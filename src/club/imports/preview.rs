@@ -64,10 +64,8 @@ impl Preview {
     }
 
     pub(super) fn of_roster(context: &Context, plan: &RosterPlan) -> Self {
-        let rows = plan
-            .rows
-            .iter()
-            .map(|row| as_read(&row.read.place, row.decision.status(), words::member(context, &row.read)));
+        let rows =
+            plan.rows.iter().map(|row| as_read(&row.read.place, row.status(), words::member(context, &row.read)));
         let opened = plan.new_members.iter().take(MOST_POINT_CHANGES).map(|member| {
             let points = member.opening().balance().total;
             PointChange { member: None, name: member.name.clone(), points_before: points, points_after: points }

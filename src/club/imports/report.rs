@@ -120,7 +120,7 @@ impl Findings {
 
     fn take_roster(&mut self, plan: &RosterPlan) {
         for (index, row) in plan.rows.iter().enumerate() {
-            self.count(row.decision.status());
+            self.count(row.status());
             match &row.decision {
                 roster::Decision::LeaveOut(_) => self.remarks.push((row.read.place.clone(), Remark::LeftOut(index))),
                 roster::Decision::Update { was, became, .. } if was.name != became.name => {

@@ -106,7 +106,11 @@ async fn plan(tx: &mut Tx, prepared: Prepared) -> Result<(Plan, Findings)> {
     let mut asked = Vec::new();
     // A large file takes seconds, for which the runtime's other work moves to another thread.
     let plan = match drafts.kind {
-        ImportKind::Roster => Plan::Roster(block_in_place(|| roster::plan(known, std::mem::take(&mut drafts.members)))),
+        ImportKind::Roster => {
+            let mut plan = block_in_place(|| roster::plan(known, std::mem::take(&mut drafts.members)));
+            super::years::mark_the_news(tx, &mut plan).await?;
+            Plan::Roster(plan)
+        }
         ImportKind::Games => {
             let plan = plan_games(tx, known, &mut drafts).await?;
             let (points, doubt) =

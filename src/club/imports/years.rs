@@ -8,40 +8,62 @@ use crate::access::{Permission, Thing};
 use crate::club::payments::{self, PeriodPaid};
 use crate::error::{Error, Result};
 use crate::formats::{DuesPaid, YearRow};
-use crate::ledger::WriteTx;
+use crate::ledger::{Context, Tx, WriteTx};
 use crate::model::{CarriedYear, Member};
-use crate::planner::roster::YearToTake;
+use crate::planner::roster::{RosterPlan, YearToTake};
 use crate::points::calendar::TICK;
 use crate::store::payments::Payment;
 use crate::text::text;
 
+/// So that a row which brings nothing else is not reported as unchanged.
+pub async fn mark_the_news(tx: &mut Tx, plan: &mut RosterPlan) -> Result<()> {
+    let club = tx.club.clone();
+    for to_take in &plan.years {
+        let period = period_of(tx, to_take)?;
+        let Some(entry) = club.get(to_take.member) else { continue };
+        let has_new_dues =
+            to_take.row.dues.is_some() && payments::made_for(tx, to_take.member, period).await?.is_empty();
+        plan.rows[to_take.row_index].has_news_of_a_year =
+            has_new_dues || new_figures(tx, &entry.member, to_take, period).is_some();
+    }
+    Ok(())
+}
+
+fn period_of(context: &Context, to_take: &YearToTake) -> Result<PeriodPaid> {
+    if to_take.year > context.this_year().number() {
+        return Err(Error::invalid("year", text!("That year has not begun.", "その年度は、まだ始まっていません。")));
+    }
+    Ok(PeriodPaid::Year(to_take.year as i16))
+}
+
+/// `None` if the row has none, or the member has them already.
+fn new_figures(context: &Context, member: &Member, to_take: &YearToTake, period: PeriodPaid) -> Option<CarriedYear> {
+    let YearToTake { row: YearRow { wins, losses, opening_points, .. }, as_of, .. } = *to_take;
+    let ((first_day, last_day), calendar) = (period.days(context), &context.club.calendar);
+    // Points from the start of the year say nothing of when the figures were counted.
+    let counted_at = as_of.map(|as_of| as_of.at).filter(|&at| at > calendar.start_of(first_day));
+    let until = counted_at.unwrap_or(context.now).min(calendar.end_of(last_day) + TICK);
+    let [wins, losses, opening_points] = [wins, losses, opening_points].map(|figure| figure.map(i64::from));
+    let carried = CarriedYear { first_day, until, wins, losses, opening_points };
+    // The same figures, read again on a later day, are still of the games before the first reading.
+    let is_the_same =
+        |known: &CarriedYear| *known == carried || (as_of.is_none() && CarriedYear { until, ..*known } == carried);
+    (wins.or(losses).or(opening_points).is_some() && !member.carried_years.iter().any(is_the_same)).then_some(carried)
+}
+
 /// Figures take the place of any that the member has for that year. Dues that are paid already stay as they are.
 pub async fn take(tx: &mut WriteTx, years: &[YearToTake]) -> Result<Vec<Change>> {
     let mut changes = Vec::new();
-    for &YearToTake { member, year, row: YearRow { wins, losses, opening_points, dues }, as_of } in years {
+    for to_take in years {
         tx.require_for("year", Permission::ChangePoints, Thing::OfTheClub)?;
-        if year > tx.this_year().number() {
-            return Err(Error::invalid(
-                "year",
-                text!("That year has not begun.", "その年度は、まだ始まっていません。"),
-            ));
-        }
-        let period = PeriodPaid::Year(year as i16);
-        let ((first_day, last_day), was) = (period.days(tx), tx.club.member(member).clone());
-        // Points from the start of the year say nothing of when the figures were counted.
-        let counted_at = as_of.map(|as_of| as_of.at).filter(|&at| at > tx.club.calendar.start_of(first_day));
-        let until = counted_at.unwrap_or(tx.now).min(tx.club.calendar.end_of(last_day) + TICK);
-        let [wins, losses, opening_points] = [wins, losses, opening_points].map(|figure| figure.map(i64::from));
-        let mut carried = CarriedYear { first_day, until, wins, losses, opening_points };
-        // The same figures, read again on a later day, are still of the games before the first reading.
-        let is_the_same = |known: &&CarriedYear| CarriedYear { until, ..**known } == carried;
-        carried = was.carried_years.iter().find(is_the_same).filter(|_| as_of.is_none()).copied().unwrap_or(carried);
-        if wins.or(losses).or(opening_points).is_some() && !was.carried_years.contains(&carried) {
+        let (member, period) = (to_take.member, period_of(tx, to_take)?);
+        let ((first_day, _), was) = (period.days(tx), tx.club.member(member).clone());
+        if let Some(carried) = new_figures(tx, &was, to_take, period) {
             let others = was.carried_years.iter().copied().filter(|known| known.first_day != first_day);
             tx.save_member(&Member { carried_years: others.chain([carried]).collect(), ..was.clone() }).await?;
             changes.push(Change::CarriedYears { member, was: was.carried_years });
         }
-        if let Some(DuesPaid { amount, paid_on, month_and_day }) = dues {
+        if let Some(DuesPaid { amount, paid_on, month_and_day }) = to_take.row.dues {
             let in_the_year =
                 |(month, day)| Date::new(first_day.year() + i16::from(month < first_day.month()), month, day).ok();
             // A day still to come is last year's, as of dues that were paid ahead.

@@ -157,9 +157,13 @@ fn price_named<'a>(context: &'a Context, name: &str) -> Result<&'a Price> {
 }
 
 /// There can be two, under names that have since been merged.
-async fn made_for(tx: &mut Tx, member: MemberId, period: PeriodPaid) -> Result<Vec<Payment>> {
-    let mut payments = tx.db.payments_for(period.per(), period.as_stored()).await?;
-    payments.retain(|payment| tx.club.current(payment.member_id) == member);
+/// By the member, or by anyone who is merged into them.
+pub async fn made_for(tx: &mut Tx, member: MemberId, period: PeriodPaid) -> Result<Vec<Payment>> {
+    let (club, mut payments) = (tx.club.clone(), Vec::new());
+    for &payer in club.member(member).merged_members.iter().chain([&member]) {
+        payments.extend(tx.db.payments_by_for(payer, period.per(), period.as_stored()).await?);
+    }
+    payments.sort_by_key(|payment| payment.id);
     Ok(payments)
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::former;
 use super::prehistory::{Gain, Prehistory};
 
 use crate::club::period;
@@ -48,12 +49,19 @@ pub async fn of_everyone(
         }
     }
     let is_few = changed.len() <= FEW_MEMBERS && !figures.is_empty();
-    let of_all = if is_few { None } else { Some(Readings::take(tx, None, period).await?) };
+    let mut of_all = if is_few { None } else { Some(readings(tx, None, period).await?) };
+    let closing_day = period::closing_day(tx, period);
     for entry in changed {
-        let mut member_figures = match &of_all {
-            Some(readings) => readings.figures_of(&club, entry, period),
-            None => Readings::take(tx, Some(entry.member.id), period).await?.figures_of(&club, entry, period),
-        };
+        let (id, holder) = (entry.member.id, club.entry_on(&entry.member, closing_day));
+        let mut reading = match &mut of_all {
+            Some(readings) => readings.remove(&id),
+            None => readings(tx, Some(id), period).await?.remove(&id),
+        }
+        .unwrap_or_default();
+        if holder.id != id {
+            reading = Reading { record: reading.record, ..former::read(tx, holder, span_of(&club, period)).await? };
+        }
+        let mut member_figures = reading.into_figures(&club, entry, holder, period);
         add_carried_years(tx, &mut member_figures, period).await?;
         figures.insert(entry.member.id, member_figures);
     }
@@ -80,83 +88,76 @@ async fn add_carried_years(tx: &mut Tx, figures: &mut Figures, period: Period) -
     Ok(())
 }
 
-/// What the database says of a period, by member.
-struct Readings {
-    records: HashMap<MemberId, Tally>,
-    adjusted: HashMap<MemberId, Adjusted>,
-    at_start: HashMap<MemberId, Balance>,
-    at_end: HashMap<MemberId, Balance>,
-    before_the_opening: HashMap<MemberId, Vec<Gain>>,
+/// What one card says of a period.
+#[derive(Default)]
+pub struct Reading {
+    pub record: Tally,
+    pub adjusted: Adjusted,
+    /// With `at_end`: `None` if the card has no entry by then.
+    pub at_start: Option<Balance>,
+    pub at_end: Option<Balance>,
+    pub before_the_opening: Vec<Gain>,
 }
 
-impl Readings {
-    /// Of one member, or else of all.
-    async fn take(tx: &mut Tx, member: Option<MemberId>, period: Period) -> Result<Self> {
-        let eve = period.from.map(|from| match from {
-            Bound::Day(day) => Bound::Day(days_after(day, -1)),
-            Bound::At(at) => Bound::At(at - TICK),
-        });
-        Ok(Self {
-            records: if period == Period::default() { HashMap::new() } else { tx.db.tallies(member, period).await? },
-            adjusted: tx.db.adjusted(member, period).await?,
-            at_start: balances(tx, member, eve).await?,
-            at_end: balances(tx, member, period.to).await?,
-            before_the_opening: gains_before_the_openings(tx, member, period).await?,
-        })
+/// Of one member, or else of all.
+async fn readings(tx: &mut Tx, member: Option<MemberId>, period: Period) -> Result<HashMap<MemberId, Reading>> {
+    let (club, mut readings) = (tx.club.clone(), HashMap::<MemberId, Reading>::new());
+    if period != Period::default() {
+        for (id, record) in tx.db.tallies(member, period).await? {
+            readings.entry(id).or_default().record = record;
+        }
+    }
+    for (id, adjusted) in tx.db.adjusted(member, period).await? {
+        readings.entry(id).or_default().adjusted = adjusted;
+    }
+    let eve = period.from.map(|from| match from {
+        Bound::Day(day) => Bound::Day(days_after(day, -1)),
+        Bound::At(at) => Bound::At(at - TICK),
+    });
+    for (id, balance) in balances(tx, member, eve).await? {
+        readings.entry(id).or_default().at_start = Some(balance);
+    }
+    for (id, balance) in balances(tx, member, period.to).await? {
+        readings.entry(id).or_default().at_end = Some(balance);
+    }
+    let openings =
+        club.listed_members().filter(|own| member.is_none_or(|id| id == own.id)).filter_map(|own| own.points_as_of);
+    if let Some(latest) = openings.map(|as_of| club.calendar.end_of(as_of.day)).max() {
+        let note = |id, at, has_won| readings.entry(id).or_default().note_a_game_before_the_opening(&club, at, has_won);
+        tx.db.each_game_before_an_opening(member, Period { to: Some(Bound::At(latest)), ..period }, note).await?;
+    }
+    Ok(readings)
+}
+
+impl Reading {
+    /// It is in the opening points already, and is taken to have been worth the usual step.
+    pub fn note_a_game_before_the_opening(&mut self, club: &Snapshot, at: Timestamp, has_won: bool) {
+        self.before_the_opening.push((at, club.rules.at(at).step * if has_won { 1 } else { -1 }));
     }
 
-    fn figures_of(&self, club: &Snapshot, entry: &Arc<MemberWithCard>, period: Period) -> Figures {
-        let MemberWithCard { member, card } = &**entry;
-        let opening = member.opening().balance();
+    /// `holder` is the entry whose card was read.
+    fn into_figures(self, club: &Snapshot, entry: &Arc<MemberWithCard>, holder: &Member, period: Period) -> Figures {
+        let (card, opening) = (&entry.card, holder.opening().balance());
         let record = if period == Period::default() {
             Tally { games: card.wins + card.losses + card.jigo, wins: card.wins, losses: card.losses, jigo: card.jigo }
         } else {
-            self.records.get(&member.id).copied().unwrap_or_default()
+            self.record
         };
-        let at_end = if period.to.is_some() { self.at_end.get(&member.id).unwrap_or(&opening) } else { &card.balance };
-        let mut figures = Figures {
-            of: entry.clone(),
-            record,
-            total_at_start: self.at_start.get(&member.id).unwrap_or(&opening).total,
-            at_end: at_end.clone(),
-            adjusted: self.adjusted.get(&member.id).copied().unwrap_or_default(),
-            has_begun: self.at_end.contains_key(&member.id),
-        };
-        self.look_before_the_opening(club, member, &mut figures, span_of(club, period));
-        figures
-    }
-
-    /// Where the card has moved, it knows better.
-    fn look_before_the_opening(&self, club: &Snapshot, member: &Member, figures: &mut Figures, span: Range<Timestamp>) {
-        let opening = member.opening().balance().total;
-        if figures.total_at_start != opening {
-            return;
+        let has_begun = self.at_end.is_some();
+        let mut total_at_start = self.at_start.map_or(opening.total, |balance| balance.total);
+        let mut at_end =
+            if period.to.is_some() { self.at_end.unwrap_or(opening.clone()) } else { card.balance.clone() };
+        // Where the card has moved, it knows better.
+        if total_at_start == opening.total {
+            let span = span_of(club, period);
+            let prehistory = Prehistory::of(club, holder, &club.carried_years_of(holder), &self.before_the_opening);
+            total_at_start = prehistory.points_at(span.start).unwrap_or(opening.total);
+            if at_end.total == opening.total {
+                at_end.total = prehistory.points_at_the_end_of(span).unwrap_or(opening.total);
+            }
         }
-        let gains = self.before_the_opening.get(&member.id).map_or(&[][..], Vec::as_slice);
-        let prehistory = Prehistory::of(club, member, &club.carried_years_of(member), gains);
-        figures.total_at_start = prehistory.points_at(span.start).unwrap_or(opening);
-        if figures.at_end.total == opening {
-            figures.at_end.total = prehistory.points_at_the_end_of(span).unwrap_or(opening);
-        }
+        Figures { of: entry.clone(), record, total_at_start, at_end, adjusted: self.adjusted, has_begun }
     }
-}
-
-/// What the games from the period's start on were worth that are already in their players' opening points: the usual
-/// step for each.
-async fn gains_before_the_openings(
-    tx: &mut Tx,
-    member: Option<MemberId>,
-    period: Period,
-) -> Result<HashMap<MemberId, Vec<Gain>>> {
-    let (club, mut gains) = (tx.club.clone(), HashMap::<_, Vec<Gain>>::new());
-    let openings =
-        club.listed_members().filter(|own| member.is_none_or(|id| id == own.id)).filter_map(|own| own.points_as_of);
-    let Some(latest) = openings.map(|as_of| club.calendar.end_of(as_of.day)).max() else { return Ok(gains) };
-    let add = |player, at, has_won| {
-        gains.entry(player).or_default().push((at, club.rules.at(at).step * if has_won { 1 } else { -1 }));
-    };
-    tx.db.each_game_before_an_opening(member, Period { to: Some(Bound::At(latest)), ..period }, add).await?;
-    Ok(gains)
 }
 
 /// The balance up to a bound, of each who has an entry by then.

@@ -1,6 +1,7 @@
 //! Places, points, records and changes over a period.
 
 mod figures;
+mod former;
 mod order;
 mod prehistory;
 mod workbook;
@@ -195,14 +196,15 @@ fn basis(context: &Context, period: Period) -> Basis {
 fn standing(club: &Snapshot, figures: &Figures, basis: &Basis, period: Period) -> Standing {
     let Basis { day, ref ranks, closing_day, ended_at, .. } = *basis;
     let (member, points) = (&figures.of.member, figures.at_end.points(day));
-    let rank = ranks.in_force(ended_at.map_or(member.rank(), |end| member.rank_at(end)), points);
+    let holder = club.entry_on(member, closing_day);
+    let rank = ranks.in_force(ended_at.map_or(holder.rank(), |end| holder.rank_at(end)), points);
     let points_at_start = figures.total_at_start;
     let mut change = figures.at_end.total - points_at_start - figures.adjusted.by_rescaling;
     // A point is now a rank, and those that were won before the ranks changed were not.
     if ranks.stand_for_the_points() && figures.adjusted.by_rescaling != 0 {
         let start = period.from.map_or(Timestamp::MIN, |from| period::first_instant(&club.calendar, from));
         change = ranks
-            .steps_above(rank, club.rules.at(start).ranks().in_force(member.rank_at(start), points_at_start))
+            .steps_above(rank, club.rules.at(start).ranks().in_force(holder.rank_at(start), points_at_start))
             .into();
     }
     Standing {

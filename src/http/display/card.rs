@@ -6,6 +6,7 @@ use crate::http::display::words;
 use crate::ledger::Context;
 use crate::model::MemberId;
 use crate::points::calendar::TICK;
+use crate::points::card::NotCounted;
 use crate::points::ranks::ClubRank;
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
@@ -70,6 +71,10 @@ fn with_the_ranks_of_the_points(context: &Context, member: MemberId, lines: Vec<
 }
 
 fn entry(context: &Context, member: MemberId, line: HistoryLine) -> CardRow {
+    // The card does not know how the points stood then.
+    if line.not_counted == Some(NotCounted::BeforeOpening) && matches!(line.entry, HistoryEntry::Game { .. }) {
+        return CardRow::Entry(line, "–".to_owned());
+    }
     let figure = words::figure_on_a_card(context, &member, line.points_after, instant(context, member, &line));
     CardRow::Entry(line, figure)
 }

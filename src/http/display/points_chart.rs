@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 
 use crate::club::history::HistoryLine;
+use crate::points::card::NotCounted;
 use crate::points::ranks::{ClubRank, Ranks};
 
 /// Points over time on bands of rank, in a box of 720 by 280.
@@ -30,7 +31,8 @@ impl PointsChart {
 
     /// `None` until the card has an entry.
     pub fn new(card: &[HistoryLine], ranks: &Ranks) -> Option<Self> {
-        let entries = card.iter().filter_map(|line| Some((line.date?, line.points_before?, line.points_after)));
+        let since_the_opening = card.iter().filter(|line| line.not_counted != Some(NotCounted::BeforeOpening));
+        let entries = since_the_opening.filter_map(|line| Some((line.date?, line.points_before?, line.points_after)));
         let entries: Vec<_> = entries.collect();
         let (&(first_day, opening, _), &(last_day, ..)) = entries.first().zip(entries.last())?;
         let days = entries.chunk_by(|one, other| one.0 == other.0).filter_map(<[_]>::last);

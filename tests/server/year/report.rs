@@ -358,6 +358,56 @@ fn merging_a_leaver_into_a_new_entry_leaves_the_year_in_which_they_left() {
     assert_eq!(report(&club, 2025).remove("In brief"), before);
 }
 
+#[test]
+fn merging_an_old_entry_into_a_new_one_leaves_the_points_and_ranks_of_its_years() {
+    for as_of in [None, Some("2028-05-01")] {
+        let club = TestClub::new();
+        club.set_time("2026-05-01T12:00+09:00");
+        club.patch("/club", json!({"uses_awards": true, "year_starts_in": 1})).ok();
+        club.add(json!({"name": "Ben", "points": 120, "newcomer": false}));
+        club.add(json!({"name": "Ada", "points": 100, "rank": "3k", "newcomer": false}));
+        for year in [2026, 2027] {
+            club.set_time(&format!("{year}-06-01T12:00+09:00"));
+            club.win(2, 1);
+            club.post("/members/2/adjustments", json!({"delta": 5, "reason": "A guess"})).ok();
+        }
+        club.patch("/members/2", json!({"rank": "1k"})).ok();
+        club.set_time("2028-05-01T12:00+09:00");
+        club.add(json!({"name": "Ada", "number": "9", "points": 150, "rank": "2d", "points_as_of": as_of, "allow_same_name": true}));
+        let years = || [2026, 2027].map(|year| report(&club, year));
+        let before = years();
+
+        club.post("/members/2/merge", json!({"into": 3})).ok();
+        club.patch("/members/3", json!({"number": null})).ok();
+        assert_eq!(years(), before);
+    }
+}
+
+#[test]
+fn a_roster_that_brings_only_a_years_figures_or_dues_counts_as_updated() {
+    let club = TestClub::new();
+    let import = |options: &str, ada: &str| {
+        let query = format!(r#"year=2026&columns=[["year_wins","W"],["year_dues","Paid"]]&{options}"#);
+        let report = club.import(&query, format!("name,points,W,Paid\nAda Lovell,150,{ada}\nBen Marsh,120,3,\n"));
+        json!([report["counts"]["updated"], report["counts"]["unchanged"]])
+    };
+    import("", "12,");
+    for ada in ["13,", "13,6000"] {
+        assert_eq!([import("dry_run=true", ada), import("", ada)], [json!([1, 1]), json!([1, 1])], "{ada}");
+        assert_eq!(import("", ada), json!([0, 2]));
+    }
+}
+
+#[test]
+fn one_win_is_no_streak() {
+    let club = TestClub::with_members();
+    let streak = || club.list("/awards").as_array().unwrap()[4]["value"].clone();
+    club.win(1, 2);
+    assert_eq!(streak(), json!(null));
+    club.win(1, 3);
+    assert_eq!(streak(), 2);
+}
+
 fn points_over(club: &Client, period: &str) -> Value {
     let standing = &club.list(&format!("/standings?{period}"))[0];
     json!([standing["points_at_start"], standing["points"], standing["wins"]])

@@ -39,6 +39,7 @@ pub struct RosterPlan {
 
 /// A row's figures and dues for the year that the import names.
 pub struct YearToTake {
+    pub row_index: usize,
     pub member: MemberId,
     pub year: i64,
     pub row: YearRow,
@@ -49,6 +50,21 @@ pub struct YearToTake {
 pub struct RosterRow {
     pub read: MemberRow,
     pub decision: Decision,
+    /// Its figures or dues are new to the member. The club sets this, as the planner knows no payments.
+    pub has_news_of_a_year: bool,
+}
+
+impl RosterRow {
+    fn new(read: MemberRow, decision: Decision) -> Self {
+        Self { read, decision, has_news_of_a_year: false }
+    }
+
+    pub fn status(&self) -> Status {
+        match self.decision {
+            Decision::Unchanged(_) if self.has_news_of_a_year => Status::Updated,
+            _ => self.decision.status(),
+        }
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -115,7 +131,7 @@ pub fn plan(known: Known, mut rows: Vec<MemberRow>) -> RosterPlan {
     let mut planner = Planner::new(known, &rows);
     for read in rows {
         let decision = planner.decide(&read).unwrap_or_else(Decision::LeaveOut);
-        planner.plan.rows.push(RosterRow { read, decision });
+        planner.plan.rows.push(RosterRow::new(read, decision));
     }
     planner.finish()
 }
@@ -258,7 +274,7 @@ impl Planner {
     fn note_the_year(&mut self, person: Person, row: &MemberRow) {
         let Some(year) = self.setting.policy.year.filter(|_| !row.year.is_blank()) else { return };
         let (member, as_of) = (self.plan.id_of(person), details::points_as_of(row, &self.setting).ok().flatten());
-        self.plan.years.push(YearToTake { member, year, row: row.year, as_of });
+        self.plan.years.push(YearToTake { row_index: self.plan.rows.len(), member, year, row: row.year, as_of });
     }
 
     /// Notes the row's points unless the member was opened with them, or was opened at a later date.

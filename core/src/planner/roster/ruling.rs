@@ -30,7 +30,7 @@ pub fn follow_rulings(known: Known, rows: Vec<(MemberRow, MemberRow)>, ruling: M
     for (as_held, row) in rows {
         let known_row = remember(&as_held, planner.earlier.take(&as_held));
         let decision = decide(&mut planner, row.clone(), known_row, ruling).unwrap_or_else(Decision::LeaveOut);
-        planner.plan.rows.push(RosterRow { read: row, decision });
+        planner.plan.rows.push(RosterRow::new(row, decision));
     }
     planner.finish()
 }

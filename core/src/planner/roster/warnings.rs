@@ -69,7 +69,6 @@ fn lacks_its_zero(label: &str, value: &str) -> bool {
     }
 }
 
-/// The rows count as unchanged even where these are taken, so the report says so.
 pub fn figures_of_a_year(rows: &[super::RosterRow], taken: &[super::YearToTake]) -> Option<Notice> {
     if let (Some(year), count) = (taken.first().map(|first| first.year), taken.len()) {
         let message = text!(

@@ -50,11 +50,12 @@ pub fn roster(context: &Context, roll: &Roll, standings: &[Standing]) -> Table {
         let groups = groups
             .map(|group| group.name.clone())
             .filter(|name| member.statuses.had(&MemberStatus::Group(name.clone()), roll.last_day));
+        let rank = ranks.get(&member.id).copied().or(club.entry_on(member, roll.last_day).rank_at(end));
         table.rows.push(vec![
             member.number.clone().into(),
             member.name.clone().into(),
             member.reading.clone().into(),
-            ranks.get(&member.id).copied().or(member.rank_at(end)).map(|rank| rank.label(context.language())).into(),
+            rank.map(|rank| rank.label(context.language())).into(),
             Vec::from_iter(groups).join(label::COMMA.get(context.language())).into(),
             member.joined_on.map(Value::Day).into(),
         ]);
