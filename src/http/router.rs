@@ -22,11 +22,14 @@ pub fn router(app: &App) -> Router {
     let routes = api::router(app)
         .merge(web::router(app).0)
         .fallback(nothing_here)
-        .method_not_allowed_fallback(problem::wrong_method)
+        .method_not_allowed_fallback(problem::wrong_method);
+    // Each call of `layer` boxes every route once more, and a request clones each box.
+    let routes = routes.layer((
+        middleware::from_fn_with_state(app.clone(), problem::render),
+        CatchPanicLayer::custom(|_| Failure::internal().into_response()),
         // Each route bounds its own body.
-        .layer(DefaultBodyLimit::disable())
-        .layer(CatchPanicLayer::custom(|_| Failure::internal().into_response()))
-        .layer(middleware::from_fn_with_state(app.clone(), problem::render));
+        DefaultBodyLimit::disable(),
+    ));
     let origins = &app.options.cors_origins;
     let routes = if origins.is_empty() { routes } else { routes.layer(api::cors(origins)) };
     let request_ids = (SetRequestIdLayer::x_request_id(RandomId), PropagateRequestIdLayer::x_request_id());

@@ -53,6 +53,12 @@ impl GameFilter {
         let mut conditions = self.period.conditions();
         if self.member.is_some() && !self.voided {
             conditions.when("member_id = ?", &self.member);
+            // Two cards lie on a few pages, and one member's games each on a page of their own.
+            conditions.when(
+                "EXISTS (SELECT 1 FROM card_lines AS theirs
+                         WHERE theirs.member_id = ? AND theirs.at = card_lines.at AND theirs.seq = card_lines.seq)",
+                &self.opponent,
+            );
             conditions.nest("id IN (SELECT game_id FROM card_lines WHERE {})");
         }
         if let Some(tournament) = self.between_entrants_of {

@@ -4,7 +4,8 @@ use super::questions::Asked;
 use crate::model::Game;
 use crate::report::ROW_GONE;
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+
+use arcstr::ArcStr;
 
 use super::apply::Effects;
 use super::plan::Plan;
@@ -162,7 +163,7 @@ impl Findings {
             ));
         }
         // So 2月 comes before 10月.
-        let length = |file: &Option<Arc<str>>| file.as_ref().map(|name| name.len());
+        let length = |file: &Option<ArcStr>| file.as_ref().map(|name| name.len());
         self.remarks.sort_by(|(one, _), (other, _)| {
             (length(&one.file), &one.file, one.line).cmp(&(length(&other.file), &other.file, other.line))
         });

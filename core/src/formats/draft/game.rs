@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +18,7 @@ use crate::text::Text;
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Player {
     /// A name or a card number.
-    pub name: Arc<str>,
+    pub name: ArcStr,
     /// The European Go Database's number for the player.
     pub pin: Option<u32>,
     pub rank: Option<ClubRank>,
@@ -35,6 +37,7 @@ impl Player {
     }
 }
 
+/// A file may have a million, so its texts are thin pointers, and it fits the allocator's blocks of 128 bytes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct GameRow {
     pub place: Place,
@@ -60,7 +63,7 @@ pub struct GameRow {
     /// With `None`, it is a teaching game if one of its players is a teacher.
     #[serde(default)]
     pub teaching: Option<bool>,
-    pub event: Option<Arc<str>>,
+    pub event: Option<ArcStr>,
     pub event_ends: Option<Date>,
     /// Boxed because most rows of a large file have none of it.
     rare: Option<Box<Rare>>,
@@ -72,7 +75,7 @@ pub struct Rare {
     pub id: Option<String>,
     pub note: Option<String>,
     /// A winner who is not spelled like either player.
-    pub winner_name: Option<Arc<str>>,
+    pub winner_name: Option<ArcStr>,
     pub moves_hash: Option<i64>,
     /// Two games may well begin alike, so these moves tell a game only together with its date and result.
     #[serde(default)]

@@ -7,6 +7,8 @@ mod rejected;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +23,7 @@ use crate::text::{Text, text};
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Place {
     /// The file within a zip.
-    pub file: Option<Arc<str>>,
+    pub file: Option<ArcStr>,
     pub line: u32,
     /// Which of its sheet's tables, from 0.
     #[serde(default)]
@@ -90,18 +92,18 @@ pub struct Drafts {
     /// Only the latest of its source's games, so a row that it lacks has not gone.
     pub is_only_the_latest: bool,
     pub(super) day_titles: super::sheet::DayTitles,
-    shared_texts: HashSet<Arc<str>>,
+    shared_texts: HashSet<ArcStr>,
     shared_players: HashSet<Arc<Player>>,
     /// The cells that have been seen to name someone.
-    people: HashSet<Arc<str>>,
+    people: HashSet<ArcStr>,
 }
 
 impl Drafts {
     /// One copy of a name or event serves all its rows.
-    pub(super) fn share(&mut self, text: &str) -> Arc<str> {
+    pub(super) fn share(&mut self, text: &str) -> ArcStr {
         let text = &*cells::one_line(text);
         self.shared_texts.get(text).cloned().unwrap_or_else(|| {
-            let shared = Arc::<str>::from(text);
+            let shared = ArcStr::from(text);
             self.shared_texts.insert(shared.clone());
             shared
         })

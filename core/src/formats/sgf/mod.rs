@@ -3,7 +3,8 @@
 mod game_info;
 
 use std::rc::Rc;
-use std::sync::Arc;
+
+use arcstr::ArcStr;
 
 use encoding_rs::UTF_8;
 
@@ -40,7 +41,7 @@ pub fn read(text: &str) -> Read<Drafts> {
     Ok(drafts)
 }
 
-pub(super) fn read_into(text: &str, file: Option<Arc<str>>, drafts: &mut Drafts) -> Read<()> {
+pub(super) fn read_into(text: &str, file: Option<ArcStr>, drafts: &mut Drafts) -> Read<()> {
     let mut walk = Walk { text, position: 0, lines: Lines::of(text), file, drafts };
     while let Some(start) = first_record(&text[walk.position..]) {
         walk.position += start;
@@ -63,7 +64,7 @@ struct Walk<'a, 'd> {
     text: &'a str,
     position: usize,
     lines: Lines<'a>,
-    file: Option<Arc<str>>,
+    file: Option<ArcStr>,
     drafts: &'d mut Drafts,
 }
 

@@ -2,7 +2,8 @@
 
 use jiff::civil::Date;
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::Arc;
+
+use arcstr::ArcStr;
 
 use super::dates::{self, Dated, Habits};
 use super::grid::{Area, Line};
@@ -15,7 +16,7 @@ const LONGEST: usize = 300;
 const MOST_FOOTERS: usize = 3;
 
 /// A sheet, a table and a line.
-type Position = (Option<Arc<str>>, u16, u32);
+type Position = (Option<ArcStr>, u16, u32);
 
 /// `None` for a title that names several days.
 #[derive(Debug, Default)]

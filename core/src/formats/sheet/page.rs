@@ -4,7 +4,8 @@ use super::day_titles;
 use super::folding;
 use super::grid::Line;
 use super::legend;
-use std::sync::Arc;
+
+use arcstr::ArcStr;
 
 use super::body::Body;
 use super::grid::{Area, Grid, Origin};
@@ -51,7 +52,7 @@ impl<'g> Page<'g> {
     /// `file` is what the report calls the sheet. The outline is that of the first table.
     pub fn read(
         self,
-        file: Option<Arc<str>>,
+        file: Option<ArcStr>,
         options: &ReadOptions,
         outline: &mut Outline,
         drafts: &mut Drafts,

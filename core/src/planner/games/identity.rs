@@ -4,7 +4,8 @@ use super::earlier::Earlier;
 use crate::planner::EarlierRelease;
 use std::collections::HashMap;
 use std::collections::{BTreeSet, VecDeque};
-use std::sync::Arc;
+
+use arcstr::ArcStr;
 
 use serde::{Deserialize, Serialize};
 
@@ -34,13 +35,13 @@ impl Identity {
 }
 
 pub(super) fn identify(rows: &mut [Row], is_a_workbook: bool) {
-    let mut name_keys: HashMap<Arc<str>, Arc<str>> = HashMap::new();
+    let mut name_keys: HashMap<ArcStr, ArcStr> = HashMap::new();
     let mut turns: HashMap<i64, i32> = HashMap::with_capacity(rows.len());
     let (mut lines_by_key, mut sheets) = (HashMap::new(), Sheets::default());
     let has_sheets = is_a_workbook && rows.iter().any(|row| row.read.place.file != rows[0].read.place.file);
     for Row { read, identity, decision, problem, .. } in rows.iter_mut().filter(|row| row.decision == Decision::Add) {
         let key =
-            |name: &Arc<str>| name_keys.entry(name.clone()).or_insert_with(|| names::number_key(name).into()).clone();
+            |name: &ArcStr| name_keys.entry(name.clone()).or_insert_with(|| names::number_key(name).into()).clone();
         let (mut row_hash, mut content_hash) = hashes(read, &Wording::of(read), key);
         let key_hash = read.rare().id.as_deref().map(|id| hash(&names::number_key(id)));
         if let Some(sheet) = has_sheets.then(|| sheets.earlier_one_with(read, row_hash, key_hash)).flatten() {
@@ -64,15 +65,15 @@ fn mark_of_doubt(row: &GameRow) -> i64 {
 #[derive(Default)]
 struct Sheets {
     /// The first sheet that has a game, and how often it has it.
-    first: HashMap<Game, (Arc<str>, usize)>,
-    repeats: HashMap<(Game, Arc<str>), usize>,
+    first: HashMap<Game, (ArcStr, usize)>,
+    repeats: HashMap<(Game, ArcStr), usize>,
 }
 
 /// A row's hash, id and round.
 type Game = (i64, Option<i64>, Option<u16>);
 
 impl Sheets {
-    fn earlier_one_with(&mut self, row: &GameRow, row_hash: i64, key_hash: Option<i64>) -> Option<Arc<str>> {
+    fn earlier_one_with(&mut self, row: &GameRow, row_hash: i64, key_hash: Option<i64>) -> Option<ArcStr> {
         let (sheet, game) = (row.place.file.clone().filter(|_| !row.is_undated)?, (row_hash, key_hash, row.round));
         let (first, times) = self.first.entry(game).or_insert((sheet.clone(), 0));
         if *first == sheet {
@@ -102,7 +103,7 @@ impl<'a> Wording<'a> {
     }
 }
 
-fn plain_key(name: &Arc<str>) -> Arc<str> {
+fn plain_key(name: &ArcStr) -> ArcStr {
     names::number_key(name).into()
 }
 
@@ -146,7 +147,7 @@ pub(super) fn translate_earlier_hashes(rows: &[Row], earlier: &mut [Earlier], re
 }
 
 /// Of the date, pair and result; and of all that the row says.
-fn hashes(row: &GameRow, wording: &Wording<'_>, mut key: impl FnMut(&Arc<str>) -> Arc<str>) -> (i64, i64) {
+fn hashes(row: &GameRow, wording: &Wording<'_>, mut key: impl FnMut(&ArcStr) -> ArcStr) -> (i64, i64) {
     let names = row.players.each_ref().map(|player| key(&player.name));
     let named_winner = row.rare().winner_name.as_ref().map(key);
     let time = match wording.when {

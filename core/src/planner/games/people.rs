@@ -6,6 +6,8 @@ use crate::points::ranks::rescaling::opening_on_the_latest_scale;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+
 use jiff::Timestamp;
 
 use super::row::Row;
@@ -27,7 +29,7 @@ const COMPARISONS_WITH_STRANGERS: usize = 2_000_000;
 pub type Chosen = [Option<MemberId>; 2];
 
 /// By name and PIN.
-type Answers = HashMap<(Arc<str>, Option<u32>), Result<Person, Arc<Reason>>>;
+type Answers = HashMap<(ArcStr, Option<u32>), Result<Person, Arc<Reason>>>;
 
 #[derive(Default)]
 pub struct Found {

@@ -1,6 +1,6 @@
 //! A ruling's word on who one of a held game's players is.
 
-use std::sync::Arc;
+use arcstr::ArcStr;
 
 use super::ruling::Ruling;
 use crate::club::imports::change::{Change, keep_for_undo};
@@ -23,7 +23,7 @@ pub enum Answer {
     /// The name with this loose key now means someone.
     Name(String),
     /// This row of a table is this member.
-    Entrant { table: Option<Arc<str>>, entry: u16, member: MemberId },
+    Entrant { table: Option<ArcStr>, entry: u16, member: MemberId },
 }
 
 impl Answer {
