@@ -27,7 +27,7 @@ pub fn of(context: &Context, days: Days, played: &HashSet<MemberId>) -> Result<R
     context.require(Permission::ReadPrivate)?;
     let (club, last_day) = (&context.club, days.last.unwrap_or(Date::MAX).min(context.today()));
     let mut roll = Roll { last_day, at_the_start: 0, joined: Vec::new(), left: Vec::new(), at_the_end: Vec::new() };
-    let founded_on = club.listed_members().map(|member| club.first_known_on(member)).min().unwrap_or(last_day);
+    let founded_on = club.listed_members().map(|member| club.first_entered_on(member)).min().unwrap_or(last_day);
     let was_there = |member: &&Member| club.first_day_of(member) <= last_day || played.contains(&member.id);
     for member in club.listed_members().filter(was_there) {
         let first_day = day_of_joining(club, member, founded_on);
@@ -54,7 +54,7 @@ pub fn of(context: &Context, days: Days, played: &HashSet<MemberId>) -> Result<R
 }
 
 /// `None` for someone who was a member before teai knew of them: they were typed in on its first day, or imported
-/// in its first month.
+/// in its first month, or their points are of an earlier day.
 fn day_of_joining(club: &Snapshot, member: &Member, founded_on: Date) -> Option<Date> {
     let (known_on, days_to_settle_in) = (club.first_known_on(member), if member.import_id.is_some() { 31 } else { 0 });
     member.joined_on.or((known_on > days_after(founded_on, days_to_settle_in)).then_some(known_on))

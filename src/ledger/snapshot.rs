@@ -47,6 +47,12 @@ impl Snapshot {
         merged.fold(self.opened_on(member), Date::min)
     }
 
+    /// Whatever the date of their points.
+    pub fn first_entered_on(&self, member: &Member) -> Date {
+        let merged = member.merged_members.iter().map(|&id| self.member(id).created_at);
+        self.calendar.day_of(merged.fold(member.created_at, Ord::min))
+    }
+
     fn opened_on(&self, entry: &Member) -> Date {
         let entered_on = self.calendar.day_of(entry.created_at);
         entry.points_as_of.map_or(entered_on, |as_of| as_of.day.min(entered_on))

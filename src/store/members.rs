@@ -11,6 +11,7 @@ use crate::model::{
     AdjustmentId, BoardId, EntrantId, GameId, GroupId, KeptApartId, Member, MemberId, MemberWithCard, RankChange,
     SeriesId, SlipId,
 };
+use crate::points::calendar::Moment;
 use crate::points::card::Card;
 
 record! {
@@ -62,6 +63,8 @@ pub struct Kept {
     pub federation: bool,
     pub joined_on: bool,
     pub not_on_site: bool,
+    /// The date that their opening points had, and the one that they were given.
+    pub dated_opening: Option<(Option<Moment>, Moment)>,
     /// For a duplicate that was entered later: the day from which they took over its statuses.
     pub statuses_since: Option<Date>,
     /// For one that was entered earlier: the changes of status that gave them its past.

@@ -50,6 +50,20 @@ fn what_a_restore_replaces_is_backed_up_and_can_be_gone_back_to() {
 }
 
 #[test]
+fn whoever_has_been_taken_off_the_site_stays_off_it() {
+    let club = TestClub::with_members();
+    club.patch("/members/2", json!({"groups": ["Children"]})).ok();
+    let admin = club.device("admin");
+    club.take_daily_backup();
+    club.patch("/members/1", json!({"not_on_site": true})).ok();
+    club.put("/groups/Children", json!({"name": "Children", "not_on_site": true})).ok();
+
+    admin.restore("backup", "2026-06-10");
+    assert_eq!(column(&club.list("/members"), "not_on_site"), json!([true, false, false, false]));
+    assert_eq!(column(&club.list("/groups"), "not_on_site"), json!([true]));
+}
+
+#[test]
 fn devices_stay_as_they_are_and_a_used_link_does_not_come_back() {
     let club = TestClub::with_members();
     let stolen = club.device("desk");

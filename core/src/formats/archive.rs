@@ -83,7 +83,9 @@ fn read_records(archive: &mut Archive<'_>, options: &ReadOptions) -> Read<Conten
         let place = Place { file: Some(name.as_str().into()), line: 1, table: 0 };
         if let Some(format) = servers::format_of(&text) {
             first_encoding.get_or_insert(encoding);
-            let game = servers::draft(format, &text, place.clone(), &mut drafts);
+            let game = servers::refuse_an_odd_guess(format, encoding, options)
+                .map_err(|cause| Rejected::invalid("bad_value", cause))
+                .and_then(|()| servers::draft(format, &text, place.clone(), &mut drafts));
             drafts.add_game(place, game)?;
         } else if sgf::first_record(&text).is_some_and(|start| named_a_record || text[..start].trim().is_empty()) {
             first_encoding.get_or_insert(encoding);

@@ -116,6 +116,7 @@ fn read_any_format(bytes: &[u8], options: &ReadOptions, outline: &mut Outline) -
         None => read_any_text(&text, options, outline),
     };
     let (format, drafts) = read.map_err(|cause| with_encoding(cause, encoding))?;
+    servers::refuse_an_odd_guess(format, encoding, options)?;
     Ok(Contents { format, encoding, drafts })
 }
 

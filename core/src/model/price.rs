@@ -155,13 +155,16 @@ impl Prices {
                 earlier.iter().position(|price| price.per == per && names::key(&price.name) == names::key(&name));
             let mut price = known.map(|index| earlier.remove(index)).unwrap_or_else(|| {
                 last_id += 1;
+                // A new usual price leaves past periods what the one before it asked.
+                let is_alike = |price: &&Price| price.is_asked && price.per == per && price.group == group;
+                let before = earlier.iter().find(is_alike).filter(|_| !self.0.iter().any(|price| is_alike(&price)));
                 Price {
                     id: last_id,
                     name: String::new(),
                     per,
                     group: None,
-                    first_amount: amount,
-                    later_amounts: Vec::new(),
+                    first_amount: before.map_or(amount, |price| price.first_amount),
+                    later_amounts: before.map(|price| price.later_amounts.clone()).unwrap_or_default(),
                     is_asked: true,
                 }
             });

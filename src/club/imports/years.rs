@@ -13,6 +13,7 @@ use crate::model::{CarriedYear, Member};
 use crate::planner::roster::{RosterPlan, YearToTake};
 use crate::points::calendar::TICK;
 use crate::store::payments::Payment;
+use crate::store::period::{Bound, Period};
 use crate::text::text;
 
 /// So that a row which brings nothing else is not reported as unchanged.
@@ -24,7 +25,7 @@ pub async fn mark_the_news(tx: &mut Tx, plan: &mut RosterPlan) -> Result<()> {
         let has_new_dues =
             to_take.row.dues.is_some() && payments::made_for(tx, to_take.member, period).await?.is_empty();
         plan.rows[to_take.row_index].has_news_of_a_year =
-            has_new_dues || new_figures(tx, &entry.member, to_take, period).is_some();
+            has_new_dues || new_figures(tx, &entry.member, to_take, period).await?.is_some();
     }
     Ok(())
 }
@@ -37,18 +38,39 @@ fn period_of(context: &Context, to_take: &YearToTake) -> Result<PeriodPaid> {
 }
 
 /// `None` if the row has none, or the member has them already.
-fn new_figures(context: &Context, member: &Member, to_take: &YearToTake, period: PeriodPaid) -> Option<CarriedYear> {
+async fn new_figures(
+    tx: &mut Tx,
+    member: &Member,
+    to_take: &YearToTake,
+    period: PeriodPaid,
+) -> Result<Option<CarriedYear>> {
     let YearToTake { row: YearRow { wins, losses, opening_points, .. }, as_of, .. } = *to_take;
-    let ((first_day, last_day), calendar) = (period.days(context), &context.club.calendar);
+    let ((first_day, last_day), calendar) = (period.days(tx), &tx.club.calendar);
     // Points from the start of the year say nothing of when the figures were counted.
     let counted_at = as_of.map(|as_of| as_of.at).filter(|&at| at > calendar.start_of(first_day));
-    let until = counted_at.unwrap_or(context.now).min(calendar.end_of(last_day) + TICK);
+    let until = counted_at.unwrap_or(tx.now).min(calendar.end_of(last_day) + TICK);
     let [wins, losses, opening_points] = [wins, losses, opening_points].map(|figure| figure.map(i64::from));
-    let carried = CarriedYear { first_day, until, wins, losses, opening_points };
-    // The same figures, read again on a later day, are still of the games before the first reading.
-    let is_the_same =
-        |known: &CarriedYear| *known == carried || (as_of.is_none() && CarriedYear { until, ..*known } == carried);
-    (wins.or(losses).or(opening_points).is_some() && !member.carried_years.iter().any(is_the_same)).then_some(carried)
+    let mut carried = CarriedYear { first_day, until, wins, losses, opening_points };
+    if let Some(known) = member.carried_years.iter().find(|known| known.first_day == first_day && known.until < until) {
+        let is_read_again = as_of.is_none() && CarriedYear { until, ..*known } == carried;
+        if is_read_again || !can_have_the_games_since(tx, member, known, &carried).await? {
+            carried.until = known.until;
+        }
+    }
+    Ok((wins.or(losses).or(opening_points).is_some() && !member.carried_years.contains(&carried)).then_some(carried))
+}
+
+/// Figures that have not grown by as much are a correction of the earlier ones, and are of their day.
+async fn can_have_the_games_since(
+    tx: &mut Tx,
+    member: &Member,
+    known: &CarriedYear,
+    new: &CarriedYear,
+) -> Result<bool> {
+    let between = Period { from: Some(Bound::At(known.until)), to: Some(Bound::At(new.until - TICK)) };
+    let since = tx.db.tallies(Some(member.id), between).await?.remove(&member.id).unwrap_or_default();
+    let has_grown = |was: Option<i64>, is: Option<i64>, by: i64| was.zip(is).is_none_or(|(was, is)| is >= was + by);
+    Ok(has_grown(known.wins, new.wins, since.wins) && has_grown(known.losses, new.losses, since.losses))
 }
 
 /// Figures take the place of any that the member has for that year. Dues that are paid already stay as they are.
@@ -58,7 +80,7 @@ pub async fn take(tx: &mut WriteTx, years: &[YearToTake]) -> Result<Vec<Change>>
         tx.require_for("year", Permission::ChangePoints, Thing::OfTheClub)?;
         let (member, period) = (to_take.member, period_of(tx, to_take)?);
         let ((first_day, _), was) = (period.days(tx), tx.club.member(member).clone());
-        if let Some(carried) = new_figures(tx, &was, to_take, period) {
+        if let Some(carried) = new_figures(tx, &was, to_take, period).await? {
             let others = was.carried_years.iter().copied().filter(|known| known.first_day != first_day);
             tx.save_member(&Member { carried_years: others.chain([carried]).collect(), ..was.clone() }).await?;
             changes.push(Change::CarriedYears { member, was: was.carried_years });

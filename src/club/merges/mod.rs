@@ -1,6 +1,7 @@
 //! Making one member of someone who was entered twice, and undoing that.
 
 mod details;
+mod opening;
 
 use crate::club::finished::Holdings;
 use crate::ledger::Tx;
@@ -12,7 +13,7 @@ use crate::error::Code;
 
 pub use self::details::Detail;
 use super::views::{MemberName, MemberView, member_view};
-use super::{lookup, members, payments, references, tournaments};
+use super::{cards, lookup, members, payments, references, tournaments};
 use crate::access::Permission;
 use crate::error::{Error, Result};
 use crate::ledger::{Context, WriteTx};
@@ -71,9 +72,13 @@ pub async fn merge(tx: &mut WriteTx, member: &MemberRef, request: MergeRequest) 
     let at_stake = details::at_stake(tx, &member, &into).await?;
     let (kept, left_behind): (Vec<_>, Vec<_>) = at_stake.into_iter().partition(|detail| request.keep.contains(detail));
     member.former_names = member.every_name().cloned().collect();
-    let taken_over = details::take_over(tx, &kept, &mut member, &mut into).await?;
+    let mut taken_over = details::take_over(tx, &kept, &mut member, &mut into).await?;
+    opening::date_it(tx, &member, &mut into, &mut taken_over).await?;
     let mut moved = Merge { member_id: member.id, kept: taken_over, ..Merge::default() };
     let before = Holdings::of_members(tx, [member.id, into.id]).await?;
+    if moved.kept.dated_opening.is_some() {
+        tx.save_member(&into).await?;
+    }
     references::hand_over(tx, &mut moved, into.id).await?;
     let after = Holdings::of_members(tx, [member.id, into.id]).await?;
     before.refuse_unless_like(tx, &after).await?;
@@ -134,11 +139,14 @@ pub(super) async fn undo(tx: &mut WriteTx, member: MemberId, into: MemberId) -> 
     let moved: Merge = tx.db.get(member.id).await?.ok_or_else(not_merged)?;
     into.aliases.retain(|alias| !moved.aliases.contains(alias));
     details::give_back(tx, &moved.kept, &mut member, &mut into).await?;
+    opening::take_the_date_back(&mut into, &moved.kept);
     into.former_names.retain(|name| member.every_name().all(|theirs| theirs != name));
     into.merged_members.retain(|id| *id != member.id && !member.merged_members.contains(id));
     member.merged_into = None;
     tx.save_members(&[into.clone(), member.clone()]).await?;
     references::hand_back(tx, &moved, into.id).await?;
+    // Its opening may have changed, though no game went back.
+    cards::replay(tx, [into.id].into()).await?;
     tournaments::hand_ranks_back(tx, into.id, member.id).await?;
     for id in [into.id, member.id] {
         payments::note_years_paid(tx, id).await?;

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 
 pub use self::owing::{Account, Owing, accounts, is_charged};
 pub use self::period_paid::PeriodPaid;
-pub use self::takings::{PaymentQuery, Takings, all, list, takings, workbook};
+pub use self::takings::{PaymentQuery, Takings, all, list, takings, with_a_count_of_ticks, workbook};
 pub use self::ticks::{FeesView, fees, set_dues, set_fee, set_paid, take_back_todays_fee};
 use super::views::{MemberName, member_name};
 use super::{lookup, period};

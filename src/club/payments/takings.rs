@@ -13,7 +13,7 @@ use crate::formats::export::{Cell, xlsx_of_sheets};
 use crate::ledger::{Context, Tx};
 use crate::model::{Amount, MemberRef};
 use crate::store::payments::Payment;
-use crate::text::{Text, label, text};
+use crate::text::{Language, Text, label, text};
 
 #[derive(Debug, Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -37,8 +37,23 @@ pub struct TakingsOfAPrice {
     pub price: String,
     /// With the ticks that have no amount.
     pub count: usize,
+    pub without_amount: usize,
     #[schema(value_type = f64)]
     pub total: Amount,
+}
+
+impl TakingsOfAPrice {
+    pub fn name(&self, language: Language) -> String {
+        with_a_count_of_ticks(&self.price, self.without_amount, language)
+    }
+}
+
+/// A sum lacks the payments that have no amount, so its name says how many those are.
+pub fn with_a_count_of_ticks(name: &str, ticks: usize, language: Language) -> String {
+    if ticks == 0 {
+        return name.to_owned();
+    }
+    text!("{name} ({ticks} with no amount)", "{name}（うち{ticks}件は金額の記録なし）").say(language)
 }
 
 impl Takings {
@@ -51,6 +66,7 @@ impl Takings {
         let of_a_price = |payments: &[&PaymentView]| TakingsOfAPrice {
             price: payments[0].price.clone(),
             count: payments.len(),
+            without_amount: payments.iter().filter(|payment| payment.amount.is_none()).count(),
             total: payments.iter().filter_map(|payment| payment.amount).sum(),
         };
         let by_price: Vec<_> = payments.chunk_by(|one, next| one.price == next.price).map(of_a_price).collect();
@@ -105,7 +121,9 @@ pub async fn workbook(tx: &mut Tx, when: &PeriodQuery, query: &PaymentQuery) -> 
     }
     let Takings { total, by_price } = Takings::of(tx, &payments);
     let mut sums = vec![headings(text!("price count total", "料金 件数 金額"))];
-    sums.extend(by_price.into_iter().map(|row| vec![row.price.into(), (row.count as i64).into(), money(row.total)]));
+    sums.extend(
+        by_price.into_iter().map(|row| vec![row.name(language).into(), (row.count as i64).into(), money(row.total)]),
+    );
     sums.push(vec![label::TOTAL.say(language).into(), (payments.len() as i64).into(), money(total)]);
     let sheets =
         [(text!("Payments", "入金の一覧").say(language), each), (text!("Takings", "料金別の合計").say(language), sums)];

@@ -113,6 +113,17 @@ fn names_are_read_in_the_encoding_of_each_servers_country() {
 }
 
 #[test]
+fn a_name_that_is_too_short_to_tell_its_encoding_is_not_taken_for_a_strangers() {
+    let club = club_of(&["yamabuki", "刘洋"]);
+    let file = encoding_rs::GBK.encode(&record("ngf").replace("Old Pine", "刘洋")).0.into_owned();
+    let refusal = club.send("POST", "/imports?members_only", file.clone()).refused(422, "unreadable_file");
+    assert_says(refusal["detail"].as_str().unwrap(), "encoding");
+    let files = [("a.ngf", &file[..]), ("b.gib", &record("gib").into_bytes())];
+    assert_eq!(counts(&club.import("members_only", zip(&files))), "skipped 1, invalid 1");
+    assert_eq!(counts(&club.import("members_only&encoding=gbk", file)), "added 1");
+}
+
+#[test]
 fn each_way_of_writing_a_result_or_a_komi_is_read() {
     let (gib, ngf, ugf) = ("GRLT:4,ZIPSU:0,DUM:0,GONGJE:0", "White Win by Resign!", "Winner=W,C");
     let cases = [

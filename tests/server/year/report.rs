@@ -332,7 +332,7 @@ fn games_from_before_the_opening_points_count_in_the_change() {
 fn a_cell_of_dues_is_a_tick_an_amount_or_a_day_and_an_undo_takes_it_back() {
     let club = TestClub::new();
     club.patch("/club", json!({"prices": [{"name": "Dues", "amount": 6000, "per": "year"}]})).ok();
-    let cells = ["○", "３，０００円", "2026/4/15", "4/12", "R8.5.1", "x", "20260415", "46127", "3.000"];
+    let cells = ["○", "３，０００円", "2026/4/15", "4/12", "R8.5.1", "x", "20260415", "46127", "3.000", "4.10"];
     let rows: String =
         (b'A'..).zip(cells).map(|(letter, cell)| format!("Player {},100,{cell}\n", letter as char)).collect();
     let report = club.import("year=2026&columns=year_dues:会費", format!("name,points,会費\n{rows}"));
@@ -396,6 +396,75 @@ fn a_roster_that_brings_only_a_years_figures_or_dues_counts_as_updated() {
         assert_eq!([import("dry_run=true", ada), import("", ada)], [json!([1, 1]), json!([1, 1])], "{ada}");
         assert_eq!(import("", ada), json!([0, 2]));
     }
+}
+
+#[test]
+fn points_that_someone_comes_back_with_have_their_earlier_games_in_them() {
+    // With the opening points of the old entry, it is the same card begun again.
+    for (typed, expected) in [(173, 172), (180, 179), (171, 172)] {
+        let club = TestClub::with_members();
+        club.win(1, 2);
+        club.win(1, 3);
+        club.set_time("2026-11-01T12:00+09:00");
+        let again = club.add(json!({"name": "Back Again", "points": typed, "newcomer": false}));
+        club.win(2, again);
+        let before = club.list("/members");
+
+        assert_eq!(club.post("/members/1/merge", json!({"into": again})).ok()["points"], expected);
+        club.post("/members/1/unmerge", json!({})).ok();
+        let after = club.list("/members");
+        assert_eq!(
+            ["points", "points_as_of"].map(|field| column(&after, field)),
+            ["points", "points_as_of"].map(|field| column(&before, field))
+        );
+    }
+}
+
+#[test]
+fn a_corrected_figure_of_a_roster_leaves_the_games_since() {
+    let club = TestClub::new();
+    let import = |date: &str, ada: &str| {
+        let query = format!(r#"year=2026&columns=[["year_wins","W"],["year_losses","L"]]&{date}"#);
+        club.import(&query, format!("name,points,W,L\nAda Lovell,150,{ada}\nBen Marsh,120,4,9\n"));
+        let standings = club.list("/standings?from=2026-04-01");
+        json!([column(&standings, "wins"), column(&standings, "losses")])
+    };
+    import("points_as_of=2026-06-01", "10,5");
+    (0..3).for_each(|_| _ = club.win(1, 2));
+    club.set_time("2026-07-01T12:00+09:00");
+    assert_eq!(import("", "11,5"), json!([[14, 4], [5, 12]]));
+    assert_eq!(import("points_as_of=2026-07-01", "11,5"), json!([[14, 4], [5, 12]]));
+    // These can have the three in them.
+    assert_eq!(import("", "15,6"), json!([[15, 4], [6, 12]]));
+}
+
+#[test]
+fn the_date_of_someones_points_is_not_the_day_on_which_they_joined() {
+    let club = TestClub::new();
+    club.import("", "name,points,points_as_of\nAda Lovell,150,2026-06-01\nBen Marsh,120,2026-04-10\n");
+    let brief = &report(&club, 2026)["In brief"];
+    assert_eq!([&brief[0][1], &brief[1][1]], ["2", "0"]);
+}
+
+#[test]
+fn the_report_says_how_many_payments_have_no_amount() {
+    let club = TestClub::new();
+    club.import("year=2026&columns=year_dues:Paid", "name,points,Paid\nAda Lovell,150,yes\nBen Marsh,120,5000\n");
+    let tables = report(&club, 2026);
+    assert_eq!(tables["Takings by price"][0], ["Yearly dues (1 with no amount)", "2", "5,000"]);
+    assert_eq!(tables["Takings by month"][0][0], "Day not known (1 with no amount)");
+}
+
+#[test]
+fn a_price_that_takes_anothers_place_leaves_the_past_its_amount() {
+    let club = TestClub::with_members();
+    for (name, amount) in [("Dues", 6000), ("Membership", 7000)] {
+        club.patch("/club", json!({"prices": [{"name": name, "amount": amount, "per": "year"}]})).ok();
+    }
+    for year in [2025, 2026] {
+        club.put(&format!("/members/1/dues/{year}"), json!({})).ok();
+    }
+    assert_eq!(column(&club.list("/payments"), "amount"), json!([7000, 6000]));
 }
 
 #[test]

@@ -6,12 +6,13 @@ mod ugf;
 
 use std::str::FromStr;
 
+use encoding_rs::{EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE};
 use jiff::civil::Date;
 
 use super::cells::{pattern, person};
 use super::encoding::Declaration;
 use super::moves::Moves;
-use super::{Drafts, GameRow, Place, Player, Read, Rejected};
+use super::{Drafts, GameRow, Place, Player, Read, ReadOptions, Rejected};
 use crate::handicap::{Color, Komi, Rank};
 use crate::points::calendar::When;
 use crate::points::result::GameResult;
@@ -62,6 +63,18 @@ pub(super) fn declaration(bytes: &[u8], ascii: &str) -> Option<Declaration> {
 /// Their everyday letters are pairs of high bytes, which those of Shift_JIS seldom are.
 fn may_be_korean_or_chinese(bytes: &[u8]) -> bool {
     bytes.split(u8::is_ascii).all(|run| run.len().is_multiple_of(2) && run.iter().all(|&byte| byte > 0xa0))
+}
+
+/// GIB and NGF come in few encodings. A guess at any other has gone wrong, and would make a stranger of a member.
+pub(super) fn refuse_an_odd_guess(format: Format, encoding: &'static Encoding, options: &ReadOptions) -> Read<()> {
+    let is_usual = [UTF_8, UTF_16LE, UTF_16BE, SHIFT_JIS, EUC_KR, GBK].contains(&encoding);
+    if is_usual || options.encoding.is_some() || !matches!(format, Format::Gib | Format::Ngf) {
+        return Ok(());
+    }
+    Err(text!(
+        "The names are too short to tell the encoding from. Give it: gbk for Chinese, euc-kr for Korean, or cp932 for Japanese.",
+        "名前が短いため、文字コードを判定できません。中国語なら GBK、韓国語なら EUC-KR、日本語なら Shift_JIS を指定してください。"
+    ))
 }
 
 /// Pandanet's packed form has no sign but its name.

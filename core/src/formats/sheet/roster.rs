@@ -91,6 +91,8 @@ fn year(row: &Row<'_>, habits: Habits<'_>) -> Result<YearRow, Rejected> {
         }
         // A day or a year in digits alone.
         (word, Ok(_)) if pattern!(r"^(?:20[0-9]{6}|[45][0-9]{3}[1-9]|20[1-4][1-9])$").is_match(word) => None,
+        // 10 April, as well as an amount with decimals.
+        (word, Ok(_)) if pattern!(r"^(?:[1-9]|1[0-2])\.(?:[12]?[1-9]|[1-3]0|31)$").is_match(word) => None,
         (_, Ok(amount)) => Some(Some(DuesPaid { amount: Some(amount), ..DuesPaid::default() })),
         _ if partial_date::month_without_a_year(cell).is_some() => {
             // Only a Japanese sheet is sure to have the month first.

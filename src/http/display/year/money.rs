@@ -1,7 +1,7 @@
 //! The report's tables of what was taken.
 
 use super::table::{Table, Value};
-use crate::club::payments::{PaymentView, Takings};
+use crate::club::payments::{PaymentView, Takings, with_a_count_of_ticks};
 use crate::http::display::words;
 use crate::ledger::Context;
 use crate::text::{label, text};
@@ -13,9 +13,11 @@ pub fn by_price(context: &Context, payments: &[PaymentView]) -> Table {
         text!("Price|Payments|Amount", "料金|件数|金額"),
     );
     let Takings { total, by_price } = Takings::of(context, payments);
-    table
-        .rows
-        .extend(by_price.into_iter().map(|row| vec![row.price.into(), row.count.into(), Value::Money(row.total)]));
+    table.rows.extend(
+        by_price
+            .into_iter()
+            .map(|row| vec![row.name(context.language()).into(), row.count.into(), Value::Money(row.total)]),
+    );
     let sum = vec![label::TOTAL.say(context.language()).into(), payments.len().into(), Value::Money(total)];
     table.rows.extend((!payments.is_empty()).then_some(sum));
     table
@@ -29,6 +31,8 @@ pub fn by_month(context: &Context, payments: &[PaymentView]) -> Table {
     for payments in payments.chunk_by(|one, next| month(one) == month(next)) {
         let unknown = || text!("Day not known", "日付不明").say(context.language());
         let name = month(&payments[0]).map_or_else(unknown, |first| words::month(context.language(), &first));
+        let ticks = payments.iter().filter(|payment| payment.amount.is_none()).count();
+        let name = with_a_count_of_ticks(&name, ticks, context.language());
         table.rows.push(vec![name.into(), payments.len().into(), Value::Money(Takings::of(context, payments).total)]);
     }
     table

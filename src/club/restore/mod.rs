@@ -1,13 +1,14 @@
 //! Bringing a backup back. It is one transaction, or one renaming of a file, so a kill leaves one whole club.
 
-use crate::club::erasure;
-use crate::store::members::Erasure;
+mod privacy;
+
 use std::path::Path;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{backup, startup};
+use self::privacy::Privacy;
+use super::{backup, erasure, startup};
 use crate::access::{Caller, Permission};
 use crate::error::{Code, Error, Result};
 use crate::ledger::{Depth, Ledger, Location, Tx, WriteTx};
@@ -38,15 +39,15 @@ pub async fn into_an_empty_club(ledger: &Ledger, caller: &Caller, backup: &Backu
             );
             return Err(Error::new(Code::NotEmpty, detail));
         }
-        let erasures = erasure::made_so_far(tx).await?;
-        replace_the_club(tx, backup, None, erasures).await
+        let privacy = Privacy::of(tx).await?;
+        replace_the_club(tx, backup, None, privacy).await
     };
     ledger.write_unkeyed(caller, restore).await?;
     erasure::wipe_the_disk(ledger).await
 }
 
 /// Over whatever is there, which is first backed up into `folder`. The club's devices stay signed in or out as now,
-/// and whoever has been erased stays so.
+/// and whoever has been erased or taken off the site stays so.
 pub async fn over_the_club(ledger: &Ledger, caller: &Caller, backup: &Backup, folder: &Path) -> Result<()> {
     ledger.context(caller).await?.require(Permission::KeepData)?;
     ledger.look_for_damage(Depth::Indexes).await?;
@@ -61,8 +62,8 @@ pub async fn over_the_club(ledger: &Ledger, caller: &Caller, backup: &Backup, fo
             );
             Error::new(Code::BackupFailed, detail.then(&error.in_words()))
         })?;
-        let (devices, erasures) = (devices_to_keep(tx, backup).await?, erasure::made_so_far(tx).await?);
-        replace_the_club(tx, backup, Some(devices), erasures).await
+        let (devices, privacy) = (devices_to_keep(tx, backup).await?, Privacy::of(tx).await?);
+        replace_the_club(tx, backup, Some(devices), privacy).await
     };
     ledger.write_alone(caller, restore).await?;
     erasure::wipe_the_disk(ledger).await
@@ -75,7 +76,7 @@ async fn over_a_damaged_file(ledger: &Ledger, caller: &Caller, backup: &Backup, 
     // The file itself is kept too.
     let _ = keep_what_is_replaced(&mut damaged, folder).await;
     let devices = devices_to_keep(&mut damaged, backup).await?;
-    let erasures = erasure::made_so_far(&mut damaged).await?;
+    let privacy = Privacy::of(&mut damaged).await?;
     let (seen, now) = (damaged.club.revision.seq, damaged.now);
     drop(damaged);
 
@@ -86,7 +87,7 @@ async fn over_a_damaged_file(ledger: &Ledger, caller: &Caller, backup: &Backup, 
     let sound = startup::open(&Location::Sqlite(file.clone()), None, Arc::new(move || now)).await?;
     let restore = async |tx: &mut WriteTx| {
         tx.ids.raise(Counter::Revision, seen);
-        replace_the_club(tx, backup, Some(devices), erasures).await
+        replace_the_club(tx, backup, Some(devices), privacy).await
     };
     let restored = sound.write_unkeyed(&Caller::operator(&caller.actor.name), restore).await;
     sound.close().await;
@@ -110,7 +111,7 @@ async fn replace_the_club(
     tx: &mut WriteTx,
     backup: &Backup,
     devices: Option<Vec<Device>>,
-    erasures: Vec<Erasure>,
+    privacy: Privacy,
 ) -> Result<()> {
     tx.restore(backup).await?;
     if let Some(devices) = devices {
@@ -118,7 +119,7 @@ async fn replace_the_club(
     }
     tx.audit(Action::Restore, Target::CLUB, (), ());
     startup::finish_upgrade(tx).await?;
-    erasure::make_again(tx, erasures).await
+    privacy.keep(tx).await
 }
 
 /// A token as it is just before a restore.
