@@ -18,6 +18,8 @@ use crate::text::{InvalidValue, Text, excerpt, text};
 /// assert!("0.3".parse::<Komi>().is_err());
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+// An `Option` of it is then 10 bytes and not 16, and each row of an import has two.
+#[repr(Rust, packed(2))]
 pub struct Komi(i64);
 
 impl Komi {

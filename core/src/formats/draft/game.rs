@@ -100,6 +100,8 @@ pub struct Rare {
     pub warnings: Vec<Notice>,
 }
 
+const _: () = assert!(size_of::<GameRow>() <= 128);
+
 impl GameRow {
     pub fn new(place: Place, players: [Player; 2], colors_known: bool, result: GameResult<Option<u8>>) -> Self {
         Self {
