@@ -76,9 +76,10 @@ pub fn write_to(release: &Path) {
     run_a_day(&club);
     leave_loose_ends(&club);
     keep_a_year(&club);
-    // An attempt or an upgrade is left behind only by a crash, and an erasure only by a restore.
-    let tables =
-        "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('attempts', 'upgrades', 'erasures')";
+    // As a restore would leave it.
+    club.database.execute("INSERT INTO erasures SELECT id, created_at, erased_on FROM members WHERE erased");
+    // An attempt or an upgrade is left behind only by a crash.
+    let tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('attempts', 'upgrades')";
     for table in club.database.texts(tables) {
         assert_eq!(club.database.texts(&format!("SELECT 'a row' FROM {table} LIMIT 1")), ["a row"], "{table} is empty");
     }
