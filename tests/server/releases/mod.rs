@@ -191,7 +191,10 @@ fn every_released_settings_file_still_starts_a_server() {
         let database = TestDatabase::sqlite();
         std::fs::copy(release.join(SETTINGS), database.folder().join("teai.toml")).unwrap();
         let server = Program::on(&database).serve(&[]);
-        assert_eq!(column(&server.client(Some(ADMIN_TOKEN)).list("/sources"), "name"), json!(["inbox", "league"]));
+        let settings: toml::Table = read(&release, SETTINGS).parse().unwrap();
+        let named = settings["source"].as_array().unwrap().iter().map(|source| source["name"].as_str().unwrap());
+        let expected = Vec::from_iter(["inbox"].into_iter().chain(named));
+        assert_eq!(column(&server.client(Some(ADMIN_TOKEN)).list("/sources"), "name"), json!(expected));
         let members = server.client(None).with_header("origin", "https://desk.example.org").get("/members");
         assert_eq!((members.status, members.header("access-control-allow-origin")), (200, "https://desk.example.org"));
     }
