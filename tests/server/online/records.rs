@@ -108,7 +108,7 @@ fn names_are_read_in_the_encoding_of_each_servers_country() {
     ] {
         let club = club_of(&["yamabuki", name]);
         let file = record("ngf").replace("Old Pine", name).replace("White Win by Resign!", result);
-        assert_eq!(counts(&club.import("", encoding.encode(&file).0.into_owned())), "added 1", "{name}");
+        assert_eq!(counts(&club.import("", encoding.encode(&file).0)), "added 1", "{name}");
     }
 }
 
