@@ -114,13 +114,14 @@ class Tester {
 
   async bringAbout([, addressOf, prepare]) {
     const { server, page } = this;
+    // Before the club is put back, which may make the page load itself again.
+    await letTimePass(page);
     if (this.clean !== (await this.revision())) {
       for (const { id } of (await server.api("/slips?open")).items) await server.api(`/slips/${id}/reject`, {});
       await resetTheRoom(server);
       for (const { id } of (await server.api("/tournaments")).items) await server.api(`/tournaments/${id}`, undefined, "DELETE");
       this.clean = await this.revision();
     }
-    await letTimePass(page);
     await page.goto(await addressOf(server));
     await prepare?.(page);
     await letTimePass(page);
