@@ -113,11 +113,9 @@ impl Config {
         })
     }
 
-    /// Whoever runs Postgres backs it up, unless they ask teai to.
     pub fn backups(&self) -> Backups {
-        let by_default = if matches!(self.location(), Ok(Location::Sqlite(_))) { DAILY_BACKUPS } else { 0 };
         let policy = BackupPolicy {
-            days: self.keep_backups.unwrap_or(by_default),
+            days: self.keep_backups.unwrap_or(DAILY_BACKUPS),
             keeps_months: self.keep_backups.is_none(),
             follows_changes: false,
         };

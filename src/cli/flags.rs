@@ -36,7 +36,7 @@ pub struct Flags {
         value_name = "ORIGIN"
     )]
     pub cors_origins: Vec<String>,
-    /// How many daily backups to keep in backups/; 0 takes none [default: 30 and one of each month; 0 on Postgres]
+    /// How many daily backups to keep in backups/; 0 takes none [default: 30, and one of each month]
     #[arg(long, global = true, env = "TEAI_KEEP_BACKUPS", value_name = "COUNT")]
     pub keep_backups: Option<usize>,
     /// Write the log as JSON lines

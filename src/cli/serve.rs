@@ -23,7 +23,7 @@ pub async fn serve(config: &Config) -> Result<()> {
     // Before the token is made: it is printed just once, so nothing may fail in between.
     let (listener, address) = listen(config).await?;
     let ledger = config.open_or_found().await?;
-    // A server on Postgres may have no folder to write to, and needs none.
+    // A server on Postgres that keeps no backups needs no folder to write to.
     let _notice = create_private_folder(&config.data_dir).map(|()| Notice::put_up(&config.data_dir, address, false));
     let address = format!("http://{address}");
     let stop = stop_signal()?;

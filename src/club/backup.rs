@@ -58,12 +58,12 @@ pub fn paths_named(folder: &Path, name: &str) -> impl Iterator<Item = PathBuf> {
 
 pub async fn take(tx: &mut Tx) -> Result<Vec<u8>> {
     tx.require(Permission::KeepData)?;
-    Ok(tx.db.backup(Vec::new()).await?)
+    Ok(tx.db.backup(Vec::new(), None).await?)
 }
 
 pub async fn save(tx: &mut Tx, path: &Path) -> Result<()> {
     tx.require(Permission::KeepData)?;
-    Ok(tx.db.save_backup(path).await?)
+    Ok(tx.db.save_backup(path, None).await?)
 }
 
 /// What a backup that was taken now would say of itself.

@@ -114,6 +114,17 @@ impl Error {
                 "It was written by a newer release of teai. Install the latest one; nothing was changed.",
                 "新しい版の teai で作られた記録です。最新の teai を入れてください。何も変更していません。"
             ),
+            store::Error::NoBackupBeforeUpgrade(folder, cause) => {
+                let folder = folder.display();
+                let failure = text!(
+                    "It was not upgraded, because it could not first be backed up into {folder}.",
+                    "更新の前のバックアップを {folder} に保存できなかったため、何も変更していません。"
+                );
+                failure.then(&in_words(cause)).then(&text!(
+                    "To go without backups, give --keep-backups 0.",
+                    "バックアップを取らずに進めるには、--keep-backups 0 を指定してください。"
+                ))
+            }
             store::Error::OnTheNetwork => text!(
                 "It is in a network folder, where records can be lost. Move the whole data folder to this computer. \
                  Backups may still go to the network.",

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use jiff::civil::Date;
 use tokio::time::{sleep, timeout};
 
+use super::erasures::{ErasedFiles, count_the_erased, until_another_is_erased};
 use crate::access::{Caller, Routine};
 use crate::club::backup::{self, SavedBackup, Summary};
 use crate::club::restore::{self, Backup};
@@ -44,7 +45,7 @@ pub struct Backups {
     pub policy: BackupPolicy,
     state: Mutex<State>,
     /// Held through a round or a restore.
-    turn: tokio::sync::Mutex<()>,
+    turn: tokio::sync::Mutex<ErasedFiles>,
 }
 
 #[derive(Default)]
@@ -81,6 +82,7 @@ impl Backups {
     pub async fn keep_up(self: Arc<Self>, ledger: Ledger) {
         loop {
             let (backed_up, started) = (revision_of(&ledger).await, Instant::now());
+            let erased = count_the_erased(&ledger).await;
             let BackupFailures { in_the_folder, in_the_second_folder } = self.take_if_due(&ledger).await;
             if in_the_folder.or(in_the_second_folder).is_some() {
                 sleep(ROUND_AFTER_A_FAILURE).await;
@@ -89,19 +91,27 @@ impl Backups {
                 let quiet = QUIET.max(10 * started.elapsed());
                 let _ = timeout(ROUND, until_changed_and_quiet(&ledger, backed_up, quiet)).await;
             } else {
-                sleep(ROUND).await;
+                let _ = timeout(ROUND, until_another_is_erased(&ledger, erased)).await;
             }
         }
     }
 
     pub async fn take_if_due(&self, ledger: &Ledger) -> BackupFailures {
-        let _turn = self.turn.lock().await;
+        let mut erased_files = self.turn.lock().await;
         let second_folder = self.state().second_folder.clone();
-        let in_the_folder = self.keep(ledger, &self.folder).await.err();
-        let in_the_second_folder = match second_folder {
-            Some(folder) => self.keep_copies(ledger, &folder).await.err(),
-            None => None,
+        let mut in_the_folder = self.keep(ledger, &self.folder).await;
+        let mut in_the_second_folder = match &second_folder {
+            Some(folder) => self.keep_copies(ledger, folder).await,
+            None => Ok(()),
         };
+        // A damaged club may need its backups as they are.
+        if !ledger.is_damaged() {
+            in_the_folder = in_the_folder.and(erased_files.catch_up(ledger, &caller(), &self.folder).await);
+            if let Some(folder) = &second_folder {
+                in_the_second_folder = in_the_second_folder.and(erased_files.catch_up(ledger, &caller(), folder).await);
+            }
+        }
+        let (in_the_folder, in_the_second_folder) = (in_the_folder.err(), in_the_second_folder.err());
         let earlier = self.failures();
         for error in in_the_folder.iter().chain(&in_the_second_folder) {
             if error.is_damage() {

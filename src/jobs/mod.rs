@@ -1,6 +1,7 @@
 //! What the server does by itself: the inbox, the sources of `teai.toml`, and the daily backup.
 
 mod backups;
+mod erasures;
 mod fetch;
 mod folder;
 mod ogs;

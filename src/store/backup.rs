@@ -7,6 +7,7 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use sha2::{Digest, Sha256};
@@ -19,6 +20,7 @@ use super::summary::Summary;
 use super::tables::{Table, tables_of};
 use super::{Connection, Database, Error, Location, Pace, Result};
 use crate::digest::to_json;
+use crate::model::{MemberId, Revision};
 
 pub const EXTENSION: &str = "teai-backup";
 /// With the next two: how the name begins of a backup that is not a day's.
@@ -44,6 +46,14 @@ struct Header {
 enum Mark {
     Table { table: String, columns: Vec<String> },
     End { sha256: String },
+}
+
+/// The columns of `members` that every schema has.
+#[derive(Deserialize)]
+struct StoredMember {
+    id: MemberId,
+    created_at: i64,
+    erased: bool,
 }
 
 /// A file that has proved whole, and that has today's schema.
@@ -73,13 +83,37 @@ impl Backup {
         db.commit().await?;
         staging.migrate(LATEST_SCHEMA).await?;
         let mut db = staging.read().await?;
-        Ok(Self { bytes: db.backup(Vec::new()).await?, summary: db.summary().await? })
+        Ok(Self { bytes: db.backup(Vec::new(), None).await?, summary: db.summary().await? })
     }
 }
 
 /// What a file's header says. The rest of the file is not looked at.
 pub fn summary_in(path: &Path) -> Option<Summary> {
     header(File::open(path).ok()?).ok()?.summary
+}
+
+/// Each member whom a file has not erased, with when they were entered. It is read only as far as their table.
+pub fn unerased_members_in(path: &Path) -> Result<Vec<(MemberId, Timestamp)>> {
+    let mut lines = lines(File::open(path)?);
+    let columns = loop {
+        let line = lines.next().ok_or_else(|| damaged("it lacks the table members"))??;
+        if line.starts_with('{')
+            && let Ok(Mark::Table { table, columns }) = serde_json::from_str(&line)
+            && table == "members"
+        {
+            break columns;
+        }
+    };
+    let mut members = Vec::new();
+    for line in lines {
+        let Ok(cells) = serde_json::from_str::<Vec<Json>>(&line?) else { break };
+        let row = Json::from_iter(columns.iter().cloned().zip(cells));
+        let StoredMember { id, created_at, erased } = serde_json::from_value(row).map_err(damaged)?;
+        if !erased {
+            members.push((id, Timestamp::from_microsecond(created_at).map_err(damaged)?));
+        }
+    }
+    Ok(members)
 }
 
 /// A backup of another SQLite file, at the schema that it has. Only a copy is opened, since opening may write.
@@ -96,7 +130,7 @@ pub async fn of_database_file(path: &Path) -> Result<Vec<u8>> {
         match db.schema_version().await? {
             None => Err(damaged("it is empty")),
             Some(schema) if schema > LATEST_SCHEMA => Err(Error::Newer(schema)),
-            Some(_) => db.backup(Vec::new()).await,
+            Some(_) => db.backup(Vec::new(), None).await,
         }
     };
     let backup = backup.await;
@@ -108,8 +142,8 @@ fn damaged(cause: impl ToString) -> Error {
     Error::DamagedBackup(cause.to_string())
 }
 
-fn lines(bytes: &[u8]) -> impl Iterator<Item = Result<String>> {
-    BufReader::new(GzDecoder::new(bytes)).lines().map(|line| line.map_err(damaged))
+fn lines(file: impl Read) -> impl Iterator<Item = Result<String>> {
+    BufReader::new(GzDecoder::new(file)).lines().map(|line| line.map_err(damaged))
 }
 
 fn header(file: impl Read) -> Result<Header> {
@@ -153,11 +187,12 @@ impl<W: Write> Writer<W> {
 }
 
 impl Connection {
-    /// Writes this transaction's snapshot.
-    pub async fn backup<W: Write + Send>(&mut self, out: W) -> Result<W> {
+    /// Writes this transaction's snapshot. The header names the revision `as_of`, if one is given.
+    pub async fn backup<W: Write + Send>(&mut self, out: W, as_of: Option<Revision>) -> Result<W> {
         let mut writer = Writer { out: BufWriter::new(GzEncoder::new(out, Compression::new(2))), hash: Sha256::new() };
         let schema = self.schema_version().await?.unwrap_or(0);
         let summary = if schema == LATEST_SCHEMA { Some(self.summary().await?) } else { None };
+        let summary = summary.map(|own| Summary { revision: as_of.unwrap_or(own.revision), ..own });
         writer.line(&to_json(&Header { format: FORMAT.to_owned(), version: VERSION, schema, summary }))?;
         for table in tables_of(schema).await? {
             writer.line(&to_json(&Mark::Table { table: table.name.clone(), columns: table.columns.clone() }))?;

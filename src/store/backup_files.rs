@@ -5,18 +5,19 @@ use std::path::Path;
 
 use super::file_system::{folder_of, sync_file, sync_folder};
 use super::{Connection, Result};
+use crate::model::Revision;
 
 const UNFINISHED: &str = ".unfinished-";
 
 impl Connection {
     /// The file appears under its name only once it is whole and on the disk.
-    pub async fn save_backup(&mut self, path: &Path) -> Result<()> {
+    pub async fn save_backup(&mut self, path: &Path, as_of: Option<Revision>) -> Result<()> {
         let folder = folder_of(path);
         std::fs::create_dir_all(folder)?;
         let file = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(folder)?;
         // The lock tells a backup under way from one that was killed. A share on a network may have no locks.
         let _ = file.as_file().try_lock();
-        let file = self.backup(file).await?;
+        let file = self.backup(file, as_of).await?;
         sync_file(file.as_file(), folder)?;
         file.persist(path).map_err(|failure| failure.error)?;
         Ok(sync_folder(folder)?)

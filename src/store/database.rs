@@ -56,7 +56,7 @@ impl Database {
     pub(super) async fn connect(location: &Location) -> Result<Self> {
         Ok(match location {
             Location::Sqlite(path) => Self::Sqlite(sqlite::connect(path).await?),
-            Location::Postgres(options) => Self::Postgres(postgres::connect(*options.clone()).await?),
+            Location::Postgres(options) => Self::Postgres(postgres::pools(*options.clone())),
         })
     }
 

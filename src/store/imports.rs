@@ -96,6 +96,11 @@ impl Connection {
         self.newest(conditions, limit).await
     }
 
+    pub async fn last_standing_import(&mut self, source: &str) -> Result<Option<Import>> {
+        let clause = "WHERE source = $1 AND undone_at IS NULL ORDER BY id DESC LIMIT 1";
+        Ok(self.select(clause, args![source.to_owned()]).await?.pop())
+    }
+
     /// The latest import of a file, whichever of its sheets was named.
     pub async fn last_import_of_any_sheet(&mut self, file: &str) -> Result<Option<Import>> {
         let clause =

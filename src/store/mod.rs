@@ -63,6 +63,8 @@ pub enum Error {
     File(#[from] std::io::Error),
     #[error("the file is not a whole teai backup ({0}); nothing was changed")]
     DamagedBackup(String),
+    #[error("the backup before the upgrade could not be written to {0}: {1}")]
+    NoBackupBeforeUpgrade(std::path::PathBuf, std::io::Error),
     #[error("a SQLite database cannot be kept in a network folder")]
     OnTheNetwork,
     #[error("too many changes are waiting for their turn")]

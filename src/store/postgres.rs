@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use futures_util::TryStreamExt;
 use sqlx::pool::{PoolConnection, PoolOptions};
 use sqlx::postgres::PgConnectOptions;
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection as _, PgPool, Postgres};
+use sqlx::{AssertSqlSafe, ConnectOptions, PgConnection, PgPool, Postgres};
 use tokio::time::timeout;
 
 use super::column::Value;
@@ -29,19 +29,30 @@ const SYNC_THE_COMMIT: &str =
 
 const LOCK_NOT_AVAILABLE: &str = "55P03";
 
-pub async fn connect(options: PgConnectOptions) -> Result<Pools<Postgres>> {
-    let options = options
+fn as_teai(options: PgConnectOptions) -> PgConnectOptions {
+    options
         .application_name("teai")
         // pgbouncer refuses it, and nothing is stored as a float.
         .extra_float_digits(None)
         .statement_cache_capacity(PREPARED_STATEMENTS)
-        .disable_statement_logging();
-    // A connection of its own, because a pool would hide the cause of a failure behind its timeout.
-    within(SILENCE_OF_A_READ, options.connect()).await?.close().await?;
+        .disable_statement_logging()
+}
+
+/// The lock goes with the connection. That is also the first one, since a pool would hide the cause of a failure
+/// behind its timeout.
+pub async fn lock_for_an_upgrade(options: &PgConnectOptions) -> Result<PgConnection> {
+    let mut connection = within(SILENCE_OF_A_READ, as_teai(options.clone()).connect()).await?;
+    let lock = "SELECT pg_advisory_lock(hashtext('teai'), hashtext(current_schema()))";
+    sqlx::raw_sql(lock).execute(&mut connection).await?;
+    Ok(connection)
+}
+
+pub fn pools(options: PgConnectOptions) -> Pools<Postgres> {
+    let options = as_teai(options);
     let pool = |size| {
         PoolOptions::new().max_connections(size).acquire_timeout(CONNECTION_PATIENCE).connect_lazy_with(options.clone())
     };
-    Ok(Pools { writer: pool(1), readers: pool(8), watcher: pool(1) })
+    Pools { writer: pool(1), readers: pool(8), watcher: pool(1) }
 }
 
 async fn within<T>(patience: Duration, answer: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
@@ -143,7 +154,7 @@ impl PostgresTransaction {
         outcome
     }
 
-    fn connection(&mut self) -> &mut sqlx::PgConnection {
+    fn connection(&mut self) -> &mut PgConnection {
         self.connection.as_mut().expect("it is taken only by drop")
     }
 }

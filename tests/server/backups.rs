@@ -99,6 +99,10 @@ fn an_older_database_is_backed_up_before_it_is_migrated_and_that_backup_restores
         migrations.run_to(1, &mut connection).await.unwrap();
     });
     old.execute("INSERT INTO club VALUES (1, 'Old club', 'Asia/Tokyo', 'ja', '04:00:00')");
+    std::fs::write(old.folder().join("backups"), "in the folder's way").unwrap();
+    let (status, output) = Program::on(&old).run(&["verify"]);
+    assert!(status == 1 && output.contains("--keep-backups 0"), "{output}");
+    std::fs::remove_file(old.folder().join("backups")).unwrap();
     Program::on(&old).ok(&["verify"]);
 
     let new = TestClub::new();

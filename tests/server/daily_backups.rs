@@ -46,7 +46,7 @@ fn the_last_of_each_month_is_kept_for_good() {
 #[test]
 fn months_are_kept_unless_the_operator_has_given_a_count() {
     for (args, expected) in [(&[][..], 1 + 29 + 1), (&["--keep-backups=30"], 1 + 29)] {
-        let database = TestDatabase::sqlite();
+        let database = TestDatabase::new();
         std::fs::write(database.folder().join("roster.csv"), "name,points\nAnn,100\n").unwrap();
         Program::on(&database).ok(&["import", "roster.csv"]);
         let backups = database.folder().join("backups");

@@ -1,5 +1,8 @@
 //! What an erasure reaches, and what the logs keep. `model/past` tries the same at random.
 
+use std::io::Read;
+use std::path::Path;
+
 use crate::support::*;
 
 const HERS: [&str; 7] = ["Zelda", "Quill", "ぜるだ", "Z-77", "hush-note", "71930011", "090-7777"];
@@ -148,6 +151,77 @@ fn an_erasure_holds_through_any_restore_and_takes_nobody_who_has_her_id() {
     assert_nothing_of_hers(&club);
     restore(&with_the_newcomer);
     assert_eq!(club.get("/members/5").ok()["name"], "Newcomer");
+}
+
+fn unpacked(backup: &Path) -> String {
+    let mut text = String::new();
+    flate2::read::GzDecoder::new(std::fs::File::open(backup).unwrap()).read_to_string(&mut text).unwrap();
+    text
+}
+
+fn restored_elsewhere(backup: &Path) -> TestClub {
+    let database = TestDatabase::new();
+    Program::on(&database).ok(&["restore", backup.to_str().unwrap()]);
+    TestClub::reopen(database, Vec::new())
+}
+
+#[test]
+fn an_erasure_reaches_the_backups_that_teai_keeps_and_nothing_else_in_them() {
+    let club = club_with_zelda();
+    let (own, second) = (club.database.folder().join("backups"), tempfile::tempdir().unwrap());
+    club.use_second_folder(second.path());
+    club.win(5, 1);
+    for day in ["06-28", "07-01"] {
+        club.set_time(&format!("2026-{day}T09:00+09:00"));
+        club.take_daily_backup();
+        club.win(1, 2);
+    }
+    std::fs::write(own.join("notes.teai-backup"), "no backup").unwrap();
+    erase(&club, 5);
+    club.take_daily_backup();
+
+    for folder in [&own, second.path()] {
+        for name in names_in(folder).iter().filter(|name| *name != "notes") {
+            let kept = unpacked(&folder.join(format!("{name}.teai-backup")));
+            HERS.iter().for_each(|word| assert_lacks(&kept, word));
+        }
+    }
+    assert_eq!(std::fs::read(own.join("notes.teai-backup")).unwrap(), b"no backup");
+    let in_june = restored_elsewhere(&own.join("2026-06-28.teai-backup"));
+    assert_eq!(in_june.get("/members/5").ok()["erased"], true);
+    assert_eq!(in_june.points()[..2], [170, 150]);
+
+    // They still give way to newer ones.
+    for day in ["07-02", "07-03"] {
+        club.set_time(&format!("2026-{day}T09:00+09:00"));
+        club.take_daily_backup();
+    }
+    assert_eq!(names_in(&own), ["2026-06-28", "2026-07-02", "2026-07-03", "notes"]);
+}
+
+#[test]
+fn a_running_server_erases_in_the_backups_of_earlier_releases_and_leaves_another_clubs() {
+    for release in ["0.1.0", "0.2.0"] {
+        let database = TestDatabase::new();
+        let folder = database.folder().join("backups");
+        let (earlier, anothers) = (folder.join("earlier.teai-backup"), folder.join("other.teai-backup"));
+        std::fs::create_dir(&folder).unwrap();
+        std::fs::copy(format!("tests/releases/{release}/club.teai-backup"), &earlier).unwrap();
+        let twin = TestClub::new();
+        twin.set_time("2026-01-05T09:00+09:00");
+        twin.add_four_members();
+        let as_it_was = twin.get("/backup").bytes;
+        std::fs::write(&anothers, &as_it_was).unwrap();
+
+        Program::on(&database).ok(&["restore", earlier.to_str().unwrap()]);
+        let points = restored_elsewhere(&earlier).points();
+        let server = Program::on(&database).with("TEAI_ADMIN_TOKEN", ADMIN_TOKEN).serve(&[]);
+        wait_until("the day's backup is taken", || names_in(&folder).iter().any(|name| name.starts_with("20")));
+        erase(&server.client(Some(ADMIN_TOKEN)), 3);
+        wait_until("the name has gone", || !unpacked(&earlier).contains("上田 実"));
+        assert_eq!(restored_elsewhere(&earlier).points(), points, "{release}");
+        assert_eq!(std::fs::read(&anothers).unwrap(), as_it_was);
+    }
 }
 
 #[test]

@@ -47,6 +47,18 @@ fn a_source_remembers_its_columns_while_its_headings_stay() {
 }
 
 #[test]
+fn undoing_an_import_brings_back_the_columns_of_the_one_before() {
+    let club = TestClub::with_members();
+    let file = "いつ,○,●\n2026-06-01,101,102\n";
+    let first = club.import("source=s&columns=date:いつ,winner:%232,loser:%233", file);
+    let longer = format!("{file}2026-06-02,101,102\n");
+    undo(&club, &club.import("source=s&columns=date:いつ,winner:%232,loser:%233", &longer));
+    assert_eq!(counts(&club.import("source=s&dry_run", &longer)), "added 1, unchanged 1");
+    undo(&club, &first);
+    club.send("POST", "/imports?source=s", longer).refused(422, "unreadable_file");
+}
+
+#[test]
 fn a_rosters_other_points_are_listed_and_taken_in_one_step_that_can_be_undone() {
     let club = TestClub::with_members();
     let roster = club.import("points_as_of=2026-06-10", "name,points\n青木 一郎,180\n井上 花,150\n");

@@ -52,6 +52,20 @@ fn an_erased_winner_keeps_the_title_and_the_dues_with_no_name() {
 }
 
 #[test]
+fn a_merge_brings_back_someone_who_has_returned_and_not_someone_whose_old_games_came_in() {
+    for (played_on, keep, is_active) in
+        [("2026-08-01", None, true), ("2026-06-20", None, false), ("2026-08-01", Some(json!([])), false)]
+    {
+        let club = club_in_july();
+        change(&club, 1, json!({"active": false}));
+        club.set_time("2026-08-01T12:00+09:00");
+        club.import("create_members&default_points=100", format!("date,winner,loser\n{played_on},Aoki,102\n"));
+        let request = keep.map_or(json!({"into": 1}), |keep| json!({"into": 1, "keep": keep}));
+        assert_eq!(club.post("/members/5/merge", request).ok()["active"], is_active, "{played_on}");
+    }
+}
+
+#[test]
 fn a_years_dues_are_asked_of_that_years_members() {
     let club = club_in_july();
     club.set_time("2027-04-10T12:00+09:00");

@@ -81,6 +81,7 @@ fn read_records(archive: &mut Archive<'_>, options: &ReadOptions) -> Read<Conten
         let (text, encoding) = super::decode(&bytes, options);
         let named_a_record = pattern!(r"(?i)\.(?:sgf|gib|ngf|ug[fiz])$").is_match(&name);
         let place = Place { file: Some(name.as_str().into()), line: 1, table: 0 };
+        let games_before = drafts.games.len();
         if let Some(format) = servers::format_of(&text) {
             first_encoding.get_or_insert(encoding);
             let game = servers::refuse_an_odd_guess(format, encoding, options)
@@ -95,6 +96,7 @@ fn read_records(archive: &mut Archive<'_>, options: &ReadOptions) -> Read<Conten
             let no_record = text!("This file holds no game record.", "棋譜ではないファイルです。");
             drafts.reject(place, reject("not_sgf", servers::refuse_by_name(&name).err().unwrap_or(no_record)))?;
         }
+        drafts.note_a_records_encoding(games_before, encoding);
     }
     let no_records = || {
         let first = drafts.rejected.iter().find(|(_, rejected)| rejected.0 == Status::Invalid);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, SHIFT_JIS, UTF_8};
+use encoding_rs::{BIG5, EUC_JP, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8};
 
 /// Takes the labels of the web, and the name by which Windows knows Shift_JIS.
 pub fn encoding_for(label: &str) -> Option<&'static Encoding> {
@@ -11,6 +11,13 @@ pub fn encoding_for(label: &str) -> Option<&'static Encoding> {
         return Some(SHIFT_JIS);
     }
     Encoding::for_label_no_replacement(label.as_bytes())
+}
+
+/// What the bytes of a name say in each encoding that Go servers use.
+pub fn readings_of(name: &str, read_as: &'static Encoding) -> Vec<String> {
+    let (bytes, ..) = read_as.encode(name);
+    let read = |encoding: &'static Encoding| encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+    [SHIFT_JIS, EUC_JP, EUC_KR, GBK, BIG5].into_iter().filter_map(read).map(Cow::into_owned).collect()
 }
 
 /// What a file says of its encoding.

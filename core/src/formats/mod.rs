@@ -115,8 +115,11 @@ fn read_any_format(bytes: &[u8], options: &ReadOptions, outline: &mut Outline) -
         Some(format) => read_text(format, &text, options, outline),
         None => read_any_text(&text, options, outline),
     };
-    let (format, drafts) = read.map_err(|cause| with_encoding(cause, encoding))?;
+    let (format, mut drafts) = read.map_err(|cause| with_encoding(cause, encoding))?;
     servers::refuse_an_odd_guess(format, encoding, options)?;
+    if matches!(format, Format::Sgf | Format::Gib | Format::Ngf | Format::Ugf) {
+        drafts.note_a_records_encoding(0, encoding);
+    }
     Ok(Contents { format, encoding, drafts })
 }
 

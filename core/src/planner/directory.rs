@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Reason;
 use crate::formats::cells::pattern;
-use crate::formats::ogs;
+use crate::formats::{Player, ogs};
 use crate::model::naming::{NearNames, nobody_is};
 use crate::model::{Member, MemberId, MemberRef};
 use crate::names;
@@ -219,6 +219,12 @@ impl Directory {
         let people: Vec<Person> = similar.filter(|&person| names::loose_key(&self.get(person).name) != key).collect();
         let other = self.get(*people.first()?).name.clone();
         Some(Reason::SimilarName { name: excerpt(name), other, people })
+    }
+
+    /// Whether a name that no one has is someone's in another encoding.
+    pub fn doubt_about_the_encoding(&self, player: &Player) -> Option<Reason> {
+        let people = player.other_readings().iter().map(|name| self.answering_to(name)).find(|all| !all.is_empty())?;
+        Some(Reason::GarbledName { name: excerpt(&player.name), other: self.get(people[0]).name.clone(), people })
     }
 
     /// For [`unknown_name`]. A name online is usually an alias, but an id that is near another is nobody's slip.

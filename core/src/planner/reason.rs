@@ -37,6 +37,12 @@ pub enum Reason {
         other: String,
         people: Vec<Person>,
     },
+    /// In another encoding it is the name of these people.
+    GarbledName {
+        name: String,
+        other: String,
+        people: Vec<Person>,
+    },
     BrokenName(String),
     /// Two rows of one table would be taken for one person.
     TwoOfOneName {
@@ -117,6 +123,7 @@ impl Reason {
             Self::UnknownName { near: people, .. }
             | Self::SharedName { people, .. }
             | Self::SimilarName { people, .. }
+            | Self::GarbledName { people, .. }
             | Self::NumberOfAnother { people, .. }
             | Self::NameTaken { people, .. } => people,
             Self::AnotherNumber { person, .. } | Self::SecondRow { person, .. } => std::slice::from_ref(person),
@@ -162,6 +169,10 @@ impl Reason {
             Self::SimilarName { name, other, .. } => Hold::SimilarName.because(text!(
                 "{name} may be {other}, in another order or without accents. Say whether they are the same.",
                 "「{name}」は「{other}」さんの表記違いかもしれません。同じ方かどうかを指定してください。"
+            )).doubting(name),
+            Self::GarbledName { name, other, .. } => Hold::SimilarName.because(text!(
+                "{name} may be {other}, read in the wrong encoding. Say whether they are the same.",
+                "「{name}」は「{other}」さんの名前が文字化けしたものかもしれません。同じ方かどうかを指定してください。"
             )).doubting(name),
             Self::BrokenName(name) => Hold::BrokenName.because(text!(
                 "The name \"{name}\" has broken or missing characters. Check the file's encoding, or say who it is.",

@@ -102,9 +102,9 @@ pub(super) async fn read(
 }
 
 async fn last_reading(ledger: &Ledger, caller: &Caller, source: &str) -> Result<Option<Reading>> {
-    let imports = ledger.read(caller).await?.db.imports(Some(source.to_owned()), None, 1).await?;
     // An import may have been undone just because of how it was read.
-    Ok(imports.into_iter().find(|import| import.undone_at.is_none()).and_then(|import| import.reading))
+    let last = ledger.read(caller).await?.db.last_standing_import(source).await?;
+    Ok(last.and_then(|import| import.reading))
 }
 
 /// A choice by position holds only while the headings are as they were.

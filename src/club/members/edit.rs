@@ -194,8 +194,8 @@ fn objection(member: &Member, tie: Tie) -> Option<Error> {
         }
         Tie::Visit => {
             let detail = text!(
-                "This member came or paid on an earlier day, and is in its figures. Retire, merge or erase them instead.",
-                "この会員は過去の出席・席料・会費の集計に入っているため削除できません。退会、統合、個人情報の消去のいずれかを使ってください。"
+                "This member came, played or paid on an earlier day, and is in its figures. Retire, merge or erase them instead.",
+                "この会員は過去の成績・出席・席料・会費の集計に入っているため削除できません。退会、統合、個人情報の消去のいずれかを使ってください。"
             );
             Some(Error::new(Code::MemberHasVisits, detail))
         }

@@ -27,9 +27,8 @@ use crate::text::text;
 pub struct MergeRequest {
     /// The member who stays.
     pub into: MemberRef,
-    /// What they take over from the other, besides the games.
-    #[serde(default)]
-    pub keep: Vec<Detail>,
+    /// What they take over from the other, besides the games. By default only `active`, for someone who has come back.
+    pub keep: Option<Vec<Detail>>,
     /// Show the outcome and change nothing.
     #[serde(default)]
     pub dry_run: bool,
@@ -70,7 +69,9 @@ pub async fn merge(tx: &mut WriteTx, member: &MemberRef, request: MergeRequest) 
     references::refuse_if_they_meet(tx, member.id, into.id).await?;
 
     let at_stake = details::at_stake(tx, &member, &into).await?;
-    let (kept, left_behind): (Vec<_>, Vec<_>) = at_stake.into_iter().partition(|detail| request.keep.contains(detail));
+    let by_default = || Vec::from_iter(has_come_back(tx, member.id, into.id).then_some(Detail::Active));
+    let keep = request.keep.unwrap_or_else(by_default);
+    let (kept, left_behind): (Vec<_>, Vec<_>) = at_stake.into_iter().partition(|detail| keep.contains(detail));
     member.former_names = member.every_name().cloned().collect();
     let mut taken_over = details::take_over(tx, &kept, &mut member, &mut into).await?;
     opening::date_it(tx, &member, &mut into, &mut taken_over).await?;
@@ -103,6 +104,13 @@ pub async fn merge(tx: &mut WriteTx, member: &MemberRef, request: MergeRequest) 
         left_behind,
         dry_run: request.dry_run,
     })
+}
+
+/// Whether a duplicate of someone who has left stands for their return. It does not if all its games are from before.
+pub fn has_come_back(context: &Context, duplicate: MemberId, retired: MemberId) -> bool {
+    let club = &context.club;
+    let last_entry_at = club.get(duplicate).and_then(|entry| entry.card.last_entry_at);
+    last_entry_at.is_none_or(|at| Some(club.calendar.day_of(at)) >= club.member(retired).statuses.left_on())
 }
 
 /// Takes the merged member's old id or name, or else the member who stayed if there was just one merge.

@@ -37,8 +37,10 @@ pub async fn ties(tx: &mut Tx, member: MemberId) -> Result<Vec<Tie>> {
     for kind in ToMember::VARIANTS {
         ties.extend(tie(tx, *kind, member).await?);
     }
-    let has_paid_before = tx.club.member(member).dues_paid.iter().any(|&year| year < tx.this_year().number());
-    ties.extend(has_paid_before.then_some(Tie::Visit));
+    let (year, Member { dues_paid, carried_years, .. }) = (tx.this_year(), tx.club.member(member));
+    let is_in_an_earlier_year = dues_paid.iter().any(|&paid| paid < year.number())
+        || carried_years.iter().any(|carried| carried.first_day < year.days().0);
+    ties.extend(is_in_an_earlier_year.then_some(Tie::Visit));
     Ok(ties)
 }
 

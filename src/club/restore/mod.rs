@@ -1,5 +1,6 @@
 //! Bringing a backup back. It is one transaction, or one renaming of a file, so a kill leaves one whole club.
 
+pub mod erasing;
 mod privacy;
 
 use std::path::Path;

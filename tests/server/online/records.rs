@@ -124,6 +124,43 @@ fn a_name_that_is_too_short_to_tell_its_encoding_is_not_taken_for_a_strangers() 
 }
 
 #[test]
+fn whatever_encoding_is_guessed_no_members_game_is_skipped_and_nobody_is_made_twice() {
+    use encoding_rs::{BIG5, EUC_JP, EUC_KR, GBK, SHIFT_JIS};
+    let names = [
+        (GBK, "风 云 王 李明 小龙 老虎 清风 棋迷"),
+        (EUC_KR, "돌 김 별 바람 하늘 고수"),
+        (SHIFT_JIS, "森 林 凛 碁楽 ｺﾞﾝ"),
+        (EUC_JP, "森 山田 ごん"),
+        (BIG5, "陳 阿明"),
+    ];
+    let sgf = "(;GM[1]DT[2026-06-01]PB[yamabuki]PW[Old Pine]WR[3k]RE[W+R];B[aa])".to_owned();
+    for (encoding, names) in names {
+        let club = club_of(&Vec::from_iter(names.split(' ').chain(["yamabuki"])));
+        for (name, file) in names.split(' ').flat_map(|name| [record("ngf"), sgf.clone()].map(|file| (name, file))) {
+            let file = encoding.encode(&file.replace("Old Pine", name)).0.into_owned();
+            for option in ["members_only", "create_members"] {
+                let path = format!("/imports?dry_run&source=s&{option}");
+                let report = club.send("POST", &path, zip(&[("game.sgf", &file)])).ok();
+                assert_has(&report, json!({"counts": {"skipped": 0}, "members_created": 0}));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_name_that_is_a_members_in_another_encoding_is_held_with_that_member() {
+    let club = club_of(&["yamabuki", "风"]);
+    let from_korea = |encoding: &'static encoding_rs::Encoding, name| {
+        let file = record("gib").replacen("\\[", "\\[GIBOKIND=Korea\\]\n\\[", 1).replace("Old Pine", name);
+        club.import("members_only", encoding.encode(&file).0)
+    };
+    assert_eq!(rows(&from_korea(encoding_rs::EUC_KR, "바둑왕")), ["1 skipped not_a_member"]);
+    let report = from_korea(encoding_rs::GBK, "风");
+    assert_eq!(rows(&report), ["1 held similar_name"]);
+    assert_says(report["rows"][0]["message"].as_str().unwrap(), "may be 风");
+}
+
+#[test]
 fn each_way_of_writing_a_result_or_a_komi_is_read() {
     let (gib, ngf, ugf) = ("GRLT:4,ZIPSU:0,DUM:0,GONGJE:0", "White Win by Resign!", "Winner=W,C");
     let cases = [

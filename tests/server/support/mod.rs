@@ -127,6 +127,10 @@ impl TestClub {
         self.take_backup_with(&self.app.backups);
     }
 
+    pub fn use_second_folder(&self, folder: &Path) {
+        self.app.backups.use_second_folder(Some(folder.to_owned()));
+    }
+
     pub fn take_backup_with(&self, backups: &Backups) {
         block_on(backups.take_if_due(&self.app.ledger));
     }

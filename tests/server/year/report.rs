@@ -421,6 +421,41 @@ fn points_that_someone_comes_back_with_have_their_earlier_games_in_them() {
 }
 
 #[test]
+fn someone_whose_figures_are_in_an_earlier_year_cannot_be_deleted() {
+    let club = TestClub::new();
+    let query = r#"year=2026&columns=[["year_wins","W"],["year_losses","L"]]"#;
+    club.import(query, "name,points,W,L\nAda Lovell,150,10,5\nBen Marsh,120,4,9\n");
+    club.delete("/members/2").ok();
+    club.set_time("2027-04-10T12:00+09:00");
+    club.delete("/members/1").refused(409, "member_has_visits");
+}
+
+#[test]
+fn erasing_someone_on_the_day_they_come_back_leaves_the_earlier_years() {
+    for way in ["active again", "merged into the new", "merged into the old"] {
+        let club = TestClub::with_members();
+        club.patch("/club", every_part()).ok();
+        club.set_time("2026-08-01T12:00+09:00");
+        let zed = club.add(json!({"name": "Zed", "points": 100}));
+        (0..3).for_each(|_| _ = club.win(zed, 1));
+        club.set_time("2026-11-01T12:00+09:00");
+        club.patch("/members/5", json!({"active": false})).ok();
+        club.set_time("2027-05-01T12:00+09:00");
+        let before = report(&club, 2026);
+        if way == "active again" {
+            club.patch("/members/5", json!({"active": true})).ok();
+        } else {
+            club.add(json!({"name": "Zed again", "points": 103}));
+            let (leaving, into) = if way == "merged into the new" { (5, 6) } else { (6, 5) };
+            club.post(&format!("/members/{leaving}/merge"), json!({"into": into, "keep": ["active"]})).ok();
+        }
+        let erased = club.post("/members/5/erase", json!({})).ok();
+        let name = erased["name"].as_str().unwrap();
+        assert_eq!(format!("{:?}", report(&club, 2026)), format!("{before:?}").replace("Zed", name), "{way}");
+    }
+}
+
+#[test]
 fn a_corrected_figure_of_a_roster_leaves_the_games_since() {
     let club = TestClub::new();
     let import = |date: &str, ada: &str| {

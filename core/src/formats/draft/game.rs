@@ -8,6 +8,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::{Crossing, Place, Rejected};
+use crate::formats::encoding;
 use crate::handicap::Komi;
 use crate::points::calendar::When;
 use crate::points::ranks::ClubRank;
@@ -29,9 +30,18 @@ pub struct Player {
     /// Whether another row of that table would be taken for the same person.
     #[serde(default)]
     pub has_a_double: bool,
+    /// The encoding of a game record that is not in Unicode. Its two names are little to guess that from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read_as: Option<ArcStr>,
 }
 
 impl Player {
+    /// What the name may be, if its record was read in the wrong encoding.
+    pub fn other_readings(&self) -> Vec<String> {
+        let read_as = self.read_as.as_deref().and_then(encoding::encoding_for);
+        read_as.map(|read_as| encoding::readings_of(&self.name, read_as)).unwrap_or_default()
+    }
+
     pub(in crate::formats) fn with_rank(self, rank: Option<impl Into<ClubRank>>) -> Self {
         Self { rank: rank.map(Into::into), ..self }
     }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use arcstr::ArcStr;
 
+use encoding_rs::{Encoding, UTF_8};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -147,6 +148,18 @@ impl Drafts {
 
     pub(super) fn reject(&mut self, place: Place, rejected: Rejected) -> Read<()> {
         self.add_game(place, Err(rejected))
+    }
+
+    /// For the games from `first` on, which are those of one record.
+    pub(super) fn note_a_records_encoding(&mut self, first: usize, encoding: &'static Encoding) {
+        if encoding.output_encoding() == UTF_8 {
+            return;
+        }
+        let label = self.share(encoding.name());
+        let players = self.games[first..].iter_mut().flat_map(|game| &mut game.players);
+        for player in players.filter(|player| !player.name.is_ascii()) {
+            Arc::make_mut(player).read_as = Some(label.clone());
+        }
     }
 
     /// A game in a table of entrants that has no date of its own, or any game of a list that has none at all.

@@ -146,7 +146,7 @@ fn find_or_create(
         }
         return Ok(Some(person));
     }
-    if let Some(doubt) = directory.doubt_about(&player.name) {
+    if let Some(doubt) = directory.doubt_about_the_encoding(player).or_else(|| directory.doubt_about(&player.name)) {
         return Err(doubt);
     }
     if !setting.policy.create_members

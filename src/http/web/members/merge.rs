@@ -46,17 +46,19 @@ async fn merge(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
     let leaving = members::get(request.context(), &id.into())?;
     let staying = members::get(request.context(), &into)?;
     let is_kept = |detail: &Detail| {
-        if previewed { keep.contains(detail) } else { replaces_nothing(*detail, &staying) }
+        if previewed { keep.contains(detail) } else { is_ticked_at_first(&request, *detail, &leaving, &staying) }
     };
-    let keep = Detail::VARIANTS.iter().copied().filter(is_kept).collect();
+    let keep = Some(Detail::VARIANTS.iter().copied().filter(is_kept).collect());
     let wanted = MergeRequest { into, keep, dry_run: !confirmed };
     let report = request.write(async |tx| merges::merge(tx, &id.into(), wanted).await).await?;
     if report.dry_run { show(&Merge { request, leaving, staying, report }) } else { saved(report.into.facts.id) }
 }
 
-fn replaces_nothing(detail: Detail, staying: &MemberView) -> bool {
+/// What replaces nothing is.
+fn is_ticked_at_first(request: &PageRequest, detail: Detail, leaving: &MemberView, staying: &MemberView) -> bool {
     match detail {
-        Detail::Adjustments | Detail::Active => true,
+        Detail::Adjustments => true,
+        Detail::Active => merges::has_come_back(request.context(), leaving.facts.id, staying.facts.id),
         Detail::Rank => staying.facts.rank.is_none(),
         Detail::Number => staying.facts.number.is_none(),
         Detail::Reading => staying.facts.reading.is_none(),
