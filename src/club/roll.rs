@@ -60,6 +60,13 @@ fn day_of_joining(club: &Snapshot, member: &Member, founded_on: Date) -> Option<
     member.joined_on.or((known_on > days_after(founded_on, days_to_settle_in)).then_some(known_on))
 }
 
+/// Whether someone who joins on `day` had left before.
+pub fn is_a_return(member: &Member, day: Date) -> bool {
+    let is_a_leaving =
+        |since| belonged(member, days_after(since, -1)) && !member.statuses.had(&MemberStatus::Active, since);
+    member.statuses.changes().iter().any(|change| change.since < day && is_a_leaving(change.since))
+}
+
 fn belonged(member: &Member, day: Date) -> bool {
     member.statuses.had(&MemberStatus::Active, day)
         && !member.statuses.had(&MemberStatus::Guest, day)

@@ -27,7 +27,8 @@ pub enum CardRow {
 }
 
 /// Oldest first, as `lines` are.
-pub fn with_ranks(context: &Context, member: &PublicMember, lines: Vec<HistoryLine>) -> Vec<CardRow> {
+pub fn with_ranks(context: &Context, member: &PublicMember, mut lines: Vec<HistoryLine>) -> Vec<CardRow> {
+    put_the_opening_on_its_day(&mut lines);
     if context.rules().rank_follows_points {
         return with_the_ranks_of_the_points(context, member.id, lines);
     }
@@ -54,6 +55,15 @@ pub fn with_ranks(context: &Context, member: &PublicMember, lines: Vec<HistoryLi
     }
     rows.extend(lines.map(entry));
     rows
+}
+
+/// A history always begins with it, even where there are games from before.
+fn put_the_opening_on_its_day(lines: &mut [HistoryLine]) {
+    if let [HistoryLine { entry: HistoryEntry::Opening, .. }, rest @ ..] = lines
+        && let Some(last_before) = rest.iter().rposition(|line| line.not_counted == Some(NotCounted::BeforeOpening))
+    {
+        lines[..last_before + 2].rotate_left(1);
+    }
 }
 
 fn with_the_ranks_of_the_points(context: &Context, member: MemberId, lines: Vec<HistoryLine>) -> Vec<CardRow> {

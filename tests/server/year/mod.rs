@@ -3,10 +3,12 @@
 mod attendance;
 mod groups;
 mod keeping;
+mod mid_year;
 mod money;
 mod privacy;
 mod publishing;
 mod report;
+mod returning;
 mod simulated;
 mod teachers;
 

@@ -7,7 +7,7 @@ use jiff::civil::{Date, date};
 
 use super::*;
 
-type Tables = BTreeMap<String, Vec<Vec<String>>>;
+pub type Tables = BTreeMap<String, Vec<Vec<String>>>;
 
 /// What the secretary would note on paper in one year.
 #[derive(Default)]
@@ -214,7 +214,7 @@ impl Play {
     }
 }
 
-fn report(club: &Client, year: i16) -> Tables {
+pub fn report(club: &Client, year: i16) -> Tables {
     let page = club.get(&format!("/year.html?from={year}-01-01&to={year}-12-31")).text();
     let inside = |part: &str| {
         part.split_once('>').unwrap().1.split('<').next().unwrap().replace("&#60;", "<").replace("&#62;", ">")
@@ -297,191 +297,6 @@ fn standings_are_sorted_by_any_figure() {
 }
 
 #[test]
-fn a_club_that_starts_in_mid_year_keeps_its_year() {
-    const ROSTER: &str = "name,points,W,L,April,Paid\nAda Lovell,150,12,5,143,6000\nBen Marsh,120,5,12,127,\n";
-    const COLUMNS: &str =
-        r#"columns=[["year_wins","W"],["year_losses","L"],["year_opening_points","April"],["year_dues","Paid"]]"#;
-    let club = TestClub::new();
-    assert_says(&club.import(&format!("{COLUMNS}&dry_run=true"), ROSTER).to_string(), "year_not_named");
-    club.import(&format!("{COLUMNS}&year=2026&points_as_of=2026-06-10"), ROSTER);
-    let year = || {
-        let standings = club.list("/standings?from=2026-01-01&to=2026-12-31");
-        json!(["wins", "losses", "points_at_start", "points", "change"].map(|field| column(&standings, field)))
-    };
-    assert_eq!(year(), json!([[12, 5], [5, 12], [143, 127], [150, 120], [7, -7]]));
-    assert_eq!(column(&club.list("/members"), "dues_paid"), json!([[2026], []]));
-    assert_eq!(report(&club, 2026)["In brief"].last().unwrap()[1], "6,000");
-
-    // Games of that span are among the sheet's own, and later ones add to them.
-    club.import("", "date,winner,loser\n2026-05-01,Ada Lovell,Ben Marsh\n");
-    club.set_time("2026-06-11T12:00+09:00");
-    club.win(2, 1);
-    assert_eq!(year(), json!([[12, 6], [6, 12], [143, 127], [149, 121], [6, -6]]));
-}
-
-#[test]
-fn games_from_before_the_opening_points_count_in_the_change() {
-    let club = TestClub::new();
-    club.import("points_as_of=2026-06-10", "name,points\nAda Lovell,150\nBen Marsh,120\n");
-    club.import("", "date,winner,loser\n2026-05-01,Ben Marsh,Ada Lovell\n2026-05-08,Ben Marsh,Ada Lovell\n");
-    let standings = club.list("/standings?from=2026-01-01");
-    assert_eq!((column(&standings, "points"), column(&standings, "change")), (json!([150, 120]), json!([-2, 2])));
-}
-
-#[test]
-fn a_cell_of_dues_is_a_tick_an_amount_or_a_day_and_an_undo_takes_it_back() {
-    let club = TestClub::new();
-    club.patch("/club", json!({"prices": [{"name": "Dues", "amount": 6000, "per": "year"}]})).ok();
-    let cells = ["○", "３，０００円", "2026/4/15", "4/12", "R8.5.1", "x", "20260415", "46127", "3.000", "4.10"];
-    let rows: String =
-        (b'A'..).zip(cells).map(|(letter, cell)| format!("Player {},100,{cell}\n", letter as char)).collect();
-    let report = club.import("year=2026&columns=year_dues:会費", format!("name,points,会費\n{rows}"));
-    assert_eq!(club.points().len(), 6, "{report}");
-    let payments = club.list("/payments");
-    assert_eq!(column(&payments, "paid_on"), json!(["2026-05-01", "2026-04-15", "2026-04-12", null, null]));
-    assert_eq!(column(&payments, "amount"), json!([6000, 6000, 6000, 3000, 6000]));
-    club.delete("/members/1").refused(409, "member_has_visits");
-    for pair in [[1, 2], [3, 4], [5, 6]] {
-        club.win(pair[0], pair[1]);
-    }
-    club.post("/imports/1/undo", json!({})).ok();
-    assert_eq!(club.list("/payments"), json!([]));
-}
-
-#[test]
-fn merging_a_leaver_into_a_new_entry_leaves_the_year_in_which_they_left() {
-    let club = TestClub::new();
-    club.add(json!({"name": "Ada", "points": 100, "joined_on": "2025-03-01", "left_on": "2025-06-01"}));
-    club.add(json!({"name": "Ada Lovell", "points": 100, "joined_on": "2026-06-10"}));
-    let before = report(&club, 2025).remove("In brief");
-    club.post("/members/1/merge", json!({"into": 2})).ok();
-    assert_eq!(report(&club, 2025).remove("In brief"), before);
-}
-
-#[test]
-fn merging_an_old_entry_into_a_new_one_leaves_the_points_and_ranks_of_its_years() {
-    for as_of in [None, Some("2028-05-01")] {
-        let club = TestClub::new();
-        club.set_time("2026-05-01T12:00+09:00");
-        club.patch("/club", json!({"uses_awards": true, "year_starts_in": 1})).ok();
-        club.add(json!({"name": "Ben", "points": 120, "newcomer": false}));
-        club.add(json!({"name": "Ada", "points": 100, "rank": "3k", "newcomer": false}));
-        for year in [2026, 2027] {
-            club.set_time(&format!("{year}-06-01T12:00+09:00"));
-            club.win(2, 1);
-            club.post("/members/2/adjustments", json!({"delta": 5, "reason": "A guess"})).ok();
-        }
-        club.patch("/members/2", json!({"rank": "1k"})).ok();
-        club.set_time("2028-05-01T12:00+09:00");
-        club.add(json!({"name": "Ada", "number": "9", "points": 150, "rank": "2d", "points_as_of": as_of, "allow_same_name": true}));
-        let years = || [2026, 2027].map(|year| report(&club, year));
-        let before = years();
-
-        club.post("/members/2/merge", json!({"into": 3})).ok();
-        club.patch("/members/3", json!({"number": null})).ok();
-        assert_eq!(years(), before);
-    }
-}
-
-#[test]
-fn a_roster_that_brings_only_a_years_figures_or_dues_counts_as_updated() {
-    let club = TestClub::new();
-    let import = |options: &str, ada: &str| {
-        let query = format!(r#"year=2026&columns=[["year_wins","W"],["year_dues","Paid"]]&{options}"#);
-        let report = club.import(&query, format!("name,points,W,Paid\nAda Lovell,150,{ada}\nBen Marsh,120,3,\n"));
-        json!([report["counts"]["updated"], report["counts"]["unchanged"]])
-    };
-    import("", "12,");
-    for ada in ["13,", "13,6000"] {
-        assert_eq!([import("dry_run=true", ada), import("", ada)], [json!([1, 1]), json!([1, 1])], "{ada}");
-        assert_eq!(import("", ada), json!([0, 2]));
-    }
-}
-
-#[test]
-fn points_that_someone_comes_back_with_have_their_earlier_games_in_them() {
-    // With the opening points of the old entry, it is the same card begun again.
-    for (typed, expected) in [(173, 172), (180, 179), (171, 172)] {
-        let club = TestClub::with_members();
-        club.win(1, 2);
-        club.win(1, 3);
-        club.set_time("2026-11-01T12:00+09:00");
-        let again = club.add(json!({"name": "Back Again", "points": typed, "newcomer": false}));
-        club.win(2, again);
-        let before = club.list("/members");
-
-        assert_eq!(club.post("/members/1/merge", json!({"into": again})).ok()["points"], expected);
-        club.post("/members/1/unmerge", json!({})).ok();
-        let after = club.list("/members");
-        assert_eq!(
-            ["points", "points_as_of"].map(|field| column(&after, field)),
-            ["points", "points_as_of"].map(|field| column(&before, field))
-        );
-    }
-}
-
-#[test]
-fn someone_whose_figures_are_in_an_earlier_year_cannot_be_deleted() {
-    let club = TestClub::new();
-    let query = r#"year=2026&columns=[["year_wins","W"],["year_losses","L"]]"#;
-    club.import(query, "name,points,W,L\nAda Lovell,150,10,5\nBen Marsh,120,4,9\n");
-    club.delete("/members/2").ok();
-    club.set_time("2027-04-10T12:00+09:00");
-    club.delete("/members/1").refused(409, "member_has_visits");
-}
-
-#[test]
-fn erasing_someone_on_the_day_they_come_back_leaves_the_earlier_years() {
-    for way in ["active again", "merged into the new", "merged into the old"] {
-        let club = TestClub::with_members();
-        club.patch("/club", every_part()).ok();
-        club.set_time("2026-08-01T12:00+09:00");
-        let zed = club.add(json!({"name": "Zed", "points": 100}));
-        (0..3).for_each(|_| _ = club.win(zed, 1));
-        club.set_time("2026-11-01T12:00+09:00");
-        club.patch("/members/5", json!({"active": false})).ok();
-        club.set_time("2027-05-01T12:00+09:00");
-        let before = report(&club, 2026);
-        if way == "active again" {
-            club.patch("/members/5", json!({"active": true})).ok();
-        } else {
-            club.add(json!({"name": "Zed again", "points": 103}));
-            let (leaving, into) = if way == "merged into the new" { (5, 6) } else { (6, 5) };
-            club.post(&format!("/members/{leaving}/merge"), json!({"into": into, "keep": ["active"]})).ok();
-        }
-        let erased = club.post("/members/5/erase", json!({})).ok();
-        let name = erased["name"].as_str().unwrap();
-        assert_eq!(format!("{:?}", report(&club, 2026)), format!("{before:?}").replace("Zed", name), "{way}");
-    }
-}
-
-#[test]
-fn a_corrected_figure_of_a_roster_leaves_the_games_since() {
-    let club = TestClub::new();
-    let import = |date: &str, ada: &str| {
-        let query = format!(r#"year=2026&columns=[["year_wins","W"],["year_losses","L"]]&{date}"#);
-        club.import(&query, format!("name,points,W,L\nAda Lovell,150,{ada}\nBen Marsh,120,4,9\n"));
-        let standings = club.list("/standings?from=2026-04-01");
-        json!([column(&standings, "wins"), column(&standings, "losses")])
-    };
-    import("points_as_of=2026-06-01", "10,5");
-    (0..3).for_each(|_| _ = club.win(1, 2));
-    club.set_time("2026-07-01T12:00+09:00");
-    assert_eq!(import("", "11,5"), json!([[14, 4], [5, 12]]));
-    assert_eq!(import("points_as_of=2026-07-01", "11,5"), json!([[14, 4], [5, 12]]));
-    // These can have the three in them.
-    assert_eq!(import("", "15,6"), json!([[15, 4], [6, 12]]));
-}
-
-#[test]
-fn the_date_of_someones_points_is_not_the_day_on_which_they_joined() {
-    let club = TestClub::new();
-    club.import("", "name,points,points_as_of\nAda Lovell,150,2026-06-01\nBen Marsh,120,2026-04-10\n");
-    let brief = &report(&club, 2026)["In brief"];
-    assert_eq!([&brief[0][1], &brief[1][1]], ["2", "0"]);
-}
-
-#[test]
 fn the_report_says_how_many_payments_have_no_amount() {
     let club = TestClub::new();
     club.import("year=2026&columns=year_dues:Paid", "name,points,Paid\nAda Lovell,150,yes\nBen Marsh,120,5000\n");
@@ -512,62 +327,10 @@ fn one_win_is_no_streak() {
     assert_eq!(streak(), 2);
 }
 
-fn points_over(club: &Client, period: &str) -> Value {
-    let standing = &club.list(&format!("/standings?{period}"))[0];
-    json!([standing["points_at_start"], standing["points"], standing["wins"]])
-}
-
-#[test]
-fn a_period_before_the_opening_points_ends_where_the_next_begins() {
-    let club = TestClub::new();
-    club.import("points_as_of=2026-06-10", "name,points,joined\nAda Lovell,150,2020-01-01\nBen Marsh,120,2020-01-01\n");
-    let wins = ["2025-05-01", "2026-02-01", "2026-03-01"].map(|day| format!("{day},Ada Lovell,Ben Marsh\n"));
-    club.import("", format!("date,winner,loser\n{}", wins.concat()));
-
-    assert_eq!(points_over(&club, "from=2025-01-01&to=2025-12-31"), json!([147, 148, 1]));
-    assert_eq!(points_over(&club, "from=2026-01-01&to=2026-02-28"), json!([148, 149, 1]));
-    assert_eq!(points_over(&club, "from=2026-03-01"), json!([149, 150, 1]));
-}
-
-#[test]
-fn two_carried_years_each_keep_their_own_points_and_both_count_in_all_time() {
-    let club = TestClub::new();
-    let columns = r#"points_as_of=2026-06-10&columns=[["year_wins","W"],["year_opening_points","April"]]"#;
-    for (year, figures) in [(2025, "20,130"), (2026, "12,143")] {
-        club.import(&format!("{columns}&year={year}"), format!("name,points,W,April\nAda Lovell,150,{figures}\n"));
-    }
-
-    assert_eq!(points_over(&club, "from=2025-04-01&to=2026-03-31"), json!([130, 143, 20]));
-    assert_eq!(points_over(&club, "from=2026-04-01&to=2027-03-31"), json!([143, 150, 12]));
-    assert_eq!(points_over(&club, ""), json!([130, 150, 32]));
-}
-
-#[test]
-fn last_year_alone_ends_where_its_wins_and_losses_lead_and_has_its_members() {
-    let club = TestClub::new();
-    let columns = "points_as_of=2026-06-10&year=2025&columns=year_wins:W,year_losses:L,year_opening_points:Then";
-    club.import(columns, "氏名,持ち点,今期首,W,L,Then\nAda Lovell,210,200,13,3,190\n");
-
-    assert_eq!(club.points(), [210]);
-    assert_eq!(points_over(&club, "from=2025-04-01&to=2026-03-31"), json!([190, 200, 13]));
-    let report = report(&club, 2025);
-    assert_eq!(report["In brief"][3], ["Members at the end", "1"]);
-    assert_says(&club.get("/year.html?from=2025-04-01&to=2026-03-31").text(), "81.3%");
-}
-
 #[test]
 fn a_year_before_anyone_is_known_has_no_members() {
     let club = TestClub::with_members();
     assert_eq!(report(&club, 2020)["In brief"][0], ["Members at the start", "0"]);
-}
-
-#[test]
-fn dues_paid_on_a_day_to_come_are_refused_by_name() {
-    let club = TestClub::new();
-    let roster = "name,points,会費\nAda Lovell,150,2026/12/15\n";
-    let answer = club.send("POST", "/imports?year=2026&columns=year_dues:会費", roster);
-    assert_says(&answer.text(), "Ada Lovell are marked as paid on 2026-12-15");
-    assert_eq!(club.list("/members"), json!([]));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::table::{Table, Value};
-use crate::club::roll::Roll;
+use crate::club::roll::{Roll, is_a_return};
 use crate::club::standings::Standing;
 use crate::club::visits::{AttendanceView, Counts};
 use crate::http::display::words;
@@ -14,7 +14,10 @@ use crate::text::{label, text};
 pub fn joined_and_left(context: &Context, roll: &Roll) -> Table {
     let mut table =
         Table::new(context, text!("Who joined and left", "入会・退会"), text!("Day|Change|Name", "日付|異動|氏名"));
-    let joined = roll.joined.iter().map(|change| (change, text!("joined", "入会")));
+    let joined = roll.joined.iter().map(|change @ &(day, member)| {
+        let has_returned = is_a_return(context.club.member(member), day);
+        (change, if has_returned { text!("came back", "再入会") } else { text!("joined", "入会") })
+    });
     let mut changes = Vec::from_iter(joined.chain(roll.left.iter().map(|change| (change, text!("left", "退会")))));
     changes.sort_by_key(|&(change, _)| change);
     for (&(day, member), change) in changes {
