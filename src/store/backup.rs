@@ -50,9 +50,12 @@ enum Mark {
 
 /// The columns of `members` that every schema has.
 #[derive(Deserialize)]
-struct StoredMember {
-    id: MemberId,
-    created_at: i64,
+pub struct StoredMember {
+    pub id: MemberId,
+    #[serde(with = "jiff::fmt::serde::timestamp::microsecond::required")]
+    pub created_at: Timestamp,
+    pub name: String,
+    pub opening_points: i64,
     erased: bool,
 }
 
@@ -92,8 +95,8 @@ pub fn summary_in(path: &Path) -> Option<Summary> {
     header(File::open(path).ok()?).ok()?.summary
 }
 
-/// Each member whom a file has not erased, with when they were entered. It is read only as far as their table.
-pub fn unerased_members_in(path: &Path) -> Result<Vec<(MemberId, Timestamp)>> {
+/// Each member whom a file has not erased. It is read only as far as their table.
+pub fn unerased_members_in(path: &Path) -> Result<Vec<StoredMember>> {
     let mut lines = lines(File::open(path)?);
     let columns = loop {
         let line = lines.next().ok_or_else(|| damaged("it lacks the table members"))??;
@@ -108,9 +111,9 @@ pub fn unerased_members_in(path: &Path) -> Result<Vec<(MemberId, Timestamp)>> {
     for line in lines {
         let Ok(cells) = serde_json::from_str::<Vec<Json>>(&line?) else { break };
         let row = Json::from_iter(columns.iter().cloned().zip(cells));
-        let StoredMember { id, created_at, erased } = serde_json::from_value(row).map_err(damaged)?;
-        if !erased {
-            members.push((id, Timestamp::from_microsecond(created_at).map_err(damaged)?));
+        let member: StoredMember = serde_json::from_value(row).map_err(damaged)?;
+        if !member.erased {
+            members.push(member);
         }
     }
     Ok(members)

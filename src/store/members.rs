@@ -8,8 +8,8 @@ use super::cards::CardRow;
 use super::record::{Fields, FromRow, Record, record};
 use super::{Connection, Result};
 use crate::model::{
-    AdjustmentId, BoardId, EntrantId, GameId, GroupId, KeptApartId, Member, MemberId, MemberWithCard, RankChange,
-    SeriesId, SlipId,
+    AdjustmentId, BoardId, EntrantId, FilledGap, GameId, GroupId, KeptApartId, Member, MemberId, MemberWithCard,
+    RankChange, SeriesId, SlipId,
 };
 use crate::points::calendar::Moment;
 use crate::points::card::Card;
@@ -69,6 +69,8 @@ pub struct Kept {
     pub statuses_since: Option<Date>,
     /// For one that was entered earlier: the changes of status that gave them its past.
     pub earlier_changes: Vec<(i64, Date)>,
+    /// Where they had given a status up, and the duplicate had it.
+    pub filled_gaps: Vec<FilledGap>,
     /// Whether they took over being a teacher.
     pub teacher: bool,
     /// With the next: what they had not had, and gained.

@@ -225,6 +225,48 @@ fn a_running_server_erases_in_the_backups_of_earlier_releases_and_leaves_another
 }
 
 #[test]
+fn an_entry_of_hers_that_was_deleted_or_undone_goes_too_and_a_namesakes_does_not() {
+    let roster = "name,number,points,note\nZelda Quill,Z-77,100,hush-note\n";
+    for has_a_namesake in [false, true] {
+        let club = TestClub::with_members();
+        let roster = format!("{roster}{}", if has_a_namesake { "Zelda Quill,9,140,the other\n" } else { "" });
+        club.import("", &roster);
+        let backup = club.get("/backup").bytes;
+        club.post("/imports/1/undo", json!({})).ok();
+        club.import("", &roster);
+        club.post("/members/number:Z-77/erase", json!({})).ok();
+        assert_lacks(&club.all_that_is_kept(), if has_a_namesake { "hush-note" } else { "Zelda" });
+
+        let admin = club.device("admin");
+        admin.submit_file(RESTORE, &admin.preview_upload(&backup), &backup).leads_to();
+        assert_eq!(club.get("/members/5").ok()["erased"], true);
+        if has_a_namesake {
+            assert_has(&club.get("/members/6").ok(), json!({"name": "Zelda Quill", "note": "the other"}));
+        }
+    }
+}
+
+#[test]
+fn an_entry_of_hers_that_a_restore_dropped_is_erased_in_the_backups() {
+    let club = TestClub::with_members();
+    let (admin, without_her) = (club.device("admin"), club.get("/backup").bytes);
+    club.add(json!({"name": "Zelda Quill", "note": "hush-note", "points": 100}));
+    club.add(json!({"name": "Yves Roux", "points": 100}));
+    club.take_daily_backup();
+    admin.submit_file(RESTORE, &admin.preview_upload(&without_her), &without_her).leads_to();
+    club.set_time("2026-07-01T09:00+09:00");
+    let again = club.add(json!({"name": "Zelda Quill", "points": 101}));
+    erase(&club, again);
+    club.take_daily_backup();
+
+    let folder = club.database.folder().join("backups");
+    let kept: String =
+        names_in(&folder).iter().map(|name| unpacked(&folder.join(format!("{name}.teai-backup")))).collect();
+    HERS.iter().for_each(|word| assert_lacks(&kept, word));
+    assert_says(&kept, "Yves Roux");
+}
+
+#[test]
 fn a_restore_to_when_she_was_merged_erases_her_alone() {
     let club = club_with_zelda();
     let admin = club.device("admin");

@@ -77,6 +77,15 @@ fn a_rosters_other_points_are_listed_and_taken_in_one_step_that_can_be_undone() 
 }
 
 #[test]
+fn a_dated_roster_is_compared_with_the_points_of_its_day() {
+    let club = TestClub::with_members();
+    club.import("", "date,winner,loser\n2026-06-01,101,102\n");
+    let roster = club.import("points_as_of=2026-04-01", "name,points\n青木 一郎,175\n井上 花,150\n");
+    assert_has(&roster, json!({"points_not_taken": [{"member": {"name": "青木 一郎"}}]}));
+    assert_eq!(roster["points_not_taken"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn a_member_whose_points_agree_with_a_dated_roster_is_not_moved_again_by_older_games() {
     let club = TestClub::with_members();
     club.import("points_as_of=2026-06-10", "name,points\n青木 一郎,180\n井上 花,150\n");

@@ -13,11 +13,12 @@ pub fn encoding_for(label: &str) -> Option<&'static Encoding> {
     Encoding::for_label_no_replacement(label.as_bytes())
 }
 
-/// What the bytes of a name say in each encoding that Go servers use.
-pub fn readings_of(name: &str, read_as: &'static Encoding) -> Vec<String> {
-    let (bytes, ..) = read_as.encode(name);
+/// What the bytes of a name say in each encoding that Go servers use. `None` if the bytes cannot be had again.
+pub fn readings_of(name: &str, read_as: &'static Encoding) -> Option<Vec<String>> {
+    let (bytes, _, is_lossy) = read_as.encode(name);
     let read = |encoding: &'static Encoding| encoding.decode_without_bom_handling_and_without_replacement(&bytes);
-    [SHIFT_JIS, EUC_JP, EUC_KR, GBK, BIG5].into_iter().filter_map(read).map(Cow::into_owned).collect()
+    let readings = [UTF_8, SHIFT_JIS, EUC_JP, EUC_KR, GBK, BIG5].into_iter().filter_map(read).map(Cow::into_owned);
+    (!is_lossy).then(|| readings.filter(|reading| reading != name).collect())
 }
 
 /// What a file says of its encoding.

@@ -223,7 +223,8 @@ impl Directory {
 
     /// Whether a name that no one has is someone's in another encoding.
     pub fn doubt_about_the_encoding(&self, player: &Player) -> Option<Reason> {
-        let people = player.other_readings().iter().map(|name| self.answering_to(name)).find(|all| !all.is_empty())?;
+        let Some(readings) = player.other_readings() else { return Some(Reason::BrokenName(excerpt(&player.name))) };
+        let people = readings.iter().map(|name| self.answering_to(name)).find(|all| !all.is_empty())?;
         Some(Reason::GarbledName { name: excerpt(&player.name), other: self.get(people[0]).name.clone(), people })
     }
 
@@ -238,12 +239,22 @@ impl Directory {
 }
 
 /// With no `near_names`, it suggests nobody.
-pub fn unknown_name(name: &str, near_names: Option<&NearNames<'_>>) -> Reason {
-    let reference = MemberRef::from_person(name);
-    let near =
-        near_names.filter(|_| matches!(reference, MemberRef::Name(_))).map(|near| near.to(name)).unwrap_or_default();
+pub fn unknown_name<'a>(player: &Player, near_names: Option<&NearNames<'a>>) -> Reason {
+    let (name, reference) = (&*player.name, MemberRef::from_person(&player.name));
+    let near_it = |near_names: &NearNames<'a>| {
+        let readings = [name.to_owned()].into_iter().chain(player.other_readings().unwrap_or_default());
+        let spellings = readings.flat_map(|reading| [Some(reading.clone()), without_a_remark(&reading)]).flatten();
+        spellings.map(|spelling| near_names.to(&spelling)).find(|near| !near.is_empty())
+    };
+    let near = near_names.filter(|_| matches!(reference, MemberRef::Name(_))).and_then(near_it).unwrap_or_default();
     let people = near.iter().map(|(_, member)| Person::Member(member.id)).collect();
     Reason::UnknownName { name: excerpt(name), message: nobody_is(&reference, &near), near: people }
+}
+
+/// `None` unless a rank, or something in brackets, follows the name.
+fn without_a_remark(name: &str) -> Option<String> {
+    let remark = pattern!(r"(?i)[(（\[【].*$|(?:[\d初一二三四五六七八九十]+[段級级단급]格?|\s\d+[kdp])$").find(name)?;
+    Some(name[..remark.start()].trim().to_owned()).filter(|name| !name.is_empty())
 }
 
 fn keys_of(member: &Member) -> Vec<(Key, String)> {
@@ -276,6 +287,8 @@ fn backwards(text: &str) -> String {
 
 /// Replacement characters, the `?` that Excel saves for a kanji it cannot encode, and UTF-8 read as Latin-1.
 pub fn is_broken(name: &str) -> bool {
-    pattern!(r"[\x{fffd}?\x{80}-\x{9f}]|[ÃÂÄÅ][\x{a0}-\x{bf}]|[ãäåæçèé][\x{a0}-\x{bf}‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ€]{2}")
-        .is_match(name)
+    pattern!(
+        r"[\x{fffd}?\x{1b}\x{80}-\x{9f}]|[ÃÂÄÅ][\x{a0}-\x{bf}]|[ãäåæçèé][\x{a0}-\x{bf}‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ€]{2}"
+    )
+    .is_match(name)
 }

@@ -29,7 +29,7 @@ pub struct Eraser {
 }
 
 impl Eraser {
-    /// `selves` are the member and those who were merged into them.
+    /// `selves` are the member, those who were merged into them, and their removed entries.
     pub fn new(club: Arc<Snapshot>, id: MemberId, selves: &[Member]) -> Self {
         let not_yet_erased = selves.iter().filter(|member| !member.erased);
         let names: BTreeSet<String> = not_yet_erased.flat_map(Member::every_name).cloned().collect();

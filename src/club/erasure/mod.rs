@@ -1,14 +1,17 @@
 //! Erasing a person: the games stay, and whatever says who played them goes.
 //!
-//! What is the person's own is found by their id. Only free text is searched for their names.
+//! What is the person's own is found by their id. Only free text and dropped entries are searched for their names.
 
 mod copies;
+mod dropped;
 mod eraser;
 mod imports;
 mod mentions;
 mod records;
 mod remnants;
 mod restoring;
+
+use std::path::Path;
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -20,8 +23,9 @@ use crate::access::{Caller, Permission};
 use crate::club::views::{MemberView, member_view};
 use crate::club::{members, references};
 use crate::error::Result;
-use crate::ledger::{Ledger, WriteTx};
+use crate::ledger::{Ledger, Snapshot, WriteTx};
 use crate::model::{Action, Member, MemberId, MemberRef, MemberStatus};
+use crate::store::backup::StoredMember;
 
 const ROWS_IN_HAND: i64 = 1000;
 
@@ -34,8 +38,11 @@ pub struct ErasureReport {
     pub notes_to_check: remnants::NotesToCheck,
 }
 
-pub async fn erase(ledger: &Ledger, caller: &Caller, member: &MemberRef) -> Result<ErasureReport> {
-    let erased = ledger.write_alone(caller, async |tx| erase_and_report(tx, member).await).await?;
+/// `backups` is the club's own folder of them.
+pub async fn erase(ledger: &Ledger, caller: &Caller, member: &MemberRef, backups: &Path) -> Result<ErasureReport> {
+    ledger.context(caller).await?.require(Permission::MergeAndErase)?;
+    let replaced = dropped::replaced_entries(backups)?;
+    let erased = ledger.write_alone(caller, async |tx| erase_and_report(tx, member, &replaced).await).await?;
     wipe_the_disk(ledger).await?;
     Ok(erased)
 }
@@ -46,22 +53,27 @@ pub(super) async fn wipe_the_disk(ledger: &Ledger) -> Result<()> {
     if has_erased_any { ledger.wipe_deleted().await } else { Ok(()) }
 }
 
-async fn erase_and_report(tx: &mut WriteTx, member: &MemberRef) -> Result<ErasureReport> {
+async fn erase_and_report(tx: &mut WriteTx, member: &MemberRef, replaced: &[StoredMember]) -> Result<ErasureReport> {
     tx.require(Permission::MergeAndErase)?;
     let id = match member {
         // A removed member is still in the audit log, so their id must work here.
         MemberRef::Id(id) if tx.club.get(*id).is_some_and(|entry| entry.member.removed) => *id,
         _ => members::to_change(tx, member)?.id,
     };
-    let today = tx.today();
+    let (today, selves) = (tx.today(), selves_of(&tx.club, id));
+    dropped::note_the_replaced(tx, &selves, replaced).await?;
     let eraser = erase_everywhere(tx, id, today).await?;
     Ok(ErasureReport { notes_to_check: remnants::find(tx, &eraser).await?, member: member_view(tx, id) })
 }
 
-/// With all who are merged into the member.
+/// The member, and all who are merged into them.
+fn selves_of(club: &Snapshot, id: MemberId) -> Vec<Member> {
+    club.everyone().filter(|other| club.current(other.id) == id).cloned().collect()
+}
+
 async fn erase_everywhere(tx: &mut WriteTx, id: MemberId, day: Date) -> Result<Eraser> {
-    let selves = tx.club.everyone().filter(|other| tx.club.current(other.id) == id);
-    let mut selves: Vec<Member> = selves.cloned().collect();
+    let mut selves = selves_of(&tx.club, id);
+    selves.extend(dropped::removed_entries(&tx.club, &selves));
     let mut eraser = Eraser::new(tx.club.clone(), id, &selves);
     eraser.choose_new_labels(records::labels(tx).await?);
 

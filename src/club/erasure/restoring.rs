@@ -23,15 +23,7 @@ pub async fn made_so_far(tx: &mut Tx) -> Result<Vec<Erasure>> {
 
 /// In a club that has just been restored.
 pub async fn make_again(tx: &mut WriteTx, erasures: Vec<Erasure>) -> Result<()> {
-    let mut all: Vec<Erasure> = tx.db.every().await?;
-    let known = all.len();
-    for erasure in erasures {
-        if all.iter().all(|other| (other.member, other.created_at) != (erasure.member, erasure.created_at)) {
-            all.push(erasure);
-        }
-    }
-    tx.db.insert(&all[known..]).await?;
-
+    let all = add(tx, erasures).await?;
     for erasure in &all {
         if tx.club.get(erasure.member).is_some_and(|entry| is_of(erasure, &entry.member) && !entry.member.erased) {
             // The backup may have them merged with someone who was never erased.
@@ -43,6 +35,19 @@ pub async fn make_again(tx: &mut WriteTx, erasures: Vec<Erasure>) -> Result<()> 
         }
     }
     Ok(())
+}
+
+/// Gives all that are now stored.
+pub(super) async fn add(tx: &mut WriteTx, erasures: Vec<Erasure>) -> Result<Vec<Erasure>> {
+    let mut all: Vec<Erasure> = tx.db.every().await?;
+    let known = all.len();
+    for erasure in erasures {
+        if all.iter().all(|other| (other.member, other.created_at) != (erasure.member, erasure.created_at)) {
+            all.push(erasure);
+        }
+    }
+    tx.db.insert(&all[known..]).await?;
+    Ok(all)
 }
 
 fn is_of(erasure: &Erasure, member: &Member) -> bool {

@@ -37,7 +37,12 @@ pub async fn waiting(tx: &mut Tx, import: &Import) -> Result<Vec<FilePoints>> {
 }
 
 pub async fn not_taken(tx: &mut Tx, import: &Import) -> Result<Vec<PointsNotTaken>> {
-    let (offers, today) = (waiting(tx, import).await?, tx.today());
+    let (mut differing, today) = (Vec::new(), tx.today());
+    for offer in waiting(tx, import).await? {
+        if !offer.agreed && !agreed_on_its_day(tx, &offer).await? {
+            differing.push(offer);
+        }
+    }
     let view = |offer: FilePoints| {
         let entry = tx.club.with_card(offer.member);
         PointsNotTaken {
@@ -46,5 +51,12 @@ pub async fn not_taken(tx: &mut Tx, import: &Import) -> Result<Vec<PointsNotTake
             file_points: offer.points,
         }
     };
-    Ok(offers.into_iter().filter(|offer| !offer.agreed).map(view).collect())
+    Ok(differing.into_iter().map(view).collect())
+}
+
+/// Whether the card had the file's points on the file's date, and has moved since.
+async fn agreed_on_its_day(tx: &mut Tx, offer: &FilePoints) -> Result<bool> {
+    let Some(as_of) = offer.as_of else { return Ok(false) };
+    let next = tx.db.lines_of(offer.member, Some((as_of.at, i64::MIN)), 1).await?;
+    Ok(next.first().is_some_and(|line| line.points_before == offer.points))
 }

@@ -19,6 +19,7 @@ use crate::club::{adjustments, cards, games, members, tournaments};
 use crate::error::{Code, Error, Result};
 use crate::ledger::{Ledger, WriteTx};
 use crate::model::{Action, Game, GameId, ImportId, KnownRow, KnownRowId, KnownRowState, Member, MemberId};
+use crate::store::adjustments::Adjustment;
 use crate::store::imports::Import;
 use crate::text::text;
 
@@ -58,13 +59,13 @@ async fn undo_import(tx: &mut WriteTx, id: ImportId) -> Result<UndoReport> {
     // Games first, which frees the new members to go, which frees their card numbers.
     let mut undone = Undone::default();
     undo_games(tx, &import, &changes, &mut undone).await?;
-    let has_taken_a_year_back = super::years::take_back(tx, &changes).await?;
-    undo_members(tx, &import, &changes, &mut undone).await?;
+    let mut put_back = super::years::take_back(tx, &changes).await?;
+    put_back.extend(undo_members(tx, &import, &changes, &mut undone).await?);
+    undone.members_put_back = put_back.iter().filter(|&&id| !tx.club.member(id).removed).count();
     // It can be undone once its members' games have been.
     if import.kind == ImportKind::Roster
         && undone.members_removed + undone.members_put_back == 0
         && !undone.members_kept.is_empty()
-        && !has_taken_a_year_back
     {
         tx.make_it_a_dry_run();
         import.undone_at = None;
@@ -116,7 +117,14 @@ async fn undo_games(tx: &mut WriteTx, import: &Import, changes: &[Change], undon
     cards::replay(tx, stale).await
 }
 
-async fn undo_members(tx: &mut WriteTx, import: &Import, changes: &[Change], undone: &mut Undone) -> Result<()> {
+/// Gives those whom it has put back.
+async fn undo_members(
+    tx: &mut WriteTx,
+    import: &Import,
+    changes: &[Change],
+    undone: &mut Undone,
+) -> Result<Vec<MemberId>> {
+    let mut put_back = Vec::new();
     let listed = tx.club.listed_members();
     let created: Vec<Member> = listed.filter(|member| member.import_id == Some(import.id)).cloned().collect();
     for member in created {
@@ -130,20 +138,20 @@ async fn undo_members(tx: &mut WriteTx, import: &Import, changes: &[Change], und
     }
     for change in changes {
         if let Change::Adjustment(id) = change {
+            put_back.extend(tx.db.get::<Adjustment>(*id).await?.map(|adjustment| adjustment.member_id));
             adjustments::void(tx, *id).await?;
-            undone.members_put_back += 1;
         }
         if let Change::PointsDated { member, was, became } = change {
             ask_again_about_the_points(tx, *member, *was, *became).await?;
         }
         let Change::Member { was, became, known_row } = change else { continue };
         if put_member_back(tx, was, became, *known_row).await? {
-            undone.members_put_back += 1;
+            put_back.push(was.id);
         } else {
             undone.members_kept.push(was.id);
         }
     }
-    Ok(())
+    Ok(put_back)
 }
 
 /// The answer holds while other games depend on it.

@@ -1,5 +1,7 @@
 //! Taking a year's figures and dues from a roster, and taking them back.
 
+use std::collections::BTreeSet;
+
 use jiff::ToSpan;
 use jiff::civil::Date;
 
@@ -9,7 +11,7 @@ use crate::club::payments::{self, PeriodPaid};
 use crate::error::{Error, Result};
 use crate::formats::{DuesPaid, YearRow};
 use crate::ledger::{Context, Tx, WriteTx};
-use crate::model::{CarriedYear, Member};
+use crate::model::{CarriedYear, Member, MemberId};
 use crate::planner::roster::{RosterPlan, YearToTake};
 use crate::points::calendar::TICK;
 use crate::store::payments::Payment;
@@ -106,19 +108,23 @@ pub async fn take(tx: &mut WriteTx, years: &[YearToTake]) -> Result<Vec<Change>>
     Ok(changes)
 }
 
-/// Whether there was anything to take back.
-pub async fn take_back(tx: &mut WriteTx, changes: &[Change]) -> Result<bool> {
-    let mut has_taken_any = false;
+/// Gives the members who had anything to take back.
+pub async fn take_back(tx: &mut WriteTx, changes: &[Change]) -> Result<BTreeSet<MemberId>> {
+    let mut members = BTreeSet::new();
     for change in changes {
         match change {
-            Change::Payment(id) if tx.db.get::<Payment>(*id).await?.is_some() => payments::remove(tx, *id).await?,
+            Change::Payment(id) => {
+                let Some(payment) = tx.db.get::<Payment>(*id).await? else { continue };
+                payments::remove(tx, *id).await?;
+                members.insert(payment.member_id);
+            }
             Change::CarriedYears { member, was } => {
                 let put_back = Member { carried_years: was.clone(), ..tx.club.member(*member).clone() };
                 tx.save_member(&put_back).await?;
+                members.insert(*member);
             }
-            _ => continue,
+            _ => {}
         }
-        has_taken_any = true;
     }
-    Ok(has_taken_any)
+    Ok(members)
 }

@@ -1,17 +1,14 @@
 //! What a duplicate has that the member who stays lacks, and may take over.
 
-use crate::club::finished;
-use crate::ledger::Context;
-use crate::model::MemberStatus;
-use crate::model::RankChange;
-use crate::model::Statuses;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 use utoipa::ToSchema;
 
+use super::statuses;
+use crate::club::finished;
 use crate::error::Result;
-use crate::ledger::{Snapshot, Tx, WriteTx};
-use crate::model::{AdjustmentId, Federation, Member};
+use crate::ledger::{Context, Tx, WriteTx};
+use crate::model::{AdjustmentId, Federation, Member, RankChange};
 use crate::store::members::Kept;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, Display, VariantArray)]
@@ -90,13 +87,13 @@ pub async fn take_over(
             Detail::Number => kept.number = true,
             Detail::Reading => kept.reading = true,
             Detail::Note => kept.note = true,
-            Detail::Active => {
-                kept.active = staying.statuses.adopt(&MemberStatus::Active, &leaving.statuses, tx.today())
-            }
+            // See `statuses::join`.
+            Detail::Active => {}
             Detail::Federation => kept.federation = true,
             Detail::Details => kept.exchanged_labels = differing_labels(leaving, staying),
         }
     }
+    statuses::join(tx, details.contains(&Detail::Active), leaving, staying, &mut kept);
     join(tx, leaving, staying, &mut kept);
     exchange(tx, &kept, leaving, staying).await?;
     Ok(kept)
@@ -104,7 +101,8 @@ pub async fn take_over(
 
 pub async fn give_back(tx: &mut WriteTx, kept: &Kept, merged: &mut Member, stayed: &mut Member) -> Result<()> {
     stayed.ranks.retain(|step| kept.rank.is_none_or(|added| (added.id, added.since) != (step.id, step.since)));
-    part(&tx.club, kept, merged, stayed);
+    statuses::part(&tx.club, kept, merged, stayed);
+    part(kept, merged, stayed);
     exchange(tx, kept, merged, stayed).await
 }
 
@@ -123,7 +121,7 @@ fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Ke
         // Payments stay with whoever made them, and so do the figures of their years. Both are read as the other's.
         dues_paid: _,
         carried_years: _,
-        // See `join_statuses`.
+        // See `statuses::join`.
         statuses: _,
         // Each is a `Detail`, about which a person is asked.
         number: _,
@@ -154,7 +152,6 @@ fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Ke
         erased_on: _,
     } = leaving;
 
-    join_statuses(context, leaving, staying, kept);
     kept.not_on_site = *not_on_site && !staying.not_on_site;
     staying.not_on_site |= not_on_site;
     // A duplicate is often made at the desk, long after the person joined.
@@ -168,47 +165,9 @@ fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Ke
     }
 }
 
-/// Whichever of the two was entered later says nothing of the days before that.
-fn join_statuses(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Kept) {
-    let (club, today) = (&context.club, context.today());
-    let [leaving_known_on, staying_known_on] =
-        [leaving, &*staying].map(|member| club.first_known_on(member).min(club.first_day_of(member)));
-    kept.statuses_since = (leaving_known_on > staying_known_on).then_some(leaving_known_on);
-    let offered = statuses_offered(leaving, kept);
-    for group in &club.settings.member_groups {
-        if staying.statuses.adopt(&MemberStatus::Group(group.name.clone()), &offered, today) {
-            kept.groups.push(group.id);
-        }
-    }
-    kept.teacher = staying.statuses.adopt(&MemberStatus::Teacher, &offered, today);
-    if leaving_known_on < staying_known_on {
-        let adopted = statuses_adopted(club, kept);
-        let groups = club.settings.member_groups.iter().map(|group| MemberStatus::Group(group.name.clone()));
-        let every_status = groups.chain([MemberStatus::Active, MemberStatus::Guest, MemberStatus::Teacher]);
-        for status in every_status.filter(|status| !adopted.contains(status)) {
-            kept.earlier_changes.extend(staying.statuses.take_past(&status, &offered, staying_known_on));
-        }
-    }
-}
-
-fn statuses_offered(duplicate: &Member, kept: &Kept) -> Statuses {
-    kept.statuses_since.map_or_else(|| duplicate.statuses.clone(), |day| duplicate.statuses.beginning_on(day))
-}
-
-fn statuses_adopted(club: &Snapshot, kept: &Kept) -> Vec<MemberStatus> {
-    let groups = club.settings.member_groups.iter().filter(|group| kept.groups.contains(&group.id));
-    let flags = [kept.active.then_some(MemberStatus::Active), kept.teacher.then_some(MemberStatus::Teacher)];
-    groups.map(|group| MemberStatus::Group(group.name.clone())).chain(flags.into_iter().flatten()).collect()
-}
-
 /// Undoes [`join`]. A detail that has been rewritten since stays.
-fn part(club: &Snapshot, kept: &Kept, merged: &Member, stayed: &mut Member) {
+fn part(kept: &Kept, merged: &Member, stayed: &mut Member) {
     stayed.not_on_site &= !kept.not_on_site;
-    stayed.statuses.give_past_back(&kept.earlier_changes);
-    let offered = statuses_offered(merged, kept);
-    for status in statuses_adopted(club, kept) {
-        stayed.statuses.give_back(&status, &offered);
-    }
     stayed
         .details
         .retain(|label, value| !kept.detail_labels.contains(label) || merged.details.get(label) != Some(value));

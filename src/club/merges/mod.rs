@@ -2,6 +2,7 @@
 
 mod details;
 mod opening;
+mod statuses;
 
 use crate::club::finished::Holdings;
 use crate::ledger::Tx;

@@ -1,5 +1,6 @@
 //! Carrying the club's erasures into a backup: it is restored in a scratch folder, erased in, and saved in its place.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -48,6 +49,7 @@ impl Erasures {
 
     async fn read_if_it_has_any(&self, path: &Path) -> store::Result<Option<Backup>> {
         let members = block_in_place(|| unerased_members_in(path))?;
+        let members: HashSet<_> = members.iter().map(|member| (member.id, member.created_at)).collect();
         if !self.0.iter().any(|erasure| members.contains(&(erasure.member, erasure.created_at))) {
             return Ok(None);
         }

@@ -19,6 +19,7 @@ use crate::club::rank_changes;
 use crate::club::views::MemberView;
 use crate::club::{erasure, history, members, merges, opponents};
 use crate::error::Result;
+use crate::http::App;
 use crate::ledger::{Context, Ledger, Tx};
 
 pub fn add_to(routes: &mut Routes) {
@@ -188,12 +189,8 @@ async fn unmerge_member(
     params(Member, IfMatch),
     responses((status = 200, body = MemberView)),
 )]
-async fn erase_member(
-    State(ledger): State<Ledger>,
-    caller: Caller,
-    Member(member): Member,
-) -> Result<Tagged<MemberView>> {
-    Ok(Tagged(erasure::erase(&ledger, &caller, &member).await?.member))
+async fn erase_member(State(app): State<App>, caller: Caller, Member(member): Member) -> Result<Tagged<MemberView>> {
+    Ok(Tagged(erasure::erase(&app.ledger, &caller, &member, &app.backups.folder).await?.member))
 }
 
 /// Read a member's record against each opponent

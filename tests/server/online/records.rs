@@ -253,3 +253,33 @@ fn a_record_with_known_moves_and_another_winner_is_held() {
     assert_eq!(rows(&club.import("", both)), ["1 held contradiction"]);
     assert_eq!(rows(&club.import("", other)), ["1 held possible_duplicate"]);
 }
+
+#[test]
+fn a_member_is_no_stranger_for_a_rank_after_the_name_or_a_slip_in_another_encoding() {
+    let club = club_of(&["佐藤花子", "김철수", "똠방", "Old Pine"]);
+    let with = |name: &str| record("sgf").replace("yamabuki", name);
+    let in_korean = |text: String| encoding_rs::EUC_KR.encode(&text).0.into_owned();
+    let files = [
+        with("佐藤花子(5級)").into_bytes(),
+        with("佐藤花子（初段格）").into_bytes(),
+        with("佐藤花子 12級").into_bytes(),
+        in_korean(with("김철주")),
+        in_korean(with("똠방").replacen(';', ";CA[Big5]", 1)),
+        encoding_rs::ISO_2022_JP.encode(&with("佐藤花子")).0.into_owned(),
+        [with("佐藤花子").into_bytes(), in_korean("(;CA[euc-kr]C[바둑])".to_owned())].concat(),
+    ];
+    for file in files {
+        let report = club.with_header("accept-language", "ja").import("members_only&dry_run=true", &file);
+        assert_eq!(report["counts"]["held"], 1, "{}", String::from_utf8_lossy(&file));
+    }
+    assert_eq!(counts(&club.import("members_only", with("Somebody Else (5k)"))), "skipped 1");
+}
+
+#[test]
+fn a_gib_file_may_give_its_date_on_a_line_of_its_own() {
+    let club = club_of(&["yamabuki", "Old Pine"]);
+    let file =
+        record("gib").replace("GAMEINFOSUB", "OTHER").replace("\\HE", "\\[GAMEDATE=2026- 2- 1-12- 0- 0\\]\n\\HE");
+    assert_eq!(counts(&club.import("", file)), "added 1");
+    assert_says(&club.list("/games")[0].to_string(), "2026-02-01");
+}

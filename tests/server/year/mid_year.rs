@@ -56,7 +56,7 @@ fn a_cell_of_dues_is_a_tick_an_amount_or_a_day_and_an_undo_takes_it_back() {
     for pair in [[1, 2], [3, 4], [5, 6]] {
         club.win(pair[0], pair[1]);
     }
-    club.post("/imports/1/undo", json!({})).ok();
+    assert_eq!(club.post("/imports/1/undo", json!({})).ok()["members_put_back"], 5);
     assert_eq!(club.list("/payments"), json!([]));
 }
 

@@ -94,3 +94,33 @@ fn the_report_tells_a_return_from_a_first_joining() {
     let all = [2024, 2025, 2026].map(changes).concat();
     assert_eq!(Vec::from_iter(all.iter().map(|row| &row[1])), ["joined", "left", "came back"]);
 }
+
+#[test]
+fn merging_the_new_entry_of_someone_who_came_back_leaves_the_years_since() {
+    for since_then in ["nothing", "left again", "the old entry is made active", "came as a guest first"] {
+        let club = TestClub::with_members();
+        club.patch("/club", json!({"year_starts_in": 1})).ok();
+        club.patch("/members/4", json!({"active": false})).ok();
+        club.set_time("2028-06-01T12:00+09:00");
+        club.add(json!({"name": "Back Again", "points": 100, "guest": since_then == "came as a guest first"}));
+        club.set_time("2029-03-01T12:00+09:00");
+        match since_then {
+            "left again" => _ = club.patch("/members/5", json!({"active": false})).ok(),
+            "came as a guest first" => _ = club.patch("/members/5", json!({"guest": false})).ok(),
+            _ => {}
+        }
+        club.set_time("2030-05-01T12:00+09:00");
+        let figures =
+            |years: std::ops::RangeInclusive<_>| years.map(|year| report(&club, year).remove("In brief")).collect();
+        let before: Vec<_> = figures(2026..=2030);
+        if since_then == "the old entry is made active" {
+            club.patch("/members/4", json!({"active": true})).ok();
+        }
+        let unmerged = (club.get("/members/4").ok(), figures(2026..=2030));
+
+        club.post("/members/5/merge", json!({"into": 4})).ok();
+        assert_eq!(figures(2026..=2030), before, "{since_then}");
+        club.post("/members/5/unmerge", json!({})).ok();
+        assert_eq!((club.get("/members/4").ok(), figures(2026..=2030)), unmerged, "{since_then}");
+    }
+}

@@ -36,10 +36,10 @@ pub struct Player {
 }
 
 impl Player {
-    /// What the name may be, if its record was read in the wrong encoding.
-    pub fn other_readings(&self) -> Vec<String> {
+    /// What the name may be, if its record was read in the wrong encoding. `None` if that cannot be told.
+    pub fn other_readings(&self) -> Option<Vec<String>> {
         let read_as = self.read_as.as_deref().and_then(encoding::encoding_for);
-        read_as.map(|read_as| encoding::readings_of(&self.name, read_as)).unwrap_or_default()
+        read_as.map_or(Some(Vec::new()), |read_as| encoding::readings_of(&self.name, read_as))
     }
 
     pub(in crate::formats) fn with_rank(self, rank: Option<impl Into<ClubRank>>) -> Self {

@@ -70,6 +70,6 @@ impl Rejected {
     }
 
     pub fn one_player() -> Self {
-        Self::invalid("missing_player", text!("Only one player is named.", "対局者が1人しかありません。"))
+        Self::invalid("missing_player", text!("Only one player is named.", "対局者の名前が1人分しかありません。"))
     }
 }

@@ -26,7 +26,11 @@ pub fn read(text: &str) -> Result<Record<'_>, Rejected> {
             header.player("GAMEWHITENAME", "WUSERINFO", "WID"),
         ],
         result: header.result()?,
-        day: header.item("GAMEINFOSUB", "GDATE").map(day_in).transpose()?,
+        day: header
+            .item("GAMEINFOSUB", "GDATE")
+            .map(day_in)
+            .transpose()?
+            .or_else(|| day_in(header.value("GAMEDATE")?).ok()),
         handicap: Some(handicap_in(setup.split_whitespace().nth(2).unwrap_or_default())?),
         komi: header.komi()?,
         open_ended_from: None,

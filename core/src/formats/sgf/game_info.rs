@@ -90,6 +90,15 @@ impl<'a> GameInfo<'a> {
             (_, Ok(None | Some(ResultCell::Unfinished))) => return Err(Rejected::no_result()),
             _ => return Err(unreadable("RE", "bad_result", &self.get(&["RE"]).unwrap_or_default())),
         };
+        // In the wrong encoding a name's last byte takes the bracket with it, and the name runs on into the next.
+        let has_run_on = |player: &Player| pattern!(r"P[BW]\[").is_match(&player.name);
+        if players.0.iter().chain(&players.1).any(has_run_on) {
+            let message = text!(
+                "The players' names run into each other. The encoding may be wrong: give it.",
+                "対局者の名前がつながって読まれました。文字コードが違うかもしれません。文字コードを指定してください。"
+            );
+            return Err(Rejected::invalid("missing_player", message));
+        }
         let (Some(black), Some(white)) = players else { return Err(Rejected::one_player()) };
         if let Some(name) = self.contradicted {
             return Err(Rejected::invalid(

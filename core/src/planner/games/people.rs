@@ -121,7 +121,7 @@ fn answer_each_name<'a>(
     let affordable = if members_only { COMPARISONS_WITH_STRANGERS / (setting.points.len() + 1) } else { 0 };
     for (count, player) in unknown.into_iter().enumerate() {
         let near_names = near_names.as_ref().filter(|_| count < NAMES_WITH_SUGGESTIONS.max(affordable));
-        let reason = match unknown_name(&player.name, near_names) {
+        let reason = match unknown_name(player, near_names) {
             Reason::UnknownName { name, near, .. } if members_only && near.is_empty() => Reason::Stranger(name),
             reason => reason,
         };

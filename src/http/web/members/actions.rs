@@ -210,7 +210,8 @@ async fn erase(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
         );
         return ask_first(&request, question, text!("Erase them for good", "完全に消去する"));
     }
-    let notes = erasure::erase(&request.app.ledger, request.caller(), &id.into()).await?.notes_to_check;
+    let (ledger, backups) = (&request.app.ledger, &request.app.backups.folder);
+    let notes = erasure::erase(ledger, request.caller(), &id.into(), backups).await?.notes_to_check;
     if notes.members.is_empty() && notes.games.is_empty() {
         return saved(id);
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use askama::Template;
 use serde::Deserialize;
 
-use crate::club::backup::{BEFORE_RESTORE, BEFORE_UPGRADE, RESCUED, SavedBackup, Summary};
+use crate::club::backup::{BEFORE_RESTORE, BEFORE_UPGRADE, LATEST, RESCUED, SavedBackup, Summary};
 use crate::desktop::{Drive, other_drives};
 use crate::error::{Error, Result, in_words};
 use crate::http::backup_download;
@@ -53,6 +53,8 @@ pub fn name_of_backup(language: Language, backup: &SavedBackup) -> String {
         text!("Just before a restore, {day}", "復元の直前 {day}").say(language)
     } else if let Some(day) = day_after(RESCUED) {
         text!("Rescued from a damaged file, {day}", "壊れたファイルから救出 {day}").say(language)
+    } else if backup.path.ends_with(LATEST) {
+        text!("The latest copy", "最新の控え").say(language)
     } else if name.starts_with(BEFORE_UPGRADE) {
         text!("Just before an upgrade", "バージョンアップの直前").say(language)
     } else {

@@ -1,8 +1,11 @@
 //! What a member is to the club on each day: on the roster, a guest, a teacher, in a group.
 
+mod merging;
+
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+pub use self::merging::FilledGap;
 use crate::points::calendar::days_after;
 
 /// A status that is set from this day has always held.
@@ -154,62 +157,6 @@ impl Statuses {
         self.put(status, !self.has(status));
     }
 
-    /// Takes over a duplicate's status, with its whole past if this member never had it. Says whether there was any to take.
-    pub fn adopt(&mut self, status: &MemberStatus, duplicate: &Self, today: Date) -> bool {
-        let was = self.clone();
-        if !self.ever_held().contains(status) {
-            self.put(status, duplicate.has(status));
-            for change in duplicate.changes_of(status) {
-                self.note_change(status.clone(), change.since);
-            }
-        } else if duplicate.has(status) && !self.has(status) {
-            self.put(status, true);
-            // The day after a change of today, so that undoing this brings that one back.
-            let after_the_last = self.changes_of(status).next_back().map(|change| days_after(change.since, 1));
-            self.note_change(status.clone(), today.max(after_the_last.unwrap_or(today)));
-        }
-        *self != was
-    }
-
-    /// Undoes [`Self::adopt`].
-    pub fn give_back(&mut self, status: &MemberStatus, duplicate: &Self) {
-        let days = |statuses: &Self| Vec::from_iter(statuses.changes_of(status).map(|change| change.since));
-        if self.has(status) == duplicate.has(status) && days(self) == days(duplicate) {
-            self.set(status.clone(), false, BEGINNING);
-        } else if self.has(status) {
-            self.take_back_the_last(status);
-        }
-    }
-
-    /// The same, but whatever has always held, besides being active, holds only from this day.
-    pub fn beginning_on(&self, day: Date) -> Self {
-        let mut dated = self.clone();
-        for status in self.ever_held().into_iter().filter(|status| *status != MemberStatus::Active) {
-            if self.had(&status, day) && self.changes_of(&status).all(|change| change.since > day) {
-                dated.note_change(status, day);
-            }
-        }
-        dated
-    }
-
-    /// Before this day the status becomes as `older` had it, unless it has a past of its own. Gives the changes that
-    /// this adds, each by its id and its day.
-    pub fn take_past(&mut self, status: &MemberStatus, older: &Self, day: Date) -> Vec<(i64, Date)> {
-        if self.changes_of(status).any(|change| change.since <= day) {
-            return Vec::new();
-        }
-        let mut days = Vec::from_iter(older.changes_of(status).map(|change| change.since).filter(|&since| since < day));
-        if older.had(status, days_after(day, -1)) != self.had(status, day) {
-            days.push(day);
-        }
-        days.into_iter().map(|since| (self.note_change(status.clone(), since), since)).collect()
-    }
-
-    /// Undoes [`Self::take_past`].
-    pub fn give_past_back(&mut self, added: &[(i64, Date)]) {
-        self.changes.retain(|change| !added.contains(&(change.id, change.since)));
-    }
-
     /// In the past too.
     pub fn rename_groups(&mut self, mut rename: impl FnMut(&mut String)) {
         self.group_names.iter_mut().for_each(&mut rename);
@@ -246,9 +193,9 @@ mod tests {
 
     use super::*;
 
-    const DAYS: usize = 12;
+    pub const DAYS: usize = 12;
 
-    fn day(index: usize) -> Date {
+    pub fn day(index: usize) -> Date {
         days_after(date(2026, 4, 1), index as i64)
     }
 
