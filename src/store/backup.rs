@@ -56,6 +56,8 @@ pub struct StoredMember {
     pub created_at: Timestamp,
     pub name: String,
     pub opening_points: i64,
+    pub merged_into: Option<MemberId>,
+    pub removed: bool,
     erased: bool,
 }
 

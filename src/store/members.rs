@@ -8,8 +8,8 @@ use super::cards::CardRow;
 use super::record::{Fields, FromRow, Record, record};
 use super::{Connection, Result};
 use crate::model::{
-    AdjustmentId, BoardId, EntrantId, FilledGap, GameId, GroupId, KeptApartId, Member, MemberId, MemberWithCard,
-    RankChange, SeriesId, SlipId,
+    AdjustmentId, BoardId, EntrantId, GameId, GroupId, KeptApartId, Member, MemberId, MemberWithCard, RankChange,
+    Rewriting, SeriesId, SlipId,
 };
 use crate::points::calendar::Moment;
 use crate::points::card::Card;
@@ -59,25 +59,31 @@ pub struct Kept {
     pub number: bool,
     pub reading: bool,
     pub note: bool,
-    pub active: bool,
     pub federation: bool,
     pub joined_on: bool,
     pub not_on_site: bool,
     /// The date that their opening points had, and the one that they were given.
     pub dated_opening: Option<(Option<Moment>, Moment)>,
-    /// For a duplicate that was entered later: the day from which they took over its statuses.
-    pub statuses_since: Option<Date>,
-    /// For one that was entered earlier: the changes of status that gave them its past.
-    pub earlier_changes: Vec<(i64, Date)>,
-    /// Where they had given a status up, and the duplicate had it.
-    pub filled_gaps: Vec<FilledGap>,
-    /// Whether they took over being a teacher.
+    /// Those whose past the duplicate's has changed.
+    pub statuses: Vec<(StatusKey, Rewriting)>,
+    /// With the next two: what they gained in a merge of release 0.2.0, where a status had no days.
+    pub active: bool,
     pub teacher: bool,
-    /// With the next: what they had not had, and gained.
     pub groups: Vec<GroupId>,
+    /// What they had not had, and gained.
     pub detail_labels: Vec<String>,
     /// The labels under which the two had different details, and exchanged them.
     pub exchanged_labels: Vec<String>,
+}
+
+/// A group may be renamed, so it goes by its id.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StatusKey {
+    Active,
+    Guest,
+    Teacher,
+    Group(GroupId),
 }
 
 impl FromRow for MemberWithCard {

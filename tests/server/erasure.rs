@@ -267,6 +267,19 @@ fn an_entry_of_hers_that_a_restore_dropped_is_erased_in_the_backups() {
 }
 
 #[test]
+fn a_namesake_whom_a_restore_dropped_is_not_erased() {
+    let club = club_with_zelda();
+    let (admin, earlier) = (club.device("admin"), club.get("/backup").bytes);
+    club.add(json!({"name": "Zelda Quill", "number": "9", "note": "the other", "points": 90, "allow_same_name": true}));
+    let with_both = club.get("/backup").bytes;
+    admin.submit_file(RESTORE, &admin.preview_upload(&earlier), &earlier).leads_to();
+    erase(&club, 5);
+    admin.submit_file(RESTORE, &admin.preview_upload(&with_both), &with_both).leads_to();
+    assert_eq!(club.get("/members/5").ok()["erased"], true);
+    assert_has(&club.get("/members/6").ok(), json!({"name": "Zelda Quill", "note": "the other"}));
+}
+
+#[test]
 fn a_restore_to_when_she_was_merged_erases_her_alone() {
     let club = club_with_zelda();
     let admin = club.device("admin");

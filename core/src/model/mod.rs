@@ -39,5 +39,5 @@ pub use self::places::shared_places;
 pub use self::price::{ListedPrice, Per, Price, Prices};
 pub use self::role::{MemberResults, Role};
 pub use self::slip::{OwnResult, Reporter, Slip, SlipStatus, SlipTerms};
-pub use self::statuses::{BEGINNING, FilledGap, MemberStatus, PRESENT, Statuses};
+pub use self::statuses::{BEGINNING, MemberStatus, PRESENT, Rewriting, Statuses};
 pub use self::tally::Tally;

@@ -21,29 +21,42 @@ pub fn removed_entries(club: &Snapshot, selves: &[Member]) -> Vec<Member> {
     others.filter(|entry| is_the_person(club, selves, &entry.name, entry.opening_points)).cloned().collect()
 }
 
-/// Everyone in the states of the club that restores have replaced.
-pub fn replaced_entries(backups: &Path) -> Result<Vec<StoredMember>> {
-    let mut entries = Vec::new();
+/// The members of a state of the club that a restore has replaced.
+pub type ReplacedState = Vec<StoredMember>;
+
+pub fn replaced_states(backups: &Path) -> Result<Vec<ReplacedState>> {
+    let mut states = Vec::new();
     for saved in backup::saved_in(backups).iter().filter(|saved| saved.name.starts_with(BEFORE_RESTORE)) {
         match block_in_place(|| unerased_members_in(&saved.path)) {
             Err(store::Error::DamagedBackup(_)) => {}
-            members => entries.extend(members?),
+            members => states.push(members?),
         }
     }
-    Ok(entries)
+    Ok(states)
 }
 
 /// The club no longer has them, so only their erasure is stored, which then reaches each backup that has.
-pub async fn note_the_replaced(tx: &mut WriteTx, selves: &[Member], replaced: &[StoredMember]) -> Result<()> {
-    let is_still_here =
-        |entry: &StoredMember| tx.club.get(entry.id).is_some_and(|own| own.member.created_at == entry.created_at);
-    let theirs = replaced
-        .iter()
-        .filter(|entry| !is_still_here(entry) && is_the_person(&tx.club, selves, &entry.name, entry.opening_points));
+pub async fn note_the_replaced(tx: &mut WriteTx, selves: &[Member], states: &[ReplacedState]) -> Result<()> {
+    let theirs = states.iter().flat_map(|state| entries_in(state, &tx.club, selves));
     let erased_on = tx.today();
     let erasures = theirs.map(|entry| Erasure { member: entry.id, created_at: entry.created_at, erased_on }).collect();
     super::restoring::add(tx, erasures).await?;
     Ok(())
+}
+
+/// Two who were on the list together are two people.
+fn entries_in<'a>(state: &'a ReplacedState, club: &Snapshot, selves: &[Member]) -> Vec<&'a StoredMember> {
+    let is = |entry: &StoredMember, member: &Member| (entry.id, entry.created_at) == (member.id, member.created_at);
+    if state.iter().any(|entry| selves.iter().any(|own| is(entry, own))) {
+        return Vec::new();
+    }
+    let dropped = state.iter().filter(|entry| club.get(entry.id).is_none_or(|here| !is(entry, &here.member)));
+    let mut entries: Vec<_> =
+        dropped.filter(|entry| is_the_person(club, selves, &entry.name, entry.opening_points)).collect();
+    if entries.iter().filter(|entry| !entry.removed && entry.merged_into.is_none()).count() > 1 {
+        entries.retain(|entry| selves.iter().any(|own| own.opening_points == entry.opening_points));
+    }
+    entries
 }
 
 /// Between namesakes, the opening points tell whose an entry was.

@@ -17,6 +17,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 pub use self::copies::TEXT_FIELDS;
+use self::dropped::ReplacedState;
 use self::eraser::Eraser;
 pub(super) use self::restoring::{made_so_far, make_again};
 use crate::access::{Caller, Permission};
@@ -25,7 +26,6 @@ use crate::club::{members, references};
 use crate::error::Result;
 use crate::ledger::{Ledger, Snapshot, WriteTx};
 use crate::model::{Action, Member, MemberId, MemberRef, MemberStatus};
-use crate::store::backup::StoredMember;
 
 const ROWS_IN_HAND: i64 = 1000;
 
@@ -41,7 +41,7 @@ pub struct ErasureReport {
 /// `backups` is the club's own folder of them.
 pub async fn erase(ledger: &Ledger, caller: &Caller, member: &MemberRef, backups: &Path) -> Result<ErasureReport> {
     ledger.context(caller).await?.require(Permission::MergeAndErase)?;
-    let replaced = dropped::replaced_entries(backups)?;
+    let replaced = dropped::replaced_states(backups)?;
     let erased = ledger.write_alone(caller, async |tx| erase_and_report(tx, member, &replaced).await).await?;
     wipe_the_disk(ledger).await?;
     Ok(erased)
@@ -53,7 +53,7 @@ pub(super) async fn wipe_the_disk(ledger: &Ledger) -> Result<()> {
     if has_erased_any { ledger.wipe_deleted().await } else { Ok(()) }
 }
 
-async fn erase_and_report(tx: &mut WriteTx, member: &MemberRef, replaced: &[StoredMember]) -> Result<ErasureReport> {
+async fn erase_and_report(tx: &mut WriteTx, member: &MemberRef, replaced: &[ReplacedState]) -> Result<ErasureReport> {
     tx.require(Permission::MergeAndErase)?;
     let id = match member {
         // A removed member is still in the audit log, so their id must work here.

@@ -8,7 +8,7 @@ use super::statuses;
 use crate::club::finished;
 use crate::error::Result;
 use crate::ledger::{Context, Tx, WriteTx};
-use crate::model::{AdjustmentId, Federation, Member, RankChange};
+use crate::model::{AdjustmentId, Federation, Member, MemberStatus, RankChange};
 use crate::store::members::Kept;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, Display, VariantArray)]
@@ -93,15 +93,15 @@ pub async fn take_over(
             Detail::Details => kept.exchanged_labels = differing_labels(leaving, staying),
         }
     }
-    statuses::join(tx, details.contains(&Detail::Active), leaving, staying, &mut kept);
     join(tx, leaving, staying, &mut kept);
+    statuses::join(&tx.club, details.contains(&Detail::Active), leaving, staying, &mut kept);
     exchange(tx, &kept, leaving, staying).await?;
     Ok(kept)
 }
 
 pub async fn give_back(tx: &mut WriteTx, kept: &Kept, merged: &mut Member, stayed: &mut Member) -> Result<()> {
     stayed.ranks.retain(|step| kept.rank.is_none_or(|added| (added.id, added.since) != (step.id, step.since)));
-    statuses::part(&tx.club, kept, merged, stayed);
+    statuses::part(&tx.club, kept, stayed);
     part(kept, merged, stayed);
     exchange(tx, kept, merged, stayed).await
 }
@@ -154,15 +154,20 @@ fn join(context: &Context, leaving: &Member, staying: &mut Member, kept: &mut Ke
 
     kept.not_on_site = *not_on_site && !staying.not_on_site;
     staying.not_on_site |= not_on_site;
-    // A duplicate is often made at the desk, long after the person joined.
-    kept.joined_on =
-        *joined_on != staying.joined_on && context.club.first_day_of(leaving) < context.club.first_day_of(staying);
+    // A duplicate is often made at the desk, long after the person joined. One that was only ever a guest never did.
+    let joining = |member: &Member| (was_always_a_guest(member), context.club.first_day_of(member));
+    kept.joined_on = *joined_on != staying.joined_on && joining(leaving) < joining(staying);
     for (label, value) in details {
         if !staying.details.contains_key(label) {
             staying.details.insert(label.clone(), value.clone());
             kept.detail_labels.push(label.clone());
         }
     }
+}
+
+fn was_always_a_guest(member: &Member) -> bool {
+    let statuses = &member.statuses;
+    statuses.has(&MemberStatus::Guest) && statuses.changes().iter().all(|change| change.status != MemberStatus::Guest)
 }
 
 /// Undoes [`join`]. A detail that has been rewritten since stays.
@@ -175,6 +180,11 @@ fn part(kept: &Kept, merged: &Member, stayed: &mut Member) {
 
 pub fn has_exchanged_any(kept: &Kept) -> bool {
     kept.number || kept.reading || kept.note || kept.federation || kept.joined_on || !kept.exchanged_labels.is_empty()
+}
+
+/// The next merge then works from a past that is not the member's own.
+pub fn has_changed_the_past(kept: &Kept) -> bool {
+    kept.joined_on || kept.dated_opening.is_some() || !kept.statuses.is_empty()
 }
 
 async fn exchange(tx: &mut WriteTx, kept: &Kept, one: &mut Member, other: &mut Member) -> Result<()> {

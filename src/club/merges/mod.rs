@@ -119,7 +119,7 @@ pub async fn unmerge(tx: &mut WriteTx, member: &MemberRef) -> Result<MemberView>
     tx.require(Permission::MergeAndErase)?;
     let into = members::to_change(tx, member)?;
     let member = merged_member(tx, member, &into)?;
-    refuse_if_a_later_merge_exchanged(tx, member.id, &into).await?;
+    refuse_if_a_later_merge_builds_on_it(tx, member.id, &into).await?;
     let before = Holdings::of_members(tx, [member.id, into.id]).await?;
     undo(tx, member.id, into.id).await?;
     let after = Holdings::of_members(tx, [member.id, into.id]).await?;
@@ -128,11 +128,16 @@ pub async fn unmerge(tx: &mut WriteTx, member: &MemberRef) -> Result<MemberView>
 }
 
 /// What the earlier one brought may then stand with the later one.
-async fn refuse_if_a_later_merge_exchanged(tx: &mut Tx, member: MemberId, into: &Member) -> Result<()> {
+async fn refuse_if_a_later_merge_builds_on_it(tx: &mut Tx, member: MemberId, into: &Member) -> Result<()> {
+    let own: Option<Merge> = tx.db.get(member).await?;
+    let has_changed_the_past = own.is_some_and(|own| details::has_changed_the_past(&own.kept));
+    let builds_on_it = |Merge { kept, .. }: Merge| {
+        has_changed_the_past || details::has_changed_the_past(&kept) || details::has_exchanged_any(&kept)
+    };
     for &later in into.merged_members.iter().rev().take_while(|&&id| id != member) {
         let merge: Option<Merge> = tx.db.get(later).await?;
         let Member { name, merged_into, .. } = tx.club.member(later);
-        if *merged_into == Some(into.id) && merge.is_some_and(|merge| details::has_exchanged_any(&merge.kept)) {
+        if *merged_into == Some(into.id) && merge.is_some_and(builds_on_it) {
             let detail = text!(
                 "{name} was merged in later, and details were taken over. Undo that merge first.",
                 "この後に{name}さんを統合して、登録内容を引き継いでいます。先にその統合を元に戻してください。"

@@ -124,3 +124,54 @@ fn merging_the_new_entry_of_someone_who_came_back_leaves_the_years_since() {
         assert_eq!((club.get("/members/4").ok(), figures(2026..=2030)), unmerged, "{since_then}");
     }
 }
+
+/// Members 5 and 6 are one person, entered in 2027 and in 2028.
+fn entered_twice(as_guests: [bool; 2], left_between: bool) -> TestClub {
+    let club = TestClub::with_members();
+    club.patch("/club", json!({"year_starts_in": 1})).ok();
+    for (year, guest) in [2027, 2028].into_iter().zip(as_guests) {
+        club.set_time(&format!("{year}-06-01T12:00+09:00"));
+        let joined_on = (!guest).then(|| format!("{year}-06-01"));
+        let id = club.add(
+            json!({"name": format!("Ada of {year}"), "points": year - 1900, "guest": guest, "joined_on": joined_on}),
+        );
+        club.win(id, 1);
+        if left_between && year == 2027 {
+            club.set_time("2027-12-01T12:00+09:00");
+            club.patch("/members/5", json!({"active": false})).ok();
+        }
+    }
+    club.set_time("2029-05-01T12:00+09:00");
+    club
+}
+
+#[test]
+fn a_guests_entry_neither_begins_nor_ends_a_membership() {
+    for (as_guests, left_between) in [([true, false], false), ([false, true], false), ([false, true], true)] {
+        let club = entered_twice(as_guests, left_between);
+        let figures = || [2027, 2028, 2029].map(|year| report(&club, year).remove("In brief"));
+        let (before, joined_on) = (figures(), if as_guests[0] { "2028-06-01" } else { "2027-06-01" });
+        for (leaving, into) in [(5, 6), (6, 5)] {
+            let merged = club.post(&format!("/members/{leaving}/merge"), json!({"into": into})).ok();
+            assert_has(&merged, json!({"active": true, "guest": left_between, "joined_on": joined_on}));
+            assert_eq!(figures(), before, "{as_guests:?}, {leaving} into {into}");
+            club.post(&format!("/members/{leaving}/unmerge"), json!({})).ok();
+            assert_eq!(figures(), before);
+        }
+    }
+}
+
+#[test]
+fn merges_that_joined_pasts_are_undone_latest_first() {
+    let club = entered_twice([false, false], true);
+    club.add(json!({"name": "Ada of 2029", "points": 129}));
+    let before = club.list("/members");
+    for leaving in [5, 6] {
+        club.post(&format!("/members/{leaving}/merge"), json!({"into": 7})).ok();
+    }
+    club.post("/members/5/unmerge", json!({})).refused(409, "not_merged");
+    for leaving in [6, 5] {
+        club.post(&format!("/members/{leaving}/unmerge"), json!({})).ok();
+    }
+    assert_eq!(club.list("/members"), before);
+}

@@ -5,7 +5,7 @@ mod merging;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-pub use self::merging::FilledGap;
+pub use self::merging::Rewriting;
 use crate::points::calendar::days_after;
 
 /// A status that is set from this day has always held.
