@@ -112,9 +112,14 @@ class Tester {
     return (await this.page.request.get("/revision")).text();
   }
 
+  /** A live page loads itself again when the club is put back or the cookies go, and would cut the next step short. */
+  async leaveThePage() {
+    await this.page.goto("/healthz");
+  }
+
   async bringAbout([, addressOf, prepare]) {
     const { server, page } = this;
-    // Before the club is put back, which may make the page load itself again.
+    await this.leaveThePage();
     await letTimePass(page);
     if (this.clean !== (await this.revision())) {
       for (const { id } of (await server.api("/slips?open")).items) await server.api(`/slips/${id}/reject`, {});
@@ -198,12 +203,12 @@ describe("two touches do what one does", { concurrency: 3 }, () => {
       await fillTheRoom(server);
       await server.api("/club", { member_results: "confirmed", uses_tournaments: true, uses_dues: true, table_fee: 300 }, "PATCH");
       const page = await open(browser, server, { viewport, locale: "ja", hasTouch: true, stopsTheClock: true });
-      await page.goto("/join");
       const tester = new Tester(server, page);
       let [tried, recorded, signedIn] = [0, 0, null];
       for (const state of states) {
         const member = state[3];
         if (member !== signedIn) {
+          await tester.leaveThePage();
           await page.context().clearCookies();
           await signIn(page, server, member ? "member" : "desk", (signedIn = member));
         }
