@@ -6,15 +6,17 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use jiff::civil::Date;
+use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
-use super::erasures::{ErasedFiles, count_the_erased, until_another_is_erased};
+use super::erasures::ErasedFiles;
 use crate::access::{Caller, Routine};
 use crate::club::backup::{self, SavedBackup, Summary};
+use crate::club::erasure::{self, ErasureReport};
 use crate::club::restore::{self, Backup};
 use crate::error::Result;
 use crate::ledger::{Depth, Ledger, Tx};
-use crate::model::Revision;
+use crate::model::{MemberRef, Revision};
 use crate::text::Text;
 
 /// A club's PC is off at night, so the day's backup is taken as soon as it is seen to be missing.
@@ -46,6 +48,7 @@ pub struct Backups {
     state: Mutex<State>,
     /// Held through a round or a restore.
     turn: tokio::sync::Mutex<ErasedFiles>,
+    someone_was_erased: Notify,
 }
 
 #[derive(Default)]
@@ -57,7 +60,13 @@ struct State {
 
 impl Backups {
     pub fn new(folder: PathBuf, policy: BackupPolicy) -> Self {
-        Self { folder, policy, state: Mutex::default(), turn: tokio::sync::Mutex::default() }
+        Self {
+            folder,
+            policy,
+            state: Mutex::default(),
+            turn: tokio::sync::Mutex::default(),
+            someone_was_erased: Notify::new(),
+        }
     }
 
     /// Such as a USB stick. It gets backups of its own, so one that is plugged in again catches up.
@@ -82,7 +91,6 @@ impl Backups {
     pub async fn keep_up(self: Arc<Self>, ledger: Ledger) {
         loop {
             let (backed_up, started) = (revision_of(&ledger).await, Instant::now());
-            let erased = count_the_erased(&ledger).await;
             let BackupFailures { in_the_folder, in_the_second_folder } = self.take_if_due(&ledger).await;
             if in_the_folder.or(in_the_second_folder).is_some() {
                 sleep(ROUND_AFTER_A_FAILURE).await;
@@ -91,7 +99,7 @@ impl Backups {
                 let quiet = QUIET.max(10 * started.elapsed());
                 let _ = timeout(ROUND, until_changed_and_quiet(&ledger, backed_up, quiet)).await;
             } else {
-                let _ = timeout(ROUND, until_another_is_erased(&ledger, erased)).await;
+                let _ = timeout(ROUND, self.someone_was_erased.notified()).await;
             }
         }
     }
@@ -132,6 +140,13 @@ impl Backups {
     pub async fn restore(&self, ledger: &Ledger, caller: &Caller, backup: &Backup) -> Result<()> {
         let _turn = self.turn.lock().await;
         restore::over_the_club(ledger, caller, backup, &self.folder).await
+    }
+
+    /// The next round, which carries it into the backups, then begins at once.
+    pub async fn erase(&self, ledger: &Ledger, caller: &Caller, member: &MemberRef) -> Result<ErasureReport> {
+        let report = erasure::erase(ledger, caller, member, &self.folder).await?;
+        self.someone_was_erased.notify_one();
+        Ok(report)
     }
 
     /// Damage to an index leaves every record readable, and a backup then loses nothing. It has a name of its own, so it

@@ -2,17 +2,13 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
-
-use tokio::time::sleep;
+use std::time::SystemTime;
 
 use crate::access::Caller;
 use crate::club::backup;
 use crate::club::restore::erasing::Erasures;
 use crate::error::Result;
 use crate::ledger::Ledger;
-
-const POLL: Duration = Duration::from_secs(2);
 
 /// For each file that has been seen to: when it was written, and how many erasures there had been.
 #[derive(Default)]
@@ -39,15 +35,5 @@ impl ErasedFiles {
             self.0.insert(path, state);
         }
         Ok(())
-    }
-}
-
-pub async fn count_the_erased(ledger: &Ledger) -> Option<usize> {
-    Some(ledger.snapshot().await.ok()?.everyone().filter(|member| member.erased).count())
-}
-
-pub async fn until_another_is_erased(ledger: &Ledger, erased: Option<usize>) {
-    while count_the_erased(ledger).await.is_none_or(|count| Some(count) == erased) {
-        sleep(POLL).await;
     }
 }

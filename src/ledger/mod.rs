@@ -164,7 +164,7 @@ impl Ledger {
     /// Fails while the database cannot be read, or since a write failed still cannot be written.
     pub async fn check_ready(&self) -> Result<()> {
         if self.writer.has_failed() {
-            return self.writer.begin(&Caller::default(), Pace::Brisk, Check::Nothing).await?.finish(None).await;
+            self.writer.begin(&Caller::default(), Pace::Brisk, Check::Nothing).await?.finish(None).await?;
         }
         self.snapshot().await.map(drop)
     }

@@ -17,7 +17,7 @@ use crate::club::opponents::HeadToHead;
 use crate::club::page::{Page, Paging};
 use crate::club::rank_changes;
 use crate::club::views::MemberView;
-use crate::club::{erasure, history, members, merges, opponents};
+use crate::club::{history, members, merges, opponents};
 use crate::error::Result;
 use crate::http::App;
 use crate::ledger::{Context, Ledger, Tx};
@@ -190,7 +190,7 @@ async fn unmerge_member(
     responses((status = 200, body = MemberView)),
 )]
 async fn erase_member(State(app): State<App>, caller: Caller, Member(member): Member) -> Result<Tagged<MemberView>> {
-    Ok(Tagged(erasure::erase(&app.ledger, &caller, &member, &app.backups.folder).await?.member))
+    Ok(Tagged(app.backups.erase(&app.ledger, &caller, &member).await?.member))
 }
 
 /// Read a member's record against each opponent

@@ -11,10 +11,10 @@ use serde::Deserialize;
 
 use super::form::MemberForm;
 use super::{ask_about_odd_points, new_member};
+use crate::club::games;
 use crate::club::members::{self, MemberPatch};
 use crate::club::room::{self, NewApart};
 use crate::club::views::{GameView, MemberName, member_name};
-use crate::club::{erasure, games};
 use crate::error::Result;
 use crate::http::web::prelude::*;
 use crate::http::web::problem::ask_first;
@@ -210,8 +210,7 @@ async fn erase(request: PageRequest, Ids(id): Ids<MemberId>) -> Reply {
         );
         return ask_first(&request, question, text!("Erase them for good", "完全に消去する"));
     }
-    let (ledger, backups) = (&request.app.ledger, &request.app.backups.folder);
-    let notes = erasure::erase(ledger, request.caller(), &id.into(), backups).await?.notes_to_check;
+    let notes = request.app.backups.erase(&request.app.ledger, request.caller(), &id.into()).await?.notes_to_check;
     if notes.members.is_empty() && notes.games.is_empty() {
         return saved(id);
     }
